@@ -1,0 +1,6 @@
+//! Questions about a position's options.
+
+mod moves;
+mod options;
+
+pub use moves::{Moves, Target};

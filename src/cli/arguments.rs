@@ -1,0 +1,169 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::syntax::{choose, parse_natural};
+use crate::{Format, Method, Quantity, Solver, Target, Vectors};
+
+/// Exact Sprague-Grundy values of impartial games.
+#[derive(Parser)]
+#[command(
+    name = "grundy",
+    version,
+    after_help = "\
+Games: `nim`, `aux` (Auxiliary Nim), and their compounds by `+` (move in one) and `|` (move in one or both).
+Exit status: 0 done, 1 the answer is no, 2 bad input or a file error, 3 too large."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The value of a position, or another quantity
+    #[command(before_help = "\
+Examples:
+  grundy value aux 1 5 6
+  grundy value nim 5 6 --of threshold")]
+    Value(Value),
+    /// The winning moves of a position, or those to another value
+    #[command(before_help = "\
+Examples:
+  grundy moves aux 3 5 6
+  grundy moves aux 3 5 6 --to 7")]
+    Moves(Moves),
+    /// A quantity on a box of positions
+    #[command(before_help = "\
+Examples:
+  grundy table aux 1 0..15 0..15
+  grundy table aux 0..255 0..255 0..255 -o cube.npy
+  grundy table nim 0..1023 0..1023 --of threshold --summary")]
+    Table(Table),
+}
+
+#[derive(Args)]
+pub struct Positions {
+    /// The game, such as `aux` or 'nim | (nim + nim)'
+    pub game: String,
+    /// The heaps, such as `3 5 6` or `2^60+5`; `-` reads a position from each line of standard input
+    #[arg(required = true)]
+    pub position: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Value {
+    #[command(flatten)]
+    pub positions: Positions,
+    /// value, outcome, depth, deficit or threshold
+    #[arg(long, value_name = "WHAT", default_value = "value")]
+    pub of: Quantity,
+}
+
+#[derive(Args)]
+pub struct Moves {
+    #[command(flatten)]
+    pub positions: Positions,
+    /// The value to move to, or `any`
+    #[arg(long, value_name = "VALUE", default_value = "0", value_parser = target)]
+    pub to: Target,
+    /// How many to list, or `all`
+    #[arg(long, value_name = "K", default_value = "1000", value_parser = count_or_all)]
+    pub first: usize,
+}
+
+#[derive(Args)]
+pub struct Table {
+    /// The game, such as `aux` or 'nim | (nim + nim)'
+    pub game: String,
+    /// For each heap a number or an inclusive range, such as `7`, `0..255` or `n=0..255`
+    #[arg(required = true, value_name = "AXIS")]
+    pub axes: Vec<String>,
+    /// value, outcome, depth, deficit or threshold
+    #[arg(long, value_name = "WHAT", default_value = "value")]
+    pub of: Quantity,
+    /// Give only the number of cells, their sum, least and greatest, and the number of zeros
+    #[arg(long)]
+    pub summary: bool,
+    /// text, csv, json or npy [default: by the file's ending, or text]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Write to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Shared {
+    /// Give the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show no progress and no remarks
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+    /// Take on a job that would run for more than a day
+    #[arg(long, global = true)]
+    force: bool,
+    /// automatic, definition (the plain mex), reach or sweep
+    #[arg(long, global = true, default_value = "automatic")]
+    method: Method,
+    /// portable, avx2 or avx512 [default: the best that the processor has]
+    #[arg(long, global = true, value_name = "LEVEL", value_parser = vectors)]
+    vectors: Option<Vectors>,
+}
+
+impl Shared {
+    pub fn solver(&self) -> Solver {
+        let mut solver = Solver::new().force(self.force).method(self.method);
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            solver = solver.memory(bytes);
+        }
+        if let Some(vectors) = self.vectors {
+            solver = solver.vectors(vectors);
+        }
+        solver
+    }
+}
+
+/// A number, or `None` for `word`.
+fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
+    match text.starts_with(char::is_alphabetic) {
+        true if text.eq_ignore_ascii_case(word) => Ok(None),
+        true => Err(Error::bad_input(format!("expected a number or `{word}`"))),
+        false => parse_natural(text).map(Some),
+    }
+}
+
+fn target(text: &str) -> Result<Target> {
+    Ok(number_or("any", text)?.map_or(Target::Any, Target::Value))
+}
+
+fn count_or_all(text: &str) -> Result<usize> {
+    Ok(number_or("all", text)?.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))
+}
+
+fn vectors(text: &str) -> Result<Vectors> {
+    choose("vector level", text, &Vectors::NAMED).map_err(Error::bad_input)
+}
+
+fn size(text: &str) -> Result<u64> {
+    let bytes = parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0);
+    bytes.ok_or_else(|| Error::bad_input("expected a size above 0, such as 400MB, 1.5GB or 2GiB"))
+}

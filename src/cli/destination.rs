@@ -1,0 +1,103 @@
+//! Where a table goes. A regular file appears whole or not at all; anything else is written directly.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::interrupt::Interrupt;
+
+pub enum Destination {
+    StandardOutput(io::Stdout),
+    /// A pipe, a device, or a file that the caller holds open.
+    Direct(File),
+    /// A file beside the target, which takes the target's place once it is complete.
+    Staged(NamedTempFile, PathBuf),
+}
+
+impl Destination {
+    pub fn open(path: Option<&Path>, interrupt: &Interrupt) -> io::Result<Self> {
+        let Some(path) = path else { return Ok(Self::StandardOutput(io::stdout())) };
+        let old = match fs::metadata(path) {
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let target = follow_links(path)?;
+        if let Some(old) = &old {
+            // Opening a regular file changes nothing, and tells whether it may be written.
+            let file = OpenOptions::new().append(old.is_file()).write(true).open(path)?;
+            if !old.is_file() || target.is_none() {
+                return Ok(Self::Direct(file));
+            }
+        }
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        let target = target.filter(|_| !names_folder).ok_or(io::ErrorKind::NotFound)?;
+        // Checked here, or the error would name the staged file.
+        fs::metadata(folder(&target))?;
+        interrupt.catch()?;
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let staged = tempfile::Builder::new()
+            .prefix(".grundy-")
+            .suffix(".part")
+            .make_in(folder(&target), create)?;
+        if let Some(old) = old {
+            // Some file systems have no permissions to set, which is no reason to lose the table.
+            let _ = staged.as_file().set_permissions(old.permissions());
+        }
+        Ok(Self::Staged(staged, target))
+    }
+
+    /// The bytes that can still be written, where that is known.
+    pub fn free_space(&self) -> Option<u64> {
+        #[cfg(unix)]
+        if let Self::Staged(staged, _) = self {
+            let disk =
+                rustix::fs::fstatvfs(staged.as_file()).ok().filter(|disk| disk.f_blocks > 0)?;
+            return disk.f_bfree.checked_mul(disk.f_frsize);
+        }
+        None
+    }
+
+    pub fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::StandardOutput(out) => out,
+            Self::Direct(file) => file,
+            Self::Staged(staged, _) => staged.as_file_mut(),
+        }
+    }
+
+    pub fn commit(mut self, interrupt: &Interrupt) -> io::Result<()> {
+        self.writer().flush()?;
+        if let Self::Staged(staged, target) = self {
+            // A full disk may only show now, and a crash must not leave the name without the bytes.
+            staged.as_file().sync_all()?;
+            if interrupt.status().is_none() {
+                staged.persist(target)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that `path` leads to, which need not exist yet. None if it leads to an open descriptor,
+/// as `/dev/stdout` does.
+fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_path_buf();
+    loop {
+        if fs::canonicalize(folder(&path))
+            .is_ok_and(|folder| folder.starts_with("/proc") || folder == Path::new("/dev/fd"))
+        {
+            return Ok(None);
+        }
+        if !path.is_symlink() {
+            return Ok(Some(path));
+        }
+        path = folder(&path).join(fs::read_link(&path)?);
+    }
+}

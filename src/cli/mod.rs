@@ -1,0 +1,104 @@
+//! The `grundy` program, as a function.
+
+mod arguments;
+mod destination;
+mod interrupt;
+mod positions;
+mod progress;
+mod table;
+
+use std::error::Error as _;
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
+
+use self::arguments::{Arguments, Command, Shared};
+use self::interrupt::Interrupt;
+use self::progress::ProgressBar;
+use crate::error::{Error, ErrorKind, Result};
+use crate::solve::Solver;
+
+/// Runs the program with these arguments, the first being its name, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
+    let Arguments { command, shared } = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => return usage_status(&error),
+    };
+    let (bar, interrupt) = (ProgressBar::new(shared.quiet), Interrupt::default());
+    let solver = shared.solver().monitor({
+        let (bar, interrupt) = (bar.clone(), interrupt.clone());
+        move |progress| {
+            bar.show(progress);
+            interrupt.check()
+        }
+    });
+    let program = Program { solver, shared, bar, interrupt };
+    let status = match &command {
+        Command::Value(arguments) => positions::value(&program, arguments),
+        Command::Moves(arguments) => positions::moves(&program, arguments),
+        Command::Table(arguments) => table::run(&program, arguments),
+    };
+    program.bar.clear();
+    match program.interrupt.status() {
+        Some(status) => status,
+        None => status.map_or_else(|error| error_status(&error), |()| 0),
+    }
+}
+
+/// What every command has at hand.
+struct Program {
+    solver: Solver,
+    shared: Shared,
+    bar: ProgressBar,
+    interrupt: Interrupt,
+}
+
+impl Program {
+    /// Lends standard output to `print`, with the progress bar out of the way.
+    fn print(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.bar.clear();
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        print(&mut out)
+            .and_then(|()| out.flush())
+            .map_err(|error| Error::io("write to standard output", error))
+    }
+
+    fn remark(&self, remark: &str) {
+        if !self.shared.quiet {
+            self.bar.clear();
+            complain(remark);
+        }
+    }
+}
+
+fn complain(message: &str) {
+    // If standard error is gone too, the exit status is all that is left.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn error_status(error: &Error) -> u8 {
+    let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+    if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    complain(&format!("error: {error}"));
+    if error.kind() == ErrorKind::TooLarge { 3 } else { 2 }
+}
+
+fn usage_status(error: &clap::Error) -> u8 {
+    // A word such as `-3..5` looks like a flag to the parser.
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
+        && word.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        return error_status(&Error::bad_input(format!(
+            "a number here cannot be negative, but one starts with `{word}`"
+        )));
+    }
+    let _ = error.print();
+    let too_large =
+        error.source().and_then(|source| source.downcast_ref::<Error>()).map(Error::kind)
+            == Some(ErrorKind::TooLarge);
+    if too_large { 3 } else { 2 * u8::from(error.use_stderr()) }
+}

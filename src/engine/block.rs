@@ -1,0 +1,45 @@
+//! How results leave an engine: as finished blocks, in any order, from any thread.
+
+use super::Region;
+use crate::error::Result;
+
+/// The results on one region, viewed in whatever layout the engine had them.
+pub struct Block<'a> {
+    pub region: Region,
+    pub strides: Vec<u64>,
+    /// A cell's result is `base` plus its offset.
+    pub base: u64,
+    /// Each is below 2^31, which leaves room to add a cell's distance from a corner.
+    pub offsets: &'a [u32],
+}
+
+impl Block<'_> {
+    /// The part of the block that lies in `region`.
+    pub fn clipped(&self, region: &Region) -> Option<Self> {
+        let region = self.region.intersection(region)?;
+        let offsets = &self.offsets[self.region.offset_of(&region, &self.strides) as usize..];
+        Some(Self { region, strides: self.strides.clone(), base: self.base, offsets })
+    }
+}
+
+/// A fold over an engine's results. Every cell asked for arrives exactly once, and no block cuts
+/// through one of the engine's pages.
+pub trait Sink: Sync {
+    fn block(&self, block: &Block) -> Result<()>;
+
+    /// Every position of `region` has its depth as its value.
+    fn saturated(&self, region: &Region);
+}
+
+/// Page sides for an engine that has no tiles of its own: powers of two, as near a cube as fits.
+pub fn page_sides(region: &Region) -> Vec<u64> {
+    const CELLS: u64 = 4096;
+    let lengths = region.sides();
+    let mut sides = vec![1; lengths.len()];
+    for _ in 0..CELLS.ilog2() {
+        let can_grow = (0..sides.len()).rev().filter(|&heap| sides[heap] < lengths[heap]);
+        let Some(heap) = can_grow.min_by_key(|&heap| sides[heap]) else { break };
+        sides[heap] *= 2;
+    }
+    sides
+}

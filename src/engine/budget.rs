@@ -1,0 +1,113 @@
+//! Memory: what a job may use, and what it is using.
+
+use std::fs;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::error::{Error, Result};
+use crate::words;
+
+/// Below this, the default limit is not worth the time that it takes to look up.
+const TRIFLE: f64 = 4e6;
+
+/// What a job is expected to take. `seconds` is on one core.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub seconds: f64,
+    pub bytes: f64,
+}
+
+/// Counts the memory that grows with a job, so that a wrong estimate ends in an error and not in a kill.
+pub struct Budget {
+    limit: Option<u64>,
+    used: AtomicU64,
+}
+
+impl Budget {
+    /// Without a limit, it is half of what the process may use.
+    pub fn new(limit: Option<u64>) -> Self {
+        Self { limit, used: AtomicU64::new(0) }
+    }
+
+    /// The limit, if `bytes` is over it.
+    pub fn exceeded_by(&self, bytes: f64) -> Option<f64> {
+        let limit = match self.limit {
+            Some(limit) => limit,
+            None if bytes < TRIFLE => return None,
+            None => process_limit() / 2,
+        };
+        (bytes > limit as f64).then_some(limit as f64)
+    }
+
+    /// Counts `bytes` for the rest of the job.
+    pub fn spend(&self, bytes: usize) -> Result<()> {
+        let used = self.used.fetch_add(bytes as u64, Ordering::Relaxed) as f64 + bytes as f64;
+        match self.exceeded_by(used) {
+            None => Ok(()),
+            Some(limit) => Err(Error::too_large(format!(
+                "the job has reached the memory limit of {} (--memory raises it)",
+                words::bytes(limit)
+            ))),
+        }
+    }
+
+    pub fn charge(&self) -> Charge<'_> {
+        Charge { budget: self, bytes: 0 }
+    }
+}
+
+/// One structure's share of a [`Budget`], given back when it is dropped.
+pub struct Charge<'a> {
+    budget: &'a Budget,
+    bytes: usize,
+}
+
+impl Charge<'_> {
+    pub fn set(&mut self, bytes: usize) -> Result<()> {
+        let before = std::mem::replace(&mut self.bytes, bytes);
+        if bytes < before {
+            self.budget.used.fetch_sub((before - bytes) as u64, Ordering::Relaxed);
+        }
+        if bytes > before { self.budget.spend(bytes - before) } else { Ok(()) }
+    }
+}
+
+impl Drop for Charge<'_> {
+    fn drop(&mut self) {
+        // Shrinking cannot fail.
+        let _ = self.set(0);
+    }
+}
+
+/// The least of the machine's memory, the control group's limit and the process's own limits.
+fn process_limit() -> u64 {
+    static LIMIT: OnceLock<u64> = OnceLock::new();
+    *LIMIT.get_or_init(|| {
+        let machine = sysinfo::System::new().ok().map(|mut system| {
+            system.refresh_memory();
+            system.total_memory()
+        });
+        let mut limits = vec![machine, control_group_limit()];
+        #[cfg(unix)]
+        for resource in [rustix::process::Resource::As, rustix::process::Resource::Data] {
+            limits.push(rustix::process::getrlimit(resource).current);
+        }
+        limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(1 << 32)
+    })
+}
+
+/// The least limit on the process's control group or on one above it, under version 1 or 2.
+/// Asking `sysinfo` about a process would raise the host program's limit on open files.
+fn control_group_limit() -> Option<u64> {
+    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+    let paths = groups.lines().filter_map(|line| line.splitn(3, ':').nth(2));
+    let files =
+        paths.flat_map(|path| Path::new(path).ancestors()).map(Path::display).flat_map(|group| {
+            [
+                format!("/sys/fs/cgroup{group}/memory.max"),
+                format!("/sys/fs/cgroup/memory{group}/memory.limit_in_bytes"),
+            ]
+        });
+    files.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+}

@@ -1,0 +1,124 @@
+//! What every job shares: threads, vector level, memory budget and the monitor.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use fearless_simd::Level;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Budget;
+use crate::error::{Error, Result};
+
+/// How far one stage of a job has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// A word for the stage, to show to a person.
+    pub stage: &'static str,
+    /// The share of the stage that is done, from 0 to 1, where that can be told.
+    pub fraction: Option<f64>,
+}
+
+pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
+
+/// A thread pool that starts when it is first needed, so that a quick answer does not pay for it.
+#[derive(Debug, Default)]
+pub struct Workers {
+    /// One for each core, unless set.
+    count: OnceLock<usize>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Workers {
+    pub fn exactly(count: usize) -> Self {
+        Self { count: count.into(), pool: OnceLock::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        *self.count.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// None if the calling thread is to do the work: there is one worker, or no thread can be started.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
+        self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
+    }
+}
+
+/// It is not `Sync`, which keeps the monitor on the calling thread.
+pub struct Context<'a> {
+    pub workers: &'a Workers,
+    pub level: Level,
+    pub budget: Budget,
+    /// Whether engines may lean on the bounds, saturation and symmetry.
+    pub shortcuts: bool,
+    pub monitor: Option<&'a Monitor>,
+    pub last_report: Cell<Option<Instant>>,
+}
+
+impl Context<'_> {
+    pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
+
+    /// Tells the monitor how far the job is, unless it has only just heard. Fails if it asks to stop.
+    pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
+        let Some(monitor) = self.monitor else { return Ok(()) };
+        if self.last_report.get().is_some_and(|last| last.elapsed() < Self::REPORT_INTERVAL) {
+            return Ok(());
+        }
+        self.last_report.set(Some(Instant::now()));
+        match monitor(&Progress { stage, fraction }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::cancelled()),
+        }
+    }
+
+    /// Runs `produce` on `0..count` on all threads, and `consume` on the results, in order, on this one.
+    /// Each call of `produce` gets a slot to overwrite, so that buffers are used again.
+    pub fn in_order<T: Default + Send>(
+        &self,
+        stage: &'static str,
+        count: u64,
+        produce: impl Fn(u64, &mut T) + Sync,
+        mut consume: impl FnMut(&T) -> Result<()>,
+    ) -> Result<()> {
+        let mut deliver = |index: u64, slot: &T| {
+            self.report(stage, Some(index as f64 / count as f64))?;
+            consume(slot)
+        };
+        let Some(pool) = (count > 2).then(|| self.workers.pool()).flatten() else {
+            let mut slot = T::default();
+            return (0..count).try_for_each(|index| {
+                produce(index, &mut slot);
+                deliver(index, &slot)
+            });
+        };
+        let ahead = count.min(3 * self.workers.count() as u64);
+        let produce = &produce;
+        pool.in_place_scope_fifo(|scope| {
+            let start = |index: u64, mut slot: T| {
+                let (sender, receiver) = std::sync::mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| {
+                    produce(index, &mut slot);
+                    // The receiver is gone only when the job has already failed.
+                    let _ = sender.send(slot);
+                });
+                receiver
+            };
+            let mut running: std::collections::VecDeque<_> =
+                (0..ahead).map(|index| start(index, T::default())).collect();
+            for index in 0..count {
+                let slot = running
+                    .pop_front()
+                    .and_then(|receiver| receiver.recv().ok())
+                    .ok_or_else(Error::cancelled)?;
+                deliver(index, &slot)?;
+                if count - index > ahead {
+                    running.push_back(start(index + ahead, slot));
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! Values over a region, on machine integers. Nothing here reads a file or prints.
+
+mod block;
+mod budget;
+mod context;
+pub mod reach;
+mod region;
+pub mod search;
+pub mod sweep;
+mod vectors;
+mod wavefront;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use block::{Block, Sink, page_sides};
+pub use budget::{Budget, Charge, Cost};
+pub use context::{Context, Monitor, Progress, Workers};
+pub use region::{Region, for_each_run};
+pub use vectors::{Vectors, vectorised};
+
+/// A poisoned lock means that a panic is already on its way to the caller, so there is nothing to add.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,168 @@
+//! The minima that pass from tile to tile along one heap.
+
+use std::collections::VecDeque;
+
+use super::layout::{Distances, IDLE, Lanes, Layout, load, store};
+use super::{BAND, SIDE};
+use crate::engine::{Budget, Charge};
+use crate::error::Result;
+
+/// One [`Lanes`] of minima for each value of a band.
+pub type Sheet = [Lanes; BAND];
+
+/// For each value of one band and each line of cells that crosses a side of a tile, the least counter
+/// that has taken the value in that line. Where none has, it is the height, which blocks no counter in use.
+///
+/// Most faces follow a pattern, and are written out only if the kernel comes to need them.
+#[derive(Clone)]
+enum Face {
+    /// No value has been taken.
+    Open,
+    /// Every value has been taken with counter 0.
+    Closed,
+    /// The last cells were saturated. The heaps of the first of them sum to `depth`.
+    Saturated {
+        depth: u64,
+    },
+    Written {
+        sheets: Box<[Sheet]>,
+        greatest: u16,
+    },
+}
+
+/// The faces of one side of a tile, for every band.
+pub struct Edge<'a> {
+    height: u16,
+    /// No tile to come has a value below this band.
+    first: u64,
+    faces: VecDeque<Face>,
+    /// The face of every band past those listed.
+    beyond: Face,
+    sheets: usize,
+    charge: Charge<'a>,
+}
+
+impl<'a> Edge<'a> {
+    pub fn open(budget: &'a Budget, height: u16, first: u64) -> Self {
+        Self {
+            height,
+            first,
+            faces: VecDeque::new(),
+            beyond: Face::Open,
+            sheets: 0,
+            charge: budget.charge(),
+        }
+    }
+
+    fn face(&self, band: u64) -> &Face {
+        self.faces.get((band - self.first) as usize).unwrap_or(&self.beyond)
+    }
+
+    /// The greatest minimum in a band. A counter that has come this far misses the whole band.
+    #[inline]
+    pub fn greatest(&self, band: u64) -> u16 {
+        match *self.face(band) {
+            Face::Open => self.height,
+            Face::Closed => 0,
+            Face::Saturated { depth } => {
+                ((band + 1) * BAND as u64 - 1 - depth).min(self.height.into()) as u16
+            }
+            Face::Written { greatest, .. } => greatest,
+        }
+    }
+
+    /// Takes a band's minima out, for the kernel to lower. [`put`](Self::put) returns them.
+    #[inline(always)]
+    pub fn take(&mut self, band: u64, distances: &[Distances]) -> Box<[Sheet]> {
+        let index = (band - self.first) as usize;
+        if index >= self.faces.len() {
+            self.faces.resize(index + 1, self.beyond.clone());
+        }
+        match std::mem::replace(&mut self.faces[index], Face::Closed) {
+            Face::Written { sheets, .. } => {
+                self.sheets -= sheets.len();
+                sheets
+            }
+            pattern => self.write_out(&pattern, band, distances),
+        }
+    }
+
+    #[inline(always)]
+    fn write_out(&self, pattern: &Face, band: u64, distances: &[Distances]) -> Box<[Sheet]> {
+        let above_all = u64::from(IDLE);
+        let nearest = |value: usize| match *pattern {
+            Face::Open => IDLE,
+            Face::Saturated { depth } => {
+                (band * BAND as u64 + value as u64 - depth).min(above_all) as u16
+            }
+            Face::Closed | Face::Written { .. } => 0,
+        };
+        let mut sheets = vec![[Lanes([0; SIDE]); BAND]; distances.len()];
+        for (sheet, distances) in sheets.iter_mut().zip(distances) {
+            for (value, minima) in sheet.iter_mut().enumerate() {
+                let nearest = nearest(value);
+                for (minimum, &distance) in minima.0.iter_mut().zip(distances) {
+                    *minimum = store(nearest.saturating_sub(distance).min(self.height));
+                }
+            }
+        }
+        sheets.into()
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, band: u64, sheets: Box<[Sheet]>) {
+        let mut greatest = [store(0); SIDE];
+        for minima in sheets.as_flattened() {
+            greatest
+                .iter_mut()
+                .zip(minima.0)
+                .for_each(|(greatest, minimum)| *greatest = minimum.max(*greatest));
+        }
+        let greatest = load(greatest.into_iter().fold(store(0), i16::max));
+        if greatest > 0 {
+            self.sheets += sheets.len();
+            self.faces[(band - self.first) as usize] = Face::Written { sheets, greatest };
+        }
+    }
+
+    /// Records that from `band` on, the last cells take every value. The heaps of the first sum to `depth`.
+    pub fn saturate(&mut self, band: u64, depth: u64) {
+        let kept = (band - self.first) as usize;
+        self.discard(kept.min(self.faces.len())..self.faces.len());
+        self.faces.resize(kept, std::mem::replace(&mut self.beyond, Face::Saturated { depth }));
+    }
+
+    pub fn forget_below(&mut self, band: u64) {
+        self.discard(0..self.faces.len().min((band - self.first) as usize));
+        self.first = band;
+    }
+
+    fn discard(&mut self, faces: std::ops::Range<usize>) {
+        for face in self.faces.drain(faces) {
+            if let Face::Written { sheets, .. } = face {
+                self.sheets -= sheets.len();
+            }
+        }
+    }
+
+    pub fn settle_budget(&mut self) -> Result<()> {
+        self.charge
+            .set(self.sheets * size_of::<Sheet>() + self.faces.capacity() * size_of::<Face>())
+    }
+
+    /// Becomes the edge of the rows that enter a tile on the diagonal, which mirrors that of its `columns`.
+    pub fn mirror(&mut self, columns: &Self, layout: &Layout) {
+        (self.first, self.sheets) = (columns.first, columns.sheets);
+        self.beyond.clone_from(&columns.beyond);
+        self.faces.clone_from(&columns.faces);
+        let slots: Vec<_> =
+            (0..layout.rows).map(|row| (Layout::row_slot(row), layout.column_slot(row))).collect();
+        for face in &mut self.faces {
+            let Face::Written { sheets, .. } = face else { continue };
+            for minima in sheets.as_flattened_mut() {
+                let by_column = std::mem::replace(minima, Lanes([store(0); SIDE]));
+                slots.iter().for_each(|&(row, column)| minima.0[row] = by_column.0[column]);
+            }
+        }
+    }
+}

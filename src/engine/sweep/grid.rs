@@ -1,0 +1,261 @@
+//! Lays the tiles out as a wavefront, and routes each edge to the tile that needs it next.
+//!
+//! A *strip* is one row of tiles in one plane. Strips are ordered by row and then by plane. The front moves
+//! along the longest heap and holds one edge for each strip, so memory does not grow with that heap.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::edge::Edge;
+use super::layers::Layers;
+use super::layout::{Layout, Stored};
+use super::outlet::{Image, Outlet};
+use super::tile::{Edges, Record, Tile};
+use super::{BAND, SIDE, Sweep};
+use crate::engine::wavefront::{self, Grid};
+use crate::engine::{Budget, Charge, Context, Region, lock};
+use crate::error::Result;
+
+/// About how many tiles make one job: enough to hide its hand-over, few enough to keep every core busy.
+const TILES_PER_JOB: u64 = 16;
+
+/// A sweep under way: all tiles before one column are done.
+pub struct Front<'a> {
+    tiles: Tiles<'a>,
+    lines: Vec<Line<'a>>,
+    next_column: u64,
+    _charge: Charge<'a>,
+}
+
+struct Tiles<'a> {
+    sweep: &'a Sweep,
+    budget: &'a Budget,
+    level: Level,
+    shortcuts: bool,
+    /// Whether the tiles below the diagonal are taken from those above.
+    symmetric: bool,
+    planes: Region,
+    /// For full tiles, and for the last row of tiles.
+    layouts: [Layout; 2],
+    spare: Mutex<Vec<Box<Scratch>>>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    record: Record,
+    layers: Layers,
+}
+
+/// Some neighbouring strips, with the edges of their rows.
+struct Line<'a> {
+    first_strip: u64,
+    edges: Vec<Edge<'a>>,
+}
+
+/// One column of tiles, with the edges that stay within it.
+struct Column<'a> {
+    number: u64,
+    /// For each plane.
+    edges: Vec<Edge<'a>>,
+    /// For each of the other heaps, an edge for each position of the heaps after it.
+    others: Vec<Vec<Edge<'a>>>,
+}
+
+/// One call of [`Front::advance`].
+struct Advance<'r, 'a> {
+    tiles: &'r Tiles<'a>,
+    columns: Range<u64>,
+    columns_per_slab: u64,
+    is_last: bool,
+    outlet: &'r Outlet<'r>,
+}
+
+impl<'a> Front<'a> {
+    pub fn new(context: &'a Context, sweep: &'a Sweep, symmetric: bool) -> Result<Self> {
+        let lanes = dispatch!(context.level, simd => lanes(simd));
+        let last_rows = (sweep.length(sweep.row_heap) - 1) as usize % SIDE + 1;
+        let tiles = Tiles {
+            sweep,
+            budget: &context.budget,
+            level: context.level,
+            shortcuts: context.shortcuts,
+            symmetric,
+            planes: Region(sweep.plane_heaps.iter().map(|&heap| 0..sweep.length(heap)).collect()),
+            layouts: [Layout::new(SIDE, lanes), Layout::new(last_rows, lanes)],
+            spare: Mutex::default(),
+        };
+        let strips = tiles.strips();
+        let mut charge = context.budget.charge();
+        charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
+        let strips_per_line =
+            (strips / (4 * context.workers.count() as u64)).clamp(1, TILES_PER_JOB);
+        let line = |first_strip: u64| Line {
+            first_strip,
+            edges: (first_strip..strips.min(first_strip + strips_per_line))
+                .map(|_| tiles.open_edge(0))
+                .collect(),
+        };
+        let lines = (0..strips).step_by(strips_per_line as usize).map(line).collect();
+        Ok(Self { tiles, lines, next_column: 0, _charge: charge })
+    }
+
+    /// Does the columns of tiles before `end`. With `is_last`, edges that would only serve later ones are
+    /// dropped. `report` hears what share is done.
+    pub fn advance(
+        &mut self,
+        context: &Context,
+        end: u64,
+        is_last: bool,
+        outlet: &Outlet,
+        report: impl Fn(f64) -> Result<()>,
+    ) -> Result<()> {
+        let columns = std::mem::replace(&mut self.next_column, end)..end;
+        let count = columns.end - columns.start;
+        let most_per_slab = (count / (4 * context.workers.count() as u64)).max(1);
+        let columns_per_slab =
+            (TILES_PER_JOB / self.lines[0].edges.len() as u64).min(most_per_slab);
+        let rows = self.tiles.sweep.tiles_along(self.tiles.sweep.row_heap) as f64;
+        let mirrored = if self.tiles.symmetric { (rows - 1.0) / 2.0 } else { 0.0 };
+        let total = self.tiles.strips() as f64 * (count as f64 - mirrored);
+        let advance = Advance { tiles: &self.tiles, columns, columns_per_slab, is_last, outlet };
+        wavefront::run(
+            context,
+            &advance,
+            count.div_ceil(columns_per_slab),
+            &mut self.lines,
+            |done| report(done as f64 / total),
+        )
+    }
+}
+
+fn lanes<S: Simd>(_: S) -> usize {
+    S::i16s::LEN
+}
+
+impl<'a> Tiles<'a> {
+    fn strips(&self) -> u64 {
+        self.sweep.tiles_along(self.sweep.row_heap) * self.planes.cells()
+    }
+
+    /// By the bounds, no tile of this column or a later one has a value below this band.
+    fn floor(&self, column: u64) -> u64 {
+        if self.shortcuts { column.saturating_sub(self.sweep.breadth() / BAND as u64) } else { 0 }
+    }
+
+    fn open_edge(&self, column: u64) -> Edge<'a> {
+        Edge::open(self.budget, self.sweep.height, self.floor(column))
+    }
+}
+
+impl<'a> Grid for Advance<'_, 'a> {
+    type Slab = Vec<Column<'a>>;
+    type Line = Line<'a>;
+
+    fn start(&self, slab: u64) -> Self::Slab {
+        let first = self.columns.start + slab * self.columns_per_slab;
+        let column = |number| {
+            let edges = |count: u64| (0..count).map(|_| self.tiles.open_edge(number)).collect();
+            let others = self.tiles.planes.strides().into_iter().map(edges).collect();
+            Column { number, edges: edges(self.tiles.planes.cells()), others }
+        };
+        (first..self.columns.end.min(first + self.columns_per_slab)).map(column).collect()
+    }
+
+    fn job(&self, slab: &mut Self::Slab, line: &mut Self::Line) -> Result<u64> {
+        let mut scratch = lock(&self.tiles.spare).pop().unwrap_or_default();
+        let mut done = 0;
+        for column in slab {
+            for (strip, rows) in (line.first_strip..).zip(&mut line.edges) {
+                if !self.tiles.symmetric || strip / self.tiles.planes.cells() <= column.number {
+                    self.tile(strip, rows, column, &mut scratch)?;
+                    done += 1;
+                }
+            }
+        }
+        lock(&self.tiles.spare).push(scratch);
+        Ok(done)
+    }
+}
+
+impl<'a> Advance<'_, 'a> {
+    fn tile(
+        &self,
+        strip: u64,
+        rows: &mut Edge<'a>,
+        column: &mut Column<'a>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Tiles { sweep, planes, layouts, shortcuts, symmetric, level, .. } = self.tiles;
+        let (row, plane_number) = (strip / planes.cells(), strip % planes.cells());
+        let strides = planes.strides();
+        let plane = planes.position_at(plane_number);
+        let is_last_row = row + 1 == sweep.tiles_along(sweep.row_heap);
+        let is_diagonal = *symmetric && row == column.number;
+        let xor = plane.iter().fold(row ^ column.number, |xor, size| xor ^ (size / BAND as u64));
+        let tile = Tile {
+            layout: &layouts[usize::from(is_last_row)],
+            corner: (row + column.number) * SIDE as u64 + plane.iter().sum::<u64>(),
+            first_band: if *shortcuts { xor } else { 0 },
+            height: sweep.height,
+            shortcuts: *shortcuts,
+        };
+
+        let columns = &mut column.edges[plane_number as usize];
+        if is_diagonal {
+            rows.mirror(columns, tile.layout);
+        }
+        rows.forget_below(self.tiles.floor(column.number));
+        let others = column
+            .others
+            .iter_mut()
+            .zip(&strides)
+            .map(|(edges, stride)| &mut edges[(plane_number % stride) as usize]);
+        let mut edges = Edges { rows, columns, others: others.collect() };
+        let corner = [row, column.number].map(|tiles| tiles * SIDE as u64);
+        let images =
+            self.outlet.images(&plane, corner, tile.layout.rows, *symmetric && !is_diagonal);
+        dispatch!(*level, simd => self.sweep_and_emit(simd, &tile, &mut edges, &images, scratch))?;
+
+        let has_ended =
+            [self.is_last && column.number + 1 == self.columns.end, is_last_row || is_diagonal];
+        let has_ended = has_ended
+            .into_iter()
+            .chain(plane.iter().zip(&planes.0).map(|(size, range)| size + 1 == range.end));
+        for (edge, has_ended) in
+            [edges.rows, edges.columns].into_iter().chain(edges.others).zip(has_ended)
+        {
+            if has_ended {
+                *edge = self.tiles.open_edge(column.number);
+            }
+            edge.settle_budget()?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn sweep_and_emit<S: Simd>(
+        &self,
+        simd: S,
+        tile: &Tile,
+        edges: &mut Edges,
+        images: &[Image],
+        scratch: &mut Scratch,
+    ) -> Result<()>
+    where
+        S::i16s: SimdInt<S, Element = Stored>,
+    {
+        if self.outlet.sweep.auxiliary.is_some() && !images.is_empty() {
+            tile.sweep::<S, S::i16s, true>(simd, edges, &mut scratch.record);
+        } else {
+            tile.sweep::<S, S::i16s, false>(simd, edges, &mut scratch.record);
+        }
+        if images.is_empty() {
+            Ok(())
+        } else {
+            self.outlet.emit(simd, tile, &scratch.record, images, &mut scratch.layers)
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The step of the sweep: one band of values offered to every cell of one tile.
+//!
+//! It has no branch that depends on data and no shuffle. The minimum of a row moves from lane to lane by
+//! being read back one place further on, a whole band after it was written.
+
+use fearless_simd::prelude::*;
+
+use super::edge::Sheet;
+use super::layout::{Lanes, Stored};
+use super::{BAND, SIDE};
+
+/// The bits of one lane.
+const HALF_BAND: usize = 16;
+/// The most columns that a lane owns, with 128-bit vectors.
+const MOST_COLUMNS: usize = 4;
+
+/// The cells of a tile, diagonal by diagonal.
+#[derive(Default)]
+pub struct Cells {
+    /// The next auxiliary heap that has no value yet.
+    pub counters: Vec<Lanes>,
+    /// The counter at the last miss.
+    pub thresholds: Vec<Lanes>,
+}
+
+/// The minima along each heap, which the kernel reads and lowers.
+pub struct Minima<'a> {
+    pub rows: &'a mut Sheet,
+    pub columns: &'a mut Sheet,
+    /// For each further Nim heap, a sheet for each diagonal.
+    pub others: &'a mut [Box<[Sheet]>],
+}
+
+/// Room for idle lanes to read past either end of the rows' minima.
+#[repr(align(64))]
+pub struct PaddedRows([[Stored; 3 * SIDE]; BAND]);
+
+impl Default for PaddedRows {
+    fn default() -> Self {
+        Self([[0; 3 * SIDE]; BAND])
+    }
+}
+
+/// With `RECORD`, sets a bit in `takes` for each value taken: the band's low half, then its high half.
+/// No counter at or above `ceiling` can take one.
+#[inline(always)]
+pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
+    simd: S,
+    cells: &mut Cells,
+    minima: Minima,
+    ceiling: Stored,
+    padded: &mut PaddedRows,
+    takes: &mut [[Lanes; 2]],
+) where
+    V: SimdInt<S, Element = Stored>,
+{
+    let columns_per_lane = SIDE / V::LEN;
+    let read =
+        |lanes: &Lanes, column: usize| V::from_slice(simd, &lanes.0[column * V::LEN..][..V::LEN]);
+    let write = |lanes: &mut Lanes, column: usize, vector: V| {
+        vector.store_slice(&mut lanes.0[column * V::LEN..][..V::LEN])
+    };
+    let (zero, one) = (V::splat(simd, 0), V::splat(simd, 1));
+
+    for (padded, rows) in padded.0.iter_mut().zip(&*minima.rows) {
+        padded[SIDE..2 * SIDE].copy_from_slice(&rows.0);
+    }
+    for (diagonal, (counters, thresholds)) in
+        cells.counters.iter_mut().zip(&mut cells.thresholds).enumerate()
+    {
+        let mut counter = [zero; MOST_COLUMNS];
+        let mut threshold = [zero; MOST_COLUMNS];
+        let mut least = V::splat(simd, ceiling);
+        for column in 0..columns_per_lane {
+            (counter[column], threshold[column]) =
+                (read(counters, column), read(thresholds, column));
+            least = least.min(counter[column]);
+        }
+        if least.simd_eq(ceiling).all_true() {
+            *thresholds = *counters;
+            continue;
+        }
+        let first_row = 2 * SIDE - 1 - diagonal % (2 * SIDE);
+        for half in 0..2 {
+            let mut taken = [zero; MOST_COLUMNS];
+            let mut bit = one;
+            for value in half * HALF_BAND..(half + 1) * HALF_BAND {
+                let rows = &mut padded.0[value][first_row..][..V::LEN];
+                let mut row = V::from_slice(simd, rows);
+                for column in 0..columns_per_lane {
+                    let own = counter[column];
+                    let above = read(&minima.columns[value], column);
+                    let mut blocked_from = row.min(above);
+                    if OTHERS {
+                        for sheets in &*minima.others {
+                            blocked_from = blocked_from.min(read(&sheets[diagonal][value], column));
+                        }
+                    }
+                    // A cell takes the value unless an option with an equal or lower auxiliary heap has it.
+                    let takes = own.simd_lt(blocked_from);
+                    row = takes.select(own, row);
+                    write(&mut minima.columns[value], column, takes.select(own, above));
+                    if OTHERS {
+                        for sheets in &mut *minima.others {
+                            let other = &mut sheets[diagonal][value];
+                            write(other, column, takes.select(own, read(other, column)));
+                        }
+                    }
+                    threshold[column] = takes.select(threshold[column], own);
+                    let all_ones = takes.select(!zero, zero);
+                    counter[column] = own - all_ones;
+                    taken[column] |= all_ones & bit;
+                }
+                row.store_slice(rows);
+                bit += bit;
+            }
+            if RECORD {
+                (0..columns_per_lane)
+                    .for_each(|column| write(&mut takes[diagonal][half], column, taken[column]));
+            }
+        }
+        for column in 0..columns_per_lane {
+            write(counters, column, counter[column]);
+            write(thresholds, column, threshold[column]);
+        }
+    }
+    for (padded, rows) in padded.0.iter().zip(minima.rows) {
+        rows.0.copy_from_slice(&padded[SIDE..2 * SIDE]);
+    }
+}

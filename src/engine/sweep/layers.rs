@@ -1,0 +1,135 @@
+//! Turns a tile's record, one bit for each step, into layers of values.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u32x16};
+
+use super::layout::Lanes;
+use super::tile::{Record, Tile};
+use super::{BAND, SIDE};
+use crate::error::Result;
+
+/// Cells decoded together.
+const GROUP: usize = 16;
+
+/// A ring of the layers that are still being filled. It is used again for the next tile.
+#[derive(Default)]
+pub struct Layers {
+    ring: Vec<u32>,
+    counters: Vec<u32>,
+    takes: Vec<u32>,
+}
+
+/// Finished layers. Each holds, row by row, the values less the first of the tile's first band.
+pub struct Finished<'a> {
+    pub layers: Range<u64>,
+    pub stride: usize,
+    pub offsets: &'a [u32],
+}
+
+impl Layers {
+    /// Hands the layers below `end` to `emit`, lowest first. `end` is at most the height.
+    #[inline(always)]
+    pub fn decode<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: &Tile,
+        record: &Record,
+        end: u32,
+        emit: &mut dyn FnMut(Finished) -> Result<()>,
+    ) -> Result<()> {
+        let cells = tile.layout.rows * SIDE;
+        // A stride of a whole page would put a cell's layers into one set of the cache.
+        let stride = cells + GROUP;
+        let capacity =
+            (usize::from(record.spread) + 2 * BAND).min(end as usize).next_power_of_two();
+        if self.ring.len() < capacity * stride {
+            self.ring.resize(capacity * stride, 0);
+        }
+        self.counters.clear();
+        self.counters.resize(cells, 0);
+        self.takes.resize(cells, 0);
+
+        let swept = record
+            .bands
+            .iter()
+            .copied()
+            .zip(record.takes.chunks_exact(tile.layout.cells.len()).map(Some));
+        let saturated = (record.end_band..).map(|band| (band, None));
+        let mut finished = 0;
+        for (band, takes) in swept.chain(saturated) {
+            match takes {
+                Some(takes) => self.unskew(&tile.layout.places, takes),
+                None => self.takes.fill(u32::MAX),
+            }
+            let first_value = ((band - tile.first_band) * BAND as u64) as u32;
+            self.scatter(simd, first_value, end, stride, capacity);
+            let least = self.counters.iter().fold(end, |least, &counter| least.min(counter));
+            while finished < least {
+                let first = finished as usize % capacity;
+                let count = (least - finished).min((capacity - first) as u32);
+                let layers = finished.into()..(finished + count).into();
+                emit(Finished { layers, stride, offsets: &self.ring[first * stride..] })?;
+                finished += count;
+            }
+            if finished == end {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn unskew(&mut self, places: &[u16], takes: &[[Lanes; 2]]) {
+        let mut joined = [0; 2 * SIDE * SIDE];
+        for (joined, [low, high]) in joined.chunks_exact_mut(SIDE).zip(takes) {
+            for slot in 0..SIDE {
+                joined[slot] = u32::from(low.0[slot] as u16) | u32::from(high.0[slot] as u16) << 16;
+            }
+        }
+        for (takes, &place) in self.takes.iter_mut().zip(places) {
+            *takes = joined[usize::from(place) % joined.len()];
+        }
+    }
+
+    /// Deals out one band. In each layer, the cells whose counter stands there give up their lowest bit.
+    #[inline(always)]
+    fn scatter<S: Simd>(
+        &mut self,
+        simd: S,
+        first_value: u32,
+        end: u32,
+        stride: usize,
+        capacity: usize,
+    ) {
+        let zero = u32x16::splat(simd, 0);
+        let groups = self.takes.chunks_exact(GROUP).zip(self.counters.chunks_exact_mut(GROUP));
+        for (group, (takes, counters)) in groups.enumerate() {
+            let mut takes = u32x16::from_slice(simd, takes);
+            if takes.simd_eq(zero).all_true() {
+                continue;
+            }
+            let mut counter = u32x16::from_slice(simd, counters);
+            for layer in
+                takes.simd_eq(zero).select(u32x16::splat(simd, end), counter).reduce_min()..end
+            {
+                let lowest = counter.simd_eq(layer).select(takes & (zero - takes), zero);
+                let idle = lowest.simd_eq(zero);
+                // A power of two shows its place in the exponent of a float.
+                let float: f32x16<S> = lowest.bitcast::<i32x16<S>>().to_float();
+                let value =
+                    (float.bitcast::<u32x16<S>>() << 1 >> 24) + first_value.wrapping_sub(127);
+                let values = &mut self.ring
+                    [(layer as usize & (capacity - 1)) * stride + group * GROUP..][..GROUP];
+                idle.select(u32x16::from_slice(simd, values), value).store_slice(values);
+                counter = idle.select(counter, counter + 1);
+                takes ^= lowest;
+                if takes.simd_eq(zero).all_true() {
+                    break;
+                }
+            }
+            counter.store_slice(counters);
+        }
+    }
+}

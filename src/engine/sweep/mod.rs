@@ -1,0 +1,149 @@
+//! The value sweep, for a Nim heap beside a sum of two or more Nim heaps. `docs/sweep.md` has the argument.
+//!
+//! Each position of the Nim heaps has a counter, the next auxiliary heap without a value. The values are
+//! offered in rising order, and each line along a Nim heap keeps the least counter that has taken the value.
+//! The two longest Nim heaps are cut into square *tiles* and the values into *bands*. It is fast because
+//! the kernel is a branchless stencil on 16-bit lanes, and because most bands of a tile are settled by one
+//! look at its edges.
+
+mod edge;
+mod grid;
+mod kernel;
+mod layers;
+mod layout;
+mod outlet;
+mod tile;
+
+use self::grid::Front;
+use self::outlet::Outlet;
+use super::{Context, Cost, Region, Sink};
+use crate::error::Result;
+use crate::game::AuxiliaryHeaps;
+
+/// The side of a tile.
+const SIDE: usize = 32;
+/// The values in a band. It equals the side, so that the xor of a tile's heaps stays within one band.
+const BAND: usize = SIDE;
+/// The greatest counter. A counter plus its distance from a tile's corner must fit a lane.
+const MAX_HEIGHT: u16 = 65_000;
+
+/// How a region is cut into tiles.
+#[derive(Clone)]
+pub struct Sweep {
+    wanted: Region,
+    /// Without it the results are thresholds, and with it values.
+    auxiliary: Option<usize>,
+    /// The Nim heap that numbers a tile's rows: the second longest.
+    row_heap: usize,
+    /// The Nim heap that numbers a tile's columns: the longest.
+    column_heap: usize,
+    /// The other Nim heaps. Each of their positions has a *plane* of tiles to itself.
+    plane_heaps: Vec<usize>,
+    /// Counters stop here. The layers below it are exact all the same, since none depends on a higher one.
+    height: u16,
+}
+
+impl Sweep {
+    /// None unless there are two Nim heaps or more.
+    pub fn new(heaps: &AuxiliaryHeaps, wanted: &Region) -> Option<Self> {
+        let mut plane_heaps = heaps.nim.clone();
+        plane_heaps.sort_by_key(|&heap| wanted.0[heap].end);
+        let (column_heap, row_heap) = (plane_heaps.pop()?, plane_heaps.pop()?);
+        // The first of these heaps keeps the fewest edges.
+        plane_heaps.reverse();
+        let layers = heaps.auxiliary.map_or(u64::MAX, |heap| wanted.0[heap].end);
+        let height = layers.min(MAX_HEIGHT.into()) as u16;
+        Some(Self {
+            wanted: wanted.clone(),
+            auxiliary: heaps.auxiliary,
+            row_heap,
+            column_heap,
+            plane_heaps,
+            height,
+        })
+    }
+
+    pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
+        // A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
+        if self.height == MAX_HEIGHT && self.length(self.row_heap) > 1 << 16 {
+            return Err(outlet::overflow());
+        }
+        let mut front = Front::new(context, self, context.shortcuts)?;
+        let columns = self.tiles_along(self.column_heap);
+        let outlet = Outlet { sweep: self, sink };
+        front
+            .advance(context, columns, true, &outlet, |done| context.report("sweeping", Some(done)))
+    }
+
+    /// A page is one layer of one tile.
+    pub fn page_sides(&self) -> Vec<u64> {
+        let is_tiled = |heap| heap == self.row_heap || heap == self.column_heap;
+        (0..self.wanted.0.len()).map(|heap| if is_tiled(heap) { SIDE as u64 } else { 1 }).collect()
+    }
+
+    fn length(&self, heap: usize) -> u64 {
+        self.wanted.0[heap].end
+    }
+
+    fn tiles_along(&self, heap: usize) -> u64 {
+        self.length(heap).div_ceil(SIDE as u64)
+    }
+
+    /// The greatest sum of the Nim heaps, leaving out the longest.
+    fn breadth(&self) -> u64 {
+        self.plane_heaps.iter().chain([&self.row_heap]).map(|&heap| self.length(heap) - 1).sum()
+    }
+
+    /// About how many layers of a tile are not saturated.
+    pub fn unsaturated_layers(&self) -> f64 {
+        f64::from(self.height).min(SIDE as f64 + self.breadth() as f64 / 16.0)
+    }
+
+    fn planes(&self) -> f64 {
+        self.plane_heaps.iter().map(|&heap| self.length(heap) as f64).product()
+    }
+
+    /// How many threads the wavefront can keep busy.
+    pub fn useful_threads(&self) -> f64 {
+        (self.planes() * self.tiles_along(self.row_heap) as f64)
+            .min(self.tiles_along(self.column_heap) as f64)
+    }
+
+    /// The constants are fitted to runs on squares and cubes.
+    pub fn cost(&self, shortcuts: bool) -> Cost {
+        let [rows, columns] =
+            [self.row_heap, self.column_heap].map(|heap| self.tiles_along(heap) as f64);
+        let planes = self.planes();
+        let others = self.plane_heaps.len() as f64;
+        let (height, breadth) = (f64::from(self.height), self.breadth() as f64);
+        let diagonals = self.length(self.row_heap).min(SIDE as u64) as f64 + 15.0;
+        let (tiles, swept, passed) = if shortcuts {
+            let swept =
+                1.0 + 0.5 * (1.0 + breadth / 16.0).log2() + height.min(breadth / 5.0) / 64.0;
+            (planes * rows * (columns - (rows - 1.0) / 2.0), swept, breadth / 64.0)
+        } else {
+            (
+                planes * rows * columns,
+                (height + self.wanted.greatest_depth() as f64 / 2.0) / BAND as f64,
+                0.0,
+            )
+        };
+        let band_seconds = diagonals * (6e-8 + 6e-8 * others);
+        let layer_seconds = if self.auxiliary.is_some() {
+            self.unsaturated_layers() * diagonals * 2e-8
+        } else {
+            0.0
+        };
+
+        let faces = if shortcuts { 2.0 + breadth / 16.0 } else { 2.0 * swept };
+        let written = if shortcuts { 1.0 + swept + height.min(breadth) / 64.0 } else { faces };
+        let edge_bytes =
+            |sheets: f64| 128.0 + 32.0 * faces + written * sheets * size_of::<edge::Sheet>() as f64;
+        let other_edges =
+            self.plane_heaps.first().map_or(0.0, |&heap| 2.0 * planes / self.length(heap) as f64);
+        Cost {
+            seconds: tiles * (1e-6 + swept * band_seconds + passed * 3e-9 + layer_seconds),
+            bytes: planes * (rows + 2.0) * edge_bytes(1.0) + other_edges * edge_bytes(diagonals),
+        }
+    }
+}

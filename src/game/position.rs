@@ -1,0 +1,70 @@
+//! Positions as users see them: heaps of any size.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use crate::words::joined;
+
+/// One coordinate of a [`Position`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Heap {
+    /// A heap of this many tokens.
+    Size(BigUint),
+}
+
+/// The heaps of a position, which go to the parts of a game from left to right.
+///
+/// ```
+/// use grundy::Position;
+///
+/// let position: Position = "(1, 24, 2^10 + 1)".parse()?;
+/// assert_eq!(position, Position::from([1, 24, 1025]));
+/// assert_eq!(position.to_string(), "1 24 1025");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position(Vec<Heap>);
+
+impl Position {
+    /// The heaps, from left to right.
+    pub fn heaps(&self) -> &[Heap] {
+        &self.0
+    }
+
+    pub(crate) fn sizes(&self) -> Vec<BigUint> {
+        self.0.iter().map(|Heap::Size(size)| size.clone()).collect()
+    }
+}
+
+impl<const N: usize> From<[u64; N]> for Position {
+    fn from(sizes: [u64; N]) -> Self {
+        sizes.into_iter().collect()
+    }
+}
+
+impl FromIterator<u64> for Position {
+    fn from_iter<I: IntoIterator<Item = u64>>(sizes: I) -> Self {
+        sizes.into_iter().map(BigUint::from).collect()
+    }
+}
+
+impl FromIterator<BigUint> for Position {
+    fn from_iter<I: IntoIterator<Item = BigUint>>(sizes: I) -> Self {
+        Self(sizes.into_iter().map(Heap::Size).collect())
+    }
+}
+
+impl fmt::Display for Heap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Size(size) = self;
+        size.fmt(f)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&joined(&self.0, " "))
+    }
+}

@@ -1,0 +1,49 @@
+//! Exact Sprague-Grundy values of impartial games, above all Auxiliary Nim and other selective compounds.
+//!
+//! Build a [`Game`], and put questions to a [`Solver`]:
+//!
+//! ```
+//! use grundy::{Axis, Format, Game, Position, Quantity, Solver, Target};
+//!
+//! let solver = Solver::new();
+//! let aux: Game = "nim | (nim + nim)".parse()?;
+//!
+//! assert_eq!(solver.value(&aux, &Position::from([1, 5, 6]))?, 11u8.into());
+//!
+//! let winning = solver.moves(&aux, &Position::from([3, 5, 6]), Target::WINNING)?;
+//! assert_eq!(winning.collect::<Result<Vec<_>, _>>()?, [Position::from([0, 5, 5])]);
+//!
+//! let cube = [Axis::from(0..256), Axis::from(0..256), Axis::from(0..256)];
+//! assert_eq!(solver.summary(&aux, &cube, Quantity::Value)?.sum, 6_278_085_114u64.into());
+//!
+//! let thresholds = solver.table(&Game::nim(), &[Axis::from(5), Axis::from(5..=7)], Quantity::Threshold)?;
+//! assert_eq!(thresholds.get(&[1]), Some(2.into()));
+//! let mut csv = Vec::new();
+//! solver.write(&thresholds, Format::Csv, &mut csv)?;
+//! assert_eq!(csv, b"a,b,threshold\n5,5,3\n5,6,2\n5,7,1\n");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! An answer is exact or it is an [`Error`]. The default feature `cli` adds the `grundy` program.
+
+mod analysis;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod engine;
+mod error;
+mod game;
+mod output;
+mod solve;
+mod syntax;
+mod table;
+mod words;
+
+pub use num_bigint::{BigInt, BigUint};
+
+pub use analysis::{Moves, Target};
+pub use engine::{Progress, Vectors};
+pub use error::{Error, ErrorKind};
+pub use game::{Axis, Game, Heap, Position, Quantity};
+pub use output::Format;
+pub use solve::{Answer, Method, Solver};
+pub use table::{Summary, Table};

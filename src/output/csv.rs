@@ -1,0 +1,53 @@
+//! CSV: a header, then every heap and the quantity for each position. Nothing in it needs quoting.
+
+use super::rows::{RowFormat, Rows, Sizes};
+use crate::table::{Frame, Table};
+
+pub struct Csv<'a> {
+    frame: &'a Frame,
+    sizes: Vec<Sizes<'a>>,
+    /// The fields of the fixed heaps before each dimension, and after the last.
+    fixed: Vec<String>,
+}
+
+pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
+    let frame = &table.frame;
+    let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
+    for (heap, size) in frame.origin.iter().enumerate() {
+        if let Err(dimensions_before) = frame.dimensions.binary_search(&heap) {
+            fixed[dimensions_before] += &format!("{size},");
+        }
+    }
+    Rows { table, format: Csv { frame, sizes: Sizes::along(frame), fixed } }
+}
+
+impl Csv<'_> {
+    fn field(&self, dimension: usize, index: u64, out: &mut Vec<u8>) {
+        self.sizes[dimension].spell(index, |digits| out.extend_from_slice(digits));
+        out.push(b',');
+        out.extend_from_slice(self.fixed[dimension + 1].as_bytes());
+    }
+}
+
+impl RowFormat for Csv<'_> {
+    fn header(&self) -> Vec<u8> {
+        format!("{},{}\n", self.frame.names.join(","), self.frame.quantity).into()
+    }
+
+    fn prefix(&self, row: &[u64]) -> Vec<u8> {
+        let mut prefix = self.fixed[0].clone().into_bytes();
+        row.iter()
+            .enumerate()
+            .for_each(|(dimension, &index)| self.field(dimension, index, &mut prefix));
+        prefix
+    }
+
+    fn cell(&self, prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+        out.extend_from_slice(prefix);
+        if let Some(last) = self.sizes.len().checked_sub(1) {
+            self.field(last, column, out);
+        }
+        out.extend_from_slice(digits);
+        out.push(b'\n');
+    }
+}

@@ -1,0 +1,83 @@
+//! NumPy's format. Whole windows are written as they lie in memory, which no library for it offers.
+
+use super::{Buffers, Encoder};
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::solve::Session;
+use crate::table::Table;
+use crate::words::joined;
+
+/// NumPy opens no array with more.
+const MAX_DIMENSIONS: usize = 64;
+
+pub struct Npy<'a> {
+    table: &'a Table,
+    /// The bytes of one cell.
+    width: usize,
+    /// Whether cells can be read as 16-bit integers.
+    narrow: bool,
+}
+
+impl<'a> Npy<'a> {
+    pub fn new(session: &Session, table: &'a Table) -> Result<Self> {
+        if table.shape().len() > MAX_DIMENSIONS {
+            return Err(Error::too_large(format!(
+                "an npy file has at most {MAX_DIMENSIONS} dimensions"
+            )));
+        }
+        let width_for = |bits: u64| [2, 4, 8].into_iter().find(|&width| bits < 8 * width as u64);
+        let bound = table.bound();
+        let last: Vec<_> = table.shape().iter().map(|length| length - 1).collect();
+        let mut width = width_for((u64::BITS - bound.leading_zeros()).into());
+        // A pass for the greatest cell is needed only if the bound and the last cell disagree.
+        if width != width_for(table.get(&last).unwrap_or_default().bits()) {
+            width = width_for(table.summarise(&session.context)?.max.bits());
+        }
+        let width = width.ok_or_else(|| {
+            Error::too_large("npy holds integers below 2^63; csv and json hold any")
+        })?;
+        Ok(Self {
+            table,
+            width,
+            narrow: bound <= u16::MAX.into() && width == 2 && cfg!(target_endian = "little"),
+        })
+    }
+}
+
+impl Encoder for Npy<'_> {
+    fn header(&self) -> Vec<u8> {
+        const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+        let shape = self.table.shape();
+        let shape = joined(shape, ", ") + if shape.len() == 1 { "," } else { "" };
+        let fields = format!(
+            "{{'descr': '<i{}', 'fortran_order': False, 'shape': ({shape}), }}",
+            self.width
+        );
+        // The cells start at a multiple of 64 bytes.
+        let length = (MAGIC.len() + 2 + fields.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
+        [MAGIC, &(length as u16).to_le_bytes(), format!("{fields:0$}\n", length - 1).as_bytes()]
+            .concat()
+    }
+
+    fn cells_per_window(&self) -> u64 {
+        if self.narrow { 1 << 19 } else { 1 << 17 }
+    }
+
+    fn encode(&self, window: &Region, Buffers { bytes, narrow, wide }: &mut Buffers) {
+        fn pack<const WIDTH: usize>(cells: &[u64], bytes: &mut Vec<u8>) {
+            bytes.resize(cells.len() * WIDTH, 0);
+            for (bytes, cell) in bytes.chunks_exact_mut(WIDTH).zip(cells) {
+                bytes.copy_from_slice(&cell.to_le_bytes()[..WIDTH]);
+            }
+        }
+        if self.narrow {
+            return self.table.read_machine(window, narrow);
+        }
+        self.table.read_machine(window, wide);
+        match self.width {
+            2 => pack::<2>(wide, bytes),
+            4 => pack::<4>(wide, bytes),
+            _ => pack::<8>(wide, bytes),
+        }
+    }
+}

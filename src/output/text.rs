@@ -1,0 +1,114 @@
+//! An aligned grid. One dimension makes two columns, and more than two make a grid for each slice.
+
+use super::rows::{RowFormat, Rows, Sizes};
+use crate::error::Result;
+use crate::game::Quantity;
+use crate::solve::Session;
+use crate::table::{Frame, Table};
+
+/// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
+const MOST_CELLS_MEASURED: u64 = 1 << 28;
+
+pub struct Text<'a> {
+    frame: &'a Frame,
+    sizes: Vec<Sizes<'a>>,
+    label_width: usize,
+    cell_width: usize,
+}
+
+pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<'a>>> {
+    let frame = &table.frame;
+    let greatest = match frame.indices().cells() {
+        ..=MOST_CELLS_MEASURED => table.summarise(&session.context)?.max.to_string(),
+        _ => table.bound().to_string(),
+    };
+    let mut text =
+        Text { frame, sizes: Sizes::along(frame), label_width: 0, cell_width: greatest.len() };
+    let width =
+        |dimension: usize| text.sizes[dimension].spell(frame.shape[dimension] - 1, <[u8]>::len);
+    (text.label_width, text.cell_width) = match frame.shape.len() {
+        0 => (0, 0),
+        1 => (
+            width(0).max(text.name(0).len()),
+            text.cell_width.max(frame.quantity.to_string().len()),
+        ),
+        count => (width(count - 2).max(text.corner().len()), text.cell_width.max(width(count - 1))),
+    };
+    Ok(Rows { table, format: text })
+}
+
+fn pad(text: &[u8], width: usize, out: &mut Vec<u8>) {
+    out.resize(out.len() + width.saturating_sub(text.len()), b' ');
+    out.extend_from_slice(text);
+}
+
+impl Text<'_> {
+    fn name(&self, dimension: usize) -> &str {
+        &self.frame.names[self.frame.dimensions[dimension]]
+    }
+
+    fn corner(&self) -> String {
+        format!("{}\\{}", self.name(self.sizes.len() - 2), self.name(self.sizes.len() - 1))
+    }
+
+    fn heading(&self, slice: &[u64], out: &mut Vec<u8>) {
+        if slice.iter().any(|&index| index > 0) {
+            out.push(b'\n');
+        }
+        for (dimension, &index) in slice.iter().enumerate() {
+            out.extend_from_slice(format!("{} = ", self.name(dimension)).as_bytes());
+            self.sizes[dimension].spell(index, |digits| out.extend_from_slice(digits));
+            out.extend_from_slice(if dimension + 1 == slice.len() { b"\n" } else { b", " });
+        }
+        pad(self.corner().as_bytes(), self.label_width, out);
+        out.push(b' ');
+        let last = slice.len() + 1;
+        for column in 0..self.frame.shape[last] {
+            self.sizes[last].spell(column, |digits| pad(digits, self.cell_width + 1, out));
+        }
+        out.push(b'\n');
+    }
+}
+
+impl RowFormat for Text<'_> {
+    fn header(&self) -> Vec<u8> {
+        let mut header = Vec::new();
+        if self.sizes.len() == 1 {
+            pad(self.name(0).as_bytes(), self.label_width, &mut header);
+            pad(format!("{}\n", self.frame.quantity).as_bytes(), self.cell_width + 3, &mut header);
+        }
+        header
+    }
+
+    fn open(&self, row: &[u64], out: &mut Vec<u8>) {
+        let Some((&index, slice)) = row.split_last() else { return };
+        if index == 0 {
+            self.heading(slice, out);
+        }
+        self.sizes[slice.len()].spell(index, |digits| pad(digits, self.label_width, out));
+        out.push(b' ');
+    }
+
+    fn cell(&self, _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+        let shown = match (&self.frame.quantity, digits) {
+            (Quantity::Outcome, b"0") => b"P",
+            (Quantity::Outcome, _) => b"N",
+            _ => digits,
+        };
+        match &self.sizes[..] {
+            [] => out.extend_from_slice(shown),
+            [sizes] => {
+                sizes.spell(column, |digits| pad(digits, self.label_width, out));
+                pad(shown, self.cell_width + 2, out);
+            }
+            _ => return pad(shown, self.cell_width + 1, out),
+        }
+        out.push(b'\n');
+    }
+
+    fn close(&self, row: &[u64], out: &mut Vec<u8>) {
+        if !row.is_empty() {
+            out.push(b'\n');
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The ways to get an answer.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::syntax::choose;
+
+/// How a [`Solver`](super::Solver) computes. Every method gives the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Known results first, and then the quickest engine that fits the memory.
+    #[default]
+    Automatic,
+    /// The plain mex over every option, with no shortcut of any kind.
+    Definition,
+    /// Reach sets, wherever a value has to be computed.
+    Reach,
+    /// The value sweep, wherever a value or threshold has to be computed. It suits only Auxiliary Nim.
+    Sweep,
+}
+
+const NAMED: [(&str, Method); 4] = [
+    ("automatic", Method::Automatic),
+    ("definition", Method::Definition),
+    ("reach", Method::Reach),
+    ("sweep", Method::Sweep),
+];
+
+impl Method {
+    pub(crate) fn name(self) -> &'static str {
+        NAMED.into_iter().find(|(_, method)| *method == self).map_or("", |(name, _)| name)
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("method", text, &NAMED).map_err(Error::bad_input)
+    }
+}

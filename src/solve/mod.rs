@@ -1,0 +1,168 @@
+//! The solver: follows theory as far as it goes, picks an engine for the rest, estimates, and refuses.
+
+mod method;
+mod plan;
+mod point;
+mod session;
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use num_bigint::{BigInt, BigUint};
+
+pub use method::Method;
+pub(crate) use session::Session;
+
+use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
+use crate::error::{Error, Result};
+use crate::game::{Axis, Game, Position, Quantity};
+use crate::table::{Frame, Summary, Table};
+
+/// More threads than this only exhaust the system.
+const MAX_THREADS: usize = 1024;
+
+/// Answers questions about games, within limits on threads, memory and time.
+///
+/// Every answer is exact. A question that cannot be answered within the limits fails with
+/// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), at once wherever its cost can be estimated.
+/// Clones share their threads.
+#[derive(Clone, Default)]
+pub struct Solver {
+    workers: Arc<Workers>,
+    memory: Option<u64>,
+    force: bool,
+    method: Method,
+    vectors: Option<Vectors>,
+    plain: bool,
+    monitor: Option<Arc<Monitor>>,
+}
+
+/// One quantity of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The quantity.
+    pub value: BigInt,
+    /// What gave it: `theory`, `period`, `sweep`, `reach` or `definition`. More may come.
+    pub method: &'static str,
+}
+
+impl Solver {
+    /// A solver with every core, half of the memory that the process may use, and a day for each question.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { workers: Arc::new(Workers::exactly(threads.get().min(MAX_THREADS))), ..self }
+    }
+
+    /// Limits the memory that one question may take.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Takes on questions that are expected to run for more than a day.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Computes by this method.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Uses these vector instructions and not the best at hand. Questions fail if the processor lacks them.
+    #[must_use]
+    pub fn vectors(self, vectors: Vectors) -> Self {
+        Self { vectors: Some(vectors), ..self }
+    }
+
+    /// With `false`, values rest on no theorem: no formula, bound, saturation, symmetry or xor.
+    /// That is slower, and is how to test a theorem without assuming it.
+    #[must_use]
+    pub fn shortcuts(self, shortcuts: bool) -> Self {
+        Self { plain: !shortcuts, ..self }
+    }
+
+    /// Calls `monitor` many times a second during long work, on the thread that asked the question.
+    /// If it breaks, the question fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    #[must_use]
+    pub fn monitor(
+        self,
+        monitor: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { monitor: Some(Arc::new(monitor)), ..self }
+    }
+
+    /// The Sprague-Grundy value of a position.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps, or the position is too large.
+    pub fn value(&self, game: &Game, position: &Position) -> Result<BigUint> {
+        Ok(self.evaluate(game, position, Quantity::Value)?.value.into_parts().1)
+    }
+
+    /// Any quantity of a position.
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value).
+    pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
+        let sizes = position.sizes();
+        let (value, method) =
+            self.session()?.point(&game.shape(sizes.len())?, &sizes, &quantity)?;
+        Ok(Answer { value: value.into(), method })
+    }
+
+    /// A quantity on a box of positions, with one axis for each heap.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps, a range is empty or endless, or the box is too large.
+    pub fn table(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Table> {
+        self.session()?.table(Frame::new(game, axes, quantity)?)
+    }
+
+    /// The figures of a [`table`](Self::table), which need not be kept to get them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table).
+    pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
+        self.session()?.summary(Frame::new(game, axes, quantity)?)
+    }
+
+    pub(crate) fn session(&self) -> Result<Session<'_>> {
+        let level = self.vectors.map_or(Some(Level::new()), Vectors::level);
+        let context = Context {
+            workers: &self.workers,
+            level: level.ok_or_else(|| {
+                Error::bad_input("this processor lacks the vector instructions asked for")
+            })?,
+            budget: Budget::new(self.memory),
+            shortcuts: !self.plain && self.method != Method::Definition,
+            monitor: self.monitor.as_deref(),
+            last_report: None.into(),
+        };
+        Ok(Session { context, method: self.method, force: self.force })
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("method", &self.method)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,52 @@
+//! Text to games, positions and axes, with errors that point at the place.
+
+mod axis;
+mod game;
+mod number;
+mod position;
+mod scanner;
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::game::Quantity;
+use crate::words::joined;
+
+/// Finds `name` among `choices`, ignoring case. The message for a miss suggests the nearest.
+pub fn choose<T: Clone>(
+    noun: &str,
+    name: &str,
+    choices: &[(&str, T)],
+) -> std::result::Result<T, String> {
+    let lowered = name.trim().to_lowercase();
+    if let Some((_, choice)) = choices.iter().find(|(known, _)| *known == lowered) {
+        return Ok(choice.clone());
+    }
+    let distance = |known: &str| match lowered.starts_with(known) || known.starts_with(&lowered) {
+        true if lowered.len() > 1 => 1,
+        _ => strsim::damerau_levenshtein(known, &lowered),
+    };
+    let names = || choices.iter().map(|(known, _)| *known);
+    let near = names().filter(|known| distance(known) <= known.len().div_ceil(3));
+    Err(match near.min_by_key(|known| distance(known)) {
+        Some(nearest) => format!("unknown {noun} `{name}`; did you mean `{nearest}`?"),
+        None => format!("unknown {noun} `{name}`; the choices are {}", joined(names(), ", ")),
+    })
+}
+
+/// A number that is not negative, and nothing else.
+#[cfg(feature = "cli")]
+pub fn parse_natural(text: &str) -> Result<num_bigint::BigUint> {
+    let mut scanner = scanner::Scanner::new(text);
+    let number = number::natural(&mut scanner)?;
+    scanner.finish("the end of the number")?;
+    Ok(number)
+}
+
+impl FromStr for Quantity {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("quantity", text, &Self::NAMED).map_err(Error::bad_input)
+    }
+}

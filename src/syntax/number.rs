@@ -1,0 +1,149 @@
+//! Numbers of any size: `1000000`, `1_000_000`, `1e6`, `2^60+5`, `3*(10^18-1)`.
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::{Pow, ToPrimitive};
+
+use super::scanner::Scanner;
+use crate::error::{Error, Result};
+
+const MAX_BITS: u64 = 1_000_000;
+
+/// A number that is not negative.
+pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
+    let place = scanner.place();
+    sum(scanner)?.try_into().map_err(|_| scanner.error(place, "a number here cannot be negative"))
+}
+
+/// Refuses a word such as `1,000`, which is one heap to some readers and two to others.
+pub fn refuse_thousands(scanner: &Scanner) -> Result<()> {
+    let rest = scanner.rest();
+    let word = rest[..rest.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or(rest.len())]
+        .trim_end_matches(',');
+    let mut groups = word.split(',');
+    let leads = groups
+        .next()
+        .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'));
+    if leads && word.contains(',') && groups.all(|group| group.len() == 3) {
+        let (one, several) = (word.replace(',', ""), word.replace(',', " "));
+        let message =
+            format!("`{word}` is ambiguous; write `{one}` for one heap or `{several}` for several");
+        return Err(scanner.error(scanner.place(), message));
+    }
+    Ok(())
+}
+
+fn sum(scanner: &mut Scanner) -> Result<BigInt> {
+    let place = scanner.place();
+    let mut total = product(scanner)?;
+    loop {
+        // In `3 -5` the sign belongs to a second number. `3 - 5` and `3-5` are differences.
+        let starts_number = scanner.space_follows()
+            && !scanner.rest().chars().nth(1).is_some_and(char::is_whitespace);
+        if !starts_number && scanner.take("+") {
+            total += product(scanner)?;
+        } else if !starts_number && scanner.take("-") {
+            total -= product(scanner)?;
+        } else {
+            return within_limit(scanner, place, total);
+        }
+    }
+}
+
+fn product(scanner: &mut Scanner) -> Result<BigInt> {
+    let place = scanner.place();
+    let mut total = signed_power(scanner)?;
+    while scanner.take("*") {
+        total *= signed_power(scanner)?;
+        total = within_limit(scanner, place, total)?;
+    }
+    Ok(total)
+}
+
+fn signed_power(scanner: &mut Scanner) -> Result<BigInt> {
+    if scanner.take("-") {
+        return Ok(-scanner.nested(signed_power)?);
+    }
+    let place = scanner.place();
+    let is_literal = !scanner.take("(");
+    let base = if is_literal { literal(scanner)? } else { scanner.nested(parenthesised)? };
+    if !is_literal && scanner.rest().starts_with('^') {
+        return Err(scanner
+            .error(scanner.place(), "`^` is a power only after a literal number; write `**`"));
+    }
+    if scanner.take("^") || scanner.take("**") {
+        let exponent_place = scanner.place();
+        let exponent = scanner.nested(signed_power)?.try_into();
+        let exponent = exponent
+            .map_err(|_| scanner.error(exponent_place, "an exponent cannot be negative"))?;
+        return power(scanner, place, base, &exponent);
+    }
+    Ok(base)
+}
+
+fn parenthesised(scanner: &mut Scanner) -> Result<BigInt> {
+    let inner = sum(scanner)?;
+    scanner.expect(")")?;
+    Ok(inner)
+}
+
+fn literal(scanner: &mut Scanner) -> Result<BigInt> {
+    let place = scanner.place();
+    if !scanner.rest().starts_with(|c: char| c.is_ascii_digit()) {
+        return Err(scanner.expected("a number"));
+    }
+    let word = scanner.take_while(|c| c.is_alphanumeric() || c == '_');
+    if !scanner.space_follows()
+        && scanner.rest().starts_with('.')
+        && !scanner.rest().starts_with("..")
+    {
+        return Err(scanner.error(
+            scanner.place(),
+            "a number must be whole; a range has two dots, as in `0..255`",
+        ));
+    }
+    let digits = |text: &str| {
+        let sound = text
+            .split('_')
+            .all(|group| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit()));
+        if !sound {
+            return Err(scanner.error(
+                place,
+                "this is not a number; write one as `1000`, `1_000`, `1e3` or `10^3`",
+            ));
+        }
+        // Each digit adds more than three bits, and reading a vast literal takes quadratic time.
+        if text.bytes().filter(u8::is_ascii_digit).skip_while(|&b| b == b'0').count() as u64
+            > MAX_BITS / 3
+        {
+            return Err(too_long(scanner, place));
+        }
+        text.parse::<BigUint>().map_err(|error| scanner.error(place, error))
+    };
+    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+    let number =
+        BigInt::from(digits(mantissa)?) * power(scanner, place, 10.into(), &digits(exponent)?)?;
+    within_limit(scanner, place, number)
+}
+
+fn power(scanner: &Scanner, place: usize, base: BigInt, exponent: &BigUint) -> Result<BigInt> {
+    if base.bits() <= 1 {
+        return Ok(match base.sign() {
+            Sign::NoSign if *exponent != BigUint::ZERO => base,
+            _ if exponent.bit(0) => base,
+            _ => BigInt::ONE,
+        });
+    }
+    match exponent.to_u64().filter(|&exponent| exponent.saturating_mul(base.bits() - 1) < MAX_BITS)
+    {
+        Some(exponent) => within_limit(scanner, place, Pow::pow(base, exponent)),
+        None => Err(too_long(scanner, place)),
+    }
+}
+
+fn within_limit(scanner: &Scanner, place: usize, number: BigInt) -> Result<BigInt> {
+    if number.bits() > MAX_BITS { Err(too_long(scanner, place)) } else { Ok(number) }
+}
+
+fn too_long(scanner: &Scanner, place: usize) -> Error {
+    scanner.too_large(place, "a number may have at most a million bits")
+}

@@ -1,0 +1,110 @@
+//! A cursor over text, and errors that show the place.
+
+use std::fmt::Display;
+
+use crate::error::{Error, Result};
+use crate::game::MAX_NESTING;
+
+/// How many characters an error shows on each side of its place.
+const CONTEXT: usize = 36;
+
+#[derive(Clone)]
+pub struct Scanner<'a> {
+    text: &'a str,
+    /// The end of the last token taken.
+    taken: usize,
+    nesting: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, taken: 0, nesting: 0 }
+    }
+
+    /// The text from the next token on.
+    pub fn rest(&self) -> &'a str {
+        self.text[self.taken..].trim_start()
+    }
+
+    /// Where the next token starts.
+    pub fn place(&self) -> usize {
+        self.text.len() - self.rest().len()
+    }
+
+    pub fn space_follows(&self) -> bool {
+        self.place() > self.taken
+    }
+
+    pub fn take(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        if found {
+            self.taken = self.place() + token.len();
+        }
+        found
+    }
+
+    pub fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let token = &rest[..rest.find(|c| !belongs(c)).unwrap_or(rest.len())];
+        if !token.is_empty() {
+            self.take(token);
+        }
+        token
+    }
+
+    pub fn take_name(&mut self) -> Option<&'a str> {
+        let starts = self.rest().starts_with(|c: char| c.is_ascii_alphabetic());
+        starts.then(|| self.take_while(|c| c.is_ascii_alphanumeric() || c == '_'))
+    }
+
+    pub fn expect(&mut self, token: &str) -> Result<()> {
+        if self.take(token) { Ok(()) } else { Err(self.expected(format!("`{token}`"))) }
+    }
+
+    /// Succeeds at the end of the text. `wanted` is what else could have come.
+    pub fn finish(&self, wanted: &str) -> Result<()> {
+        if self.rest().is_empty() { Ok(()) } else { Err(self.expected(wanted)) }
+    }
+
+    /// Runs `parse` one level deeper.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == MAX_NESTING {
+            return Err(
+                self.too_large(self.place(), format!("nesting may be at most {MAX_NESTING} deep"))
+            );
+        }
+        self.nesting += 1;
+        let parsed = parse(self);
+        self.nesting -= 1;
+        parsed
+    }
+
+    pub fn expected(&self, wanted: impl Display) -> Error {
+        let found = match self.rest().chars().next() {
+            Some(next) => format!("found `{}`", next.escape_debug()),
+            None => "the text ends".to_string(),
+        };
+        self.error(self.place(), format!("expected {wanted}, but {found}"))
+    }
+
+    pub fn error(&self, place: usize, message: impl Display) -> Error {
+        Error::bad_input(self.marked(place, message))
+    }
+
+    pub fn too_large(&self, place: usize, message: impl Display) -> Error {
+        Error::too_large(self.marked(place, message))
+    }
+
+    fn marked(&self, place: usize, message: impl Display) -> String {
+        let shown = |side: &mut dyn Iterator<Item = char>| -> Vec<char> {
+            let mut shown: Vec<_> =
+                side.take(CONTEXT).map(|c| if c.is_control() { ' ' } else { c }).collect();
+            shown.extend(side.next().map(|_| '…'));
+            shown
+        };
+        let before = shown(&mut self.text[..place].chars().rev());
+        let after = shown(&mut self.text[place..].chars());
+        let line: String = before.iter().rev().chain(&after).collect();
+        format!("{message}\n  {}\n  {}^", line.trim_end(), " ".repeat(before.len()))
+    }
+}

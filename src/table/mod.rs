@@ -1,0 +1,205 @@
+//! The two ways out of a computation: a summary that keeps nothing, and a compact table.
+
+mod cell;
+mod pages;
+mod source;
+mod summary;
+mod windows;
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use num_bigint::{BigInt, BigUint};
+
+pub(crate) use cell::Cell;
+pub(crate) use pages::{Baseline, PageWriter};
+pub(crate) use source::{Operation, Part, Source};
+pub use summary::Summary;
+pub(crate) use summary::{Tally, TallySink};
+pub(crate) use windows::Windows;
+
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::game::{Axis, Extent, Game, Quantity, Shape, heap_names};
+use crate::words;
+
+/// One quantity on a box of positions, held in a compact form from which any window can be read.
+///
+/// It has one dimension for each axis that is a range. An index counts from the start of its range.
+pub struct Table {
+    pub(crate) frame: Frame,
+    pub(crate) contents: Contents,
+}
+
+/// What a table is of.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    /// The game as text.
+    pub title: String,
+    pub game: Shape,
+    pub quantity: Quantity,
+    pub names: Vec<String>,
+    /// The heaps at the first cell.
+    pub origin: Vec<BigUint>,
+    /// The heaps that are ranges.
+    pub dimensions: Vec<usize>,
+    /// The length of each of those. Their product fits 63 bits.
+    pub shape: Vec<u64>,
+}
+
+pub(crate) enum Contents {
+    /// Every depth fits a machine integer.
+    Machine { source: Source, region: Region, level: Level },
+}
+
+impl Frame {
+    pub fn new(game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Self> {
+        Ok(Self {
+            title: game.to_string(),
+            ..Self::untitled(game.shape(axes.len())?, axes, quantity)?
+        })
+    }
+
+    pub fn untitled(game: Shape, axes: &[Axis], quantity: Quantity) -> Result<Self> {
+        let names = heap_names(axes)?;
+        let lengths = axes
+            .iter()
+            .zip(&names)
+            .map(|(axis, name)| axis.length(name))
+            .collect::<Result<Vec<_>>>()?;
+        let dimensions: Vec<_> =
+            (0..axes.len()).filter(|&heap| axes[heap].extent != Extent::Fixed).collect();
+        let shape: Option<Vec<u64>> =
+            dimensions.iter().map(|&heap| u64::try_from(&lengths[heap]).ok()).collect();
+        let fits = |shape: &Vec<u64>| {
+            shape.iter().try_fold(2u64, |cells, &length| cells.checked_mul(length)).is_some()
+        };
+        let Some(shape) = shape.filter(fits) else {
+            let cells = lengths.iter().map(words::approximate).product();
+            return Err(Error::too_large(format!(
+                "the table has {} cells, and the limit is 2^63",
+                words::rough(cells)
+            )));
+        };
+        let origin = axes.iter().map(|axis| axis.first.clone()).collect();
+        Ok(Self { title: String::new(), game, quantity, names, origin, dimensions, shape })
+    }
+
+    /// Every index of the table.
+    pub fn indices(&self) -> Region {
+        Region::from_sides(&self.shape)
+    }
+
+    /// The heaps at one index.
+    pub fn position(&self, index: &[u64]) -> Vec<BigUint> {
+        let mut sizes = self.origin.clone();
+        self.dimensions.iter().zip(index).for_each(|(&heap, &i)| sizes[heap] += i);
+        sizes
+    }
+
+    /// The positions, if they are small enough for the engines.
+    pub fn region(&self) -> Option<Region> {
+        let mut ranges = Vec::new();
+        for size in &self.origin {
+            let size = u64::try_from(size).ok().filter(|&size| size < 1 << 62)?;
+            ranges.push(size..size + 1);
+        }
+        self.dimensions
+            .iter()
+            .zip(&self.shape)
+            .for_each(|(&heap, length)| ranges[heap].end += length - 1);
+        let depth: u128 = ranges.iter().map(|range| u128::from(range.end)).sum();
+        (depth < 1 << 62).then_some(Region(ranges))
+    }
+}
+
+impl Table {
+    /// The length of each dimension.
+    pub fn shape(&self) -> &[u64] {
+        &self.frame.shape
+    }
+
+    /// The cell at `index`, or `None` if the table has no such index.
+    pub fn get(&self, index: &[u64]) -> Option<BigInt> {
+        let window: Vec<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
+        self.check(&window).ok()?;
+        (!window.iter().any(Range::is_empty)).then(|| self.cells(&Region(window)).remove(0).into())
+    }
+
+    /// Fills `cells` with a window, last dimension fastest.
+    ///
+    /// # Errors
+    ///
+    /// If the window leaves the table, if `cells` is not its size, or if a cell does not fit `T`.
+    pub fn read<T: TryFrom<u64>>(&self, window: &[Range<u64>], cells: &mut [T]) -> Result<()> {
+        self.check(window)?;
+        let window = Region(window.to_vec());
+        if window.cells() != cells.len() as u64 {
+            let message = format!(
+                "the window has {} cells, but the buffer has {}",
+                window.cells(),
+                cells.len()
+            );
+            return Err(Error::bad_input(message));
+        }
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let windows = Windows::new(window, 1 << 16);
+        let (mut buffer, mut cells) = (Vec::<u64>::new(), cells.iter_mut());
+        for number in 0..windows.count() {
+            self.read_machine(&windows.get(number), &mut buffer);
+            for (&number, cell) in buffer.iter().zip(&mut cells) {
+                *cell = T::try_from(number).map_err(|_| misfit::<T>(number))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self, window: &[Range<u64>]) -> Result<()> {
+        let inside =
+            |(range, &length): (&Range<u64>, &u64)| range.start <= range.end && range.end <= length;
+        if window.len() == self.shape().len() && window.iter().zip(self.shape()).all(inside) {
+            return Ok(());
+        }
+        Err(Error::bad_input(format!(
+            "the window {window:?} is not within a table of shape {:?}",
+            self.shape()
+        )))
+    }
+
+    /// The cells at `indices`, of any size.
+    pub(crate) fn cells(&self, indices: &Region) -> Vec<BigUint> {
+        let mut cells = Vec::<u64>::new();
+        self.read_machine(indices, &mut cells);
+        cells.into_iter().map(BigUint::from).collect()
+    }
+
+    /// Reads the cells at `indices`. `T` must hold the table's [`bound`](Self::bound).
+    pub(crate) fn read_machine<T: Cell>(&self, indices: &Region, cells: &mut Vec<T>) {
+        let Contents::Machine { source, region, level } = &self.contents;
+        let mut window = region.clone();
+        for (&heap, range) in self.frame.dimensions.iter().zip(&indices.0) {
+            window.0[heap] = region.0[heap].start + range.start..region.0[heap].start + range.end;
+        }
+        cells.resize(window.cells() as usize, T::default());
+        source.read(*level, &window, cells);
+    }
+
+    /// No cell is greater, nor is any number met on the way to one.
+    pub(crate) fn bound(&self) -> u64 {
+        let Contents::Machine { source, region, .. } = &self.contents;
+        source.bound(region)
+    }
+}
+
+fn misfit<T>(number: impl std::fmt::Display) -> Error {
+    Error::too_large(format!("the cell {number} does not fit {}", std::any::type_name::<T>()))
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Frame { title, quantity, origin, shape, .. } = &self.frame;
+        write!(f, "Table({quantity} of {title}, from {origin:?}, of shape {shape:?})")
+    }
+}

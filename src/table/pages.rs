@@ -1,0 +1,259 @@
+//! The compact form of an engine's results.
+//!
+//! A page holds its least entry and a *pattern* of how far each entry is above that, in the narrowest
+//! integers that will do. Equal patterns are kept once, and a page of zeros is not kept at all. Values are
+//! entered as deficits, which are zero wherever the game is saturated and which repeat as Nim does.
+
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+
+use super::Cell;
+use crate::engine::{Block, Budget, Region, Sink, for_each_run, lock, vectorised};
+use crate::error::Result;
+
+/// What a page's entries are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Baseline {
+    /// The results themselves.
+    Zero,
+    /// How far each result is below the sum of the heaps.
+    Depth,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Pattern {
+    Narrow(Box<[u8]>),
+    Medium(Box<[u16]>),
+    Wide(Box<[u32]>),
+}
+
+struct Page {
+    least: u64,
+    pattern: usize,
+}
+
+pub struct Pages {
+    region: Region,
+    sides: Vec<u64>,
+    pub baseline: Baseline,
+    /// By their number in [`Region::pages`].
+    pages: HashMap<u64, Page>,
+    patterns: Vec<Pattern>,
+    pub greatest_entry: u64,
+}
+
+/// Puts the entries of `block`, less the least of them, into `entries`, last heap fastest.
+/// Gives the least entry, and the greatest of what was put.
+#[inline(always)]
+pub fn gather(block: &Block, baseline: Baseline, entries: &mut Vec<u32>) -> (u64, u32) {
+    /// Keeps a distance less an offset above zero.
+    const LIFT: u32 = 1 << 31;
+    let region = &block.region;
+    entries.resize(region.cells() as usize, 0);
+    let distances = vec![u64::from(baseline == Baseline::Depth); region.0.len()];
+    for_each_run(
+        &region.sides(),
+        [&region.strides(), &block.strides, &distances],
+        #[inline(always)]
+        |[to, from, distance], length, [_, step, _]| {
+            let (entries, offsets) =
+                (&mut entries[to..][..length], &block.offsets[from..=from + (length - 1) * step]);
+            if step == 1 {
+                entries.iter_mut().zip(offsets).for_each(|(entry, &offset)| *entry = offset);
+            } else {
+                entries.iter_mut().enumerate().for_each(|(i, entry)| *entry = offsets[i * step]);
+            }
+            if baseline == Baseline::Depth {
+                entries
+                    .iter_mut()
+                    .zip(LIFT + distance as u32..)
+                    .for_each(|(entry, distance)| *entry = distance - *entry);
+            }
+        },
+    );
+    let (least, greatest) = entries
+        .iter()
+        .fold((u32::MAX, 0), |(least, greatest), &entry| (entry.min(least), entry.max(greatest)));
+    entries.iter_mut().for_each(|entry| *entry -= least);
+    let least_entry = match baseline {
+        Baseline::Zero => block.base + u64::from(least),
+        Baseline::Depth => region.least_depth() + u64::from(least) - u64::from(LIFT) - block.base,
+    };
+    (least_entry, greatest - least)
+}
+
+impl Pages {
+    /// Brings `cells`, which hold the baseline on `window`, to the results.
+    #[inline(always)]
+    pub fn apply<T: Cell>(&self, window: &Region, cells: &mut [T]) {
+        let (all, met) = (self.region.pages(&self.sides), window.pages(&self.sides));
+        let (numbering, strides) = (all.strides(), window.strides());
+        let mut index = met.origin();
+        loop {
+            if let Some(page) = self.pages.get(&all.number_of(&index, &numbering)) {
+                let (whole, shared) =
+                    (self.region.page(&index, &self.sides), window.page(&index, &self.sides));
+                let own_strides = whole.strides();
+                let from = whole.offset_of(&shared, &own_strides) as usize;
+                let cells = &mut cells[window.offset_of(&shared, &strides) as usize..];
+                let walk = (&shared.sides()[..], [&strides[..], &own_strides[..]]);
+                match &self.patterns[page.pattern] {
+                    Pattern::Narrow(pattern) => {
+                        self.apply_pattern(page.least, &pattern[from..], walk, cells)
+                    }
+                    Pattern::Medium(pattern) => {
+                        self.apply_pattern(page.least, &pattern[from..], walk, cells)
+                    }
+                    Pattern::Wide(pattern) => {
+                        self.apply_pattern(page.least, &pattern[from..], walk, cells)
+                    }
+                }
+            }
+            if !met.advance(&mut index) {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply_pattern<T: Cell, P: Copy + Into<u64>>(
+        &self,
+        least: u64,
+        pattern: &[P],
+        (sides, strides): (&[u64], [&[u64]; 2]),
+        cells: &mut [T],
+    ) {
+        let (least, below_depth) = (T::narrow(least), self.baseline == Baseline::Depth);
+        let apply = |cell: &mut T, above: P| {
+            let entry = least + T::narrow(above.into());
+            *cell = if below_depth { *cell - entry } else { entry };
+        };
+        for_each_run(
+            sides,
+            strides,
+            #[inline(always)]
+            |[to, from], length, steps| match steps {
+                [1, 1] => cells[to..][..length]
+                    .iter_mut()
+                    .zip(&pattern[from..])
+                    .for_each(|(cell, &above)| apply(cell, above)),
+                _ => (0..length).for_each(|i| {
+                    apply(&mut cells[to + i * steps[0]], pattern[from + i * steps[1]])
+                }),
+            },
+        );
+    }
+}
+
+/// The sink that makes [`Pages`].
+pub struct PageWriter<'a> {
+    budget: &'a Budget,
+    level: Level,
+    region: Region,
+    sides: Vec<u64>,
+    baseline: Baseline,
+    hasher: DefaultHashBuilder,
+    written: Mutex<Written>,
+}
+
+#[derive(Default)]
+struct Written {
+    pages: HashMap<u64, Page>,
+    patterns: Vec<Pattern>,
+    /// Each pattern's hash and its place in `patterns`.
+    places: HashTable<(u64, usize)>,
+    greatest_entry: u64,
+}
+
+impl<'a> PageWriter<'a> {
+    /// What one page takes besides its pattern, with the slack of a hash table.
+    pub const BYTES_PER_PAGE: usize = 56;
+
+    pub fn new(
+        budget: &'a Budget,
+        level: Level,
+        region: &Region,
+        sides: Vec<u64>,
+        baseline: Baseline,
+    ) -> Self {
+        let (hasher, written) = Default::default();
+        Self { budget, level, region: region.clone(), sides, baseline, hasher, written }
+    }
+
+    pub fn finish(self) -> Pages {
+        let Written { pages, patterns, greatest_entry, .. } =
+            std::mem::take(&mut *lock(&self.written));
+        Pages {
+            region: self.region,
+            sides: self.sides,
+            baseline: self.baseline,
+            pages,
+            patterns,
+            greatest_entry,
+        }
+    }
+
+    fn write(&self, number: u64, block: &Block, entries: &mut Vec<u32>) -> Result<()> {
+        let (least, span, pattern) = vectorised(
+            self.level,
+            #[inline(always)]
+            || {
+                let (least, span) = gather(block, self.baseline, entries);
+                let pattern = match span {
+                    0..0x100 => Pattern::Narrow(narrowed(entries, |entry| entry as u8)),
+                    0x100..0x1_0000 => Pattern::Medium(narrowed(entries, |entry| entry as u16)),
+                    _ => Pattern::Wide(entries[..].into()),
+                };
+                (least, span, pattern)
+            },
+        );
+        if least == 0 && span == 0 {
+            return Ok(());
+        }
+        let hash = self.hasher.hash_one(&pattern);
+        let mut bytes = Self::BYTES_PER_PAGE;
+        let Written { pages, patterns, places, greatest_entry } = &mut *lock(&self.written);
+        let place = places.entry(
+            hash,
+            |&(other, place)| other == hash && patterns[place] == pattern,
+            |&(hash, _)| hash,
+        );
+        let &(_, place) = place
+            .or_insert_with(|| {
+                bytes +=
+                    96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
+                patterns.push(pattern);
+                (hash, patterns.len() - 1)
+            })
+            .get();
+        pages.insert(number, Page { least, pattern: place });
+        *greatest_entry = (least + u64::from(span)).max(*greatest_entry);
+        self.budget.spend(bytes)
+    }
+}
+
+#[inline(always)]
+fn narrowed<P: Copy + Default>(entries: &[u32], narrow: impl Fn(u32) -> P) -> Box<[P]> {
+    let mut pattern = vec![P::default(); entries.len()];
+    pattern.iter_mut().zip(entries).for_each(|(narrowed, &entry)| *narrowed = narrow(entry));
+    pattern.into()
+}
+
+impl Sink for PageWriter<'_> {
+    fn block(&self, block: &Block) -> Result<()> {
+        let all = self.region.pages(&self.sides);
+        let numbering = all.strides();
+        let mut entries = Vec::new();
+        block.region.pages(&self.sides).try_for_each(|index| {
+            let page = block.clipped(&self.region.page(index, &self.sides));
+            page.map_or(Ok(()), |page| {
+                self.write(all.number_of(index, &numbering), &page, &mut entries)
+            })
+        })
+    }
+
+    fn saturated(&self, _: &Region) {}
+}

@@ -1,0 +1,177 @@
+//! Where a table's cells come from: an engine's pages, a formula, or other tables combined.
+
+use fearless_simd::Level;
+
+use super::Cell;
+use super::pages::{Baseline, Pages};
+use crate::engine::{Region, for_each_run, vectorised};
+
+/// `E` stands for an engine's results: first a job to be run, and then its pages.
+pub enum Source<E = Pages> {
+    /// The sum of the heaps.
+    Depth,
+    Engine(E),
+    /// Folds the parts from the left. With none, every cell is 0.
+    Combined(Operation, Vec<Part<E>>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Xor,
+    /// 1 if any part is not 0.
+    Any,
+    /// The difference, or 0 where that is negative.
+    Excess,
+}
+
+pub struct Part<E = Pages> {
+    /// For each heap of the part, the heaps of the whole that it is the sum of.
+    pub groups: Vec<Vec<usize>>,
+    pub source: Source<E>,
+}
+
+impl<E> Source<E> {
+    pub fn try_map<F, X>(self, map: &mut impl FnMut(E) -> Result<F, X>) -> Result<Source<F>, X> {
+        Ok(match self {
+            Self::Depth => Source::Depth,
+            Self::Engine(engine) => Source::Engine(map(engine)?),
+            Self::Combined(operation, parts) => {
+                let part = |part: Part<E>| {
+                    Ok(Part { groups: part.groups, source: part.source.try_map(map)? })
+                };
+                Source::Combined(operation, parts.into_iter().map(part).collect::<Result<_, X>>()?)
+            }
+        })
+    }
+
+    pub fn engines(&self) -> Vec<&E> {
+        match self {
+            Self::Depth => Vec::new(),
+            Self::Engine(engine) => vec![engine],
+            Self::Combined(_, parts) => {
+                parts.iter().flat_map(|part| part.source.engines()).collect()
+            }
+        }
+    }
+}
+
+impl Source {
+    /// No cell of `region` is greater, nor is any number met on the way to one.
+    /// A value is at most its depth, and so is an xor of values.
+    pub fn bound(&self, region: &Region) -> u64 {
+        self.engines()
+            .into_iter()
+            .map(|pages| pages.greatest_entry)
+            .fold(region.greatest_depth().max(1), u64::max)
+    }
+
+    /// Overwrites `cells` with `window`, last heap fastest.
+    pub fn read<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
+        match self {
+            Self::Depth => fill_with_depths(level, window, cells),
+            Self::Engine(pages) => {
+                match pages.baseline {
+                    Baseline::Zero => cells.fill(T::default()),
+                    Baseline::Depth => fill_with_depths(level, window, cells),
+                }
+                vectorised(
+                    level,
+                    #[inline(always)]
+                    || pages.apply(window, cells),
+                );
+            }
+            Self::Combined(_, parts) if parts.is_empty() => cells.fill(T::default()),
+            Self::Combined(operation, parts) => {
+                let one = T::narrow(1);
+                parts[0].combine(level, window, cells, None::<fn(T, T) -> T>);
+                if *operation == Operation::Any {
+                    cells.iter_mut().for_each(|cell| *cell = one.min(*cell));
+                }
+                for part in &parts[1..] {
+                    match operation {
+                        Operation::Xor => part.combine(level, window, cells, Some(|x, y| x ^ y)),
+                        Operation::Any => {
+                            part.combine(level, window, cells, Some(|x: T, y| x.max(one.min(y))))
+                        }
+                        Operation::Excess => {
+                            part.combine(level, window, cells, Some(|x: T, y| x.max(y) - y))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Part {
+    /// Folds the part's cells into `cells`, or overwrites them if there is no `fold`.
+    fn combine<T: Cell>(
+        &self,
+        level: Level,
+        window: &Region,
+        cells: &mut [T],
+        fold: Option<impl Fn(T, T) -> T>,
+    ) {
+        let own_window = window.merged(&self.groups);
+        let mut own_strides = vec![0; window.0.len()];
+        for (heaps, stride) in self.groups.iter().zip(own_window.strides()) {
+            heaps.iter().for_each(|&heap| own_strides[heap] = stride);
+        }
+        let (sides, strides) = (window.sides(), window.strides());
+        if fold.is_none()
+            && (0..sides.len()).all(|heap| sides[heap] == 1 || own_strides[heap] == strides[heap])
+        {
+            return self.source.read(level, &own_window, cells);
+        }
+        let mut own = vec![T::default(); own_window.cells() as usize];
+        self.source.read(level, &own_window, &mut own);
+        let fold =
+            |cell: &mut T, own: T| *cell = fold.as_ref().map_or(own, |fold| fold(*cell, own));
+        vectorised(
+            level,
+            #[inline(always)]
+            || {
+                for_each_run(
+                    &sides,
+                    [&strides, &own_strides],
+                    #[inline(always)]
+                    |[to, from], length, [_, step]| {
+                        let (cells, own) = (cells[to..][..length].iter_mut(), &own[from..]);
+                        match step {
+                            0 => cells.for_each(|cell| fold(cell, own[0])),
+                            1 => cells.zip(own).for_each(|(cell, &own)| fold(cell, own)),
+                            _ => cells.enumerate().for_each(|(i, cell)| fold(cell, own[i * step])),
+                        }
+                    },
+                );
+            },
+        );
+    }
+}
+
+/// Works outwards from the last heap: each further size of a heap repeats the cells so far, one higher.
+fn fill_with_depths<T: Cell>(level: Level, window: &Region, cells: &mut [T]) {
+    cells[0] = T::narrow(window.least_depth());
+    vectorised(
+        level,
+        #[inline(always)]
+        || {
+            let mut filled = 1;
+            for side in window.sides().into_iter().rev() {
+                let mut sizes = 1;
+                while sizes < side as usize {
+                    // Doubling keeps the runs long, and stopping at a few kilobytes keeps their source in cache.
+                    let repeated = (2048 / filled).clamp(1, sizes).min(side as usize - sizes);
+                    let (done, rest) = cells.split_at_mut(sizes * filled);
+                    let higher = T::narrow(sizes as u64);
+                    rest[..repeated * filled]
+                        .iter_mut()
+                        .zip(&*done)
+                        .for_each(|(cell, &lower)| *cell = lower + higher);
+                    sizes += repeated;
+                }
+                filled *= sizes;
+            }
+        },
+    );
+}

@@ -1,0 +1,193 @@
+//! Five figures of a table, folded from its blocks as they finish.
+
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+use num_bigint::BigInt;
+
+use super::pages::{Baseline, gather};
+use super::{Cell, Contents, Table, Windows};
+use crate::engine::{Block, Context, Region, Sink, for_each_run, lock, vectorised};
+use crate::error::Result;
+
+/// The figures of a whole table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many positions there are.
+    pub cells: u64,
+    /// The sum of the cells.
+    pub sum: BigInt,
+    /// The least cell.
+    pub min: BigInt,
+    /// The greatest cell.
+    pub max: BigInt,
+    /// How many cells are 0.
+    pub zeros: u64,
+}
+
+/// A summary in machine integers. Fewer than 2^63 cells below 2^62 cannot overflow the sum.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    cells: u64,
+    sum: u128,
+    min: u64,
+    pub max: u64,
+    zeros: u64,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { cells: 0, sum: 0, min: u64::MAX, max: 0, zeros: 0 }
+    }
+}
+
+impl Tally {
+    /// The depths of a region. They lie symmetrically about their middle.
+    pub fn of_depths(region: &Region) -> Self {
+        let (cells, min, max) = (region.cells(), region.least_depth(), region.greatest_depth());
+        Self {
+            cells,
+            sum: u128::from(cells) * u128::from(min + max) / 2,
+            min,
+            max,
+            zeros: u64::from(min == 0),
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        *self = Self {
+            cells: self.cells + other.cells,
+            sum: self.sum + other.sum,
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            zeros: self.zeros + other.zeros,
+        };
+    }
+
+    /// Adds the cells `base + offset`. The offsets must sum to less than 2^64.
+    #[inline(always)]
+    fn add<T: Copy + Ord + Into<u64>>(&mut self, base: u64, offsets: &[T]) {
+        let (mut sum, mut min, mut max) = (0, offsets[0], offsets[0]);
+        for &offset in offsets {
+            (sum, min, max) = (sum + offset.into(), min.min(offset), max.max(offset));
+        }
+        let has_zero = base + min.into() == 0;
+        let zeros =
+            if has_zero { offsets.iter().map(|&offset| u32::from(offset == min)).sum() } else { 0 };
+        let cells = offsets.len() as u64;
+        let sum = u128::from(sum) + u128::from(base) * u128::from(cells);
+        self.merge(&Self {
+            cells,
+            sum,
+            min: base + min.into(),
+            max: base + max.into(),
+            zeros: zeros.into(),
+        });
+    }
+}
+
+impl From<Tally> for Summary {
+    fn from(Tally { cells, sum, min, max, zeros }: Tally) -> Self {
+        Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros }
+    }
+}
+
+/// The sink that keeps nothing but a tally.
+pub struct TallySink {
+    level: Level,
+    /// With [`Baseline::Depth`], it tallies the deficits of the values that it gets.
+    baseline: Baseline,
+    tally: Mutex<Tally>,
+}
+
+impl TallySink {
+    pub fn new(level: Level, baseline: Baseline) -> Self {
+        Self { level, baseline, tally: Mutex::default() }
+    }
+
+    pub fn finish(self) -> Tally {
+        *lock(&self.tally)
+    }
+}
+
+impl Sink for TallySink {
+    fn block(&self, block: &Block) -> Result<()> {
+        let mut tally = Tally::default();
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || {
+                if self.baseline == Baseline::Depth {
+                    let mut deficits = Vec::new();
+                    let (least, _) = gather(block, self.baseline, &mut deficits);
+                    return tally.add(least, &deficits);
+                }
+                // The order does not matter, so go by that of the block's memory.
+                let mut axes: Vec<_> =
+                    block.strides.iter().copied().zip(block.region.sides()).collect();
+                axes.sort_unstable_by(|x, y| y.cmp(x));
+                let (strides, sides): (Vec<_>, Vec<_>) = axes.into_iter().unzip();
+                for_each_run(
+                    &sides,
+                    [&strides],
+                    #[inline(always)]
+                    |[from], length, [step]| {
+                        let (runs, run) = if step == 1 { (1, length) } else { (length, 1) };
+                        for i in 0..runs {
+                            tally.add(block.base, &block.offsets[from + i * step..][..run]);
+                        }
+                    },
+                );
+            },
+        );
+        lock(&self.tally).merge(&tally);
+        Ok(())
+    }
+
+    fn saturated(&self, region: &Region) {
+        let cells = region.cells();
+        lock(&self.tally).merge(&match self.baseline {
+            Baseline::Zero => Tally::of_depths(region),
+            Baseline::Depth => Tally { cells, sum: 0, min: 0, max: 0, zeros: cells },
+        });
+    }
+}
+
+impl Table {
+    /// Reads every cell.
+    pub(crate) fn summarise(&self, context: &Context) -> Result<Summary> {
+        let Contents::Machine { level, .. } = self.contents;
+        let narrow = self.bound() <= u16::MAX.into();
+        Ok(if narrow {
+            self.tally::<u16>(context, level)?
+        } else {
+            self.tally::<u64>(context, level)?
+        }
+        .into())
+    }
+
+    fn tally<T: Cell>(&self, context: &Context, level: Level) -> Result<Tally> {
+        let windows = Windows::new(self.frame.indices(), (1 << 19) / size_of::<T>() as u64);
+        let summable = (u64::MAX / self.bound()).min(1 << 20) as usize;
+        let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
+            self.read_machine(&windows.get(number), cells);
+            *tally = Tally::default();
+            vectorised(
+                level,
+                #[inline(always)]
+                || {
+                    for cells in cells.chunks(summable) {
+                        tally.add(0, cells);
+                    }
+                },
+            );
+        };
+        let mut total = Tally::default();
+        context.in_order("summing", windows.count(), produce, |(_, tally)| {
+            total.merge(tally);
+            Ok(())
+        })?;
+        Ok(total)
+    }
+}

@@ -1,0 +1,36 @@
+//! Cuts a box into windows that follow each other when it is laid out with its last axis fastest.
+
+use crate::engine::Region;
+
+pub struct Windows {
+    /// The box with its corner at 0.
+    whole: Region,
+    origin: Vec<u64>,
+    sides: Vec<u64>,
+    numbers: Region,
+}
+
+impl Windows {
+    /// Each has at most `most` cells.
+    pub fn new(region: Region, most: u64) -> Self {
+        let mut sides = region.sides();
+        let whole = Region::from_sides(&sides);
+        let mut room = most;
+        for side in sides.iter_mut().rev() {
+            // A power of two lines up with the pages.
+            (*side, room) =
+                if *side <= room { (*side, room / *side) } else { (1 << room.ilog2(), 1) };
+        }
+        Self { numbers: whole.pages(&sides), origin: region.origin(), whole, sides }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.numbers.cells()
+    }
+
+    pub fn get(&self, number: u64) -> Region {
+        let page = self.numbers.position_at(number);
+        let ranges = self.whole.page(&page, &self.sides).0.into_iter().zip(&self.origin);
+        Region(ranges.map(|(range, first)| first + range.start..first + range.end).collect())
+    }
+}
