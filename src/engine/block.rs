@@ -1,12 +1,12 @@
 //! How results leave an engine: as finished blocks, in any order, from any thread.
 
-use super::Region;
+use super::{PerHeap, Region};
 use crate::error::Result;
 
 /// The results on one region, viewed in whatever layout the engine had them.
 pub struct Block<'a> {
     pub region: Region,
-    pub strides: Vec<u64>,
+    pub strides: PerHeap,
     /// A cell's result is `base` plus its offset.
     pub base: u64,
     /// Each is below 2^31, which leaves room to add a cell's distance from a corner.

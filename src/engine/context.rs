@@ -61,6 +61,11 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
 
+    /// How many threads suit work that takes `seconds` on one. Starting any takes longer than a small job.
+    pub fn threads_for(&self, seconds: f64) -> usize {
+        if seconds < 1.5e-3 { 1 } else { self.workers.count() }
+    }
+
     /// Tells the monitor how far the job is, unless it has only just heard. Fails if it asks to stop.
     pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
         let Some(monitor) = self.monitor else { return Ok(()) };

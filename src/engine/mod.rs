@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use block::{Block, Sink, page_sides};
 pub use budget::{Budget, Charge, Cost};
 pub use context::{Context, Monitor, Progress, Workers};
-pub use region::{Region, for_each_run};
+pub use region::{PerHeap, Region, for_each_run};
 pub use vectors::{Vectors, vectorised};
 
 /// A poisoned lock means that a panic is already on its way to the caller, so there is nothing to add.

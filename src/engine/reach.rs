@@ -8,6 +8,8 @@
 //! The engine steps along its longest heap, a *column* at a time, and through a column by *lines* along its
 //! next longest. A facet overwrites its sets along its own outermost heap, so it keeps one slab of them.
 
+use smallvec::smallvec;
+
 use super::{Block, Context, Cost, Region, Sink, page_sides, vectorised};
 use crate::error::Result;
 use crate::game::Shape;
@@ -79,7 +81,7 @@ impl Reach {
         let layout = Region::from_sides(&[&[columns], &self.lengths[1..]].concat());
         let mut block = Block {
             region: self.wanted.clone(),
-            strides: vec![0; self.order.len()],
+            strides: smallvec![0; self.order.len()],
             base: 0,
             offsets: &[],
         };
@@ -227,16 +229,14 @@ impl Sets {
     /// A value is at most the depth, which the window holds, so there is always a zero to find.
     #[inline(always)]
     fn mex_along_line(&mut self, bits: &mut [u32]) {
-        let words = self.words;
-        if words == 1 {
-            let mut so_far = 0;
-            for ((seen, along), bit) in self.seen.iter().zip(&mut self.along).zip(bits) {
-                let free = !(seen | so_far);
-                so_far |= free & free.wrapping_neg();
-                (*along, *bit) = (so_far, free.trailing_zeros());
-            }
-            return;
+        match self.words {
+            1 => return self.mex_in_registers::<1>(bits),
+            2 => return self.mex_in_registers::<2>(bits),
+            3 => return self.mex_in_registers::<3>(bits),
+            4 => return self.mex_in_registers::<4>(bits),
+            _ => {}
         }
+        let words = self.words;
         let mut so_far = vec![0; words];
         let sets = self.seen.chunks_exact(words).zip(self.along.chunks_exact_mut(words));
         for ((seen, along), bit) in sets.zip(bits) {
@@ -250,6 +250,25 @@ impl Sets {
             so_far[word] |= 1 << place;
             along[word] = so_far[word];
             *bit = 64 * word as u32 + place;
+        }
+    }
+
+    /// Without a branch: adding 1 to a set carries as far as its first zero.
+    #[inline(always)]
+    fn mex_in_registers<const WORDS: usize>(&mut self, bits: &mut [u32]) {
+        let mut so_far = [0u64; WORDS];
+        let sets = self.seen.as_chunks::<WORDS>().0.iter().zip(self.along.as_chunks_mut().0);
+        for ((seen, along), bit) in sets.zip(bits) {
+            let mut carry = true;
+            *bit = 0;
+            for (seen, so_far) in seen.iter().zip(&mut so_far) {
+                let set = seen | *so_far;
+                *bit += u32::from(carry) * set.trailing_ones();
+                let raised;
+                (raised, carry) = set.overflowing_add(carry.into());
+                *so_far |= raised & !set;
+            }
+            *along = so_far;
         }
     }
 }

@@ -2,23 +2,28 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
+/// One item for each heap. Regions are made for every page, so those of a few heaps need no allocation.
+pub type PerHeap<T = u64> = SmallVec<[T; 4]>;
+
 /// A box of positions: one non-empty range for each heap.
 ///
 /// The solver makes sure that the heaps of a position sum to less than 2^62 and that the number of
 /// cells fits 64 bits, so arithmetic on either cannot wrap.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Region(pub Vec<Range<u64>>);
+pub struct Region(pub PerHeap<Range<u64>>);
 
 impl Region {
     pub fn from_sides(sides: &[u64]) -> Self {
         Self(sides.iter().map(|&side| 0..side).collect())
     }
 
-    pub fn origin(&self) -> Vec<u64> {
+    pub fn origin(&self) -> PerHeap {
         self.0.iter().map(|range| range.start).collect()
     }
 
-    pub fn sides(&self) -> Vec<u64> {
+    pub fn sides(&self) -> PerHeap {
         self.0.iter().map(|range| range.end - range.start).collect()
     }
 
@@ -51,8 +56,8 @@ impl Region {
     }
 
     /// The strides of the region laid out with its last heap fastest.
-    pub fn strides(&self) -> Vec<u64> {
-        let mut strides = vec![1; self.0.len()];
+    pub fn strides(&self) -> PerHeap {
+        let mut strides: PerHeap = smallvec![1; self.0.len()];
         for heap in (1..self.0.len()).rev() {
             strides[heap - 1] = strides[heap] * (self.0[heap].end - self.0[heap].start);
         }
@@ -81,7 +86,7 @@ impl Region {
     }
 
     /// The position that stands at `number`, last heap fastest.
-    pub fn position_at(&self, number: u64) -> Vec<u64> {
+    pub fn position_at(&self, number: u64) -> PerHeap {
         let size = |(range, stride): (&Range<u64>, u64)| {
             range.start + number / stride % (range.end - range.start)
         };
@@ -138,7 +143,7 @@ pub fn for_each_run<const N: usize>(
     strides: [&[u64]; N],
     mut visit: impl FnMut([usize; N], usize, [usize; N]),
 ) {
-    let mut axes: Vec<(usize, [usize; N])> = Vec::with_capacity(sides.len());
+    let mut axes: PerHeap<(usize, [usize; N])> = PerHeap::new();
     for (axis, &side) in sides.iter().enumerate().filter(|(_, side)| **side > 1) {
         let (side, steps) = (side as usize, strides.map(|strides| strides[axis] as usize));
         match axes.last_mut() {
@@ -150,7 +155,7 @@ pub fn for_each_run<const N: usize>(
     }
     let (length, steps) = axes.pop().unwrap_or((1, [1; N]));
     let (runs, run_strides) = axes.pop().unwrap_or((1, [0; N]));
-    let mut index = vec![0; axes.len()];
+    let mut index: PerHeap<usize> = smallvec![0; axes.len()];
     loop {
         let mut starts: [usize; N] = std::array::from_fn(|n| {
             index.iter().zip(&axes).map(|(i, (_, strides))| i * strides[n]).sum()

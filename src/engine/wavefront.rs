@@ -26,12 +26,14 @@ pub trait Grid: Sync {
 /// `report` hears the units of work done so far, on the calling thread, and may stop the run.
 pub fn run<G: Grid>(
     context: &Context,
+    threads: u64,
     grid: &G,
     slabs: u64,
     lines: &mut [G::Line],
     report: impl Fn(u64) -> Result<()>,
 ) -> Result<()> {
-    let Some(pool) = (slabs > 1 && lines.len() > 1).then(|| context.workers.pool()).flatten()
+    let Some(pool) =
+        (threads > 1 && slabs > 1 && lines.len() > 1).then(|| context.workers.pool()).flatten()
     else {
         let mut done = 0;
         for number in 0..slabs {
@@ -50,7 +52,7 @@ pub fn run<G: Grid>(
             .map(|line| Mutex::new(Gate { turn: 0, line: Some(line), waiting: Vec::new() }))
             .collect(),
         slabs,
-        under_way: slabs.min(4 * context.workers.count() as u64),
+        under_way: slabs.min(4 * threads),
         done: AtomicU64::new(0),
         failure: OnceLock::new(),
     };

@@ -59,7 +59,7 @@ impl Job {
     }
 
     pub fn wall_seconds(&self, session: &Session) -> f64 {
-        let threads = session.threads_for(self.cost.seconds);
+        let threads = session.context.threads_for(self.cost.seconds);
         match &self.engine {
             Engine::Sweep(sweep) => self.cost.seconds / sweep.useful_threads().min(threads as f64),
             _ => self.cost.seconds,
@@ -200,7 +200,7 @@ impl Planner<'_> {
     }
 
     fn sweep(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Option<Job> {
-        let sweep = Sweep::new(&shape.as_auxiliary()?, region)?;
+        let sweep = Sweep::new(&shape.as_auxiliary()?, region, self.session.context.shortcuts)?;
         Some(Job::new(
             sweep.cost(self.session.context.shortcuts),
             Engine::Sweep(sweep),

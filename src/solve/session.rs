@@ -41,11 +41,6 @@ impl Session<'_> {
         }))
     }
 
-    pub fn threads_for(&self, seconds: f64) -> usize {
-        // Asking for the number of cores takes longer than a small job.
-        if seconds < 1e-3 { 1 } else { self.context.workers.count() }
-    }
-
     pub fn plan(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
         Planner { session: self }.plan(shape, region, quantity)
     }
@@ -72,7 +67,7 @@ impl Session<'_> {
     /// Refuses a pass over a whole table, at `seconds_per_cell`, that would take too long.
     pub fn admit_pass(&self, frame: &Frame, seconds_per_cell: f64) -> Result<()> {
         let seconds = frame.indices().cells() as f64 * seconds_per_cell;
-        self.admit(Cost { seconds: seconds / self.threads_for(seconds) as f64, bytes: 0.0 })
+        self.admit(Cost { seconds: seconds / self.context.threads_for(seconds) as f64, bytes: 0.0 })
     }
 
     pub fn table(&self, frame: Frame) -> Result<Table> {

@@ -18,7 +18,7 @@ pub use summary::Summary;
 pub(crate) use summary::{Tally, TallySink};
 pub(crate) use windows::Windows;
 
-use crate::engine::Region;
+use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::game::{Axis, Extent, Game, Quantity, Shape, heap_names};
 use crate::words;
@@ -99,7 +99,7 @@ impl Frame {
 
     /// The positions, if they are small enough for the engines.
     pub fn region(&self) -> Option<Region> {
-        let mut ranges = Vec::new();
+        let mut ranges = PerHeap::new();
         for size in &self.origin {
             let size = u64::try_from(size).ok().filter(|&size| size < 1 << 62)?;
             ranges.push(size..size + 1);
@@ -121,7 +121,7 @@ impl Table {
 
     /// The cell at `index`, or `None` if the table has no such index.
     pub fn get(&self, index: &[u64]) -> Option<BigInt> {
-        let window: Vec<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
+        let window: PerHeap<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
         self.check(&window).ok()?;
         (!window.iter().any(Range::is_empty)).then(|| self.cells(&Region(window)).remove(0).into())
     }
@@ -133,7 +133,7 @@ impl Table {
     /// If the window leaves the table, if `cells` is not its size, or if a cell does not fit `T`.
     pub fn read<T: TryFrom<u64>>(&self, window: &[Range<u64>], cells: &mut [T]) -> Result<()> {
         self.check(window)?;
-        let window = Region(window.to_vec());
+        let window = Region(window.iter().cloned().collect());
         if window.cells() != cells.len() as u64 {
             let message = format!(
                 "the window has {} cells, but the buffer has {}",

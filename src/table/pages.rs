@@ -11,8 +11,8 @@ use fearless_simd::Level;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::Cell;
-use crate::engine::{Block, Budget, Region, Sink, for_each_run, lock, vectorised};
-use crate::error::Result;
+use crate::engine::{Block, Budget, PerHeap, Region, Sink, for_each_run, lock, vectorised};
+use crate::error::{Error, Result};
 
 /// What a page's entries are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,17 +30,22 @@ enum Pattern {
     Wide(Box<[u32]>),
 }
 
+#[derive(Clone, Copy)]
 struct Page {
     least: u64,
-    pattern: usize,
+    pattern: u32,
 }
+
+/// Pages with neighbouring numbers are kept together, so that reading a row takes few look-ups.
+const SHELF: u64 = 16;
+type Shelves = HashMap<u64, Box<[Option<Page>; SHELF as usize]>>;
 
 pub struct Pages {
     region: Region,
     sides: Vec<u64>,
     pub baseline: Baseline,
-    /// By their number in [`Region::pages`].
-    pages: HashMap<u64, Page>,
+    /// The pages, by their number in [`Region::pages`].
+    shelves: Shelves,
     patterns: Vec<Pattern>,
     pub greatest_entry: u64,
 }
@@ -53,7 +58,7 @@ pub fn gather(block: &Block, baseline: Baseline, entries: &mut Vec<u32>) -> (u64
     const LIFT: u32 = 1 << 31;
     let region = &block.region;
     entries.resize(region.cells() as usize, 0);
-    let distances = vec![u64::from(baseline == Baseline::Depth); region.0.len()];
+    let distances = PerHeap::from_elem(u64::from(baseline == Baseline::Depth), region.0.len());
     for_each_run(
         &region.sides(),
         [&region.strides(), &block.strides, &distances],
@@ -93,14 +98,19 @@ impl Pages {
         let (numbering, strides) = (all.strides(), window.strides());
         let mut index = met.origin();
         loop {
-            if let Some(page) = self.pages.get(&all.number_of(&index, &numbering)) {
+            let number = all.number_of(&index, &numbering);
+            if let Some(page) = self
+                .shelves
+                .get(&(number / SHELF))
+                .and_then(|shelf| shelf[(number % SHELF) as usize])
+            {
                 let (whole, shared) =
                     (self.region.page(&index, &self.sides), window.page(&index, &self.sides));
                 let own_strides = whole.strides();
                 let from = whole.offset_of(&shared, &own_strides) as usize;
                 let cells = &mut cells[window.offset_of(&shared, &strides) as usize..];
                 let walk = (&shared.sides()[..], [&strides[..], &own_strides[..]]);
-                match &self.patterns[page.pattern] {
+                match &self.patterns[page.pattern as usize] {
                     Pattern::Narrow(pattern) => {
                         self.apply_pattern(page.least, &pattern[from..], walk, cells)
                     }
@@ -161,7 +171,7 @@ pub struct PageWriter<'a> {
 
 #[derive(Default)]
 struct Written {
-    pages: HashMap<u64, Page>,
+    shelves: Shelves,
     patterns: Vec<Pattern>,
     /// Each pattern's hash and its place in `patterns`.
     places: HashTable<(u64, usize)>,
@@ -169,8 +179,8 @@ struct Written {
 }
 
 impl<'a> PageWriter<'a> {
-    /// What one page takes besides its pattern, with the slack of a hash table.
-    pub const BYTES_PER_PAGE: usize = 56;
+    /// What one page takes besides its pattern, with its share of a shelf's upkeep.
+    pub const BYTES_PER_PAGE: usize = size_of::<Option<Page>>() + 4;
 
     pub fn new(
         budget: &'a Budget,
@@ -184,13 +194,13 @@ impl<'a> PageWriter<'a> {
     }
 
     pub fn finish(self) -> Pages {
-        let Written { pages, patterns, greatest_entry, .. } =
+        let Written { shelves, patterns, greatest_entry, .. } =
             std::mem::take(&mut *lock(&self.written));
         Pages {
             region: self.region,
             sides: self.sides,
             baseline: self.baseline,
-            pages,
+            shelves,
             patterns,
             greatest_entry,
         }
@@ -214,24 +224,29 @@ impl<'a> PageWriter<'a> {
             return Ok(());
         }
         let hash = self.hasher.hash_one(&pattern);
-        let mut bytes = Self::BYTES_PER_PAGE;
-        let Written { pages, patterns, places, greatest_entry } = &mut *lock(&self.written);
-        let place = places.entry(
-            hash,
-            |&(other, place)| other == hash && patterns[place] == pattern,
-            |&(hash, _)| hash,
-        );
-        let &(_, place) = place
-            .or_insert_with(|| {
-                bytes +=
-                    96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
-                patterns.push(pattern);
-                (hash, patterns.len() - 1)
-            })
-            .get();
-        pages.insert(number, Page { least, pattern: place });
+        let mut bytes = 0;
+        let mut written = lock(&self.written);
+        let Written { shelves, patterns, places, greatest_entry } = &mut *written;
+        let is_same = |&(other, place): &(u64, usize)| other == hash && patterns[place] == pattern;
+        let place = places.entry(hash, is_same, |&(hash, _)| hash).or_insert_with(|| {
+            bytes +=
+                96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
+            patterns.push(pattern);
+            (hash, patterns.len() - 1)
+        });
+        let pattern = place
+            .get()
+            .1
+            .try_into()
+            .map_err(|_| Error::too_large("a table has at most 2^32 distinct pages"))?;
+        let shelf = shelves.entry(number / SHELF).or_insert_with(|| {
+            bytes += SHELF as usize * Self::BYTES_PER_PAGE;
+            Box::default()
+        });
+        shelf[(number % SHELF) as usize] = Some(Page { least, pattern });
         *greatest_entry = (least + u64::from(span)).max(*greatest_entry);
-        self.budget.spend(bytes)
+        drop(written);
+        if bytes > 0 { self.budget.spend(bytes) } else { Ok(()) }
     }
 }
 

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use super::pages::{Baseline, gather};
 use super::{Cell, Contents, Table, Windows};
-use crate::engine::{Block, Context, Region, Sink, for_each_run, lock, vectorised};
+use crate::engine::{Block, Context, PerHeap, Region, Sink, for_each_run, lock, vectorised};
 use crate::error::Result;
 
 /// The figures of a whole table.
@@ -124,10 +124,10 @@ impl Sink for TallySink {
                     return tally.add(least, &deficits);
                 }
                 // The order does not matter, so go by that of the block's memory.
-                let mut axes: Vec<_> =
+                let mut axes: PerHeap<_> =
                     block.strides.iter().copied().zip(block.region.sides()).collect();
                 axes.sort_unstable_by(|x, y| y.cmp(x));
-                let (strides, sides): (Vec<_>, Vec<_>) = axes.into_iter().unzip();
+                let (strides, sides): (PerHeap, PerHeap) = axes.into_iter().unzip();
                 for_each_run(
                     &sides,
                     [&strides],

@@ -1,12 +1,12 @@
 //! Cuts a box into windows that follow each other when it is laid out with its last axis fastest.
 
-use crate::engine::Region;
+use crate::engine::{PerHeap, Region};
 
 pub struct Windows {
     /// The box with its corner at 0.
     whole: Region,
-    origin: Vec<u64>,
-    sides: Vec<u64>,
+    origin: PerHeap,
+    sides: PerHeap,
     numbers: Region,
 }
 

@@ -19,14 +19,16 @@ use crate::engine::wavefront::{self, Grid};
 use crate::engine::{Budget, Charge, Context, Region, lock};
 use crate::error::Result;
 
-/// About how many tiles make one job: enough to hide its hand-over, few enough to keep every core busy.
-const TILES_PER_JOB: u64 = 16;
+/// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
+const JOB_SECONDS: f64 = 1.5e-4;
 
 /// A sweep under way: all tiles before one column are done.
 pub struct Front<'a> {
     tiles: Tiles<'a>,
     lines: Vec<Line<'a>>,
     next_column: u64,
+    threads: u64,
+    tiles_per_job: u64,
     _charge: Charge<'a>,
 }
 
@@ -90,8 +92,10 @@ impl<'a> Front<'a> {
         let strips = tiles.strips();
         let mut charge = context.budget.charge();
         charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
-        let strips_per_line =
-            (strips / (4 * context.workers.count() as u64)).clamp(1, TILES_PER_JOB);
+        let seconds = sweep.cost(context.shortcuts).seconds;
+        let threads = context.threads_for(seconds) as u64;
+        let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(context.shortcuts)).ceil() as u64;
+        let strips_per_line = (strips / (4 * threads)).clamp(1, tiles_per_job);
         let line = |first_strip: u64| Line {
             first_strip,
             edges: (first_strip..strips.min(first_strip + strips_per_line))
@@ -99,7 +103,7 @@ impl<'a> Front<'a> {
                 .collect(),
         };
         let lines = (0..strips).step_by(strips_per_line as usize).map(line).collect();
-        Ok(Self { tiles, lines, next_column: 0, _charge: charge })
+        Ok(Self { tiles, lines, next_column: 0, threads, tiles_per_job, _charge: charge })
     }
 
     /// Does the columns of tiles before `end`. With `is_last`, edges that would only serve later ones are
@@ -114,15 +118,16 @@ impl<'a> Front<'a> {
     ) -> Result<()> {
         let columns = std::mem::replace(&mut self.next_column, end)..end;
         let count = columns.end - columns.start;
-        let most_per_slab = (count / (4 * context.workers.count() as u64)).max(1);
+        let most_per_slab = (count / (4 * self.threads)).max(1);
         let columns_per_slab =
-            (TILES_PER_JOB / self.lines[0].edges.len() as u64).min(most_per_slab);
+            (self.tiles_per_job / self.lines[0].edges.len() as u64).min(most_per_slab);
         let rows = self.tiles.sweep.tiles_along(self.tiles.sweep.row_heap) as f64;
         let mirrored = if self.tiles.symmetric { (rows - 1.0) / 2.0 } else { 0.0 };
         let total = self.tiles.strips() as f64 * (count as f64 - mirrored);
         let advance = Advance { tiles: &self.tiles, columns, columns_per_slab, is_last, outlet };
         wavefront::run(
             context,
+            self.threads,
             &advance,
             count.div_ceil(columns_per_slab),
             &mut self.lines,

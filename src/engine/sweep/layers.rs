@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u32x16};
+use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 
 use super::layout::Lanes;
 use super::tile::{Record, Tile};
@@ -18,6 +18,9 @@ const GROUP: usize = 16;
 pub struct Layers {
     ring: Vec<u32>,
     counters: Vec<u32>,
+    /// One band's takes, diagonal by diagonal.
+    skewed: Vec<u32>,
+    /// The same, row by row.
     takes: Vec<u32>,
 }
 
@@ -60,7 +63,7 @@ impl Layers {
         let mut finished = 0;
         for (band, takes) in swept.chain(saturated) {
             match takes {
-                Some(takes) => self.unskew(&tile.layout.places, takes),
+                Some(takes) => self.unskew(simd, &tile.layout.places, takes),
                 None => self.takes.fill(u32::MAX),
             }
             let first_value = ((band - tile.first_band) * BAND as u64) as u32;
@@ -81,15 +84,18 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn unskew(&mut self, places: &[u16], takes: &[[Lanes; 2]]) {
-        let mut joined = [0; 2 * SIDE * SIDE];
+    fn unskew<S: Simd>(&mut self, simd: S, places: &[u16], takes: &[[Lanes; 2]]) {
+        const SLOTS: usize = 2 * SIDE * SIDE;
+        self.skewed.resize(SLOTS, 0);
+        let joined = &mut self.skewed[..SLOTS];
         for (joined, [low, high]) in joined.chunks_exact_mut(SIDE).zip(takes) {
-            for slot in 0..SIDE {
-                joined[slot] = u32::from(low.0[slot] as u16) | u32::from(high.0[slot] as u16) << 16;
-            }
+            let low = u16x32::from_slice(simd, bytemuck::cast_slice(&low.0)).widen();
+            let high = u16x32::from_slice(simd, bytemuck::cast_slice(&high.0)).widen();
+            (low.0 | high.0 << 16).store_slice(&mut joined[..GROUP]);
+            (low.1 | high.1 << 16).store_slice(&mut joined[GROUP..]);
         }
         for (takes, &place) in self.takes.iter_mut().zip(places) {
-            *takes = joined[usize::from(place) % joined.len()];
+            *takes = joined[usize::from(place) % SLOTS];
         }
     }
 

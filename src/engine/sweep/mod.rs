@@ -41,11 +41,13 @@ pub struct Sweep {
     plane_heaps: Vec<usize>,
     /// Counters stop here. The layers below it are exact all the same, since none depends on a higher one.
     height: u16,
+    /// The rows that are swept. Any further ones have their thresholds by threshold-same-length.
+    rows: u64,
 }
 
 impl Sweep {
     /// None unless there are two Nim heaps or more.
-    pub fn new(heaps: &AuxiliaryHeaps, wanted: &Region) -> Option<Self> {
+    pub fn new(heaps: &AuxiliaryHeaps, wanted: &Region, shortcuts: bool) -> Option<Self> {
         let mut plane_heaps = heaps.nim.clone();
         plane_heaps.sort_by_key(|&heap| wanted.0[heap].end);
         let (column_heap, row_heap) = (plane_heaps.pop()?, plane_heaps.pop()?);
@@ -53,7 +55,13 @@ impl Sweep {
         plane_heaps.reverse();
         let layers = heaps.auxiliary.map_or(u64::MAX, |heap| wanted.0[heap].end);
         let height = layers.min(MAX_HEIGHT.into()) as u16;
+        // The block where both heaps have the top bit is the dearest, and no other tile reads its edges.
+        let mut rows = wanted.0[row_heap].end;
+        if shortcuts && heaps.auxiliary.is_none() && plane_heaps.is_empty() {
+            rows = rows.min((wanted.0[column_heap].end.next_power_of_two() / 2).max(SIDE as u64));
+        }
         Some(Self {
+            rows,
             wanted: wanted.clone(),
             auxiliary: heaps.auxiliary,
             row_heap,
@@ -68,11 +76,13 @@ impl Sweep {
         if self.height == MAX_HEIGHT && self.length(self.row_heap) > 1 << 16 {
             return Err(outlet::overflow());
         }
+        let outlet = Outlet { sweep: self, sink };
         let mut front = Front::new(context, self, context.shortcuts)?;
         let columns = self.tiles_along(self.column_heap);
-        let outlet = Outlet { sweep: self, sink };
-        front
-            .advance(context, columns, true, &outlet, |done| context.report("sweeping", Some(done)))
+        front.advance(context, columns, true, &outlet, |done| {
+            context.report("sweeping", Some(done))
+        })?;
+        outlet.emit_same_length(context)
     }
 
     /// A page is one layer of one tile.
@@ -81,8 +91,9 @@ impl Sweep {
         (0..self.wanted.0.len()).map(|heap| if is_tiled(heap) { SIDE as u64 } else { 1 }).collect()
     }
 
+    /// How many sizes of a heap are swept, from 0.
     fn length(&self, heap: usize) -> u64 {
-        self.wanted.0[heap].end
+        if heap == self.row_heap { self.rows } else { self.wanted.0[heap].end }
     }
 
     fn tiles_along(&self, heap: usize) -> u64 {
@@ -103,6 +114,12 @@ impl Sweep {
         self.plane_heaps.iter().map(|&heap| self.length(heap) as f64).product()
     }
 
+    fn tiles(&self, symmetric: bool) -> f64 {
+        let [rows, columns] =
+            [self.row_heap, self.column_heap].map(|heap| self.tiles_along(heap) as f64);
+        self.planes() * rows * if symmetric { columns - (rows - 1.0) / 2.0 } else { columns }
+    }
+
     /// How many threads the wavefront can keep busy.
     pub fn useful_threads(&self) -> f64 {
         (self.planes() * self.tiles_along(self.row_heap) as f64)
@@ -111,22 +128,17 @@ impl Sweep {
 
     /// The constants are fitted to runs on squares and cubes.
     pub fn cost(&self, shortcuts: bool) -> Cost {
-        let [rows, columns] =
-            [self.row_heap, self.column_heap].map(|heap| self.tiles_along(heap) as f64);
+        let rows = self.tiles_along(self.row_heap) as f64;
         let planes = self.planes();
         let others = self.plane_heaps.len() as f64;
         let (height, breadth) = (f64::from(self.height), self.breadth() as f64);
         let diagonals = self.length(self.row_heap).min(SIDE as u64) as f64 + 15.0;
-        let (tiles, swept, passed) = if shortcuts {
+        let (swept, passed) = if shortcuts {
             let swept =
                 1.0 + 0.5 * (1.0 + breadth / 16.0).log2() + height.min(breadth / 5.0) / 64.0;
-            (planes * rows * (columns - (rows - 1.0) / 2.0), swept, breadth / 64.0)
+            (swept, breadth / 64.0)
         } else {
-            (
-                planes * rows * columns,
-                (height + self.wanted.greatest_depth() as f64 / 2.0) / BAND as f64,
-                0.0,
-            )
+            ((height + self.wanted.greatest_depth() as f64 / 2.0) / BAND as f64, 0.0)
         };
         let band_seconds = diagonals * (6e-8 + 6e-8 * others);
         let layer_seconds = if self.auxiliary.is_some() {
@@ -142,7 +154,8 @@ impl Sweep {
         let other_edges =
             self.plane_heaps.first().map_or(0.0, |&heap| 2.0 * planes / self.length(heap) as f64);
         Cost {
-            seconds: tiles * (1e-6 + swept * band_seconds + passed * 3e-9 + layer_seconds),
+            seconds: self.tiles(shortcuts)
+                * (1e-6 + swept * band_seconds + passed * 3e-9 + layer_seconds),
             bytes: planes * (rows + 2.0) * edge_bytes(1.0) + other_edges * edge_bytes(diagonals),
         }
     }

@@ -1,12 +1,13 @@
 //! Hands a finished tile to a sink, in the caller's heaps, and its mirror image too.
 
 use fearless_simd::Simd;
+use smallvec::smallvec;
 
 use super::layers::Layers;
 use super::layout::load;
 use super::tile::{Record, Tile};
 use super::{BAND, MAX_HEIGHT, SIDE, Sweep};
-use crate::engine::{Block, Region, Sink};
+use crate::engine::{Block, Context, PerHeap, Region, Sink};
 use crate::error::{Error, Result};
 
 pub struct Outlet<'a> {
@@ -18,7 +19,7 @@ pub struct Outlet<'a> {
 /// A tile's cells in every wanted layer, and the strides of one of its layers.
 pub struct Image {
     region: Region,
-    strides: Vec<u64>,
+    strides: PerHeap,
 }
 
 pub fn overflow() -> Error {
@@ -39,7 +40,7 @@ impl Outlet<'_> {
         let Sweep { wanted, row_heap, column_heap, plane_heaps, .. } = self.sweep;
         let orientations = [(*row_heap, *column_heap), (*column_heap, *row_heap)];
         let image = |&(row_heap, column_heap): &(usize, usize)| {
-            let mut image = Image { region: wanted.clone(), strides: vec![0; wanted.0.len()] };
+            let mut image = Image { region: wanted.clone(), strides: smallvec![0; wanted.0.len()] };
             (image.region.0[row_heap], image.strides[row_heap]) =
                 (row..row + rows as u64, SIDE as u64);
             (image.region.0[column_heap], image.strides[column_heap]) =
@@ -108,6 +109,31 @@ impl Outlet<'_> {
                 (block.region.0[auxiliary], block.strides[auxiliary]) =
                     (finished.layers.clone(), finished.stride as u64);
                 self.send(&block)
+            })
+        })
+    }
+
+    /// The thresholds past the rows that were swept: A(P + k, P + l) = P − max(k, l).
+    pub fn emit_same_length(&self, context: &Context) -> Result<()> {
+        let Sweep { wanted, rows: top_bit, row_heap, .. } = self.sweep;
+        let block = Region(smallvec![*top_bit..2 * top_bit; 2]);
+        let has_more_rows = wanted.0[*row_heap].end > *top_bit;
+        let Some(block) = block.intersection(wanted).filter(|_| has_more_rows) else {
+            return Ok(());
+        };
+        let (sides, mut offsets) = (self.sweep.page_sides(), Vec::new());
+        block.pages(&sides).try_for_each(|page| {
+            let page = block.page(page, &sides);
+            let (rows, columns) = (page.0[0].clone(), page.0[1].clone());
+            let corner = rows.end.max(columns.end);
+            offsets.clear();
+            rows.for_each(|b| offsets.extend(columns.clone().map(|c| (corner - b.max(c)) as u32)));
+            context.report("sweeping", Some(1.0))?;
+            self.sink.block(&Block {
+                strides: page.strides(),
+                region: page,
+                base: 2 * top_bit - corner,
+                offsets: &offsets,
             })
         })
     }

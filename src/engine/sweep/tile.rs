@@ -176,3 +176,92 @@ impl Tile<'_> {
         (least.into_iter().fold(IDLE, u16::min), deepest.into_iter().fold(0, u16::max))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch, i16x8, i16x16, i16x32};
+
+    use super::super::layers::Layers;
+    use super::*;
+    use crate::engine::Budget;
+    use crate::{Axis, Game, Method, Quantity, Solver};
+
+    const HEIGHT: u16 = 5;
+    const PLANES: usize = 2;
+    const ROWS: usize = SIDE + 7;
+
+    /// Sweeps the tiles (0, 0), (0, 1) and, by symmetry, (1, 1) of two planes with vectors of type `V`,
+    /// and gives each cell's heaps and value.
+    fn sweep_corner<S: Simd, V: SimdInt<S, Element = Stored>>(simd: S) -> Vec<([u64; 4], u64)> {
+        let budget = Budget::new(None);
+        let open = || Edge::open(&budget, HEIGHT, 0);
+        let (mut rows, mut columns) = ([open(), open()], [[open(), open()], [open(), open()]]);
+        let mut cells = Vec::new();
+        for (row, column) in [(0, 0), (0, 1), (1, 1)] {
+            let layout = Layout::new(SIDE.min(ROWS - row * SIDE), V::LEN);
+            let mut across = open();
+            for plane in 0..PLANES {
+                let (rows, columns) = (&mut rows[plane], &mut columns[column][plane]);
+                if row == 1 {
+                    rows.mirror(columns, &layout);
+                }
+                let (corner, first_band) =
+                    (((row + column) * SIDE + plane) as u64, (row ^ column) as u64);
+                let tile =
+                    Tile { layout: &layout, corner, first_band, height: HEIGHT, shortcuts: true };
+                let mut record = Record::default();
+                tile.sweep::<S, V, true>(
+                    simd,
+                    &mut Edges { rows, columns, others: vec![&mut across] },
+                    &mut record,
+                );
+                let decoded = Layers::default().decode(
+                    simd,
+                    &tile,
+                    &record,
+                    HEIGHT.into(),
+                    &mut |finished| {
+                        for (a, layer) in
+                            finished.layers.zip(finished.offsets.chunks(finished.stride))
+                        {
+                            for (cell, &offset) in layer[..layout.rows * SIDE].iter().enumerate() {
+                                let [b, c] =
+                                    [row * SIDE + cell / SIDE, column * SIDE + cell % SIDE]
+                                        .map(|size| size as u64);
+                                cells.push((
+                                    [a, plane as u64, b, c],
+                                    first_band * BAND as u64 + u64::from(offset),
+                                ));
+                            }
+                        }
+                        Ok(())
+                    },
+                );
+                decoded.unwrap();
+            }
+        }
+        cells
+    }
+
+    /// A processor without AVX-512 still runs the 32-lane kernel here, on pairs of narrower vectors.
+    #[test]
+    fn every_lane_count_agrees_with_the_definition() {
+        let axes =
+            [HEIGHT.into(), PLANES, ROWS, 2 * SIDE].map(|length| Axis::from(0..length as u64));
+        let table = Solver::new()
+            .method(Method::Definition)
+            .table(&Game::aux(), &axes, Quantity::Value)
+            .unwrap();
+        let runs = dispatch!(Level::new(), simd => [
+            sweep_corner::<_, i16x8<_>>(simd),
+            sweep_corner::<_, i16x16<_>>(simd),
+            sweep_corner::<_, i16x32<_>>(simd),
+        ]);
+        for cells in runs {
+            assert_eq!(cells.len(), usize::from(HEIGHT) * PLANES * (ROWS + SIDE) * SIDE);
+            for (position, value) in cells {
+                assert_eq!(table.get(&position), Some(value.into()), "at {position:?}");
+            }
+        }
+    }
+}

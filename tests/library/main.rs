@@ -1,0 +1,45 @@
+//! Tests of the library, through its public interface.
+
+mod engines;
+mod figures;
+mod formats;
+mod limits;
+mod moves;
+mod oracle;
+mod syntax;
+
+use std::ops::Range;
+
+use grundy::{Axis, Table};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1802), failure_persistence: None, ..Config::default() }
+}
+
+/// Axes as they are typed, parted by spaces.
+fn axes(text: &str) -> Vec<Axis> {
+    text.split_whitespace().map(|axis| axis.parse().unwrap()).collect()
+}
+
+fn axes_of(ranges: &[Range<u64>]) -> Vec<Axis> {
+    ranges.iter().cloned().map(Axis::from).collect()
+}
+
+fn cells(table: &Table) -> Vec<u64> {
+    let window: Vec<_> = table.shape().iter().map(|&length| 0..length).collect();
+    let mut cells = vec![0; table.shape().iter().product::<u64>() as usize];
+    table.read(&window, &mut cells).unwrap();
+    cells
+}
+
+/// Every position of a box, last heap fastest.
+fn positions(ranges: &[Range<u64>]) -> Vec<Vec<u64>> {
+    ranges.iter().fold(vec![vec![]], |so_far, range| {
+        so_far
+            .iter()
+            .flat_map(|start| range.clone().map(move |size| [&start[..], &[size]].concat()))
+            .collect()
+    })
+}

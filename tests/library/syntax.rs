@@ -1,0 +1,136 @@
+//! Text in, and what it means or what is wrong with it.
+
+use std::fmt::Debug;
+use std::str::FromStr;
+
+use grundy::{Axis, Error, ErrorKind, Game, Position, Quantity};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+fn assert_refused<T: FromStr<Err = Error> + Debug>(kind: ErrorKind, cases: &[(&str, &str)]) {
+    for (text, cause) in cases {
+        let error = text.parse::<T>().expect_err(text);
+        assert!(error.kind() == kind && error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn games() {
+    let cases = [
+        ("NIM", "nim"),
+        (" aux ( 3 ) ", "aux(3)"),
+        ("nim⊞(nim⊕nim)", "nim | (nim + nim)"),
+        ("((aux)) + nim + (nim|nim)", "aux + nim + (nim | nim)"),
+    ];
+    for (text, shown) in cases {
+        assert_eq!(text.parse::<Game>().unwrap().to_string(), shown);
+    }
+    assert_refused::<Game>(
+        ErrorKind::BadInput,
+        &[
+            ("", "expected a game"),
+            ("nym", "did you mean `nim`?"),
+            ("auxiliary", "did you mean `aux`?"),
+            ("chess", "the choices are nim, aux"),
+            (
+                "nim | nim + nim",
+                "mixing operators needs parentheses, as in `nim | (nim + nim)`\n  nim | nim + nim\n            ^",
+            ),
+            ("nim ⊕ (nim", "expected `)`, but the text ends\n  nim ⊕ (nim\n            ^"),
+            ("nim nim", "but found `n`"),
+            ("aux(-1)", "cannot be negative"),
+        ],
+    );
+    let nested = |depth| format!("{}nim{}", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(nested(200).parse::<Game>().unwrap(), Game::nim());
+    assert_refused::<Game>(
+        ErrorKind::TooLarge,
+        &[(&nested(201), "200 deep"), ("aux(10^20)", "a million Nim heaps")],
+    );
+}
+
+#[test]
+fn positions() {
+    let cases = [
+        ("3 5 6", "3 5 6"),
+        ("3,5,6", "3 5 6"),
+        (" ( 3, 5, 6 ) ", "3 5 6"),
+        ("(1,100,200)", "1 100 200"),
+        ("1000,200", "1000 200"),
+        ("1_000_000 1e6 2E3 007", "1000000 1000000 2000 7"),
+        ("2^60+5 10^18-1", "1152921504606846981 999999999999999999"),
+        ("2^3^2 2**3 1+2*3 10 - 3 - 2", "512 8 7 5"),
+        ("(1+2)*(3+4)", "21"),
+        ("0^0 0^5 1^(10^30) -2^2+5", "1 0 1 1"),
+    ];
+    for (text, shown) in cases {
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), shown, "{text}");
+    }
+    assert_refused::<Position>(
+        ErrorKind::BadInput,
+        &[
+            ("1,000", "`1,000` is ambiguous"),
+            ("3 12,345,678", "write `12345678` for one heap or `12 345 678` for several"),
+            ("(1,000)", "ambiguous"),
+            ("3 -5", "cannot be negative"),
+            ("2-3", "cannot be negative"),
+            ("2^-1", "an exponent cannot be negative"),
+            ("(1+1)^3", "only after a literal"),
+            ("1.5", "must be whole"),
+            ("0..5", "no ranges"),
+            ("1__0", "not a number"),
+            ("0x10", "not a number"),
+            ("3,,5", "expected a number"),
+            ("", "expected a number"),
+        ],
+    );
+    assert!("2^999999".parse::<Position>().is_ok());
+    let (long, deep) = ("9".repeat(400_000), "2^".repeat(300));
+    let too_long = ["2^1000000", "1e400000", "9^9^9^9", "2^999999*2", "2^999999+2^999999", &long]
+        .map(|text| (text, "a million bits"));
+    assert_refused::<Position>(ErrorKind::TooLarge, &too_long);
+    assert_refused::<Position>(ErrorKind::TooLarge, &[(&deep, "200 deep")]);
+}
+
+#[test]
+fn axes() {
+    let cases = [
+        ("7", Axis::from(7)),
+        ("3..=9", (3..10).into()),
+        (" 2^3 .. 2^3+1", (8..=9).into()),
+        ("5..", (5..).into()),
+    ];
+    for (text, axis) in cases {
+        assert_eq!(text.parse::<Axis>().unwrap(), axis);
+    }
+    assert_refused::<Axis>(
+        ErrorKind::BadInput,
+        &[
+            ("5..3", "ends before it starts"),
+            ("0...3", "expected a number"),
+            ("0.3", "two dots"),
+            ("0..1,000", "no commas"),
+            ("n", "expected a number"),
+        ],
+    );
+    assert_refused::<Quantity>(ErrorKind::BadInput, &[("treshold", "did you mean `threshold`?")]);
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn text_reads_back_or_has_its_fault_marked(text in "(nim|aux|[0-9]{1,3}|\\.\\.|[-+*|^(),_e=. ⊕é\t]){0,10}") {
+        let (game, position) = (text.parse::<Game>(), text.parse::<Position>());
+        if let Ok(game) = &game {
+            prop_assert_eq!(&game.to_string().parse::<Game>().unwrap(), game);
+        }
+        if let Ok(position) = &position {
+            prop_assert_eq!(&position.to_string().parse::<Position>().unwrap(), position);
+        }
+        for error in [game.err(), position.err(), text.parse::<Axis>().err()].into_iter().flatten() {
+            prop_assert!(error.to_string().ends_with('^'));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Each mistake gets its exit status and a message that names the cause.
+
+use crate::shell;
+
+fn assert_fails(status: i32, cases: &[(&str, &str)]) {
+    for (arguments, cause) in cases {
+        let outcome = shell(&format!("grundy {arguments}"));
+        assert!(
+            outcome.status == Some(status) && outcome.err.contains(cause) && outcome.out.is_empty(),
+            "{arguments}: {outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn bad_input_has_status_two() {
+    assert_fails(
+        2,
+        &[
+            ("", "Usage"),
+            ("tabel aux 1 2 3", "'table'"),
+            ("table aux 0..3 --sumary", "'--summary'"),
+            ("value axu 1 2 3", "did you mean `aux`?"),
+            ("value aux", "<POSITION>"),
+            ("value 'nim + nim' 1 2 3", "`nim + nim` takes 2 heaps, but 3 were given"),
+            ("table 'aux + nim' 0..3", "takes 4 heaps, but 1 was given"),
+            ("value aux 1 -2 3", "negative"),
+            ("table aux -1..5 2 3", "negative"),
+            ("value nim 1,000", "ambiguous"),
+            ("value aux 1 2 3 --of valeu", "did you mean `value`?"),
+            ("value aux 1 2 3 --method defintion", "did you mean `definition`?"),
+            ("value aux 1 2 3 --threads 0", "--threads"),
+            ("value aux 1 2 3 --memory lots", "such as 400MB"),
+            ("value \"$(printf '\\377')\" 1", "UTF-8"),
+            ("moves aux 1 2 3 --to some", "a number or `any`"),
+            ("table aux 1 0.. 3", "heap b has no end"),
+            ("table aux b=0..3 0..3", "two heaps are called `b`"),
+            ("table aux value=0..3", "cannot name a heap"),
+            ("table aux 0..3 --format cvs", "did you mean `csv`?"),
+            ("table aux 0..3 --format csv --json", "different formats"),
+            ("table aux 0..3 -o table.xlsx", "add --format"),
+            ("table aux 0..3 --summary -o table.npy", "not as npy"),
+            (
+                "table aux 0..3 -o missing/table.csv",
+                "cannot write `missing/table.csv`: No such file",
+            ),
+            ("table aux 0..3 -o .", "Is a directory"),
+            (
+                "table '(nim + nim) | (nim + nim)' 0..3 0..3 0..3 0..3 --method sweep",
+                "`sweep` cannot compute",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn too_large_has_status_three_and_an_estimate() {
+    assert_fails(
+        3,
+        &[
+            ("table aux 0..10^6 0..10^6 0..10^6 --summary --memory 1GB", "of memory and"),
+            (
+                "table aux 0..1023 0..1023 0..1023 --summary --memory 100kB",
+                "the memory limit is 100 kB",
+            ),
+            ("table aux 0..2 0..12 0..10^15 --summary", "--force lifts it"),
+            ("table nim 0..10^18", "years"),
+            ("table nim 0..10^10 0..10^10 --summary", "1.0e20 cells"),
+            ("table nim 0..10^400 --summary", "cells"),
+            (
+                "table aux 0..70000 0..70000 0..70000 --summary --memory 1TB",
+                "as far as the sweep counts",
+            ),
+            ("value aux 3000 3000 3000 --method definition --memory 1GB", "of memory"),
+            ("value nim 2^2^30", "a million bits"),
+            ("moves nim 1 --to 2^2^30", "a million bits"),
+        ],
+    );
+}
+
+#[test]
+fn a_bad_line_of_input_is_named_and_earlier_answers_stand() {
+    let outcome = shell(
+        r"printf '\357\273\2771 5 6\r\n\n# a comment\n(2, 5, 6)\n3 five 6\n' | grundy value aux -",
+    );
+    assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "11\n13\n"));
+    assert!(outcome.err.contains("line 5: expected a number"), "{outcome:?}");
+}
+
+#[test]
+fn the_default_memory_limit_follows_the_process_limit() {
+    let outcome = shell("ulimit -v 500000; grundy table aux 0..60000 0..60000 0..60000 --summary");
+    assert!(
+        outcome.status == Some(3) && outcome.err.contains("the memory limit is 256 MB"),
+        "{outcome:?}"
+    );
+}
