@@ -36,14 +36,16 @@ mod output;
 mod solve;
 mod syntax;
 mod table;
+mod theory;
 mod words;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Moves, Target};
+pub use analysis::{Gaps, Moves, Period, Periodicity, Target, Verdict};
 pub use engine::{Progress, Vectors};
 pub use error::{Error, ErrorKind};
 pub use game::{Axis, Game, Heap, Position, Quantity};
 pub use output::Format;
 pub use solve::{Answer, Method, Solver};
 pub use table::{Summary, Table};
+pub use theory::{Step, Theorem};

@@ -30,12 +30,21 @@ pub fn rough(amount: f64) -> String {
     }
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A number in full, unless it would fill many lines.
+pub fn abridged(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        length @ 200.. => format!("{}…{} ({length} digits)", &digits[..20], &digits[length - 20..]),
+        _ => digits,
+    }
 }
 
 pub fn approximate(number: &BigUint) -> f64 {

@@ -1,6 +1,13 @@
-//! Questions about a position's options.
+//! Questions that go beyond one quantity: moves, gaps, periods, and whether the theorems hold.
 
+mod gaps;
 mod moves;
+mod observed;
 mod options;
+mod periods;
+mod verify;
 
+pub use gaps::Gaps;
 pub use moves::{Moves, Target};
+pub use periods::{Period, Periodicity};
+pub use verify::Verdict;

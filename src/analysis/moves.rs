@@ -10,7 +10,9 @@ use num_traits::CheckedSub;
 use super::options::for_each_option_within;
 use crate::error::Result;
 use crate::game::{Game, Operator, Position, Quantity, Shape};
-use crate::solve::{Session, Solver};
+use crate::solve::{Inquiry, Solver};
+use crate::theory::Step;
+use crate::words::joined;
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +33,14 @@ impl Target {
 pub struct Moves {
     sizes: Vec<BigUint>,
     changes: Changes,
+    steps: Vec<Step>,
+}
+
+impl Moves {
+    /// Why these are the moves, if the solver was told to [`explain`](Solver::explain).
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
 }
 
 /// The heaps that one move lowers, with their new sizes.
@@ -63,11 +73,13 @@ impl Solver {
     pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
         let sizes = position.sizes();
         let shape = game.shape(sizes.len())?;
+        let session = self.session()?;
+        let mut inquiry = Inquiry::new(&session, self.explains);
         let listing = match target {
             Target::Any => every_move(&shape, &sizes),
-            Target::Value(value) => moves_to(&self.session()?, &shape, &sizes, &value)?,
+            Target::Value(value) => moves_to(&mut inquiry, &shape, &sizes, &value)?,
         };
-        Ok(Moves { sizes, changes: listing.changes() })
+        Ok(Moves { sizes, changes: listing.changes(), steps: inquiry.steps })
     }
 }
 
@@ -155,56 +167,67 @@ fn every_move(shape: &Shape, sizes: &[BigUint]) -> Listing {
 }
 
 fn moves_to(
-    session: &Session,
+    inquiry: &mut Inquiry,
     shape: &Shape,
     sizes: &[BigUint],
     target: &BigUint,
 ) -> Result<Listing> {
     let none = Listing::Listed(Arc::new([]));
-    let quantity =
-        |part: &Shape, quantity| session.point(part, sizes, &quantity).map(|(number, _)| number);
-    if !session.context.shortcuts {
-        return scanned(session, shape, sizes, target);
+    if !inquiry.session.context.shortcuts {
+        return scanned(inquiry, shape, sizes, target);
     }
     if let Shape::Nim(heaps) = shape.normal(&|heap| sizes[heap] == BigUint::ZERO) {
         let heaps: Arc<[_]> = heaps.into_iter().map(|heap| (heap, sizes[heap].clone())).collect();
-        let is_lower = *target < heaps.iter().map(|(_, size)| size).sum();
-        return Ok(if is_lower { Listing::Totalling(heaps, target.clone()) } else { none });
+        let size: BigUint = heaps.iter().map(|(_, size)| size).sum();
+        let can = if *target < size { "can" } else { "cannot" };
+        inquiry.step("nim", || format!("a Nim heap of {size} {can} be lowered to {target}"));
+        return Ok(if *target < size { Listing::Totalling(heaps, target.clone()) } else { none });
     }
     match shape {
         Shape::Nim(_) => Ok(none),
         Shape::Compound(Operator::Disjunctive, parts) => {
-            let values = parts
-                .iter()
-                .map(|part| quantity(part, Quantity::Value))
-                .collect::<Result<Vec<_>>>()?;
+            let values = inquiry.values(parts, sizes)?;
             let change = values.iter().fold(target.clone(), |xor, value| xor ^ value);
+            inquiry.step("sum", || {
+                let (xor, values) = (&change ^ target, joined(&values, " xor "));
+                let plan = match change == BigUint::ZERO {
+                    true => "and every move changes that".to_string(),
+                    false => format!("so one part must go to its own value xor {change}"),
+                };
+                format!("the parts' values give {values} = {xor}, {plan}")
+            });
             if change == BigUint::ZERO {
                 return Ok(none);
             }
-            let in_part = |(part, value)| moves_to(session, part, sizes, &(&change ^ value));
+            let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
             Ok(Listing::Either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
         }
-        // Every part must be left a P-position, so the winner moves in exactly those that are not.
         Shape::Compound(Operator::Selective, parts) if *target == BigUint::ZERO => {
+            inquiry.step("selective", || {
+                "every part must be left a P-position, so move in just those that are not".into()
+            });
             let mut moving = Vec::new();
             for part in parts {
-                if quantity(part, Quantity::Outcome)? != BigUint::ZERO {
-                    moving.push(moves_to(session, part, sizes, target)?);
+                let mark = inquiry.steps.len();
+                if inquiry.quantity(part, sizes, &Quantity::Outcome)? != BigUint::ZERO {
+                    // The working of its moves says the same, and more.
+                    inquiry.steps.truncate(mark);
+                    moving.push(moves_to(inquiry, part, sizes, target)?);
                 }
             }
             Ok(if moving.is_empty() { none } else { Listing::Each(moving.into()) })
         }
-        Shape::Compound(Operator::Selective, _) => scanned(session, shape, sizes, target),
+        Shape::Compound(Operator::Selective, _) => scanned(inquiry, shape, sizes, target),
     }
 }
 
 fn scanned(
-    session: &Session,
+    inquiry: &mut Inquiry,
     shape: &Shape,
     sizes: &[BigUint],
     target: &BigUint,
 ) -> Result<Listing> {
+    let session = inquiry.session;
     let (own_shape, groups) = shape.standalone();
     let heaps = groups.concat();
     let own_sizes: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();
@@ -220,6 +243,10 @@ fn scanned(
             session.context.budget.spend(bytes as usize)
         },
     )?;
+    inquiry.step("options", || {
+        let (position, count) = (joined(&own_sizes, ", "), options.len());
+        format!("a table of the options of ({position}) has {count} of value {target}")
+    });
     let change = |option: Vec<BigUint>| {
         heaps.iter().copied().zip(option).filter(|(heap, size)| *size != sizes[*heap]).collect()
     };

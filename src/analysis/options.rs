@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::game::{AuxiliaryHeaps, Axis, Quantity, Shape};
 use crate::solve::Session;
 use crate::table::{Frame, Windows};
+use crate::theory::power;
 
 /// Calls `visit` with each option whose value is in `values`, and that value. An option may come more than
 /// once. `shape` must cover every heap of `sizes`.
@@ -89,6 +90,6 @@ fn sizes_with_values_up_to(
         .iter()
         .filter(|&&other| other != heap)
         .fold(BigUint::ZERO, |xor, &other| xor ^ &sizes[other]);
-    let first = others >> most.bits() << most.bits();
-    first.clone()..=first + (BigUint::ONE << most.bits()) - 1u8
+    let first = &others >> most.bits() << most.bits();
+    first.clone()..=(first + power(most.bits()) - 1u8).min(most + others)
 }

@@ -40,6 +40,12 @@ Examples:
   grundy moves aux 3 5 6
   grundy moves aux 3 5 6 --to 7")]
     Moves(Moves),
+    /// The numbers that are the value of no option of a position
+    #[command(before_help = "\
+Examples:
+  grundy gaps nim 5 6
+  grundy gaps nim 5 6 --from 10^30 --first 1")]
+    Gaps(Gaps),
     /// A quantity on a box of positions
     #[command(before_help = "\
 Examples:
@@ -47,6 +53,18 @@ Examples:
   grundy table aux 0..255 0..255 0..255 -o cube.npy
   grundy table nim 0..1023 0..1023 --of threshold --summary")]
     Table(Table),
+    /// The least period along an open range, and whether it is proved
+    #[command(before_help = "\
+Examples:
+  grundy period aux 1 24 0..
+  grundy period aux 1 0..63 0..")]
+    Period(Period),
+    /// The known results, and a check of each against the definition
+    #[command(before_help = "\
+Examples:
+  grundy theorems
+  grundy theorems --verify --side 64")]
+    Theorems(Theorems),
 }
 
 #[derive(Args)]
@@ -65,6 +83,9 @@ pub struct Value {
     /// value, outcome, depth, deficit or threshold
     #[arg(long, value_name = "WHAT", default_value = "value")]
     pub of: Quantity,
+    /// Show the steps before the answer
+    #[arg(long)]
+    pub explain: bool,
 }
 
 #[derive(Args)]
@@ -77,6 +98,49 @@ pub struct Moves {
     /// How many to list, or `all`
     #[arg(long, value_name = "K", default_value = "1000", value_parser = count_or_all)]
     pub first: usize,
+    /// Show the steps before the moves
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub struct Gaps {
+    #[command(flatten)]
+    pub positions: Positions,
+    /// How many to list
+    #[arg(long, value_name = "K", default_value = "10", value_parser = count)]
+    pub first: u64,
+    /// Start at the J-th gap
+    #[arg(long, value_name = "J", default_value = "1", value_parser = parse_natural)]
+    pub from: BigUint,
+}
+
+#[derive(Args)]
+pub struct Period {
+    /// The game, such as `aux` or 'nim | (nim + nim)'
+    pub game: String,
+    /// For one heap an open range, such as `0..`, and for each of the others a number or a range
+    #[arg(required = true, value_name = "AXIS")]
+    pub axes: Vec<String>,
+    /// value, outcome, depth, deficit or threshold
+    #[arg(long, value_name = "WHAT", default_value = "value")]
+    pub of: Quantity,
+    /// Look at no more than N sizes of the heap
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub limit: Option<u64>,
+    /// Give the proof, or say what was seen
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub struct Theorems {
+    /// Try each result on a box, against values that rest on none of them
+    #[arg(long)]
+    pub verify: bool,
+    /// The side of that box
+    #[arg(long, value_name = "N", default_value = "256", value_parser = count, requires = "verify")]
+    pub side: u64,
 }
 
 #[derive(Args)]
@@ -153,6 +217,10 @@ fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
 
 fn target(text: &str) -> Result<Target> {
     Ok(number_or("any", text)?.map_or(Target::Any, Target::Value))
+}
+
+fn count(text: &str) -> Result<u64> {
+    parse_natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
 }
 
 fn count_or_all(text: &str) -> Result<usize> {

@@ -3,9 +3,11 @@
 mod arguments;
 mod destination;
 mod interrupt;
+mod period;
 mod positions;
 mod progress;
 mod table;
+mod theorems;
 
 use std::error::Error as _;
 use std::ffi::OsString;
@@ -18,7 +20,9 @@ use self::arguments::{Arguments, Command, Shared};
 use self::interrupt::Interrupt;
 use self::progress::ProgressBar;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Position;
 use crate::solve::Solver;
+use crate::words::joined;
 
 /// Runs the program with these arguments, the first being its name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
@@ -35,15 +39,18 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         }
     });
     let program = Program { solver, shared, bar, interrupt };
-    let status = match &command {
-        Command::Value(arguments) => positions::value(&program, arguments),
-        Command::Moves(arguments) => positions::moves(&program, arguments),
-        Command::Table(arguments) => table::run(&program, arguments),
+    let is_yes = match &command {
+        Command::Value(arguments) => positions::value(&program, arguments).map(|()| true),
+        Command::Moves(arguments) => positions::moves(&program, arguments).map(|()| true),
+        Command::Gaps(arguments) => positions::gaps(&program, arguments).map(|()| true),
+        Command::Table(arguments) => table::run(&program, arguments).map(|()| true),
+        Command::Period(arguments) => period::run(&program, arguments),
+        Command::Theorems(arguments) => theorems::run(&program, arguments),
     };
     program.bar.clear();
     match program.interrupt.status() {
         Some(status) => status,
-        None => status.map_or_else(|error| error_status(&error), |()| 0),
+        None => is_yes.map_or_else(|error| error_status(&error), |is_yes| u8::from(!is_yes)),
     }
 }
 
@@ -57,11 +64,11 @@ struct Program {
 
 impl Program {
     /// Lends standard output to `print`, with the progress bar out of the way.
-    fn print(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    fn print<T>(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         self.bar.clear();
         let mut out = io::BufWriter::new(io::stdout().lock());
         print(&mut out)
-            .and_then(|()| out.flush())
+            .and_then(|printed| out.flush().map(|()| printed))
             .map_err(|error| Error::io("write to standard output", error))
     }
 
@@ -71,6 +78,10 @@ impl Program {
             complain(remark);
         }
     }
+}
+
+fn json_position(position: &Position) -> String {
+    format!("[{}]", joined(position.heaps(), ","))
 }
 
 fn complain(message: &str) {

@@ -1,11 +1,13 @@
 //! The commands that take a position, from their arguments or from each line of standard input.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Write};
 
-use super::{Program, arguments};
-use crate::error::{Error, Result};
+use serde_json::Value;
+
+use super::{Program, arguments, json_position};
+use crate::error::{Error, ErrorKind, Result};
 use crate::words::{counted, joined};
-use crate::{BigInt, Game, Position, Quantity, Target};
+use crate::{Answer, BigInt, Game, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, and tells it whether there may be several.
 fn for_each(
@@ -36,55 +38,98 @@ fn for_each(
     Ok(())
 }
 
+/// With `--explain`, the steps: as lines of text, or as a field that is followed by others.
+fn write_steps(out: &mut dyn Write, steps: Option<&[Step]>, json: bool) -> io::Result<()> {
+    let object = |Step { name, text, recalled }: &Step| {
+        format!(
+            r#"{{"name":"{name}","text":{},"recalled":{recalled}}}"#,
+            Value::from(text.as_str())
+        )
+    };
+    match steps {
+        None => Ok(()),
+        Some(steps) if json => {
+            write!(out, r#""steps":[{}],"#, joined(steps.iter().map(object), ","))
+        }
+        Some(steps) => {
+            steps.iter().try_for_each(|step| writeln!(out, "{step}"))?;
+            if steps.iter().any(|step| step.recalled) {
+                writeln!(
+                    out,
+                    "† this rests on a statement that was checked, but whose proof was not at hand"
+                )?;
+            }
+            Ok(())
+        }
+    }
+}
+
+/// Writes items until one fails: each on a line, or parted by commas. Gives how many, or the failure.
+fn write_items(
+    out: &mut dyn Write,
+    items: impl Iterator<Item = Result<String>>,
+    json: bool,
+) -> io::Result<Result<u64>> {
+    let mut count = 0;
+    for item in items {
+        match item {
+            Ok(item) if json => write!(out, "{}{item}", if count > 0 { "," } else { "" })?,
+            Ok(item) => writeln!(out, "{item}")?,
+            Err(error) => return Ok(Err(error)),
+        }
+        count += 1;
+    }
+    Ok(Ok(count))
+}
+
 pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
+    let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
     for_each(&arguments.positions, |game, position, _| {
-        let answer = program.solver.evaluate(game, position, arguments.of.clone())?;
-        program.print(|out| match arguments.of {
-            _ if program.shared.json => {
-                writeln!(out, r#"{{"value":{},"method":"{}"}}"#, answer.value, answer.method)
+        let Answer { value, method, steps } =
+            solver.evaluate(game, position, arguments.of.clone())?;
+        program.print(|out| {
+            write!(out, "{}", if json { "{" } else { "" })?;
+            write_steps(out, arguments.explain.then_some(&steps), json)?;
+            match arguments.of {
+                _ if json => writeln!(out, r#""value":{value},"method":"{method}"}}"#),
+                Quantity::Outcome => {
+                    writeln!(out, "{}", if value == BigInt::ZERO { "P" } else { "N" })
+                }
+                _ => writeln!(out, "{value}"),
             }
-            Quantity::Outcome => {
-                writeln!(out, "{}", if answer.value == BigInt::ZERO { "P" } else { "N" })
-            }
-            _ => writeln!(out, "{}", answer.value),
         })
     })
 }
 
 pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
+    let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
     for_each(&arguments.positions, |game, position, several| {
-        let json = program.shared.json;
-        let mut moves = program.solver.moves(game, position, arguments.to.clone())?;
-        let value = json.then(|| program.solver.value(game, position)).transpose()?;
-        let (mut listed, mut complete, mut fault) = (0, true, Ok(()));
-        program.print(|out| {
-            if let Some(value) = value {
-                write!(out, r#"{{"value":{value},"moves":["#)?;
+        let mut moves = solver.moves(game, position, arguments.to.clone())?;
+        // The winning moves may be known where the value is too large to find.
+        let value = match json.then(|| program.solver.value(game, position)) {
+            Some(Ok(value)) => value.to_string(),
+            Some(Err(error)) if error.kind() != ErrorKind::TooLarge => return Err(error),
+            _ => "null".to_string(),
+        };
+        let (listed, complete) = program.print(|out| {
+            write!(out, "{}", if json { "{" } else { "" })?;
+            write_steps(out, arguments.explain.then_some(moves.steps()), json)?;
+            if json {
+                write!(out, r#""value":{value},"moves":["#)?;
             }
-            for option in moves
-                .by_ref()
-                .take(arguments.first)
-                .map_while(|option| option.map_err(|error| fault = Err(error)).ok())
-            {
-                match json {
-                    true => write!(
-                        out,
-                        "{}[{}]",
-                        if listed > 0 { "," } else { "" },
-                        joined(option.heaps(), ",")
-                    )?,
-                    false => writeln!(out, "{option}")?,
-                }
-                listed += 1;
-            }
-            complete = fault.is_ok() && moves.next().is_none();
+            let spell =
+                |option: Position| if json { json_position(&option) } else { option.to_string() };
+            let options = moves.by_ref().take(arguments.first).map(|option| option.map(spell));
+            let listed = write_items(out, options, json)?;
+            let complete = listed.is_ok() && moves.next().is_none();
             match (json, several) {
-                (true, _) => writeln!(out, r#"],"complete":{complete}}}"#),
-                (false, true) => writeln!(out),
-                (false, false) => Ok(()),
+                (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
+                (false, true) => writeln!(out)?,
+                (false, false) => {}
             }
+            Ok((listed, complete))
         })?;
-        fault?;
+        let listed = listed?;
         match &arguments.to {
             _ if json => {}
             _ if !complete => program.remark(&format!(
@@ -99,5 +144,34 @@ pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
             Target::Value(value) => program.remark(&format!("there is no move to value {value}")),
         }
         Ok(())
+    })
+}
+
+pub fn gaps(program: &Program, arguments: &arguments::Gaps) -> Result<()> {
+    let json = program.shared.json;
+    for_each(&arguments.positions, |game, position, several| {
+        let mut gaps = program.solver.gaps(game, position)?;
+        // Finding the last finds them all, so a refusal comes before anything is printed.
+        gaps.get(&arguments.from)?;
+        gaps.get(&(&arguments.from + arguments.first.saturating_sub(1)))?;
+        let listed =
+            (0..arguments.first).map(|i| Ok(gaps.get(&(&arguments.from + i))?.to_string()));
+        let listed = program.print(|out| {
+            write!(out, "{}", if json { r#"{"gaps":["# } else { "" })?;
+            let listed = write_items(out, listed, json)?;
+            write!(
+                out,
+                "{}",
+                if json {
+                    "]}\n"
+                } else if several {
+                    "\n"
+                } else {
+                    ""
+                }
+            )?;
+            Ok(listed)
+        })?;
+        listed.map(drop)
     })
 }

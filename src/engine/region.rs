@@ -19,6 +19,29 @@ impl Region {
         Self(sides.iter().map(|&side| 0..side).collect())
     }
 
+    /// None if the region breaks the limits above.
+    pub fn checked(ranges: PerHeap<Range<u64>>) -> Option<Self> {
+        let depth: u128 = ranges.iter().map(|range| u128::from(range.end)).sum();
+        ranges.iter().try_fold(2u64, |cells, range| cells.checked_mul(range.end - range.start))?;
+        (depth < 1 << 62).then_some(Self(ranges))
+    }
+
+    /// The region of one position.
+    pub fn at(position: &[u64]) -> Self {
+        Self(position.iter().map(|&size| size..size + 1).collect())
+    }
+
+    /// The least region that holds both.
+    pub fn hull(&self, other: &Self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(x, y)| x.start.min(y.start)..x.end.max(y.end))
+                .collect(),
+        )
+    }
+
     pub fn origin(&self) -> PerHeap {
         self.0.iter().map(|range| range.start).collect()
     }

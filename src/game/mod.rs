@@ -64,7 +64,7 @@ impl Game {
             Tree::Nim | Tree::Auxiliary(None) => "1 heap or more".to_string(),
             _ => match self.0.heaps(0, &mut 0)? {
                 needed if needed == heaps => return Ok(self.0.expand(&mut numbers)),
-                needed => counted(needed, "heap"),
+                needed => counted(needed as u64, "heap"),
             },
         };
         let given = if heaps == 1 { "was" } else { "were" };

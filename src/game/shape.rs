@@ -42,6 +42,18 @@ impl Shape {
         Self::of(Operator::Disjunctive, heaps.map(|heap| Self::Nim(vec![heap])).collect())
     }
 
+    /// Auxiliary Nim, with the auxiliary heap first.
+    pub fn auxiliary(nim_heaps: usize) -> Self {
+        Self::Compound(Operator::Selective, vec![Self::nim(0..1), Self::nim(1..1 + nim_heaps)])
+    }
+
+    /// For a normal form `nim | G`, the heaps of the Nim heap, and G.
+    pub fn beside_nim(&self) -> Option<(&[usize], Self)> {
+        let Self::Compound(Operator::Selective, parts) = self else { return None };
+        let (Self::Nim(heaps), rest) = parts.split_first()? else { return None };
+        Some((heaps, Self::of(Operator::Selective, rest.to_vec())))
+    }
+
     /// The compound of `parts`. With none, it is the game that has no move.
     pub fn of(operator: Operator, mut parts: Vec<Self>) -> Self {
         match parts.len() {
@@ -103,21 +115,28 @@ impl Shape {
         (renumber(self, &numbers), groups)
     }
 
-    /// Recognises Nim and Auxiliary Nim in a normal form that has no merged heaps.
+    /// Recognises Nim and Auxiliary Nim in a shape that has no merged heaps.
     pub fn as_auxiliary(&self) -> Option<AuxiliaryHeaps> {
-        let heap = |shape: &Self| match shape {
-            Self::Nim(heaps) if heaps.len() == 1 => Some(heaps[0]),
+        let beside = |auxiliary: &Self, sum: &Self| match auxiliary.as_nim()?[..] {
+            [heap] => Some(AuxiliaryHeaps { auxiliary: Some(heap), nim: sum.as_nim()? }),
             _ => None,
-        };
-        let sum = |shape: &Self| match shape {
-            Self::Compound(Operator::Disjunctive, parts) => parts.iter().map(heap).collect(),
-            _ => heap(shape).map(|heap| vec![heap]),
         };
         match self {
             Self::Compound(Operator::Selective, parts) if parts.len() == 2 => {
-                Some(AuxiliaryHeaps { auxiliary: Some(heap(&parts[0])?), nim: sum(&parts[1])? })
+                beside(&parts[0], &parts[1]).or_else(|| beside(&parts[1], &parts[0]))
             }
-            _ => Some(AuxiliaryHeaps { auxiliary: None, nim: sum(self)? }),
+            _ => Some(AuxiliaryHeaps { auxiliary: None, nim: self.as_nim()? }),
+        }
+    }
+
+    /// The heaps, if the shape is their disjunctive sum.
+    fn as_nim(&self) -> Option<Vec<usize>> {
+        match self {
+            Self::Nim(heaps) if heaps.len() == 1 => Some(heaps.clone()),
+            Self::Compound(Operator::Disjunctive, parts) => {
+                Some(parts.iter().map(Self::as_nim).collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => None,
         }
     }
 

@@ -1,5 +1,7 @@
 //! NumPy's format. Whole windows are written as they lie in memory, which no library for it offers.
 
+use num_bigint::BigUint;
+
 use super::{Buffers, Encoder};
 use crate::engine::Region;
 use crate::error::{Error, Result};
@@ -28,9 +30,10 @@ impl<'a> Npy<'a> {
         let width_for = |bits: u64| [2, 4, 8].into_iter().find(|&width| bits < 8 * width as u64);
         let bound = table.bound();
         let last: Vec<_> = table.shape().iter().map(|length| length - 1).collect();
-        let mut width = width_for((u64::BITS - bound.leading_zeros()).into());
+        let mut width =
+            bound.and_then(|bound| width_for((u64::BITS - bound.leading_zeros()).into()));
         // A pass for the greatest cell is needed only if the bound and the last cell disagree.
-        if width != width_for(table.get(&last).unwrap_or_default().bits()) {
+        if width.is_none() || width != width_for(table.get(&last).unwrap_or_default().bits()) {
             width = width_for(table.summarise(&session.context)?.max.bits());
         }
         let width = width.ok_or_else(|| {
@@ -39,7 +42,9 @@ impl<'a> Npy<'a> {
         Ok(Self {
             table,
             width,
-            narrow: bound <= u16::MAX.into() && width == 2 && cfg!(target_endian = "little"),
+            narrow: bound.is_some_and(|bound| bound <= u16::MAX.into())
+                && width == 2
+                && cfg!(target_endian = "little"),
         })
     }
 }
@@ -73,7 +78,14 @@ impl Encoder for Npy<'_> {
         if self.narrow {
             return self.table.read_machine(window, narrow);
         }
-        self.table.read_machine(window, wide);
+        match self.table.bound() {
+            Some(_) => self.table.read_machine(window, wide),
+            // The width has shown that no cell has a second digit.
+            None => {
+                let digit = |cell: &BigUint| cell.iter_u64_digits().next().unwrap_or(0);
+                *wide = self.table.cells(window).iter().map(digit).collect();
+            }
+        }
         match self.width {
             2 => pack::<2>(wide, bytes),
             4 => pack::<4>(wide, bytes),

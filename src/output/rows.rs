@@ -40,6 +40,11 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
     }
 
     fn encode(&self, window: &Region, Buffers { bytes, wide, .. }: &mut Buffers) {
+        if self.table.bound().is_none() {
+            let cells = self.table.cells(window);
+            return self
+                .walk(window, bytes, |cell, write| write(cells[cell].to_string().as_bytes()));
+        }
         self.table.read_machine(window, wide);
         let mut digits = itoa::Buffer::new();
         self.walk(window, bytes, |cell, write| write(digits.format(wide[cell]).as_bytes()));

@@ -18,9 +18,9 @@ pub struct Text<'a> {
 
 pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<'a>>> {
     let frame = &table.frame;
-    let greatest = match frame.indices().cells() {
-        ..=MOST_CELLS_MEASURED => table.summarise(&session.context)?.max.to_string(),
-        _ => table.bound().to_string(),
+    let greatest = match table.bound() {
+        Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
+        _ => table.summarise(&session.context)?.max.to_string(),
     };
     let mut text =
         Text { frame, sizes: Sizes::along(frame), label_width: 0, cell_width: greatest.len() };

@@ -1,8 +1,12 @@
 //! The solver: follows theory as far as it goes, picks an engine for the rest, estimates, and refuses.
 
+mod auxiliary;
+mod cycles;
+mod far_rows;
+mod inquiry;
+mod known;
 mod method;
 mod plan;
-mod point;
 mod session;
 
 use std::fmt;
@@ -13,6 +17,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 
+pub(crate) use inquiry::Inquiry;
 pub use method::Method;
 pub(crate) use session::Session;
 
@@ -20,6 +25,7 @@ use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::game::{Axis, Game, Position, Quantity};
 use crate::table::{Frame, Summary, Table};
+use crate::theory::Step;
 
 /// More threads than this only exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -37,6 +43,7 @@ pub struct Solver {
     method: Method,
     vectors: Option<Vectors>,
     plain: bool,
+    pub(crate) explains: bool,
     monitor: Option<Arc<Monitor>>,
 }
 
@@ -48,6 +55,8 @@ pub struct Answer {
     pub value: BigInt,
     /// What gave it: `theory`, `period`, `sweep`, `reach` or `definition`. More may come.
     pub method: &'static str,
+    /// The working, if the solver was told to [`explain`](Solver::explain).
+    pub steps: Vec<Step>,
 }
 
 impl Solver {
@@ -93,6 +102,12 @@ impl Solver {
         Self { plain: !shortcuts, ..self }
     }
 
+    /// With `true`, answers and moves come with their [`Step`]s.
+    #[must_use]
+    pub fn explain(self, explains: bool) -> Self {
+        Self { explains, ..self }
+    }
+
     /// Calls `monitor` many times a second during long work, on the thread that asked the question.
     /// If it breaks, the question fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     #[must_use]
@@ -118,10 +133,10 @@ impl Solver {
     ///
     /// As for [`value`](Self::value).
     pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
-        let sizes = position.sizes();
-        let (value, method) =
-            self.session()?.point(&game.shape(sizes.len())?, &sizes, &quantity)?;
-        Ok(Answer { value: value.into(), method })
+        let (sizes, session) = (position.sizes(), self.session()?);
+        let mut inquiry = Inquiry::new(&session, self.explains);
+        let value = inquiry.quantity(&game.shape(sizes.len())?, &sizes, &quantity)?.into();
+        Ok(Answer { value, method: inquiry.method, steps: inquiry.steps })
     }
 
     /// A quantity on a box of positions, with one axis for each heap.

@@ -146,18 +146,11 @@ impl Planner<'_> {
             (Quantity::Threshold, _) if !shortcuts => Ok(self.search(shape, region, quantity)),
             (Quantity::Threshold, _) if region.0.len() < 2 => each(Operation::Xor, &[]),
             // A Nim heap that is already beside the game counts towards its threshold.
-            (Quantity::Threshold, Shape::Compound(Operator::Selective, parts))
-                if matches!(parts[0], Shape::Nim(_)) =>
-            {
-                let rest = self.plan_part(
-                    &Shape::of(Operator::Selective, parts[1..].to_vec()),
-                    region,
-                    quantity,
-                )?;
-                Ok(Source::Combined(
-                    Operation::Excess,
-                    vec![rest, self.plan_part(&parts[0], region, &Quantity::Depth)?],
-                ))
+            (Quantity::Threshold, _) if let Some((heaps, rest)) = shape.beside_nim() => {
+                let beside =
+                    self.plan_part(&Shape::Nim(heaps.to_vec()), region, &Quantity::Depth)?;
+                let rest = self.plan_part(&rest, region, quantity)?;
+                Ok(Source::Combined(Operation::Excess, vec![rest, beside]))
             }
             (Quantity::Threshold, _) => {
                 match (self.session.method, self.sweep(shape, region, quantity)) {

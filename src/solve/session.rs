@@ -1,7 +1,9 @@
 //! One question's worth of solving: plans are checked against the limits, and then run.
 
-use super::Method;
+use num_bigint::BigUint;
+
 use super::plan::{Job, Plan, Planner};
+use super::{Inquiry, Method};
 use crate::engine::{Context, Cost, Region};
 use crate::error::{Error, Result};
 use crate::game::{Quantity, Shape};
@@ -21,10 +23,15 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
+    /// In seconds.
+    pub fn time_limit(&self) -> f64 {
+        if self.force { f64::INFINITY } else { DAY }
+    }
+
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
         let over_memory = self.context.budget.exceeded_by(cost.bytes);
-        let over_time = cost.seconds > DAY && !self.force;
+        let over_time = cost.seconds > self.time_limit();
         let (memory, time) = (|| words::bytes(cost.bytes), || words::duration(cost.seconds));
         Err(Error::too_large(match over_memory {
             None if !over_time => return Ok(()),
@@ -71,23 +78,63 @@ impl Session<'_> {
     }
 
     pub fn table(&self, frame: Frame) -> Result<Table> {
-        let region = frame.region().ok_or_else(|| Error::too_large("heaps"))?;
-        let source = self.run(self.plan(&frame.game, &region, &frame.quantity)?)?;
-        Ok(Table {
-            frame,
-            contents: Contents::Machine { source, region, level: self.context.level },
-        })
+        let contents = match self.plan_frame(&frame)? {
+            Some((plan, region)) => Contents::Machine {
+                source: self.run(plan)?.into(),
+                region,
+                level: self.context.level,
+            },
+            None => Contents::Listed(self.cell_by_cell(&frame)?),
+        };
+        Ok(Table { frame, contents })
     }
 
     pub fn summary(&self, frame: Frame) -> Result<Summary> {
-        if let Some(region) = frame.region() {
-            let plan = self.plan(&frame.game, &region, &frame.quantity)?;
-            if let Some(tally) = self.fold(&plan, &region)? {
-                return Ok(tally.into());
-            }
+        if let Some((plan, region)) = self.plan_frame(&frame)?
+            && let Some(tally) = self.fold(&plan, &region)?
+        {
+            return Ok(tally.into());
         }
         self.admit_pass(&frame, SECONDS_PER_CELL)?;
         self.table(frame)?.summarise(&self.context)
+    }
+
+    /// The work that a table takes, on one core.
+    pub fn core_seconds(&self, frame: &Frame) -> Result<f64> {
+        Ok(match self.plan_frame(frame)? {
+            Some((plan, _)) => plan.engines().iter().map(|job| job.cost.seconds).sum(),
+            None => cost_by_cell(frame).seconds,
+        })
+    }
+
+    /// None for a window so far out that its cells are better solved one by one.
+    fn plan_frame(&self, frame: &Frame) -> Result<Option<(Plan, Region)>> {
+        let Some(region) = frame.region() else { return Ok(None) };
+        let plan = self.plan(&frame.game, &region, &frame.quantity)?;
+        let (cost, by_cell) = (self.cost(&plan), cost_by_cell(frame));
+        let is_better = by_cell.seconds < cost.seconds || self.admit(cost).is_err();
+        let has_theory = self.method == Method::Automatic && self.context.shortcuts;
+        // Theory settles few cells of a box that reaches back towards 0.
+        let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
+        let by_cell = has_theory && is_far && is_better && self.admit(by_cell).is_ok();
+        Ok((!by_cell).then_some((plan, region)))
+    }
+
+    fn cell_by_cell(&self, frame: &Frame) -> Result<Vec<BigUint>> {
+        let cost = cost_by_cell(frame);
+        self.admit(cost)?;
+        self.context.budget.spend(cost.bytes as usize)?;
+        let (indices, mut inquiry) = (frame.indices(), Inquiry::new(self, false));
+        let count = indices.cells();
+        // The last cells are the likeliest to be refused, so they come first.
+        let cells = (0..count).rev().map(|number| {
+            self.context.report("solving", Some(1.0 - number as f64 / count as f64))?;
+            let sizes = inquiry.enter(frame, &indices.position_at(number));
+            inquiry.quantity(&frame.game, &sizes, &frame.quantity)
+        });
+        let mut cells = cells.collect::<Result<Vec<_>>>()?;
+        cells.reverse();
+        Ok(cells)
     }
 
     /// Tallies a plan without keeping its results, where its cells are those of one job or formula.
@@ -119,4 +166,10 @@ impl Session<'_> {
         job.run(&self.context, &sink)?;
         Ok(Some(sink.finish()))
     }
+}
+
+fn cost_by_cell(frame: &Frame) -> Cost {
+    let cells = frame.indices().cells() as f64;
+    let bytes: f64 = frame.origin.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
+    Cost { seconds: cells * (5e-6 + bytes * 2e-8), bytes: cells * (40.0 + bytes) }
 }

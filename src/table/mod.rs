@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use cell::Cell;
-pub(crate) use pages::{Baseline, PageWriter};
+pub(crate) use pages::{Baseline, PageWriter, gather};
 pub(crate) use source::{Operation, Part, Source};
 pub use summary::Summary;
 pub(crate) use summary::{Tally, TallySink};
@@ -49,7 +49,9 @@ pub(crate) struct Frame {
 
 pub(crate) enum Contents {
     /// Every depth fits a machine integer.
-    Machine { source: Source, region: Region, level: Level },
+    Machine { source: Box<Source>, region: Region, level: Level },
+    /// Each cell was solved on its own. They stand last dimension fastest.
+    Listed(Vec<BigUint>),
 }
 
 impl Frame {
@@ -108,8 +110,7 @@ impl Frame {
             .iter()
             .zip(&self.shape)
             .for_each(|(&heap, length)| ranges[heap].end += length - 1);
-        let depth: u128 = ranges.iter().map(|range| u128::from(range.end)).sum();
-        (depth < 1 << 62).then_some(Region(ranges))
+        Region::checked(ranges)
     }
 }
 
@@ -148,7 +149,15 @@ impl Table {
         let windows = Windows::new(window, 1 << 16);
         let (mut buffer, mut cells) = (Vec::<u64>::new(), cells.iter_mut());
         for number in 0..windows.count() {
-            self.read_machine(&windows.get(number), &mut buffer);
+            let window = windows.get(number);
+            if self.bound().is_none() {
+                for (number, cell) in self.cells(&window).iter().zip(&mut cells) {
+                    let narrowed = u64::try_from(number).ok().and_then(|n| T::try_from(n).ok());
+                    *cell = narrowed.ok_or_else(|| misfit::<T>(number))?;
+                }
+                continue;
+            }
+            self.read_machine(&window, &mut buffer);
             for (&number, cell) in buffer.iter().zip(&mut cells) {
                 *cell = T::try_from(number).map_err(|_| misfit::<T>(number))?;
             }
@@ -170,14 +179,20 @@ impl Table {
 
     /// The cells at `indices`, of any size.
     pub(crate) fn cells(&self, indices: &Region) -> Vec<BigUint> {
+        if let Contents::Listed(listed) = &self.contents {
+            let all = self.frame.indices();
+            let strides = all.strides();
+            let place = |number| all.number_of(&indices.position_at(number), &strides) as usize;
+            return (0..indices.cells()).map(|number| listed[place(number)].clone()).collect();
+        }
         let mut cells = Vec::<u64>::new();
         self.read_machine(indices, &mut cells);
         cells.into_iter().map(BigUint::from).collect()
     }
 
-    /// Reads the cells at `indices`. `T` must hold the table's [`bound`](Self::bound).
+    /// Reads the cells at `indices`. The table must have a [`bound`](Self::bound), and `T` hold it.
     pub(crate) fn read_machine<T: Cell>(&self, indices: &Region, cells: &mut Vec<T>) {
-        let Contents::Machine { source, region, level } = &self.contents;
+        let Contents::Machine { source, region, level } = &self.contents else { return };
         let mut window = region.clone();
         for (&heap, range) in self.frame.dimensions.iter().zip(&indices.0) {
             window.0[heap] = region.0[heap].start + range.start..region.0[heap].start + range.end;
@@ -186,10 +201,10 @@ impl Table {
         source.read(*level, &window, cells);
     }
 
-    /// No cell is greater, nor is any number met on the way to one.
-    pub(crate) fn bound(&self) -> u64 {
-        let Contents::Machine { source, region, .. } = &self.contents;
-        source.bound(region)
+    /// For a table in machine integers: no cell is greater, nor is any number met on the way to one.
+    pub(crate) fn bound(&self) -> Option<u64> {
+        let Contents::Machine { source, region, .. } = &self.contents else { return None };
+        Some(source.bound(region))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use fearless_simd::Level;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::pages::{Baseline, gather};
 use super::{Cell, Contents, Table, Windows};
@@ -157,19 +157,24 @@ impl Sink for TallySink {
 impl Table {
     /// Reads every cell.
     pub(crate) fn summarise(&self, context: &Context) -> Result<Summary> {
-        let Contents::Machine { level, .. } = self.contents;
-        let narrow = self.bound() <= u16::MAX.into();
-        Ok(if narrow {
-            self.tally::<u16>(context, level)?
-        } else {
-            self.tally::<u64>(context, level)?
-        }
-        .into())
+        Ok(match &self.contents {
+            Contents::Machine { source, region, level } => match source.bound(region) {
+                bound @ ..=0xffff => self.tally::<u16>(context, *level, bound)?.into(),
+                bound => self.tally::<u64>(context, *level, bound)?.into(),
+            },
+            Contents::Listed(cells) => Summary {
+                cells: cells.len() as u64,
+                sum: cells.iter().sum::<BigUint>().into(),
+                min: cells.iter().min().cloned().unwrap_or_default().into(),
+                max: cells.iter().max().cloned().unwrap_or_default().into(),
+                zeros: cells.iter().filter(|cell| **cell == BigUint::ZERO).count() as u64,
+            },
+        })
     }
 
-    fn tally<T: Cell>(&self, context: &Context, level: Level) -> Result<Tally> {
+    fn tally<T: Cell>(&self, context: &Context, level: Level, bound: u64) -> Result<Tally> {
         let windows = Windows::new(self.frame.indices(), (1 << 19) / size_of::<T>() as u64);
-        let summable = (u64::MAX / self.bound()).min(1 << 20) as usize;
+        let summable = (u64::MAX / bound).min(1 << 20) as usize;
         let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
             self.read_machine(&windows.get(number), cells);
             *tally = Tally::default();

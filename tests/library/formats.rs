@@ -144,7 +144,7 @@ fn any_window_can_be_read() {
     );
     assert!(
         table
-            .read(&[40..41, 127..128, 140..141], &mut [0u8])
+            .read(&[40..41, 124..125, 140..141], &mut [0u8])
             .unwrap_err()
             .to_string()
             .contains("does not fit u8")

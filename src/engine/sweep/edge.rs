@@ -14,7 +14,7 @@ pub type Sheet = [Lanes; BAND];
 /// that has taken the value in that line. Where none has, it is the height, which blocks no counter in use.
 ///
 /// Most faces follow a pattern, and are written out only if the kernel comes to need them.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Face {
     /// No value has been taken.
     Open,
@@ -42,7 +42,25 @@ pub struct Edge<'a> {
     charge: Charge<'a>,
 }
 
+/// All that an edge holds, with its values counted from some band.
+#[derive(PartialEq)]
+pub struct EdgeState {
+    first: u64,
+    faces: Vec<Face>,
+}
+
 impl<'a> Edge<'a> {
+    pub fn state(&self, origin: u64) -> EdgeState {
+        let shifted = |face: &Face| match face {
+            Face::Saturated { depth } => {
+                Face::Saturated { depth: depth.wrapping_sub(origin * BAND as u64) }
+            }
+            _ => face.clone(),
+        };
+        let faces = self.faces.iter().chain([&self.beyond]).map(shifted).collect();
+        EdgeState { first: self.first.wrapping_sub(origin), faces }
+    }
+
     pub fn open(budget: &'a Budget, height: u16, first: u64) -> Self {
         Self {
             height,

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::edge::Edge;
+use super::edge::{Edge, EdgeState};
 use super::layers::Layers;
 use super::layout::{Layout, Stored};
 use super::outlet::{Image, Outlet};
@@ -104,6 +104,12 @@ impl<'a> Front<'a> {
         };
         let lines = (0..strips).step_by(strips_per_line as usize).map(line).collect();
         Ok(Self { tiles, lines, next_column: 0, threads, tiles_per_job, _charge: charge })
+    }
+
+    /// All that the columns to come depend on, with its values counted from the next column's heap.
+    pub fn state(&self) -> Vec<EdgeState> {
+        let edges = self.lines.iter().flat_map(|line| &line.edges);
+        edges.map(|edge| edge.state(self.next_column)).collect()
     }
 
     /// Does the columns of tiles before `end`. With `is_last`, edges that would only serve later ones are
@@ -206,6 +212,7 @@ impl<'a> Advance<'_, 'a> {
             first_band: if *shortcuts { xor } else { 0 },
             height: sweep.height,
             shortcuts: *shortcuts,
+            is_thin: sweep.is_thin(*shortcuts),
         };
 
         let columns = &mut column.edges[plane_number as usize];

@@ -10,7 +10,7 @@ use super::layout::{Lanes, Stored};
 use super::{BAND, SIDE};
 
 /// The bits of one lane.
-const HALF_BAND: usize = 16;
+pub const HALF_BAND: usize = 16;
 /// The most columns that a lane owns, with 128-bit vectors.
 const MOST_COLUMNS: usize = 4;
 

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 
 use super::layout::Lanes;
 use super::tile::{Record, Tile};
-use super::{BAND, SIDE};
+use super::{BAND, SIDE, thin};
 use crate::error::Result;
 
 /// Cells decoded together.
@@ -45,6 +45,13 @@ impl Layers {
         let cells = tile.layout.rows * SIDE;
         // A stride of a whole page would put a cell's layers into one set of the cache.
         let stride = cells + GROUP;
+        if tile.is_thin {
+            self.ring.resize(end as usize * stride, 0);
+            for (layer, offsets) in (0..).zip(self.ring.chunks_exact_mut(stride)) {
+                thin::decode(tile, record, layer, offsets);
+            }
+            return emit(Finished { layers: 0..end.into(), stride, offsets: &self.ring });
+        }
         let capacity =
             (usize::from(record.spread) + 2 * BAND).min(end as usize).next_power_of_two();
         if self.ring.len() < capacity * stride {

@@ -12,10 +12,13 @@ mod kernel;
 mod layers;
 mod layout;
 mod outlet;
+mod repeat;
+mod thin;
 mod tile;
 
 use self::grid::Front;
 use self::outlet::Outlet;
+pub use self::repeat::Repeat;
 use super::{Context, Cost, Region, Sink};
 use crate::error::Result;
 use crate::game::AuxiliaryHeaps;
@@ -103,6 +106,13 @@ impl Sweep {
     /// The greatest sum of the Nim heaps, leaving out the longest.
     fn breadth(&self) -> u64 {
         self.plane_heaps.iter().chain([&self.row_heap]).map(|&heap| self.length(heap) - 1).sum()
+    }
+
+    /// Whether the box has so few layers that the step for thin boxes is the quicker.
+    fn is_thin(&self, shortcuts: bool) -> bool {
+        let fits =
+            usize::from(self.height) <= thin::MOST_LAYERS && self.breadth() < thin::MOST_BREADTH;
+        shortcuts && self.plane_heaps.is_empty() && fits
     }
 
     /// About how many layers of a tile are not saturated.

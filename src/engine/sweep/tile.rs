@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::edge::Edge;
 use super::kernel::{Cells, Minima, PaddedRows, sweep_band};
 use super::layout::{IDLE, Lanes, Layout, Stored, load, store};
-use super::{BAND, SIDE};
+use super::{BAND, SIDE, thin};
 
 pub struct Tile<'a> {
     pub layout: &'a Layout,
@@ -19,6 +19,8 @@ pub struct Tile<'a> {
     pub height: u16,
     /// Whether to pass over the bands that are not in doubt.
     pub shortcuts: bool,
+    /// Whether to take the step for thin boxes.
+    pub is_thin: bool,
 }
 
 pub struct Edges<'e, 'a> {
@@ -51,6 +53,10 @@ pub struct Record {
     /// The most that two counters ever differed by, between bands.
     pub spread: u16,
     padded: PaddedRows,
+    /// In a thin box, the values taken: for each diagonal, each layer's.
+    pub taken: Vec<thin::Taken>,
+    /// In a thin box, room for the sets of the rows and of the columns.
+    pub sets: [thin::Sets; 2],
 }
 
 impl Tile<'_> {
@@ -74,6 +80,10 @@ impl Tile<'_> {
         record.bands.clear();
         record.takes.clear();
         record.spread = 0;
+        if self.is_thin {
+            record.taken.clear();
+            record.taken.resize(layout.cells.len() * usize::from(self.height), thin::Taken::NONE);
+        }
 
         let (mut least, mut deepest) = self.extremes(&record.cells.counters);
         let mut missed_band = false;
@@ -85,10 +95,12 @@ impl Tile<'_> {
             if ceiling <= least {
                 missed_band = true;
             } else {
-                if std::mem::take(&mut missed_band) {
+                if missed_band && !self.is_thin {
                     record.cells.thresholds.clone_from(&record.cells.counters);
                 }
                 self.sweep_band::<S, V, RECORD>(simd, band, ceiling, edges, record);
+                // The thin step keeps no misses. Taking every band for one only overstates the thresholds.
+                missed_band = self.is_thin;
                 (least, deepest) = self.extremes(&record.cells.counters);
                 record.spread = record.spread.max(deepest - least);
             }
@@ -123,6 +135,18 @@ impl Tile<'_> {
         let layout = self.layout;
         let mut rows = edges.rows.take(band, slice::from_ref(&layout.row_ends));
         let mut columns = edges.columns.take(band, slice::from_ref(&layout.column_ends));
+        if self.is_thin {
+            let minima = [&mut rows[0], &mut columns[0]];
+            thin::sweep_band::<S, V>(
+                simd,
+                record,
+                minima,
+                self.height.into(),
+                band - self.first_band,
+            );
+            edges.rows.put(band, rows);
+            return edges.columns.put(band, columns);
+        }
         let mut others = Vec::new();
         for edge in &mut edges.others {
             others.push(edge.take(band, &layout.cells));
@@ -187,12 +211,14 @@ mod tests {
     use crate::{Axis, Game, Method, Quantity, Solver};
 
     const HEIGHT: u16 = 5;
-    const PLANES: usize = 2;
     const ROWS: usize = SIDE + 7;
 
-    /// Sweeps the tiles (0, 0), (0, 1) and, by symmetry, (1, 1) of two planes with vectors of type `V`,
+    /// Sweeps the tiles (0, 0), (0, 1) and, by symmetry, (1, 1) of one or two planes with vectors of type `V`,
     /// and gives each cell's heaps and value.
-    fn sweep_corner<S: Simd, V: SimdInt<S, Element = Stored>>(simd: S) -> Vec<([u64; 4], u64)> {
+    fn sweep_corner<S: Simd, V: SimdInt<S, Element = Stored>>(
+        simd: S,
+        planes: usize,
+    ) -> Vec<([u64; 4], u64)> {
         let budget = Budget::new(None);
         let open = || Edge::open(&budget, HEIGHT, 0);
         let (mut rows, mut columns) = ([open(), open()], [[open(), open()], [open(), open()]]);
@@ -200,15 +226,21 @@ mod tests {
         for (row, column) in [(0, 0), (0, 1), (1, 1)] {
             let layout = Layout::new(SIDE.min(ROWS - row * SIDE), V::LEN);
             let mut across = open();
-            for plane in 0..PLANES {
+            for plane in 0..planes {
                 let (rows, columns) = (&mut rows[plane], &mut columns[column][plane]);
                 if row == 1 {
                     rows.mirror(columns, &layout);
                 }
                 let (corner, first_band) =
                     (((row + column) * SIDE + plane) as u64, (row ^ column) as u64);
-                let tile =
-                    Tile { layout: &layout, corner, first_band, height: HEIGHT, shortcuts: true };
+                let tile = Tile {
+                    layout: &layout,
+                    corner,
+                    first_band,
+                    height: HEIGHT,
+                    shortcuts: true,
+                    is_thin: planes == 1,
+                };
                 let mut record = Record::default();
                 tile.sweep::<S, V, true>(
                     simd,
@@ -246,20 +278,20 @@ mod tests {
     /// A processor without AVX-512 still runs the 32-lane kernel here, on pairs of narrower vectors.
     #[test]
     fn every_lane_count_agrees_with_the_definition() {
-        let axes =
-            [HEIGHT.into(), PLANES, ROWS, 2 * SIDE].map(|length| Axis::from(0..length as u64));
+        let axes = [HEIGHT.into(), 2, ROWS, 2 * SIDE].map(|length| Axis::from(0..length as u64));
         let table = Solver::new()
             .method(Method::Definition)
             .table(&Game::aux(), &axes, Quantity::Value)
             .unwrap();
-        let runs = dispatch!(Level::new(), simd => [
-            sweep_corner::<_, i16x8<_>>(simd),
-            sweep_corner::<_, i16x16<_>>(simd),
-            sweep_corner::<_, i16x32<_>>(simd),
-        ]);
-        for cells in runs {
-            assert_eq!(cells.len(), usize::from(HEIGHT) * PLANES * (ROWS + SIDE) * SIDE);
-            for (position, value) in cells {
+        for planes in [1, 2] {
+            let runs = dispatch!(Level::baseline(), simd => [
+                sweep_corner::<_, i16x8<_>>(simd, planes),
+                sweep_corner::<_, i16x16<_>>(simd, planes),
+                sweep_corner::<_, i16x32<_>>(simd, planes),
+            ])
+            .concat();
+            assert_eq!(runs.len(), 3 * usize::from(HEIGHT) * planes * (ROWS + SIDE) * SIDE);
+            for (position, value) in runs {
                 assert_eq!(table.get(&position), Some(value.into()), "at {position:?}");
             }
         }

@@ -1,0 +1,212 @@
+//! Tries each theorem on every position of a box.
+//!
+//! The values come from reach sets with every shortcut off, which is the mex of the options and no more.
+//! Even the plain sweep would not do, since it assumes that N rises with a.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::engine::{Cost, Region};
+use crate::error::{Error, Result};
+use crate::game::{Axis, Game, Position, Quantity};
+use crate::solve::{Method, Session, Solver};
+use crate::theory::{Bounds, NimHeaps, Note, Rule, Theorem};
+
+/// How one theorem fared.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The theorem.
+    pub theorem: &'static Theorem,
+    /// How many cases met its hypothesis.
+    pub cases: u64,
+    /// The first case where its conclusion fails: (a, b, c, …) for a result on values, and (b, c, …) for
+    /// one on thresholds or gaps.
+    pub counterexample: Option<Position>,
+}
+
+impl Solver {
+    /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps
+    /// too, on a box of an eighth of the side or 9. No theorem goes into the values that they are held against.
+    ///
+    /// # Errors
+    ///
+    /// If the side is 0 or too large.
+    pub fn verify(&self, side: u64) -> Result<Vec<Verdict>> {
+        verify(self, Theorem::all(), side)
+    }
+}
+
+fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<Vec<Verdict>> {
+    if side == 0 {
+        return Err(Error::bad_input("the side must be at least 1"));
+    }
+    let session = solver.session()?;
+    let method = if session.method == Method::Definition { session.method } else { Method::Reach };
+    let plain = solver.clone().method(method).shortcuts(false);
+    let untried =
+        || theorems.iter().map(|theorem| Verdict { theorem, cases: 0, counterexample: None });
+    let mut verdicts: Vec<_> = untried().collect();
+    for (nim_heaps, side) in [(2, side), (3, side.min((side / 8).max(9)))] {
+        let sample = Sample::new(&plain, &session, nim_heaps, side)?;
+        let try_position = |number, own: &mut Vec<Verdict>| {
+            *own = untried().collect();
+            for number in number * side..(number + 1) * side {
+                sample.try_all(&sample.positions.position_at(number), own);
+            }
+        };
+        session.context.in_order(
+            "verifying",
+            sample.positions.cells() / side,
+            try_position,
+            |own| {
+                for (verdict, own) in verdicts.iter_mut().zip(own) {
+                    verdict.cases += own.cases;
+                    verdict.counterexample =
+                        verdict.counterexample.take().or(own.counterexample.clone());
+                }
+                Ok(())
+            },
+        )?;
+    }
+    Ok(verdicts)
+}
+
+/// Auxiliary Nim on a cube.
+struct Sample {
+    /// Of the Nim heaps.
+    positions: Region,
+    side: usize,
+    /// With the auxiliary heap fastest.
+    values: Vec<u16>,
+}
+
+impl Sample {
+    fn new(plain: &Solver, session: &Session, nim_heaps: usize, side: u64) -> Result<Self> {
+        let cells = (side as f64).powi(nim_heaps as i32 + 1);
+        session.admit(Cost { seconds: cells * 5e-7, bytes: cells * 2.5 })?;
+        let game = (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim();
+        let table =
+            plain.table(&game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
+        let mut values = vec![0; table.frame.indices().cells() as usize];
+        table.read(&table.frame.indices().0, &mut values)?;
+        Ok(Self {
+            positions: Region::from_sides(&vec![side; nim_heaps]),
+            side: side as usize,
+            values,
+        })
+    }
+
+    /// N at these Nim heaps, for each auxiliary heap.
+    fn column(&self, sizes: &[u64]) -> &[u16] {
+        let number = sizes.iter().fold(0, |number, &size| number * self.side + size as usize);
+        &self.values[number * self.side..][..self.side]
+    }
+
+    /// None if the cube does not reach it.
+    fn threshold(&self, sizes: &[u64]) -> Option<BigUint> {
+        let depths = sizes.iter().sum::<u64>()..;
+        let mut column = self.column(sizes).iter().zip(depths);
+        column.position(|(&value, depth)| u64::from(value) == depth).map(BigUint::from)
+    }
+
+    /// The gaps of the Nim position, to well past its depth.
+    fn gaps(&self, sizes: &[u64]) -> impl Iterator<Item = usize> {
+        let mut reached = vec![false; 2 * sizes.len() * self.side];
+        for heap in 0..sizes.len() {
+            (0..sizes[heap]).for_each(|size| {
+                reached[usize::from(self.column(&with(sizes, heap, size))[0])] = true
+            });
+        }
+        (0..reached.len()).filter(move |&value| !reached[value])
+    }
+
+    fn try_all(&self, sizes: &[u64], verdicts: &mut [Verdict]) {
+        let heaps = NimHeaps::new(sizes.iter().map(|&size| size.into()).collect());
+        for verdict in verdicts.iter_mut().filter(|verdict| verdict.theorem.covers(&heaps)) {
+            self.try_rule(verdict.theorem.rule, sizes, &heaps, |a, holds| {
+                verdict.cases += 1;
+                if !holds && verdict.counterexample.is_none() {
+                    verdict.counterexample =
+                        Some(a.into_iter().chain(sizes.iter().copied()).collect());
+                }
+            });
+        }
+    }
+
+    /// Calls `case` for each case that meets the hypothesis, with its auxiliary heap and whether it holds.
+    fn try_rule(
+        &self,
+        rule: Rule,
+        sizes: &[u64],
+        heaps: &NimHeaps,
+        mut case: impl FnMut(Option<u64>, bool),
+    ) {
+        let (column, note) = (self.column(sizes), &mut Note::new(false));
+        let values = || (0u64..).zip(column.iter().map(|&value| BigUint::from(value)));
+        let threshold_within = |bounds: Option<Bounds>| match (bounds?, self.threshold(sizes)) {
+            (bounds, Some(threshold)) => Some(bounds.contains(&threshold)),
+            // A threshold beyond the cube can refute a bound, but not confirm one.
+            (bounds, None) => (bounds.most? < self.side.into()).then_some(false),
+        };
+        match rule {
+            Rule::Value(rule) => values().for_each(|(a, value)| {
+                if let Some(bounds) = rule(&a.into(), heaps, note) {
+                    case(Some(a), bounds.contains(&value));
+                }
+            }),
+            Rule::NextValue(rule) => {
+                values().skip(1).zip(column).for_each(|((a, value), &before)| {
+                    if let Some(bounds) = rule(&a.into(), heaps, &before.into()) {
+                        case(Some(a), bounds.contains(&value));
+                    }
+                })
+            }
+            Rule::Threshold(rule) => {
+                threshold_within(rule(heaps, note)).into_iter().for_each(|holds| case(None, holds));
+            }
+            Rule::NextThreshold(rule) => {
+                let lowered = (0..sizes.len()).filter(|&heap| sizes[heap] > 0);
+                let before =
+                    lowered.map(|heap| self.threshold(&with(sizes, heap, sizes[heap] - 1)));
+                let bounds =
+                    before.collect::<Option<Vec<_>>>().and_then(|before| rule(heaps, &before));
+                threshold_within(bounds).into_iter().for_each(|holds| case(None, holds));
+            }
+            Rule::Remainder(rule) => {
+                for bit in 0..heaps.or.bits() {
+                    let Some(rest) = rule(heaps, bit, note) else { continue };
+                    let rest: Vec<_> = rest.sizes.iter().filter_map(BigUint::to_u64).collect();
+                    for (a, (own, rest)) in (0..).zip(column.iter().zip(self.column(&rest))) {
+                        case(Some(a), own.min(&(1 << bit)) == rest.min(&(1 << bit)));
+                    }
+                }
+            }
+            Rule::Gap(rule) => self.gaps(sizes).enumerate().for_each(|(earlier, gap)| {
+                case(None, rule(heaps, &earlier.into()) == gap.into());
+            }),
+            Rule::Periodic => {}
+        }
+    }
+}
+
+fn with(sizes: &[u64], heap: usize, size: u64) -> Vec<u64> {
+    [&sizes[..heap], &[size], &sizes[heap + 1..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theory::FALSEHOODS;
+
+    #[test]
+    fn a_wrong_statement_of_each_kind_is_caught() {
+        let theorems: Vec<_> = FALSEHOODS.iter().collect();
+        let verdicts = verify(&Solver::new(), &theorems, 16).unwrap();
+        let found: Vec<_> = verdicts
+            .iter()
+            .map(|verdict| verdict.counterexample.as_ref().unwrap().to_string())
+            .collect();
+        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "2 2 2", "1 1"]);
+    }
+}

@@ -1,0 +1,74 @@
+//! Sweeping along the longest heap until the front repeats. `docs/results.md` shows why that proves a period.
+
+use std::fmt;
+
+use super::grid::Front;
+use super::outlet::Outlet;
+use super::{SIDE, Sweep};
+use crate::engine::{Context, Sink};
+use crate::error::Result;
+
+/// The front was the same, shifted, at `from` and at `from + period`.
+#[derive(Clone, Copy, Debug)]
+pub struct Repeat {
+    pub from: u64,
+    pub period: u64,
+    /// How many sizes of the heap were swept.
+    pub searched: u64,
+}
+
+impl fmt::Display for Repeat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (from, to) = (self.from, self.from + self.period);
+        write!(f, "the sweep's state at {from} comes again, shifted, at {to}")
+    }
+}
+
+impl Sweep {
+    /// The fronts are compared at its multiples. The other Nim heaps, all below `end`, have no bit this high.
+    pub fn stride_above(end: u64) -> u64 {
+        end.next_power_of_two().max(SIDE as u64)
+    }
+
+    /// Sweeps until the front repeats, and then `further`, a multiple of the stride. None if the region ends
+    /// first. `expected` is a guess at how far that is, for the monitor. It needs the shortcuts.
+    pub fn run_until_repeat(
+        &self,
+        context: &Context,
+        sink: &dyn Sink,
+        further: u64,
+        expected: u64,
+    ) -> Result<Option<Repeat>> {
+        let stride = Self::stride_above(self.length(self.row_heap));
+        let outlet = Outlet { sweep: self, sink };
+        let mut front = Front::new(context, self, false)?;
+        let advance = |front: &mut Front, end: u64| {
+            let fraction = (end < expected).then_some(end as f64 / expected as f64);
+            let report = |_| context.report("seeking a period", fraction);
+            front.advance(context, end / SIDE as u64, false, &outlet, report)
+        };
+        // Before this, the window of values still starts at 0 and so has not begun to move.
+        let first = self.breadth().max(1).next_multiple_of(stride);
+        let mut saved = None;
+        for end in
+            (first..=self.length(self.column_heap).saturating_sub(further)).step_by(stride as usize)
+        {
+            advance(&mut front, end)?;
+            let state = front.state();
+            match &saved {
+                Some((from, earlier)) if *earlier == state => {
+                    advance(&mut front, end + further)?;
+                    return Ok(Some(Repeat {
+                        from: *from,
+                        period: end - from,
+                        searched: end + further,
+                    }));
+                }
+                // Brent's method, with a slow growth: the preperiods are far longer than the periods.
+                Some((from, _)) if end - from < (end / 32).max(3 * stride) => {}
+                _ => saved = Some((end, state)),
+            }
+        }
+        Ok(None)
+    }
+}

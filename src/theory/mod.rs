@@ -1,0 +1,178 @@
+//! One item for each known result, on integers of any size. Nothing here computes a table.
+//!
+//! The solver, the listing and the verifier all go through [`Theorem::rule`], so what is verified is what answers.
+
+mod bits;
+mod gaps;
+mod thresholds;
+mod values;
+mod working;
+
+use num_bigint::BigUint;
+
+pub(crate) use bits::{NimHeaps, low_bits, power};
+pub(crate) use gaps::gap_after;
+pub(crate) use thresholds::FINITE;
+pub(crate) use values::{SATURATION, SHARED_TOP_BIT};
+pub(crate) use working::Note;
+pub use working::Step;
+
+/// A known result.
+#[derive(Debug)]
+pub struct Theorem {
+    name: &'static str,
+    statement: &'static str,
+    source: &'static str,
+    pub(crate) standing: Standing,
+    /// Whether it holds for any number of Nim heaps, and not only for two.
+    pub(crate) any_heaps: bool,
+    pub(crate) rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Proved,
+    /// No proof was at hand. Answers may rest on it, and say so.
+    Recalled,
+    /// The hypothesis is a guess, so no answer rests on it.
+    Guessed,
+}
+
+/// A hypothesis and its conclusion. Each function gives `None` where the hypothesis fails.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rule {
+    /// Bounds on N, from the auxiliary heap and the Nim heaps.
+    Value(fn(&BigUint, &NimHeaps, &mut Note) -> Option<Bounds>),
+    /// Bounds on N, from the auxiliary heap, the Nim heaps, and N where the auxiliary heap is one lower.
+    NextValue(fn(&BigUint, &NimHeaps, &BigUint) -> Option<Bounds>),
+    /// Bounds on A.
+    Threshold(fn(&NimHeaps, &mut Note) -> Option<Bounds>),
+    /// Bounds on A, from A at each position that has one token fewer.
+    NextThreshold(fn(&NimHeaps, &[BigUint]) -> Option<Bounds>),
+    /// For the power of two P with this exponent, smaller Nim heaps. Where their N is below P it is
+    /// the N of the given heaps too, and otherwise both are at least P.
+    Remainder(fn(&NimHeaps, u64, &mut Note) -> Option<NimHeaps>),
+    /// The gap of a Nim position that has this many gaps before it.
+    Gap(fn(&NimHeaps, &BigUint) -> BigUint),
+    /// A subtraction game beside a fixed Nim heap has a period.
+    Periodic,
+}
+
+/// What a number is known to lie within.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub least: BigUint,
+    pub most: Option<BigUint>,
+}
+
+impl Bounds {
+    fn exactly(number: BigUint) -> Self {
+        Self { least: number.clone(), most: Some(number) }
+    }
+
+    fn at_least(least: BigUint) -> Self {
+        Self { least, most: None }
+    }
+
+    fn at_most(most: BigUint) -> Self {
+        Self { least: BigUint::ZERO, most: Some(most) }
+    }
+
+    pub fn contains(&self, number: &BigUint) -> bool {
+        self.least <= *number && self.most.as_ref().is_none_or(|most| number <= most)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.most.as_ref() == Some(&self.least)
+    }
+}
+
+static ALL: [&Theorem; 18] = [
+    &values::INCREASING,
+    &values::BOUNDS,
+    &values::MINIMUM,
+    &values::SATURATION,
+    &gaps::GAP_RULE,
+    &gaps::GAP_BOUND,
+    &thresholds::ZERO,
+    &thresholds::UPPER,
+    &thresholds::SUBSET,
+    &thresholds::RESIDUE,
+    &thresholds::FINITE,
+    &thresholds::LOWER,
+    &thresholds::SAME_LENGTH,
+    &values::SHARED_TOP_BIT,
+    &values::SAME_LENGTH,
+    &values::POWER_OF_TWO,
+    &thresholds::ODD_HEAP,
+    &SELECTIVE_PERIOD,
+];
+
+static SELECTIVE_PERIOD: Theorem = Theorem {
+    name: "selective-period",
+    statement: "a finite subtraction game beside a fixed Nim heap, `nim | sub(…)`, is eventually periodic",
+    source: "Theorem 6",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Periodic,
+};
+
+impl Theorem {
+    /// Every result that this release knows.
+    pub fn all() -> &'static [&'static Self] {
+        &ALL
+    }
+
+    /// The name that [`Step`]s use for it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The hypothesis and conclusion, in a sentence.
+    pub fn statement(&self) -> &'static str {
+        self.statement
+    }
+
+    /// Where it comes from. A lemma or theorem without an author is from Beideman, Bowen and Müyesser.
+    pub fn source(&self) -> &'static str {
+        self.source
+    }
+
+    /// Whether a proof of this very statement was at hand.
+    pub fn is_proved(&self) -> bool {
+        self.standing == Standing::Proved
+    }
+
+    /// Whether it speaks of this many Nim heaps.
+    pub(crate) fn covers(&self, heaps: &NimHeaps) -> bool {
+        self.any_heaps || heaps.sizes.len() == 2
+    }
+}
+
+/// A false statement of each kind, for the verifier to catch.
+#[cfg(test)]
+pub(crate) static FALSEHOODS: [Theorem; 6] = {
+    const fn claim(rule: Rule) -> Theorem {
+        Theorem { rule, ..values::SAME_LENGTH }
+    }
+    [
+        // same-length without its `k < l`.
+        claim(Rule::Value(|a, heaps, note| values::same_length(a, heaps, note, |_, _| true))),
+        // N rises by exactly 1.
+        claim(Rule::NextValue(|_, _, before| Some(Bounds::exactly(before + 1u8)))),
+        // threshold-subset without its hypothesis.
+        claim(Rule::Threshold(|heaps, _| {
+            let (b, c) = heaps.pairs().next().filter(|(b, c)| BigUint::ZERO < **b && b <= c)?;
+            Some(Bounds::at_most(gaps::gaps_below(heaps, &(c | (b + bits::complement(b))))))
+        })),
+        // threshold-lower with the greater neighbour.
+        claim(Rule::NextThreshold(|_, before| before.iter().max().cloned().map(Bounds::at_least))),
+        // shared-top-bit where the heaps may differ in the bit P.
+        claim(Rule::Remainder(|heaps, bit, _| {
+            let rest = heaps.sizes.iter().map(|size| low_bits(size, bit));
+            (heaps.xor.bits() <= bit + 1).then(|| NimHeaps::new(rest.collect()))
+        })),
+        // Every number from the xor on is a gap.
+        claim(Rule::Gap(|heaps, earlier| &heaps.xor + earlier)),
+    ]
+};

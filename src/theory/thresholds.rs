@@ -1,0 +1,129 @@
+//! Results on the thresholds A(b, c) of Auxiliary Nim.
+
+use num_bigint::BigUint;
+
+use super::bits::complement;
+use super::gaps::gaps_below;
+use super::{Bounds, Rule, Standing, Theorem, low_bits, power};
+
+pub static ZERO: Theorem = Theorem {
+    name: "threshold-zero",
+    statement: "A(b, c) = 0 exactly when b and c share no 1-bit",
+    source: "the definition, since N(0, b, c) = b xor c",
+    standing: Standing::Proved,
+    any_heaps: true,
+    rule: Rule::Threshold(|heaps, note| {
+        if heaps.xor == heaps.sum {
+            note.write(format_args!("the heaps {heaps} share no 1-bit, so A({heaps}) = 0"));
+            return Some(Bounds::exactly(BigUint::ZERO));
+        }
+        note.write(format_args!("the heaps {heaps} share a 1-bit, so A({heaps}) ≥ 1"));
+        Some(Bounds::at_least(BigUint::ONE))
+    }),
+};
+
+pub static UPPER: Theorem = Theorem {
+    name: "threshold-upper",
+    statement: "A(b, c) ≤ min(~b, ~c) + 1",
+    source: "Lemma 7",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| {
+        let (flipped, size) = heaps.sizes.iter().map(|size| (complement(size), size)).min()?;
+        let most = &flipped + 1u8;
+        note.write(format_args!("~{size} = {flipped}, so A({heaps}) ≤ {most}"));
+        Some(Bounds::at_most(most))
+    }),
+};
+
+pub static SUBSET: Theorem = Theorem {
+    name: "threshold-subset",
+    statement: "if b > 0 and every 1-bit of b is set in c, then A(b, c) is at most the number of gaps of (b, c) below c or (b + ~b), bitwise",
+    source: "Lemma 8",
+    standing: Standing::Guessed,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, _| {
+        let (b, c) = heaps.pairs().find(|(b, c)| **b != BigUint::ZERO && heaps.or == **c)?;
+        Some(Bounds::at_most(gaps_below(heaps, &(c | (b + complement(b))))))
+    }),
+};
+
+pub static RESIDUE: Theorem = Theorem {
+    name: "threshold-residue",
+    statement: "if b < P then A(b, c) ≤ P − (c mod P)",
+    source: "this project",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| {
+        // A greater P gives no better bound.
+        let bound = |(b, c): (&BigUint, _)| (power(b.bits()) - low_bits(c, b.bits()), b.bits());
+        let ((most, bits), (b, c)) = heaps.pairs().map(|pair| (bound(pair), pair)).min()?;
+        note.write(format_args!(
+            "{b} < 2^{bits}, so A({heaps}) ≤ 2^{bits} − ({c} mod 2^{bits}) = {most}"
+        ));
+        Some(Bounds::at_most(most))
+    }),
+};
+
+pub static FINITE: Theorem = Theorem {
+    name: "threshold-finite",
+    statement: "A(b, c) is finite: it is at most s(s − 1)/2, where s is the sum of the Nim heaps",
+    source: "Theorem 2",
+    standing: Standing::Proved,
+    any_heaps: true,
+    rule: Rule::Threshold(|heaps, note| {
+        let sum = &heaps.sum;
+        let most = (sum * sum - sum) >> 1;
+        note.write(format_args!(
+            "the heaps sum to {sum}, so A({heaps}) ≤ {sum}·({sum} − 1)/2 = {most}"
+        ));
+        Some(Bounds::at_most(most))
+    }),
+};
+
+pub static LOWER: Theorem = Theorem {
+    name: "threshold-lower",
+    statement: "for b, c > 0: A(b, c) ≥ min(A(b − 1, c), A(b, c − 1))",
+    source: "Lemma 9",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::NextThreshold(|_, before| {
+        before.iter().min().filter(|_| before.len() == 2).cloned().map(Bounds::at_least)
+    }),
+};
+
+pub static SAME_LENGTH: Theorem = Theorem {
+    name: "threshold-same-length",
+    statement: "for k, l < P: A(P + k, P + l) = P − max(k, l)",
+    source: "Lemma 10",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| {
+        let [top, k, l] = heaps.below_shared_top_bit()?;
+        let threshold = &top - &l;
+        note.write(format_args!(
+            "the heaps are {top} + {k} and {top} + {l}, so A({heaps}) = {top} − {l} = {threshold}"
+        ));
+        Some(Bounds::exactly(threshold))
+    }),
+};
+
+pub static ODD_HEAP: Theorem = Theorem {
+    name: "odd-heap",
+    statement: "for odd b, i = bitlen(b) − 1 and c ≥ 2^(2i+1) − 2^(i+2) − 1: N(1, b, c) = 1 + b + c",
+    source: "Theorem 3",
+    standing: Standing::Recalled,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| {
+        let is_far = |i: u64, c: &BigUint| c + power(i + 2) + 1u8 >= power(2 * i + 1);
+        let (b, c) = heaps.pairs().find(|(b, c)| b.bit(0) && is_far(b.bits() - 1, c))?;
+        let bits = b.bits();
+        note.write(format_args!(
+            "{b} is odd and {c} ≥ 2^{} − 2^{} − 1, so N(1, {heaps}) = 1 + {} and A({heaps}) ≤ 1",
+            2 * bits - 1,
+            bits + 1,
+            heaps.joined(" + ")
+        ));
+        Some(Bounds::at_most(BigUint::ONE))
+    }),
+};
