@@ -49,3 +49,7 @@ pub use output::Format;
 pub use solve::{Answer, Method, Solver};
 pub use table::{Summary, Table};
 pub use theory::{Step, Theorem};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -110,9 +110,9 @@ impl Sample {
         column.position(|(&value, depth)| u64::from(value) == depth).map(BigUint::from)
     }
 
-    /// The gaps of the Nim position, to well past its depth.
+    /// The gaps of the Nim position, to a little past its depth.
     fn gaps(&self, sizes: &[u64]) -> impl Iterator<Item = usize> {
-        let mut reached = vec![false; 2 * sizes.len() * self.side];
+        let mut reached = vec![false; sizes.iter().sum::<u64>() as usize + 8];
         for heap in 0..sizes.len() {
             (0..sizes[heap]).for_each(|size| {
                 reached[usize::from(self.column(&with(sizes, heap, size))[0])] = true

@@ -132,7 +132,7 @@ impl Tracker<'_> {
         loop {
             let mut cycle = lock(&self.cycles[self.rows.number_of(&row, &self.strides) as usize]);
             let (new, old) = (deficits(length), &mut cycle.deficits[place..][..length]);
-            if new != old {
+            if new.iter().zip(&*old).fold(0, |changed, (new, old)| changed | new ^ old) != 0 {
                 let last = new.iter().zip(&*old).rposition(|(new, old)| new != old);
                 old.copy_from_slice(new);
                 cycle.preperiod =

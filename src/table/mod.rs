@@ -131,7 +131,8 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// If the window leaves the table, if `cells` is not its size, or if a cell does not fit `T`.
+    /// If the window leaves the table, if `cells` is not its size, or if a cell does not fit both `u64`
+    /// and `T`. [`get`](Self::get) gives a cell of any size.
     pub fn read<T: TryFrom<u64>>(&self, window: &[Range<u64>], cells: &mut [T]) -> Result<()> {
         self.check(window)?;
         let window = Region(window.iter().cloned().collect());

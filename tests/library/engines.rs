@@ -71,7 +71,7 @@ fn range_below(bound: u64) -> impl Strategy<Value = Range<u64>> {
         .prop_map(|(end, start)| start.map_or(0, |start| start.index(end as usize) as u64)..end)
 }
 
-fn ranges_below(bounds: &[u64]) -> impl Strategy<Value = Vec<Range<u64>>> + use<> {
+pub fn ranges_below(bounds: &[u64]) -> impl Strategy<Value = Vec<Range<u64>>> + use<> {
     bounds.iter().map(|&bound| range_below(bound)).collect::<Vec<_>>()
 }
 

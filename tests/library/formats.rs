@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use crate::{axes, cells};
 
-/// No dimension, fixed heaps between ranges, a range of one, rows longer than a window, and many windows.
-const BOXES: [&str; 7] = [
+/// No dimension, fixed heaps between ranges, a range of one, rows longer than a window, many windows,
+/// and cells that are solved one by one.
+const BOXES: [&str; 8] = [
     "1 5 6",
     "0..4 5 6",
     "0..2 7 3..9 2",
@@ -14,6 +15,7 @@ const BOXES: [&str; 7] = [
     "1..2 3 0..140000",
     "0..40 0..130 0..140",
     "0..1 0..2 0..3 1..5",
+    "0..2 1099511627776..1099511627780 1099511627776..1099511627800",
 ];
 
 fn table(ranges: &str) -> Table {
@@ -57,6 +59,8 @@ fn npy_has_the_narrowest_integers_that_hold_the_cells() {
         ("0 40000 40000..40063", "'<i2'"),
         ("0 0..32768 32768", "'<i4'"),
         ("0 2^40 2^40..2^40+9", "'<i2'"),
+        ("1 2^80 2^80..2^80+9", "'<i2'"),
+        ("2^63-12 5 6", "'<i8'"),
         ("2^31-12 5 6", "'<i4'"),
         ("2^31-11 5 6", "'<i8'"),
     ];
@@ -149,4 +153,15 @@ fn any_window_can_be_read() {
             .to_string()
             .contains("does not fit u8")
     );
+}
+
+#[test]
+fn cells_past_machine_integers_are_exact_or_refused() {
+    let table = table("2^64..2^64+1 5 6");
+    let csv = "a,b,c,value\n18446744073709551616,5,6,18446744073709551627\n18446744073709551617,5,6,18446744073709551628\n";
+    assert_eq!(written(&table, Format::Csv), csv.as_bytes());
+    let error = Solver::new().write(&table, Format::Npy, Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("npy holds integers below 2^63"));
+    let error = table.read(std::slice::from_ref(&(0..2)), &mut [0u64; 2]);
+    assert!(error.unwrap_err().to_string().contains("does not fit"));
 }

@@ -3,14 +3,17 @@
 mod engines;
 mod figures;
 mod formats;
+mod gaps;
 mod limits;
 mod moves;
 mod oracle;
+mod periods;
 mod syntax;
+mod theory;
 
 use std::ops::Range;
 
-use grundy::{Axis, Table};
+use grundy::{Axis, BigUint, Position, Table};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.
@@ -21,6 +24,15 @@ fn seeded(cases: u32) -> Config {
 /// Axes as they are typed, parted by spaces.
 fn axes(text: &str) -> Vec<Axis> {
     text.split_whitespace().map(|axis| axis.parse().unwrap()).collect()
+}
+
+fn position(text: &str) -> Position {
+    text.parse().unwrap()
+}
+
+/// A number as it is typed.
+fn number(text: &str) -> BigUint {
+    position(text).to_string().parse().unwrap()
 }
 
 fn axes_of(ranges: &[Range<u64>]) -> Vec<Axis> {

@@ -34,6 +34,12 @@ fn bad_input_has_status_two() {
             ("value \"$(printf '\\377')\" 1", "UTF-8"),
             ("moves aux 1 2 3 --to some", "a number or `any`"),
             ("table aux 1 0.. 3", "heap b has no end"),
+            ("period aux 1 2 3", "one open range, such as `0..`, but there are 0"),
+            ("period aux 1 0.. 0..", "but there are 2"),
+            ("period aux 1 2 0.. --limit 0", "at least 1"),
+            ("gaps nim 5 6 --from 0", "counted from 1"),
+            ("theorems --side 8", "--verify"),
+            ("theorems --verify --side 0", "at least 1"),
             ("table aux b=0..3 0..3", "two heaps are called `b`"),
             ("table aux value=0..3", "cannot name a heap"),
             ("table aux 0..3 --format cvs", "did you mean `csv`?"),
@@ -72,10 +78,21 @@ fn too_large_has_status_three_and_an_estimate() {
                 "as far as the sweep counts",
             ),
             ("value aux 3000 3000 3000 --method definition --memory 1GB", "of memory"),
+            ("value aux 7 2^70+600 2^90+12345", "(by gap-bound) and at most"),
+            ("value nim 2^40+600 2^50+2^39+12345 --of threshold", "No result settles A("),
+            ("table aux 7 2^70+600 2^90+12340..2^90+12350", "No result settles N(7, "),
+            ("period aux 1 10^7 0..", "years"),
+            ("theorems --verify --side 10^5", "of memory"),
             ("value nim 2^2^30", "a million bits"),
             ("moves nim 1 --to 2^2^30", "a million bits"),
         ],
     );
+}
+
+#[test]
+fn no_period_has_status_one() {
+    let outcome = shell("grundy period aux 1 24 0.. --limit 500");
+    assert_eq!((outcome.status, outcome.out.as_str()), (Some(1), "no period found in 500 terms\n"));
 }
 
 #[test]

@@ -259,7 +259,7 @@ impl<'a> Advance<'_, 'a> {
     where
         S::i16s: SimdInt<S, Element = Stored>,
     {
-        if self.outlet.sweep.auxiliary.is_some() && !images.is_empty() {
+        if tile.is_thin || self.outlet.sweep.auxiliary.is_some() && !images.is_empty() {
             tile.sweep::<S, S::i16s, true>(simd, edges, &mut scratch.record);
         } else {
             tile.sweep::<S, S::i16s, false>(simd, edges, &mut scratch.record);

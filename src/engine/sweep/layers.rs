@@ -48,7 +48,7 @@ impl Layers {
         if tile.is_thin {
             self.ring.resize(end as usize * stride, 0);
             for (layer, offsets) in (0..).zip(self.ring.chunks_exact_mut(stride)) {
-                thin::decode(tile, record, layer, offsets);
+                thin::decode(simd, tile, record, layer, offsets);
             }
             return emit(Finished { layers: 0..end.into(), stride, offsets: &self.ring });
         }
@@ -96,10 +96,9 @@ impl Layers {
         self.skewed.resize(SLOTS, 0);
         let joined = &mut self.skewed[..SLOTS];
         for (joined, [low, high]) in joined.chunks_exact_mut(SIDE).zip(takes) {
-            let low = u16x32::from_slice(simd, bytemuck::cast_slice(&low.0)).widen();
-            let high = u16x32::from_slice(simd, bytemuck::cast_slice(&high.0)).widen();
-            (low.0 | high.0 << 16).store_slice(&mut joined[..GROUP]);
-            (low.1 | high.1 << 16).store_slice(&mut joined[GROUP..]);
+            let (low, high) = (widened(simd, low), widened(simd, high));
+            (low[0] | high[0] << 16).store_slice(&mut joined[..GROUP]);
+            (low[1] | high[1] << 16).store_slice(&mut joined[GROUP..]);
         }
         for (takes, &place) in self.takes.iter_mut().zip(places) {
             *takes = joined[usize::from(place) % SLOTS];
@@ -129,10 +128,7 @@ impl Layers {
             {
                 let lowest = counter.simd_eq(layer).select(takes & (zero - takes), zero);
                 let idle = lowest.simd_eq(zero);
-                // A power of two shows its place in the exponent of a float.
-                let float: f32x16<S> = lowest.bitcast::<i32x16<S>>().to_float();
-                let value =
-                    (float.bitcast::<u32x16<S>>() << 1 >> 24) + first_value.wrapping_sub(127);
+                let value = place_of_bit(lowest, first_value);
                 let values = &mut self.ring
                     [(layer as usize & (capacity - 1)) * stride + group * GROUP..][..GROUP];
                 idle.select(u32x16::from_slice(simd, values), value).store_slice(values);
@@ -145,4 +141,16 @@ impl Layers {
             counter.store_slice(counters);
         }
     }
+}
+
+#[inline(always)]
+pub fn widened<S: Simd>(simd: S, lanes: &Lanes) -> [u32x16<S>; 2] {
+    u16x32::from_slice(simd, bytemuck::cast_slice(&lanes.0)).widen().into()
+}
+
+/// The place of each lane's one bit, counted from `first`. A float shows it as its exponent.
+#[inline(always)]
+pub fn place_of_bit<S: Simd>(bit: u32x16<S>, first: u32) -> u32x16<S> {
+    let float: f32x16<S> = bit.bitcast::<i32x16<S>>().to_float();
+    (float.bitcast::<u32x16<S>>() << 1 >> 24) + first.wrapping_sub(127)
 }

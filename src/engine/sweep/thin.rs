@@ -5,10 +5,12 @@
 //! not with the values on offer.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::edge::Sheet;
 use super::kernel::HALF_BAND;
-use super::layout::{Lanes, Stored, load, store};
+use super::layers::{place_of_bit, widened};
+use super::layout::{Lanes, Stored, store};
 use super::tile::{Record, Tile};
 use super::{BAND, SIDE};
 
@@ -158,25 +160,26 @@ pub fn sweep_band<S: Simd, V: SimdInt<S, Element = Stored>>(
 
 /// Fills `offsets`, row by row, with one layer's values less the first of the tile's first band.
 #[inline(always)]
-pub fn decode(tile: &Tile, record: &Record, layer: u16, offsets: &mut [u32]) {
+pub fn decode<S: Simd>(simd: S, tile: &Tile, record: &Record, layer: u16, offsets: &mut [u32]) {
     let mut skewed = [[0; SIDE]; 2 * SIDE];
     // A cell that is still waiting takes every value from the end band on.
     let saturated = (record.end_band - tile.first_band) as u32 * BAND as u32 + u32::from(layer);
+    let saturated = u32x16::splat(simd, saturated);
     let taken = record.taken.iter().skip(layer.into()).step_by(tile.height.into());
     for ((skewed, taken), counters) in skewed.iter_mut().zip(taken).zip(&record.cells.counters) {
-        for (slot, offset) in skewed.iter_mut().enumerate() {
-            // A power of two shows its place in the exponent of a float.
-            let place = (f32::from(taken.bit.0[slot] as u16).to_bits() >> 23).wrapping_sub(127);
-            let half_band = u32::from(taken.half_band.0[slot] as u16);
-            let counter = load(counters.0[slot]);
-            *offset = match counter > layer {
-                true => (half_band * HALF_BAND as u32).wrapping_add(place),
-                false => saturated - u32::from(counter),
-            };
+        let (bits, half_bands) = (widened(simd, &taken.bit), widened(simd, &taken.half_band));
+        let counters = widened(simd, counters);
+        for (i, skewed) in skewed.chunks_exact_mut(SIDE / 2).enumerate() {
+            let counter = counters[i] ^ u32::from(store(0) as u16);
+            let value = (half_bands[i] << HALF_BAND.ilog2()) + place_of_bit(bits[i], 0);
+            counter
+                .simd_gt(u32::from(layer))
+                .select(value, saturated - counter)
+                .store_slice(skewed);
         }
     }
     let skewed = skewed.as_flattened();
     for (offset, &place) in offsets.iter_mut().zip(&tile.layout.places) {
-        *offset = skewed[usize::from(place) % skewed.len()];
+        *offset = skewed[usize::from(place) % (2 * SIDE * SIDE)];
     }
 }

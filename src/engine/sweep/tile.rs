@@ -19,7 +19,7 @@ pub struct Tile<'a> {
     pub height: u16,
     /// Whether to pass over the bands that are not in doubt.
     pub shortcuts: bool,
-    /// Whether to take the step for thin boxes.
+    /// Whether to take the step for thin boxes, which always records.
     pub is_thin: bool,
 }
 
@@ -135,7 +135,7 @@ impl Tile<'_> {
         let layout = self.layout;
         let mut rows = edges.rows.take(band, slice::from_ref(&layout.row_ends));
         let mut columns = edges.columns.take(band, slice::from_ref(&layout.column_ends));
-        if self.is_thin {
+        if RECORD && self.is_thin {
             let minima = [&mut rows[0], &mut columns[0]];
             thin::sweep_band::<S, V>(
                 simd,

@@ -1,0 +1,26 @@
+//! Whole commands, timed beside their baselines in one run. It prints the tables of `docs/performance.md`.
+//!
+//! `cargo bench` runs every section, and `cargo bench -- NAME…` those named.
+
+mod auxiliary;
+mod timing;
+
+const SECTIONS: [(&str, fn()); 5] = [
+    ("tables", auxiliary::tables),
+    ("machine", auxiliary::machine),
+    ("thresholds", auxiliary::thresholds),
+    ("shapes", auxiliary::shapes),
+    ("theory", auxiliary::theory),
+];
+
+fn main() {
+    let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let known = SECTIONS.map(|(name, _)| name);
+    assert!(names.iter().all(|name| known.contains(&name.as_str())), "the sections are {known:?}");
+    for (name, section) in SECTIONS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            section();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Running and timing one command.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, Mutex};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+/// The quickest of several runs.
+#[derive(Clone)]
+pub struct Timing {
+    pub seconds: f64,
+    pub bytes: u64,
+    pub output: String,
+}
+
+impl Timing {
+    /// The figure that follows `word` in the output.
+    pub fn figure(&self, word: &str) -> &str {
+        let mut words = self.output.split_whitespace().skip_while(|other| *other != word);
+        words.nth(1).unwrap_or_else(|| panic!("no `{word}` in {}", self.output))
+    }
+
+    pub fn memory(&self) -> String {
+        format!("{:.0} MB", self.bytes as f64 / 1e6)
+    }
+
+    /// How many times as fast as `other` this is.
+    pub fn beside(&self, other: &Self) -> String {
+        let ratio = other.seconds / self.seconds;
+        if ratio < 10.0 { format!("{ratio:.1}×") } else { format!("{ratio:.0}×") }
+    }
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.seconds {
+            ..0.01 => write!(f, "{:.1} ms", self.seconds * 1e3),
+            ..1.0 => write!(f, "{:.0} ms", self.seconds * 1e3),
+            _ => write!(f, "{:.1} s", self.seconds),
+        }
+    }
+}
+
+/// Runs it until two seconds have passed. Words are parted by spaces, and `>` at the end discards the output.
+pub fn time(program: &Path, arguments: &str) -> Timing {
+    let run = || {
+        let mut command = Command::new(program);
+        command.args(arguments.trim_end_matches('>').split_whitespace());
+        command.stdout(if arguments.ends_with('>') { Stdio::null() } else { Stdio::piped() });
+        let (start, mut output) = (Instant::now(), String::new());
+        let mut child = command.spawn().unwrap();
+        if let Some(mut pipe) = child.stdout.take() {
+            pipe.read_to_string(&mut output).unwrap();
+        }
+        let usage = child.wait4().unwrap();
+        assert!(usage.status.success(), "{command:?}");
+        Timing { seconds: start.elapsed().as_secs_f64(), bytes: usage.rusage.maxrss, output }
+    };
+    let start = Instant::now();
+    let more = std::iter::from_fn(|| (start.elapsed().as_secs() < 2).then(run));
+    more.take(200).min_by(|x, y| x.seconds.total_cmp(&y.seconds)).unwrap()
+}
+
+pub fn grundy(arguments: &str) -> Timing {
+    time(Path::new(env!("CARGO_BIN_EXE_grundy")), arguments)
+}
+
+pub fn scratch() -> PathBuf {
+    env!("CARGO_TARGET_TMPDIR").into()
+}
+
+/// Builds and times one of the C programs in `../shared/baselines`, or in the folder `GRUNDY_BASELINES`.
+pub fn baseline(command: &str) -> Timing {
+    static TIMED: LazyLock<Mutex<HashMap<String, Timing>>> = LazyLock::new(Mutex::default);
+    let measure = || {
+        let (name, arguments) = command.split_once(' ').unwrap();
+        let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/baselines");
+        let folder = std::env::var_os("GRUNDY_BASELINES").map_or(beside, PathBuf::from);
+        let (source, program) = (folder.join(format!("{name}.c")), scratch().join(name));
+        assert!(source.exists(), "{} is absent; set GRUNDY_BASELINES", source.display());
+        let mut gcc = Command::new("gcc");
+        gcc.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source);
+        gcc.args(cfg!(target_arch = "x86_64").then_some("-mprefer-vector-width=512"));
+        assert!(gcc.status().unwrap().success());
+        time(&program, arguments)
+    };
+    TIMED.lock().unwrap().entry(command.to_string()).or_insert_with(measure).clone()
+}
+
+pub fn heading(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
