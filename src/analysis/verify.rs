@@ -207,6 +207,6 @@ mod tests {
             .iter()
             .map(|verdict| verdict.counterexample.as_ref().unwrap().to_string())
             .collect();
-        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "2 2 2", "1 1"]);
+        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1"]);
     }
 }

@@ -83,7 +83,7 @@ fn each_route_reaches_any_size_and_names_its_steps() {
         ("aux", "5 2^9999 2^9999", "5", "minimum"),
         ("aux", "2 2^9999+2^9000+1 2^9000", "2^9999+3", "power-of-two"),
         ("aux", "2^9998-1 2^9999+3 2^9999+2^9998", "2^10000+2^9999+1", "same-length"),
-        ("aux", "2^9999 2^9999+5 2^9999+6", "3*2^9999+11", "threshold-upper saturation"),
+        ("aux", "2^9999 2^9999+5 2^9999+6", "3*2^9999+11", "threshold-same-length saturation"),
         ("aux", "1 2^9999+5 2^9999+6", "11", "shared-top-bit same-length shared-top-bit"),
         ("aux", "3 2^99+7 2^200+2^99+1", "2^200+2^100+11", "odd-heap† saturation"),
         ("aux", "1 24 96*10^30+458", "96*10^30+467", "period period"),
