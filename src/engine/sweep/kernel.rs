@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::edge::Sheet;
 use super::layout::{Lanes, Stored};
-use super::{BAND, SIDE};
+use super::{BAND, SIDE, wide};
 
 /// The bits of one lane.
 pub const HALF_BAND: usize = 16;
@@ -54,6 +54,9 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
 ) where
     V: SimdInt<S, Element = Stored>,
 {
+    if V::LEN == SIDE {
+        return wide::sweep_band::<S, V, RECORD, OTHERS>(simd, cells, minima, ceiling, takes);
+    }
     let columns_per_lane = SIDE / V::LEN;
     let read =
         |lanes: &Lanes, column: usize| V::from_slice(simd, &lanes.0[column * V::LEN..][..V::LEN]);

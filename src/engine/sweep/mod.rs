@@ -15,6 +15,7 @@ mod outlet;
 mod repeat;
 mod thin;
 mod tile;
+mod wide;
 
 use self::grid::Front;
 use self::outlet::Outlet;
