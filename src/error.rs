@@ -6,10 +6,14 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a question got no answer. Its [`Display`](fmt::Display) is the message that the program prints.
 #[derive(Debug)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+/// Boxed, so that a `Result` in an inner loop is one word.
+#[derive(Debug)]
+struct Details {
     kind: ErrorKind,
     message: String,
-    source: Option<io::Error>,
+    source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The class of an [`Error`].
@@ -24,16 +28,18 @@ pub enum ErrorKind {
     Io,
     /// The solver's monitor asked to stop.
     Cancelled,
+    /// A game's own [`Rules`](crate::Rules) failed. Their error is this one's source.
+    Rules,
 }
 
 impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None }
+        Self(Box::new(Details { kind, message: message.into(), source: None }))
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -51,28 +57,40 @@ impl Error {
     /// `action` completes "cannot …".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
         let message = format!("cannot {action}: {source}");
-        Self { source: Some(source), ..Self::new(ErrorKind::Io, message) }
+        Self(Box::new(Details { kind: ErrorKind::Io, message, source: Some(source.into()) }))
+    }
+
+    pub(crate) fn rules(source: Box<dyn std::error::Error + Send + Sync>) -> Self {
+        let message = source.to_string();
+        Self(Box::new(Details { kind: ErrorKind::Rules, message, source: Some(source) }))
     }
 
     /// The failure to read or write that this error reports, or else the error itself.
     #[cfg(feature = "cli")]
     pub(crate) fn into_io(mut self) -> Result<io::Error> {
-        self.source.take().ok_or(self)
+        let source = self.0.source.take_if(|source| source.is::<io::Error>());
+        source.and_then(|source| source.downcast().ok()).map(|source| *source).ok_or(self)
     }
 
-    pub(crate) fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
-        Self { message: reword(self.message), ..self }
+    /// A copy, but for the source.
+    pub(crate) fn echo(&self) -> Self {
+        Self::new(self.0.kind, self.0.message.clone())
+    }
+
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(String) -> String) -> Self {
+        self.0.message = reword(std::mem::take(&mut self.0.message));
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.0.message)
     }
 }
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.source.as_ref().map(|source| source as _)
+        self.0.source.as_deref().map(|source| source as _)
     }
 }

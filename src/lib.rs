@@ -27,10 +27,12 @@
 //! An answer is exact or it is an [`Error`]. The default feature `cli` adds the `grundy` program.
 
 mod analysis;
+mod budget;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
 mod error;
+mod expression;
 mod game;
 mod output;
 mod solve;
@@ -44,7 +46,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use analysis::{Gaps, Moves, Period, Periodicity, Target, Verdict};
 pub use engine::{Progress, Vectors};
 pub use error::{Error, ErrorKind};
-pub use game::{Axis, Game, Heap, Position, Quantity};
+pub use game::{Axis, Failure, Game, Heap, Options, Position, Quantity, Rules};
 pub use output::Format;
 pub use solve::{Answer, Method, Solver};
 pub use table::{Summary, Table};

@@ -50,3 +50,28 @@ pub fn abridged(number: &BigUint) -> String {
 pub fn approximate(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::INFINITY)
 }
+
+/// The stops of a cycle, without the middle of a long one.
+pub fn cycle<T>(stops: &[T], spell: impl Fn(&T) -> String) -> String {
+    let path = |stops: &[T]| joined(stops.iter().map(&spell), " → ");
+    match stops.len() {
+        count @ 16.. => {
+            format!(
+                "{} → … → {} ({} moves)",
+                path(&stops[..8]),
+                path(&stops[count - 4..]),
+                count - 1
+            )
+        }
+        _ => path(stops),
+    }
+}
+
+/// A vertex's name, in a form that reads back as one heap.
+pub fn quoted_if_needed(name: &str) -> String {
+    let is_plain = |c: char| !c.is_whitespace() && !c.is_control() && !"\"'(),#\\".contains(c);
+    match name.chars().all(is_plain) && !["", "-", ".."].contains(&name) {
+        true => name.to_string(),
+        false => serde_json::Value::from(name).to_string(),
+    }
+}

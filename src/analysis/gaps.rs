@@ -1,18 +1,20 @@
 //! The gaps of a position: the numbers that are the value of none of its options.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
-use super::options::for_each_option_within;
+use super::options::{Wanted, for_each_option, for_each_option_within, splits};
 use crate::engine::Cost;
 use crate::error::{Error, Result};
-use crate::game::{Game, Operator, Position, Quantity, Shape};
-use crate::solve::{Inquiry, Solver};
+use crate::game::rulesets::Ruleset;
+use crate::game::{Game, Operator, Position, Quantity, Setting, Shape};
+use crate::solve::{Inquiry, Session, Solver};
 use crate::theory::{NimHeaps, gap_after, low_bits, power};
 
-/// The gaps of a position in rising order, without end. The first is its value.
+/// The gaps of a position in rising order, without end. The first is its value, unless play is misère and there is no move.
 pub struct Gaps {
     finder: Finder,
     given: BigUint,
@@ -28,6 +30,8 @@ struct Scan {
     solver: Solver,
     shape: Shape,
     sizes: Vec<BigUint>,
+    /// Made when the first gap is asked for.
+    reached: Option<Reached>,
     /// Every gap below `end`.
     found: Vec<BigUint>,
     end: BigUint,
@@ -42,19 +46,20 @@ impl Solver {
     ///
     /// If the game takes another number of heaps.
     pub fn gaps(&self, game: &Game, position: &Position) -> Result<Gaps> {
-        let (sizes, session) = (position.sizes(), self.session()?);
-        let mut shape = game.shape(sizes.len())?;
+        let Setting { mut shape, sizes, .. } = Setting::new(game, position.heaps())?;
+        let session = self.session()?;
         if session.context.shortcuts {
             shape = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
         }
         let leaf = Inquiry::new(&session, false).leaf(&shape, &sizes);
         let is_nim = leaf.shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_none());
-        let finder = match is_nim && session.context.shortcuts {
+        let finder = match is_nim && session.context.shortcuts && !session.context.misere {
             true => Finder::Nim(NimHeaps::new(leaf.sizes)),
             false => Finder::Scan(Box::new(Scan {
                 solver: self.clone(),
                 shape: leaf.shape,
                 sizes: leaf.sizes,
+                reached: None,
                 found: Vec::new(),
                 end: BigUint::ZERO,
                 bits: 6,
@@ -97,81 +102,147 @@ impl fmt::Debug for Gaps {
 
 impl Scan {
     fn gap_after(&mut self, earlier: &BigUint) -> Result<BigUint> {
-        let depth: BigUint = self.sizes.iter().sum();
+        let session = self.solver.session()?;
+        let reached = match &mut self.reached {
+            Some(reached) => reached,
+            empty => {
+                let mut inquiry = Inquiry::new(&session, false);
+                let reached = Reached::new(&mut inquiry, &self.shape, &self.sizes)?;
+                if !session.context.misere {
+                    self.found.push(reached.value(&mut inquiry)?);
+                    self.end = &self.found[0] + 1u8;
+                }
+                empty.insert(reached)
+            }
+        };
         loop {
             if let Some(gap) = earlier.to_usize().and_then(|earlier| self.found.get(earlier)) {
                 return Ok(gap.clone());
             }
-            // No option has a value as great as the depth.
-            if self.end >= depth {
+            if self.end >= reached.ceiling() {
                 return Ok(&self.end + earlier - self.found.len());
             }
-            self.extend()?;
+            let length = 2f64.powi(self.bits as i32);
+            let bytes = length * (64.0 + self.end.bits() as f64 / 8.0);
+            session.admit(Cost { seconds: length * 1e-8, bytes })?;
+            let first = &self.end - low_bits(&self.end, self.bits);
+            let seen = reached.block(&session, &first, self.bits)?;
+            let gaps = (0u64..).zip(seen).filter(|(_, seen)| !seen).map(|(i, _)| &first + i);
+            self.found.extend(gaps.filter(|gap| *gap >= self.end));
+            self.end = first + power(self.bits);
+            self.bits += 2;
         }
-    }
-
-    fn extend(&mut self) -> Result<()> {
-        let session = self.solver.session()?;
-        let mut inquiry = Inquiry::new(&session, false);
-        if self.found.is_empty() {
-            self.found.push(inquiry.quantity(&self.shape, &self.sizes, &Quantity::Value)?);
-            self.end = &self.found[0] + 1u8;
-            return Ok(());
-        }
-        let length = 2f64.powi(self.bits as i32);
-        let bytes = length * (64.0 + self.end.bits() as f64 / 8.0);
-        session.admit(Cost { seconds: length * 1e-8, bytes })?;
-        let first = &self.end - low_bits(&self.end, self.bits);
-        let reached = reached(&mut inquiry, &self.shape, &self.sizes, &first, self.bits)?;
-        let gaps = (0u64..).zip(reached).filter(|(_, reached)| !reached).map(|(i, _)| &first + i);
-        self.found.extend(gaps.filter(|gap| *gap >= self.end));
-        self.end = first + power(self.bits);
-        self.bits += 2;
-        Ok(())
     }
 }
 
-/// For each of the 2^`bits` numbers from `first`, a multiple of that, whether an option has it as its value.
-fn reached(
-    inquiry: &mut Inquiry,
-    shape: &Shape,
-    sizes: &[BigUint],
-    first: &BigUint,
-    bits: u64,
-) -> Result<Vec<bool>> {
-    let mut seen = vec![false; 1 << bits];
-    let place = |number: &BigUint| low_bits(number, bits).to_usize().unwrap_or_default();
-    match shape {
-        Shape::Nim(heaps) if inquiry.session.context.shortcuts => {
-            let count = sizes[heaps[0]].checked_sub(first).unwrap_or_default();
-            let count = count.to_usize().unwrap_or(usize::MAX).min(seen.len());
-            seen[..count].fill(true);
-        }
-        Shape::Compound(Operator::Disjunctive, parts) if inquiry.session.context.shortcuts => {
-            let values = inquiry.values(parts, sizes)?;
-            let xor = values.iter().fold(BigUint::ZERO, |xor, value| xor ^ value);
-            for (part, value) in parts.iter().zip(values) {
-                let others = value ^ &xor;
-                let own =
-                    reached(inquiry, part, sizes, &((first ^ &others) >> bits << bits), bits)?;
-                let flip = place(&others);
-                own.into_iter().enumerate().for_each(|(i, own)| seen[i ^ flip] |= own);
+/// The values of a position's options.
+enum Reached {
+    /// Every number below this.
+    Below(BigUint),
+    Listed(BTreeSet<BigUint>),
+    /// A game of Nim heaps, whose options are read from tables as they are needed.
+    Tabled(Shape, Vec<BigUint>),
+    /// Each part of a sum, with its value.
+    Sum(Vec<(Reached, BigUint)>),
+}
+
+impl Reached {
+    fn new(inquiry: &mut Inquiry, shape: &Shape, sizes: &[BigUint]) -> Result<Self> {
+        let (session, leaf, mut values) =
+            (inquiry.session, inquiry.leaf(shape, sizes), BTreeSet::new());
+        let by_parts = session.context.shortcuts && !session.context.misere;
+        match shape {
+            Shape::Nim(heaps) if by_parts => return Ok(Self::Below(sizes[heaps[0]].clone())),
+            Shape::Compound(Operator::Disjunctive, parts) if by_parts => {
+                let mut part = |part| {
+                    let reached = Self::new(inquiry, part, sizes)?;
+                    reached.value(inquiry).map(|value| (reached, value))
+                };
+                return parts.iter().map(&mut part).collect::<Result<_>>().map(Self::Sum);
             }
+            _ if shape.is_of_nim_heaps() && !session.context.misere => {
+                return Ok(Self::Tabled(leaf.shape, leaf.sizes));
+            }
+            _ if by_parts && let Some(Ruleset::Octal(octal)) = shape.ruleset() => {
+                let sequence = inquiry.sequence(octal, &leaf.sizes[0])?;
+                let lefts = (0usize..).map_while(|taken| leaf.sizes[0].checked_sub(&taken.into()));
+                for (left, digit) in lefts.zip(&octal.digits) {
+                    if digit & if left.bits() == 0 { 1 } else { 2 } != 0 {
+                        values.insert(sequence.values[sequence.place(&left)].into());
+                    }
+                    if digit & 4 != 0 {
+                        let greatest =
+                            left.checked_sub(&octal.unequal.into()).unwrap_or_default() / 2u8;
+                        values.extend(
+                            splits(&sequence, &left, &greatest).map(|(_, value)| value.into()),
+                        );
+                    }
+                }
+            }
+            _ => for_each_option(session, &leaf.shape, &leaf.sizes, Wanted::Values, |_, value| {
+                session.context.budget.spend(64 * usize::from(values.insert(value)))
+            })?,
         }
-        _ => {
-            let leaf = inquiry.leaf(shape, sizes);
-            let values = first.clone()..=first + power(bits) - 1u8;
-            for_each_option_within(
-                inquiry.session,
-                &leaf.shape,
-                &leaf.sizes,
-                &values,
-                |_, value| {
-                    seen[place(&value)] = true;
-                    Ok(())
-                },
-            )?;
+        Ok(Self::Listed(values))
+    }
+
+    /// In normal play.
+    fn value(&self, inquiry: &mut Inquiry) -> Result<BigUint> {
+        Ok(match self {
+            Self::Below(size) => size.clone(),
+            Self::Listed(values) => values
+                .iter()
+                .zip(0u64..)
+                .take_while(|&(value, own)| *value == own.into())
+                .count()
+                .into(),
+            Self::Tabled(shape, sizes) => inquiry.quantity(shape, sizes, &Quantity::Value)?,
+            Self::Sum(parts) => parts.iter().fold(BigUint::ZERO, |xor, (_, value)| xor ^ value),
+        })
+    }
+
+    /// No value is as great as this, and the position's own is no greater.
+    fn ceiling(&self) -> BigUint {
+        match self {
+            Self::Below(size) => size.clone(),
+            Self::Listed(values) => values.last().map_or(BigUint::ZERO, |last| last + 1u8),
+            Self::Tabled(_, sizes) => sizes.iter().sum(),
+            Self::Sum(parts) => parts.iter().map(|(part, _)| part.ceiling()).sum(),
         }
     }
-    Ok(seen)
+
+    /// For each of the 2^`bits` numbers from `first`, a multiple of that, whether it is among them.
+    fn block(&self, session: &Session, first: &BigUint, bits: u64) -> Result<Vec<bool>> {
+        let mut seen = vec![false; 1 << bits];
+        let place = |number: &BigUint| low_bits(number, bits).to_usize().unwrap_or_default();
+        let numbers = first.clone()..=first + power(bits) - 1u8;
+        match self {
+            Self::Below(size) => {
+                let count = size.checked_sub(first).unwrap_or_default();
+                let count = count.to_usize().unwrap_or(usize::MAX).min(seen.len());
+                seen[..count].fill(true);
+            }
+            Self::Listed(values) => {
+                values.range(numbers).for_each(|value| seen[place(value)] = true)
+            }
+            Self::Tabled(shape, sizes) => {
+                for_each_option_within(session, shape, sizes, &numbers, |_, value| {
+                    seen[place(&value)] = true;
+                    Ok(())
+                })?
+            }
+            Self::Sum(parts) => {
+                let xor = parts.iter().fold(BigUint::ZERO, |xor, (_, value)| xor ^ value);
+                for (part, value) in parts {
+                    let others = value ^ &xor;
+                    let (own, flip) = (
+                        part.block(session, &((first ^ &others) >> bits << bits), bits)?,
+                        place(&others),
+                    );
+                    own.into_iter().enumerate().for_each(|(i, own)| seen[i ^ flip] |= own);
+                }
+            }
+        }
+        Ok(seen)
+    }
 }

@@ -1,10 +1,12 @@
 //! Questions that go beyond one quantity: moves, gaps, periods, and whether the theorems hold.
 
 mod gaps;
+mod listing;
 mod moves;
 mod observed;
 mod options;
 mod periods;
+mod proofs;
 mod verify;
 
 pub use gaps::Gaps;

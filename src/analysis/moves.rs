@@ -1,18 +1,20 @@
-//! Moves, in rising order of the position that they leave, and lazily wherever there can be very many.
+//! Moves to a value, by theory where it reaches, and lazily wherever there can be very many.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, iter};
 
 use num_bigint::BigUint;
-use num_traits::CheckedSub;
+use num_traits::ToPrimitive;
 
-use super::options::for_each_option_within;
+use super::listing::{Changes, Lessers, Listing, octal_moves};
+use super::options::{Wanted, for_each_option, for_each_option_within, splits};
 use crate::error::Result;
-use crate::game::{Game, Operator, Position, Quantity, Shape};
+use crate::game::rulesets::{Octal, Ruleset};
+use crate::game::{Change, Game, Operator, Position, Quantity, Setting, Shape};
 use crate::solve::{Inquiry, Solver};
-use crate::theory::Step;
-use crate::words::joined;
+use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
+use crate::words::{counted, joined};
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,9 +31,10 @@ impl Target {
     pub const WINNING: Self = Self::Value(BigUint::ZERO);
 }
 
-/// The positions that moves lead to, in lexicographic order. There may be too many to collect.
+/// The positions that moves lead to, each once and in the same order on every run. There may be too many
+/// to collect.
 pub struct Moves {
-    sizes: Vec<BigUint>,
+    setting: Setting,
     changes: Changes,
     steps: Vec<Step>,
 }
@@ -43,24 +46,18 @@ impl Moves {
     }
 }
 
-/// The heaps that one move lowers, with their new sizes.
-type Change = Vec<(usize, BigUint)>;
-type Changes = Box<dyn Iterator<Item = Change> + Send>;
-
 impl Iterator for Moves {
     /// A game may find a fault only as its moves are listed.
     type Item = Result<Position>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut sizes = self.sizes.clone();
-        self.changes.next()?.into_iter().for_each(|(heap, size)| sizes[heap] = size);
-        Some(Ok(sizes.into_iter().collect()))
+        Some(Ok(self.setting.position(&self.setting.sizes, &self.changes.next()?)))
     }
 }
 
 impl fmt::Debug for Moves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Moves").field("from", &self.sizes).finish_non_exhaustive()
+        f.debug_struct("Moves").field("from", &self.setting.sizes).finish_non_exhaustive()
     }
 }
 
@@ -71,98 +68,27 @@ impl Solver {
     ///
     /// If the game takes another number of heaps, or the values of the options are too large to find.
     pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
-        let sizes = position.sizes();
-        let shape = game.shape(sizes.len())?;
-        let session = self.session()?;
+        let (setting, session) = (Setting::new(game, position.heaps())?, self.session()?);
+        let (Setting { shape, sizes, .. }, context) = (&setting, &session.context);
         let mut inquiry = Inquiry::new(&session, self.explains);
         let listing = match target {
-            Target::Any => every_move(&shape, &sizes),
-            Target::Value(value) => moves_to(&mut inquiry, &shape, &sizes, &value)?,
+            Target::Any => Listing::every_move(context, shape, sizes)?,
+            Target::Value(value) if !context.shortcuts => {
+                scanned(&mut inquiry, shape, sizes, &value)?
+            }
+            Target::Value(value) => {
+                let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
+                let find = if context.misere { misere_moves_to } else { moves_to };
+                find(&mut inquiry, &shape, sizes, &value)?
+            }
         };
-        Ok(Moves { sizes, changes: listing.changes(), steps: inquiry.steps })
-    }
-}
-
-/// A set of moves, from which any number of iterators can be started.
-#[derive(Clone)]
-enum Listing {
-    Listed(Arc<[Change]>),
-    /// To every smaller size of one heap.
-    Lowering(usize, BigUint),
-    /// To every way for these heaps, at most as large as given, to hold this many tokens together.
-    Totalling(Arc<[(usize, BigUint)]>, BigUint),
-    /// One move from one of the listings.
-    Either(Arc<[Listing]>),
-    /// One move from each of the listings.
-    Each(Arc<[Listing]>),
-    /// One move from each of one or more of the listings.
-    Some(Arc<[Listing]>),
-}
-
-impl Listing {
-    fn changes(&self) -> Changes {
-        match self.clone() {
-            Self::Listed(changes) => Box::new((0..changes.len()).map(move |i| changes[i].clone())),
-            Self::Lowering(heap, size) => {
-                Box::new(sizes(BigUint::ZERO, size).map(move |size| vec![(heap, size)]))
-            }
-            Self::Totalling(heaps, total) => totalling(heaps, 0, total),
-            Self::Either(parts) => Box::new((0..parts.len()).flat_map(move |i| parts[i].changes())),
-            Self::Each(parts) => parts
-                .iter()
-                .cloned()
-                .fold(no_change(), |so_far, part| extended(so_far, move || part.changes())),
-            Self::Some(parts) => {
-                let or_stay = |so_far, part: Self| {
-                    extended(so_far, move || Box::new(part.changes().chain(no_change())))
-                };
-                Box::new(
-                    parts
-                        .iter()
-                        .cloned()
-                        .fold(no_change(), or_stay)
-                        .filter(|change| !change.is_empty()),
-                )
-            }
-        }
-    }
-}
-
-fn no_change() -> Changes {
-    Box::new(iter::once(Change::new()))
-}
-
-fn extended(so_far: Changes, more: impl Fn() -> Changes + Send + 'static) -> Changes {
-    Box::new(so_far.flat_map(move |left| more().map(move |right| [&left[..], &right].concat())))
-}
-
-fn sizes(first: BigUint, end: BigUint) -> impl Iterator<Item = BigUint> {
-    iter::successors(Some(first), |size| Some(size + 1u8)).take_while(move |size| *size < end)
-}
-
-fn totalling(heaps: Arc<[(usize, BigUint)]>, next: usize, total: BigUint) -> Changes {
-    let Some((heap, size)) = heaps.get(next).cloned() else { return no_change() };
-    let later: BigUint = heaps[next + 1..].iter().map(|(_, size)| size).sum();
-    let choices =
-        sizes(total.checked_sub(&later).unwrap_or_default(), size.min(total.clone()) + 1u8);
-    Box::new(choices.flat_map(move |size| {
-        totalling(heaps.clone(), next + 1, &total - &size).map(move |mut change| {
-            change.push((heap, size.clone()));
-            change
+        let twins = setting.twins();
+        let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
+        Ok(Moves {
+            changes: Box::new(listing.changes().filter(is_new)),
+            steps: inquiry.steps,
+            setting,
         })
-    }))
-}
-
-fn every_move(shape: &Shape, sizes: &[BigUint]) -> Listing {
-    match shape {
-        Shape::Nim(heaps) => Listing::Lowering(heaps[0], sizes[heaps[0]].clone()),
-        Shape::Compound(operator, parts) => {
-            let parts = parts.iter().map(|part| every_move(part, sizes)).collect();
-            match operator {
-                Operator::Disjunctive => Listing::Either(parts),
-                Operator::Selective => Listing::Some(parts),
-            }
-        }
     }
 }
 
@@ -172,37 +98,24 @@ fn moves_to(
     sizes: &[BigUint],
     target: &BigUint,
 ) -> Result<Listing> {
-    let none = Listing::Listed(Arc::new([]));
-    if !inquiry.session.context.shortcuts {
-        return scanned(inquiry, shape, sizes, target);
-    }
     if let Shape::Nim(heaps) = shape.normal(&|heap| sizes[heap] == BigUint::ZERO) {
         let heaps: Arc<[_]> = heaps.into_iter().map(|heap| (heap, sizes[heap].clone())).collect();
         let size: BigUint = heaps.iter().map(|(_, size)| size).sum();
         let can = if *target < size { "can" } else { "cannot" };
         inquiry.step("nim", || format!("a Nim heap of {size} {can} be lowered to {target}"));
-        return Ok(if *target < size { Listing::Totalling(heaps, target.clone()) } else { none });
+        return Ok(if *target < size {
+            Listing::totalling(heaps, target.clone())
+        } else {
+            Listing::of([])
+        });
     }
+    let is_winning = *target == BigUint::ZERO;
     match shape {
-        Shape::Nim(_) => Ok(none),
+        Shape::Nim(_) => Ok(Listing::of([])),
         Shape::Compound(Operator::Disjunctive, parts) => {
-            let values = inquiry.values(parts, sizes)?;
-            let change = values.iter().fold(target.clone(), |xor, value| xor ^ value);
-            inquiry.step("sum", || {
-                let (xor, values) = (&change ^ target, joined(&values, " xor "));
-                let plan = match change == BigUint::ZERO {
-                    true => "and every move changes that".to_string(),
-                    false => format!("so one part must go to its own value xor {change}"),
-                };
-                format!("the parts' values give {values} = {xor}, {plan}")
-            });
-            if change == BigUint::ZERO {
-                return Ok(none);
-            }
-            let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
-            Ok(Listing::Either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
+            moves_in_sum(inquiry, parts, sizes, target)
         }
-        Shape::Compound(Operator::Selective, parts) if *target == BigUint::ZERO => {
+        Shape::Compound(Operator::Selective, parts) if is_winning => {
             inquiry.step("selective", || {
                 "every part must be left a P-position, so move in just those that are not".into()
             });
@@ -215,12 +128,132 @@ fn moves_to(
                     moving.push(moves_to(inquiry, part, sizes, target)?);
                 }
             }
-            Ok(if moving.is_empty() { none } else { Listing::Each(moving.into()) })
+            Ok(if moving.is_empty() { Listing::of([]) } else { Listing::each(moving) })
         }
-        Shape::Compound(Operator::Selective, _) => scanned(inquiry, shape, sizes, target),
+        Shape::Played(_, heaps) if is_winning && shape.is_wythoff() => {
+            let options = wythoff_options(&sizes[heaps[0]], &sizes[heaps[1]]);
+            inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
+            inquiry.step(WYTHOFF.name(), || {
+                format!(
+                    "its row, column and diagonal have one P-position each, and it can move to {}",
+                    options.len()
+                )
+            });
+            let change = |option: [BigUint; 2]| {
+                heaps.iter().copied().zip(option.map(|size| vec![size])).collect()
+            };
+            Ok(Listing::of(options.into_iter().map(change)))
+        }
+        Shape::Played(ruleset, heaps) if let Ruleset::Octal(octal) = &**ruleset => {
+            moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
+        }
+        _ => scanned(inquiry, shape, sizes, target),
     }
 }
 
+fn moves_in_sum(
+    inquiry: &mut Inquiry,
+    parts: &[Shape],
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let values = inquiry.values(parts, sizes)?;
+    let change = values.iter().fold(target.clone(), |xor, value| xor ^ value);
+    inquiry.step("sum", || {
+        let (xor, values) = (&change ^ target, joined(&values, " xor "));
+        let plan = match change == BigUint::ZERO {
+            true => "and every move changes that".to_string(),
+            false => format!("so one part must go to its own value xor {change}"),
+        };
+        if parts.is_empty() {
+            "there is no move".into()
+        } else {
+            format!("the parts' values give {values} = {xor}, {plan}")
+        }
+    });
+    if change == BigUint::ZERO {
+        return Ok(Listing::of([]));
+    }
+    let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
+    Ok(Listing::either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
+}
+
+fn moves_in_octal(
+    inquiry: &mut Inquiry,
+    octal: &Octal,
+    heap: usize,
+    size: &BigUint,
+    target: &BigUint,
+) -> Result<Listing> {
+    let (sequence, wanted) = (inquiry.sequence(octal, size)?, target.to_u32());
+    let lessers = |total: BigUint| -> Lessers {
+        let greatest = (&total - (&total).min(&octal.unequal.into())) / 2u8;
+        let hits: Arc<[u64]> = splits(&sequence, &total, &greatest)
+            .filter(|own| Some(own.1) == wanted)
+            .map(|own| own.0)
+            .collect();
+        // Past the preperiod, both parts repeat, and so do the hits.
+        let (first, period) =
+            sequence.cycle.map_or((u64::MAX, 0), |cycle| (cycle.preperiod.max(1), cycle.period));
+        let repeated = hits.partition_point(|&lesser| lesser < first);
+        Arc::new(move || {
+            let (hits, greatest) = (hits.clone(), greatest.clone());
+            let (count, each) = (hits.len(), hits.len() - repeated);
+            let lesser = move |number: usize| match number.checked_sub(repeated) {
+                None => hits[number].into(),
+                Some(past) => BigUint::from(past / each) * period + hits[repeated + past % each],
+            };
+            Box::new(
+                (0..if each == 0 { count } else { usize::MAX })
+                    .map(lesser)
+                    .take_while(move |lesser| *lesser <= greatest),
+            )
+        })
+    };
+    let keeps = |left: &BigUint| Some(sequence.values[sequence.place(left)]) == wanted;
+    let listing = octal_moves(octal, heap, size, f64::INFINITY, keeps, lessers);
+    inquiry.step("heap", || {
+        let can = if listing.changes().next().is_some() { "can" } else { "cannot" };
+        format!(
+            "a heap of {size}, of value {}, {can} be moved to value {target}",
+            sequence.values[sequence.place(size)]
+        )
+    });
+    Ok(listing)
+}
+
+fn misere_moves_to(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let Some(heaps) = shape.as_nim() else { return scanned(inquiry, shape, sizes, target) };
+    let all = NimHeaps::new(heaps.iter().map(|&heap| sizes[heap].clone()).collect());
+    let large = all.sizes.iter().filter(|size| size.bits() > 1).count();
+    inquiry.quantity(shape, sizes, &Quantity::Value)?;
+    inquiry.step(MISERE_NIM.name(), || {
+        format!(
+            "a move must leave an xor of {target}, or else of {} if no heap then exceeds 1",
+            target ^ BigUint::ONE
+        )
+    });
+    let mut changes = Vec::new();
+    for (&heap, size) in heaps.iter().zip(&all.sizes) {
+        let (others, has_other_large) = (&all.xor ^ size, large > usize::from(size.bits() > 1));
+        let even = (&others ^ target) >> 1u8 << 1u8;
+        for left in [even.clone(), even + 1u8] {
+            if left < *size
+                && misere_nim(&(&others ^ &left), has_other_large || left.bits() > 1) == *target
+            {
+                changes.push(vec![(heap, vec![left])]);
+            }
+        }
+    }
+    Ok(Listing::of(changes))
+}
+
+/// By the value of each option.
 fn scanned(
     inquiry: &mut Inquiry,
     shape: &Shape,
@@ -231,24 +264,32 @@ fn scanned(
     let (own_shape, groups) = shape.standalone();
     let heaps = groups.concat();
     let own_sizes: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();
-    let bytes: u64 = own_sizes.iter().map(|size| 48 + size.bits() / 8).sum();
+    let bytes: u64 = own_sizes.iter().map(|size| 160 + size.bits() / 8).sum();
     let mut options = BTreeSet::new();
-    for_each_option_within(
-        session,
-        &own_shape,
-        &own_sizes,
-        &(target.clone()..=target.clone()),
-        |option, _| {
-            options.insert(option);
-            session.context.budget.spend(bytes as usize)
-        },
-    )?;
-    inquiry.step("options", || {
-        let (position, count) = (joined(&own_sizes, ", "), options.len());
-        format!("a table of the options of ({position}) has {count} of value {target}")
-    });
-    let change = |option: Vec<BigUint>| {
-        heaps.iter().copied().zip(option).filter(|(heap, size)| *size != sizes[*heap]).collect()
+    let mut keep = |option: Vec<Vec<BigUint>>| {
+        options.insert(option);
+        session.context.budget.spend(bytes as usize)
     };
-    Ok(Listing::Listed(options.into_iter().map(change).collect()))
+    if own_shape.is_of_nim_heaps() && !session.context.misere {
+        let values = target.clone()..=target.clone();
+        for_each_option_within(session, &own_shape, &own_sizes, &values, |option, _| {
+            keep(option.into_iter().map(|size| vec![size]).collect())
+        })?;
+    } else {
+        let wanted = if *target == BigUint::ZERO { Wanted::Zeros } else { Wanted::Values };
+        for_each_option(session, &own_shape, &own_sizes, wanted, |option, value| {
+            if value == *target { keep(option) } else { Ok(()) }
+        })?;
+    }
+    inquiry.step("options", || {
+        format!(
+            "a look at every option finds {} to value {target}",
+            counted(options.len() as u64, "move")
+        )
+    });
+    let change = |option: Vec<Vec<BigUint>>| {
+        let is_changed = |(heap, pieces): &(usize, Vec<BigUint>)| *pieces != sizes[*heap..=*heap];
+        heaps.iter().copied().zip(option).filter(is_changed).collect()
+    };
+    Ok(Listing::of(options.into_iter().map(change)))
 }

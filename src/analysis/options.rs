@@ -1,19 +1,101 @@
-//! The options of a position whose values lie in a range, found by reading tables.
+//! The options of a position, with their values.
 
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
-use num_traits::CheckedSub;
+use num_traits::{CheckedSub, ToPrimitive};
 
-use crate::engine::Cost;
+use super::listing::Listing;
+use crate::engine::heap::Sequence;
+use crate::engine::{Cost, search};
 use crate::error::Result;
+use crate::game::rulesets::{HEAP_LIMIT, Ruleset, heap_too_large};
 use crate::game::{AuxiliaryHeaps, Axis, Quantity, Shape};
-use crate::solve::Session;
+use crate::solve::{Inquiry, Leeway, Session, around};
 use crate::table::{Frame, Windows};
 use crate::theory::power;
 
-/// Calls `visit` with each option whose value is in `values`, and that value. An option may come more than
-/// once. `shape` must cover every heap of `sizes`.
+/// What is asked of each option.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Values,
+    /// Only whether its value is 0. Any other may stand for the rest.
+    Zeros,
+}
+
+/// Calls `visit` with the pieces of each heap of each option, and its value. `shape` must cover every heap.
+pub fn for_each_option(
+    session: &Session,
+    shape: &Shape,
+    sizes: &[BigUint],
+    wanted: Wanted,
+    mut visit: impl FnMut(Vec<Vec<BigUint>>, BigUint) -> Result<()>,
+) -> Result<()> {
+    let context = &session.context;
+    let listing = Listing::every_move(context, shape, sizes)?;
+    session.admit(Cost { seconds: listing.count * 3e-6, bytes: 0.0 })?;
+    let mut options = listing.changes().enumerate().map(|(number, change)| {
+        context.report("scanning options", Some(number as f64 / listing.count.max(1.0)))?;
+        let mut option: Vec<_> = sizes.iter().map(|size| vec![size.clone()]).collect();
+        change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
+        Ok(option)
+    });
+    let leaves_box = |ruleset: &Ruleset| match ruleset {
+        Ruleset::Vectors(set) => !set.only_lowers(),
+        Ruleset::Graph(_) => true,
+        _ => ruleset.may_split() || ruleset.is_fallible(),
+    };
+    if shape.has(leaves_box) || !context.shortcuts {
+        let position = around(sizes, &vec![Leeway::default(); sizes.len()])?;
+        session.admit(search::cost(context, shape, &position, &Quantity::Value))?;
+        let mut values = search::Values::below(context, shape, &position)?;
+        return options.try_for_each(|option| {
+            let (option, size): (Vec<Vec<_>>, _) =
+                (option?, |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT));
+            let heaps = option
+                .iter()
+                .map(|pieces| pieces.iter().map(size).collect())
+                .collect::<Option<Vec<_>>>();
+            visit(option, values.of(&heaps.ok_or_else(heap_too_large)?)?.into())
+        });
+    }
+    let mut inquiry = Inquiry::new(session, false);
+    let quantity = if wanted == Wanted::Zeros { Quantity::Outcome } else { Quantity::Value };
+    options.try_for_each(|option| {
+        let option: Vec<Vec<_>> = option?;
+        let own = option.concat();
+        // What is computed for one option then serves the others.
+        let near = |distance: &BigUint| distance.to_u64().unwrap_or(u64::MAX).min(1 << 24);
+        let leeway = |(own, size): (&BigUint, &BigUint)| Leeway {
+            below: near(own),
+            above: near(&(size - own)),
+        };
+        inquiry.leeways = own.iter().zip(sizes).map(leeway).collect();
+        visit(option, inquiry.quantity(shape, &own, &quantity)?)
+    })
+}
+
+/// The lesser part and the value of each split of `total`, as far as `greatest` or one period past the preperiod.
+pub fn splits<'s>(
+    sequence: &'s Sequence,
+    total: &BigUint,
+    greatest: &BigUint,
+) -> impl Iterator<Item = (u64, u32)> + 's {
+    let end = sequence.cycle.map_or(u64::MAX, |cycle| cycle.preperiod.max(1) + cycle.period);
+    let (end, total) = (
+        greatest.to_u64().map_or(end, |greatest| end.min(greatest.saturating_add(1))),
+        total.clone(),
+    );
+    (1..end).map(move |lesser| {
+        (
+            lesser,
+            sequence.values[lesser as usize] ^ sequence.values[sequence.place(&(&total - lesser))],
+        )
+    })
+}
+
+/// For a game of Nim heaps in normal play, calls `visit` with each option whose value is in `values`, and that
+/// value. An option may come more than once. `shape` must cover every heap of `sizes`.
 pub fn for_each_option_within(
     session: &Session,
     shape: &Shape,

@@ -1,20 +1,22 @@
 //! Periods along one open axis: proved where an argument is known, and otherwise observed.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::CheckedSub;
 
 use super::observed::observed_period;
+use super::proofs::{Proved, Prover, Sought};
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
-use crate::game::{Axis, Extent, Game, Position, Quantity, Shape};
-use crate::solve::{Inquiry, Session, Solver};
+use crate::game::rulesets::Ruleset;
+use crate::game::{Axis, Extent, Game, Position, Quantity};
+use crate::solve::{Session, Solver};
 use crate::table::{Frame, Table};
-use crate::theory::power;
 
 /// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
 const MOST_TERMS: u64 = 1 << 20;
 const MOST_CELLS: u64 = 1 << 24;
 const MOST_SECONDS: f64 = 2.0;
+const TERMS_OF_RULE: u64 = 1 << 12;
+const TERMS_IN_PIECES: u64 = 48;
 
 /// g(n + period) = g(n) + saltus for every n ≥ preperiod, with the period least, and then the preperiod.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,20 +46,10 @@ pub struct Periodicity {
     pub searched: u64,
 }
 
-/// A period with its proof.
-struct Proved {
-    period: Period,
-    reason: String,
-    searched: u64,
-    /// The one size of the heap that gives a P-position, if any does.
-    zero: Option<BigUint>,
-}
-
 impl Solver {
     /// The period along the one open axis, for each position of the other axes, the last fastest.
     ///
-    /// It looks at no more than `limit` sizes of the heap. Without a limit, it seeks a proof for as long as
-    /// any question may take, and observes a row that has no proof for a few seconds.
+    /// It stops as soon as it has a proof, and looks no further than the [`period_limit`](Self::period_limit).
     ///
     /// # Errors
     ///
@@ -67,7 +59,6 @@ impl Solver {
         game: &Game,
         axes: &[Axis],
         quantity: Quantity,
-        limit: Option<u64>,
     ) -> Result<Vec<Periodicity>> {
         let open: Vec<_> = (0..axes.len()).filter(|&i| axes[i].extent == Extent::Open).collect();
         let [open] = open[..] else {
@@ -76,9 +67,6 @@ impl Solver {
                 format!("a period needs one open range, such as `0..`, but there are {given}");
             return Err(Error::bad_input(message));
         };
-        if limit == Some(0) {
-            return Err(Error::bad_input("the limit must be at least 1"));
-        }
         let frame_with = |extent: Extent| {
             let mut axes = axes.to_vec();
             axes[open].extent = extent;
@@ -88,135 +76,100 @@ impl Solver {
         let count = rows.indices().cells();
         session.admit(Cost { seconds: count as f64 * 1e-5, bytes: count as f64 * 400.0 })?;
 
-        let mut inquiry = Inquiry::new(&session, false);
+        session.ensure_defined(&quantity)?;
+
+        let (mut prover, limit) =
+            (Prover::new(&session, &quantity, open), session.context.period_limit);
         let (mut table, mut periodicities) = (None, Vec::new());
         for number in 0..count {
             session.context.report("seeking a period", Some(number as f64 / count as f64))?;
             let index = rows.indices().position_at(number);
-            let sizes = inquiry.enter(&rows, &index);
-            let position = sizes.iter().cloned().collect();
-            if let Some(proved) = prove(&mut inquiry, &rows, &sizes, open, limit)? {
-                let Proved { period, reason, searched, .. } = proved;
-                periodicities.push(Periodicity {
-                    position,
-                    found: Some(period),
-                    proved: true,
-                    reason,
-                    searched,
-                });
-                continue;
+            let sizes = prover.inquiry.enter(&rows, &index);
+            let position = rows.setting.position(&sizes, &Vec::new());
+            match prover.seek(&rows.setting.shape, &sizes)? {
+                Sought::Proved(Proved { period, reason, searched, .. }) => {
+                    periodicities.push(Periodicity {
+                        position,
+                        found: Some(period),
+                        proved: true,
+                        reason,
+                        searched,
+                    });
+                    continue;
+                }
+                Sought::Observed(found, searched) => {
+                    periodicities.push(observation(position, found, &sizes[open], searched));
+                    continue;
+                }
+                Sought::Nothing => {}
             }
             let table: &Table = match &mut table {
                 Some(table) => table,
                 empty => {
                     let frame = |terms: u64| frame_with(Extent::Length(terms.into()));
                     let terms = limit.map_or_else(|| affordable_terms(&session, frame), Ok)?;
-                    session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 100.0 })?;
-                    session.admit_pass(&frame(terms)?, 2e-7)?;
+                    session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 24.0 })?;
+                    session.admit_pass(&frame(terms)?, 2e-8)?;
                     empty.insert(session.table(frame(terms)?)?)
                 }
             };
-            periodicities.push(observe(table, &index, open, position));
+            let (found, searched) = observe(table, &index, open);
+            periodicities.push(observation(position, found, &sizes[open], searched));
         }
         Ok(periodicities)
     }
 }
 
 fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<u64> {
+    let first = frame(32)?;
+    let (shape, has_xor) =
+        (&first.setting.shape, session.context.shortcuts && !session.context.misere);
+    // No estimate tells how fast these grow: a rule can be anything, and pieces make as many positions as partitions.
+    let by_pieces = has_xor
+        && shape.is_sum_of_leaves()
+        && [Quantity::Value, Quantity::Outcome, Quantity::Depth, Quantity::Deficit]
+            .contains(&first.quantity);
+    let most = match shape.has(Ruleset::may_split) && !by_pieces {
+        true => TERMS_IN_PIECES,
+        false if shape.has(Ruleset::is_fallible) => TERMS_OF_RULE,
+        false => MOST_TERMS,
+    };
     let mut terms = 32;
-    while terms < MOST_TERMS {
-        let more = frame(2 * terms)?;
+    while terms < most {
+        let more = frame(most.min(2 * terms))?;
         if more.indices().cells() > MOST_CELLS || session.core_seconds(&more)? > MOST_SECONDS {
             break;
         }
-        terms *= 2;
+        terms = most.min(2 * terms);
     }
     Ok(terms)
 }
 
-/// `index` is the row's place in the table's other dimensions.
-fn observe(table: &Table, index: &[u64], open: usize, position: Position) -> Periodicity {
+/// The period that a row shows, and its length. `index` is the row's place in the table's other dimensions.
+fn observe(table: &Table, index: &[u64], open: usize) -> (Option<Period>, u64) {
     let dimension = table.frame.dimensions.partition_point(|&heap| heap < open);
     let searched = table.shape()[dimension];
     let mut row = Region::at(index);
     row.0.insert(dimension, 0..searched);
-    let found = observed_period(&table.cells(&row))
-        .map(|seen| Period { preperiod: seen.preperiod + &table.frame.origin[open], ..seen });
+    if table.bound().is_none() {
+        let terms = table.cells(&row);
+        return (observed_period(terms.len(), |n| BigInt::from(terms[n].clone())), searched);
+    }
+    let mut terms = Vec::<u64>::new();
+    table.read_machine(&row, &mut terms);
+    (observed_period(terms.len(), |n| i128::from(terms[n])), searched)
+}
+
+/// The preperiod of `found` counts from `first`.
+fn observation(
+    position: Position,
+    found: Option<Period>,
+    first: &BigUint,
+    searched: u64,
+) -> Periodicity {
+    let found = found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen });
     let subject = if found.is_some() { "with no proof, it" } else { "no period" };
     let reason =
         format!("{subject} holds over the last half of {searched} terms and for three periods");
     Periodicity { position, found, proved: false, reason, searched }
-}
-
-fn prove(
-    inquiry: &mut Inquiry,
-    rows: &Frame,
-    sizes: &[BigUint],
-    open: usize,
-    limit: Option<u64>,
-) -> Result<Option<Proved>> {
-    let is_inherited = rows.quantity == Quantity::Outcome;
-    if !inquiry.session.context.shortcuts || !is_inherited && rows.quantity != Quantity::Value {
-        return Ok(None);
-    }
-    let normal = rows.game.normal(&|heap| heap != open && sizes[heap] == BigUint::ZERO);
-    let Some(mut proved) = prove_values(inquiry, &normal, sizes, open, limit)? else {
-        return Ok(None);
-    };
-    if is_inherited {
-        let after_zero = proved.zero.take().map(|zero| zero + 1u8).unwrap_or_default();
-        proved.period =
-            Period { preperiod: after_zero, period: BigUint::ONE, saltus: BigInt::ZERO };
-        proved.reason += ", and the values rise, so the P-positions end";
-    }
-    proved.period.preperiod = proved.period.preperiod.max(sizes[open].clone());
-    Ok(Some(proved))
-}
-
-/// `sizes` is the first position of the row. The preperiod may come out before it.
-fn prove_values(
-    inquiry: &mut Inquiry,
-    normal: &Shape,
-    sizes: &[BigUint],
-    open: usize,
-    limit: Option<u64>,
-) -> Result<Option<Proved>> {
-    let rising =
-        |preperiod, period: BigUint| Period { preperiod, saltus: period.clone().into(), period };
-    if normal.beside_nim().is_some_and(|(heaps, _)| heaps.contains(&open)) {
-        let preperiod = &sizes[open] + inquiry.quantity(normal, sizes, &Quantity::Threshold)?;
-        let is_zero = inquiry.quantity(normal, sizes, &Quantity::Outcome)? == BigUint::ZERO;
-        return Ok(Some(Proved {
-            reason: format!("by saturation, the value is the depth from {preperiod} on"),
-            period: rising(preperiod, BigUint::ONE),
-            searched: 0,
-            zero: is_zero.then(|| sizes[open].clone()),
-        }));
-    }
-    let leaf = inquiry.leaf(normal, sizes);
-    let Some(heaps) = leaf.shape.as_auxiliary() else { return Ok(None) };
-    let (own, others): (Vec<_>, Vec<_>) =
-        heaps.nim.iter().partition(|&&heap| leaf.groups[heap].contains(&open));
-    // The open heap may be only a part of its Nim heap.
-    let offset = &leaf.sizes[own[0]] - &sizes[open];
-    let Some(a) = heaps.auxiliary else {
-        let xor = leaf.nim_heaps(&others).xor;
-        return Ok(Some(Proved {
-            period: rising(BigUint::ZERO, power(xor.bits())),
-            reason: format!("the value is that of the heap xor {xor}"),
-            searched: 0,
-            zero: xor.checked_sub(&offset),
-        }));
-    };
-    let row = [vec![a], others].concat();
-    let sizes: Vec<_> = row.iter().map(|&heap| leaf.sizes[heap].clone()).collect();
-    Ok(inquiry.cycle(&sizes, &leaf.leeways_of(row), limit)?.map(|(repeat, cycle)| {
-        let preperiod = BigUint::from(cycle.preperiod).checked_sub(&offset).unwrap_or_default();
-        Proved {
-            period: rising(preperiod, cycle.deficits.len().into()),
-            reason: repeat.to_string(),
-            searched: repeat.searched,
-            zero: None,
-        }
-    }))
 }

@@ -3,14 +3,17 @@
 //! The values come from reach sets with every shortcut off, which is the mex of the options and no more.
 //! Even the plain sweep would not do, since it assumes that N rises with a.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::Period;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::game::{Axis, Game, Position, Quantity};
 use crate::solve::{Method, Session, Solver};
-use crate::theory::{Bounds, NimHeaps, Note, Rule, Theorem};
+use crate::theory::{Bounds, ClosedForm, NimHeaps, Note, Rule, Theorem};
+use crate::words::joined;
 
 /// How one theorem fared.
 #[derive(Clone, Debug)]
@@ -21,7 +24,7 @@ pub struct Verdict {
     /// How many cases met its hypothesis.
     pub cases: u64,
     /// The first case where its conclusion fails: (a, b, c, …) for a result on values, and (b, c, …) for
-    /// one on thresholds or gaps.
+    /// one on thresholds or gaps. For another game it is that game's position.
     pub counterexample: Option<Position>,
 }
 
@@ -41,6 +44,7 @@ fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<V
     if side == 0 {
         return Err(Error::bad_input("the side must be at least 1"));
     }
+    let solver = &solver.clone().misere(false);
     let session = solver.session()?;
     let method = if session.method == Method::Definition { session.method } else { Method::Reach };
     let plain = solver.clone().method(method).shortcuts(false);
@@ -69,7 +73,85 @@ fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<V
             },
         )?;
     }
+    for verdict in &mut verdicts {
+        let case = &mut |position: &[u64], holds: bool| {
+            verdict.cases += 1;
+            if !holds && verdict.counterexample.is_none() {
+                verdict.counterexample = Some(position.iter().copied().collect());
+            }
+        };
+        match verdict.theorem.rule {
+            Rule::ClosedForm(form) => try_closed_form(&plain, form, side, case)?,
+            Rule::Periodic => try_selective_period(solver, &plain, side, case)?,
+            _ => {}
+        }
+    }
     Ok(verdicts)
+}
+
+/// On boxes of about as many cells as a square of this side, with at least 4 sizes of each heap.
+fn try_closed_form(
+    plain: &Solver,
+    form: &ClosedForm,
+    side: u64,
+    case: &mut dyn FnMut(&[u64], bool),
+) -> Result<()> {
+    // The depth is had only by search, so its boxes are smaller.
+    let (method, dimensions) = if form.quantity == Quantity::Depth {
+        (Some(Method::Definition), 1.6)
+    } else {
+        (None, 2.0)
+    };
+    let plain = method.into_iter().fold(plain.clone().misere(form.misere), Solver::method);
+    for &(text, heaps) in form.samples {
+        let (game, side): (Game, _) = (
+            text.parse()?,
+            side.min(((side as f64).powf(dimensions / heaps as f64) as u64).max(4)),
+        );
+        let table = plain.table(&game, &vec![Axis::from(0..side); heaps], form.quantity.clone())?;
+        let (shape, positions) = (game.shape(heaps)?.normal(&|_| false), table.frame.indices());
+        for (number, value) in (0..).zip(table.cells(&positions)) {
+            let position = positions.position_at(number);
+            let sizes: Vec<_> = position.iter().map(|&size| size.into()).collect();
+            if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::new(false)) {
+                case(&position, bounds.contains(&value));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each set of amounts up to 6 and each small Nim heap, that a period is proved and that the plain values
+/// keep it for four times as far as the proof looked. A case is the Nim heap and then the amounts.
+fn try_selective_period(
+    solver: &Solver,
+    plain: &Solver,
+    side: u64,
+    case: &mut dyn FnMut(&[u64], bool),
+) -> Result<()> {
+    let nim_heaps = Axis::from(0..side.isqrt());
+    let prover = solver.clone().method(Method::Automatic).shortcuts(true);
+    for amounts in (1..=6).powerset().skip(1) {
+        let game: Game = format!("nim | sub({})", joined(&amounts, ",")).parse()?;
+        let rows = prover.periods(&game, &[nim_heaps.clone(), Axis::from(0..)], Quantity::Value)?;
+        let length = 4 * rows.iter().map(|row| row.searched).max().unwrap_or(0).max(1);
+        let table =
+            plain.table(&game, &[nim_heaps.clone(), Axis::from(0..length)], Quantity::Value)?;
+        for ((a, row), values) in
+            (0..).zip(rows).zip(table.cells(&table.frame.indices()).chunks(length as usize))
+        {
+            let holds = |found: Period| {
+                let (values, period) =
+                    (values.get(found.preperiod.to_usize()?..)?, found.period.to_usize()?);
+                Some(values.iter().zip(values.get(period..)?).all(|(early, late)| early == late))
+            };
+            case(
+                &[&[a], &amounts[..]].concat(),
+                row.proved && row.found.and_then(holds) == Some(true),
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Auxiliary Nim on a cube.
@@ -185,7 +267,7 @@ impl Sample {
             Rule::Gap(rule) => self.gaps(sizes).enumerate().for_each(|(earlier, gap)| {
                 case(None, rule(heaps, &earlier.into()) == gap.into());
             }),
-            Rule::Periodic => {}
+            Rule::Periodic | Rule::ClosedForm(_) => {}
         }
     }
 }
@@ -207,6 +289,6 @@ mod tests {
             .iter()
             .map(|verdict| verdict.counterexample.as_ref().unwrap().to_string())
             .collect();
-        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1"]);
+        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "0 0"]);
     }
 }

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -16,7 +16,7 @@ use crate::{Format, Method, Quantity, Solver, Target, Vectors};
     name = "grundy",
     version,
     after_help = "\
-Games: `nim`, `aux` (Auxiliary Nim), and their compounds by `+` (move in one) and `|` (move in one or both).
+`grundy games` lists the games, and the ways to combine them.
 Exit status: 0 done, 1 the answer is no, 2 bad input or a file error, 3 too large."
 )]
 pub struct Arguments {
@@ -57,7 +57,9 @@ Examples:
     #[command(before_help = "\
 Examples:
   grundy period aux 1 24 0..
-  grundy period aux 1 0..63 0..")]
+  grundy period aux 1 0..63 0..
+  grundy period kayles 0..
+  grundy period 'sub(2,k,k+3)' 0.. --for k=3..20")]
     Period(Period),
     /// The known results, and a check of each against the definition
     #[command(before_help = "\
@@ -65,13 +67,18 @@ Examples:
   grundy theorems
   grundy theorems --verify --side 64")]
     Theorems(Theorems),
+    /// The games and compounds, each with an example
+    #[command(before_help = "\
+Examples:
+  grundy games")]
+    Games,
 }
 
 #[derive(Args)]
 pub struct Positions {
-    /// The game, such as `aux` or 'nim | (nim + nim)'
+    /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// The heaps, such as `3 5 6` or `2^60+5`; `-` reads a position from each line of standard input
+    /// The heaps, such as `3 5 6`, `2^60+5`, `[2,4]` or a vertex; `-` reads a position from each line of standard input
     #[arg(required = true)]
     pub position: Vec<String>,
 }
@@ -80,7 +87,7 @@ pub struct Positions {
 pub struct Value {
     #[command(flatten)]
     pub positions: Positions,
-    /// value, outcome, depth, deficit or threshold
+    /// value, outcome, remoteness, depth, deficit or threshold
     #[arg(long, value_name = "WHAT", default_value = "value")]
     pub of: Quantity,
     /// Show the steps before the answer
@@ -117,17 +124,17 @@ pub struct Gaps {
 
 #[derive(Args)]
 pub struct Period {
-    /// The game, such as `aux` or 'nim | (nim + nim)'
+    /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
     /// For one heap an open range, such as `0..`, and for each of the others a number or a range
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
-    /// value, outcome, depth, deficit or threshold
+    /// value, outcome, remoteness, depth, deficit or threshold
     #[arg(long, value_name = "WHAT", default_value = "value")]
     pub of: Quantity,
-    /// Look at no more than N sizes of the heap
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub limit: Option<u64>,
+    /// Run once for each value of a name in the game, such as k=3..200
+    #[arg(long = "for", value_name = "NAME=RANGE")]
+    pub families: Vec<String>,
     /// Give the proof, or say what was seen
     #[arg(long)]
     pub explain: bool,
@@ -145,12 +152,12 @@ pub struct Theorems {
 
 #[derive(Args)]
 pub struct Table {
-    /// The game, such as `aux` or 'nim | (nim + nim)'
+    /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// For each heap a number or an inclusive range, such as `7`, `0..255` or `n=0..255`
+    /// For each heap a number or an inclusive range, such as `7`, `0..255` or `n=0..255`; `..` is every vertex of a graph
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
-    /// value, outcome, depth, deficit or threshold
+    /// value, outcome, remoteness, depth, deficit or threshold
     #[arg(long, value_name = "WHAT", default_value = "value")]
     pub of: Quantity,
     /// Give only the number of cells, their sum, least and greatest, and the number of zeros
@@ -173,12 +180,18 @@ pub struct Shared {
     /// Show no progress and no remarks
     #[arg(short, long, global = true)]
     pub quiet: bool,
+    /// The last player to move loses
+    #[arg(long, global = true)]
+    pub misere: bool,
+    /// Seek a period in no more than N sizes of a heap [default: by the game]
+    #[arg(long, global = true, value_name = "N", value_parser = positive)]
+    limit: Option<NonZeroU64>,
     /// Use at most N threads [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
     /// Take on a job that would run for more than a day
     #[arg(long, global = true)]
     force: bool,
@@ -192,7 +205,10 @@ pub struct Shared {
 
 impl Shared {
     pub fn solver(&self) -> Solver {
-        let mut solver = Solver::new().force(self.force).method(self.method);
+        let mut solver = Solver::new().force(self.force).method(self.method).misere(self.misere);
+        if let Some(terms) = self.limit {
+            solver = solver.period_limit(terms);
+        }
         if let Some(threads) = self.threads {
             solver = solver.threads(threads);
         }
@@ -221,6 +237,10 @@ fn target(text: &str) -> Result<Target> {
 
 fn count(text: &str) -> Result<u64> {
     parse_natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
+}
+
+fn positive(text: &str) -> Result<NonZeroU64> {
+    NonZeroU64::new(count(text)?).ok_or_else(|| Error::bad_input("it must be at least 1"))
 }
 
 fn count_or_all(text: &str) -> Result<usize> {

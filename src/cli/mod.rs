@@ -2,10 +2,12 @@
 
 mod arguments;
 mod destination;
+mod games;
 mod interrupt;
 mod period;
 mod positions;
 mod progress;
+mod survey;
 mod table;
 mod theorems;
 
@@ -19,9 +21,11 @@ use clap::error::{ContextKind, ContextValue};
 use self::arguments::{Arguments, Command, Shared};
 use self::interrupt::Interrupt;
 use self::progress::ProgressBar;
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Position;
+use crate::game::{Game, Heap, Position};
 use crate::solve::Solver;
+use crate::syntax::{game_text, read_game};
 use crate::words::joined;
 
 /// Runs the program with these arguments, the first being its name, and gives its exit status.
@@ -46,6 +50,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         Command::Table(arguments) => table::run(&program, arguments).map(|()| true),
         Command::Period(arguments) => period::run(&program, arguments),
         Command::Theorems(arguments) => theorems::run(&program, arguments),
+        Command::Games => games::run(&program).map(|()| true),
     };
     program.bar.clear();
     match program.interrupt.status() {
@@ -72,6 +77,14 @@ impl Program {
             .map_err(|error| Error::io("write to standard output", error))
     }
 
+    /// Reads a game as it was typed, and passes on what its files left open.
+    fn game(&self, typed: &str) -> Result<Game> {
+        let budget = Budget::new(self.shared.memory);
+        let game = read_game(&game_text(typed, &budget)?, &budget)?;
+        game.remarks().into_iter().for_each(|remark| self.remark(remark));
+        Ok(game)
+    }
+
     fn remark(&self, remark: &str) {
         if !self.shared.quiet {
             self.bar.clear();
@@ -81,7 +94,7 @@ impl Program {
 }
 
 fn json_position(position: &Position) -> String {
-    format!("[{}]", joined(position.heaps(), ","))
+    format!("[{}]", joined(position.heaps().iter().map(Heap::json), ","))
 }
 
 fn complain(message: &str) {

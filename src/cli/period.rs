@@ -2,43 +2,64 @@
 
 use serde_json::Value;
 
+use super::survey::{self, Member};
 use super::{Program, arguments, json_position};
 use crate::error::Result;
 use crate::game::Extent;
 use crate::words::joined;
-use crate::{Axis, Game, Period, Periodicity};
+use crate::{Period, Periodicity, Solver};
 
 /// Says whether every row has a period.
 pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
-    let game: Game = arguments.game.parse()?;
-    let axes = arguments.axes.iter().map(|axis| axis.parse()).collect::<Result<Vec<Axis>>>()?;
-    let rows = program.solver.periods(&game, &axes, arguments.of.clone(), arguments.limit)?;
-    let is_survey = axes.iter().any(|axis| matches!(axis.extent, Extent::Length(_)));
-    let title = Value::from(game.to_string());
-    program.print(|out| match (program.shared.json, is_survey) {
-        (true, false) => writeln!(out, "{{{}}}", fields(&title, &rows[0])),
-        (true, true) => {
-            let object = |row: &Periodicity| {
-                format!(
-                    r#"{{"position":{},{}}}"#,
-                    json_position(&row.position),
-                    fields(&title, row)
-                )
-            };
-            writeln!(out, r#"{{"rows":[{}]}}"#, joined(rows.iter().map(object), ",\n"))
-        }
-        (false, _) => rows.iter().try_for_each(|row| {
-            if is_survey {
-                let heaps = row.position.heaps().iter().zip(&axes).map(|(heap, axis)| {
-                    format!("{heap}{}", if axis.extent == Extent::Open { ".." } else { "" })
-                });
-                write!(out, "{}: ", joined(heaps, " "))?;
-            }
-            let reason = arguments.explain.then(|| format!(": {}", row.reason));
-            writeln!(out, "{}{}", sentence(row), reason.unwrap_or_default())
-        }),
+    let members = survey::members(program, &arguments.game, &arguments.families)?;
+    let axes = members[0].game.axes(&arguments.axes)?;
+    let has_ranges =
+        axes.iter().any(|axis| matches!(axis.extent, Extent::Length(_) | Extent::Vertices));
+    let is_survey = has_ranges || !arguments.families.is_empty();
+    let periods = |solver: &Solver, member: &Member| {
+        solver.periods(&member.game, &axes, arguments.of.clone())
+    };
+    let (mut are_found, mut before) = (true, r#"{"rows":["#);
+    survey::run(program, &members, periods, |member, rows| {
+        are_found &= rows.iter().all(|row| row.found.is_some());
+        let title = Value::from(member.game.to_string());
+        program.print(|out| {
+            rows.iter().try_for_each(|row| match (program.shared.json, is_survey) {
+                (true, false) => writeln!(out, "{{{}}}", fields(&title, row)),
+                (true, true) => {
+                    let numbers =
+                        member.numbers.iter().map(|(name, number)| format!(r#""{name}":{number}"#));
+                    let numbers = (!member.numbers.is_empty())
+                        .then(|| format!(r#""for":{{{}}},"#, joined(numbers, ",")));
+                    let (start, position) =
+                        (std::mem::replace(&mut before, ",\n"), json_position(&row.position));
+                    write!(
+                        out,
+                        r#"{start}{{{}"position":{position},{}}}"#,
+                        numbers.unwrap_or_default(),
+                        fields(&title, row)
+                    )
+                }
+                (false, _) => {
+                    let heaps = row.position.heaps().iter().zip(&axes).filter(|_| has_ranges).map(
+                        |(heap, axis)| {
+                            format!("{heap}{}", if axis.extent == Extent::Open { ".." } else { "" })
+                        },
+                    );
+                    let game = (!member.numbers.is_empty()).then(|| member.game.to_string());
+                    if is_survey {
+                        write!(out, "{}: ", joined(game.into_iter().chain(heaps), " "))?;
+                    }
+                    let reason = arguments.explain.then(|| format!(": {}", row.reason));
+                    writeln!(out, "{}{}", sentence(row), reason.unwrap_or_default())
+                }
+            })
+        })
     })?;
-    Ok(rows.iter().all(|row| row.found.is_some()))
+    if program.shared.json && is_survey {
+        program.print(|out| writeln!(out, "]}}"))?;
+    }
+    Ok(are_found)
 }
 
 fn sentence(row: &Periodicity) -> String {

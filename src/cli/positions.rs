@@ -6,31 +6,28 @@ use serde_json::Value;
 
 use super::{Program, arguments, json_position};
 use crate::error::{Error, ErrorKind, Result};
+use crate::syntax::without_comment;
 use crate::words::{counted, joined};
 use crate::{Answer, BigInt, Game, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, and tells it whether there may be several.
 fn for_each(
+    program: &Program,
     arguments: &arguments::Positions,
     mut answer: impl FnMut(&Game, &Position, bool) -> Result<()>,
 ) -> Result<()> {
-    let game: Game = arguments.game.parse()?;
+    let game = program.game(&arguments.game)?;
     if arguments.position != ["-"] {
-        let words = arguments
-            .position
-            .iter()
-            .map(|word| word.parse::<Position>().map(|position| position.sizes()));
-        let sizes = words.collect::<Result<Vec<_>>>()?.concat();
-        return answer(&game, &sizes.into_iter().collect(), false);
+        return answer(&game, &game.position_of_words(&arguments.position)?, false);
     }
     for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
         let line = line.map_err(|error| Error::io("read standard input", error))?;
         let mut answer_line = || {
             let text = str::from_utf8(&line).ok().filter(|text| !text.contains('\0'));
             let text = text.ok_or_else(|| Error::bad_input("this is not UTF-8 text"))?;
-            let text =
-                text.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default().trim();
-            if text.is_empty() { Ok(()) } else { answer(&game, &text.parse()?, true) }
+            let text = text.trim_start_matches('\u{feff}');
+            let text = without_comment(text).trim();
+            if text.is_empty() { Ok(()) } else { answer(&game, &game.position(text)?, true) }
         };
         answer_line()
             .map_err(|error| error.reworded(|message| format!("line {}: {message}", index + 1)))?;
@@ -84,7 +81,7 @@ fn write_items(
 
 pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
     let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
-    for_each(&arguments.positions, |game, position, _| {
+    for_each(program, &arguments.positions, |game, position, _| {
         let Answer { value, method, steps } =
             solver.evaluate(game, position, arguments.of.clone())?;
         program.print(|out| {
@@ -103,7 +100,7 @@ pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
 
 pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
     let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
-    for_each(&arguments.positions, |game, position, several| {
+    for_each(program, &arguments.positions, |game, position, several| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
         // The winning moves may be known where the value is too large to find.
         let value = match json.then(|| program.solver.value(game, position)) {
@@ -138,6 +135,9 @@ pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
             )),
             _ if listed > 0 => {}
             Target::Any => program.remark("there is no move"),
+            winning if *winning == Target::WINNING && program.shared.misere => {
+                program.remark("there is no winning move")
+            }
             winning if *winning == Target::WINNING => {
                 program.remark("there is no winning move: this is a P-position")
             }
@@ -149,7 +149,7 @@ pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
 
 pub fn gaps(program: &Program, arguments: &arguments::Gaps) -> Result<()> {
     let json = program.shared.json;
-    for_each(&arguments.positions, |game, position, several| {
+    for_each(program, &arguments.positions, |game, position, several| {
         let mut gaps = program.solver.gaps(game, position)?;
         // Finding the last finds them all, so a refusal comes before anything is printed.
         gaps.get(&arguments.from)?;

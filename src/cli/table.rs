@@ -7,11 +7,11 @@ use super::destination::Destination;
 use super::{Program, arguments};
 use crate::error::{Error, Result};
 use crate::table::Frame;
-use crate::{Axis, Format, Game, Summary, words};
+use crate::{Format, Summary, words};
 
 pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
-    let game: Game = arguments.game.parse()?;
-    let axes = arguments.axes.iter().map(|axis| axis.parse()).collect::<Result<Vec<Axis>>>()?;
+    let game = program.game(&arguments.game)?;
+    let axes = game.axes(&arguments.axes)?;
     let frame = Frame::new(&game, &axes, arguments.of.clone())?;
     let path = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
     let format = format(arguments, program.shared.json, path)?;

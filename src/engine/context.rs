@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Budget;
+use super::{Budget, Cost};
 use crate::error::{Error, Result};
+use crate::words;
 
 /// How far one stage of a job has come.
 #[derive(Clone, Debug)]
@@ -54,12 +55,38 @@ pub struct Context<'a> {
     pub budget: Budget,
     /// Whether engines may lean on the bounds, saturation and symmetry.
     pub shortcuts: bool,
+    /// Whether the last player to move loses.
+    pub misere: bool,
+    /// In seconds.
+    pub time_limit: f64,
+    /// The most terms in which a proof of a period is sought, if not the default.
+    pub period_limit: Option<u64>,
     pub monitor: Option<&'a Monitor>,
     pub last_report: Cell<Option<Instant>>,
 }
 
 impl Context<'_> {
     pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
+
+    /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
+    pub fn admit(&self, cost: Cost) -> Result<()> {
+        let over_memory = self.budget.exceeded_by(cost.bytes);
+        let over_time = cost.seconds > self.time_limit;
+        let (memory, time) = (|| words::bytes(cost.bytes), || words::duration(cost.seconds));
+        Err(Error::too_large(match over_memory {
+            None if !over_time => return Ok(()),
+            None => format!(
+                "this would take about {}, and the limit is a day (--force lifts it)",
+                time()
+            ),
+            Some(limit) => format!(
+                "this would take about {} of memory and {}, and the memory limit is {} (--memory raises it)",
+                memory(),
+                time(),
+                words::bytes(limit)
+            ),
+        }))
+    }
 
     /// How many threads suit work that takes `seconds` on one. Starting any takes longer than a small job.
     pub fn threads_for(&self, seconds: f64) -> usize {
@@ -76,6 +103,14 @@ impl Context<'_> {
         match monitor(&Progress { stage, fraction }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::cancelled()),
+        }
+    }
+
+    /// Runs `work` where it can share itself out through rayon, if `shares`, and tells it whether it can.
+    pub fn sharing<T: Send>(&self, shares: bool, work: impl FnOnce(bool) -> T + Send) -> T {
+        match shares.then(|| self.workers.pool()).flatten() {
+            Some(pool) => pool.install(|| work(true)),
+            None => work(false),
         }
     }
 

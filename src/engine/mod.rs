@@ -1,10 +1,11 @@
 //! Values over a region, on machine integers. Nothing here reads a file or prints.
 
 mod block;
-mod budget;
 mod context;
+pub mod heap;
 pub mod reach;
 mod region;
+pub mod repeats;
 pub mod search;
 pub mod sweep;
 mod vectors;
@@ -12,8 +13,8 @@ mod wavefront;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use crate::budget::{Budget, Charge, Cost};
 pub use block::{Block, Sink, page_sides};
-pub use budget::{Budget, Charge, Cost};
 pub use context::{Context, Monitor, Progress, Workers};
 pub use region::{PerHeap, Region, for_each_run};
 pub use vectors::{Vectors, vectorised};

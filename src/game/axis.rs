@@ -5,7 +5,7 @@ use std::ops::{Range, RangeFrom, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::Quantity;
+use super::{Game, Heap, Quantity};
 use crate::error::{Error, Result};
 
 /// The sizes that one heap takes. A number fixes the heap and adds no dimension to a table.
@@ -31,6 +31,10 @@ pub enum Extent {
     Fixed,
     Length(BigUint),
     Open,
+    /// Fixed at a split heap or a vertex.
+    Held(Heap),
+    /// Every vertex of a graph.
+    Vertices,
 }
 
 impl Axis {
@@ -40,10 +44,18 @@ impl Axis {
         Self { name: None, first, extent: Extent::Length(length) }
     }
 
+    /// Every vertex of a graph, in the order that its file first names them.
+    pub fn vertices() -> Self {
+        Self { extent: Extent::Vertices, ..0.into() }
+    }
+
     /// How many sizes the heap takes. `name` is for the message if that is none, or endless.
     pub(crate) fn length(&self, name: &str) -> Result<BigUint> {
         match &self.extent {
-            Extent::Fixed => Ok(BigUint::ONE),
+            Extent::Fixed | Extent::Held(_) => Ok(BigUint::ONE),
+            Extent::Vertices => Err(Error::bad_input(format!(
+                "`..` is for the vertices of a graph; give heap {name} a range, such as `0..255`"
+            ))),
             Extent::Length(length) if *length != BigUint::ZERO => Ok(length.clone()),
             Extent::Length(_) => {
                 Err(Error::bad_input(format!("the range of heap {name} is empty")))
@@ -57,17 +69,24 @@ impl Axis {
     }
 }
 
-/// The name of each heap: its axis's own, or else `a` to `z`, and then `h27`, `h28` and so on.
-pub fn heap_names(axes: &[Axis]) -> Result<Vec<String>> {
-    let default = |heap: usize| match (b'a'..=b'z').nth(heap) {
-        Some(letter) => char::from(letter).to_string(),
-        None => format!("h{}", heap + 1),
+/// The name of each heap: its axis's own, or its rule's, or else `a` to `z`, and then `h27`, `h28` and so on.
+pub fn heap_names(game: Option<&Game>, axes: &[Axis]) -> Result<Vec<String>> {
+    let named = |by_rules: &[Option<&str>]| {
+        let name = |(heap, axis): (usize, &Axis)| {
+            let given = axis.name.as_deref().or(by_rules.get(heap).copied().flatten());
+            match (given, (b'a'..=b'z').nth(heap)) {
+                (Some(name), _) => name.to_string(),
+                (None, Some(letter)) => char::from(letter).to_string(),
+                (None, None) => format!("h{}", heap + 1),
+            }
+        };
+        checked(axes.iter().enumerate().map(name).collect())
     };
-    let names: Vec<_> = axes
-        .iter()
-        .enumerate()
-        .map(|(heap, axis)| axis.name.clone().unwrap_or_else(|| default(heap)))
-        .collect();
+    // Two rules in a compound may well use one name.
+    named(&game.map(|game| game.names(axes.len())).unwrap_or_default()).or_else(|_| named(&[]))
+}
+
+fn checked(names: Vec<String>) -> Result<Vec<String>> {
     let mut seen = HashSet::new();
     for name in &names {
         if Quantity::NAMED.iter().any(|(quantity, _)| quantity.eq_ignore_ascii_case(name)) {
@@ -87,6 +106,15 @@ pub fn heap_names(axes: &[Axis]) -> Result<Vec<String>> {
 impl From<BigUint> for Axis {
     fn from(size: BigUint) -> Self {
         Self { name: None, first: size, extent: Extent::Fixed }
+    }
+}
+
+impl From<Heap> for Axis {
+    fn from(heap: Heap) -> Self {
+        match heap {
+            Heap::Size(size) => size.into(),
+            heap => Self { extent: Extent::Held(heap), ..0.into() },
+        }
     }
 }
 

@@ -1,16 +1,26 @@
 //! What a game is: its tree, its positions, and the normal form that recognises it under another spelling.
 
 mod axis;
+mod cones;
+mod normal;
 mod position;
 mod quantity;
+pub(crate) mod rulesets;
+mod setting;
 mod shape;
+mod structure;
 
+use std::sync::Arc;
 use std::{fmt, ops};
 
 pub use axis::Axis;
 pub(crate) use axis::{Extent, heap_names};
+pub(crate) use cones::Cone;
 pub use position::{Heap, Position};
 pub use quantity::Quantity;
+use rulesets::{Custom, Graph, Ruleset, Shared};
+pub use rulesets::{Failure, Options, Rules};
+pub(crate) use setting::{Change, Setting};
 pub(crate) use shape::{AuxiliaryHeaps, Operator, Shape};
 
 use crate::error::{Error, Result};
@@ -21,14 +31,17 @@ pub(crate) const MAX_NESTING: usize = 200;
 /// The most games in one compound. Listing moves recurses once for each.
 const MAX_PARTS: usize = 1000;
 
-/// An impartial game, parsed from text or composed with `+` (disjunctive) and `|` (selective).
+/// An impartial game: parsed from text, or composed with `+` (disjunctive), `|` (selective),
+/// `&` (conjunctive) and [`then`](Self::then) (sequential).
+///
+/// Text may name files, as `graph(FILE)` or `@FILE`, and parsing reads them.
 ///
 /// ```
 /// use grundy::Game;
 ///
-/// let composed = Game::nim() | (Game::nim() + Game::nim());
-/// assert_eq!(composed, "NIM ⊞ (nim ⊕ nim)".parse()?);
-/// assert_eq!(composed.to_string(), "nim | (nim + nim)");
+/// let composed = Game::nim() | (Game::nim() + "kayles".parse()?);
+/// assert_eq!(composed, "NIM ⊞ (nim ⊕ Kayles)".parse()?);
+/// assert_eq!(composed.to_string(), "nim | (nim + kayles)");
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +52,8 @@ pub(crate) enum Tree {
     Nim,
     /// Auxiliary Nim, with the number of its Nim heaps if that was given.
     Auxiliary(Option<usize>),
+    /// A ruleset, and how it is written.
+    Named(String, Arc<Ruleset>),
     Compound(Operator, Vec<Tree>),
 }
 
@@ -53,22 +68,74 @@ impl Game {
         Self(Tree::Auxiliary(None))
     }
 
+    /// A game on this many heaps that is written in Rust. `name` stands for it in messages and files.
+    pub fn custom(name: &str, heaps: usize, rules: impl Rules) -> Self {
+        let custom = Shared(Arc::new(Custom { heaps, rules: Box::new(rules) }));
+        Self(Tree::Named(name.to_string(), Ruleset::Custom(custom).into()))
+    }
+
+    /// The sequential compound: play is in this game while it has a move, and then in `next`.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        self.compound(Operator::Sequential, next)
+    }
+
+    /// For each place where a graph's file could be read in two ways, a sentence on how it was read.
+    pub fn remarks(&self) -> Vec<&str> {
+        let graphs = self.leaves().into_iter().filter_map(Tree::graph);
+        graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str)).collect()
+    }
+
     /// The game's structure when it is played on `heaps` heaps.
     pub(crate) fn shape(&self, heaps: usize) -> Result<Shape> {
-        let mut numbers = 0..;
-        let takes = match self.0 {
-            Tree::Nim if heaps > 0 => return Ok(Shape::nim(0..heaps)),
+        let (own, mut numbers) = (self.0.heaps(0, &mut 0)?, 0..);
+        let takes = match &self.0 {
             Tree::Auxiliary(None) if heaps > 0 => {
                 return Ok(Tree::Auxiliary(Some(heaps - 1)).expand(&mut numbers));
             }
-            Tree::Nim | Tree::Auxiliary(None) => "1 heap or more".to_string(),
-            _ => match self.0.heaps(0, &mut 0)? {
-                needed if needed == heaps => return Ok(self.0.expand(&mut numbers)),
-                needed => counted(needed as u64, "heap"),
-            },
+            tree if own == heaps => return Ok(tree.expand(&mut numbers)),
+            tree if own == 1 && heaps > 0 => {
+                let copies = (0..heaps).map(|_| tree.expand(&mut numbers));
+                return Ok(Shape::of(Operator::Disjunctive, copies.collect()));
+            }
+            tree if own == 1 || *tree == Tree::Auxiliary(None) => "1 heap or more".to_string(),
+            _ => counted(own as u64, "heap"),
         };
         let given = if heaps == 1 { "was" } else { "were" };
         Err(Error::bad_input(format!("`{self}` takes {takes}, but {heaps} {given} given")))
+    }
+
+    /// The parts that are no compounds, from left to right.
+    fn leaves(&self) -> Vec<&Tree> {
+        let (mut leaves, mut waiting) = (Vec::new(), vec![&self.0]);
+        while let Some(tree) = waiting.pop() {
+            match tree {
+                Tree::Compound(_, parts) => waiting.extend(parts.iter().rev()),
+                leaf => leaves.push(leaf),
+            }
+        }
+        leaves
+    }
+
+    /// For each heap in turn, its graph if it has one. A game of one heap repeats without end.
+    pub(crate) fn graphs(&self) -> impl Iterator<Item = Option<&Graph>> {
+        let leaves = self.leaves().into_iter();
+        let own = leaves.flat_map(|leaf| std::iter::repeat_n(leaf.graph(), leaf.own_heaps()));
+        own.chain(std::iter::repeat(self.0.graph()))
+    }
+
+    /// The names that rules give to the first `heaps` heaps.
+    pub(crate) fn names(&self, heaps: usize) -> Vec<Option<&str>> {
+        let mut names = Vec::new();
+        for leaf in self.leaves() {
+            match leaf {
+                Tree::Named(_, ruleset) if let Ruleset::Rule(rule) = &**ruleset => {
+                    names.extend(rule.names.iter().map(|name| Some(name.as_str())));
+                }
+                _ => names.resize(names.len() + leaf.own_heaps(), None),
+            }
+        }
+        if names.len() == heaps { names } else { vec![None; heaps] }
     }
 
     fn compound(self, operator: Operator, other: Self) -> Self {
@@ -82,16 +149,32 @@ impl Game {
 }
 
 impl Tree {
+    fn graph(&self) -> Option<&Graph> {
+        match self {
+            Self::Named(_, ruleset) if let Ruleset::Graph(graph) = &**ruleset => Some(graph),
+            _ => None,
+        }
+    }
+
+    /// Of a part that is no compound.
+    fn own_heaps(&self) -> usize {
+        match self {
+            Self::Auxiliary(nim_heaps) => 1 + nim_heaps.unwrap_or(2),
+            Self::Named(_, ruleset) => ruleset.heaps(),
+            _ => 1,
+        }
+    }
+
     /// Counts the heaps, and holds the tree to the limits that keep recursion over it shallow.
     fn heaps(&self, nesting: usize, parts_seen: &mut usize) -> Result<usize> {
         let Self::Compound(_, parts) = self else {
             *parts_seen += 1;
-            return match self {
+            return match self.own_heaps() {
                 _ if *parts_seen > MAX_PARTS => {
                     Err(Error::too_large(format!("a compound may have at most {MAX_PARTS} parts")))
                 }
-                Self::Auxiliary(nim_heaps) => Ok(1 + nim_heaps.unwrap_or(2)),
-                _ => Ok(1),
+                heaps @ 1..0x100_0000 => Ok(heaps),
+                _ => Err(Error::bad_input(format!("`{self}` must have from 1 to 2^24 heaps"))),
             };
         };
         if nesting > MAX_NESTING {
@@ -107,10 +190,21 @@ impl Tree {
             Self::Auxiliary(nim_heaps) => {
                 Shape::Compound(Operator::Selective, vec![nim(1), nim(nim_heaps.unwrap_or(2))])
             }
+            Self::Named(_, ruleset) => {
+                Shape::Played(ruleset.clone(), numbers.take(ruleset.heaps()).collect())
+            }
             Self::Compound(operator, parts) => {
                 Shape::Compound(*operator, parts.iter().map(|part| part.expand(numbers)).collect())
             }
         }
+    }
+}
+
+impl ops::BitAnd for Game {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        self.compound(Operator::Conjunctive, other)
     }
 }
 
@@ -142,6 +236,7 @@ impl fmt::Display for Tree {
             Self::Nim => f.write_str("nim"),
             Self::Auxiliary(None) => f.write_str("aux"),
             Self::Auxiliary(Some(nim_heaps)) => write!(f, "aux({nim_heaps})"),
+            Self::Named(text, _) => f.write_str(text),
             Self::Compound(operator, parts) => {
                 parts.iter().enumerate().try_for_each(|(i, part)| {
                     if i > 0 {

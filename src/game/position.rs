@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use crate::words::joined;
+use crate::words::{joined, quoted_if_needed};
 
 /// One coordinate of a [`Position`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,19 @@ use crate::words::joined;
 pub enum Heap {
     /// A heap of this many tokens.
     Size(BigUint),
+    /// A heap that has split into these, which are played as a disjunctive sum.
+    Split(Vec<BigUint>),
+    /// The vertex of a graph that has this name.
+    Vertex(String),
+}
+
+impl Heap {
+    pub(crate) fn json(&self) -> String {
+        match self {
+            Self::Vertex(name) => serde_json::Value::from(name.as_str()).to_string(),
+            heap => heap.to_string(),
+        }
+    }
 }
 
 /// The heaps of a position, which go to the parts of a game from left to right.
@@ -31,10 +44,6 @@ impl Position {
     /// The heaps, from left to right.
     pub fn heaps(&self) -> &[Heap] {
         &self.0
-    }
-
-    pub(crate) fn sizes(&self) -> Vec<BigUint> {
-        self.0.iter().map(|Heap::Size(size)| size.clone()).collect()
     }
 }
 
@@ -56,10 +65,19 @@ impl FromIterator<BigUint> for Position {
     }
 }
 
+impl FromIterator<Heap> for Position {
+    fn from_iter<I: IntoIterator<Item = Heap>>(heaps: I) -> Self {
+        Self(heaps.into_iter().collect())
+    }
+}
+
 impl fmt::Display for Heap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Size(size) = self;
-        size.fmt(f)
+        match self {
+            Self::Size(size) => size.fmt(f),
+            Self::Split(pieces) => write!(f, "[{}]", joined(pieces, ",")),
+            Self::Vertex(name) => f.write_str(&quoted_if_needed(name)),
+        }
     }
 }
 

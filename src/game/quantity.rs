@@ -11,6 +11,9 @@ pub enum Quantity {
     Value,
     /// 0 for a P-position, where the player to move loses, and 1 for an N-position.
     Outcome,
+    /// How long play lasts when the winner hurries and the loser stalls: 0 with no move, else 1 more than
+    /// the least even remoteness of an option, else 1 more than the greatest. In misère play, read odd for even.
+    Remoteness,
     /// The length of the longest play.
     Depth,
     /// The depth less the value.
@@ -20,9 +23,10 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    pub(crate) const NAMED: [(&str, Self); 5] = [
+    pub(crate) const NAMED: [(&str, Self); 6] = [
         ("value", Self::Value),
         ("outcome", Self::Outcome),
+        ("remoteness", Self::Remoteness),
         ("depth", Self::Depth),
         ("deficit", Self::Deficit),
         ("threshold", Self::Threshold),

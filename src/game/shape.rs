@@ -1,21 +1,31 @@
-//! A game's structure over numbered heaps, and its normal form.
+//! A game's structure over numbered heaps.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::rulesets::{Ruleset, VectorSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Disjunctive,
     Selective,
+    Conjunctive,
+    Sequential,
 }
 
 impl Operator {
-    pub const ALL: [Self; 2] = [Self::Disjunctive, Self::Selective];
+    pub const ALL: [Self; 4] =
+        [Self::Disjunctive, Self::Selective, Self::Conjunctive, Self::Sequential];
 
     /// The ways to write it, the usual one first.
-    pub fn signs(self) -> [&'static str; 2] {
+    pub fn signs(self) -> &'static [&'static str] {
         match self {
-            Self::Disjunctive => ["+", "⊕"],
-            Self::Selective => ["|", "⊞"],
+            Self::Disjunctive => &["+", "⊕"],
+            Self::Selective => &["|", "⊞"],
+            Self::Conjunctive => &["&"],
+            Self::Sequential => &["then"],
         }
     }
 }
@@ -26,6 +36,8 @@ pub enum Shape {
     /// One Nim heap, as large as these heaps of the position together.
     /// Only the normal form lists more than one: `nim | nim` at (x, y) plays as `nim` at x + y.
     Nim(Vec<usize>),
+    /// A ruleset, played on these heaps of the position, which rise.
+    Played(Arc<Ruleset>, Vec<usize>),
     Compound(Operator, Vec<Shape>),
 }
 
@@ -63,56 +75,95 @@ impl Shape {
         }
     }
 
-    /// The same game without the heaps that are empty throughout, with nested compounds of one kind
-    /// flattened, and with the Nim heaps of each selective compound merged into its first part.
-    pub fn normal(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
-        let (operator, parts) = match self {
-            Self::Nim(heaps) if heaps.iter().all(|&heap| is_empty(heap)) => return Self::nim(0..0),
-            Self::Nim(_) => return self.clone(),
-            Self::Compound(operator, parts) => (*operator, parts),
-        };
-        let mut merged = Vec::new();
-        let mut kept = Vec::new();
-        let flattened = parts.iter().flat_map(|part| match part.normal(is_empty) {
-            Self::Compound(inner, parts) if inner == operator || parts.is_empty() => parts,
-            part => vec![part],
-        });
-        for part in flattened {
-            match part {
-                Self::Nim(heaps) if operator == Operator::Selective => merged.extend(heaps),
-                part => kept.push(part),
-            }
+    /// The parts that are no compounds.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::Compound(_, parts) => parts.iter().flat_map(Self::leaves).collect(),
+            leaf => vec![leaf],
         }
-        if !merged.is_empty() {
-            kept.insert(0, Self::Nim(merged));
-        }
-        Self::of(operator, kept)
     }
 
-    /// Each Nim heap of the shape, as the heaps of the position that it sums, in the position's order.
+    pub fn ruleset(&self) -> Option<&Ruleset> {
+        if let Self::Played(ruleset, _) = self { Some(ruleset) } else { None }
+    }
+
+    /// Whether one of its rulesets has this property.
+    pub fn has(&self, property: impl Fn(&Ruleset) -> bool) -> bool {
+        self.leaves().into_iter().filter_map(Self::ruleset).any(property)
+    }
+
+    pub fn is_wythoff(&self) -> bool {
+        matches!(self.ruleset(), Some(Ruleset::Vectors(own)) if *own == VectorSet::wythoff())
+    }
+
+    /// Whether the only compounds in it are `+` and `|`.
+    pub fn only_sums_and_selects(&self) -> bool {
+        match self {
+            Self::Compound(Operator::Conjunctive | Operator::Sequential, _) => false,
+            Self::Compound(_, parts) => parts.iter().all(Self::only_sums_and_selects),
+            _ => true,
+        }
+    }
+
+    /// Whether the only compound in it is `+`.
+    pub fn is_sum_of_leaves(&self) -> bool {
+        match self {
+            Self::Compound(operator, parts) => {
+                *operator == Operator::Disjunctive && parts.iter().all(Self::is_sum_of_leaves)
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether it is made of Nim heaps by `+` and `|`, so that it has [`facets`](Self::facets).
+    pub fn is_of_nim_heaps(&self) -> bool {
+        self.only_sums_and_selects() && !self.has(|_| true)
+    }
+
+    /// Whether the longest play is as long as its heaps are large together.
+    pub fn depth_is_sum(&self) -> bool {
+        match self {
+            Self::Nim(_) => true,
+            Self::Played(ruleset, _) => ruleset.depth_is_sum(),
+            Self::Compound(Operator::Conjunctive, _) => false,
+            Self::Compound(_, parts) => parts.iter().all(Self::depth_is_sum),
+        }
+    }
+
+    /// Each heap of the shape, as the heaps of the position that it sums, in the position's order.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups = match self {
             Self::Nim(heaps) => vec![heaps.clone()],
+            Self::Played(_, heaps) => heaps.iter().map(|&heap| vec![heap]).collect(),
             Self::Compound(_, parts) => parts.iter().flat_map(Self::groups).collect(),
         };
         groups.sort_unstable();
         groups
     }
 
+    /// The same compounds, with each leaf replaced.
+    pub fn with_leaves(&self, replace: &mut dyn FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Compound(operator, parts) => Self::Compound(
+                *operator,
+                parts.iter().map(|part| part.with_leaves(replace)).collect(),
+            ),
+            leaf => replace(leaf),
+        }
+    }
+
     /// The shape as a game of its own, whose heap `i` is the `i`-th of its [`groups`](Self::groups).
     pub fn standalone(&self) -> (Self, Vec<Vec<usize>>) {
-        fn renumber(shape: &Shape, numbers: &HashMap<usize, usize>) -> Shape {
-            match shape {
-                Shape::Nim(heaps) => Shape::Nim(vec![numbers[&heaps[0]]]),
-                Shape::Compound(operator, parts) => Shape::Compound(
-                    *operator,
-                    parts.iter().map(|part| renumber(part, numbers)).collect(),
-                ),
-            }
-        }
         let groups = self.groups();
-        let numbers = groups.iter().enumerate().map(|(number, heaps)| (heaps[0], number)).collect();
-        (renumber(self, &numbers), groups)
+        let numbers: HashMap<_, _> = groups.iter().map(|heaps| heaps[0]).zip(0..).collect();
+        let renumbered = self.with_leaves(&mut |leaf| match leaf {
+            Self::Nim(heaps) => Self::Nim(vec![numbers[&heaps[0]]]),
+            Self::Played(ruleset, heaps) => {
+                Self::Played(ruleset.clone(), heaps.iter().map(|heap| numbers[heap]).collect())
+            }
+            compound => compound.clone(),
+        });
+        (renumbered, groups)
     }
 
     /// Recognises Nim and Auxiliary Nim in a shape that has no merged heaps.
@@ -130,7 +181,7 @@ impl Shape {
     }
 
     /// The heaps, if the shape is their disjunctive sum.
-    fn as_nim(&self) -> Option<Vec<usize>> {
+    pub fn as_nim(&self) -> Option<Vec<usize>> {
         match self {
             Self::Nim(heaps) if heaps.len() == 1 => Some(heaps.clone()),
             Self::Compound(Operator::Disjunctive, parts) => {
@@ -143,63 +194,26 @@ impl Shape {
     /// How many [`facets`](Self::facets) there are. It may be far too many to list.
     pub fn facet_count(&self) -> f64 {
         match self {
-            Self::Nim(_) => 1.0,
             Self::Compound(Operator::Disjunctive, parts) => {
                 parts.iter().map(Self::facet_count).sum::<f64>().max(1.0)
             }
-            Self::Compound(Operator::Selective, parts) => {
-                parts.iter().map(Self::facet_count).product()
-            }
+            Self::Compound(_, parts) => parts.iter().map(Self::facet_count).product(),
+            _ => 1.0,
         }
     }
 
     /// The largest sets of heaps that one move may lower.
     pub fn facets(&self) -> Vec<Vec<usize>> {
         match self {
-            Self::Nim(heaps) => vec![heaps.clone()],
+            Self::Nim(heaps) | Self::Played(_, heaps) => vec![heaps.clone()],
             Self::Compound(_, parts) if parts.is_empty() => vec![vec![]],
             Self::Compound(Operator::Disjunctive, parts) => {
                 parts.iter().flat_map(Self::facets).collect()
             }
-            Self::Compound(Operator::Selective, parts) => {
-                parts.iter().fold(vec![vec![]], |so_far, part| {
-                    let facets = part.facets();
-                    so_far
-                        .iter()
-                        .flat_map(|left| {
-                            facets.iter().map(move |right| [&left[..], right].concat())
-                        })
-                        .collect()
-                })
+            Self::Compound(_, parts) => {
+                let choices = parts.iter().map(Self::facets).multi_cartesian_product();
+                choices.map(|facets| facets.concat()).collect()
             }
         }
-    }
-
-    /// Calls `visit` on each option, and leaves `position` as it was. No heaps may be merged.
-    pub fn for_each_option(&self, position: &mut [u64], visit: &mut dyn FnMut(&mut [u64])) {
-        match self {
-            Self::Nim(heaps) => {
-                let size = position[heaps[0]];
-                for smaller in 0..size {
-                    position[heaps[0]] = smaller;
-                    visit(position);
-                }
-                position[heaps[0]] = size;
-            }
-            Self::Compound(Operator::Disjunctive, parts) => {
-                parts.iter().for_each(|part| part.for_each_option(position, visit));
-            }
-            Self::Compound(Operator::Selective, parts) => select(parts, position, visit),
-        }
-    }
-}
-
-/// Every way to move in at least one of `parts`, told apart by the first part that moves.
-fn select(parts: &[Shape], position: &mut [u64], visit: &mut dyn FnMut(&mut [u64])) {
-    for (first, part) in parts.iter().enumerate() {
-        part.for_each_option(position, &mut |position| {
-            select(&parts[first + 1..], position, visit);
-            visit(position);
-        });
     }
 }

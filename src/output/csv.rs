@@ -1,7 +1,8 @@
-//! CSV: a header, then every heap and the quantity for each position. Nothing in it needs quoting.
+//! CSV: a header, then every heap and the quantity for each position.
 
 use super::rows::{RowFormat, Rows, Sizes};
-use crate::table::{Frame, Table};
+use crate::game::Heap;
+use crate::table::{Frame, Label, Table};
 
 pub struct Csv<'a> {
     frame: &'a Frame,
@@ -13,12 +14,22 @@ pub struct Csv<'a> {
 pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
     let frame = &table.frame;
     let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
-    for (heap, size) in frame.origin.iter().enumerate() {
-        if let Err(dimensions_before) = frame.dimensions.binary_search(&heap) {
-            fixed[dimensions_before] += &format!("{size},");
-        }
+    for (heap, label) in frame.labels().into_iter().enumerate() {
+        let text = match label {
+            Label::Fixed(Heap::Vertex(name)) => name,
+            Label::Fixed(heap) => heap.to_string(),
+            _ => continue,
+        };
+        fixed[frame.dimensions.partition_point(|&own| own < heap)] += &(escape(&text) + ",");
     }
-    Rows { table, format: Csv { frame, sizes: Sizes::along(frame), fixed } }
+    Rows { table, format: Csv { frame, sizes: Sizes::along(frame, escape), fixed } }
+}
+
+fn escape(field: &str) -> String {
+    match field.contains([',', '"', '\n', '\r']) || field.trim() != field {
+        true => format!("\"{}\"", field.replace('"', "\"\"")),
+        false => field.to_string(),
+    }
 }
 
 impl Csv<'_> {

@@ -1,29 +1,37 @@
 //! JSON: what the table is of, and then its cells as nested arrays, one row to a line.
 
 use super::rows::{RowFormat, Rows};
-use crate::table::{Frame, Table};
+use crate::table::{Frame, Label, Table};
 use crate::words::joined;
 
-pub struct Json<'a>(&'a Frame);
+/// What the table is of, and whether play is misère.
+pub struct Json<'a>(&'a Frame, bool);
 
 pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
-    Rows { table, format: Json(&table.frame) }
+    Rows { table, format: Json(&table.frame, table.misere) }
 }
 
 impl RowFormat for Json<'_> {
     fn header(&self) -> Vec<u8> {
-        let Frame { title, quantity, names, origin, dimensions, shape, .. } = self.0;
-        let axis = |(heap, (name, first))| match dimensions.binary_search(&heap) {
-            Ok(dimension) => format!(
-                r#"{{"name":"{name}","first":{first},"last":{}}}"#,
-                first + (shape[dimension] - 1)
-            ),
-            Err(_) => format!(r#"{{"name":"{name}","fixed":{first}}}"#),
+        let Frame { title, quantity, names, shape, .. } = self.0;
+        let axis = |(name, label)| match label {
+            Label::Fixed(heap) => format!(r#"{{"name":"{name}","fixed":{}}}"#, heap.json()),
+            Label::Sizes { first, length } => {
+                format!(r#"{{"name":"{name}","first":{first},"last":{}}}"#, first + (length - 1))
+            }
+            Label::Vertices(graph) => {
+                let vertices = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
+                format!(
+                    r#"{{"name":"{name}","vertices":{}}}"#,
+                    serde_json::Value::from_iter(vertices)
+                )
+            }
         };
-        let axes = joined(names.iter().zip(origin).enumerate().map(axis), ",");
+        let axes = joined(names.iter().zip(self.0.labels()).map(axis), ",");
+        let misere = if self.1 { r#""misere":true,"# } else { "" };
         let game = serde_json::Value::from(title.as_str());
         format!(
-            r#"{{"game":{game},"of":"{quantity}","axes":[{axes}],"shape":[{}],"values":"#,
+            r#"{{"game":{game},{misere}"of":"{quantity}","axes":[{axes}],"shape":[{}],"values":"#,
             joined(shape, ",")
         )
         .into()

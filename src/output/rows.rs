@@ -4,7 +4,8 @@ use num_bigint::BigUint;
 
 use super::{Buffers, Encoder};
 use crate::engine::Region;
-use crate::table::{Frame, Table};
+use crate::game::rulesets::Graph;
+use crate::table::{Frame, Label, Table};
 
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
 pub trait RowFormat: Sync {
@@ -35,7 +36,8 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
     }
 
     fn cells_per_window(&self) -> u64 {
-        let digits: u64 = self.table.frame.origin.iter().map(|size| 2 + size.bits() / 3).sum();
+        let digits: u64 =
+            self.table.frame.setting.sizes.iter().map(|size| 2 + size.bits() / 3).sum();
         ((1 << 20) / digits).clamp(1, 1 << 15)
     }
 
@@ -81,26 +83,44 @@ impl<F: RowFormat> Rows<'_, F> {
     }
 }
 
-/// Spells the sizes of a heap along one dimension.
-pub struct Sizes<'a> {
-    first: &'a BigUint,
-    /// The same, if no index can make it overflow.
-    small: Option<u64>,
+/// Spells the heaps along one dimension.
+pub enum Sizes<'a> {
+    /// From this size on. No index can make it overflow.
+    Small(u64),
+    Large(&'a BigUint),
+    /// With the format's way to write a name.
+    Vertices(&'a Graph, fn(&str) -> String),
 }
 
 impl<'a> Sizes<'a> {
-    pub fn along(frame: &'a Frame) -> Vec<Self> {
-        let sizes = |first| Self {
-            first,
-            small: u64::try_from(first).ok().filter(|&first| first < 1 << 63),
+    pub fn along(frame: &'a Frame, escape: fn(&str) -> String) -> Vec<Self> {
+        let sizes = |label| match label {
+            Label::Fixed(_) => None,
+            Label::Sizes { first, .. } => {
+                let small = u64::try_from(first).ok().filter(|&first| first < 1 << 63);
+                Some(small.map_or(Self::Large(first), Self::Small))
+            }
+            Label::Vertices(graph) => Some(Self::Vertices(graph, escape)),
         };
-        frame.dimensions.iter().map(|&heap| sizes(&frame.origin[heap])).collect()
+        frame.labels().into_iter().filter_map(sizes).collect()
     }
 
     pub fn spell<R>(&self, index: u64, with: impl FnOnce(&[u8]) -> R) -> R {
-        match self.small {
-            Some(first) => with(itoa::Buffer::new().format(first + index).as_bytes()),
-            None => with((self.first + index).to_string().as_bytes()),
+        match *self {
+            Self::Small(first) => with(itoa::Buffer::new().format(first + index).as_bytes()),
+            Self::Large(first) => with((first + index).to_string().as_bytes()),
+            Self::Vertices(graph, escape) => with(escape(graph.name(index)).as_bytes()),
         }
     }
+
+    /// The most characters that one of the first `length` takes.
+    pub fn width(&self, length: u64) -> usize {
+        let first = if matches!(self, Self::Vertices(..)) { 0 } else { length - 1 };
+        (first..length).map(|index| self.spell(index, characters)).max().unwrap_or(0)
+    }
+}
+
+/// Of UTF-8 text.
+pub fn characters(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }

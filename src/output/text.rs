@@ -1,10 +1,11 @@
 //! An aligned grid. One dimension makes two columns, and more than two make a grid for each slice.
 
-use super::rows::{RowFormat, Rows, Sizes};
+use super::rows::{RowFormat, Rows, Sizes, characters};
 use crate::error::Result;
 use crate::game::Quantity;
 use crate::solve::Session;
 use crate::table::{Frame, Table};
+use crate::words::quoted_if_needed;
 
 /// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
 const MOST_CELLS_MEASURED: u64 = 1 << 28;
@@ -22,10 +23,13 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
         _ => table.summarise(&session.context)?.max.to_string(),
     };
-    let mut text =
-        Text { frame, sizes: Sizes::along(frame), label_width: 0, cell_width: greatest.len() };
-    let width =
-        |dimension: usize| text.sizes[dimension].spell(frame.shape[dimension] - 1, <[u8]>::len);
+    let mut text = Text {
+        frame,
+        sizes: Sizes::along(frame, quoted_if_needed),
+        label_width: 0,
+        cell_width: greatest.len(),
+    };
+    let width = |dimension: usize| text.sizes[dimension].width(frame.shape[dimension]);
     (text.label_width, text.cell_width) = match frame.shape.len() {
         0 => (0, 0),
         1 => (
@@ -38,7 +42,7 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
 }
 
 fn pad(text: &[u8], width: usize, out: &mut Vec<u8>) {
-    out.resize(out.len() + width.saturating_sub(text.len()), b' ');
+    out.resize(out.len() + width.saturating_sub(characters(text)), b' ');
     out.extend_from_slice(text);
 }
 

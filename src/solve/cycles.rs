@@ -45,7 +45,7 @@ impl Cycles {
         let seconds = cost.seconds / session.context.threads_for(cost.seconds) as f64;
         // The front is held three times: itself, a saved state and the present one.
         session.admit(Cost { seconds, bytes: 3.0 * cost.bytes + Tracker::bytes(&rows, lag) })?;
-        let affordable = (expected as f64 * session.time_limit() / seconds) as u64;
+        let affordable = (expected as f64 * session.context.time_limit / seconds) as u64;
         let end = limit.unwrap_or(ENDLESS).min(affordable).min(ENDLESS);
 
         let Some((repeat, mut cycles)) = follow(session, &rows, lag, end)? else {

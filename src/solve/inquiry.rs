@@ -1,16 +1,20 @@
-//! Quantities of single positions of any size: theory as far as it goes, and an engine for what is left.
+//! One line of questions about single positions: its working, and what it has computed and proved so far.
+
+use std::rc::Rc;
 
 use num_bigint::BigUint;
-use num_traits::CheckedSub;
 
+use super::Session;
 use super::cycles::Cycles;
-use super::{Method, Session};
+use super::recurrence::Recurrence;
 use crate::engine::Region;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Operator, Quantity, Shape};
+use crate::engine::heap::Sequence;
+use crate::error::{Error, Result};
+use crate::game::rulesets::{Octal, Ruleset};
+use crate::game::{Quantity, Shape};
 use crate::table::{Frame, Source};
-use crate::theory::{FINITE, NimHeaps, Note, Rule, Step};
-use crate::words::{approximate, joined, rough};
+use crate::theory::{NimHeaps, Step};
+use crate::words::{approximate, joined, quoted_if_needed, rough};
 
 /// How much smaller and how much larger a heap is in the positions that may be asked about next.
 /// Whatever has to be computed is computed for them too.
@@ -27,9 +31,11 @@ pub struct Inquiry<'a> {
     /// The last thing other than theory that an answer needed.
     pub method: &'static str,
     /// For each heap, or empty if only one position is asked about.
-    leeways: Vec<Leeway>,
+    pub leeways: Vec<Leeway>,
     computed: Vec<Computed>,
     pub(super) cycles: Vec<Cycles>,
+    pub(super) sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
+    pub(super) recurrences: Vec<Rc<Recurrence>>,
 }
 
 struct Computed {
@@ -61,8 +67,18 @@ impl Leaf {
 
 impl<'a> Inquiry<'a> {
     pub fn new(session: &'a Session<'a>, explains: bool) -> Self {
-        let (steps, leeways, computed, cycles) = Default::default();
-        Self { session, explains, steps, method: "theory", leeways, computed, cycles }
+        let (steps, leeways, computed, cycles, sequences, recurrences) = Default::default();
+        Self {
+            session,
+            explains,
+            steps,
+            method: "theory",
+            leeways,
+            computed,
+            cycles,
+            sequences,
+            recurrences,
+        }
     }
 
     pub fn explains(&self) -> bool {
@@ -83,148 +99,11 @@ impl<'a> Inquiry<'a> {
 
     /// Gives the heaps at one index of a table, whose other cells are to be asked about as well.
     pub fn enter(&mut self, frame: &Frame, index: &[u64]) -> Vec<BigUint> {
-        self.leeways.resize(frame.origin.len(), Leeway::default());
+        self.leeways.resize(frame.setting.sizes.len(), Leeway::default());
         for ((&heap, length), &i) in frame.dimensions.iter().zip(&frame.shape).zip(index) {
             self.leeways[heap] = Leeway { below: i, above: length - 1 - i };
         }
         frame.position(index)
-    }
-
-    /// A quantity of the part of a position that `shape` covers.
-    pub fn quantity(
-        &mut self,
-        shape: &Shape,
-        sizes: &[BigUint],
-        quantity: &Quantity,
-    ) -> Result<BigUint> {
-        if !self.session.context.shortcuts {
-            let leaf = self.leaf(shape, sizes);
-            return self.compute(&leaf.shape, &leaf.sizes, &leaf.leeways, quantity);
-        }
-        let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
-        for heaps in normal.groups().into_iter().filter(|heaps| heaps.len() > 1) {
-            self.step("merge", || {
-                let parts = joined(heaps.iter().map(|&heap| &sizes[heap]), " | ");
-                format!("{parts} plays as one Nim heap of {}", total(&heaps, sizes))
-            });
-        }
-        match quantity {
-            Quantity::Value => self.value(&normal, sizes),
-            Quantity::Outcome => self.outcome(&normal, sizes),
-            Quantity::Depth => Ok(self.depth(&normal, sizes)),
-            Quantity::Deficit => {
-                let (value, depth) = (self.value(&normal, sizes)?, self.depth(&normal, sizes));
-                self.step("deficit", || format!("{depth} − {value} = {}", &depth - &value));
-                Ok(depth - value)
-            }
-            Quantity::Threshold => self.threshold(&normal, sizes, &BigUint::ZERO),
-        }
-    }
-
-    /// The value of each part of a sum. A plain Nim heap needs no step.
-    pub fn values(&mut self, parts: &[Shape], sizes: &[BigUint]) -> Result<Vec<BigUint>> {
-        let value = |part: &Shape| match part {
-            Shape::Nim(heaps) => Ok(total(heaps, sizes)),
-            _ => self.quantity(part, sizes, &Quantity::Value),
-        };
-        parts.iter().map(value).collect()
-    }
-
-    fn depth(&mut self, shape: &Shape, sizes: &[BigUint]) -> BigUint {
-        let depth = total(&shape.groups().concat(), sizes);
-        self.step("depth", || format!("the longest play takes the {depth} tokens one by one"));
-        depth
-    }
-
-    fn value(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
-        match shape {
-            Shape::Nim(heaps) => {
-                let size = total(heaps, sizes);
-                self.step("nim", || format!("a Nim heap of {size} has value {size}"));
-                Ok(size)
-            }
-            Shape::Compound(Operator::Disjunctive, parts) => {
-                let values = self.values(parts, sizes)?;
-                let xor = values.iter().fold(BigUint::ZERO, |xor, value| xor ^ value);
-                self.step("sum", || match &values[..] {
-                    [] => "there is no move, so the value is 0".to_string(),
-                    _ => format!("the parts' values give {} = {xor}", joined(&values, " xor ")),
-                });
-                Ok(xor)
-            }
-            Shape::Compound(Operator::Selective, _) => {
-                let leaf = self.leaf(shape, sizes);
-                if self.session.method == Method::Automatic {
-                    if let Some(heaps) = leaf.shape.as_auxiliary()
-                        && let Some(a) = heaps.auxiliary
-                    {
-                        let leeways = leaf.leeways_of([a].into_iter().chain(heaps.nim.clone()));
-                        let nim = leaf.nim_heaps(&heaps.nim);
-                        return self.auxiliary_value(&leaf.sizes[a], &nim, &leeways);
-                    }
-                    if let Some(depth) = self.saturated(shape, sizes) {
-                        return Ok(depth);
-                    }
-                }
-                self.compute(&leaf.shape, &leaf.sizes, &leaf.leeways, &Quantity::Value)
-            }
-        }
-    }
-
-    /// The depth of `nim | G`, if threshold-finite shows that to be its value.
-    fn saturated(&mut self, shape: &Shape, sizes: &[BigUint]) -> Option<BigUint> {
-        let (beside, rest) = shape.beside_nim()?;
-        let heaps = rest.groups().concat().into_iter().map(|heap| sizes[heap].clone());
-        let (a, heaps) = (total(beside, sizes), NimHeaps::new(heaps.collect()));
-        let mut note = Note::new(self.explains);
-        let Rule::Threshold(rule) = FINITE.rule else { return None };
-        rule(&heaps, &mut note)?.most.filter(|most| *most <= a)?;
-        self.record(&[note.into_step(&FINITE)]);
-        let depth = &a + &heaps.sum;
-        self.step("saturation", || format!("{a} ≥ A({heaps}), so the value is the depth, {depth}"));
-        Some(depth)
-    }
-
-    fn outcome(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
-        let Shape::Compound(Operator::Selective, parts) = shape else {
-            return Ok(self.value(shape, sizes)?.min(BigUint::ONE));
-        };
-        // One part that is an N-position decides it, however large the others are.
-        let mut outcome = Ok(BigUint::ZERO);
-        for part in parts {
-            match self.outcome(part, sizes) {
-                Ok(own) if own == BigUint::ZERO => {}
-                Err(error) if error.kind() == ErrorKind::TooLarge => outcome = Err(error),
-                decided => {
-                    self.step("selective", || "this part is an N-position, so the whole is".into());
-                    return decided;
-                }
-            }
-        }
-        self.step("selective", || "every part is a P-position, so the whole is".into());
-        outcome
-    }
-
-    /// The threshold, or any number up to `spare` if it is no greater than that.
-    fn threshold(&mut self, shape: &Shape, sizes: &[BigUint], spare: &BigUint) -> Result<BigUint> {
-        if shape.groups().len() < 2 {
-            self.step("nim", || "one Nim heap has its depth as its value".into());
-            return Ok(BigUint::ZERO);
-        }
-        if let Some((beside, rest)) = shape.beside_nim() {
-            let a = total(beside, sizes);
-            let left = self.threshold(&rest, sizes, &a)?.checked_sub(&a).unwrap_or_default();
-            self.step("merge", || format!("the Nim heap of {a} counts towards it, leaving {left}"));
-            return Ok(left);
-        }
-        let leaf = self.leaf(shape, sizes);
-        match leaf.shape.as_auxiliary().filter(|_| self.session.method == Method::Automatic) {
-            Some(heaps) => {
-                let leeways = leaf.leeways_of(heaps.nim.clone());
-                self.auxiliary_threshold(&leaf.nim_heaps(&heaps.nim), &leeways, spare)
-            }
-            None => self.compute(&leaf.shape, &leaf.sizes, &leaf.leeways, &Quantity::Threshold),
-        }
     }
 
     pub fn leaf(&self, shape: &Shape, sizes: &[BigUint]) -> Leaf {
@@ -259,7 +138,10 @@ impl<'a> Inquiry<'a> {
             None => {
                 let region = around(sizes, leeways)?;
                 let plan = self.session.plan(shape, &region, quantity)?;
-                let method = plan.engines().first().map_or("theory", |job| job.method().name());
+                let method = plan
+                    .engines()
+                    .first()
+                    .map_or("theory", |job| job.method(&self.session.context));
                 let source = self.session.run(plan)?;
                 let (shape, quantity) = (shape.clone(), quantity.clone());
                 self.computed.push(Computed { shape, quantity, region, source, method });
@@ -269,20 +151,30 @@ impl<'a> Inquiry<'a> {
         let mut number = [0u64];
         let Computed { source, method, .. } = &self.computed[place];
         source.read(self.session.context.level, &cell, &mut number);
-        self.method = method;
-        self.step(self.method, || {
-            format!("the {quantity} at ({}) is computed to be {}", joined(sizes, ", "), number[0])
+        let method = *method;
+        if method != "theory" {
+            self.method = method;
+        }
+        self.step(method, || {
+            let mut heaps: Vec<_> = sizes.iter().map(BigUint::to_string).collect();
+            for leaf in shape.leaves() {
+                if let (Some(Ruleset::Graph(graph)), Shape::Played(_, own)) = (leaf.ruleset(), leaf)
+                {
+                    heaps[own[0]] = quoted_if_needed(graph.name(cell.0[own[0]].start));
+                }
+            }
+            format!("the {quantity} at ({}) is computed to be {}", joined(heaps, ", "), number[0])
         });
         Ok(number[0].into())
     }
 }
 
-fn total(heaps: &[usize], sizes: &[BigUint]) -> BigUint {
+pub(super) fn total(heaps: &[usize], sizes: &[BigUint]) -> BigUint {
     heaps.iter().map(|&heap| &sizes[heap]).sum()
 }
 
 /// The positions within these leeways of `sizes`, if the engines can count that far.
-pub(super) fn around(sizes: &[BigUint], leeways: &[Leeway]) -> Result<Region> {
+pub fn around(sizes: &[BigUint], leeways: &[Leeway]) -> Result<Region> {
     let range = |(size, leeway): (&BigUint, &Leeway)| {
         let size = u64::try_from(size).ok()?;
         Some(size.saturating_sub(leeway.below)..size.checked_add(leeway.above)?.checked_add(1)?)

@@ -15,7 +15,8 @@ pub enum Method {
     Automatic,
     /// The plain mex over every option, with no shortcut of any kind.
     Definition,
-    /// Reach sets, wherever a value has to be computed.
+    /// Reach sets, wherever a value of two heaps or more has to be computed. They suit games whose moves
+    /// are the same from every position.
     Reach,
     /// The value sweep, wherever a value or threshold has to be computed. It suits only Auxiliary Nim.
     Sweep,
@@ -28,15 +29,9 @@ const NAMED: [(&str, Method); 4] = [
     ("sweep", Method::Sweep),
 ];
 
-impl Method {
-    pub(crate) fn name(self) -> &'static str {
-        NAMED.into_iter().find(|(_, method)| *method == self).map_or("", |(name, _)| name)
-    }
-}
-
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        f.write_str(NAMED.into_iter().find(|(_, method)| method == self).ok_or(fmt::Error)?.0)
     }
 }
 

@@ -3,32 +3,39 @@
 mod auxiliary;
 mod cycles;
 mod far_rows;
+mod heaps;
 mod inquiry;
+mod job;
 mod known;
 mod method;
 mod plan;
+mod quantities;
+mod recurrence;
 mod session;
 
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 
-pub(crate) use inquiry::Inquiry;
+use heaps::finite_reason;
+pub(crate) use heaps::octal_reason;
+pub(crate) use inquiry::{Inquiry, Leaf, Leeway, around};
 pub use method::Method;
 pub(crate) use session::Session;
 
 use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
 use crate::error::{Error, Result};
-use crate::game::{Axis, Game, Position, Quantity};
+use crate::game::{Axis, Game, Position, Quantity, Setting};
 use crate::table::{Frame, Summary, Table};
 use crate::theory::Step;
 
 /// More threads than this only exhaust the system.
 const MAX_THREADS: usize = 1024;
+const DAY: f64 = 86_400.0;
 
 /// Answers questions about games, within limits on threads, memory and time.
 ///
@@ -40,6 +47,8 @@ pub struct Solver {
     workers: Arc<Workers>,
     memory: Option<u64>,
     force: bool,
+    misere: bool,
+    period_limit: Option<NonZeroU64>,
     method: Method,
     vectors: Option<Vectors>,
     plain: bool,
@@ -53,7 +62,7 @@ pub struct Solver {
 pub struct Answer {
     /// The quantity.
     pub value: BigInt,
-    /// What gave it: `theory`, `period`, `sweep`, `reach` or `definition`. More may come.
+    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `search` or `definition`. More may come.
     pub method: &'static str,
     /// The working, if the solver was told to [`explain`](Solver::explain).
     pub steps: Vec<Step>,
@@ -81,6 +90,19 @@ impl Solver {
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
+    }
+
+    /// With `true`, the last player to move in the whole position loses, and a position with no move has
+    /// value 1. The deficit and the threshold are then refused.
+    #[must_use]
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Looks for a period among this many sizes of a heap, and no more. The default depends on the game.
+    #[must_use]
+    pub fn period_limit(self, terms: NonZeroU64) -> Self {
+        Self { period_limit: Some(terms), ..self }
     }
 
     /// Computes by this method.
@@ -133,9 +155,10 @@ impl Solver {
     ///
     /// As for [`value`](Self::value).
     pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
-        let (sizes, session) = (position.sizes(), self.session()?);
+        let (Setting { shape, sizes, .. }, session) =
+            (Setting::new(game, position.heaps())?, self.session()?);
         let mut inquiry = Inquiry::new(&session, self.explains);
-        let value = inquiry.quantity(&game.shape(sizes.len())?, &sizes, &quantity)?.into();
+        let value = inquiry.quantity(&shape, &sizes, &quantity)?.into();
         Ok(Answer { value, method: inquiry.method, steps: inquiry.steps })
     }
 
@@ -166,10 +189,13 @@ impl Solver {
             })?,
             budget: Budget::new(self.memory),
             shortcuts: !self.plain && self.method != Method::Definition,
+            misere: self.misere,
+            time_limit: if self.force { f64::INFINITY } else { DAY },
+            period_limit: self.period_limit.map(u64::from),
             monitor: self.monitor.as_deref(),
             last_report: None.into(),
         };
-        Ok(Session { context, method: self.method, force: self.force })
+        Ok(Session { context, method: self.method })
     }
 }
 

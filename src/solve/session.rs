@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::plan::{Job, Plan, Planner};
+use super::job::Job;
+use super::plan::{Plan, Planner};
 use super::{Inquiry, Method};
 use crate::engine::{Context, Cost, Region};
 use crate::error::{Error, Result};
@@ -10,45 +11,38 @@ use crate::game::{Quantity, Shape};
 use crate::table::{
     Baseline, Contents, Frame, Operation, Source, Summary, Table, Tally, TallySink,
 };
-use crate::words;
 
-const DAY: f64 = 86_400.0;
 /// The time to read one cell of a table and fold it, on one core.
 const SECONDS_PER_CELL: f64 = 5e-10;
 
 pub struct Session<'a> {
     pub context: Context<'a>,
     pub method: Method,
-    pub force: bool,
 }
 
 impl Session<'_> {
-    /// In seconds.
-    pub fn time_limit(&self) -> f64 {
-        if self.force { f64::INFINITY } else { DAY }
+    pub fn admit(&self, cost: Cost) -> Result<()> {
+        self.context.admit(cost)
     }
 
-    /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
-    pub fn admit(&self, cost: Cost) -> Result<()> {
-        let over_memory = self.context.budget.exceeded_by(cost.bytes);
-        let over_time = cost.seconds > self.time_limit();
-        let (memory, time) = (|| words::bytes(cost.bytes), || words::duration(cost.seconds));
-        Err(Error::too_large(match over_memory {
-            None if !over_time => return Ok(()),
-            None => format!(
-                "this would take about {}, and the limit is a day (--force lifts it)",
-                time()
-            ),
-            Some(limit) => format!(
-                "this would take about {} of memory and {}, and the memory limit is {} (--memory raises it)",
-                memory(),
-                time(),
-                words::bytes(limit)
-            ),
-        }))
+    /// Whether the solver is free to choose results and engines.
+    pub fn has_theory(&self) -> bool {
+        self.method == Method::Automatic && self.context.shortcuts
+    }
+
+    pub fn ensure_defined(&self, quantity: &Quantity) -> Result<()> {
+        match quantity {
+            Quantity::Deficit | Quantity::Threshold if self.context.misere => {
+                Err(Error::bad_input(format!(
+                    "the {quantity} is defined only for normal play, not for misère"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn plan(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
+        self.ensure_defined(quantity)?;
         Planner { session: self }.plan(shape, region, quantity)
     }
 
@@ -57,7 +51,7 @@ impl Session<'_> {
         let jobs = plan.engines();
         let working = jobs.iter().map(|job| job.cost.bytes).fold(0.0, f64::max);
         Cost {
-            seconds: jobs.iter().map(|job| job.wall_seconds(self)).sum(),
+            seconds: jobs.iter().map(|job| job.wall_seconds(&self.context)).sum(),
             bytes: working + jobs.iter().map(|job| job.kept_bytes()).sum::<f64>(),
         }
     }
@@ -86,7 +80,7 @@ impl Session<'_> {
             },
             None => Contents::Listed(self.cell_by_cell(&frame)?),
         };
-        Ok(Table { frame, contents })
+        Ok(Table { frame, misere: self.context.misere, contents })
     }
 
     pub fn summary(&self, frame: Frame) -> Result<Summary> {
@@ -110,13 +104,12 @@ impl Session<'_> {
     /// None for a window so far out that its cells are better solved one by one.
     fn plan_frame(&self, frame: &Frame) -> Result<Option<(Plan, Region)>> {
         let Some(region) = frame.region() else { return Ok(None) };
-        let plan = self.plan(&frame.game, &region, &frame.quantity)?;
+        let plan = self.plan(&frame.setting.shape, &region, &frame.quantity)?;
         let (cost, by_cell) = (self.cost(&plan), cost_by_cell(frame));
         let is_better = by_cell.seconds < cost.seconds || self.admit(cost).is_err();
-        let has_theory = self.method == Method::Automatic && self.context.shortcuts;
         // Theory settles few cells of a box that reaches back towards 0.
         let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
-        let by_cell = has_theory && is_far && is_better && self.admit(by_cell).is_ok();
+        let by_cell = self.has_theory() && is_far && is_better && self.admit(by_cell).is_ok();
         Ok((!by_cell).then_some((plan, region)))
     }
 
@@ -130,7 +123,7 @@ impl Session<'_> {
         let cells = (0..count).rev().map(|number| {
             self.context.report("solving", Some(1.0 - number as f64 / count as f64))?;
             let sizes = inquiry.enter(frame, &indices.position_at(number));
-            inquiry.quantity(&frame.game, &sizes, &frame.quantity)
+            inquiry.quantity(&frame.setting.shape, &sizes, &frame.quantity)
         });
         let mut cells = cells.collect::<Result<Vec<_>>>()?;
         cells.reverse();
@@ -161,7 +154,7 @@ impl Session<'_> {
                 }
             }
         };
-        self.admit(Cost { seconds: job.wall_seconds(self), ..job.cost })?;
+        self.admit(Cost { seconds: job.wall_seconds(&self.context), ..job.cost })?;
         let sink = TallySink::new(self.context.level, baseline);
         job.run(&self.context, &sink)?;
         Ok(Some(sink.finish()))
@@ -170,6 +163,6 @@ impl Session<'_> {
 
 fn cost_by_cell(frame: &Frame) -> Cost {
     let cells = frame.indices().cells() as f64;
-    let bytes: f64 = frame.origin.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
+    let bytes: f64 = frame.setting.sizes.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
     Cost { seconds: cells * (5e-6 + bytes * 2e-8), bytes: cells * (40.0 + bytes) }
 }

@@ -1,41 +1,69 @@
-//! Games: names, joined by `+` or `|` and grouped by parentheses.
+//! Games: rulesets, joined by `+`, `|`, `&` or `then` and grouped by parentheses.
 
+use std::path::Path;
 use std::str::FromStr;
 
-use num_traits::ToPrimitive;
-
-use super::choose;
-use super::number::natural;
+use super::rulesets::RULESETS;
 use super::scanner::Scanner;
+use super::{choose, files};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Game, Operator, Tree};
-
-const MAX_NIM_HEAPS: usize = 1_000_000;
-
-/// Reads whatever follows a ruleset's name.
-type Arguments = fn(&mut Scanner) -> Result<Tree>;
-
-const RULESETS: [(&str, Arguments); 2] = [("nim", |_| Ok(Tree::Nim)), ("aux", auxiliary)];
 
 impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut scanner = Scanner::new(text);
-        let tree = compound(&mut scanner)?;
-        scanner.finish("`+`, `|` or the end of the game")?;
-        Ok(Self(tree))
+        let budget = Budget::new(None);
+        read_game(&game_text(text, &budget)?, &budget)
     }
 }
 
-fn compound(scanner: &mut Scanner) -> Result<Tree> {
-    let mut parts = vec![part(scanner)?];
+/// The text itself, or for `@FILE` that of the file, without its comments.
+pub fn game_text(text: &str, budget: &Budget) -> Result<String> {
+    let Some(path) = text.trim().strip_prefix('@') else { return Ok(text.to_string()) };
+    let text = files::read_text(Path::new(path), &mut budget.charge())?;
+    Ok(text.lines().flat_map(|line| [files::without_comment(line), "\n"]).collect())
+}
+
+/// `budget` limits the graphs that the game reads.
+pub fn read_game(text: &str, budget: &Budget) -> Result<Game> {
+    let mut scanner = Scanner::new(text);
+    let tree = compound(&mut scanner, budget)?;
+    scanner.finish("`+`, `|`, `&`, `then` or the end of the game")?;
+    Ok(Game(tree))
+}
+
+/// The text with `number` wherever `name` stands for one. None if that is nowhere.
+#[cfg(feature = "cli")]
+pub fn with_number(text: &str, name: &str, number: &num_bigint::BigUint) -> Option<String> {
+    let (mut scanner, mut written, mut copied) = (Scanner::new(text), String::new(), 0);
+    while let Some(next) = scanner.rest().chars().next() {
+        let place = scanner.place();
+        if scanner.take_word("graph") || scanner.take_word("octal") {
+            scanner.take("(");
+            let _ = scanner.take_quoted();
+            scanner.take_while(|c| c != ')');
+        } else if scanner.take_word(name) {
+            // In parentheses, it is still no literal, after which `^` would pass for a power.
+            let [open, close] = if scanner.rest().starts_with('^') { ["(", ")"] } else { ["", ""] };
+            written += &format!("{}{open}{number}{close}", &text[copied..place]);
+            copied = place + name.len();
+        } else if scanner.take_while(|c| c.is_alphanumeric() || c == '_').is_empty() {
+            scanner.take(next.encode_utf8(&mut [0; 4]));
+        }
+    }
+    (copied > 0).then(|| written + &text[copied..])
+}
+
+fn compound(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
+    let mut parts = vec![part(scanner, budget)?];
     let mut joined_by = None;
     loop {
         let place = scanner.place();
         let next = Operator::ALL
             .into_iter()
-            .find(|operator| operator.signs().iter().any(|sign| scanner.take(sign)));
+            .find(|operator| operator.signs().iter().any(|sign| scanner.take_token(sign)));
         match (joined_by, next) {
             (None, None) => return Ok(parts.remove(0)),
             (Some(operator), None) => return Ok(Tree::Compound(operator, parts)),
@@ -47,30 +75,20 @@ fn compound(scanner: &mut Scanner) -> Result<Tree> {
             }
             _ => joined_by = next,
         }
-        parts.push(part(scanner)?);
+        parts.push(part(scanner, budget)?);
     }
 }
 
-fn part(scanner: &mut Scanner) -> Result<Tree> {
+fn part(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
     if scanner.take("(") {
-        let inner = scanner.nested(compound)?;
+        let inner = scanner.nested(|scanner| compound(scanner, budget))?;
         scanner.expect(")")?;
         return Ok(inner);
     }
     let place = scanner.place();
     let name =
         scanner.take_name().ok_or_else(|| scanner.expected("a game, such as `nim` or `aux`"))?;
-    choose("game", name, &RULESETS).map_err(|message| scanner.error(place, message))?(scanner)
-}
-
-fn auxiliary(scanner: &mut Scanner) -> Result<Tree> {
-    if !scanner.take("(") {
-        return Ok(Tree::Auxiliary(None));
-    }
-    let place = scanner.place();
-    let nim_heaps = natural(scanner)?.to_usize().filter(|&heaps| heaps <= MAX_NIM_HEAPS);
-    let nim_heaps = nim_heaps
-        .ok_or_else(|| scanner.too_large(place, "`aux` may have at most a million Nim heaps"))?;
-    scanner.expect(")")?;
-    Ok(Tree::Auxiliary(Some(nim_heaps)))
+    let entries: Vec<_> = RULESETS.iter().map(|entry| (entry.name(), entry)).collect();
+    let entry = choose("game", name, &entries).map_err(|message| scanner.error(place, message))?;
+    entry.read(scanner, budget)
 }

@@ -1,13 +1,25 @@
 //! Text to games, positions and axes, with errors that point at the place.
 
 mod axis;
+mod dot;
+mod edge_list;
+mod expression;
+mod files;
 mod game;
 mod number;
 mod position;
+mod rule;
+mod rulesets;
 mod scanner;
 
 use std::str::FromStr;
 
+#[cfg(feature = "cli")]
+pub use self::{
+    files::without_comment,
+    game::{game_text, read_game, with_number},
+    rulesets::RULESETS,
+};
 use crate::error::{Error, Result};
 use crate::game::Quantity;
 use crate::words::joined;

@@ -1,17 +1,35 @@
 //! Numbers of any size: `1000000`, `1_000_000`, `1e6`, `2^60+5`, `3*(10^18-1)`.
 
-use num_bigint::{BigInt, BigUint, Sign};
-use num_traits::{Pow, ToPrimitive};
+use num_bigint::{BigInt, BigUint};
 
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
-
-const MAX_BITS: u64 = 1_000_000;
+use crate::expression::{self, MAX_BITS};
+use crate::game::Heap;
 
 /// A number that is not negative.
 pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
     let place = scanner.place();
     sum(scanner)?.try_into().map_err(|_| scanner.error(place, "a number here cannot be negative"))
+}
+
+/// A size, or a heap that has split: `[2,4]`.
+pub fn heap(scanner: &mut Scanner) -> Result<Heap> {
+    Ok(match scanner.take("[") {
+        false => Heap::Size(natural(scanner)?),
+        true if scanner.take("]") => Heap::Split(Vec::new()),
+        true => {
+            refuse_enclosed_thousands(scanner)?;
+            Heap::Split(scanner.list("]", natural)?)
+        }
+    })
+}
+
+/// Brackets say that commas part heaps, unless a heap would then start with a zero.
+pub fn refuse_enclosed_thousands(scanner: &Scanner) -> Result<()> {
+    let word = scanner.clone().take_while(|c| c.is_ascii_digit() || c == ',');
+    let zero_leads = |group: &str| group.len() > 1 && group.starts_with('0');
+    if word.split(',').skip(1).any(zero_leads) { refuse_thousands(scanner) } else { Ok(()) }
 }
 
 /// Refuses a word such as `1,000`, which is one heap to some readers and two to others.
@@ -86,7 +104,7 @@ fn parenthesised(scanner: &mut Scanner) -> Result<BigInt> {
     Ok(inner)
 }
 
-fn literal(scanner: &mut Scanner) -> Result<BigInt> {
+pub fn literal(scanner: &mut Scanner) -> Result<BigInt> {
     let place = scanner.place();
     if !scanner.rest().starts_with(|c: char| c.is_ascii_digit()) {
         return Err(scanner.expected("a number"));
@@ -126,22 +144,11 @@ fn literal(scanner: &mut Scanner) -> Result<BigInt> {
 }
 
 fn power(scanner: &Scanner, place: usize, base: BigInt, exponent: &BigUint) -> Result<BigInt> {
-    if base.bits() <= 1 {
-        return Ok(match base.sign() {
-            Sign::NoSign if *exponent != BigUint::ZERO => base,
-            _ if exponent.bit(0) => base,
-            _ => BigInt::ONE,
-        });
-    }
-    match exponent.to_u64().filter(|&exponent| exponent.saturating_mul(base.bits() - 1) < MAX_BITS)
-    {
-        Some(exponent) => within_limit(scanner, place, Pow::pow(base, exponent)),
-        None => Err(too_long(scanner, place)),
-    }
+    expression::power(base, exponent).map_err(|error| scanner.at(place, error))
 }
 
 fn within_limit(scanner: &Scanner, place: usize, number: BigInt) -> Result<BigInt> {
-    if number.bits() > MAX_BITS { Err(too_long(scanner, place)) } else { Ok(number) }
+    expression::within_limit(number).map_err(|error| scanner.at(place, error))
 }
 
 fn too_long(scanner: &Scanner, place: usize) -> Error {

@@ -57,8 +57,64 @@ impl<'a> Scanner<'a> {
         starts.then(|| self.take_while(|c| c.is_ascii_alphanumeric() || c == '_'))
     }
 
+    /// Takes a whole word, in any letter case.
+    pub fn take_word(&mut self, word: &str) -> bool {
+        let mut ahead = self.clone();
+        let found = ahead.take_name().is_some_and(|name| name.eq_ignore_ascii_case(word));
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Takes a word or a sign.
+    pub fn take_token(&mut self, token: &str) -> bool {
+        if token.starts_with(char::is_alphabetic) {
+            self.take_word(token)
+        } else {
+            self.take(token)
+        }
+    }
+
+    /// Takes text in quotes, if a quote comes next. In double quotes it has JSON's escapes.
+    pub fn take_quoted(&mut self) -> Result<Option<String>> {
+        let rest = self.rest();
+        let (text, length) = if let Some(inner) = rest.strip_prefix('\'') {
+            inner.find('\'').map(|end| (inner[..end].to_string(), end + 2))
+        } else if rest.starts_with('"') {
+            let mut texts = serde_json::Deserializer::from_str(rest).into_iter();
+            texts.next().and_then(|text| text.ok()).map(|text| (text, texts.byte_offset()))
+        } else {
+            return Ok(None);
+        }
+        .ok_or_else(|| self.error(self.place(), "this quote is not closed, or has a stray `\\`"))?;
+        self.take(&rest[..length]);
+        Ok(Some(text))
+    }
+
+    /// The text that has been taken from `place` on.
+    pub fn since(&self, place: usize) -> &'a str {
+        &self.text[place..self.taken]
+    }
+
+    /// One item or more, parted by commas, and then `close`.
+    pub fn list<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while !self.take(close) {
+            if !self.take(",") {
+                return Err(self.expected(format!("`,` or `{close}`")));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.take(token) { Ok(()) } else { Err(self.expected(format!("`{token}`"))) }
+        if self.take_token(token) { Ok(()) } else { Err(self.expected(format!("`{token}`"))) }
     }
 
     /// Succeeds at the end of the text. `wanted` is what else could have come.
@@ -95,6 +151,11 @@ impl<'a> Scanner<'a> {
         Error::too_large(self.marked(place, message))
     }
 
+    /// Makes an error point at a place.
+    pub fn at(&self, place: usize, error: Error) -> Error {
+        error.reworded(|message| self.marked(place, message))
+    }
+
     fn marked(&self, place: usize, message: impl Display) -> String {
         let shown = |side: &mut dyn Iterator<Item = char>| -> Vec<char> {
             let mut shown: Vec<_> =
@@ -102,9 +163,16 @@ impl<'a> Scanner<'a> {
             shown.extend(side.next().map(|_| '…'));
             shown
         };
-        let before = shown(&mut self.text[..place].chars().rev());
-        let after = shown(&mut self.text[place..].chars());
+        let is_in_line = |c: &char| !['\n', '\r'].contains(c);
+        // A fault at the very end is shown after the last thing that was written.
+        let place = place.min(self.text.trim_end().len());
+        let before = shown(&mut self.text[..place].chars().rev().take_while(is_in_line));
+        let after = shown(&mut self.text[place..].chars().take_while(is_in_line));
         let line: String = before.iter().rev().chain(&after).collect();
-        format!("{message}\n  {}\n  {}^", line.trim_end(), " ".repeat(before.len()))
+        let number = match self.text.trim_end().contains('\n') {
+            true => format!("line {}: ", 1 + self.text[..place].matches('\n').count()),
+            false => String::new(),
+        };
+        format!("{number}{message}\n  {}\n  {}^", line.trim_end(), " ".repeat(before.len()))
     }
 }

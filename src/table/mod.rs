@@ -1,6 +1,7 @@
 //! The two ways out of a computation: a summary that keeps nothing, and a compact table.
 
 mod cell;
+mod frame;
 mod pages;
 mod source;
 mod summary;
@@ -12,6 +13,7 @@ use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use cell::Cell;
+pub(crate) use frame::{Frame, Label};
 pub(crate) use pages::{Baseline, PageWriter, gather};
 pub(crate) use source::{Operation, Part, Source};
 pub use summary::Summary;
@@ -20,31 +22,14 @@ pub(crate) use windows::Windows;
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
-use crate::game::{Axis, Extent, Game, Quantity, Shape, heap_names};
-use crate::words;
 
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
 ///
 /// It has one dimension for each axis that is a range. An index counts from the start of its range.
 pub struct Table {
     pub(crate) frame: Frame,
+    pub(crate) misere: bool,
     pub(crate) contents: Contents,
-}
-
-/// What a table is of.
-#[derive(Clone, Debug)]
-pub(crate) struct Frame {
-    /// The game as text.
-    pub title: String,
-    pub game: Shape,
-    pub quantity: Quantity,
-    pub names: Vec<String>,
-    /// The heaps at the first cell.
-    pub origin: Vec<BigUint>,
-    /// The heaps that are ranges.
-    pub dimensions: Vec<usize>,
-    /// The length of each of those. Their product fits 63 bits.
-    pub shape: Vec<u64>,
 }
 
 pub(crate) enum Contents {
@@ -52,66 +37,6 @@ pub(crate) enum Contents {
     Machine { source: Box<Source>, region: Region, level: Level },
     /// Each cell was solved on its own. They stand last dimension fastest.
     Listed(Vec<BigUint>),
-}
-
-impl Frame {
-    pub fn new(game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Self> {
-        Ok(Self {
-            title: game.to_string(),
-            ..Self::untitled(game.shape(axes.len())?, axes, quantity)?
-        })
-    }
-
-    pub fn untitled(game: Shape, axes: &[Axis], quantity: Quantity) -> Result<Self> {
-        let names = heap_names(axes)?;
-        let lengths = axes
-            .iter()
-            .zip(&names)
-            .map(|(axis, name)| axis.length(name))
-            .collect::<Result<Vec<_>>>()?;
-        let dimensions: Vec<_> =
-            (0..axes.len()).filter(|&heap| axes[heap].extent != Extent::Fixed).collect();
-        let shape: Option<Vec<u64>> =
-            dimensions.iter().map(|&heap| u64::try_from(&lengths[heap]).ok()).collect();
-        let fits = |shape: &Vec<u64>| {
-            shape.iter().try_fold(2u64, |cells, &length| cells.checked_mul(length)).is_some()
-        };
-        let Some(shape) = shape.filter(fits) else {
-            let cells = lengths.iter().map(words::approximate).product();
-            return Err(Error::too_large(format!(
-                "the table has {} cells, and the limit is 2^63",
-                words::rough(cells)
-            )));
-        };
-        let origin = axes.iter().map(|axis| axis.first.clone()).collect();
-        Ok(Self { title: String::new(), game, quantity, names, origin, dimensions, shape })
-    }
-
-    /// Every index of the table.
-    pub fn indices(&self) -> Region {
-        Region::from_sides(&self.shape)
-    }
-
-    /// The heaps at one index.
-    pub fn position(&self, index: &[u64]) -> Vec<BigUint> {
-        let mut sizes = self.origin.clone();
-        self.dimensions.iter().zip(index).for_each(|(&heap, &i)| sizes[heap] += i);
-        sizes
-    }
-
-    /// The positions, if they are small enough for the engines.
-    pub fn region(&self) -> Option<Region> {
-        let mut ranges = PerHeap::new();
-        for size in &self.origin {
-            let size = u64::try_from(size).ok().filter(|&size| size < 1 << 62)?;
-            ranges.push(size..size + 1);
-        }
-        self.dimensions
-            .iter()
-            .zip(&self.shape)
-            .for_each(|(&heap, length)| ranges[heap].end += length - 1);
-        Region::checked(ranges)
-    }
 }
 
 impl Table {
@@ -215,7 +140,8 @@ fn misfit<T>(number: impl std::fmt::Display) -> Error {
 
 impl std::fmt::Debug for Table {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Frame { title, quantity, origin, shape, .. } = &self.frame;
-        write!(f, "Table({quantity} of {title}, from {origin:?}, of shape {shape:?})")
+        let Frame { title, quantity, setting, shape, .. } = &self.frame;
+        let origin = setting.position(&setting.sizes, &Vec::new());
+        write!(f, "Table({quantity} of {title}, from {origin}, of shape {shape:?})")
     }
 }

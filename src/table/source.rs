@@ -22,6 +22,10 @@ pub enum Operation {
     Any,
     /// The difference, or 0 where that is negative.
     Excess,
+    Sum,
+    Least,
+    /// The last bit of the one part.
+    Odd,
 }
 
 pub struct Part<E = Pages> {
@@ -57,12 +61,20 @@ impl<E> Source<E> {
 
 impl Source {
     /// No cell of `region` is greater, nor is any number met on the way to one.
-    /// A value is at most its depth, and so is an xor of values.
     pub fn bound(&self, region: &Region) -> u64 {
-        self.engines()
-            .into_iter()
-            .map(|pages| pages.greatest_entry)
-            .fold(region.greatest_depth().max(1), u64::max)
+        match self {
+            Self::Engine(pages) if pages.baseline == Baseline::Zero => pages.greatest_entry,
+            Self::Depth | Self::Engine(_) => region.greatest_depth(),
+            Self::Combined(operation, parts) => {
+                let bounds =
+                    parts.iter().map(|part| part.source.bound(&region.merged(&part.groups)));
+                // An xor is at most the sum.
+                match operation {
+                    Operation::Xor | Operation::Sum => bounds.sum(),
+                    _ => bounds.max().unwrap_or(0),
+                }
+            }
+        }
     }
 
     /// Overwrites `cells` with `window`, last heap fastest.
@@ -84,12 +96,19 @@ impl Source {
             Self::Combined(operation, parts) => {
                 let one = T::narrow(1);
                 parts[0].combine(level, window, cells, None::<fn(T, T) -> T>);
-                if *operation == Operation::Any {
-                    cells.iter_mut().for_each(|cell| *cell = one.min(*cell));
+                match operation {
+                    Operation::Any => cells.iter_mut().for_each(|cell| *cell = one.min(*cell)),
+                    Operation::Odd => {
+                        cells.iter_mut().for_each(|cell| *cell = T::narrow((*cell).into() % 2))
+                    }
+                    _ => {}
                 }
                 for part in &parts[1..] {
                     match operation {
                         Operation::Xor => part.combine(level, window, cells, Some(|x, y| x ^ y)),
+                        Operation::Sum => part.combine(level, window, cells, Some(|x, y| x + y)),
+                        Operation::Least => part.combine(level, window, cells, Some(T::min)),
+                        Operation::Odd => {}
                         Operation::Any => {
                             part.combine(level, window, cells, Some(|x: T, y| x.max(one.min(y))))
                         }

@@ -174,7 +174,7 @@ impl Table {
 
     fn tally<T: Cell>(&self, context: &Context, level: Level, bound: u64) -> Result<Tally> {
         let windows = Windows::new(self.frame.indices(), (1 << 19) / size_of::<T>() as u64);
-        let summable = (u64::MAX / bound).min(1 << 20) as usize;
+        let summable = (u64::MAX / bound.max(1)).min(1 << 20) as usize;
         let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
             self.read_machine(&windows.get(number), cells);
             *tally = Tally::default();

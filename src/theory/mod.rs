@@ -4,6 +4,7 @@
 
 mod bits;
 mod gaps;
+mod neighbours;
 mod thresholds;
 mod values;
 mod working;
@@ -12,6 +13,7 @@ use num_bigint::BigUint;
 
 pub(crate) use bits::{NimHeaps, low_bits, power};
 pub(crate) use gaps::gap_after;
+pub(crate) use neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
 pub(crate) use thresholds::FINITE;
 pub(crate) use values::{SATURATION, SHARED_TOP_BIT};
 pub(crate) use working::Note;
@@ -56,6 +58,8 @@ pub(crate) enum Rule {
     Gap(fn(&NimHeaps, &BigUint) -> BigUint),
     /// A subtraction game beside a fixed Nim heap has a period.
     Periodic,
+    /// A quantity of some game other than Auxiliary Nim.
+    ClosedForm(&'static ClosedForm),
 }
 
 /// What a number is known to lie within.
@@ -87,7 +91,7 @@ impl Bounds {
     }
 }
 
-static ALL: [&Theorem; 18] = [
+static ALL: [&Theorem; 25] = [
     &values::INCREASING,
     &values::BOUNDS,
     &values::MINIMUM,
@@ -106,6 +110,13 @@ static ALL: [&Theorem; 18] = [
     &values::POWER_OF_TWO,
     &thresholds::ODD_HEAP,
     &SELECTIVE_PERIOD,
+    &neighbours::MOORE_VALUE,
+    &neighbours::MOORE_OUTCOME,
+    &neighbours::EXACT_DEPTH,
+    &neighbours::EXACT_VALUE,
+    &neighbours::WYTHOFF,
+    &neighbours::MISERE_NIM,
+    &neighbours::CIRCULAR,
 ];
 
 static SELECTIVE_PERIOD: Theorem = Theorem {
@@ -151,7 +162,7 @@ impl Theorem {
 
 /// A false statement of each kind, for the verifier to catch.
 #[cfg(test)]
-pub(crate) static FALSEHOODS: [Theorem; 6] = {
+pub(crate) static FALSEHOODS: [Theorem; 7] = {
     const fn claim(rule: Rule) -> Theorem {
         Theorem { rule, ..values::SAME_LENGTH }
     }
@@ -174,5 +185,12 @@ pub(crate) static FALSEHOODS: [Theorem; 6] = {
         })),
         // Every number from the xor on is a gap.
         claim(Rule::Gap(|heaps, earlier| &heaps.xor + earlier)),
+        // Misère Nim has the values of normal play.
+        claim(Rule::ClosedForm(&ClosedForm {
+            quantity: crate::Quantity::Value,
+            misere: true,
+            samples: &[("nim", 2)],
+            conclude: |_, sizes, _| Some(Bounds::exactly(NimHeaps::new(sizes.to_vec()).xor)),
+        })),
     ]
 };

@@ -14,7 +14,7 @@ const QUANTITIES: [Quantity; 5] =
     [Quantity::Value, Quantity::Outcome, Quantity::Depth, Quantity::Deficit, Quantity::Threshold];
 
 /// A solver for each vector level and for one, two and five threads.
-static MACHINES: LazyLock<Vec<Solver>> = LazyLock::new(|| {
+pub static MACHINES: LazyLock<Vec<Solver>> = LazyLock::new(|| {
     let with_threads = [1, 2, 5].map(|threads| Solver::new().threads(threads.try_into().unwrap()));
     with_threads
         .iter()
@@ -41,7 +41,7 @@ pub static AUXILIARY: LazyLock<Vec<Oracle>> = LazyLock::new(|| {
         .collect()
 });
 
-fn assert_table(
+pub fn assert_table(
     solver: &Solver,
     game: &Game,
     ranges: &[Range<u64>],

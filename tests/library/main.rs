@@ -1,19 +1,27 @@
 //! Tests of the library, through its public interface.
 
+mod custom;
+mod definition;
 mod engines;
 mod figures;
 mod formats;
+mod games;
 mod gaps;
+mod graphs;
+mod heaps;
 mod limits;
 mod moves;
+mod neighbours;
 mod oracle;
 mod periods;
+mod published;
+mod rules;
 mod syntax;
 mod theory;
 
 use std::ops::Range;
 
-use grundy::{Axis, BigUint, Position, Table};
+use grundy::{Axis, BigUint, Game, Position, Quantity, Solver, Table};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.
@@ -44,6 +52,15 @@ fn cells(table: &Table) -> Vec<u64> {
     let mut cells = vec![0; table.shape().iter().product::<u64>() as usize];
     table.read(&window, &mut cells).unwrap();
     cells
+}
+
+fn game(text: &str) -> Game {
+    text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+/// The values of a game on axes, both as they are typed.
+fn values(solver: &Solver, text: &str, ranges: &str) -> Vec<u64> {
+    cells(&solver.table(&game(text), &axes(ranges), Quantity::Value).unwrap())
 }
 
 /// Every position of a box, last heap fastest.

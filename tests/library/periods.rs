@@ -27,8 +27,7 @@ pub fn least_period(terms: &[u64]) -> Option<(usize, usize, i64)> {
 
 #[test]
 fn the_rows_that_were_found_elsewhere() {
-    let rows =
-        Solver::new().periods(&Game::aux(), &axes("1 0..511 0.."), Quantity::Value, None).unwrap();
+    let rows = Solver::new().periods(&Game::aux(), &axes("1 0..511 0.."), Quantity::Value).unwrap();
     let known =
         [(5, 15, 1), (6, 15, 8), (10, 110, 16), (24, 410, 96), (34, 1982, 64), (130, 40190, 256)];
     for (b, preperiod, period) in known {
@@ -71,10 +70,8 @@ fn a_proved_period_is_the_least_and_holds_far_past_its_proof() {
                 terms.chunks(length).map(|row| least_period(row).map(shifted)).collect();
             for level in Vectors::available() {
                 let open = axes(&format!("{fixed} {first}.."));
-                let rows = Solver::new()
-                    .vectors(level)
-                    .periods(&game, &open, quantity.clone(), None)
-                    .unwrap();
+                let rows =
+                    Solver::new().vectors(level).periods(&game, &open, quantity.clone()).unwrap();
                 assert!(rows.iter().all(|row| row.proved), "{game} {fixed}");
                 assert_eq!(
                     rows.iter().map(numbers).collect::<Vec<_>>(),
@@ -88,26 +85,24 @@ fn a_proved_period_is_the_least_and_holds_far_past_its_proof() {
 
 #[test]
 fn either_nim_heap_may_be_open() {
-    let rows =
-        Solver::new().periods(&Game::aux(), &axes("1 0.. 24"), Quantity::Value, None).unwrap();
+    let rows = Solver::new().periods(&Game::aux(), &axes("1 0.. 24"), Quantity::Value).unwrap();
     assert_eq!((numbers(&rows[0]), rows[0].proved), (Some((410, 96, 96)), true));
 }
 
 #[test]
 fn without_a_proof_a_period_is_only_observed() {
     let cases = [
-        (Method::Automatic, "1 24 0..", Quantity::Deficit, 1000, Some((410, 96, 0))),
+        (Method::Automatic, "1 24 0..", Quantity::Deficit, 1000u64, Some((410, 96, 0))),
         (Method::Automatic, "1 24 0..", Quantity::Deficit, 800, None),
         (Method::Automatic, "1 6 0..", Quantity::Value, 60, Some((15, 8, 8))),
         (Method::Automatic, "1 6 0..", Quantity::Value, 38, None),
         (Method::Definition, "1 20.. 6", Quantity::Value, 200, Some((20, 8, 8))),
     ];
     for (method, ranges, quantity, limit, expected) in cases {
-        let rows = Solver::new().method(method).periods(
+        let rows = Solver::new().method(method).period_limit(limit.try_into().unwrap()).periods(
             &Game::aux(),
             &axes(ranges),
             quantity,
-            Some(limit),
         );
         let row = &rows.unwrap()[0];
         assert_eq!((numbers(row), row.proved, row.searched), (expected, false, limit), "{ranges}");
@@ -120,7 +115,6 @@ fn a_survey_needs_far_less_memory_than_its_rows() {
         &Game::aux(),
         &axes("1 0..130 0.."),
         Quantity::Value,
-        None,
     );
     assert!(rows.unwrap()[130].searched > 40_190);
 }

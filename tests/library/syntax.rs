@@ -21,6 +21,11 @@ fn games() {
         ("NIM", "nim"),
         (" aux ( 3 ) ", "aux(3)"),
         ("nim⊞(nim⊕nim)", "nim | (nim + nim)"),
+        (
+            "Sub( {1, 2*2..3+3:2, Powers(2)} )THEN(Kayles&moore(4 ,2))",
+            "sub(1,4..6:2,powers(2)) then (kayles & moore(4,2))",
+        ),
+        ("rule( n :n-1 ;\n [n-2,1] )", "rule(n :n-1 ; [n-2,1])"),
         ("((aux)) + nim + (nim|nim)", "aux + nim + (nim | nim)"),
     ];
     for (text, shown) in cases {
@@ -39,14 +44,30 @@ fn games() {
             ),
             ("nim ⊕ (nim", "expected `)`, but the text ends\n  nim ⊕ (nim\n            ^"),
             ("nim nim", "but found `n`"),
-            ("aux(-1)", "cannot be negative"),
+            ("aux(-1)", "must be at least 0"),
+            ("nim & nim then nim", "mixing operators"),
+            ("sub", "expected `(`, as in `sub(1,3,4)`"),
+            ("sub(1 2)", "expected `,` or `)`"),
+            ("sub(0,1)", "at least 1"),
+            ("sub(3..)", "`allbut`"),
+            ("sub(sqares)", "did you mean `squares`?"),
+            ("sub(2,k)", "--for k="),
+            ("sub(powers(1))", "at least 2"),
+            ("octal(137)", "needs its dot"),
+            ("octal(.18)", "digits 0 to 7"),
+            ("octal(2.7)", "0, 4 or nothing"),
+            ("moore(3,4)", "from 1 to n = 3"),
+            ("simplicial({0,1})", "index must be at least 1"),
+            ("vectors((1,0),(1))", "of length 1, but the first is of 2"),
+            ("vectors((0,0))", "1 × (0,0) lowers no heap"),
+            ("vectors((1,0)*,(2,-1),(-4,2))", "2 × (2,-1) lowers no heap"),
         ],
     );
     let nested = |depth| format!("{}nim{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(nested(200).parse::<Game>().unwrap(), Game::nim());
     assert_refused::<Game>(
         ErrorKind::TooLarge,
-        &[(&nested(201), "200 deep"), ("aux(10^20)", "a million Nim heaps")],
+        &[(&nested(201), "200 deep"), ("aux(10^20)", "at most 1000000")],
     );
 }
 
@@ -57,6 +78,7 @@ fn positions() {
         ("3,5,6", "3 5 6"),
         (" ( 3, 5, 6 ) ", "3 5 6"),
         ("(1,100,200)", "1 100 200"),
+        ("([2, 2^2],[], \"a b\")", "[2,4] [] \"a b\""),
         ("1000,200", "1000 200"),
         ("1_000_000 1e6 2E3 007", "1000000 1000000 2000 7"),
         ("2^60+5 10^18-1", "1152921504606846981 999999999999999999"),
@@ -121,7 +143,7 @@ proptest! {
     #![proptest_config(seeded(5000))]
 
     #[test]
-    fn text_reads_back_or_has_its_fault_marked(text in "(nim|aux|[0-9]{1,3}|\\.\\.|[-+*|^(),_e=. ⊕é\t]){0,10}") {
+    fn text_reads_back_or_has_its_fault_marked(text in "(nim|aux|sub\\(|rule\\(n:|n|[0-9]{1,3}|\\.\\.|[-+*|^(),_e=. ⊕é\t]){0,10}") {
         let (game, position) = (text.parse::<Game>(), text.parse::<Position>());
         if let Ok(game) = &game {
             prop_assert_eq!(&game.to_string().parse::<Game>().unwrap(), game);

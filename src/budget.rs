@@ -71,6 +71,50 @@ impl Charge<'_> {
         }
         if bytes > before { self.budget.spend(bytes - before) } else { Ok(()) }
     }
+
+    pub fn add(&mut self, bytes: usize) -> Result<()> {
+        // No machine has this much, and the count cannot wrap below it.
+        self.set(self.bytes.saturating_add(bytes).min(usize::MAX >> 4))
+    }
+
+    /// Makes room for `more` items, and counts that room before it is taken.
+    #[inline]
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        let more = more.max(items.len() / 2).max(4);
+        self.add(
+            more.saturating_sub(items.capacity() - items.len()).saturating_mul(size_of::<T>()),
+        )?;
+        items.try_reserve_exact(more).map_err(|_| Error::too_large("the system has no more memory"))
+    }
+
+    #[inline]
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<()> {
+        self.reserve(items, 1).map(|()| items.push(item))
+    }
+
+    #[inline]
+    pub fn extend<T: Copy>(&mut self, items: &mut Vec<T>, more: &[T]) -> Result<()> {
+        self.reserve(items, more.len()).map(|()| items.extend_from_slice(more))
+    }
+
+    /// Lengthens `items` to at least `length`.
+    #[inline]
+    pub fn lengthen<T: Clone + Default>(
+        &mut self,
+        items: &mut Vec<T>,
+        length: usize,
+    ) -> Result<()> {
+        if length > items.len() {
+            self.reserve(items, length - items.len())?;
+            items.resize(length, T::default());
+        }
+        Ok(())
+    }
 }
 
 impl Drop for Charge<'_> {

@@ -1,0 +1,103 @@
+//! The period of a finite subtraction game, in memory that does not grow with it.
+//!
+//! A *window* is as many values in a row as the greatest amount. It fixes every later value, so a window that
+//! comes again is a proof.
+
+use std::ops::Range;
+
+use super::stepper::{self, BATCH, Stepper};
+use crate::engine::repeats::{Cycle, self_matches};
+use crate::engine::{Context, Cost};
+use crate::error::Result;
+use crate::game::rulesets::Subtraction;
+
+/// No search gets this far.
+const ENDLESS: u64 = 1 << 61;
+/// By default a proof is sought for about this long.
+const DEFAULT_SECONDS: f64 = 20.0;
+
+pub struct FiniteProof {
+    /// Of the values.
+    pub cycle: Cycle,
+    pub window: u64,
+    pub searched: u64,
+}
+
+/// None if no window comes again within `most` heaps, or within the limit.
+pub fn prove_finite(
+    context: &Context,
+    subtraction: &Subtraction,
+    most: u64,
+) -> Result<Option<FiniteProof>> {
+    let affordable =
+        DEFAULT_SECONDS / (stepper::cost(subtraction, ENDLESS).seconds / ENDLESS as f64 + 4e-9);
+    let limit = context.period_limit.unwrap_or(affordable as u64).min(most).min(ENDLESS);
+    let window = subtraction.greatest().and_then(|greatest| u64::try_from(greatest).ok());
+    let Some(window) = window.filter(|&window| window < limit) else { return Ok(None) };
+    let bytes = 64.0 * (window + BATCH) as f64;
+    context.admit(Cost { seconds: 0.0, bytes })?;
+    let mut charge = context.budget.charge();
+    charge.set(bytes as usize / 2)?;
+
+    // Brent's method: each window is sought for as far again as it lies from the start.
+    let (mut stepper, mut from, last) =
+        (Stepper::new(context, subtraction, ENDLESS)?, 0, limit - window);
+    let (period, searched) = loop {
+        let (saved, next) =
+            (stepper.values(from..from + window)?.to_vec(), last.min(2 * from + window + 16));
+        if let Some(again) = find(&mut stepper, &saved, from + 1..next + 1)? {
+            break (again - from, again + window);
+        }
+        from = next;
+        if from == last {
+            // If any window has come again, then so has the last.
+            let saved = stepper.values(last..limit)?.to_vec();
+            let mut anew = Stepper::new(context, subtraction, ENDLESS)?;
+            let Some(first) = find(&mut anew, &saved, 0..last)? else { return Ok(None) };
+            from = first;
+            break (last - first, limit);
+        }
+    };
+    let cycle =
+        least_cycle(context, subtraction, Cycle { preperiod: from, period }, |value| value)?;
+    Ok(Some(FiniteProof { cycle, window, searched }))
+}
+
+/// From a cycle of the values, the least cycle of what `term` makes of them.
+pub fn least_cycle<T: PartialEq>(
+    context: &Context,
+    subtraction: &Subtraction,
+    cycle: Cycle,
+    term: impl Fn(u32) -> T,
+) -> Result<Cycle> {
+    cycle.least(|lag, sizes| {
+        let stepper = || Stepper::new(context, subtraction, ENDLESS);
+        let (mut early, mut late, mut last) = (stepper()?, stepper()?, None);
+        for first in sizes.clone().step_by(BATCH as usize) {
+            let end = sizes.end.min(first + BATCH);
+            let mut pairs =
+                early.values(first..end)?.iter().zip(late.values(first + lag..end + lag)?);
+            last = pairs
+                .rposition(|(&x, &y)| term(x) != term(y))
+                .map(|own| first + own as u64)
+                .or(last);
+        }
+        Ok(last)
+    })
+}
+
+/// The first of `starts` at which the values are those of `window`.
+fn find(stepper: &mut Stepper, window: &[u32], starts: Range<u64>) -> Result<Option<u64>> {
+    let (length, batch) = (window.len(), BATCH.max(2 * window.len() as u64));
+    for first in starts.clone().step_by(batch as usize) {
+        let end = starts.end.min(first + batch) - 1 + length as u64;
+        let both = [window, stepper.values(first..end)?].concat();
+        let mut matches = self_matches(both.len(), |x, y| both[x] == both[y]);
+        if let Some((shift, _)) =
+            matches.find(|&(shift, matched)| shift >= length && matched >= length)
+        {
+            return Ok(Some(first + (shift - length) as u64));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,193 @@
+//! Which values the splits of a heap have, for a thousand heaps at once.
+//!
+//! A heap's *symbol* is its value and the last bit of its size, so that the symbol of a pair of heaps is the
+//! xor of theirs. Each symbol has a list of its heaps, and a *plane* with a bit for each. To find the totals that
+//! split into two given symbols, take each heap of the rarer one and shift the commoner one's plane by it.
+//! A value that many splits have is found at every total after a few shifts. One that few have needs them all,
+//! but then in each of its pairs one symbol is rare. That is the rare-value method, with no mask to choose.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
+
+use crate::engine::{Budget, Charge};
+use crate::error::Result;
+
+const VECTORS: usize = 2;
+pub const WORDS: usize = 8 * VECTORS;
+/// The totals of each parity in a block.
+pub const LANES: usize = 64 * WORDS;
+
+/// A bit for each of [`LANES`] totals of one parity.
+pub type Found = [u64; WORDS];
+
+#[derive(Default)]
+struct Symbol {
+    /// Half of the size of each heap, rising.
+    halves: Vec<u32>,
+    /// The bit of a heap is [`LANES`] past half its size.
+    plane: Vec<u64>,
+}
+
+pub struct Planes<'a> {
+    /// As many as a power of two.
+    symbols: Vec<Symbol>,
+    /// The symbols that occur, about the commonest first. Any order gives the same results.
+    ranking: Vec<u32>,
+    /// Each symbol's place in the ranking, from 1, or 0 if it does not occur.
+    ranks: Vec<u32>,
+    /// The heaps from 1 up to this have been entered.
+    entered: usize,
+    ranked_at: usize,
+    /// The length of every plane.
+    words: usize,
+    charge: Charge<'a>,
+}
+
+impl<'a> Planes<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        let (symbols, ranking, ranks) = Default::default();
+        Self {
+            symbols,
+            ranking,
+            ranks,
+            entered: 1,
+            ranked_at: 0,
+            words: 0,
+            charge: budget.charge(),
+        }
+    }
+
+    /// About how many bytes each further heap takes.
+    pub fn bytes_per_heap(&self) -> f64 {
+        6.0 + self.ranking.len() as f64 / 16.0
+    }
+
+    /// Enters the new values, and makes ready for values below `ceiling`. There will be at most `horizon` heaps.
+    pub fn enter(&mut self, values: &[u32], ceiling: usize, horizon: usize) -> Result<()> {
+        let words_for = |heaps: usize| heaps / 128 + 2 * WORDS + 2;
+        if words_for(values.len()) > self.words {
+            let words = words_for(
+                horizon.min(1 << 20).max(values.len() / 2 * 3).min(horizon).max(values.len()),
+            );
+            self.charge.add(8 * (words - self.words) * self.ranking.len())?;
+            for &symbol in &self.ranking {
+                let plane = &mut self.symbols[symbol as usize].plane;
+                plane.reserve_exact(words - plane.len());
+                plane.resize(words, 0);
+            }
+            self.words = words;
+        }
+        let count = (2 * ceiling).next_power_of_two().max(self.symbols.len());
+        self.symbols.resize_with(count, Symbol::default);
+        self.ranks.resize(count, 0);
+        for (size, &value) in values.iter().enumerate().skip(self.entered) {
+            let number = 2 * value as usize + size % 2;
+            let Symbol { halves, plane } = &mut self.symbols[number];
+            if halves.is_empty() {
+                self.charge.add(8 * self.words + 128)?;
+                *plane = vec![0; self.words];
+                self.ranking.push(number as u32);
+                self.ranks[number] = self.ranking.len() as u32;
+            }
+            self.charge.push(halves, (size / 2) as u32)?;
+            plane[WORDS + size / 128] |= 1 << (size / 2 % 64);
+        }
+        self.entered = values.len();
+        if self.entered > self.ranked_at + self.ranked_at / 16 {
+            self.ranking.sort_by_key(|&symbol| {
+                std::cmp::Reverse(self.symbols[symbol as usize].halves.len())
+            });
+            (1..).zip(&self.ranking).for_each(|(rank, &symbol)| self.ranks[symbol as usize] = rank);
+            self.ranked_at = self.entered;
+        }
+        Ok(())
+    }
+
+    /// Finds which totals split into two entered heaps with `target` as their symbol. The totals have the
+    /// target's parity, and their halves start at `first`, which is less than [`LANES`] before that of the
+    /// next heap. With `unequal`, it may miss some of those of value 0. It gives the number of shifts.
+    pub fn find(
+        &self,
+        level: Level,
+        target: usize,
+        first: usize,
+        unequal: bool,
+        found: &mut Found,
+    ) -> u64 {
+        // This keeps two equal heaps out.
+        let end = if unequal && target == 0 { first / 2 - 1 } else { usize::MAX };
+        dispatch!(level, simd => self.find_with(simd, target, first, end, found))
+    }
+
+    #[inline(always)]
+    fn find_with<S: Simd>(
+        &self,
+        simd: S,
+        target: usize,
+        first: usize,
+        end: usize,
+        found: &mut Found,
+    ) -> u64 {
+        const CHECKED_EVERY: usize = 16;
+        let (mut sets, mut shifts) = ([u64x8::splat(simd, 0); VECTORS], 0);
+        'pairs: for (chunk, symbols) in self.ranking.chunks(64).enumerate() {
+            // Each pair is taken once, from its commoner side. Sifting them first saves a branch on each.
+            let (mut commoner, mut count) = ([0; 64], 0);
+            for (rank, &symbol) in (64 * chunk as u32 + 1..).zip(symbols) {
+                commoner[count % 64] = symbol as usize;
+                count += usize::from(self.ranks[symbol as usize ^ target] >= rank);
+            }
+            for &symbol in &commoner[..count] {
+                let (plane, mut halves) =
+                    (&self.symbols[symbol].plane[..], &self.symbols[symbol ^ target].halves[..]);
+                if end != usize::MAX {
+                    halves = &halves[..halves.partition_point(|&half| (half as usize) < end)];
+                }
+                // Two odd heaps carry 1 into the half of their total.
+                let origin = LANES + first - (symbol & !target & 1);
+                for halves in halves.chunks(CHECKED_EVERY) {
+                    for &half in halves {
+                        let (word, bit) =
+                            ((origin - half as usize) / 64, (origin - half as usize) as u32 % 64);
+                        let words = &plane[word..][..WORDS + 1];
+                        for (vector, set) in sets.iter_mut().enumerate() {
+                            let [low, high] = [0, 1].map(|next| {
+                                u64x8::from_slice(simd, &words[8 * vector + next..][..8])
+                            });
+                            *set |= low >> bit | high << 1 << (63 - bit);
+                        }
+                    }
+                    shifts += halves.len() as u64;
+                    if sets
+                        .into_iter()
+                        .fold(sets[0], |all, set| all & set)
+                        .simd_eq(u64::MAX)
+                        .all_true()
+                    {
+                        break 'pairs;
+                    }
+                }
+            }
+        }
+        found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
+        shifts + self.ranking.len() as u64 / 8
+    }
+}
+
+/// Turns 64 values' bits for each total into each total's 64 bits: row r gets total 64·w + r in its word w.
+#[inline(always)]
+pub fn transpose(rows: &mut [Found; 64]) {
+    let (mut width, mut mask) = (32, u64::from(u32::MAX));
+    while width > 0 {
+        for row in (0..64).filter(|row| row & width == 0) {
+            let (mut low, mut high) = (rows[row], rows[row + width]);
+            for word in 0..WORDS {
+                let swapped = (low[word] >> width ^ high[word]) & mask;
+                (low[word], high[word]) = (low[word] ^ swapped << width, high[word] ^ swapped);
+            }
+            (rows[row], rows[row + width]) = (low, high);
+        }
+        width /= 2;
+        mask ^= mask << width;
+    }
+}

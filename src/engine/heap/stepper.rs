@@ -1,0 +1,168 @@
+//! Subtraction games. It keeps only as many values as the greatest amount reaches back.
+
+use std::ops::Range;
+
+use super::scattered;
+use crate::engine::{Charge, Context, Cost};
+use crate::error::{Error, Result};
+use crate::game::rulesets::Subtraction;
+use crate::words::approximate;
+
+/// The heaps that are solved between two reports.
+pub const BATCH: u64 = 4096;
+
+pub struct Stepper<'a> {
+    context: &'a Context<'a>,
+    way: Way,
+    /// The least amount.
+    least: usize,
+    /// How far back the values are read.
+    memory: usize,
+    /// From the heap `first` on.
+    values: Vec<u32>,
+    first: u64,
+    end: u64,
+    charge: Charge<'a>,
+}
+
+enum Way {
+    /// So few amounts that the values of the options fit one word.
+    Few(Vec<usize>),
+    /// Few ranges of amounts: each gains and loses one option from heap to heap.
+    Ranges(Vec<Range<usize>>, Counts),
+    Scattered(scattered::Amounts),
+}
+
+/// How many options have each value.
+#[derive(Default)]
+struct Counts {
+    counts: Vec<u64>,
+    present: Vec<u64>,
+    /// Every word before this one is full.
+    first_gap: usize,
+}
+
+pub fn cost(subtraction: &Subtraction, end: u64) -> Cost {
+    let end = end as f64;
+    let (amounts, ranges) = (subtraction.count_up_to(end), subtraction.ranges_up_to(end));
+    let memory = subtraction.greatest().as_ref().map_or(end, approximate).min(end);
+    let per_heap = 2e-9 + (3e-10 * amounts).min(3e-9 * ranges);
+    Cost { seconds: end * per_heap, bytes: 8.0 * memory + 24.0 * ranges }
+}
+
+impl<'a> Stepper<'a> {
+    /// For heaps below `end`.
+    pub fn new(context: &'a Context<'a>, subtraction: &Subtraction, end: u64) -> Result<Self> {
+        let mut charge = context.budget.charge();
+        let ranges = subtraction.listed_below(end, &mut charge)?.into_iter();
+        let ranges: Vec<_> = ranges.map(|range| range.start as usize..range.end as usize).collect();
+        let count: usize = ranges.iter().map(Range::len).sum();
+        let least = ranges.first().map_or(usize::MAX, |range| range.start);
+        let mut memory = ranges.last().map_or(0, |range| range.end);
+        let way = if count < 64 && count < 8 * ranges.len() + 8 {
+            Way::Few(ranges.into_iter().flatten().collect())
+        } else if ranges.len() > 32 && count < 8 * ranges.len() {
+            charge.add(8 * count)?;
+            Way::Scattered(scattered::Amounts::new(ranges.into_iter().flatten().collect()))
+        } else {
+            // A range that runs to the end never loses an option.
+            memory = ranges
+                .last()
+                .filter(|last| last.end as u64 == end)
+                .map_or(memory, |last| last.start);
+            Way::Ranges(ranges, Counts::default())
+        };
+        Ok(Self { context, way, least, memory, values: Vec::new(), first: 0, end, charge })
+    }
+
+    /// The values of these heaps. Each call must start no earlier than the one before.
+    pub fn values(&mut self, sizes: Range<u64>) -> Result<&[u32]> {
+        loop {
+            let next = self.first + self.values.len() as u64;
+            if next >= sizes.end {
+                return Ok(&self.values
+                    [(sizes.start - self.first) as usize..(sizes.end - self.first) as usize]);
+            }
+            let spare =
+                next.saturating_sub(self.memory as u64).min(sizes.start).saturating_sub(self.first)
+                    as usize;
+            if spare > self.values.len() / 2 {
+                self.values.drain(..spare);
+                self.first += spare as u64;
+            }
+            let fraction = (self.end < 1 << 60).then(|| next as f64 / self.end as f64);
+            self.context.report("solving heaps", fraction)?;
+            self.extend((sizes.end - next).min(BATCH) as usize)?;
+        }
+    }
+
+    fn extend(&mut self, count: usize) -> Result<()> {
+        let (start, values) = (self.values.len(), &mut self.values);
+        self.charge.lengthen(values, start + count)?;
+        // Below the least amount there is no move. Nothing has been dropped yet while that lasts.
+        let terminal = (self.least as u64)
+            .saturating_sub(self.first)
+            .clamp(start as u64, values.len() as u64) as usize;
+        values[start..terminal].fill(self.context.misere.into());
+        match &mut self.way {
+            Way::Few(amounts) => {
+                for heap in terminal..values.len() {
+                    let options = amounts.iter().map_while(|&amount| heap.checked_sub(amount));
+                    values[heap] = options
+                        .fold(0u64, |seen, option| seen | 1 << values[option])
+                        .trailing_ones();
+                }
+            }
+            Way::Ranges(ranges, counts) => {
+                for heap in terminal..values.len() {
+                    for range in ranges.iter().take_while(|range| range.start <= heap) {
+                        counts.add(values[heap - range.start] as usize, &mut self.charge)?;
+                        if range.end <= self.memory.min(heap) {
+                            counts.remove(values[heap - range.end] as usize);
+                        }
+                    }
+                    values[heap] = counts.mex()?;
+                }
+            }
+            Way::Scattered(amounts) => {
+                amounts.extend(self.context, values, terminal, &mut self.charge)?
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Counts {
+    #[inline]
+    fn add(&mut self, value: usize, charge: &mut Charge) -> Result<()> {
+        if value >= self.counts.len() {
+            charge.lengthen(&mut self.counts, value + 1)?;
+            charge.lengthen(&mut self.present, value / 64 + 2)?;
+        }
+        self.counts[value] += 1;
+        self.present[value / 64] |= 1 << (value % 64);
+        Ok(())
+    }
+
+    #[inline]
+    fn remove(&mut self, value: usize) {
+        self.counts[value] -= 1;
+        let is_gone = self.counts[value] == 0;
+        self.present[value / 64] ^= u64::from(is_gone) << (value % 64);
+        if is_gone {
+            self.first_gap = self.first_gap.min(value / 64);
+        }
+    }
+
+    /// There must be an option.
+    #[inline]
+    fn mex(&mut self) -> Result<u32> {
+        while self.present[self.first_gap] == u64::MAX {
+            self.first_gap += 1;
+        }
+        match 64 * self.first_gap + self.present[self.first_gap].trailing_ones() as usize {
+            mex @ ..0x8000_0000 => Ok(mex as u32),
+            _ => Err(Error::too_large("the values of one heap are counted to 2^31")),
+        }
+    }
+}

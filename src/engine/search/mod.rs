@@ -1,0 +1,121 @@
+//! The definition itself: a memoised walk over every option, for any game and quantity.
+//!
+//! With the shortcuts, the memo is an array where it can be, runs of options are read in one loop, a game that
+//! splits is solved piece by piece, and `nim | G` is solved for all its Nim heaps in one visit to G.
+
+mod columns;
+mod cost;
+mod folds;
+mod generator;
+mod memo;
+mod pieces;
+mod walk;
+
+use self::columns::Columns;
+pub use self::cost::cost;
+use self::folds::{Depth, Fold, Mex, Remoteness};
+use self::walk::Walk;
+use super::{Block, Context, Region, Sink, page_sides};
+use crate::error::{Error, Result};
+use crate::game::{Operator, Quantity, Shape};
+
+/// `quantity` is the value, the remoteness, the depth or the threshold.
+pub fn run(
+    context: &Context,
+    shape: &Shape,
+    region: &Region,
+    quantity: &Quantity,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let misere = context.misere;
+    match (quantity, columns_of(context, shape)) {
+        (Quantity::Depth, _) => fill(Walk::new(context, shape, region, Depth)?, region, sink),
+        (Quantity::Remoteness, _) => {
+            fill(Walk::new(context, shape, region, Remoteness { misere })?, region, sink)
+        }
+        (Quantity::Threshold, _) if context.shortcuts => {
+            let mut walk = Walk::new(context, shape, region, Columns::new(context, u64::MAX))?;
+            emit(region, sink, |position| {
+                walk.solve(position).map(|entry| walk.fold.unsaturated(entry))
+            })
+        }
+        (Quantity::Threshold, _) => plain_thresholds(context, shape, region, sink),
+        (_, Some((heap, rest))) => {
+            let mut others = region.clone();
+            let height = std::mem::replace(&mut others.0[heap], 0..1).end;
+            let mut walk = Walk::new(context, &rest, &others, Columns::new(context, height))?;
+            let mut own = Vec::new();
+            emit(region, sink, |position| {
+                position.clone_into(&mut own);
+                own[heap] = 0;
+                walk.solve(&own).map(|entry| walk.fold.value(entry, position[heap]))
+            })
+        }
+        _ => fill(Walk::new(context, shape, region, Mex::new(misere))?, region, sink),
+    }
+}
+
+/// For `nim | G`, the Nim heap and G.
+fn columns_of(context: &Context, shape: &Shape) -> Option<(usize, Shape)> {
+    let (heaps, rest) = shape.beside_nim().filter(|_| context.shortcuts && !context.misere)?;
+    Some((heaps[0], rest))
+}
+
+fn plain_thresholds(
+    context: &Context,
+    shape: &Shape,
+    region: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let nim = Shape::Nim(vec![region.0.len()]);
+    let beside_nim = Shape::Compound(Operator::Selective, vec![shape.clone(), nim]);
+    let mut wider = region.clone();
+    wider.0.push(0..1);
+    let mut depths = Walk::new(context, shape, region, Depth)?;
+    let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(false))?;
+    emit(region, sink, |position| {
+        let (depth, mut auxiliary) = (u64::from(depths.solve(position)?), 0);
+        while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
+            auxiliary += 1;
+        }
+        Ok(auxiliary)
+    })
+}
+
+fn fill(mut walk: Walk<impl Fold>, region: &Region, sink: &dyn Sink) -> Result<()> {
+    emit(region, sink, |position| walk.solve(position).map(u64::from))
+}
+
+fn emit(
+    region: &Region,
+    sink: &dyn Sink,
+    mut result: impl FnMut(&[u64]) -> Result<u64>,
+) -> Result<()> {
+    let sides = page_sides(region);
+    region.pages(&sides).try_for_each(|page| {
+        let (page, mut results) = (region.page(page, &sides), Vec::new());
+        page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
+        let base = results.iter().copied().min().unwrap_or(0);
+        let offsets = results.iter().map(|result| folds::entry(result - base));
+        let offsets = offsets.collect::<Result<Vec<_>>>()?;
+        sink.block(&Block { strides: page.strides(), region: page, base, offsets: &offsets })
+    })
+}
+
+/// The values of one position's options, which share a memo.
+pub struct Values<'a>(Walk<'a, Mex>);
+
+impl<'a> Values<'a> {
+    pub fn below(context: &'a Context<'a>, shape: &'a Shape, position: &Region) -> Result<Self> {
+        Walk::new(context, shape, position, Mex::new(context.misere)).map(Self)
+    }
+
+    /// Of the position whose heaps have these pieces.
+    pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
+        self.0.solve_pieces(heaps)
+    }
+}
+
+fn too_many() -> Error {
+    Error::too_large("a search counts to 2^31, in positions, values and moves")
+}

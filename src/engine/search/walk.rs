@@ -1,0 +1,255 @@
+//! The walk: depth first, on a stack of its own, so that a long play cannot overflow the thread's.
+
+use super::folds::{Ending, Fold};
+use super::generator::{Generator, no_splits};
+use super::memo::{Memo, State};
+use super::pieces::Pieces;
+use crate::engine::{Charge, Context, Region};
+use crate::error::{Error, Result};
+use crate::game::Shape;
+use crate::game::rulesets::{Ruleset, Visitor, one_by_one};
+use crate::words::{cycle, joined};
+
+/// About how many options are looked at between two reports.
+const OPTIONS_PER_REPORT: usize = 1 << 16;
+
+pub struct Walk<'a, F> {
+    context: &'a Context<'a>,
+    shape: &'a Shape,
+    generator: Generator<'a>,
+    pieces: Pieces<'a>,
+    pub fold: F,
+    gathered: Gathered<'a>,
+    /// The positions that wait to be solved, end to end.
+    stack: Vec<u64>,
+    /// Where those stand that make the play from the first to the present one.
+    path: Vec<usize>,
+    position: Vec<u64>,
+    solved: f64,
+    expected: Option<f64>,
+    since_report: usize,
+}
+
+/// The options of the present position.
+struct Gathered<'a> {
+    memo: Memo<'a>,
+    entries: Vec<u32>,
+    unsolved: Vec<u64>,
+    of_sum: Option<fn(u32, u32) -> Result<u32>>,
+    /// An option that is on the path.
+    again: Option<Vec<u64>>,
+    charge: Charge<'a>,
+}
+
+impl<'a, F: Fold> Walk<'a, F> {
+    pub fn new(
+        context: &'a Context<'a>,
+        shape: &'a Shape,
+        wanted: &Region,
+        fold: F,
+    ) -> Result<Self> {
+        let by_pieces = context.shortcuts && fold.of_sum().is_some() && wanted.0.len() == 1;
+        if !(by_pieces && shape.ruleset().is_some()) {
+            ensure_pieces_end(context, shape, wanted)?;
+        }
+        Self::unchecked(context, shape, wanted, fold, by_pieces)
+    }
+
+    fn unchecked(
+        context: &'a Context<'a>,
+        shape: &'a Shape,
+        wanted: &Region,
+        fold: F,
+        by_pieces: bool,
+    ) -> Result<Self> {
+        let mut sides: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
+        for leaf in shape.leaves() {
+            if let (Some(Ruleset::Graph(graph)), Shape::Played(_, heaps)) = (leaf.ruleset(), leaf) {
+                sides[heaps[0]] = graph.vertex_count();
+            }
+        }
+        let (entries, unsolved, again) = Default::default();
+        let (memo, of_sum) = (Memo::new(context, &sides, wanted)?, fold.of_sum());
+        Ok(Self {
+            context,
+            shape,
+            generator: Generator::new(context, shape, sides.len(), by_pieces),
+            pieces: Pieces::new(context),
+            fold,
+            gathered: Gathered {
+                memo,
+                entries,
+                unsolved,
+                of_sum,
+                again,
+                charge: context.budget.charge(),
+            },
+            stack: Vec::new(),
+            path: Vec::new(),
+            position: Vec::new(),
+            solved: 0.0,
+            expected: (!shape.has(|_| true))
+                .then(|| sides.iter().map(|&side| side as f64).product()),
+            since_report: 0,
+        })
+    }
+
+    /// The entry of the position whose heaps have these pieces.
+    pub fn solve_pieces(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
+        if let (Generator::Whole(_), Some(of_sum), [pieces]) =
+            (&self.generator, self.fold.of_sum(), heaps)
+        {
+            return pieces.iter().try_fold(0, |sum, &piece| of_sum(sum, self.solve(&[piece])?));
+        }
+        let mut position = vec![0; heaps.len()];
+        for leaf in self.shape.leaves() {
+            for heap in leaf.groups().concat() {
+                let zero_is_dead =
+                    heaps[heap].len() != 1 && leaf.ruleset().is_some_and(Ruleset::zero_is_dead);
+                position[heap] = self.pieces.heap(&mut heaps[heap].clone(), zero_is_dead)?;
+            }
+        }
+        self.solve(&position)
+    }
+
+    pub fn solve(&mut self, start: &[u64]) -> Result<u32> {
+        if start.is_empty() {
+            return self.fold.entry(&[]);
+        }
+        self.stack.clear();
+        self.gathered.charge.extend(&mut self.stack, start)?;
+        loop {
+            let top = self.stack.len() - start.len();
+            self.stack[top..].clone_into(&mut self.position);
+            let state = self.gathered.memo.get(&self.position);
+            match state.entry() {
+                Some(entry) if top == 0 => return Ok(entry),
+                Some(_) => self.stack.truncate(top),
+                None => self.expand(top, state)?,
+            }
+        }
+    }
+
+    /// Solves the position at the top of the stack, or else puts its unsolved options above it.
+    fn expand(&mut self, top: usize, state: State) -> Result<()> {
+        let gathered = &mut self.gathered;
+        if state == State::UNSEEN {
+            gathered.memo.set(&self.position, State::ON_PATH)?;
+            gathered.charge.push(&mut self.path, top)?;
+        }
+        gathered.entries.clear();
+        gathered.unsolved.clear();
+        let listed = self.generator.options(&mut self.pieces, &self.position, gathered);
+        if let Some(again) = gathered.again.take() {
+            return Err(self.cycle_through(&again));
+        }
+        listed?;
+        self.since_report += 16 + gathered.entries.len() + gathered.unsolved.len();
+        if gathered.unsolved.is_empty() {
+            let entry = self.fold.entry(&gathered.entries)?;
+            gathered.memo.set(&self.position, State(entry + State::SOLVED))?;
+            self.path.pop();
+            self.solved += 1.0;
+        } else {
+            // Taking the smallest first keeps the stack short, since they are options of the others.
+            let mut options = gathered.unsolved.chunks_exact(self.position.len());
+            let rises = options.clone().next() < options.clone().next_back();
+            gathered.charge.reserve(&mut self.stack, gathered.unsolved.len())?;
+            while let Some(option) = if rises { options.next_back() } else { options.next() } {
+                self.stack.extend_from_slice(option);
+            }
+        }
+        if self.since_report < OPTIONS_PER_REPORT {
+            return Ok(());
+        }
+        self.since_report = 0;
+        self.context.report("searching", self.expected.map(|expected| self.solved / expected))
+    }
+
+    fn cycle_through(&self, again: &[u64]) -> Error {
+        let path = self.path.iter().map(|&place| &self.stack[place..][..again.len()]);
+        let stops: Vec<_> = path.skip_while(|own| *own != again).chain([again]).collect();
+        let heap = |heap: &u64| match self.pieces.of(heap) {
+            [size] => size.to_string(),
+            pieces => format!("[{}]", joined(pieces, ",")),
+        };
+        let own_heaps = self.shape.groups().concat();
+        let spell = |position: &&[u64]| match own_heaps[..] {
+            [only] => heap(&position[only]),
+            _ => format!("({})", joined(own_heaps.iter().map(|&own| heap(&position[own])), ", ")),
+        };
+        Error::bad_input(format!(
+            "play can go on for ever, round the cycle {}",
+            cycle(&stops, spell)
+        ))
+    }
+}
+
+/// A piece that can come back beside others makes ever new positions, and so no cycle among them.
+/// A walk over single pieces finds it.
+fn ensure_pieces_end(context: &Context, shape: &Shape, wanted: &Region) -> Result<()> {
+    for leaf in shape
+        .leaves()
+        .into_iter()
+        .filter(|leaf| leaf.has(|own| own.is_fallible() && own.may_split()))
+    {
+        let (alone, groups) = leaf.standalone();
+        let sizes = wanted.merged(&groups);
+        let mut walk = Walk::unchecked(context, &alone, &sizes, Ending, true)?;
+        sizes.try_for_each(|size| walk.solve(size).map(drop))?;
+    }
+    Ok(())
+}
+
+impl Gathered<'_> {
+    #[inline(always)]
+    fn entry_of(&mut self, position: &[u64]) -> Result<Option<u32>> {
+        match self.memo.get(position) {
+            State::UNSEEN => self.charge.extend(&mut self.unsolved, position).map(|()| None),
+            State::ON_PATH => {
+                self.again = Some(position.to_vec());
+                Err(Error::bad_input("play has come round in a cycle"))
+            }
+            state => Ok(state.entry()),
+        }
+    }
+}
+
+impl Visitor for Gathered<'_> {
+    fn option(&mut self, position: &[u64]) -> Result<()> {
+        self.entry_of(position)?.map_or(Ok(()), |entry| self.charge.push(&mut self.entries, entry))
+    }
+
+    fn split(&mut self, pieces: &[u64]) -> Result<()> {
+        let Some(of_sum) = self.of_sum else { return no_splits() };
+        // If a piece is unsolved, the entries are not used.
+        let add = |sum, &piece: &u64| of_sum(sum, self.entry_of(&[piece])?.unwrap_or(0));
+        let sum = pieces.iter().try_fold(0, add)?;
+        self.charge.push(&mut self.entries, sum)
+    }
+
+    fn run(&mut self, first: &mut [u64], step: &[i64], count: u64) -> Result<()> {
+        self.charge.reserve(&mut self.entries, count as usize)?;
+        if let Some((place, distance)) = self.memo.place_of_run(first, step, count) {
+            let (before, array, mut all) = (self.entries.len(), &self.memo.array[..], 0);
+            // An unsolved state wraps round to a number with its top bit set.
+            let mut entry = |state: &u32| {
+                let entry = state.wrapping_sub(State::SOLVED);
+                all |= entry;
+                entry
+            };
+            let (stride, span) =
+                (distance.unsigned_abs(), distance.unsigned_abs() * (count as usize - 1));
+            let states = &array[if distance < 0 { place - span } else { place }..][..=span];
+            match stride {
+                0 | 1 => self.entries.extend(states.iter().map(&mut entry)),
+                _ => self.entries.extend((0..count as usize).map(|i| entry(&states[i * stride]))),
+            }
+            if all >> 31 == 0 {
+                return Ok(());
+            }
+            self.entries.truncate(before);
+        }
+        one_by_one(self, first, step, count)
+    }
+}

@@ -1,0 +1,118 @@
+//! What an expression means, on integers of any size. Operators are Python's, with `/` as its `//`.
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_integer::Integer;
+use num_traits::{Pow, Signed, ToPrimitive, Zero};
+
+use super::{Binary, Expression, Unary};
+use crate::error::{Error, Result};
+
+pub const MAX_BITS: u64 = 1_000_000;
+
+impl Expression {
+    pub fn evaluate(&self, variables: &[BigInt]) -> Result<BigInt> {
+        match self {
+            Self::Number(number) => Ok(number.clone()),
+            Self::Variable(variable) => Ok(variables[*variable].clone()),
+            Self::Unary(operator, operand) => operator.exact(operand.evaluate(variables)?),
+            Self::Binary(operator, operands) => {
+                let left = operands[0].evaluate(variables)?;
+                match (operator, left.is_zero()) {
+                    (Binary::And, true) | (Binary::Or, false) => Ok(left),
+                    (Binary::Implies, true) => Ok(BigInt::ONE),
+                    _ => within_limit(operator.exact(left, operands[1].evaluate(variables)?)?),
+                }
+            }
+            Self::Chain(first, rest) => {
+                let mut left = first.evaluate(variables)?;
+                for (comparison, right) in rest {
+                    let right = right.evaluate(variables)?;
+                    if !comparison.holds(&left, &right) {
+                        return Ok(BigInt::ZERO);
+                    }
+                    left = right;
+                }
+                Ok(BigInt::ONE)
+            }
+            Self::Conditional(operands) => {
+                let is_false = operands[1].evaluate(variables)?.is_zero();
+                operands[if is_false { 2 } else { 0 }].evaluate(variables)
+            }
+        }
+    }
+}
+
+impl Unary {
+    fn exact(self, x: BigInt) -> Result<BigInt> {
+        Ok(match self {
+            Self::Negate => -x,
+            Self::Invert => !x,
+            Self::Not => x.is_zero().into(),
+            Self::Abs => x.abs(),
+            Self::Isqrt => natural(x, "the number in `isqrt`")?.sqrt().into(),
+            Self::Isprime if x.is_negative() => BigInt::ZERO,
+            Self::Isprime => {
+                let x = x.to_u64().ok_or_else(|| Error::too_large("`isprime` stops at 2^64"))?;
+                primal_check::miller_rabin(x).into()
+            }
+            Self::Bitlen => x.bits().into(),
+            Self::Popcount => x.magnitude().count_ones().into(),
+        })
+    }
+}
+
+impl Binary {
+    /// Where there is a short circuit, `x` has not taken it.
+    fn exact(self, x: BigInt, y: BigInt) -> Result<BigInt> {
+        Ok(match self {
+            Self::Equivalent => (x.is_zero() == y.is_zero()).into(),
+            Self::Implies => (!y.is_zero()).into(),
+            Self::Or | Self::And => y,
+            Self::BitOr => x | y,
+            Self::Xor => x ^ y,
+            Self::BitAnd => x & y,
+            Self::ShiftLeft | Self::ShiftRight => {
+                // Any longer shift has the same outcome.
+                let bits = natural(y, "a shift")?.to_u64().unwrap_or(u64::MAX).min(MAX_BITS + 1);
+                if self == Self::ShiftLeft { x << bits } else { x >> bits }
+            }
+            Self::Add => x + y,
+            Self::Subtract => x - y,
+            Self::Multiply => x * y,
+            Self::Divide | Self::Remainder if y.is_zero() => {
+                return Err(Error::bad_input("division by zero"));
+            }
+            Self::Divide => x.div_floor(&y),
+            Self::Remainder => x.mod_floor(&y),
+            Self::Power => power(x, &natural(y, "an exponent")?)?,
+            Self::Min => x.min(y),
+            Self::Max => x.max(y),
+            Self::Gcd => x.gcd(&y),
+        })
+    }
+}
+
+fn natural(number: BigInt, role: &str) -> Result<BigUint> {
+    number.try_into().map_err(|_| Error::bad_input(format!("{role} cannot be negative")))
+}
+
+pub fn power(base: BigInt, exponent: &BigUint) -> Result<BigInt> {
+    if base.bits() <= 1 {
+        return Ok(match base.sign() {
+            Sign::NoSign if !exponent.is_zero() => base,
+            _ if exponent.bit(0) => base,
+            _ => BigInt::ONE,
+        });
+    }
+    let fits = |exponent: &u64| exponent.saturating_mul(base.bits() - 1) < MAX_BITS;
+    let exponent = exponent.to_u64().filter(fits).ok_or_else(too_long)?;
+    within_limit(Pow::pow(base, exponent))
+}
+
+pub fn within_limit(number: BigInt) -> Result<BigInt> {
+    if number.bits() > MAX_BITS { Err(too_long()) } else { Ok(number) }
+}
+
+fn too_long() -> Error {
+    Error::too_large("a number may have at most a million bits")
+}

@@ -1,0 +1,200 @@
+//! An expression compiled to closures on machine integers.
+//!
+//! A closure gives up at an overflow or a fault, and the exact evaluation then says what is right.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
+
+use super::{Binary, Expression, Unary};
+use crate::error::Result;
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub expression: Expression,
+    code: Code,
+}
+
+impl Compiled {
+    pub fn new(expression: Expression) -> Self {
+        Self { code: Code::new(&expression), expression }
+    }
+
+    /// The value, or the nearest that a machine integer comes to it.
+    #[inline(always)]
+    pub fn clamped(&self, variables: &[i64]) -> Result<i64> {
+        self.code.run(variables).map_or_else(|| self.exactly(variables), Ok)
+    }
+
+    #[cold]
+    fn exactly(&self, variables: &[i64]) -> Result<i64> {
+        let variables: Vec<_> = variables.iter().copied().map(BigInt::from).collect();
+        let value = self.expression.evaluate(&variables)?;
+        Ok(value.to_i64().unwrap_or(if value.is_negative() { i64::MIN } else { i64::MAX }))
+    }
+}
+
+type Closure = Box<dyn Fn(&[i64]) -> Option<i64> + Send + Sync>;
+
+/// The commonest forms need no call.
+enum Code {
+    Number(i64),
+    /// A variable plus a number.
+    Offset(usize, i64),
+    Sum(usize, usize),
+    Difference(usize, usize),
+    Closure(Closure),
+}
+
+impl fmt::Debug for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Code")
+    }
+}
+
+impl Code {
+    #[inline(always)]
+    fn run(&self, variables: &[i64]) -> Option<i64> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Offset(x, number) => variables[x].checked_add(number),
+            Self::Sum(x, y) => variables[x].checked_add(variables[y]),
+            Self::Difference(x, y) => variables[x].checked_sub(variables[y]),
+            Self::Closure(ref closure) => closure(variables),
+        }
+    }
+
+    fn closure(closure: impl Fn(&[i64]) -> Option<i64> + Send + Sync + 'static) -> Self {
+        Self::Closure(Box::new(closure))
+    }
+
+    fn new(expression: &Expression) -> Self {
+        match expression {
+            Expression::Number(number) => {
+                number.to_i64().map_or_else(|| Self::closure(|_| None), Self::Number)
+            }
+            Expression::Variable(variable) => Self::Offset(*variable, 0),
+            &Expression::Unary(operator, ref operand) => {
+                let operand = Self::new(operand);
+                Self::closure(move |variables| operator.machine(operand.run(variables)?))
+            }
+            Expression::Binary(operator, operands) => {
+                Self::binary(*operator, Self::new(&operands[0]), Self::new(&operands[1]))
+            }
+            Expression::Chain(first, rest) => {
+                let first = Self::new(first);
+                let rest: Vec<_> = rest.iter().map(|(sign, x)| (*sign, Self::new(x))).collect();
+                Self::closure(move |variables| {
+                    let mut left = first.run(variables)?;
+                    for (comparison, right) in &rest {
+                        let right = right.run(variables)?;
+                        if !comparison.holds(&left, &right) {
+                            return Some(0);
+                        }
+                        left = right;
+                    }
+                    Some(1)
+                })
+            }
+            Expression::Conditional(operands) => {
+                let [yes, condition, no] = operands.each_ref().map(Self::new);
+                Self::closure(move |variables| {
+                    if condition.run(variables)? != 0 { &yes } else { &no }.run(variables)
+                })
+            }
+        }
+    }
+
+    fn binary(operator: Binary, left: Self, right: Self) -> Self {
+        match (operator, &left, &right) {
+            (Binary::Add, &Self::Offset(x, 0), &Self::Offset(y, 0)) => Self::Sum(x, y),
+            (Binary::Subtract, &Self::Offset(x, 0), &Self::Offset(y, 0)) => Self::Difference(x, y),
+            (Binary::Add, &Self::Offset(x, 0), &Self::Number(number)) => Self::Offset(x, number),
+            (Binary::Subtract, &Self::Offset(x, 0), &Self::Number(number @ 0..)) => {
+                Self::Offset(x, -number)
+            }
+            _ => Self::closure(move |variables| match (operator, left.run(variables)?) {
+                (Binary::And, 0) => Some(0),
+                (Binary::Or, x) if x != 0 => Some(x),
+                (Binary::Implies, 0) => Some(1),
+                (_, x) => operator.machine(x, right.run(variables)?),
+            }),
+        }
+    }
+}
+
+impl Unary {
+    #[inline(always)]
+    fn machine(self, x: i64) -> Option<i64> {
+        match self {
+            Self::Negate => x.checked_neg(),
+            Self::Invert => Some(!x),
+            Self::Not => Some((x == 0).into()),
+            Self::Abs => x.checked_abs(),
+            Self::Isqrt => x.checked_isqrt(),
+            Self::Isprime => Some(u64::try_from(x).is_ok_and(primal_check::miller_rabin).into()),
+            Self::Bitlen => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),
+            Self::Popcount => Some(x.unsigned_abs().count_ones().into()),
+        }
+    }
+}
+
+impl Binary {
+    /// Where there is a short circuit, `x` has not taken it.
+    #[inline(always)]
+    fn machine(self, x: i64, y: i64) -> Option<i64> {
+        let shift = || u32::try_from(y).ok().filter(|&bits| bits < 63);
+        match self {
+            Self::Equivalent => Some(((x == 0) == (y == 0)).into()),
+            Self::Implies => Some((y != 0).into()),
+            Self::Or | Self::And => Some(y),
+            Self::BitOr => Some(x | y),
+            Self::Xor => Some(x ^ y),
+            Self::BitAnd => Some(x & y),
+            Self::ShiftLeft => x.checked_mul(1 << shift()?),
+            Self::ShiftRight => Some(x >> shift()?),
+            Self::Add => x.checked_add(y),
+            Self::Subtract => x.checked_sub(y),
+            Self::Multiply => x.checked_mul(y),
+            Self::Divide => x.checked_div(y).map(|_| Integer::div_floor(&x, &y)),
+            Self::Remainder => x.checked_rem(y).map(|_| x.mod_floor(&y)),
+            Self::Power => x.checked_pow(y.try_into().ok()?),
+            Self::Min => Some(x.min(y)),
+            Self::Max => Some(x.max(y)),
+            Self::Gcd => x.unsigned_abs().gcd(&y.unsigned_abs()).try_into().ok(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_operator_agrees_with_its_exact_meaning_or_gives_up() {
+        use {Binary::*, Unary::*};
+        let edges =
+            [i64::MIN, -(1 << 32), -7, -2, -1, 0, 1, 2, 3, 7, 62, 63, 64, 1 << 32, i64::MAX];
+        let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
+        let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
+        let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd];
+        let mut answered = 0;
+        for (x, y) in itertools::iproduct!(edges, edges) {
+            let first = Expression::Variable(0);
+            let seconds = [Expression::Variable(1), Expression::Number(y.into())];
+            let binary = itertools::iproduct!([logic, arithmetic].concat(), seconds)
+                .map(|(operator, second)| Expression::binary(operator, first.clone(), second));
+            let unary = unary.map(|operator| Expression::Unary(operator, first.clone().into()));
+            for expression in binary.chain(unary) {
+                if let Some(quick) = Code::new(&expression).run(&[x, y]) {
+                    let exact = expression.evaluate(&[x.into(), y.into()]).unwrap();
+                    assert_eq!(exact, quick.into(), "{expression:?} at {x}, {y}");
+                    answered += 1;
+                }
+            }
+        }
+        assert!(answered > 8000, "{answered}");
+    }
+}

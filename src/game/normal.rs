@@ -1,0 +1,44 @@
+//! The normal form, which is the same for the spellings of one game.
+//!
+//! Each step gives a game with the same tree of moves, so it holds in any compound and in misère play.
+
+use super::{Operator, Shape};
+
+impl Shape {
+    /// The same game with its rulesets taken apart, without the heaps that are empty throughout, with nested
+    /// compounds of one kind flattened, and with the Nim heaps of each selective compound merged into its
+    /// first part.
+    pub fn normal(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
+        self.taken_apart(is_empty).tidied(is_empty)
+    }
+
+    fn tidied(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
+        let (operator, parts) = match self {
+            Self::Nim(heaps) if heaps.iter().all(|&heap| is_empty(heap)) => return Self::nim(0..0),
+            Self::Compound(operator, parts) => (*operator, parts),
+            leaf => return leaf.clone(),
+        };
+        let (mut merged, mut kept) = (Vec::new(), Vec::new());
+        for part in parts {
+            let flattened = match part.tidied(is_empty) {
+                Self::Compound(_, parts)
+                    if parts.is_empty() && operator == Operator::Conjunctive =>
+                {
+                    return Self::nim(0..0);
+                }
+                Self::Compound(inner, parts) if inner == operator || parts.is_empty() => parts,
+                part => vec![part],
+            };
+            for part in flattened {
+                match part {
+                    Self::Nim(heaps) if operator == Operator::Selective => merged.extend(heaps),
+                    part => kept.push(part),
+                }
+            }
+        }
+        if !merged.is_empty() {
+            kept.insert(0, Self::Nim(merged));
+        }
+        Self::of(operator, kept)
+    }
+}

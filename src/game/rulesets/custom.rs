@@ -1,0 +1,104 @@
+//! Games written in Rust.
+
+use std::fmt;
+
+use super::{HEAP_LIMIT, Visitor, heap_too_large};
+use crate::error::{Error, Result};
+use crate::words::{counted, joined};
+
+/// Any error of a game's own.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// The moves of a game written in Rust. [`Game::custom`](crate::Game::custom) makes a game of them.
+///
+/// ```
+/// use grundy::{Failure, Game, Options, Position, Rules, Solver};
+///
+/// struct UpToHalf;
+///
+/// impl Rules for UpToHalf {
+///     fn options(&self, position: &[u64], options: &mut Options) -> Result<(), Failure> {
+///         for taken in 1..=position[0] / 2 {
+///             options.push(&[position[0] - taken])?;
+///         }
+///         Ok(())
+///     }
+/// }
+///
+/// let half = Game::custom("half", 1, UpToHalf);
+/// assert_eq!(Solver::new().value(&half, &Position::from([8]))?, 4u8.into());
+/// assert_eq!(Solver::new().value(&(Game::nim() | half), &Position::from([1, 2]))?, 2u8.into());
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub trait Rules: Send + Sync + 'static {
+    /// Pushes each option of `position`. It must give the same ones whenever it is asked.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the question, which fails with it as its source. Pass on those of [`Options::push`].
+    fn options(&self, position: &[u64], options: &mut Options) -> std::result::Result<(), Failure>;
+}
+
+/// Where [`Rules`] put the options of a position.
+pub struct Options<'a> {
+    heaps: usize,
+    visitor: &'a mut dyn Visitor,
+    /// Kept here too, since the answer would be wrong if the rules dropped it.
+    failure: Option<Error>,
+}
+
+impl Options<'_> {
+    /// Adds the position after one move. In a game of one heap, it may be any number of heaps.
+    ///
+    /// # Errors
+    ///
+    /// If it has a wrong number of heaps or one of 2^62 or more, if play has come round in a cycle, or if
+    /// the memory limit is reached.
+    pub fn push(&mut self, option: &[u64]) -> Result<()> {
+        if self.failure.is_none() {
+            self.failure = self.visit(option).err();
+        }
+        self.failure.as_ref().map_or(Ok(()), |failure| Err(failure.echo()))
+    }
+
+    fn visit(&mut self, option: &[u64]) -> Result<()> {
+        match option.len() {
+            _ if option.iter().any(|&size| size >= HEAP_LIMIT) => Err(heap_too_large()),
+            heaps if heaps == self.heaps => self.visitor.option(option),
+            _ if self.heaps == 1 => self.visitor.split(option),
+            heaps => Err(Error::bad_input(format!(
+                "an option has {}, but the game has {}",
+                counted(heaps as u64, "heap"),
+                self.heaps
+            ))),
+        }
+    }
+}
+
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options").field("heaps", &self.heaps).finish_non_exhaustive()
+    }
+}
+
+pub struct Custom {
+    pub heaps: usize,
+    pub rules: Box<dyn Rules>,
+}
+
+impl Custom {
+    pub(super) fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
+        let mut options = Options { heaps: self.heaps, visitor, failure: None };
+        let listed = self.rules.options(position, &mut options).map_err(|failure| {
+            let place = joined(position, ", ");
+            Error::rules(failure).reworded(|cause| format!("the rules fail at ({place}): {cause}"))
+        });
+        options.failure.map_or(listed, Err)
+    }
+}
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Custom").field("heaps", &self.heaps).finish_non_exhaustive()
+    }
+}

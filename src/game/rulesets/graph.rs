@@ -1,0 +1,149 @@
+//! A game on an acyclic graph. Its one heap is the number of a vertex, in the order that they first appear.
+
+use std::fmt;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::budget::Charge;
+use crate::error::{Error, Result};
+use crate::words::{cycle, quoted_if_needed};
+
+#[derive(Default)]
+pub struct Graph {
+    /// Every name, end to end.
+    names: String,
+    name_ends: Vec<usize>,
+    hasher: DefaultHashBuilder,
+    /// The low half of each name's hash, and its vertex.
+    vertices: HashTable<(u32, u32)>,
+    /// Where each vertex's successors start, and where the last one's end.
+    starts: Vec<usize>,
+    successors: Vec<u32>,
+    /// What the file left open, and how it was read.
+    pub remarks: Vec<String>,
+}
+
+impl Graph {
+    pub fn vertex_count(&self) -> u64 {
+        self.name_ends.len() as u64
+    }
+
+    pub fn name(&self, vertex: u64) -> &str {
+        let start = vertex.checked_sub(1).map_or(0, |before| self.name_ends[before as usize]);
+        &self.names[start..self.name_ends[vertex as usize]]
+    }
+
+    pub fn vertex(&self, name: &str) -> Option<u32> {
+        let hash = self.hasher.hash_one(name) as u32;
+        let is_named =
+            |&(own, vertex): &(u32, u32)| own == hash && self.name(vertex.into()) == name;
+        self.vertices.find(spread(hash), is_named).map(|&(_, vertex)| vertex)
+    }
+
+    pub fn successors(&self, vertex: u64) -> &[u32] {
+        &self.successors[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
+    }
+
+    /// The vertices of a cycle, with the first again at the end.
+    fn cycle(&self) -> Option<Vec<u32>> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            New,
+            OnPath,
+            Done,
+        }
+        let mut states = vec![State::New; self.name_ends.len()];
+        let mut path: Vec<(u32, std::slice::Iter<u32>)> = Vec::new();
+        let mut roots = 0..self.name_ends.len() as u32;
+        loop {
+            let next = match path.last_mut() {
+                Some((_, successors)) => successors.next().copied(),
+                None => Some(roots.next()?),
+            };
+            match next.map(|vertex| (vertex, states[vertex as usize])) {
+                None => states[path.pop()?.0 as usize] = State::Done,
+                Some((vertex, State::New)) => {
+                    states[vertex as usize] = State::OnPath;
+                    path.push((vertex, self.successors(vertex.into()).iter()));
+                }
+                Some((vertex, State::OnPath)) => {
+                    let around = path.iter().map(|(own, _)| *own).skip_while(|own| *own != vertex);
+                    return Some(around.chain([vertex]).collect());
+                }
+                Some((_, State::Done)) => {}
+            }
+        }
+    }
+}
+
+/// The table looks at both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Graph").field("vertices", &self.vertex_count()).finish_non_exhaustive()
+    }
+}
+
+pub struct GraphBuilder<'a> {
+    pub graph: Graph,
+    edges: Vec<[u32; 2]>,
+    pub charge: Charge<'a>,
+}
+
+impl<'a> GraphBuilder<'a> {
+    pub fn new(charge: Charge<'a>) -> Self {
+        Self { graph: Graph::default(), edges: Vec::new(), charge }
+    }
+
+    pub fn vertex(&mut self, name: &str) -> Result<u32> {
+        let graph = &mut self.graph;
+        if let Some(vertex) = graph.vertex(name) {
+            return Ok(vertex);
+        }
+        let vertex = i32::try_from(graph.name_ends.len())
+            .map_err(|_| Error::too_large("a graph has at most 2^31 vertices"))?;
+        // This covers the table as it grows, the vertex's start and its place on a path.
+        self.charge.add(2 * name.len() + 64)?;
+        graph.names.push_str(name);
+        self.charge.push(&mut graph.name_ends, graph.names.len())?;
+        let hash = graph.hasher.hash_one(name) as u32;
+        graph
+            .vertices
+            .insert_unique(spread(hash), (hash, vertex as u32), |&(hash, _)| spread(hash));
+        Ok(vertex as u32)
+    }
+
+    pub fn edge(&mut self, from: u32, to: u32) -> Result<()> {
+        self.charge.push(&mut self.edges, [from, to])
+    }
+
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.edges
+    }
+
+    pub fn finish(self) -> Result<Graph> {
+        let Self { mut graph, edges, mut charge } = self;
+        if graph.name_ends.is_empty() {
+            return Err(Error::bad_input("the graph has no vertices"));
+        }
+        graph.starts = vec![0; graph.name_ends.len() + 1];
+        edges.iter().for_each(|&[from, _]| graph.starts[from as usize] += 1);
+        (1..graph.starts.len()).for_each(|vertex| graph.starts[vertex] += graph.starts[vertex - 1]);
+        charge.lengthen(&mut graph.successors, edges.len())?;
+        for [from, to] in edges.into_iter().rev() {
+            graph.starts[from as usize] -= 1;
+            graph.successors[graph.starts[from as usize]] = to;
+        }
+        match graph.cycle() {
+            None => Ok(graph),
+            Some(vertices) => {
+                let names = cycle(&vertices, |&vertex| quoted_if_needed(graph.name(vertex.into())));
+                Err(Error::bad_input(format!("the graph has a cycle: {names}")))
+            }
+        }
+    }
+}

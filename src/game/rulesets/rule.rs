@@ -1,0 +1,234 @@
+//! A game given by a rule: for each move, an option and the clauses that it runs under.
+//!
+//! It is quick because a last loop in which every heap moves by a fixed step is handed over as one run.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::{HEAP_LIMIT, Player, Visitor, heap_too_large};
+use crate::error::{Error, Result};
+use crate::expression::{Compiled, Expression};
+use crate::words::joined;
+
+/// A loop of more turns would take over a day.
+const MOST_TURNS: u64 = 1 << 44;
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub text: String,
+    /// Of the heaps. They are the first variables, and each loop adds one.
+    pub names: Vec<String>,
+    pub moves: Arc<[Move]>,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    option: Vec<Compiled>,
+    /// Whether the option is a list of heaps in place of the one heap.
+    splits: bool,
+    clauses: Vec<Clause>,
+    /// What each heap gains when the last loop's variable gains 1, if that is fixed.
+    slopes: Option<Vec<i64>>,
+    loops: usize,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    If(Compiled),
+    Range { first: Compiled, last: Compiled, step: Compiled },
+    List(Vec<Compiled>),
+}
+
+impl Move {
+    pub fn new(heaps: usize, option: Vec<Expression>, splits: bool, clauses: Vec<Clause>) -> Self {
+        let loops = clauses.iter().filter(|clause| !matches!(clause, Clause::If(_))).count();
+        let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
+        let option = option.into_iter().map(Compiled::new).collect();
+        Self { option, splits, clauses, slopes: slopes.filter(|_| !splits), loops }
+    }
+}
+
+impl Rule {
+    pub(super) fn splits(&self) -> bool {
+        self.moves.iter().any(|own| own.splits)
+    }
+
+    pub(super) fn player(&self) -> Player<'_> {
+        let loops = self.moves.iter().map(|own| own.loops).max().unwrap_or(0);
+        let mut scratch = Scratch {
+            heaps: self.names.len(),
+            variables: vec![0; self.names.len() + loops],
+            option: Vec::new(),
+            step: vec![0; self.names.len()],
+        };
+        Box::new(move |position, visitor| {
+            scratch.variables.iter_mut().zip(position).for_each(|(own, &size)| *own = size as i64);
+            self.moves
+                .iter()
+                .try_for_each(|own| scratch.follow(own, &own.clauses, position.len(), visitor))
+        })
+    }
+}
+
+struct Scratch {
+    heaps: usize,
+    variables: Vec<i64>,
+    option: Vec<u64>,
+    step: Vec<i64>,
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn value(&self, expression: &Compiled) -> Result<i64> {
+        expression.clamped(&self.variables).map_err(|error| self.at_position(error))
+    }
+
+    /// The value of a loop's variable, end or step.
+    #[inline(always)]
+    fn bound(&self, expression: &Compiled) -> Result<i64> {
+        match self.value(expression)? {
+            value if value.unsigned_abs() < HEAP_LIMIT => Ok(value),
+            _ => Err(self.at_position(Error::too_large("a loop must keep within 2^62 of 0"))),
+        }
+    }
+
+    #[cold]
+    fn at_position(&self, error: Error) -> Error {
+        let position = joined(&self.variables[..self.heaps], ", ");
+        error.reworded(|cause| format!("{cause}, in the rule at position ({position})"))
+    }
+
+    /// `variable` is that of the next loop.
+    fn follow(
+        &mut self,
+        own: &Move,
+        clauses: &[Clause],
+        variable: usize,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        let Some((clause, later)) = clauses.split_first() else { return self.emit(own, visitor) };
+        let mut turn = |scratch: &mut Self, value: i64| {
+            scratch.variables[variable] = value;
+            scratch.follow(own, later, variable + 1, visitor)
+        };
+        let (first, last, step) = match clause {
+            Clause::If(condition) if self.value(condition)? == 0 => return Ok(()),
+            Clause::If(_) => return self.follow(own, later, variable, visitor),
+            Clause::List(items) => {
+                return items.iter().try_for_each(|item| turn(self, self.bound(item)?));
+            }
+            Clause::Range { first, last, step } => {
+                (self.bound(first)?, self.bound(last)?, self.bound(step)?)
+            }
+        };
+        let turns = match step {
+            ..=0 => return Err(self.at_position(Error::bad_input("a step must be at least 1"))),
+            _ if last < first => return Ok(()),
+            1 => last - first + 1,
+            _ => (last - first) / step + 1,
+        };
+        if turns as u64 > MOST_TURNS {
+            return Err(self.at_position(Error::too_large(format!("a loop has {turns} turns"))));
+        }
+        let is_last = variable + 1 == self.heaps + own.loops;
+        let Some(slopes) = own.slopes.as_ref().filter(|_| is_last) else {
+            return (0..turns).try_for_each(|number| turn(self, first + number * step));
+        };
+        // Only conditions are left. Each stretch of turns that passes them is a run.
+        let mut start = 0;
+        for number in if later.is_empty() { turns } else { 0 }..=turns {
+            if number == turns || !self.passes(later, variable, first + number * step)? {
+                if start < number {
+                    self.variables[variable] = first + start * step;
+                    self.run(own, slopes, (variable, step), number - start, visitor)?;
+                }
+                start = number + 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn passes(&mut self, conditions: &[Clause], variable: usize, value: i64) -> Result<bool> {
+        self.variables[variable] = value;
+        for clause in conditions {
+            if let Clause::If(condition) = clause
+                && self.value(condition)? == 0
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn emit(&mut self, own: &Move, visitor: &mut dyn Visitor) -> Result<()> {
+        self.option.clear();
+        let (mut least, mut greatest) = (0, 0);
+        for heap in &own.option {
+            let size = self.value(heap)?;
+            (least, greatest) = (size.min(least), size.max(greatest));
+            self.option.push(size as u64);
+        }
+        match own.splits {
+            _ if least < 0 => Ok(()),
+            _ if greatest as u64 >= HEAP_LIMIT => Err(self.at_position(heap_too_large())),
+            true => visitor.split(&self.option),
+            false => visitor.option(&self.option),
+        }
+    }
+
+    /// Emits `turns` turns of the last loop, from its variable's present value.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        own: &Move,
+        slopes: &[i64],
+        (variable, step): (usize, i64),
+        turns: i64,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        let is_heap = |size: i128| (0..HEAP_LIMIT.into()).contains(&size);
+        let mut fits = true;
+        self.option.resize(self.heaps, 0);
+        for (heap, &slope) in slopes.iter().enumerate() {
+            let (size, (by, overflows)) =
+                (self.value(&own.option[heap])?, slope.overflowing_mul(step));
+            let end = i128::from(size) + i128::from(by) * i128::from(turns - 1);
+            fits &= !overflows & is_heap(size.into()) & is_heap(end);
+            (self.option[heap], self.step[heap]) = (size as u64, by);
+        }
+        if fits {
+            return visitor.run(&mut self.option, &self.step, turns as u64);
+        }
+        // Heaps move in a straight line, so the turns at which none is negative lie together.
+        let (mut from, mut to) = (0, i128::from(turns));
+        for (&size, &slope) in self.option.iter().zip(slopes) {
+            match (i128::from(size as i64), i128::from(slope) * i128::from(step)) {
+                (size, _) if size.unsigned_abs() >= HEAP_LIMIT.into() => {}
+                (..0, ..=0) => return Ok(()),
+                (size @ ..0, by) => from = from.max((by - 1 - size) / by),
+                (size, by @ ..0) => to = to.min(size / -by + 1),
+                _ => {}
+            }
+        }
+        let first = self.variables[variable];
+        (from.min(to) as i64..to as i64).try_for_each(|number| {
+            self.variables[variable] = first + number * step;
+            self.emit(own, visitor)
+        })
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}

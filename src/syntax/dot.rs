@@ -1,0 +1,236 @@
+//! Graphviz's DOT language. Only vertices and edges count; attributes are read and dropped.
+//!
+//! It goes straight into the graph, with no syntax tree, so that memory stays in proportion to the edges.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::scanner::Scanner;
+use crate::error::Result;
+use crate::game::rulesets::GraphBuilder;
+
+/// Whether the text starts as only DOT does.
+pub fn has_header(text: &str) -> bool {
+    header(&mut Scanner::new(text)).is_ok()
+}
+
+pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
+    let scanner = &mut Scanner::new(text);
+    if let Some(place) = header(scanner)? {
+        let message =
+            "an undirected graph has no direction of play; write `digraph`, and `->` for edges";
+        return Err(scanner.error(place, message));
+    }
+    Reader { builder, members: vec![Vec::new()], named: HashMap::new() }.statements(scanner, 0)?;
+    skip_comments(scanner)?;
+    scanner.finish("the end of the file, which may hold only one graph")
+}
+
+/// Reads as far as the opening brace. Gives the place of the word `graph`, if that is there.
+fn header(scanner: &mut Scanner) -> Result<Option<usize>> {
+    keyword(scanner, "strict")?;
+    let is_directed = keyword(scanner, "digraph")?;
+    let place = scanner.place();
+    if !is_directed && !keyword(scanner, "graph")? {
+        return Err(scanner.expected("`digraph`"));
+    }
+    name(scanner)?;
+    expect(scanner, "{")?;
+    Ok((!is_directed).then_some(place))
+}
+
+fn skip_comments(scanner: &mut Scanner) -> Result<()> {
+    loop {
+        let rest = scanner.rest();
+        let length = match rest.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] => {
+                let end = rest[2..].find("*/");
+                4 + end
+                    .ok_or_else(|| scanner.error(scanner.place(), "this comment is not closed"))?
+            }
+            _ => return Ok(()),
+        };
+        scanner.take(&rest[..length]);
+    }
+}
+
+fn take(scanner: &mut Scanner, sign: &str) -> Result<bool> {
+    skip_comments(scanner).map(|()| scanner.take(sign))
+}
+
+fn expect(scanner: &mut Scanner, sign: &str) -> Result<()> {
+    skip_comments(scanner).and_then(|()| scanner.expect(sign))
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii()
+}
+
+fn keyword(scanner: &mut Scanner, word: &str) -> Result<bool> {
+    skip_comments(scanner)?;
+    let rest = scanner.rest();
+    let own = rest.get(..word.len()).filter(|own| own.eq_ignore_ascii_case(word));
+    Ok(own.is_some_and(|own| !rest[own.len()..].starts_with(is_in_word) && scanner.take(own)))
+}
+
+/// What DOT calls an ID, if one comes next.
+fn name<'a>(scanner: &mut Scanner<'a>) -> Result<Option<Cow<'a, str>>> {
+    skip_comments(scanner)?;
+    let (place, rest) = (scanner.place(), scanner.rest());
+    if rest.starts_with(['"', '<']) {
+        let mut name = enclosed(scanner)?;
+        while take(scanner, "+")? {
+            skip_comments(scanner)?;
+            name += &enclosed(scanner)?;
+        }
+        return Ok(Some(name.into()));
+    }
+    let digits = |from: usize| from + rest[from..].bytes().take_while(u8::is_ascii_digit).count();
+    let whole = digits(rest.starts_with('-').into());
+    let numeral = &rest[..if rest[whole..].starts_with('.') { digits(whole + 1) } else { whole }];
+    if numeral.bytes().any(|byte| byte.is_ascii_digit()) {
+        if rest[numeral.len()..].starts_with(|c| is_in_word(c) || c == '.') {
+            return Err(scanner.error(place, "this could be one name or two; put it in quotes"));
+        }
+        scanner.take(numeral);
+        return Ok(Some(numeral.into()));
+    }
+    let word = scanner.take_while(is_in_word);
+    let keywords = ["node", "edge", "graph", "digraph", "subgraph", "strict"];
+    if keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
+        return Err(
+            scanner.error(place, format!("`{word}` is a word of DOT; as a name it needs quotes"))
+        );
+    }
+    Ok((!word.is_empty()).then_some(word.into()))
+}
+
+fn expect_name<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
+    name(scanner)?.ok_or_else(|| scanner.expected("a name"))
+}
+
+/// A name in quotes, or in angle brackets, which may nest.
+fn enclosed(scanner: &mut Scanner) -> Result<String> {
+    let rest = scanner.rest();
+    if !rest.starts_with(['"', '<']) {
+        return Err(scanner.expected("a name in quotes"));
+    }
+    let (is_quoted, mut open, mut name) = (rest.starts_with('"'), 1, String::new());
+    let mut chars = rest[1..].chars();
+    while let Some(c) = chars.next() {
+        let escapes = [("\"", "\""), ("\\", "\\\\"), ("\n", ""), ("\r\n", "")];
+        match (c, is_quoted) {
+            ('\\', true)
+                if let Some((written, meant)) =
+                    escapes.iter().find(|own| chars.as_str().starts_with(own.0)) =>
+            {
+                chars.nth(written.len() - 1);
+                name += meant;
+                continue;
+            }
+            ('"', true) | ('>', false) => open -= 1,
+            ('<', false) => open += 1,
+            _ => {}
+        }
+        if open == 0 {
+            scanner.take(&rest[..rest.len() - chars.as_str().len()]);
+            return Ok(name);
+        }
+        name.push(c);
+    }
+    Err(scanner.error(scanner.place(), "this name is not closed"))
+}
+
+struct Reader<'r, 'b> {
+    builder: &'r mut GraphBuilder<'b>,
+    /// The vertices of each subgraph. The graph itself is the first, and its own are not listed.
+    members: Vec<Vec<u32>>,
+    /// A subgraph that is named again within the same parent is the same one.
+    named: HashMap<(usize, String), usize>,
+}
+
+impl Reader<'_, '_> {
+    /// Reads to after the closing brace.
+    fn statements(&mut self, scanner: &mut Scanner, subgraph: usize) -> Result<()> {
+        let (mut tails, mut heads) = (Vec::new(), Vec::new());
+        while !take(scanner, "}")? {
+            if scanner.rest().is_empty() {
+                return Err(scanner.expected("`}`"));
+            }
+            let is_default = keyword(scanner, "node")?
+                || keyword(scanner, "edge")?
+                || keyword(scanner, "graph")?;
+            if !is_default && self.operand(scanner, subgraph, &mut tails, true)? {
+                while take(scanner, "->")? {
+                    self.operand(scanner, subgraph, &mut heads, false)?;
+                    itertools::iproduct!(&tails, &heads)
+                        .try_for_each(|(&from, &to)| self.builder.edge(from, to))?;
+                    std::mem::swap(&mut tails, &mut heads);
+                }
+                if scanner.rest().starts_with("--") {
+                    return Err(
+                        scanner.error(scanner.place(), "an edge needs a direction; write `->`")
+                    );
+                }
+            }
+            self.attributes(scanner)?;
+            take(scanner, ";")?;
+        }
+        Ok(())
+    }
+
+    /// Puts the vertices of a list or a subgraph into `vertices`. Says no if it was an attribute instead.
+    fn operand(
+        &mut self,
+        scanner: &mut Scanner,
+        parent: usize,
+        vertices: &mut Vec<u32>,
+        starts_statement: bool,
+    ) -> Result<bool> {
+        vertices.clear();
+        if keyword(scanner, "subgraph")? || scanner.rest().starts_with('{') {
+            let (title, new) = (name(scanner)?, self.members.len());
+            let own =
+                title.map_or(new, |title| *self.named.entry((parent, title.into())).or_insert(new));
+            self.members.resize(new.max(own + 1), Vec::new());
+            expect(scanner, "{")?;
+            scanner.nested(|scanner| self.statements(scanner, own))?;
+            self.members[own].sort_unstable();
+            self.members[own].dedup();
+            vertices.extend(&self.members[own]);
+        } else {
+            while vertices.is_empty() || take(scanner, ",")? {
+                let name = expect_name(scanner)?;
+                if starts_statement && vertices.is_empty() && take(scanner, "=")? {
+                    return expect_name(scanner).map(|_| false);
+                }
+                vertices.push(self.builder.vertex(&name)?);
+                while take(scanner, ":")? {
+                    expect_name(scanner)?;
+                }
+            }
+        }
+        if parent > 0 {
+            self.builder.charge.extend(&mut self.members[parent], vertices)?;
+        }
+        Ok(true)
+    }
+
+    fn attributes(&mut self, scanner: &mut Scanner) -> Result<()> {
+        while take(scanner, "[")? {
+            while !take(scanner, "]")? {
+                let key = expect_name(scanner)?;
+                expect(scanner, "=")?;
+                let (value, remarks) = (expect_name(scanner)?, &mut self.builder.graph.remarks);
+                if key == "dir" && value != "forward" && remarks.is_empty() {
+                    remarks.push(format!(
+                        "`dir={value}` changes only the drawing; a move goes the way of `->`"
+                    ));
+                }
+                let _ = take(scanner, ",")? || take(scanner, ";")?;
+            }
+        }
+        Ok(())
+    }
+}

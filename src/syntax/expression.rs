@@ -1,0 +1,259 @@
+//! Expressions. Operators bind as in Python, with `xor` for its `^`, and `=>` and `<=>` looser than all.
+
+use num_bigint::BigInt;
+
+use super::choose;
+use super::number::literal;
+use super::scanner::Scanner;
+use crate::error::{Error, Result};
+use crate::expression::{Binary, Comparison, Expression, Unary};
+use crate::words::{counted, joined};
+
+/// It bounds the depth of the tree, which evaluation recurses over.
+const MOST_OPERANDS: usize = 1000;
+
+/// Words that no heap or variable may be called.
+pub const KEYWORDS: [&str; 8] = ["and", "or", "not", "xor", "if", "else", "for", "in"];
+
+/// From the loosest to the tightest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Equivalence,
+    Implication,
+    Conditional,
+    Or,
+    And,
+    Not,
+    Comparison,
+    BitOr,
+    Xor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Sign,
+}
+
+/// Each with its level and that of its right operand. A sign comes before any that it starts with.
+const INFIX: [(&str, Binary, Level, Level); 15] = [
+    ("<=>", Binary::Equivalent, Level::Equivalence, Level::Implication),
+    ("=>", Binary::Implies, Level::Implication, Level::Implication),
+    ("or", Binary::Or, Level::Or, Level::And),
+    ("and", Binary::And, Level::And, Level::Not),
+    ("|", Binary::BitOr, Level::BitOr, Level::Xor),
+    ("xor", Binary::Xor, Level::Xor, Level::BitAnd),
+    ("&", Binary::BitAnd, Level::BitAnd, Level::Shift),
+    ("<<", Binary::ShiftLeft, Level::Shift, Level::Sum),
+    (">>", Binary::ShiftRight, Level::Shift, Level::Sum),
+    ("+", Binary::Add, Level::Sum, Level::Product),
+    ("-", Binary::Subtract, Level::Sum, Level::Product),
+    ("*", Binary::Multiply, Level::Product, Level::Sign),
+    ("//", Binary::Divide, Level::Product, Level::Sign),
+    ("/", Binary::Divide, Level::Product, Level::Sign),
+    ("%", Binary::Remainder, Level::Product, Level::Sign),
+];
+
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::Unequal),
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+];
+
+#[derive(Clone, Copy)]
+enum Function {
+    OfOne(Unary),
+    OfSeveral(Binary),
+}
+
+const FUNCTIONS: [(&str, Function); 8] = [
+    ("min", Function::OfSeveral(Binary::Min)),
+    ("max", Function::OfSeveral(Binary::Max)),
+    ("gcd", Function::OfSeveral(Binary::Gcd)),
+    ("abs", Function::OfOne(Unary::Abs)),
+    ("isqrt", Function::OfOne(Unary::Isqrt)),
+    ("isprime", Function::OfOne(Unary::Isprime)),
+    ("bitlen", Function::OfOne(Unary::Bitlen)),
+    ("popcount", Function::OfOne(Unary::Popcount)),
+];
+
+/// The names that an expression may use.
+#[derive(Clone, Copy)]
+pub enum Scope<'n> {
+    Names(&'n [String]),
+    /// Any at all, for a first pass that only finds where an expression ends.
+    Any,
+}
+
+pub fn expression(scanner: &mut Scanner, scope: Scope) -> Result<Expression> {
+    Parser { scope, operands: 0 }.whole(scanner)
+}
+
+/// The value of an expression that has no variable.
+pub fn constant(scanner: &mut Scanner) -> Result<BigInt> {
+    let place = scanner.place();
+    expression(scanner, Scope::Names(&[]))?.evaluate(&[]).map_err(|error| scanner.at(place, error))
+}
+
+struct Parser<'n> {
+    scope: Scope<'n>,
+    operands: usize,
+}
+
+impl Parser<'_> {
+    fn whole(&mut self, scanner: &mut Scanner) -> Result<Expression> {
+        self.inner(scanner, Level::Equivalence)
+    }
+
+    fn inner(&mut self, scanner: &mut Scanner, least: Level) -> Result<Expression> {
+        Ok(scanner.nested(|scanner| self.from(scanner, least))?.0)
+    }
+
+    /// An expression whose operators bind at least as tightly as `least`, and the level of its outermost.
+    fn from(&mut self, scanner: &mut Scanner, least: Level) -> Result<(Expression, Level)> {
+        let (mut left, mut left_level) = match least <= Level::Not && scanner.take_word("not") {
+            true => {
+                (Expression::Unary(Unary::Not, self.inner(scanner, Level::Not)?.into()), Level::Not)
+            }
+            false => (self.signed(scanner)?, Level::Sign),
+        };
+        loop {
+            let (place, mut ahead) = (scanner.place(), scanner.clone());
+            if let Some(&(_, operator, level, next)) =
+                INFIX.iter().find(|own| ahead.take_token(own.0))
+            {
+                if level < least {
+                    return Ok((left, left_level));
+                }
+                *scanner = ahead;
+                let (right, right_level) = scanner.nested(|scanner| self.from(scanner, next))?;
+                let is_arithmetic = |level| (Level::Sum..=Level::Product).contains(&level);
+                if (Level::BitOr..=Level::Shift).contains(&level)
+                    && (is_arithmetic(left_level) || is_arithmetic(right_level))
+                {
+                    let message = "arithmetic beside a bit operator needs parentheses, as in `a + (b xor c)` or `(a + b) xor c`";
+                    return Err(scanner.error(place, message));
+                }
+                (left, left_level) = (Expression::binary(operator, left, right), level);
+            } else if least <= Level::Comparison
+                && left_level > Level::Comparison
+                && let Some(comparison) = self.comparison(scanner, &left)?
+            {
+                (left, left_level) = (comparison, Level::Comparison);
+            } else if least <= Level::Conditional
+                && let Some(condition) = self.condition(scanner)?
+            {
+                let operands = [left, condition, self.inner(scanner, Level::Conditional)?];
+                (left, left_level) = (Expression::Conditional(operands.into()), Level::Conditional);
+            } else if scanner.rest().starts_with('=') {
+                return Err(scanner.error(place, "to compare two numbers, write `==`"));
+            } else {
+                return Ok((left, left_level));
+            }
+        }
+    }
+
+    fn comparison(
+        &mut self,
+        scanner: &mut Scanner,
+        first: &Expression,
+    ) -> Result<Option<Expression>> {
+        let mut rest = Vec::new();
+        while !scanner.rest().starts_with("<=>")
+            && let Some((_, comparison)) = COMPARISONS.iter().find(|own| scanner.take(own.0))
+        {
+            rest.push((*comparison, self.inner(scanner, Level::BitOr)?));
+        }
+        Ok((!rest.is_empty()).then(|| Expression::Chain(first.clone().into(), rest)))
+    }
+
+    /// Takes `if CONDITION else`. Without the `else`, the `if` is a clause of a rule and is left.
+    fn condition(&mut self, scanner: &mut Scanner) -> Result<Option<Expression>> {
+        let (mut ahead, operands) = (scanner.clone(), self.operands);
+        if !ahead.take_word("if") {
+            return Ok(None);
+        }
+        let condition = self.inner(&mut ahead, Level::Or)?;
+        if !ahead.take_word("else") {
+            self.operands = operands;
+            return Ok(None);
+        }
+        *scanner = ahead;
+        Ok(Some(condition))
+    }
+
+    fn signed(&mut self, scanner: &mut Scanner) -> Result<Expression> {
+        let place = scanner.place();
+        self.operands += 1;
+        if self.operands > MOST_OPERANDS {
+            let message = format!("an expression may have at most {MOST_OPERANDS} operands");
+            return Err(scanner.too_large(place, message));
+        }
+        for (sign, operator) in
+            [("-", Some(Unary::Negate)), ("~", Some(Unary::Invert)), ("+", None)]
+        {
+            if scanner.take(sign) {
+                let operand = self.inner(scanner, Level::Sign)?;
+                return Ok(operator
+                    .into_iter()
+                    .fold(operand, |x, sign| Expression::Unary(sign, x.into())));
+            }
+        }
+        let is_literal = scanner.rest().starts_with(|c: char| c.is_ascii_digit());
+        let base =
+            if is_literal { Expression::Number(literal(scanner)?) } else { self.atom(scanner)? };
+        if !is_literal && scanner.rest().starts_with('^') {
+            let message = "`^` is a power only after a literal number; write `xor` or `**`";
+            return Err(scanner.error(scanner.place(), message));
+        }
+        if scanner.take("**") || scanner.take("^") {
+            return Ok(Expression::binary(Binary::Power, base, self.inner(scanner, Level::Sign)?));
+        }
+        Ok(base)
+    }
+
+    fn atom(&mut self, scanner: &mut Scanner) -> Result<Expression> {
+        if scanner.take("(") {
+            let inner = self.whole(scanner)?;
+            scanner.expect(")")?;
+            return Ok(inner);
+        }
+        let (place, before) = (scanner.place(), scanner.clone());
+        let is_free = |name: &&str| !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let name = scanner.take_name().filter(is_free);
+        let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
+        if !scanner.take("(") {
+            return self.variable(name).map_err(|error| scanner.at(place, error));
+        }
+        let function = choose("function", name, &FUNCTIONS)
+            .map_err(|message| scanner.error(place, message))?;
+        let mut arguments = scanner.list(")", |scanner| self.whole(scanner))?;
+        let (count, first) = (arguments.len(), arguments.remove(0));
+        let wanted = match function {
+            Function::OfOne(operator) if count == 1 => {
+                return Ok(Expression::Unary(operator, first.into()));
+            }
+            Function::OfSeveral(operator) if count > 1 => {
+                return Ok(arguments
+                    .into_iter()
+                    .fold(first, |x, y| Expression::binary(operator, x, y)));
+            }
+            Function::OfOne(_) => "one number",
+            Function::OfSeveral(_) => "two numbers or more",
+        };
+        let given = counted(count as u64, "number");
+        Err(scanner.error(place, format!("`{name}` takes {wanted}, but has {given}")))
+    }
+
+    fn variable(&self, name: &str) -> Result<Expression> {
+        let Scope::Names(names) = self.scope else { return Ok(Expression::Number(BigInt::ZERO)) };
+        let hint = match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(variable) => return Ok(Expression::Variable(variable)),
+            None if names.is_empty() => format!("`period` gives it values with --for {name}=1..9"),
+            None => format!("the names here are {}", joined(names, ", ")),
+        };
+        Err(Error::bad_input(format!("unknown name `{name}`; {hint}")))
+    }
+}

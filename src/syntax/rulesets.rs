@@ -1,0 +1,336 @@
+//! The rulesets that have a name, and their arguments.
+
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::expression::constant;
+use super::scanner::Scanner;
+use super::{choose, files, rule};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Tree;
+use crate::game::rulesets::{
+    Family, HEAP_LIMIT, Octal, Ruleset, Series, Sets, Shared, Subtraction, Vector, VectorSet,
+    binomial,
+};
+use crate::words::joined;
+
+const MOST_NIM_HEAPS: usize = 1_000_000;
+/// Of a ruleset but `aux`.
+pub const MOST_HEAPS: usize = 1000;
+/// The most numbers that a short text may stand for.
+const MOST_EXPANDED: usize = 1_000_000;
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub struct Entry {
+    /// How it is written.
+    pub form: &'static str,
+    pub heaps: &'static str,
+    /// It completes "a move …".
+    pub moves: &'static str,
+    /// A game, and a position of it.
+    pub example: [&'static str; 2],
+    reader: Reader,
+}
+
+enum Reader {
+    /// It takes no arguments.
+    Plain(fn() -> Ruleset),
+    /// Reads its arguments and the closing parenthesis, and gives them as they are to be shown.
+    Arguments(fn(&mut Scanner, &Budget) -> Result<(String, Ruleset)>),
+    Own(fn(&mut Scanner) -> Result<Tree>),
+}
+
+const fn entry([form, heaps, moves, game, position]: [&'static str; 5], reader: Reader) -> Entry {
+    Entry { form, heaps, moves, example: [game, position], reader }
+}
+
+#[rustfmt::skip]
+pub static RULESETS: [Entry; 20] = [
+    entry(["nim", "1", "lowers the heap", "nim", "3 5 7"],
+        Reader::Own(|_| Ok(Tree::Nim))),
+    entry(["aux", "1 + any", "lowers the first heap, one of the others, or both", "aux", "1 5 6"],
+        Reader::Own(auxiliary)),
+    entry(["sub(SET)", "1", "takes an amount in the set: numbers, ranges, squares, cubes, primes, fibonacci, triangular, powers(b)", "sub(1,3,4)", "100"],
+        Reader::Arguments(|scanner, _| subtraction(scanner, false))),
+    entry(["allbut(SET)", "1", "takes any amount that is not in the set", "allbut(2,3)", "100"],
+        Reader::Arguments(|scanner, _| subtraction(scanner, true))),
+    entry(["octal(CODE)", "1", "takes tokens and leaves up to two heaps, as the code says", "octal(.137)", "100"],
+        Reader::Arguments(octal)),
+    entry(["kayles", "1", "is one of octal(.77)", "kayles", "7 11"],
+        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 7, 7])))),
+    entry(["dawson", "1", "is one of octal(.137)", "dawson", "10^18"],
+        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 1, 3, 7])))),
+    entry(["officers", "1", "is one of octal(.6)", "officers", "1000"],
+        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 6])))),
+    entry(["treblecross", "1", "is one of octal(.007)", "treblecross", "1000"],
+        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 0, 0, 7])))),
+    entry(["grundy", "1", "splits the heap into two unequal parts", "grundy", "1000"],
+        Reader::Plain(|| Ruleset::Octal(Octal::grundy()))),
+    entry(["wythoff", "2", "lowers one heap, or both equally", "wythoff", "10 20"],
+        Reader::Plain(|| Ruleset::Vectors(VectorSet::wythoff()))),
+    entry(["vectors(VECTOR,…)", "any", "subtracts a vector, or any positive multiple of one marked *", "vectors((1,0)*, (0,1)*, (2,-1))", "10 20"],
+        Reader::Arguments(vectors)),
+    entry(["moore(n,k)", "n", "lowers at most k heaps", "moore(4,2)", "3 5 6 9"],
+        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, true)))),
+    entry(["exact(n,k)", "n", "lowers exactly k heaps", "exact(4,2)", "3 5 6 9"],
+        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, false)))),
+    entry(["slow(n,k)", "n", "takes one token from each of exactly k heaps", "slow(3,2)", "3 5 6"],
+        Reader::Arguments(|scanner, _| of_sizes(scanner, slow))),
+    entry(["circular(n,k)", "n", "lowers any of k neighbouring heaps on a circle", "circular(5,2)", "3 5 6 9 2"],
+        Reader::Arguments(|scanner, _| of_sizes(scanner, circular))),
+    entry(["simplicial(SET,…)", "largest index", "lowers any non-empty subset of one of the sets", "simplicial({1,2},{2,3},{3,4})", "3 5 6 9"],
+        Reader::Arguments(|scanner, _| sets(scanner, true))),
+    entry(["hypergraph(SET,…)", "largest index", "lowers every heap of one of the sets", "hypergraph({1,2},{2,3})", "3 5 6"],
+        Reader::Arguments(|scanner, _| sets(scanner, false))),
+    entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
+        Reader::Arguments(|scanner, _| rule::rule(scanner))),
+    entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list", "graph(moves.dot)", "start"],
+        Reader::Arguments(graph)),
+];
+
+impl Entry {
+    pub fn name(&self) -> &'static str {
+        self.form.split('(').next().unwrap_or_default()
+    }
+
+    /// Reads whatever follows the name.
+    pub(super) fn read(&self, scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
+        let name = self.name();
+        match self.reader {
+            Reader::Own(read) => read(scanner),
+            Reader::Plain(ruleset) => Ok(Tree::Named(name.to_string(), ruleset().into())),
+            Reader::Arguments(read) if scanner.take("(") => {
+                let (arguments, ruleset) = read(scanner, budget)?;
+                Ok(Tree::Named(format!("{name}({arguments})"), ruleset.into()))
+            }
+            Reader::Arguments(_) => {
+                Err(scanner.expected(format!("`(`, as in `{}`", self.example[0])))
+            }
+        }
+    }
+}
+
+/// A count. Below the range it is a mistake, and above it too large.
+fn count(scanner: &mut Scanner, noun: &str, range: RangeInclusive<usize>) -> Result<usize> {
+    let (place, number) = (scanner.place(), constant(scanner)?);
+    if number < BigInt::from(*range.start()) {
+        return Err(scanner.error(place, format!("{noun} must be at least {}", range.start())));
+    }
+    let count = number.to_usize().filter(|count| range.contains(count));
+    count.ok_or_else(|| scanner.too_large(place, format!("{noun} may be at most {}", range.end())))
+}
+
+fn auxiliary(scanner: &mut Scanner) -> Result<Tree> {
+    if !scanner.take("(") {
+        return Ok(Tree::Auxiliary(None));
+    }
+    let nim_heaps = count(scanner, "the number of Nim heaps", 0..=MOST_NIM_HEAPS)?;
+    scanner.expect(")")?;
+    Ok(Tree::Auxiliary(Some(nim_heaps)))
+}
+
+fn amount(scanner: &mut Scanner) -> Result<BigUint> {
+    let place = scanner.place();
+    let amount = constant(scanner)?.to_biguint().filter(|amount| amount.bits() > 0);
+    let message = "an amount must be at least 1, or play could go on for ever";
+    amount.ok_or_else(|| scanner.error(place, message))
+}
+
+fn subtraction(scanner: &mut Scanner, all_but: bool) -> Result<(String, Ruleset)> {
+    let (mut ranges, mut series, place) = (Vec::new(), Vec::new(), scanner.place());
+    let is_braced = scanner.take("{");
+    let shown = scanner.list(if is_braced { "}" } else { ")" }, |scanner| {
+        named_series(scanner, &mut series)?.map_or_else(|| amounts(scanner, &mut ranges), Ok)
+    })?;
+    if is_braced {
+        scanner.expect(")")?;
+    }
+    if series.contains(&Series::Primes) && ranges.iter().any(|range| range.end.bits() > 62) {
+        return Err(scanner.too_large(place, "beside `primes`, an amount must be below 2^62"));
+    }
+    Ok((joined(shown, ","), Ruleset::Subtraction(Subtraction::new(ranges, series, all_but))))
+}
+
+/// Adds the series that is named next, if one is, and gives it as it is to be shown.
+fn named_series(scanner: &mut Scanner, all: &mut Vec<Series>) -> Result<Option<String>> {
+    const NAMED: [(&str, Option<Series>); 6] = [
+        ("squares", Some(Series::Squares)),
+        ("cubes", Some(Series::Cubes)),
+        ("primes", Some(Series::Primes)),
+        ("fibonacci", Some(Series::Fibonacci)),
+        ("triangular", Some(Series::Triangular)),
+        ("powers", None),
+    ];
+    let (place, mut ahead) = (scanner.place(), scanner.clone());
+    let Some(name) = ahead.take_name() else { return Ok(None) };
+    let series = match choose("set", name, &NAMED) {
+        Ok(series) => series,
+        // These are a function and a variable, which an expression knows more of.
+        Err(_) if ahead.rest().starts_with('(') || name.len() < 3 => return Ok(None),
+        Err(message) => return Err(scanner.error(place, message)),
+    };
+    *scanner = ahead;
+    if let Some(series) = series {
+        all.push(series);
+        return Ok(Some(name.to_lowercase()));
+    }
+    scanner.expect("(")?;
+    let place = scanner.place();
+    let base = constant(scanner)?.to_biguint().filter(|base| base.bits() > 1);
+    let base = base.ok_or_else(|| scanner.error(place, "the base must be at least 2"))?;
+    scanner.expect(")")?;
+    all.push(Series::Powers(base.clone()));
+    Ok(Some(format!("powers({base})")))
+}
+
+/// Adds a number or a range, and gives it as it is to be shown.
+fn amounts(scanner: &mut Scanner, all: &mut Vec<Range<BigUint>>) -> Result<String> {
+    let (place, first) = (scanner.place(), amount(scanner)?);
+    if !scanner.take("..") {
+        all.push(first.clone()..&first + 1u8);
+        return Ok(first.to_string());
+    }
+    scanner.take("=");
+    if scanner.rest().starts_with([')', ',', '}']) {
+        return Err(
+            scanner.error(place, "the range has no end; `allbut` takes all but some amounts")
+        );
+    }
+    let last = amount(scanner)?;
+    if last < first {
+        return Err(scanner.error(place, "the range is empty: it ends before it starts"));
+    }
+    if !scanner.take(":") {
+        all.push(first.clone()..&last + 1u8);
+        return Ok(format!("{first}..{last}"));
+    }
+    let step = amount(scanner)?;
+    let steps = ((&last - &first) / &step).to_usize();
+    let fits = |steps: &usize| {
+        steps.saturating_mul(1 + last.bits() as usize / 64).saturating_add(all.len())
+            < MOST_EXPANDED
+    };
+    let steps = steps.filter(fits).ok_or_else(|| {
+        scanner.too_large(place, "ranges with a step may have at most a million amounts")
+    })?;
+    all.extend((0..=steps).map(|number| &first + &step * number).map(|own| own.clone()..own + 1u8));
+    Ok(format!("{first}..{last}:{step}"))
+}
+
+fn octal(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
+    let place = scanner.place();
+    let code = scanner.take_while(|c| c.is_ascii_digit() || c == '.');
+    let digits = match code.split_once('.') {
+        _ if code.len() < 2 && code.starts_with('.') => Err("a code has digits, as in `.137`"),
+        None => Err("a code needs its dot, as in `.137` or `4.7`"),
+        Some((_, after)) if after.contains(['8', '9', '.']) => {
+            Err("after its dot, a code has only the digits 0 to 7")
+        }
+        Some((before @ ("" | "0" | "4"), after)) => Ok(format!("{before:0>1}{after}")),
+        Some(_) => Err("before its dot, a code has 0, 4 or nothing"),
+    };
+    let digits = digits.map_err(|message| scanner.error(place, message))?;
+    scanner.expect(")")?;
+    let octal = Octal::new(digits.bytes().map(|digit| digit - b'0').collect());
+    Ok((code.to_string(), Ruleset::Octal(octal)))
+}
+
+fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
+    let entry = |scanner: &mut Scanner| {
+        let place = scanner.place();
+        let entry = constant(scanner)?.to_i64().filter(|entry| entry.unsigned_abs() < HEAP_LIMIT);
+        entry.ok_or_else(|| scanner.too_large(place, "an entry must be within 2^62 of 0"))
+    };
+    let (start, mut heaps) = (scanner.place(), None);
+    let vectors =
+        scanner.list(")", |scanner| {
+            let place = scanner.place();
+            scanner.expect("(")?;
+            let entries = scanner.list(")", entry)?;
+            match (*heaps.get_or_insert(entries.len()), entries.len()) {
+                (_, own) if own > MOST_HEAPS => Err(scanner
+                    .too_large(place, format!("a vector may have at most {MOST_HEAPS} entries"))),
+                (first, own) if first != own => Err(scanner.error(
+                    place,
+                    format!("this vector is of length {own}, but the first is of {first}"),
+                )),
+                _ => Ok(Vector { entries, repeats: scanner.take("*") }),
+            }
+        })?;
+    let shown = joined(&vectors, ", ");
+    let set = VectorSet::new(vectors[0].entries.len(), vectors).checked();
+    Ok((shown, Ruleset::Vectors(set.map_err(|error| scanner.at(start, error))?)))
+}
+
+/// Reads `n,k`. `ruleset` gives none if it would be too large.
+fn of_sizes(
+    scanner: &mut Scanner,
+    ruleset: fn(usize, usize) -> Option<Ruleset>,
+) -> Result<(String, Ruleset)> {
+    let heaps = count(scanner, "the number of heaps", 1..=MOST_HEAPS)?;
+    scanner.expect(",")?;
+    let place = scanner.place();
+    let size = constant(scanner)?.to_usize().filter(|size| (1..=heaps).contains(size));
+    let size =
+        size.ok_or_else(|| scanner.error(place, format!("k must be from 1 to n = {heaps}")))?;
+    scanner.expect(")")?;
+    let ruleset = ruleset(heaps, size)
+        .ok_or_else(|| scanner.too_large(place, "there are too many ways to choose the heaps"))?;
+    Ok((format!("{heaps},{size}"), ruleset))
+}
+
+fn every(heaps: usize, size: usize, subsets: bool) -> Option<Ruleset> {
+    Some(Ruleset::Sets(Sets { heaps, family: Family::Every(size), subsets }))
+}
+
+fn slow(heaps: usize, size: usize) -> Option<Ruleset> {
+    let vector = |set: Vec<usize>| Vector {
+        entries: (0..heaps).map(|heap| set.binary_search(&heap).is_ok().into()).collect(),
+        repeats: false,
+    };
+    let vectors = (0..heaps).combinations(size).map(vector);
+    (binomial(heaps, size) * heaps as f64 <= MOST_EXPANDED as f64)
+        .then(|| Ruleset::Vectors(VectorSet::new(heaps, vectors.collect())))
+}
+
+fn circular(heaps: usize, size: usize) -> Option<Ruleset> {
+    let arcs = (0..heaps).map(|first| (first..first + size).map(|heap| heap % heaps).collect());
+    Some(Ruleset::Sets(Sets::listed(heaps, arcs, true)))
+}
+
+fn sets(scanner: &mut Scanner, subsets: bool) -> Result<(String, Ruleset)> {
+    let sets: Vec<BTreeSet<_>> = scanner.list(")", |scanner| {
+        scanner.expect("{")?;
+        let index = |scanner: &mut Scanner| count(scanner, "a heap's index", 1..=MOST_HEAPS);
+        Ok(scanner.list("}", index)?.into_iter().collect())
+    })?;
+    let shown = joined(sets.iter().map(|set| format!("{{{}}}", joined(set, ","))), ",");
+    let heaps = sets.iter().flatten().copied().max().unwrap_or(0);
+    let from_zero = sets.iter().map(|set| set.iter().map(|index| index - 1).collect());
+    Ok((shown, Ruleset::Sets(Sets::listed(heaps, from_zero, subsets))))
+}
+
+fn graph(scanner: &mut Scanner, budget: &Budget) -> Result<(String, Ruleset)> {
+    let place = scanner.place();
+    let path = scanner.take_quoted()?.unwrap_or_else(|| {
+        // A name such as `moves (1).csv` has parentheses of its own.
+        let open = std::cell::Cell::new(1);
+        let is_inside = |c| {
+            open.set(open.get() + i32::from(c == '(') - i32::from(c == ')'));
+            open.get() > 0
+        };
+        scanner.take_while(is_inside).trim_end().to_string()
+    });
+    if path.is_empty() {
+        return Err(scanner.expected("the name of a file"));
+    }
+    let shown = scanner.since(place).trim_end().to_string();
+    scanner.expect(")")?;
+    Ok((shown, Ruleset::Graph(Shared(files::read_graph(Path::new(&path), budget)?.into()))))
+}

@@ -1,0 +1,281 @@
+//! Games of one heap, and their periods.
+
+use std::ops::RangeInclusive;
+
+use grundy::{BigUint, ErrorKind, Method, Periodicity, Quantity, Solver, Target};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::definition::Rules;
+use crate::engines::MACHINES;
+use crate::periods::{least_period, numbers};
+use crate::{axes, cells, game, number, position, seeded, values};
+
+/// By the definition, with the xor for a split. `leaves` gives the two heaps after each move.
+fn plain(count: usize, leaves: impl Fn(usize, &mut dyn FnMut(usize, usize))) -> Vec<u64> {
+    let mut values: Vec<u64> = Vec::new();
+    for size in 0..count {
+        let mut seen = vec![false; 2 * size + 2];
+        leaves(size, &mut |x, y| seen[(values[x] ^ values[y]) as usize] = true);
+        values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
+    }
+    values
+}
+
+fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
+    plain(count, |size, leave| {
+        for (left, digit) in (0..=size).rev().zip(digits) {
+            let lessers = if digit & 4 == 4 { 0..=left / 2 } else { 0..=0 };
+            lessers
+                .filter(|&x| digit >> (x.min(1) + left.min(1)) & 1 == 1)
+                .for_each(|x| leave(x, left - x));
+        }
+    })
+}
+
+fn plain_subtraction(count: usize, is_amount: impl Fn(usize) -> bool) -> Vec<u64> {
+    let amounts: Vec<_> = (1..count).filter(|&amount| is_amount(amount)).collect();
+    plain(count, |size, leave| {
+        amounts
+            .iter()
+            .take_while(|&&amount| amount <= size)
+            .for_each(|amount| leave(0, size - amount))
+    })
+}
+
+fn period(solver: &Solver, text: &str, ranges: &str, quantity: Quantity) -> Periodicity {
+    solver.periods(&game(text), &axes(ranges), quantity).unwrap().remove(0)
+}
+
+/// Holds the proved periods of the last, open heap against terms that go far past their proof.
+fn assert_proofs_hold(text: &str, fixed: &str, terms: impl Fn(usize) -> Vec<u64>) -> bool {
+    let solver = Solver::new().period_limit(1500.try_into().unwrap());
+    let row = period(&solver, text, &format!("{fixed} 0.."), Quantity::Value);
+    if row.proved {
+        let terms = terms(4 * row.searched as usize + 100);
+        assert_eq!(numbers(&row), least_period(&terms), "{text} {fixed}");
+        let outcomes: Vec<_> = terms.iter().map(|value| *value.min(&1)).collect();
+        let outcome = period(&solver, text, &format!("{fixed} 0.."), Quantity::Outcome);
+        assert_eq!(
+            (numbers(&outcome), outcome.proved),
+            (least_period(&outcomes), true),
+            "{text} {fixed}"
+        );
+        let (_, length, saltus) = numbers(&row).unwrap();
+        let far = position(&format!("{fixed} {length}*10^25+{}", terms.len() - 1));
+        let expected = number(&format!("{saltus}*10^25+{}", terms[terms.len() - 1]));
+        assert_eq!(Solver::new().value(&game(text), &far).unwrap(), expected, "{text} {fixed}");
+    }
+    row.proved
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn random_codes(rules in Rules::octal(), count in 4000..7000usize, machine in any::<Index>()) {
+        let Rules::Octal(digits) = &rules else { unreachable!() };
+        let expected = plain_octal(digits, count);
+        // With no period to lean on, every value comes from the engine.
+        let unproved = machine.get(&MACHINES).clone().period_limit(1.try_into().unwrap());
+        for solver in [&unproved, machine.get(&MACHINES)] {
+            assert!(values(solver, &rules.to_string(), &format!("0..{}", count - 1)) == expected);
+        }
+        assert_proofs_hold(&rules.to_string(), "", |count| plain_octal(digits, count));
+    }
+
+    #[test]
+    fn random_sets(
+        ranges in prop::collection::vec((1..3000usize, prop_oneof![4 => Just(0usize), 1 => 0..4usize, 1 => 0..200usize]), 1..80),
+        shrink in 0..7usize,
+        all_but in prop::bool::weighted(0.2),
+        machine in any::<Index>(),
+    ) {
+        let ranges: Vec<RangeInclusive<usize>> = ranges.iter().map(|&(first, more)| 1 + (first >> shrink)..=1 + (first >> shrink) + (more >> shrink)).collect();
+        let set: Vec<_> = ranges.iter().map(|range| format!("{}..{}", range.start(), range.end())).collect();
+        let text = format!("{}({})", if all_but { "allbut" } else { "sub" }, set.join(","));
+        let expected = plain_subtraction(9000, |amount| ranges.iter().any(|range| range.contains(&amount)) != all_but);
+        prop_assert!(values(machine.get(&MACHINES), &text, "0..8999") == expected);
+        prop_assert!(values(machine.get(&MACHINES), &text, "8990..8999") == expected[8990..]);
+    }
+
+    #[test]
+    fn finite_sets_alone_and_beside_nim_heaps(set in prop::collection::btree_set(1..12u64, 1..5), a in 0..5u64, b in 0..4u64) {
+        let (sub, plain) = (Rules::Sub(set, false), Solver::new().shortcuts(false));
+        for (text, fixed) in [
+            (format!("{sub}"), String::new()),
+            (format!("nim + {sub}"), format!("{a}")),
+            (format!("nim | {sub}"), format!("{a}")),
+            (format!("(nim + nim) | {sub}"), format!("{a} {b}")),
+            (format!("nim | (nim + {sub})"), format!("{a} {b}")),
+            (format!("kayles + (nim | {sub})"), format!("{a} {b}")),
+        ].into_iter().step_by(1 + a as usize % 2) {
+            let is_proved = assert_proofs_hold(&text, &fixed, |count| values(&plain, &text, &format!("{fixed} 0..{}", count - 1)));
+            prop_assert!(is_proved || !fixed.is_empty());
+        }
+    }
+}
+
+#[test]
+fn long_runs_of_games_with_no_known_period() {
+    let grundy =
+        plain(20_000, |size, leave| (1..size.div_ceil(2)).for_each(|x| leave(x, size - x)));
+    let long_code = [&[0, 1][..], &[0; 700], &[4, 0, 2]].concat();
+    let codes = [&[0, 0, 0, 7][..], &[0, 1, 6, 1], &[0, 6], &[0, 0, 6], &[0, 5, 6], &long_code];
+    let octals =
+        codes.map(|digits| (Rules::Octal(digits.into()).to_string(), plain_octal(digits, 20_000)));
+    for (text, expected) in octals.into_iter().chain([("grundy".into(), grundy)]) {
+        for machine in MACHINES.iter() {
+            assert!(values(machine, &text, "0..19999") == expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn named_sets() {
+    let is_square = |n: usize| n.isqrt().pow(2) == n;
+    let is_prime = |n: usize| n > 1 && (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
+    let cases: [(&str, &dyn Fn(usize) -> bool); 9] = [
+        ("sub(squares)", &is_square),
+        ("sub(cubes)", &|n| (1..99).any(|k| k * k * k == n)),
+        ("sub(primes)", &is_prime),
+        ("sub(1,primes,squares)", &|n| is_prime(n) || is_square(n)),
+        ("sub(fibonacci)", &|n| is_square(5 * n * n + 4) || is_square(5 * n * n - 4)),
+        ("sub(triangular)", &|n| is_square(8 * n + 1)),
+        ("sub(powers(3))", &|n| 3usize.pow(20).is_multiple_of(n)),
+        ("sub(2..9000:7)", &|n| n <= 9000 && n % 7 == 2),
+        ("allbut(squares)", &|n| !is_square(n)),
+    ];
+    for (text, is_amount) in cases {
+        let expected = plain_subtraction(12_000, is_amount);
+        for machine in MACHINES.iter() {
+            assert!(values(machine, text, "0..11999") == expected, "{text}");
+        }
+        let misere = |method| values(&Solver::new().misere(true).method(method), text, "0..1500");
+        assert!(misere(Method::Automatic) == misere(Method::Definition), "{text}");
+    }
+    // Here the values are too many for sets in vectors.
+    let expected = plain_subtraction(150_000, |n| is_square(8 * n + 1));
+    assert!(
+        values(&Solver::new(), "sub(triangular)", "0..149999") == expected
+            && expected.iter().any(|&value| value > 200)
+    );
+}
+
+#[test]
+fn values_pass_sixteen_bits() {
+    assert_eq!(
+        values(&Solver::new(), "sub(1..70000)", "139999..140003"),
+        [69_998, 69_999, 70_000, 0, 1]
+    );
+    assert_eq!(values(&Solver::new(), "allbut(1)", "300000..300002"), [150_000, 150_000, 150_001]);
+}
+
+#[test]
+fn wythoff_rows() {
+    let rows = Solver::new().periods(&game("wythoff"), &axes("0..5 0.."), Quantity::Value).unwrap();
+    let expected = [(0, 1), (0, 3), (0, 3), (8, 6), (9, 12), (27, 24)];
+    let found: Vec<_> = rows.iter().map(|row| (numbers(row).unwrap(), row.proved)).collect();
+    assert_eq!(
+        found,
+        expected.map(|(preperiod, period)| ((preperiod, period, period as i64), true))
+    );
+    for b in 0..9 {
+        let terms = |count| {
+            values(&Solver::new().shortcuts(false), "wythoff", &format!("{b} 0..{}", count - 1))
+        };
+        assert!(assert_proofs_hold("wythoff", &b.to_string(), terms));
+    }
+}
+
+#[test]
+fn only_a_proof_is_called_one() {
+    let cases = [
+        // It passes the test of Guy and Smith, and breaks at heap 24.
+        ("officers", true, Quantity::Value, 22, Some((3, 0))),
+        ("sub(1,2)", true, Quantity::Value, 99, Some((3, 0))),
+        ("sub(1,2)", false, Quantity::Remoteness, 99, Some((3, 2))),
+        ("allbut(2,3)", false, Quantity::Value, 999, Some((8, 4))),
+        ("sub(powers(2))", false, Quantity::Value, 999, Some((3, 0))),
+        ("rule(n: n-1; n-2)", false, Quantity::Value, 99, Some((3, 0))),
+        ("kayles", false, Quantity::Value, 167, Some((12, 0))),
+        ("sub(1,100)", false, Quantity::Value, 100, Some((2, 0))),
+        ("grundy", false, Quantity::Value, 5000, None),
+    ];
+    for (text, misere, quantity, limit, expected) in cases {
+        let row = period(
+            &Solver::new().misere(misere).period_limit(u64::try_into(limit).unwrap()),
+            text,
+            "0..",
+            quantity,
+        );
+        let found = numbers(&row).map(|(_, period, saltus)| (period, saltus));
+        assert_eq!((found, row.proved, row.searched), (expected, false, limit), "{text}");
+    }
+    for (text, least) in [("kayles", 168), ("sub(1,100)", 201)] {
+        let proved = |limit: u64| {
+            period(
+                &Solver::new().period_limit(limit.try_into().unwrap()),
+                text,
+                "0..",
+                Quantity::Value,
+            )
+            .proved
+        };
+        assert_eq!([proved(least - 1), proved(least)], [false, true], "{text}");
+    }
+    for text in ["sub(powers(2))", "allbut(2,3)", "officers"] {
+        let error = Solver::new().value(&game(text), &position("10^30")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+    }
+}
+
+#[test]
+fn a_long_period_needs_little_memory() {
+    let row =
+        period(&Solver::new().memory(700_000), "sub(1,2000,2001,4001)", "0..", Quantity::Value);
+    let (preperiod, length, _) = numbers(&row).unwrap();
+    assert!(row.proved && row.searched > 0, "{row:?}");
+    let terms = values(
+        &Solver::new(),
+        "sub(1,2000,2001,4001)",
+        &format!("0..{}", 4 * (preperiod + length) + 9000),
+    );
+    assert!(terms[preperiod..].iter().zip(&terms[preperiod + length..]).all(|(x, y)| x == y));
+}
+
+#[test]
+fn moves_far_along_a_period() {
+    for (text, sizes) in [("kayles", 400..412), ("dawson", 500..534), ("octal(4.12)", 90..97)] {
+        for (size, value) in sizes.flat_map(|size| (0..9u8).map(move |value| (size, value))) {
+            let moves = Solver::new()
+                .moves(&game(text), &[size].into(), Target::Any)
+                .unwrap()
+                .map(Result::unwrap);
+            let table =
+                cells(&Solver::new().table(&game(text), &axes("0..600"), Quantity::Value).unwrap());
+            let worth = |option: &grundy::Position| {
+                let pieces = option.to_string();
+                pieces
+                    .trim_matches(['[', ']'])
+                    .split(',')
+                    .fold(0, |xor, piece| xor ^ table[piece.parse::<usize>().unwrap()])
+            };
+            let expected: Vec<_> = moves.filter(|option| worth(option) == u64::from(value)).collect();
+            let found = Solver::new()
+                .moves(&game(text), &[size].into(), Target::Value(value.into()))
+                .unwrap();
+            assert_eq!(
+                found.map(Result::unwrap).collect::<Vec<_>>(),
+                expected,
+                "{text} {size} to {value}"
+            );
+        }
+    }
+    let moves = Solver::new().moves(&game("kayles"), &position("10^40"), Target::WINNING).unwrap();
+    let values: Vec<_> = moves
+        .take(300)
+        .map(|option| Solver::new().value(&game("kayles"), &option.unwrap()).unwrap())
+        .collect();
+    assert_eq!(values, [BigUint::ZERO; 300]);
+}
