@@ -19,13 +19,17 @@ fn shown(arguments: &str) -> String {
     format!("`{}`", arguments.replace('>', "> /dev/null"))
 }
 
-/// Prints one row, once the two programs have been seen to agree.
 pub fn compare(arguments: &str, command: &str, word: &str) {
-    let (own, other) = (grundy(&format!("table {arguments}")), baseline(command));
+    row(arguments, command, &baseline(command), word);
+}
+
+/// Prints one row, once the two programs have been seen to agree.
+pub fn row(arguments: &str, command: &str, other: &Timing, word: &str) {
+    let own = grundy(&format!("table {arguments}"));
     if !word.is_empty() {
         assert_eq!(own.figure("sum"), other.figure(word), "{arguments}");
     }
-    let (memory, ratio) = (own.memory(), own.beside(&other));
+    let (memory, ratio) = (own.memory(), own.beside(other));
     println!("| {} | {own} | {memory} | `{command}` | {other} | {ratio} |", shown(arguments));
 }
 

@@ -3,14 +3,20 @@
 //! `cargo bench` runs every section, and `cargo bench -- NAME…` those named.
 
 mod auxiliary;
+mod games;
+mod heaps;
 mod timing;
 
-const SECTIONS: [(&str, fn()); 5] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
     ("shapes", auxiliary::shapes),
     ("theory", auxiliary::theory),
+    ("many-heaps", games::many_heaps),
+    ("search", games::search),
+    ("octal", heaps::octal),
+    ("long-runs", heaps::long_runs),
 ];
 
 fn main() {

@@ -50,6 +50,7 @@ impl fmt::Display for Timing {
 pub fn time(program: &Path, arguments: &str) -> Timing {
     let run = || {
         let mut command = Command::new(program);
+        command.current_dir(scratch());
         command.args(arguments.trim_end_matches('>').split_whitespace());
         command.stdout(if arguments.ends_with('>') { Stdio::null() } else { Stdio::piped() });
         let (start, mut output) = (Instant::now(), String::new());

@@ -147,7 +147,7 @@ impl Parser<'_> {
             {
                 let operands = [left, condition, self.inner(scanner, Level::Conditional)?];
                 (left, left_level) = (Expression::Conditional(operands.into()), Level::Conditional);
-            } else if scanner.rest().starts_with('=') {
+            } else if scanner.rest().starts_with('=') && !scanner.rest().starts_with("==") {
                 return Err(scanner.error(place, "to compare two numbers, write `==`"));
             } else {
                 return Ok((left, left_level));
@@ -175,13 +175,21 @@ impl Parser<'_> {
         if !ahead.take_word("if") {
             return Ok(None);
         }
-        let condition = self.inner(&mut ahead, Level::Or)?;
+        let mut again = ahead.clone();
+        let condition = self.inner(&mut ahead, Level::Or);
+        // A clause may use a name that is not yet in scope.
+        if condition.is_err() && matches!(self.scope, Scope::Names(_)) {
+            Parser { scope: Scope::Any, operands }.inner(&mut again, Level::Or)?;
+            ahead = again;
+        } else if let Err(error) = condition {
+            return Err(error);
+        }
         if !ahead.take_word("else") {
             self.operands = operands;
             return Ok(None);
         }
         *scanner = ahead;
-        Ok(Some(condition))
+        condition.map(Some)
     }
 
     fn signed(&mut self, scanner: &mut Scanner) -> Result<Expression> {

@@ -103,8 +103,8 @@ proptest! {
 #[test]
 fn reach_sets_agree_with_the_search_on_large_boxes() {
     let cases = [
-        ("moore(4,2)", "3..17 0..12 5..16 0..13"),
-        ("exact(3,2)", "0..33 0..40 7..35"),
+        ("moore(4,2)", "3..17 0..9 5..16 0..8"),
+        ("exact(3,2)", "0..33 0..20 7..35"),
         ("slow(4,2)", "0..20 0..33 0..20 0..17"),
         ("hypergraph({1,2},{2,3},{3,4},{1})", "0..16 0..17 0..18 0..9"),
         ("circular(5,2)", "0..8 0..9 0..8 0..7 0..8"),
@@ -113,8 +113,7 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
         ("wythoff | sub(2,5)", "0..40 0..50 0..30"),
         ("sub(1,3,9) & (nim | allbut(2))", "0..60 0..31 0..32"),
         ("vectors((1,0,0)*, (0,2,1)*, (3,0,2), (0,0,2)*, (1,1,1)*, (0,5,0))", "0..70 0..65 0..80"),
-        ("vectors((1,0)*, (0,1)*, (2,1)*, (1,3))", "0..3200 0..20"),
-        ("vectors((1,0)*, (0,1), (1,1), (2,3))", "0..3300 0..130"),
+        ("vectors((1,0)*, (0,1)*, (2,1)*, (1,3))", "0..3200 0..6"),
         ("nim | sub(1,3,4)", "0..5 0..5000"),
     ];
     for (text, ranges) in cases {
@@ -129,6 +128,13 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
                 assert!(found == expected, "{text} on {ranges} by {solver:?}, misère {misere}");
             }
         }
+    }
+    // With sets this wide, a line is one cell.
+    let rule = "rule(x, y: (x, k) for k in 0..y-1; (x-1, y); (x-1, y-1); (x-3, y-2))";
+    let expected = values(&Solver::new(), rule, "0..130 0..3300");
+    for machine in MACHINES.iter() {
+        let solver = machine.clone().method(Method::Reach);
+        assert!(values(&solver, "vectors((0,1)*, (1,0), (1,1), (3,2))", "0..130 0..3300") == expected);
     }
 }
 

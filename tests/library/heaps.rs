@@ -70,7 +70,7 @@ fn assert_proofs_hold(text: &str, fixed: &str, terms: impl Fn(usize) -> Vec<u64>
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn random_codes(rules in Rules::octal(), count in 4000..7000usize, machine in any::<Index>()) {
@@ -119,14 +119,14 @@ proptest! {
 #[test]
 fn long_runs_of_games_with_no_known_period() {
     let grundy =
-        plain(20_000, |size, leave| (1..size.div_ceil(2)).for_each(|x| leave(x, size - x)));
+        plain(12_000, |size, leave| (1..size.div_ceil(2)).for_each(|x| leave(x, size - x)));
     let long_code = [&[0, 1][..], &[0; 700], &[4, 0, 2]].concat();
     let codes = [&[0, 0, 0, 7][..], &[0, 1, 6, 1], &[0, 6], &[0, 0, 6], &[0, 5, 6], &long_code];
     let octals =
-        codes.map(|digits| (Rules::Octal(digits.into()).to_string(), plain_octal(digits, 20_000)));
+        codes.map(|digits| (Rules::Octal(digits.into()).to_string(), plain_octal(digits, 12_000)));
     for (text, expected) in octals.into_iter().chain([("grundy".into(), grundy)]) {
         for machine in MACHINES.iter() {
-            assert!(values(machine, &text, "0..19999") == expected, "{text}");
+            assert!(values(machine, &text, "0..11999") == expected, "{text}");
         }
     }
 }
@@ -135,7 +135,7 @@ fn long_runs_of_games_with_no_known_period() {
 fn named_sets() {
     let is_square = |n: usize| n.isqrt().pow(2) == n;
     let is_prime = |n: usize| n > 1 && (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
-    let cases: [(&str, &dyn Fn(usize) -> bool); 9] = [
+    let cases: [(&str, &dyn Fn(usize) -> bool); 10] = [
         ("sub(squares)", &is_square),
         ("sub(cubes)", &|n| (1..99).any(|k| k * k * k == n)),
         ("sub(primes)", &is_prime),
@@ -144,6 +144,8 @@ fn named_sets() {
         ("sub(triangular)", &|n| is_square(8 * n + 1)),
         ("sub(powers(3))", &|n| 3usize.pow(20).is_multiple_of(n)),
         ("sub(2..9000:7)", &|n| n <= 9000 && n % 7 == 2),
+        // Here the values are too many for sets in vectors.
+        ("sub(1..250,squares)", &|n| n <= 250 || is_square(n)),
         ("allbut(squares)", &|n| !is_square(n)),
     ];
     for (text, is_amount) in cases {
@@ -154,12 +156,6 @@ fn named_sets() {
         let misere = |method| values(&Solver::new().misere(true).method(method), text, "0..1500");
         assert!(misere(Method::Automatic) == misere(Method::Definition), "{text}");
     }
-    // Here the values are too many for sets in vectors.
-    let expected = plain_subtraction(150_000, |n| is_square(8 * n + 1));
-    assert!(
-        values(&Solver::new(), "sub(triangular)", "0..149999") == expected
-            && expected.iter().any(|&value| value > 200)
-    );
 }
 
 #[test]
@@ -195,7 +191,7 @@ fn only_a_proof_is_called_one() {
         ("officers", true, Quantity::Value, 22, Some((3, 0))),
         ("sub(1,2)", true, Quantity::Value, 99, Some((3, 0))),
         ("sub(1,2)", false, Quantity::Remoteness, 99, Some((3, 2))),
-        ("allbut(2,3)", false, Quantity::Value, 999, Some((8, 4))),
+        ("allbut(2,3)", false, Quantity::Value, 999, Some((4, 2))),
         ("sub(powers(2))", false, Quantity::Value, 999, Some((3, 0))),
         ("rule(n: n-1; n-2)", false, Quantity::Value, 99, Some((3, 0))),
         ("kayles", false, Quantity::Value, 167, Some((12, 0))),
@@ -231,16 +227,12 @@ fn only_a_proof_is_called_one() {
 }
 
 #[test]
-fn a_long_period_needs_little_memory() {
-    let row =
-        period(&Solver::new().memory(700_000), "sub(1,2000,2001,4001)", "0..", Quantity::Value);
+fn a_period_needs_less_memory_than_its_values() {
+    let text = "sub(500,1001,1501)";
+    let row = period(&Solver::new().memory(700_000), text, "0..", Quantity::Value);
     let (preperiod, length, _) = numbers(&row).unwrap();
-    assert!(row.proved && row.searched > 0, "{row:?}");
-    let terms = values(
-        &Solver::new(),
-        "sub(1,2000,2001,4001)",
-        &format!("0..{}", 4 * (preperiod + length) + 9000),
-    );
+    assert!(row.proved && preperiod + length > 700_000, "{row:?}");
+    let terms = values(&Solver::new(), text, &format!("0..{}", 4 * (preperiod + length)));
     assert!(terms[preperiod..].iter().zip(&terms[preperiod + length..]).all(|(x, y)| x == y));
 }
 

@@ -75,7 +75,7 @@ fn faults_in_play_name_their_positions() {
     use ErrorKind::{BadInput, TooLarge};
     let cases = [
         (
-            "rule(n: n - 6 / (n - 2))",
+            "rule(n: n - 1 - 0 / (n - 2))",
             "5",
             BadInput,
             "division by zero, in the rule at position (2)",
