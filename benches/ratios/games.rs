@@ -14,7 +14,11 @@ pub fn many_heaps() {
     heading(&COMPARISON);
     let [forty, more] = [39, 47].map(|last| format!("0..{last} ").repeat(4) + "--summary");
     compare(&format!("moore(4,2) {forty}"), "option_scan 40 12 13 14 23 24 34", "values");
-    compare(&format!("simplicial({{1,2}},{{2,3}},{{3,4}}) {more}"), "option_scan 48 12 23 34", "values");
+    compare(
+        &format!("simplicial({{1,2}},{{2,3}},{{3,4}}) {more}"),
+        "option_scan 48 12 23 34",
+        "values",
+    );
 
     let wythoff = "wythoff 0..511 0..511 --summary";
     let plain = grundy(&format!("table {wythoff} --method definition"));

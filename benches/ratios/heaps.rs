@@ -48,7 +48,8 @@ pub fn long_runs() {
     for command in commands {
         let own = grundy(command);
         let is_table = command.starts_with("table");
-        let result = if is_table { format!("max {}", own.figure("max")) } else { own.output.trim().into() };
+        let result =
+            if is_table { format!("max {}", own.figure("max")) } else { own.output.trim().into() };
         println!("| `{command}` | {own} | {} | {result} |", own.memory());
     }
 }

@@ -104,7 +104,9 @@ impl Planner<'_> {
             let ruleset =
                 ruleset.filter(|own| context.shortcuts && heap::suits(own, context.misere));
             let heap = ruleset.map(|ruleset| job(Engine::Heap(ruleset)));
-            return Ok(heap.unwrap_or_else(|| job(Engine::Search)));
+            // Where the heaps are too many, the few that play can reach may not be.
+            let (search, fits) = (job(Engine::Search), |job: &Job| context.admit(job.cost).is_ok());
+            return Ok(heap.filter(|heap| fits(heap) || !fits(&search)).unwrap_or(search));
         }
         let is_auxiliary = shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_some());
         let sweep = || {

@@ -134,7 +134,9 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
     let expected = values(&Solver::new(), rule, "0..130 0..3300");
     for machine in MACHINES.iter() {
         let solver = machine.clone().method(Method::Reach);
-        assert!(values(&solver, "vectors((0,1)*, (1,0), (1,1), (3,2))", "0..130 0..3300") == expected);
+        assert!(
+            values(&solver, "vectors((0,1)*, (1,0), (1,1), (3,2))", "0..130 0..3300") == expected
+        );
     }
 }
 

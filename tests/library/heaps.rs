@@ -253,7 +253,8 @@ fn moves_far_along_a_period() {
                     .split(',')
                     .fold(0, |xor, piece| xor ^ table[piece.parse::<usize>().unwrap()])
             };
-            let expected: Vec<_> = moves.filter(|option| worth(option) == u64::from(value)).collect();
+            let expected: Vec<_> =
+                moves.filter(|option| worth(option) == u64::from(value)).collect();
             let found = Solver::new()
                 .moves(&game(text), &[size].into(), Target::Value(value.into()))
                 .unwrap();

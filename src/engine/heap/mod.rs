@@ -2,10 +2,12 @@
 //! `docs/engines.md` has the arguments.
 
 mod finite;
+mod mirror;
 mod planes;
 mod scattered;
 mod splits;
 mod stepper;
+mod view;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;

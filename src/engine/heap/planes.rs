@@ -7,7 +7,7 @@
 //! but then in each of its pairs one symbol is rare. That is the rare-value method, with no mask to choose.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x8};
+use fearless_simd::u64x8;
 
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
@@ -103,75 +103,95 @@ impl<'a> Planes<'a> {
         Ok(())
     }
 
-    /// Finds which totals split into two entered heaps with `target` as their symbol. The totals have the
-    /// target's parity, and their halves start at `first`, which is less than [`LANES`] before that of the
-    /// next heap. With `unequal`, it may miss some of those of value 0. It gives the number of shifts.
-    pub fn find(
-        &self,
-        level: Level,
-        target: usize,
-        first: usize,
-        unequal: bool,
-        found: &mut Found,
-    ) -> u64 {
-        // This keeps two equal heaps out.
-        let end = if unequal && target == 0 { first / 2 - 1 } else { usize::MAX };
-        dispatch!(level, simd => self.find_with(simd, target, first, end, found))
+    /// Whether few heaps have the symbol of this one, which must have been entered.
+    pub fn is_rare(&self, size: usize, value: u32) -> bool {
+        self.symbols[2 * value as usize + size % 2].halves.len() * 1000 < self.entered
     }
 
+    /// Finds which totals split into two entered heaps with `target` as their symbol. The totals have the
+    /// target's parity, and their halves start at `first`, which is less than [`LANES`] before that of the
+    /// next heap. It stops early if `is_enough` takes the numbers of totals not found and of shifts left.
     #[inline(always)]
-    fn find_with<S: Simd>(
+    pub fn find<S: Simd>(
         &self,
         simd: S,
         target: usize,
         first: usize,
-        end: usize,
+        is_enough: impl Fn(u32, usize) -> bool,
         found: &mut Found,
-    ) -> u64 {
-        const CHECKED_EVERY: usize = 16;
-        let (mut sets, mut shifts) = ([u64x8::splat(simd, 0); VECTORS], 0);
-        'pairs: for (chunk, symbols) in self.ranking.chunks(64).enumerate() {
-            // Each pair is taken once, from its commoner side. Sifting them first saves a branch on each.
-            let (mut commoner, mut count) = ([0; 64], 0);
-            for (rank, &symbol) in (64 * chunk as u32 + 1..).zip(symbols) {
-                commoner[count % 64] = symbol as usize;
-                count += usize::from(self.ranks[symbol as usize ^ target] >= rank);
-            }
-            for &symbol in &commoner[..count] {
-                let (plane, mut halves) =
-                    (&self.symbols[symbol].plane[..], &self.symbols[symbol ^ target].halves[..]);
-                if end != usize::MAX {
-                    halves = &halves[..halves.partition_point(|&half| (half as usize) < end)];
-                }
-                // Two odd heaps carry 1 into the half of their total.
-                let origin = LANES + first - (symbol & !target & 1);
-                for halves in halves.chunks(CHECKED_EVERY) {
-                    for &half in halves {
-                        let (word, bit) =
-                            ((origin - half as usize) / 64, (origin - half as usize) as u32 % 64);
-                        let words = &plane[word..][..WORDS + 1];
-                        for (vector, set) in sets.iter_mut().enumerate() {
-                            let [low, high] = [0, 1].map(|next| {
-                                u64x8::from_slice(simd, &words[8 * vector + next..][..8])
-                            });
-                            *set |= low >> bit | high << 1 << (63 - bit);
-                        }
+    ) -> Effort {
+        const CHECKED_EVERY: usize = 48;
+        const FIRST_TURN: f32 = 100.0;
+        let mut pairs = self.pairs(target, first);
+        let all: usize = pairs.iter().map(|pair| pair.halves.len()).sum();
+        let (mut sets, mut shifts, mut next_check) = ([u64x8::splat(simd, 0); VECTORS], 0, 0);
+        // A pair tends to miss the same totals again and again, so the pairs take turns, of growing length.
+        let mut share = FIRST_TURN / pairs.first().map_or(1.0, |pair| pair.count);
+        'turns: while shifts < all {
+            for Pair { plane, halves, origin, count } in &mut pairs {
+                if shifts >= next_check {
+                    found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
+                    let missing = found.iter().map(|word| word.count_zeros()).sum();
+                    if missing == 0 || is_enough(missing, all - shifts) {
+                        break 'turns;
                     }
-                    shifts += halves.len() as u64;
-                    if sets
-                        .into_iter()
-                        .fold(sets[0], |all, set| all & set)
-                        .simd_eq(u64::MAX)
-                        .all_true()
-                    {
-                        break 'pairs;
+                    next_check = shifts + CHECKED_EVERY + shifts / 16;
+                }
+                let turn;
+                (turn, *halves) = halves.split_at(halves.len().min((share * *count) as usize + 1));
+                for &half in turn {
+                    let (word, bit) =
+                        ((*origin - half as usize) / 64, (*origin - half as usize) as u32 % 64);
+                    let words = &plane[word..][..WORDS + 1];
+                    for (vector, set) in sets.iter_mut().enumerate() {
+                        let low = u64x8::from_slice(simd, &words[8 * vector..][..8]);
+                        let high = u64x8::from_slice(simd, &words[8 * vector + 1..][..8]);
+                        *set |= low >> bit | high << 1 << (63 - bit);
                     }
                 }
+                shifts += turn.len();
             }
+            pairs.retain(|pair| !pair.halves.is_empty());
+            share *= 2.0;
         }
         found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
-        shifts + self.ranking.len() as u64 / 8
+        Effort { shifts: shifts + self.ranking.len() / 4, is_complete: shifts == all }
     }
+
+    /// Each pair of symbols with this xor, about the commonest first.
+    #[inline(always)]
+    fn pairs(&self, target: usize, first: usize) -> Vec<Pair<'_>> {
+        // Sifting them first saves a branch on each.
+        let (mut commoner, mut count) = (vec![0; self.ranking.len() + 1], 0);
+        for (rank, &symbol) in (1..).zip(&self.ranking) {
+            commoner[count] = symbol;
+            count += usize::from(self.ranks[symbol as usize ^ target] >= rank);
+        }
+        let pair = |&symbol: &u32| Pair {
+            plane: &self.symbols[symbol as usize].plane,
+            count: self.symbols[symbol as usize].halves.len() as f32,
+            halves: &self.symbols[symbol as usize ^ target].halves,
+            // Two odd heaps carry 1 into the half of their total.
+            origin: LANES + first - (symbol as usize & !target & 1),
+        };
+        commoner[..count].iter().map(pair).collect()
+    }
+}
+
+struct Pair<'p> {
+    /// Of the commoner symbol, and how many heaps that has.
+    plane: &'p [u64],
+    count: f32,
+    /// Of the rarer symbol, those still to shift by.
+    halves: &'p [u32],
+    origin: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub shifts: usize,
+    /// Whether a total that was not found has no such split.
+    pub is_complete: bool,
 }
 
 /// Turns 64 values' bits for each total into each total's 64 bits: row r gets total 64·w + r in its word w.

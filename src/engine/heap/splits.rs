@@ -1,24 +1,29 @@
 //! Octal games and Grundy's game, a block of heaps at a time.
 //!
-//! The splits into two heaps from before the block come from the [`Planes`], on all threads. What is left for
-//! each heap is to seek the few values still missing among the splits that have a heap of the block itself.
+//! The splits into two heaps from before the block are *far*. The [`Planes`] give most of their values, and the
+//! [`Mirror`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
+//! few values among the *near* splits, which have a heap of the block itself.
 
-use std::ops::BitXor;
-
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::planes::{Found, LANES, Planes, WORDS, transpose};
+use super::mirror::{Mirror, STRIDE};
+use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
+use super::view::View;
 use crate::engine::{Charge, Context, Cost, vectorised};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Octal;
 
 /// The totals in a block.
 const BLOCK: usize = 2 * LANES;
-/// The splits that are compared at once.
-const STRIDE: usize = 128;
 /// The heaps before this have too few splits for blocks. A block's near splits must have a lesser part before it.
 const FIRST_BLOCK: usize = BLOCK + 2 * STRIDE;
-const SECONDS_PER_SHIFT: f64 = 2e-9;
+/// With more rare heaps than this among the near splits, it is quicker not to mark them.
+const MOST_RARE: usize = 100;
+/// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
+const FEW_TOTALS: f32 = 50.0;
+/// With its share of the scans.
+const SECONDS_PER_SHIFT: f64 = 6e-9;
 
 pub struct Splits<'a> {
     context: &'a Context<'a>,
@@ -30,8 +35,13 @@ pub struct Splits<'a> {
     /// Above every value so far, and the values below it are sought in the planes.
     ceiling: usize,
     planes: Planes<'a>,
+    mirror: Mirror<'a>,
+    /// Half of the least total of the block.
+    first: usize,
     /// For each parity of total and 64 values, the bits of each total.
     sets: Vec<[Found; 64]>,
+    /// For each row of those, before they were transposed.
+    efforts: Vec<Effort>,
     /// The work so far on one core, and that for each of the latest heaps, as estimated from what was done.
     seconds: f64,
     seconds_per_heap: f64,
@@ -48,7 +58,10 @@ impl<'a> Splits<'a> {
             values: Vec::new(),
             ceiling: 8,
             planes: Planes::new(&context.budget),
+            mirror: Mirror::new(&context.budget),
+            first: 0,
             sets: Vec::new(),
+            efforts: Vec::new(),
             seconds: 0.0,
             seconds_per_heap: 0.0,
             charge: context.budget.charge(),
@@ -71,7 +84,7 @@ impl<'a> Splits<'a> {
     pub fn forecast(&self, heaps: f64) -> Cost {
         Cost {
             seconds: heaps * self.seconds_per_heap,
-            bytes: heaps * (12.0 + self.planes.bytes_per_heap()),
+            bytes: heaps * (18.0 + self.planes.bytes_per_heap()),
         }
     }
 
@@ -131,105 +144,129 @@ impl<'a> Splits<'a> {
 
     /// Solves heaps below `end` for as long as the block and the ceiling last. Gives the work in seconds.
     fn block(&mut self, end: usize, horizon: usize) -> Result<f64> {
-        let (start, level, unequal) = (self.values.len(), self.context.level, self.octal.unequal);
-        let first = (start - self.leaving_two[self.leaving_two.len() - 1]) / 2;
-        let end = end.min(2 * first + BLOCK + self.leaving_two[0]);
+        let (start, level) = (self.values.len(), self.context.level);
+        self.first = (start - self.leaving_two[self.leaving_two.len() - 1]) / 2;
+        let end = end.min(2 * self.first + BLOCK + self.leaving_two[0]);
         self.planes.enter(&self.values, self.ceiling, horizon)?;
-        let (planes, ceiling) = (&self.planes, self.ceiling);
-        let count = 2 * ceiling.div_ceil(64);
-        self.charge.reserve(&mut self.sets, count)?;
-        self.sets.resize(count, [[0; WORDS]; 64]);
-        let find = |(number, found): (usize, &mut Found)| match number / 128 * 64 + number % 64 {
-            value if value < ceiling => {
-                planes.find(level, 2 * value + number / 64 % 2, first, unequal, found)
-            }
-            _ => {
-                *found = [0; WORDS];
-                0
-            }
+        self.mirror.enter(&self.values, end, self.ceiling)?;
+        let shifts = self.shift_planes()?;
+
+        // For each heap, a value below which every one is reached. No far split has it.
+        let mut floors = vec![0; end - start];
+        let block = self.view(start);
+        let is_scanned =
+            block.efforts.iter().any(|effort| !effort.is_complete && effort.shifts > 0);
+        let seek = |(chunk, floors): (usize, &mut [usize])| {
+            vectorised(
+                level,
+                #[inline(always)]
+                || {
+                    for (size, floor) in (start + 64 * chunk..).zip(floors) {
+                        *floor = block.far_mex(size);
+                    }
+                },
+            )
         };
-        let rows = self.sets.as_flattened_mut();
-        let shifts: u64 =
-            self.context.sharing(self.seconds_per_heap > 8e-8, |shares| match shares {
-                true => rows.par_iter_mut().with_max_len(16).enumerate().map(find).sum(),
-                false => rows.iter_mut().enumerate().map(find).sum(),
-            });
+        self.context.sharing(is_scanned && self.seconds_per_heap > 3e-7, |shares| match shares {
+            true => floors.par_chunks_mut(64).with_max_len(1).enumerate().for_each(seek),
+            false => floors.chunks_mut(64).enumerate().for_each(seek),
+        });
+        let lessers = (1..).zip(self.values[1..BLOCK].iter().copied());
+        let mut rare: Vec<(usize, u32)> =
+            lessers.filter(|&(size, value)| self.planes.is_rare(size, value)).collect();
+        if rare.len() > MOST_RARE {
+            rare.clear();
+        }
         vectorised(
             level,
             #[inline(always)]
             || {
-                self.sets.iter_mut().for_each(transpose);
-                match ceiling {
-                    ..=0x100 => self.finish_block(first, end, |value| value as u8),
-                    0x101..=0x1_0000 => self.finish_block(first, end, |value| value as u16),
-                    _ => self.finish_block(first, end, |value| value),
+                let mut near = 0;
+                for (size, floor) in (start..).zip(floors) {
+                    // Marking the near splits that have a rare part spares most of the search among them.
+                    let total = size - self.leaving_two[0];
+                    near += usize::from(rare.get(near).is_some_and(|own| own.0 + start <= total));
+                    let (values, lane) = (&self.values[..total], total / 2 - self.first);
+                    let mark = |set: u64, &(lesser, value): &(usize, u32)| {
+                        set | 1u64.unbounded_shl(values[total - lesser] ^ value)
+                    };
+                    self.sets[total % 2][lane % 64][lane / 64] |= rare[..near].iter().fold(0, mark);
+
+                    let mex = self.view(start).mex(size, floor);
+                    if mex >= self.ceiling {
+                        return self.raise_ceiling(mex);
+                    }
+                    self.values.push(mex as u32);
+                    self.mirror.push(mex as u32);
                 }
             },
         );
         Ok(shifts as f64 * SECONDS_PER_SHIFT + (self.values.len() - start) as f64 * 2e-8)
     }
 
-    /// `narrow` keeps every value below the ceiling.
-    #[inline(always)]
-    fn finish_block<T>(&mut self, first: usize, end: usize, narrow: impl Fn(u32) -> T)
-    where
-        T: Copy + Default + PartialEq + BitXor<Output = T>,
-    {
-        let start = self.values.len();
-        let lesser: Vec<T> =
-            self.values[1..=BLOCK + STRIDE].iter().map(|&value| narrow(value)).collect();
-        // Backwards from the end of the block, so that the two parts of each split are read the same way.
-        let mut greater = vec![T::default(); end - start];
-        greater.extend(self.values.iter().rev().take(STRIDE).map(|&value| narrow(value)));
-        for size in start..end {
-            let is_near = |value: usize, taken: usize| {
-                let Some(count) = (size - taken).checked_sub(start) else { return false };
-                let strides = lesser
-                    .as_chunks::<STRIDE>()
-                    .0
-                    .iter()
-                    .zip(greater[end + taken - size..].as_chunks::<STRIDE>().0);
-                let value = narrow(value as u32);
-                strides
-                    .take(count.div_ceil(STRIDE))
-                    .any(|(x, y)| (0..STRIDE).fold(false, |any, i| any | (x[i] ^ y[i] == value)))
+    /// Fills the sets, and gives the number of shifts.
+    fn shift_planes(&mut self) -> Result<usize> {
+        let (planes, first, level) = (&self.planes, self.first, self.context.level);
+        let (ceiling, unequal) = (self.ceiling, self.octal.unequal);
+        let count = 2 * ceiling.div_ceil(64);
+        self.charge.reserve(&mut self.sets, count)?;
+        self.sets.resize(count, [[0; WORDS]; 64]);
+        self.efforts.resize(64 * count, Effort::default());
+        // A value matters only to the heaps whose mex is no less, of which the last block gives an idea.
+        let mut shares = vec![0.0; ceiling + 1];
+        let latest = &self.values[self.values.len() - BLOCK..];
+        latest.iter().for_each(|&value| shares[value as usize] += 1.0 / BLOCK as f32);
+        (0..ceiling).rev().for_each(|value| shares[value] += shares[value + 1]);
+        let find = |(row, (found, effort)): (usize, (&mut Found, &mut Effort))| {
+            let value = row / 128 * 64 + row % 64;
+            // A scan in vain is long, so it is better to finish the shifts if few are left.
+            let is_enough = |missing: u32, left: usize| {
+                let wanted = missing as f32 * shares[value];
+                wanted < FEW_TOTALS && wanted * (first as f32) < 512.0 * left as f32
             };
-            let mut mex = self.ceiling;
-            'words: for (word, sets) in self.sets.as_chunks::<2>().0.iter().enumerate() {
-                let mut seen = 0;
-                for taken in &self.leaving_two {
-                    let (total, lane) = (size - taken, (size - taken) / 2 - first);
-                    seen |= sets[total % 2][lane % 64][lane / 64];
+            // The planes cannot keep two equal heaps out.
+            *effort = match value < ceiling && !(unequal && value == 0) {
+                true => {
+                    dispatch!(level, simd => planes.find(simd, 2 * value + row / 64 % 2, first, is_enough, found))
                 }
-                for taken in self.leaving_one.iter().take_while(|&&taken| taken < size) {
-                    seen |= 1u64
-                        .unbounded_shl(self.values[size - taken].wrapping_sub(64 * word as u32));
+                false => {
+                    *found = [0; WORDS];
+                    Effort::default()
                 }
-                while seen != u64::MAX {
-                    let value = 64 * word + seen.trailing_ones() as usize;
-                    let is_reached = value < self.ceiling
-                        && (self.leaving_two.iter().any(|&taken| is_near(value, taken))
-                            || value == 0 && self.reaches_zero(size));
-                    if !is_reached {
-                        mex = value;
-                        break 'words;
-                    }
-                    seen |= seen + 1;
+            };
+        };
+        let (rows, efforts) = (self.sets.as_flattened_mut(), &mut self.efforts);
+        self.context.sharing(self.seconds_per_heap > 8e-8, |shares| match shares {
+            true => rows.par_iter_mut().zip(efforts).with_max_len(16).enumerate().for_each(find),
+            false => rows.iter_mut().zip(efforts).enumerate().for_each(find),
+        });
+        vectorised(
+            level,
+            #[inline(always)]
+            || {
+                for rows in &mut self.sets {
+                    transpose(rows);
                 }
-            }
-            if mex >= self.ceiling {
-                return self.raise_ceiling(mex);
-            }
-            self.values.push(mex as u32);
-            greater[end - 1 - size] = narrow(mex as u32);
-        }
+            },
+        );
+        Ok(self.efforts.iter().map(|effort| effort.shifts).sum())
     }
 
-    /// By the moves that the planes may have missed.
-    #[cold]
-    fn reaches_zero(&self, size: usize) -> bool {
-        let is_even_split = |lesser: usize| self.values[lesser] == self.values[size - lesser];
-        self.octal.digit(size) & 1 == 1
-            || self.octal.unequal && (1..size.div_ceil(2)).any(is_even_split)
+    #[inline(always)]
+    fn view(&self, start: usize) -> View<'_> {
+        let Self { octal, leaving_one, leaving_two, values, mirror, sets, efforts, .. } = self;
+        let (first, ceiling) = (self.first, self.ceiling);
+        View {
+            octal,
+            leaving_one,
+            leaving_two,
+            values,
+            mirror,
+            sets,
+            efforts,
+            start,
+            first,
+            ceiling,
+        }
     }
 }

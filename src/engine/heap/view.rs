@@ -1,0 +1,94 @@
+//! The mex of one heap of a block: what the planes found, and then a search for each value that is missing.
+
+use super::mirror::{Mirror, STRIDE};
+use super::planes::{Effort, Found};
+use crate::game::rulesets::Octal;
+
+/// What the threads share of a block that starts at heap `start`.
+pub struct View<'v> {
+    pub octal: &'v Octal,
+    pub leaving_one: &'v [usize],
+    pub leaving_two: &'v [usize],
+    pub values: &'v [u32],
+    pub mirror: &'v Mirror<'v>,
+    pub sets: &'v [[Found; 64]],
+    pub efforts: &'v [Effort],
+    pub start: usize,
+    pub first: usize,
+    pub ceiling: usize,
+}
+
+impl View<'_> {
+    /// The least value from `floor` on that the planes did not find, that no move to one solved heap has,
+    /// and that `is_reached` denies for every total.
+    #[inline(always)]
+    fn first_missing(
+        &self,
+        size: usize,
+        floor: usize,
+        is_reached: impl Fn(usize, usize) -> bool,
+    ) -> usize {
+        for word in floor / 64..self.sets.len() / 2 {
+            let mut seen = if word == floor / 64 { (1 << (floor % 64)) - 1 } else { 0 };
+            seen |= u64::from(word == 0 && self.octal.digit(size) & 1 == 1);
+            for taken in self.leaving_two {
+                let (total, lane) = (size - taken, (size - taken) / 2 - self.first);
+                seen |= self.sets[2 * word + total % 2][lane % 64][lane / 64];
+            }
+            for taken in self.leaving_one.iter().take_while(|&&taken| taken < size) {
+                if let Some(value) = self.values.get(size - taken) {
+                    seen |= 1u64.unbounded_shl(value.wrapping_sub(64 * word as u32));
+                }
+            }
+            'values: while seen != u64::MAX {
+                let value = 64 * word + seen.trailing_ones() as usize;
+                seen |= seen + 1;
+                for taken in self.leaving_two {
+                    if value < self.ceiling && is_reached(size - taken, value) {
+                        continue 'values;
+                    }
+                }
+                return value;
+            }
+        }
+        self.ceiling
+    }
+
+    #[inline(always)]
+    fn is_complete(&self, total: usize, value: usize) -> bool {
+        self.efforts[value / 64 * 128 + total % 2 * 64 + value % 64].is_complete
+    }
+
+    #[inline(always)]
+    fn is_far(&self, total: usize, value: usize) -> bool {
+        let lessers = total.saturating_sub(self.start) + 1
+            ..self.octal.greatest_lesser(total as u64) as usize + 1;
+        !self.is_complete(total, value) && self.mirror.has_split(total, lessers, value)
+    }
+
+    /// The least value that no move to heaps from before the block has.
+    #[inline(always)]
+    pub fn far_mex(&self, size: usize) -> usize {
+        self.first_missing(
+            size,
+            0,
+            #[inline(always)]
+            |total, value| self.is_far(total, value),
+        )
+    }
+
+    /// Every earlier heap must be solved. `floor` is the far mex.
+    #[inline(always)]
+    pub fn mex(&self, size: usize, floor: usize) -> usize {
+        self.first_missing(
+            size,
+            floor,
+            #[inline(always)]
+            |total, value| {
+                let near = total.saturating_sub(self.start).next_multiple_of(STRIDE);
+                near > 0 && self.mirror.has_split(total, 1..near + 1, value)
+                    || value > floor && self.is_far(total, value)
+            },
+        )
+    }
+}
