@@ -55,3 +55,7 @@ pub use theory::{Step, Theorem};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/games.md")]
+struct Games;

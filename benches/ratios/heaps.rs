@@ -27,7 +27,7 @@ pub fn octal() {
         let own = grundy(&format!("table octal({code}) 0..{heaps} --summary"));
         let other = time(&ogsolve, &format!("{code} -n {heaps} -m {method}"));
         let last = grundy(&format!("value octal({code}) {heaps}"));
-        assert_eq!(last.output.trim(), other.figure("nimber:"), "{code}");
+        assert_eq!(last.output.trim(), other.figure(&format!("{heaps}:")), "{code}");
         let (memory, ratio) = (own.memory(), own.beside(&other));
         println!("| {code} | {heaps} | {own} | {memory} | `-m {method}` | {other} | {ratio} |");
     }
