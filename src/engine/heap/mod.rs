@@ -4,6 +4,7 @@
 mod finite;
 mod mirror;
 mod planes;
+mod rare;
 mod scattered;
 mod splits;
 mod stepper;

@@ -103,9 +103,15 @@ impl<'a> Planes<'a> {
         Ok(())
     }
 
-    /// Whether few heaps have the symbol of this one, which must have been entered.
+    /// Whether few entered heaps have the symbol of this one, whose value is below the ceiling.
+    #[inline(always)]
     pub fn is_rare(&self, size: usize, value: u32) -> bool {
-        self.symbols[2 * value as usize + size % 2].halves.len() * 1000 < self.entered
+        self.are_few(&self.symbols[2 * value as usize + size % 2].halves)
+    }
+
+    #[inline(always)]
+    fn are_few(&self, halves: &[u32]) -> bool {
+        halves.len() * 1000 < self.entered
     }
 
     /// Finds which totals split into two entered heaps with `target` as their symbol. The totals have the
@@ -123,6 +129,7 @@ impl<'a> Planes<'a> {
         const CHECKED_EVERY: usize = 48;
         const FIRST_TURN: f32 = 100.0;
         let mut pairs = self.pairs(target, first);
+        let needs_rare = pairs.iter().all(|pair| self.are_few(pair.halves));
         let all: usize = pairs.iter().map(|pair| pair.halves.len()).sum();
         let (mut sets, mut shifts, mut next_check) = ([u64x8::splat(simd, 0); VECTORS], 0, 0);
         // A pair tends to miss the same totals again and again, so the pairs take turns, of growing length.
@@ -155,7 +162,7 @@ impl<'a> Planes<'a> {
             share *= 2.0;
         }
         found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
-        Effort { shifts: shifts + self.ranking.len() / 4, is_complete: shifts == all }
+        Effort { shifts: shifts + self.ranking.len() / 4, is_complete: shifts == all, needs_rare }
     }
 
     /// Each pair of symbols with this xor, about the commonest first.
@@ -192,6 +199,8 @@ pub struct Effort {
     pub shifts: usize,
     /// Whether a total that was not found has no such split.
     pub is_complete: bool,
+    /// Whether every split with the symbol has a rare part.
+    pub needs_rare: bool,
 }
 
 /// Turns 64 values' bits for each total into each total's 64 bits: row r gets total 64·w + r in its word w.

@@ -4,11 +4,14 @@
 //! [`Mirror`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
 //! few values among the *near* splits, which have a heap of the block itself.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::mirror::{Mirror, STRIDE};
 use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
+use super::rare::RareSplits;
 use super::view::View;
 use crate::engine::{Charge, Context, Cost, vectorised};
 use crate::error::{Error, Result};
@@ -18,8 +21,6 @@ use crate::game::rulesets::Octal;
 const BLOCK: usize = 2 * LANES;
 /// The heaps before this have too few splits for blocks. A block's near splits must have a lesser part before it.
 const FIRST_BLOCK: usize = BLOCK + 2 * STRIDE;
-/// With more rare heaps than this among the near splits, it is quicker not to mark them.
-const MOST_RARE: usize = 100;
 /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
 const FEW_TOTALS: f32 = 50.0;
 /// With its share of the scans.
@@ -150,58 +151,45 @@ impl<'a> Splits<'a> {
         self.planes.enter(&self.values, self.ceiling, horizon)?;
         self.mirror.enter(&self.values, end, self.ceiling)?;
         let shifts = self.shift_planes()?;
-
-        // For each heap, a value below which every one is reached. No far split has it.
-        let mut floors = vec![0; end - start];
-        let block = self.view(start);
-        let is_scanned =
-            block.efforts.iter().any(|effort| !effort.is_complete && effort.shifts > 0);
-        let seek = |(chunk, floors): (usize, &mut [usize])| {
-            vectorised(
-                level,
-                #[inline(always)]
-                || {
-                    for (size, floor) in (start + 64 * chunk..).zip(floors) {
-                        *floor = block.far_mex(size);
-                    }
-                },
-            )
-        };
-        self.context.sharing(is_scanned && self.seconds_per_heap > 3e-7, |shares| match shares {
-            true => floors.par_chunks_mut(64).with_max_len(1).enumerate().for_each(seek),
-            false => floors.chunks_mut(64).enumerate().for_each(seek),
-        });
-        let lessers = (1..).zip(self.values[1..BLOCK].iter().copied());
-        let mut rare: Vec<(usize, u32)> =
-            lessers.filter(|&(size, value)| self.planes.is_rare(size, value)).collect();
-        if rare.len() > MOST_RARE {
-            rare.clear();
-        }
+        let far_mexes = self.far_mexes(start..end);
+        let mut rare = RareSplits::new(&self.planes, &self.values[..BLOCK]);
         vectorised(
             level,
             #[inline(always)]
             || {
-                let mut near = 0;
-                for (size, floor) in (start..).zip(floors) {
-                    // Marking the near splits that have a rare part spares most of the search among them.
+                for size in start..end {
                     let total = size - self.leaving_two[0];
-                    near += usize::from(rare.get(near).is_some_and(|own| own.0 + start <= total));
-                    let (values, lane) = (&self.values[..total], total / 2 - self.first);
-                    let mark = |set: u64, &(lesser, value): &(usize, u32)| {
-                        set | 1u64.unbounded_shl(values[total - lesser] ^ value)
-                    };
-                    self.sets[total % 2][lane % 64][lane / 64] |= rare[..near].iter().fold(0, mark);
-
-                    let mex = self.view(start).mex(size, floor);
+                    let lane = total / 2 - self.first;
+                    self.sets[total % 2][lane % 64][lane / 64] |=
+                        rare.next(&self.values, total, start);
+                    let far_mex = far_mexes.get(size - start).copied();
+                    let mex = self.view(start).mex(size, far_mex, rare.are_all);
                     if mex >= self.ceiling {
                         return self.raise_ceiling(mex);
                     }
+                    rare.are_all &= !self.planes.is_rare(size, mex as u32);
                     self.values.push(mex as u32);
                     self.mirror.push(mex as u32);
                 }
             },
         );
         Ok(shifts as f64 * SECONDS_PER_SHIFT + (self.values.len() - start) as f64 * 2e-8)
+    }
+
+    /// None, unless there are scans enough to share out.
+    fn far_mexes(&self, sizes: Range<usize>) -> Vec<usize> {
+        let (block, level) = (self.view(sizes.start), self.context.level);
+        let seek = |size| {
+            vectorised(
+                level,
+                #[inline(always)]
+                || block.far_mex(size),
+            )
+        };
+        self.context.sharing(self.seconds_per_heap > 3e-7, |shares| match shares {
+            true => sizes.into_par_iter().with_max_len(64).map(seek).collect(),
+            false => Vec::new(),
+        })
     }
 
     /// Fills the sets, and gives the number of shifts.

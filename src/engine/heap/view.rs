@@ -55,15 +55,15 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    fn is_complete(&self, total: usize, value: usize) -> bool {
-        self.efforts[value / 64 * 128 + total % 2 * 64 + value % 64].is_complete
+    fn effort(&self, total: usize, value: usize) -> &Effort {
+        &self.efforts[value / 64 * 128 + total % 2 * 64 + value % 64]
     }
 
     #[inline(always)]
     fn is_far(&self, total: usize, value: usize) -> bool {
         let lessers = total.saturating_sub(self.start) + 1
             ..self.octal.greatest_lesser(total as u64) as usize + 1;
-        !self.is_complete(total, value) && self.mirror.has_split(total, lessers, value)
+        !self.effort(total, value).is_complete && self.mirror.has_split(total, lessers, value)
     }
 
     /// The least value that no move to heaps from before the block has.
@@ -77,17 +77,18 @@ impl View<'_> {
         )
     }
 
-    /// Every earlier heap must be solved. `floor` is the far mex.
+    /// Every earlier heap must be solved. With `has_rare`, the first sets have every near split with a rare part.
     #[inline(always)]
-    pub fn mex(&self, size: usize, floor: usize) -> usize {
+    pub fn mex(&self, size: usize, far_mex: Option<usize>, has_rare: bool) -> usize {
         self.first_missing(
             size,
-            floor,
+            far_mex.unwrap_or(0),
             #[inline(always)]
             |total, value| {
                 let near = total.saturating_sub(self.start).next_multiple_of(STRIDE);
-                near > 0 && self.mirror.has_split(total, 1..near + 1, value)
-                    || value > floor && self.is_far(total, value)
+                let is_marked = has_rare && value < 64 && self.effort(total, value).needs_rare;
+                near > 0 && !is_marked && self.mirror.has_split(total, 1..near + 1, value)
+                    || far_mex != Some(value) && self.is_far(total, value)
             },
         )
     }
