@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a question got no answer. Its [`Display`](fmt::Display) is the message that the program prints.
 #[derive(Debug)]

@@ -43,11 +43,11 @@ mod words;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Gaps, Moves, Period, Periodicity, Target, Verdict};
+pub use analysis::{Check, Count, Gaps, Moves, Period, Periodicity, Selection, Target, Verdict};
 pub use engine::{Progress, Vectors};
 pub use error::{Error, ErrorKind};
-pub use game::{Axis, Failure, Game, Heap, Options, Position, Quantity, Rules};
-pub use output::Format;
+pub use game::{Axis, Failure, Formula, Game, Heap, Options, Position, Quantity, Rules};
+pub use output::{Format, Order, Picture, Style};
 pub use solve::{Answer, Method, Solver};
 pub use table::{Summary, Table};
 pub use theory::{Step, Theorem};

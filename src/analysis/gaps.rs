@@ -46,17 +46,26 @@ impl Solver {
     ///
     /// If the game takes another number of heaps.
     pub fn gaps(&self, game: &Game, position: &Position) -> Result<Gaps> {
-        let Setting { mut shape, sizes, .. } = Setting::new(game, position.heaps())?;
-        let session = self.session()?;
-        if session.context.shortcuts {
-            shape = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
-        }
-        let leaf = Inquiry::new(&session, false).leaf(&shape, &sizes);
+        let Setting { shape, sizes, .. } = Setting::new(game, position.heaps())?;
+        Ok(Gaps::new(self, &self.session()?, &shape, &sizes))
+    }
+}
+
+impl Gaps {
+    pub(super) fn new(
+        solver: &Solver,
+        session: &Session,
+        shape: &Shape,
+        sizes: &[BigUint],
+    ) -> Self {
+        let normal =
+            session.context.shortcuts.then(|| shape.normal(&|heap| sizes[heap] == BigUint::ZERO));
+        let leaf = Inquiry::new(session, false).leaf(normal.as_ref().unwrap_or(shape), sizes);
         let is_nim = leaf.shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_none());
         let finder = match is_nim && session.context.shortcuts && !session.context.misere {
             true => Finder::Nim(NimHeaps::new(leaf.sizes)),
             false => Finder::Scan(Box::new(Scan {
-                solver: self.clone(),
+                solver: solver.clone(),
                 shape: leaf.shape,
                 sizes: leaf.sizes,
                 reached: None,
@@ -65,11 +74,22 @@ impl Solver {
                 bits: 6,
             })),
         };
-        Ok(Gaps { finder, given: BigUint::ZERO })
+        Self { finder, given: BigUint::ZERO }
     }
-}
 
-impl Gaps {
+    pub(super) fn contains(&mut self, number: &BigUint) -> Result<bool> {
+        // The first gap that is no less comes after the `low`-th, and is no later than the `high`-th.
+        let (mut low, mut high) = (BigUint::ZERO, BigUint::ONE);
+        while self.get(&high)? < *number {
+            (low, high) = (high.clone(), high * 2u8);
+        }
+        while &low + 1u8 < high {
+            let middle = (&low + &high) / 2u8;
+            if self.get(&middle)? < *number { low = middle } else { high = middle }
+        }
+        Ok(self.get(&high)? == *number)
+    }
+
     /// The `j`-th gap, counting from 1. For Nim, the time goes with the number of bits.
     ///
     /// # Errors

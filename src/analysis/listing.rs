@@ -285,7 +285,7 @@ fn precedes(vector: &Vector, other: &Vector) -> bool {
     length(vector) < length(other)
 }
 
-fn takes(vector: &Vector, taken: &[BigInt]) -> bool {
+pub fn takes(vector: &Vector, taken: &[BigInt]) -> bool {
     let Some(place) = vector.entries.iter().position(|&entry| entry > 0) else { return false };
     let times = taken[place].div_floor(&vector.entries[place].into());
     (times == BigInt::ONE || vector.repeats && times > BigInt::ONE)

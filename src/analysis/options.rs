@@ -21,6 +21,8 @@ pub enum Wanted {
     Values,
     /// Only whether its value is 0. Any other may stand for the rest.
     Zeros,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    Remoteness,
 }
 
 /// Calls `visit` with the pieces of each heap of each option, and its value. `shape` must cover every heap.
@@ -45,10 +47,15 @@ pub fn for_each_option(
         Ruleset::Graph(_) => true,
         _ => ruleset.may_split() || ruleset.is_fallible(),
     };
-    if shape.has(leaves_box) || !context.shortcuts {
+    let quantity = match wanted {
+        Wanted::Values => Quantity::Value,
+        Wanted::Zeros => Quantity::Outcome,
+        Wanted::Remoteness => Quantity::Remoteness,
+    };
+    if shape.has(leaves_box) || !context.shortcuts || wanted == Wanted::Remoteness {
         let position = around(sizes, &vec![Leeway::default(); sizes.len()])?;
         session.admit(search::cost(context, shape, &position, &Quantity::Value))?;
-        let mut values = search::Values::below(context, shape, &position)?;
+        let mut values = search::Values::below(context, shape, &position, &quantity)?;
         return options.try_for_each(|option| {
             let (option, size): (Vec<Vec<_>>, _) =
                 (option?, |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT));
@@ -60,7 +67,6 @@ pub fn for_each_option(
         });
     }
     let mut inquiry = Inquiry::new(session, false);
-    let quantity = if wanted == Wanted::Zeros { Quantity::Outcome } else { Quantity::Value };
     options.try_for_each(|option| {
         let option: Vec<Vec<_>> = option?;
         let own = option.concat();
@@ -146,7 +152,7 @@ pub fn for_each_option_within(
                 .enumerate()
                 .filter(|(_, value)| values.contains(value))
             {
-                let option = table.frame.position(&window.position_at(place as u64));
+                let option = table.frame.sizes_at(&window.position_at(place as u64));
                 if option != sizes {
                     visit(option, value)?;
                 }

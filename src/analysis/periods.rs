@@ -6,10 +6,11 @@ use super::observed::observed_period;
 use super::proofs::{Proved, Prover, Sought};
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
+use crate::expression::{Expression, Question};
 use crate::game::rulesets::Ruleset;
 use crate::game::{Axis, Extent, Game, Position, Quantity};
-use crate::solve::{Session, Solver};
-use crate::table::{Frame, Table};
+use crate::solve::{Session, Solver, questions_of};
+use crate::table::{Frame, Mark, Table};
 
 /// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
 const MOST_TERMS: u64 = 1 << 20;
@@ -77,6 +78,14 @@ impl Solver {
         session.admit(Cost { seconds: count as f64 * 1e-5, bytes: count as f64 * 400.0 })?;
 
         session.ensure_defined(&quantity)?;
+        let is_followed =
+            |part: &Option<Expression>| part.as_ref().is_some_and(|own| own.mentions(open));
+        if rows.followers.iter().any(|own| is_followed(&own.last)) {
+            return Err(Error::bad_input("the open heap cannot be the end of another range"));
+        }
+        // The proofs are of one heap that rises by 1 while the others stay.
+        let (step, is_alone) =
+            (&axes[open].step, !rows.followers.iter().any(|own| is_followed(&own.first)));
 
         let (mut prover, limit) =
             (Prover::new(&session, &quantity, open), session.context.period_limit);
@@ -84,9 +93,14 @@ impl Solver {
         for number in 0..count {
             session.context.report("seeking a period", Some(number as f64 / count as f64))?;
             let index = rows.indices().position_at(number);
+            if rows.locate(&index)?.is_none() {
+                continue;
+            }
             let sizes = prover.inquiry.enter(&rows, &index);
             let position = rows.setting.position(&sizes, &Vec::new());
-            match prover.seek(&rows.setting.shape, &sizes)? {
+            let sought = (is_alone && *step == BigUint::ONE)
+                .then(|| prover.seek(&rows.setting.shape, &sizes));
+            match sought.unwrap_or(Ok(Sought::Nothing))? {
                 Sought::Proved(Proved { period, reason, searched, .. }) => {
                     periodicities.push(Periodicity {
                         position,
@@ -98,7 +112,12 @@ impl Solver {
                     continue;
                 }
                 Sought::Observed(found, searched) => {
-                    periodicities.push(observation(position, found, &sizes[open], searched));
+                    periodicities.push(observation(
+                        position,
+                        found,
+                        [&sizes[open], step],
+                        searched,
+                    ));
                     continue;
                 }
                 Sought::Nothing => {}
@@ -110,11 +129,11 @@ impl Solver {
                     let terms = limit.map_or_else(|| affordable_terms(&session, frame), Ok)?;
                     session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 24.0 })?;
                     session.admit_pass(&frame(terms)?, 2e-8)?;
-                    empty.insert(session.table(frame(terms)?)?)
+                    empty.insert(self.tabulate(&session, frame(terms)?)?)
                 }
             };
-            let (found, searched) = observe(table, &index, open);
-            periodicities.push(observation(position, found, &sizes[open], searched));
+            let (found, searched) = observe(table, &index, open)?;
+            periodicities.push(observation(position, found, [&sizes[open], step], searched));
         }
         Ok(periodicities)
     }
@@ -127,8 +146,9 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
     // No estimate tells how fast these grow: a rule can be anything, and pieces make as many positions as partitions.
     let by_pieces = has_xor
         && shape.is_sum_of_leaves()
-        && [Quantity::Value, Quantity::Outcome, Quantity::Depth, Quantity::Deficit]
-            .contains(&first.quantity);
+        && questions_of(&first)
+            .iter()
+            .all(|own| ![Question::Remoteness, Question::Threshold].contains(&own.1));
     let most = match shape.has(Ruleset::may_split) && !by_pieces {
         true => TERMS_IN_PIECES,
         false if shape.has(Ruleset::is_fallible) => TERMS_OF_RULE,
@@ -146,28 +166,39 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
 }
 
 /// The period that a row shows, and its length. `index` is the row's place in the table's other dimensions.
-fn observe(table: &Table, index: &[u64], open: usize) -> (Option<Period>, u64) {
+fn observe(table: &Table, index: &[u64], open: usize) -> Result<(Option<Period>, u64)> {
     let dimension = table.frame.dimensions.partition_point(|&heap| heap < open);
     let searched = table.shape()[dimension];
     let mut row = Region::at(index);
     row.0.insert(dimension, 0..searched);
-    if table.bound().is_none() {
-        let terms = table.cells(&row);
-        return (observed_period(terms.len(), |n| BigInt::from(terms[n].clone())), searched);
+    let entries = table.entries(&row);
+    // A formula that looks back has no value at the start.
+    let first = entries.marks.iter().take_while(|&&mark| mark == Mark::Skipped).count();
+    let count = entries.len() - first;
+    if entries.count(Mark::Skipped) > first as u64 {
+        return Err(Error::bad_input(
+            "the formula asks about a negative heap in the middle of a row",
+        ));
     }
-    let mut terms = Vec::<u64>::new();
-    table.read_machine(&row, &mut terms);
-    (observed_period(terms.len(), |n| i128::from(terms[n])), searched)
+    let found = match entries.large.is_empty() {
+        true => observed_period(count, |n| i128::from(entries.numbers[first + n])),
+        false => observed_period(count, |n| entries.get(first + n).unwrap_or_default()),
+    };
+    Ok((found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen }), count as u64))
 }
 
-/// The preperiod of `found` counts from `first`.
+/// `found` counts terms, which start at the size `first` and lie `step` apart.
 fn observation(
     position: Position,
     found: Option<Period>,
-    first: &BigUint,
+    [first, step]: [&BigUint; 2],
     searched: u64,
 ) -> Periodicity {
-    let found = found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen });
+    let found = found.map(|seen| Period {
+        preperiod: seen.preperiod * step + first,
+        period: seen.period * step,
+        ..seen
+    });
     let subject = if found.is_some() { "with no proof, it" } else { "no period" };
     let reason =
         format!("{subject} holds over the last half of {searched} terms and for three periods");

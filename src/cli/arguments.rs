@@ -1,14 +1,13 @@
 //! The command line.
 
-use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::syntax::{choose, parse_natural};
-use crate::{Format, Method, Quantity, Solver, Target, Vectors};
+use super::options::{File, Shared, count, count_or_all, target};
+use crate::syntax::parse_natural;
+use crate::{Formula, Quantity, Target};
 
 /// Exact Sprague-Grundy values of impartial games.
 #[derive(Parser)]
@@ -53,6 +52,32 @@ Examples:
   grundy table aux 0..255 0..255 0..255 -o cube.npy
   grundy table nim 0..1023 0..1023 --of threshold --summary")]
     Table(Table),
+    /// The positions that meet a condition, or how many there are
+    #[command(before_help = "\
+Examples:
+  grundy list wythoff 0..20 0..20
+  grundy list 'sub(squares)' 0.. --first 6 --format terms
+  grundy list aux 1 0..63 0..63 --where 'deficit > 0' --count --by b")]
+    List(List),
+    /// Try a claim on every position, and give the least counterexample
+    #[command(before_help = "\
+Examples:
+  grundy check aux 0..63 0..63 0..63 --claim 'value >= a + (b xor c)'
+  grundy check aux 1 0..63 0..63 --where 'b % 2 == 1' --claim 'value == 1 + b + c'")]
+    Check(Check),
+    /// A picture of a quantity, as PNG, SVG or a page to explore
+    #[command(before_help = "\
+Examples:
+  grundy plot aux 1 0..255 0..255 -o slice.png
+  grundy plot grundy 0..9999 -o grundy.svg
+  grundy plot aux 0..7 0..127 0..127 --of deficit -o cube.html")]
+    Plot(Plot),
+    /// A game against the program
+    #[command(before_help = "\
+Examples:
+  grundy play aux 3 5 6
+  echo hint | grundy play kayles 7 11 --misere")]
+    Play(Play),
     /// The least period along an open range, and whether it is proved
     #[command(before_help = "\
 Examples:
@@ -72,6 +97,15 @@ Examples:
 Examples:
   grundy games")]
     Games,
+    /// The script that makes a shell complete the commands and options
+    #[command(before_help = "\
+Examples:
+  grundy completions bash > grundy.bash
+  grundy completions fish > grundy.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -87,8 +121,8 @@ pub struct Positions {
 pub struct Value {
     #[command(flatten)]
     pub positions: Positions,
-    /// value, outcome, remoteness, depth, deficit or threshold
-    #[arg(long, value_name = "WHAT", default_value = "value")]
+    /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: Quantity,
     /// Show the steps before the answer
     #[arg(long)]
@@ -129,8 +163,8 @@ pub struct Period {
     /// For one heap an open range, such as `0..`, and for each of the others a number or a range
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
-    /// value, outcome, remoteness, depth, deficit or threshold
-    #[arg(long, value_name = "WHAT", default_value = "value")]
+    /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: Quantity,
     /// Run once for each value of a name in the game, such as k=3..200
     #[arg(long = "for", value_name = "NAME=RANGE")]
@@ -151,107 +185,97 @@ pub struct Theorems {
 }
 
 #[derive(Args)]
-pub struct Table {
+pub struct Axes {
     /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// For each heap a number or an inclusive range, such as `7`, `0..255` or `n=0..255`; `..` is every vertex of a graph
+    /// For each heap a number or an inclusive range, such as `7`, `0..255`, `1..255:2`, `n=0..99` or `0..n`; `..` is every vertex of a graph
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
-    /// value, outcome, remoteness, depth, deficit or threshold
-    #[arg(long, value_name = "WHAT", default_value = "value")]
+}
+
+#[derive(Args)]
+pub struct Table {
+    #[command(flatten)]
+    pub axes: Axes,
+    /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: Quantity,
     /// Give only the number of cells, their sum, least and greatest, and the number of zeros
     #[arg(long)]
     pub summary: bool,
-    /// text, csv, json or npy [default: by the file's ending, or text]
-    #[arg(long)]
-    pub format: Option<Format>,
-    /// Write to this file, which appears whole or not at all
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub file: File,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Options of every command")]
-pub struct Shared {
-    /// Give the result as JSON
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Show no progress and no remarks
-    #[arg(short, long, global = true)]
-    pub quiet: bool,
-    /// The last player to move loses
-    #[arg(long, global = true)]
-    pub misere: bool,
-    /// Seek a period in no more than N sizes of a heap [default: by the game]
-    #[arg(long, global = true, value_name = "N", value_parser = positive)]
-    limit: Option<NonZeroU64>,
-    /// Use at most N threads [default: one for each core]
-    #[arg(long, global = true, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
-    pub memory: Option<u64>,
-    /// Take on a job that would run for more than a day
-    #[arg(long, global = true)]
-    force: bool,
-    /// automatic, definition (the plain mex), reach or sweep
-    #[arg(long, global = true, default_value = "automatic")]
-    method: Method,
-    /// portable, avx2 or avx512 [default: the best that the processor has]
-    #[arg(long, global = true, value_name = "LEVEL", value_parser = vectors)]
-    vectors: Option<Vectors>,
+pub struct List {
+    #[command(flatten)]
+    pub axes: Axes,
+    /// An expression in the heaps and their quantities
+    #[arg(
+        long = "where",
+        value_name = "CONDITION",
+        allow_hyphen_values = true,
+        default_value = "outcome == P"
+    )]
+    pub condition: Formula,
+    /// A quantity or an expression to give with each position; in bfile and terms, the terms
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true)]
+    pub of: Option<Quantity>,
+    /// Stop after this many. The first range may then be open
+    #[arg(long, value_name = "K", value_parser = count)]
+    pub first: Option<u64>,
+    /// Give only how many there are
+    #[arg(long, conflicts_with_all = ["of", "first"])]
+    pub count: bool,
+    /// Count them for each value of a quantity or an expression
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, requires = "count")]
+    pub by: Option<Quantity>,
+    /// Count those with that value or a lesser one
+    #[arg(long, requires = "by")]
+    pub cumulative: bool,
+    #[command(flatten)]
+    pub file: File,
 }
 
-impl Shared {
-    pub fn solver(&self) -> Solver {
-        let mut solver = Solver::new().force(self.force).method(self.method).misere(self.misere);
-        if let Some(terms) = self.limit {
-            solver = solver.period_limit(terms);
-        }
-        if let Some(threads) = self.threads {
-            solver = solver.threads(threads);
-        }
-        if let Some(bytes) = self.memory {
-            solver = solver.memory(bytes);
-        }
-        if let Some(vectors) = self.vectors {
-            solver = solver.vectors(vectors);
-        }
-        solver
-    }
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub axes: Axes,
+    /// An expression in the heaps and their quantities, which should be true
+    #[arg(long, allow_hyphen_values = true)]
+    pub claim: Formula,
+    /// Try only the positions where this is true
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<Formula>,
 }
 
-/// A number, or `None` for `word`.
-fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
-    match text.starts_with(char::is_alphabetic) {
-        true if text.eq_ignore_ascii_case(word) => Ok(None),
-        true => Err(Error::bad_input(format!("expected a number or `{word}`"))),
-        false => parse_natural(text).map(Some),
-    }
+#[derive(Args)]
+pub struct Plot {
+    #[command(flatten)]
+    pub axes: Axes,
+    /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
+    pub of: Quantity,
+    /// Draw only the positions where this is true
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<Formula>,
+    /// One pixel for each cell, with no axes
+    #[arg(long)]
+    pub bare: bool,
+    /// The picture's file, ending in .png, .svg or .html
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
 }
 
-fn target(text: &str) -> Result<Target> {
-    Ok(number_or("any", text)?.map_or(Target::Any, Target::Value))
-}
-
-fn count(text: &str) -> Result<u64> {
-    parse_natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
-}
-
-fn positive(text: &str) -> Result<NonZeroU64> {
-    NonZeroU64::new(count(text)?).ok_or_else(|| Error::bad_input("it must be at least 1"))
-}
-
-fn count_or_all(text: &str) -> Result<usize> {
-    Ok(number_or("all", text)?.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))
-}
-
-fn vectors(text: &str) -> Result<Vectors> {
-    choose("vector level", text, &Vectors::NAMED).map_err(Error::bad_input)
-}
-
-fn size(text: &str) -> Result<u64> {
-    let bytes = parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0);
-    bytes.ok_or_else(|| Error::bad_input("expected a size above 0, such as 400MB, 1.5GB or 2GiB"))
+#[derive(Args)]
+pub struct Play {
+    /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
+    pub game: String,
+    /// The heaps to start from
+    #[arg(required = true)]
+    pub position: Vec<String>,
+    /// Let the program move first
+    #[arg(long)]
+    pub second: bool,
 }

@@ -1,14 +1,78 @@
-//! Where a table goes. A regular file appears whole or not at all; anything else is written directly.
+//! Where a table, a list or a picture goes. A regular file appears whole or not at all; anything else is written directly.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::Program;
 use super::interrupt::Interrupt;
+use crate::error::{Error, Result};
+use crate::words;
 
-pub enum Destination {
+/// A destination whose failures name it.
+pub struct Output<'a> {
+    program: &'a Program,
+    path: Option<&'a Path>,
+    destination: Destination,
+}
+
+fn failed(path: Option<&Path>, error: io::Error) -> Error {
+    Error::io(
+        path.map_or("write to standard output".into(), |path| {
+            format!("write `{}`", path.display())
+        }),
+        error,
+    )
+}
+
+impl<'a> Output<'a> {
+    /// No path, or `-`, is standard output.
+    pub fn open(program: &'a Program, path: Option<&'a Path>) -> Result<Self> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let destination =
+            Destination::open(path, &program.interrupt).map_err(|error| failed(path, error))?;
+        Ok(Self { program, path, destination })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.path.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn ensure_room(&self, bytes: f64) -> Result<()> {
+        let Some(free) = self.destination.free_space().filter(|&free| (free as f64) < bytes) else {
+            return Ok(());
+        };
+        let reason = format!(
+            "no space left: it needs at least {}, and {} are free",
+            words::bytes(bytes),
+            words::bytes(free as f64)
+        );
+        Err(failed(self.path, io::Error::new(io::ErrorKind::StorageFull, reason)))
+    }
+
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if self.is_terminal() {
+            self.program.bar.clear();
+        }
+        let mut out = io::BufWriter::new(self.destination.writer());
+        write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(self.path, error))
+    }
+
+    /// To work of the library's, whose only failure to read or write is here.
+    pub fn lend(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        work(self.destination.writer()).map_err(|error| {
+            error.into_io().map_or_else(|other| other, |own| failed(self.path, own))
+        })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.destination.commit(&self.program.interrupt).map_err(|error| failed(self.path, error))
+    }
+}
+
+enum Destination {
     StandardOutput(io::Stdout),
     /// A pipe, a device, or a file that the caller holds open.
     Direct(File),
@@ -17,7 +81,7 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn open(path: Option<&Path>, interrupt: &Interrupt) -> io::Result<Self> {
+    fn open(path: Option<&Path>, interrupt: &Interrupt) -> io::Result<Self> {
         let Some(path) = path else { return Ok(Self::StandardOutput(io::stdout())) };
         let old = match fs::metadata(path) {
             Ok(old) => Some(old),
@@ -50,7 +114,7 @@ impl Destination {
     }
 
     /// The bytes that can still be written, where that is known.
-    pub fn free_space(&self) -> Option<u64> {
+    fn free_space(&self) -> Option<u64> {
         #[cfg(unix)]
         if let Self::Staged(staged, _) = self {
             let disk =
@@ -60,7 +124,7 @@ impl Destination {
         None
     }
 
-    pub fn writer(&mut self) -> &mut dyn Write {
+    fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::StandardOutput(out) => out,
             Self::Direct(file) => file,
@@ -68,7 +132,7 @@ impl Destination {
         }
     }
 
-    pub fn commit(mut self, interrupt: &Interrupt) -> io::Result<()> {
+    fn commit(mut self, interrupt: &Interrupt) -> io::Result<()> {
         self.writer().flush()?;
         if let Self::Staged(staged, target) = self {
             // A full disk may only show now, and a crash must not leave the name without the bytes.

@@ -1,10 +1,15 @@
 //! The `grundy` program, as a function.
 
 mod arguments;
+mod check;
 mod destination;
 mod games;
 mod interrupt;
+mod list;
+mod options;
 mod period;
+mod play;
+mod plot;
 mod positions;
 mod progress;
 mod survey;
@@ -15,15 +20,17 @@ use std::error::Error as _;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser};
 
-use self::arguments::{Arguments, Command, Shared};
+use self::arguments::{Arguments, Command};
 use self::interrupt::Interrupt;
+use self::options::Shared;
 use self::progress::ProgressBar;
+use crate::analysis::Selection;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Heap, Position};
+use crate::game::{Formula, Game, Heap, Position};
 use crate::solve::Solver;
 use crate::syntax::{game_text, read_game};
 use crate::words::joined;
@@ -48,6 +55,15 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         Command::Moves(arguments) => positions::moves(&program, arguments).map(|()| true),
         Command::Gaps(arguments) => positions::gaps(&program, arguments).map(|()| true),
         Command::Table(arguments) => table::run(&program, arguments).map(|()| true),
+        Command::List(arguments) => list::run(&program, arguments).map(|()| true),
+        Command::Check(arguments) => check::run(&program, arguments),
+        Command::Plot(arguments) => plot::run(&program, arguments).map(|()| true),
+        Command::Play(arguments) => play::run(&program, arguments).map(|()| true),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "grundy", &mut script);
+            program.print(|out| out.write_all(&script)).map(|()| true)
+        }
         Command::Period(arguments) => period::run(&program, arguments),
         Command::Theorems(arguments) => theorems::run(&program, arguments),
         Command::Games => games::run(&program).map(|()| true),
@@ -83,6 +99,11 @@ impl Program {
         let game = read_game(&game_text(typed, &budget)?, &budget)?;
         game.remarks().into_iter().for_each(|remark| self.remark(remark));
         Ok(game)
+    }
+
+    fn selection(&self, typed: &arguments::Axes, condition: Option<&Formula>) -> Result<Selection> {
+        let game = self.game(&typed.game)?;
+        Ok(Selection { axes: game.axes(&typed.axes)?, game, condition: condition.cloned() })
     }
 
     fn remark(&self, remark: &str) {

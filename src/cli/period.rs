@@ -13,8 +13,9 @@ use crate::{Period, Periodicity, Solver};
 pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
     let members = survey::members(program, &arguments.game, &arguments.families)?;
     let axes = members[0].game.axes(&arguments.axes)?;
-    let has_ranges =
-        axes.iter().any(|axis| matches!(axis.extent, Extent::Length(_) | Extent::Vertices));
+    let has_ranges = axes
+        .iter()
+        .any(|axis| matches!(axis.extent, Extent::Length(_) | Extent::Until(_) | Extent::Vertices));
     let is_survey = has_ranges || !arguments.families.is_empty();
     let periods = |solver: &Solver, member: &Member| {
         solver.periods(&member.game, &axes, arguments.of.clone())

@@ -46,7 +46,9 @@ pub fn members(program: &Program, typed: &str, families: &[String]) -> Result<Ve
     let (text, mut count, mut choices) = (game_text(typed, &budget)?, 1.0, Vec::new());
     for family in families {
         let axis: Axis = family.parse()?;
-        let (Some(name), Extent::Fixed | Extent::Length(_)) = (&axis.name, &axis.extent) else {
+        let (Some(name), Extent::Fixed | Extent::Length(_), None) =
+            (&axis.name, &axis.extent, &axis.start)
+        else {
             return Err(Error::bad_input(format!(
                 "--for takes a name and a range with an end, as in k=3..200, not `{family}`"
             )));
@@ -57,7 +59,9 @@ pub fn members(program: &Program, typed: &str, families: &[String]) -> Result<Ve
             return Err(Error::too_large("a survey may have at most a million games"));
         }
         choices.push(
-            (0..length as u64).map(|number| (name.clone(), &axis.first + number)).collect_vec(),
+            (0..length as u64)
+                .map(|number| (name.clone(), &axis.first + &axis.step * number))
+                .collect_vec(),
         );
     }
     let member = |numbers: Vec<(String, BigUint)>| {

@@ -121,9 +121,9 @@ impl Context<'_> {
         stage: &'static str,
         count: u64,
         produce: impl Fn(u64, &mut T) + Sync,
-        mut consume: impl FnMut(&T) -> Result<()>,
+        mut consume: impl FnMut(&mut T) -> Result<()>,
     ) -> Result<()> {
-        let mut deliver = |index: u64, slot: &T| {
+        let mut deliver = |index: u64, slot: &mut T| {
             self.report(stage, Some(index as f64 / count as f64))?;
             consume(slot)
         };
@@ -131,7 +131,7 @@ impl Context<'_> {
             let mut slot = T::default();
             return (0..count).try_for_each(|index| {
                 produce(index, &mut slot);
-                deliver(index, &slot)
+                deliver(index, &mut slot)
             });
         };
         let ahead = count.min(3 * self.workers.count() as u64);
@@ -149,11 +149,11 @@ impl Context<'_> {
             let mut running: std::collections::VecDeque<_> =
                 (0..ahead).map(|index| start(index, T::default())).collect();
             for index in 0..count {
-                let slot = running
+                let mut slot = running
                     .pop_front()
                     .and_then(|receiver| receiver.recv().ok())
                     .ok_or_else(Error::cancelled)?;
-                deliver(index, &slot)?;
+                deliver(index, &mut slot)?;
                 if count - index > ahead {
                     running.push_back(start(index + ahead, slot));
                 }

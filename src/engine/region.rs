@@ -64,6 +64,10 @@ impl Region {
         self.0.iter().map(|range| range.end - 1).sum()
     }
 
+    pub fn contains(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(x, y)| x.start <= y.start && y.end <= x.end)
+    }
+
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let overlaps =
             self.0.iter().zip(&other.0).map(|(x, y)| x.start.max(y.start)..x.end.min(y.end));

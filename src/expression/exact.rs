@@ -4,29 +4,49 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
-use super::{Binary, Expression, Unary};
+use super::{Binary, Expression, Question, Unary};
 use crate::error::{Error, Result};
 
 pub const MAX_BITS: u64 = 1_000_000;
 
 impl Expression {
     pub fn evaluate(&self, variables: &[BigInt]) -> Result<BigInt> {
+        self.answered(variables, &mut |question, _| {
+            Err(Error::bad_input(format!("`{}` cannot be asked here", question.name())))
+        })
+    }
+
+    /// `ask` gets each question that is reached, with the values of its arguments.
+    pub fn answered<E: From<Error>>(
+        &self,
+        variables: &[BigInt],
+        ask: &mut dyn FnMut(Question, Vec<BigInt>) -> Result<BigInt, E>,
+    ) -> Result<BigInt, E> {
         match self {
+            Self::Ask(question, given) => {
+                let given = given
+                    .iter()
+                    .map(|own| own.answered(variables, ask))
+                    .collect::<Result<_, E>>()?;
+                ask(*question, given)
+            }
             Self::Number(number) => Ok(number.clone()),
             Self::Variable(variable) => Ok(variables[*variable].clone()),
-            Self::Unary(operator, operand) => operator.exact(operand.evaluate(variables)?),
+            Self::Unary(operator, operand) => {
+                Ok(operator.exact(operand.answered(variables, ask)?)?)
+            }
             Self::Binary(operator, operands) => {
-                let left = operands[0].evaluate(variables)?;
+                let left = operands[0].answered(variables, ask)?;
                 match (operator, left.is_zero()) {
                     (Binary::And, true) | (Binary::Or, false) => Ok(left),
                     (Binary::Implies, true) => Ok(BigInt::ONE),
-                    _ => within_limit(operator.exact(left, operands[1].evaluate(variables)?)?),
+                    _ => Ok(operator.limited(left, operands[1].answered(variables, ask)?)?),
                 }
             }
             Self::Chain(first, rest) => {
-                let mut left = first.evaluate(variables)?;
+                let mut left = first.answered(variables, ask)?;
                 for (comparison, right) in rest {
-                    let right = right.evaluate(variables)?;
+                    let right = right.answered(variables, ask)?;
                     if !comparison.holds(&left, &right) {
                         return Ok(BigInt::ZERO);
                     }
@@ -35,15 +55,15 @@ impl Expression {
                 Ok(BigInt::ONE)
             }
             Self::Conditional(operands) => {
-                let is_false = operands[1].evaluate(variables)?.is_zero();
-                operands[if is_false { 2 } else { 0 }].evaluate(variables)
+                let is_false = operands[1].answered(variables, ask)?.is_zero();
+                operands[if is_false { 2 } else { 0 }].answered(variables, ask)
             }
         }
     }
 }
 
 impl Unary {
-    fn exact(self, x: BigInt) -> Result<BigInt> {
+    pub(super) fn exact(self, x: BigInt) -> Result<BigInt> {
         Ok(match self {
             Self::Negate => -x,
             Self::Invert => !x,
@@ -62,6 +82,10 @@ impl Unary {
 }
 
 impl Binary {
+    pub(super) fn limited(self, x: BigInt, y: BigInt) -> Result<BigInt> {
+        within_limit(self.exact(x, y)?)
+    }
+
     /// Where there is a short circuit, `x` has not taken it.
     fn exact(self, x: BigInt, y: BigInt) -> Result<BigInt> {
         Ok(match self {

@@ -76,6 +76,7 @@ impl Code {
                 number.to_i64().map_or_else(|| Self::closure(|_| None), Self::Number)
             }
             Expression::Variable(variable) => Self::Offset(*variable, 0),
+            Expression::Ask(..) => Self::closure(|_| None),
             &Expression::Unary(operator, ref operand) => {
                 let operand = Self::new(operand);
                 Self::closure(move |variables| operator.machine(operand.run(variables)?))
@@ -127,7 +128,7 @@ impl Code {
 
 impl Unary {
     #[inline(always)]
-    fn machine(self, x: i64) -> Option<i64> {
+    pub fn machine(self, x: i64) -> Option<i64> {
         match self {
             Self::Negate => x.checked_neg(),
             Self::Invert => Some(!x),
@@ -144,7 +145,7 @@ impl Unary {
 impl Binary {
     /// Where there is a short circuit, `x` has not taken it.
     #[inline(always)]
-    fn machine(self, x: i64, y: i64) -> Option<i64> {
+    pub fn machine(self, x: i64, y: i64) -> Option<i64> {
         let shift = || u32::try_from(y).ok().filter(|&bits| bits < 63);
         match self {
             Self::Equivalent => Some(((x == 0) == (y == 0)).into()),
@@ -174,20 +175,12 @@ mod tests {
 
     #[test]
     fn every_operator_agrees_with_its_exact_meaning_or_gives_up() {
-        use {Binary::*, Unary::*};
         let edges =
             [i64::MIN, -(1 << 32), -7, -2, -1, 0, 1, 2, 3, 7, 62, 63, 64, 1 << 32, i64::MAX];
-        let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
-        let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
-        let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd];
         let mut answered = 0;
         for (x, y) in itertools::iproduct!(edges, edges) {
-            let first = Expression::Variable(0);
             let seconds = [Expression::Variable(1), Expression::Number(y.into())];
-            let binary = itertools::iproduct!([logic, arithmetic].concat(), seconds)
-                .map(|(operator, second)| Expression::binary(operator, first.clone(), second));
-            let unary = unary.map(|operator| Expression::Unary(operator, first.clone().into()));
-            for expression in binary.chain(unary) {
+            for expression in seconds.into_iter().flat_map(Expression::every_operator) {
                 if let Some(quick) = Code::new(&expression).run(&[x, y]) {
                     let exact = expression.evaluate(&[x.into(), y.into()]).unwrap();
                     assert_eq!(exact, quick.into(), "{expression:?} at {x}, {y}");

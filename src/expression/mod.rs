@@ -2,11 +2,13 @@
 
 mod exact;
 mod machine;
+mod span;
 
 use num_bigint::BigInt;
 
 pub use exact::{MAX_BITS, power, within_limit};
 pub use machine::Compiled;
+pub use span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expression {
@@ -19,6 +21,42 @@ pub enum Expression {
     Chain(Box<Expression>, Vec<(Comparison, Expression)>),
     /// The first if the second is true, and else the third.
     Conditional(Box<[Expression; 3]>),
+    /// With its number, if it takes one, and then the heaps, unless they are the position's own.
+    Ask(Question, Vec<Expression>),
+}
+
+/// What a formula can ask of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Question {
+    Value,
+    Outcome,
+    Remoteness,
+    Depth,
+    Deficit,
+    Threshold,
+    Gap,
+    Reaches,
+}
+
+impl Question {
+    pub const NAMED: [(&str, Self); 8] = [
+        ("value", Self::Value),
+        ("outcome", Self::Outcome),
+        ("remoteness", Self::Remoteness),
+        ("depth", Self::Depth),
+        ("deficit", Self::Deficit),
+        ("threshold", Self::Threshold),
+        ("gap", Self::Gap),
+        ("reaches", Self::Reaches),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    pub fn takes_number(self) -> bool {
+        matches!(self, Self::Gap | Self::Reaches)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +105,7 @@ pub enum Comparison {
 
 impl Comparison {
     #[inline(always)]
-    fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
+    pub fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
         match self {
             Self::Equal => left == right,
             Self::Unequal => left != right,
@@ -84,7 +122,7 @@ impl Expression {
         Self::Binary(operator, Box::new([left, right]))
     }
 
-    fn operands(&self) -> Vec<&Self> {
+    pub fn operands(&self) -> Vec<&Self> {
         match self {
             Self::Number(_) | Self::Variable(_) => Vec::new(),
             Self::Unary(_, operand) => vec![operand],
@@ -93,10 +131,28 @@ impl Expression {
                 [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
             }
             Self::Conditional(operands) => operands.iter().collect(),
+            Self::Ask(_, given) => given.iter().collect(),
         }
     }
 
-    fn mentions(&self, variable: usize) -> bool {
+    /// How many operators and operands it has.
+    pub fn size(&self) -> usize {
+        1 + self.operands().into_iter().map(Self::size).sum::<usize>()
+    }
+
+    /// Each operator, on the first variable and on `second`.
+    #[cfg(test)]
+    fn every_operator(second: Self) -> Vec<Self> {
+        use {Binary::*, Unary::*};
+        let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
+        let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
+        let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd];
+        let binary = |operator| Self::binary(operator, Self::Variable(0), second.clone());
+        let unary = unary.map(|operator| Self::Unary(operator, Self::Variable(0).into()));
+        logic.into_iter().chain(arithmetic).map(binary).chain(unary).collect()
+    }
+
+    pub fn mentions(&self, variable: usize) -> bool {
         *self == Self::Variable(variable)
             || self.operands().into_iter().any(|operand| operand.mentions(variable))
     }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 
 /// The sizes that one heap takes. A number fixes the heap and adds no dimension to a table.
 ///
+/// In text, an axis may also have a step, as in `1..255:2`, or use the heaps before it, as in `0..a`.
 /// A Rust range keeps its Rust meaning, while a range in text includes its end:
 ///
 /// ```
@@ -23,13 +24,19 @@ use crate::error::{Error, Result};
 pub struct Axis {
     pub(crate) name: Option<String>,
     pub(crate) first: BigUint,
+    /// An expression in the heaps before, which is added to `first`.
+    pub(crate) start: Option<String>,
+    pub(crate) step: BigUint,
     pub(crate) extent: Extent,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Extent {
     Fixed,
+    /// This many sizes.
     Length(BigUint),
+    /// As far as an expression in the heaps before.
+    Until(String),
     Open,
     /// Fixed at a split heap or a vertex.
     Held(Heap),
@@ -41,12 +48,22 @@ impl Axis {
     /// The sizes from `first` to `last`, both included.
     pub fn inclusive(first: BigUint, last: BigUint) -> Self {
         let length = if last < first { BigUint::ZERO } else { last - &first + 1u8 };
-        Self { name: None, first, extent: Extent::Length(length) }
+        Self { extent: Extent::Length(length), ..first.into() }
     }
 
     /// Every vertex of a graph, in the order that its file first names them.
     pub fn vertices() -> Self {
         Self { extent: Extent::Vertices, ..0.into() }
+    }
+
+    /// Of an axis that uses the heaps before it, as text.
+    pub(crate) fn sizes(&self) -> String {
+        let first = self.start.clone().unwrap_or_else(|| self.first.to_string());
+        match &self.extent {
+            Extent::Until(last) if self.step == BigUint::ONE => format!("{first}..{last}"),
+            Extent::Until(last) => format!("{first}..{last}:{}", self.step),
+            _ => first,
+        }
     }
 
     /// How many sizes the heap takes. `name` is for the message if that is none, or endless.
@@ -57,6 +74,9 @@ impl Axis {
                 "`..` is for the vertices of a graph; give heap {name} a range, such as `0..255`"
             ))),
             Extent::Length(length) if *length != BigUint::ZERO => Ok(length.clone()),
+            Extent::Until(_) => {
+                Err(Error::bad_input(format!("the range of {name} cannot use other names")))
+            }
             Extent::Length(_) => {
                 Err(Error::bad_input(format!("the range of heap {name} is empty")))
             }
@@ -105,7 +125,7 @@ fn checked(names: Vec<String>) -> Result<Vec<String>> {
 
 impl From<BigUint> for Axis {
     fn from(size: BigUint) -> Self {
-        Self { name: None, first: size, extent: Extent::Fixed }
+        Self { name: None, first: size, start: None, step: BigUint::ONE, extent: Extent::Fixed }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod axis;
 mod cones;
+mod formula;
 mod normal;
 mod position;
 mod quantity;
@@ -16,6 +17,7 @@ use std::{fmt, ops};
 pub use axis::Axis;
 pub(crate) use axis::{Extent, heap_names};
 pub(crate) use cones::Cone;
+pub use formula::Formula;
 pub use position::{Heap, Position};
 pub use quantity::Quantity;
 use rulesets::{Custom, Graph, Ruleset, Shared};

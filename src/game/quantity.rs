@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use super::Formula;
+use crate::expression::Question;
+
 /// A number that belongs to a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -20,6 +23,8 @@ pub enum Quantity {
     Deficit,
     /// The least `a` at which `nim | G`, with a Nim heap of `a`, has value `a` + depth.
     Threshold,
+    /// Any expression in the heaps and these quantities.
+    Formula(Formula),
 }
 
 impl Quantity {
@@ -31,11 +36,33 @@ impl Quantity {
         ("deficit", Self::Deficit),
         ("threshold", Self::Threshold),
     ];
+
+    /// How a formula asks for it, or the formula that it is.
+    pub(crate) fn question(&self) -> Result<Question, &Formula> {
+        Ok(match self {
+            Self::Value => Question::Value,
+            Self::Outcome => Question::Outcome,
+            Self::Remoteness => Question::Remoteness,
+            Self::Depth => Question::Depth,
+            Self::Deficit => Question::Deficit,
+            Self::Threshold => Question::Threshold,
+            Self::Formula(formula) => return Err(formula),
+        })
+    }
+
+    pub(crate) fn asked(question: Question) -> Option<Self> {
+        Self::NAMED.into_iter().map(|own| own.1).find(|own| own.question() == Ok(question))
+    }
+}
+
+impl From<Formula> for Quantity {
+    fn from(formula: Formula) -> Self {
+        Self::Formula(formula)
+    }
 }
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = Self::NAMED.into_iter().find(|(_, quantity)| quantity == self);
-        f.write_str(named.ok_or(fmt::Error)?.0)
+        f.write_str(self.question().map_or_else(|formula| formula.0.as_str(), |own| own.name()))
     }
 }

@@ -95,6 +95,27 @@ impl Setting {
         }
     }
 
+    /// Whether the heap was written as a plain size.
+    pub fn is_number(&self, heap: usize) -> bool {
+        self.graph(heap).is_none() && self.written[heap].pieces.is_none()
+    }
+
+    /// The pieces of each heap, rising, without those of 0 that have no move.
+    #[cfg(feature = "cli")]
+    pub fn pieces(&self) -> Vec<Vec<BigUint>> {
+        let of = |(heap, Written { ruleset, pieces }): (usize, &Written)| {
+            let own = pieces.as_deref().unwrap_or(std::slice::from_ref(&heap)).iter();
+            let is_dead = ruleset.as_ref().is_none_or(|ruleset| ruleset.zero_is_dead());
+            let mut own: Vec<_> = own
+                .map(|&piece| self.sizes[piece].clone())
+                .filter(|size| !is_dead || size.bits() > 0)
+                .collect();
+            own.sort_unstable();
+            own
+        };
+        self.written.iter().enumerate().map(of).collect()
+    }
+
     /// The pieces that equal an earlier piece of their heap. A move in one of them is nothing new.
     pub fn twins(&self) -> Vec<bool> {
         let mut twins = vec![false; self.sizes.len()];
@@ -112,6 +133,9 @@ impl Setting {
             None => std::slice::from_ref(&sizes[heap]),
         };
         let spell = |(heap, Written { ruleset, pieces }): (usize, &Written)| {
+            if change.is_empty() && self.is_number(heap) {
+                return Heap::Size(sizes[heap].clone());
+            }
             let own = pieces.as_deref().unwrap_or(std::slice::from_ref(&heap));
             let mut pieces: Vec<_> = own.iter().flat_map(|&piece| left(piece)).cloned().collect();
             if pieces.len() != 1 && ruleset.as_ref().is_none_or(|ruleset| ruleset.zero_is_dead()) {

@@ -15,17 +15,18 @@ pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
     let frame = &table.frame;
     let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
     for (heap, label) in frame.labels().into_iter().enumerate() {
-        let text = match label {
-            Label::Fixed(Heap::Vertex(name)) => name,
-            Label::Fixed(heap) => heap.to_string(),
-            _ => continue,
-        };
-        fixed[frame.dimensions.partition_point(|&own| own < heap)] += &(escape(&text) + ",");
+        if let Label::Fixed(own) = label {
+            fixed[frame.dimensions.partition_point(|&own| own < heap)] += &(field(&own) + ",");
+        }
     }
     Rows { table, format: Csv { frame, sizes: Sizes::along(frame, escape), fixed } }
 }
 
-fn escape(field: &str) -> String {
+fn field(heap: &Heap) -> String {
+    if let Heap::Vertex(name) = heap { escape(name) } else { escape(&heap.to_string()) }
+}
+
+pub fn escape(field: &str) -> String {
     match field.contains([',', '"', '\n', '\r']) || field.trim() != field {
         true => format!("\"{}\"", field.replace('"', "\"\"")),
         false => field.to_string(),
@@ -41,8 +42,11 @@ impl Csv<'_> {
 }
 
 impl RowFormat for Csv<'_> {
+    const SKIPPED: &'static [u8] = b"";
+
     fn header(&self) -> Vec<u8> {
-        format!("{},{}\n", self.frame.names.join(","), self.frame.quantity).into()
+        format!("{},{}\n", self.frame.names.join(","), escape(&self.frame.quantity.to_string()))
+            .into()
     }
 
     fn prefix(&self, row: &[u64]) -> Vec<u8> {
@@ -53,10 +57,15 @@ impl RowFormat for Csv<'_> {
         prefix
     }
 
-    fn cell(&self, prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
-        out.extend_from_slice(prefix);
-        if let Some(last) = self.sizes.len().checked_sub(1) {
-            self.field(last, column, out);
+    fn cell(&self, row: &[u64], prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+        if self.frame.followers.iter().any(|follower| follower.first.is_some()) {
+            let position = self.frame.position(&[row, &[column]].concat());
+            out.extend(position.heaps().iter().flat_map(|heap| (field(heap) + ",").into_bytes()));
+        } else {
+            out.extend_from_slice(prefix);
+            if let Some(last) = self.sizes.len().checked_sub(1) {
+                self.field(last, column, out);
+            }
         }
         out.extend_from_slice(digits);
         out.push(b'\n');

@@ -12,12 +12,24 @@ pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
 }
 
 impl RowFormat for Json<'_> {
+    const SKIPPED: &'static [u8] = b"null";
+
     fn header(&self) -> Vec<u8> {
         let Frame { title, quantity, names, shape, .. } = self.0;
-        let axis = |(name, label)| match label {
+        let axis = |(heap, (name, label))| match label {
+            _ if let Some(follower) = self.0.follower(heap) => {
+                format!(
+                    r#"{{"name":"{name}","follows":{}}}"#,
+                    serde_json::Value::from(follower.axis.sizes())
+                )
+            }
+            Label::Following => String::new(),
             Label::Fixed(heap) => format!(r#"{{"name":"{name}","fixed":{}}}"#, heap.json()),
-            Label::Sizes { first, length } => {
-                format!(r#"{{"name":"{name}","first":{first},"last":{}}}"#, first + (length - 1))
+            Label::Sizes { first, step, length } => {
+                let last = first + step * (length - 1);
+                let step =
+                    if step.bits() > 1 { format!(r#","step":{step}"#) } else { String::new() };
+                format!(r#"{{"name":"{name}","first":{first},"last":{last}{step}}}"#)
             }
             Label::Vertices(graph) => {
                 let vertices = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
@@ -27,11 +39,11 @@ impl RowFormat for Json<'_> {
                 )
             }
         };
-        let axes = joined(names.iter().zip(self.0.labels()).map(axis), ",");
+        let axes = joined(names.iter().zip(self.0.labels()).enumerate().map(axis), ",");
         let misere = if self.1 { r#""misere":true,"# } else { "" };
-        let game = serde_json::Value::from(title.as_str());
+        let [game, quantity] = [title.clone(), quantity.to_string()].map(serde_json::Value::from);
         format!(
-            r#"{{"game":{game},{misere}"of":"{quantity}","axes":[{axes}],"shape":[{}],"values":"#,
+            r#"{{"game":{game},{misere}"of":{quantity},"axes":[{axes}],"shape":[{}],"values":"#,
             joined(shape, ",")
         )
         .into()
@@ -45,7 +57,7 @@ impl RowFormat for Json<'_> {
         }
     }
 
-    fn cell(&self, _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+    fn cell(&self, _: &[u64], _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
         if column > 0 {
             out.push(b',');
         }

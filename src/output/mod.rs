@@ -2,13 +2,22 @@
 
 mod csv;
 mod json;
+pub mod latex;
 mod npy;
+mod oeis;
+mod picture;
 mod rows;
 mod text;
 
-use std::io::Write;
+use std::fmt;
+use std::io::{self, Write};
 use std::str::FromStr;
 
+use num_bigint::BigInt;
+
+pub use self::picture::Picture;
+#[cfg(feature = "cli")]
+pub use self::{csv::escape as csv_field, oeis::Sequence};
 use crate::engine::Region;
 use crate::error::{Error, Result};
 use crate::solve::{Session, Solver};
@@ -27,15 +36,96 @@ pub enum Format {
     Json,
     /// NumPy's format, in C order, with the narrowest signed integers of 16 bits or more that hold the table.
     Npy,
+    /// A `tabular` that needs no package.
+    Latex,
+    /// A b-file for the OEIS: an index and a term on each line. A square is read by its complete antidiagonals,
+    /// and a triangle by rows.
+    Bfile,
+    /// The same terms on one line, with commas.
+    Terms,
+}
+
+/// The way along each antidiagonal of a square.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// T(0,0), T(0,1), T(1,0), …
+    #[default]
+    Descending,
+    /// T(0,0), T(1,0), T(0,1), …
+    Ascending,
+}
+
+/// A [`Format`], with the choices that [`Bfile`](Format::Bfile) and [`Terms`](Format::Terms) leave open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Style {
+    pub(crate) format: Format,
+    pub(crate) offset: Option<BigInt>,
+    pub(crate) order: Order,
 }
 
 impl Format {
-    const NAMED: [(&str, Self); 4] =
-        [("text", Self::Text), ("csv", Self::Csv), ("json", Self::Json), ("npy", Self::Npy)];
+    const NAMED: [(&str, Self); 7] = [
+        ("text", Self::Text),
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("npy", Self::Npy),
+        ("latex", Self::Latex),
+        ("bfile", Self::Bfile),
+        ("terms", Self::Terms),
+    ];
 
-    /// Refuses a table that would take too long to write.
-    pub(crate) fn admit(self, session: &Session, frame: &Frame) -> Result<()> {
-        session.admit_pass(frame, if self == Self::Npy { 1e-9 } else { 2e-8 })
+    pub(crate) fn is_sequence(self) -> bool {
+        matches!(self, Self::Bfile | Self::Terms)
+    }
+}
+
+impl From<Format> for Style {
+    fn from(format: Format) -> Self {
+        Self { format, offset: None, order: Order::default() }
+    }
+}
+
+impl Style {
+    /// Starts the index here, and not at the first size of the one range, or at 0 for an array.
+    #[must_use]
+    pub fn offset(self, first: BigInt) -> Self {
+        Self { offset: Some(first), ..self }
+    }
+
+    /// Reads a square in this order.
+    #[must_use]
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Refuses a table that the format cannot hold, or that would take too long to write.
+    pub(crate) fn admit(&self, session: &Session, frame: &Frame) -> Result<()> {
+        match self.format {
+            Format::Npy if frame.is_ragged() => {
+                return Err(Error::bad_input(
+                    "npy needs rows of one length; csv and json hold a triangle",
+                ));
+            }
+            Format::Bfile | Format::Terms => oeis::admit(frame, self.order)?,
+            _ => {}
+        }
+        session.admit_pass(frame, if self.format == Format::Npy { 1e-9 } else { 2e-8 })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMED.iter().find(|own| own.1 == *self).ok_or(fmt::Error)?.0)
+    }
+}
+
+impl FromStr for Order {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("order", text, &[("descending", Self::Descending), ("ascending", Self::Ascending)])
+            .map_err(Error::bad_input)
     }
 }
 
@@ -69,21 +159,31 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If writing fails or would take too long, or if a cell is too large for the format.
-    pub fn write(&self, table: &Table, format: Format, mut writer: impl Write) -> Result<()> {
-        stream(&self.session()?, table, format, &mut writer)
+    /// If writing fails or would take too long, or if the format cannot hold the table.
+    pub fn write(
+        &self,
+        table: &Table,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<()> {
+        stream(&self.session()?, table, &style.into(), &mut writer)
     }
 }
 
-fn stream(session: &Session, table: &Table, format: Format, writer: &mut dyn Write) -> Result<()> {
-    format.admit(session, &table.frame)?;
-    let encoder: Box<dyn Encoder> = match format {
+fn failed(error: io::Error) -> Error {
+    Error::io("write the table", error)
+}
+
+fn stream(session: &Session, table: &Table, style: &Style, writer: &mut dyn Write) -> Result<()> {
+    style.admit(session, &table.frame)?;
+    let encoder: Box<dyn Encoder> = match style.format {
         Format::Text => Box::new(text::encoder(session, table)?),
         Format::Csv => Box::new(csv::encoder(table)),
         Format::Json => Box::new(json::encoder(table)),
         Format::Npy => Box::new(npy::Npy::new(session, table)?),
+        Format::Latex => Box::new(latex::encoder(table)),
+        Format::Bfile | Format::Terms => return oeis::write(session, table, style, writer),
     };
-    let failed = |error| Error::io("write the table", error);
     writer.write_all(&encoder.header()).map_err(failed)?;
     let windows = Windows::new(table.frame.indices(), encoder.cells_per_window());
     let encode = |number, buffers: &mut Buffers| {

@@ -1,6 +1,6 @@
 //! NumPy's format. Whole windows are written as they lie in memory, which no library for it offers.
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use super::{Buffers, Encoder};
 use crate::engine::Region;
@@ -34,7 +34,14 @@ impl<'a> Npy<'a> {
             bound.and_then(|bound| width_for((u64::BITS - bound.leading_zeros()).into()));
         // A pass for the greatest cell is needed only if the bound and the last cell disagree.
         if width.is_none() || width != width_for(table.get(&last).unwrap_or_default().bits()) {
-            width = width_for(table.summarise(&session.context)?.max.bits());
+            let summary = table.summarise(&session.context)?;
+            if summary.skipped > 0 {
+                return Err(Error::bad_input(
+                    "npy has no blank cell, but the formula asks about a negative heap; start the range later",
+                ));
+            }
+            let bits = |cell: BigInt| if cell < BigInt::ZERO { !cell } else { cell }.bits();
+            width = width_for(bits(summary.min).max(bits(summary.max)));
         }
         let width = width.ok_or_else(|| {
             Error::too_large("npy holds integers below 2^63; csv and json hold any")
@@ -80,10 +87,10 @@ impl Encoder for Npy<'_> {
         }
         match self.table.bound() {
             Some(_) => self.table.read_machine(window, wide),
-            // The width has shown that no cell has a second digit.
+            // The width has shown that no cell is large.
             None => {
-                let digit = |cell: &BigUint| cell.iter_u64_digits().next().unwrap_or(0);
-                *wide = self.table.cells(window).iter().map(digit).collect();
+                *wide =
+                    self.table.entries(window).numbers.into_iter().map(i64::cast_unsigned).collect()
             }
         }
         match self.width {

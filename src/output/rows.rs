@@ -5,10 +5,13 @@ use num_bigint::BigUint;
 use super::{Buffers, Encoder};
 use crate::engine::Region;
 use crate::game::rulesets::Graph;
-use crate::table::{Frame, Label, Table};
+use crate::table::{Frame, Label, Mark, Table};
 
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
 pub trait RowFormat: Sync {
+    /// What stands for a cell whose formula asks about a negative heap.
+    const SKIPPED: &'static [u8];
+
     fn header(&self) -> Vec<u8>;
 
     /// Writes what comes before the first cell of a row. `row` is its index in the other dimensions.
@@ -19,7 +22,8 @@ pub trait RowFormat: Sync {
         Vec::new()
     }
 
-    fn cell(&self, prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>);
+    /// It is not called past the end of a short row.
+    fn cell(&self, row: &[u64], prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>);
 
     /// Writes what comes after the last cell of a row.
     fn close(&self, _row: &[u64], _out: &mut Vec<u8>) {}
@@ -43,9 +47,13 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
 
     fn encode(&self, window: &Region, Buffers { bytes, wide, .. }: &mut Buffers) {
         if self.table.bound().is_none() {
-            let cells = self.table.cells(window);
-            return self
-                .walk(window, bytes, |cell, write| write(cells[cell].to_string().as_bytes()));
+            let (entries, mut digits) = (self.table.entries(window), itoa::Buffer::new());
+            return self.walk(window, bytes, |cell, write| match entries.marks[cell] {
+                Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
+                Mark::Large => write(entries.get(cell).unwrap_or_default().to_string().as_bytes()),
+                Mark::Skipped => write(F::SKIPPED),
+                Mark::Absent => {}
+            });
         }
         self.table.read_machine(window, wide);
         let mut digits = itoa::Buffer::new();
@@ -70,7 +78,7 @@ impl<F: RowFormat> Rows<'_, F> {
             }
             let prefix = self.format.prefix(&row);
             for column in columns.clone() {
-                digits(cell, &mut |digits| self.format.cell(&prefix, column, digits, out));
+                digits(cell, &mut |digits| self.format.cell(&row, &prefix, column, digits, out));
                 cell += 1;
             }
             if columns.end == row_length {
@@ -85,9 +93,9 @@ impl<F: RowFormat> Rows<'_, F> {
 
 /// Spells the heaps along one dimension.
 pub enum Sizes<'a> {
-    /// From this size on. No index can make it overflow.
-    Small(u64),
-    Large(&'a BigUint),
+    /// The first size and the step. No index can make them overflow.
+    Small(u64, u64),
+    Large(&'a BigUint, &'a BigUint),
     /// With the format's way to write a name.
     Vertices(&'a Graph, fn(&str) -> String),
 }
@@ -95,10 +103,14 @@ pub enum Sizes<'a> {
 impl<'a> Sizes<'a> {
     pub fn along(frame: &'a Frame, escape: fn(&str) -> String) -> Vec<Self> {
         let sizes = |label| match label {
-            Label::Fixed(_) => None,
-            Label::Sizes { first, .. } => {
-                let small = u64::try_from(first).ok().filter(|&first| first < 1 << 63);
-                Some(small.map_or(Self::Large(first), Self::Small))
+            Label::Fixed(_) | Label::Following => None,
+            Label::Sizes { first, step, length } => {
+                Some(match (first.try_into(), step.try_into()) {
+                    (Ok(small), Ok(by)) if (first + step * length).bits() <= 64 => {
+                        Self::Small(small, by)
+                    }
+                    _ => Self::Large(first, step),
+                })
             }
             Label::Vertices(graph) => Some(Self::Vertices(graph, escape)),
         };
@@ -107,8 +119,10 @@ impl<'a> Sizes<'a> {
 
     pub fn spell<R>(&self, index: u64, with: impl FnOnce(&[u8]) -> R) -> R {
         match *self {
-            Self::Small(first) => with(itoa::Buffer::new().format(first + index).as_bytes()),
-            Self::Large(first) => with((first + index).to_string().as_bytes()),
+            Self::Small(first, step) => {
+                with(itoa::Buffer::new().format(first + step * index).as_bytes())
+            }
+            Self::Large(first, step) => with((first + step * index).to_string().as_bytes()),
             Self::Vertices(graph, escape) => with(escape(graph.name(index)).as_bytes()),
         }
     }

@@ -19,21 +19,24 @@ pub struct Text<'a> {
 
 pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<'a>>> {
     let frame = &table.frame;
-    let greatest = match table.bound() {
+    let widest = match table.bound() {
         Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
-        _ => table.summarise(&session.context)?.max.to_string(),
+        _ => {
+            let summary = table.summarise(&session.context)?;
+            std::cmp::max_by_key(summary.min.to_string(), summary.max.to_string(), String::len)
+        }
     };
     let mut text = Text {
         frame,
         sizes: Sizes::along(frame, quoted_if_needed),
         label_width: 0,
-        cell_width: greatest.len(),
+        cell_width: widest.len(),
     };
     let width = |dimension: usize| text.sizes[dimension].width(frame.shape[dimension]);
     (text.label_width, text.cell_width) = match frame.shape.len() {
         0 => (0, 0),
         1 => (
-            width(0).max(text.name(0).len()),
+            width(0).max(frame.caption(0).len()),
             text.cell_width.max(frame.quantity.to_string().len()),
         ),
         count => (width(count - 2).max(text.corner().len()), text.cell_width.max(width(count - 1))),
@@ -47,12 +50,12 @@ fn pad(text: &[u8], width: usize, out: &mut Vec<u8>) {
 }
 
 impl Text<'_> {
-    fn name(&self, dimension: usize) -> &str {
-        &self.frame.names[self.frame.dimensions[dimension]]
-    }
-
     fn corner(&self) -> String {
-        format!("{}\\{}", self.name(self.sizes.len() - 2), self.name(self.sizes.len() - 1))
+        format!(
+            "{}\\{}",
+            self.frame.caption(self.sizes.len() - 2),
+            self.frame.caption(self.sizes.len() - 1)
+        )
     }
 
     fn heading(&self, slice: &[u64], out: &mut Vec<u8>) {
@@ -60,7 +63,7 @@ impl Text<'_> {
             out.push(b'\n');
         }
         for (dimension, &index) in slice.iter().enumerate() {
-            out.extend_from_slice(format!("{} = ", self.name(dimension)).as_bytes());
+            out.extend_from_slice(format!("{} = ", self.frame.caption(dimension)).as_bytes());
             self.sizes[dimension].spell(index, |digits| out.extend_from_slice(digits));
             out.extend_from_slice(if dimension + 1 == slice.len() { b"\n" } else { b", " });
         }
@@ -75,10 +78,12 @@ impl Text<'_> {
 }
 
 impl RowFormat for Text<'_> {
+    const SKIPPED: &'static [u8] = b"-";
+
     fn header(&self) -> Vec<u8> {
         let mut header = Vec::new();
         if self.sizes.len() == 1 {
-            pad(self.name(0).as_bytes(), self.label_width, &mut header);
+            pad(self.frame.caption(0).as_bytes(), self.label_width, &mut header);
             pad(format!("{}\n", self.frame.quantity).as_bytes(), self.cell_width + 3, &mut header);
         }
         header
@@ -93,7 +98,7 @@ impl RowFormat for Text<'_> {
         out.push(b' ');
     }
 
-    fn cell(&self, _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+    fn cell(&self, _: &[u64], _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
         let shown = match (&self.frame.quantity, digits) {
             (Quantity::Outcome, b"0") => b"P",
             (Quantity::Outcome, _) => b"N",

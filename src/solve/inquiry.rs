@@ -100,10 +100,12 @@ impl<'a> Inquiry<'a> {
     /// Gives the heaps at one index of a table, whose other cells are to be asked about as well.
     pub fn enter(&mut self, frame: &Frame, index: &[u64]) -> Vec<BigUint> {
         self.leeways.resize(frame.setting.sizes.len(), Leeway::default());
-        for ((&heap, length), &i) in frame.dimensions.iter().zip(&frame.shape).zip(index) {
-            self.leeways[heap] = Leeway { below: i, above: length - 1 - i };
+        for (own, (&heap, &i)) in frame.dimensions.iter().zip(index).enumerate() {
+            if frame.steps[own] == BigUint::ONE {
+                self.leeways[heap] = Leeway { below: i, above: frame.shape[own] - 1 - i };
+            }
         }
-        frame.position(index)
+        frame.sizes_at(index)
     }
 
     pub fn leaf(&self, shape: &Shape, sizes: &[BigUint]) -> Leaf {

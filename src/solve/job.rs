@@ -57,6 +57,12 @@ impl Job {
         }
     }
 
+    /// Whether it gives the same results.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.shape, &self.region, &self.quantity)
+            == (&other.shape, &other.region, &other.quantity)
+    }
+
     pub fn method(&self, context: &Context) -> &'static str {
         match self.engine {
             Engine::Heap(_) => "heap",

@@ -4,6 +4,7 @@ mod auxiliary;
 mod cycles;
 mod far_rows;
 mod heaps;
+mod holding;
 mod inquiry;
 mod job;
 mod known;
@@ -12,6 +13,7 @@ mod plan;
 mod quantities;
 mod recurrence;
 mod session;
+mod stream;
 
 use std::fmt;
 use std::num::{NonZeroU64, NonZeroUsize};
@@ -23,14 +25,14 @@ use num_bigint::{BigInt, BigUint};
 
 use heaps::finite_reason;
 pub(crate) use heaps::octal_reason;
+pub(crate) use holding::questions_of;
 pub(crate) use inquiry::{Inquiry, Leaf, Leeway, around};
 pub use method::Method;
-pub(crate) use session::Session;
+pub(crate) use session::{Session, cost_by_cell};
 
 use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
 use crate::error::{Error, Result};
-use crate::game::{Axis, Game, Position, Quantity, Setting};
-use crate::table::{Frame, Summary, Table};
+use crate::game::{Game, Position, Quantity};
 use crate::theory::Step;
 
 /// More threads than this only exhaust the system.
@@ -147,37 +149,6 @@ impl Solver {
     /// If the game takes another number of heaps, or the position is too large.
     pub fn value(&self, game: &Game, position: &Position) -> Result<BigUint> {
         Ok(self.evaluate(game, position, Quantity::Value)?.value.into_parts().1)
-    }
-
-    /// Any quantity of a position.
-    ///
-    /// # Errors
-    ///
-    /// As for [`value`](Self::value).
-    pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
-        let (Setting { shape, sizes, .. }, session) =
-            (Setting::new(game, position.heaps())?, self.session()?);
-        let mut inquiry = Inquiry::new(&session, self.explains);
-        let value = inquiry.quantity(&shape, &sizes, &quantity)?.into();
-        Ok(Answer { value, method: inquiry.method, steps: inquiry.steps })
-    }
-
-    /// A quantity on a box of positions, with one axis for each heap.
-    ///
-    /// # Errors
-    ///
-    /// If the game takes another number of heaps, a range is empty or endless, or the box is too large.
-    pub fn table(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Table> {
-        self.session()?.table(Frame::new(game, axes, quantity)?)
-    }
-
-    /// The figures of a [`table`](Self::table), which need not be kept to get them.
-    ///
-    /// # Errors
-    ///
-    /// As for [`table`](Self::table).
-    pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
-        self.session()?.summary(Frame::new(game, axes, quantity)?)
     }
 
     pub(crate) fn session(&self) -> Result<Session<'_>> {

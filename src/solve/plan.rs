@@ -54,6 +54,7 @@ impl Planner<'_> {
                 each(Operation::Least, parts)
             }
             (Depth, Shape::Compound(_, parts)) if context.shortcuts => each(Operation::Sum, parts),
+            (Formula(formula), _) => Err(super::session::not_a_quantity(formula)),
             (Deficit, _) => from(Operation::Excess, &[Depth, Value]),
 
             (Outcome, Shape::Compound(Selective, parts)) if by_parts => each(Operation::Any, parts),

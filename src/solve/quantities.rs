@@ -39,6 +39,7 @@ impl Inquiry<'_> {
                 self.step("deficit", || format!("{depth} − {value} = {}", &depth - &value));
                 Ok(depth - value)
             }
+            Quantity::Formula(formula) => Err(super::session::not_a_quantity(formula)),
             Quantity::Threshold => self.threshold(&normal, sizes, &BigUint::ZERO),
         }
     }

@@ -206,9 +206,7 @@ impl Inquiry<'_> {
             return Ok(None);
         };
         let covers = |own: &&Rc<Recurrence>| {
-            own.shape == leaf.shape
-                && own.open == open
-                && own.column.intersection(&column).as_ref() == Some(&column)
+            own.shape == leaf.shape && own.open == open && own.column.contains(&column)
         };
         if let Some(earlier) = self.recurrences.iter().find(covers) {
             return Ok(Some(earlier.clone()));

@@ -1,15 +1,14 @@
 //! One question's worth of solving: plans are checked against the limits, and then run.
 
-use num_bigint::BigUint;
-
+use super::holding::questions_of;
 use super::job::Job;
 use super::plan::{Plan, Planner};
 use super::{Inquiry, Method};
 use crate::engine::{Context, Cost, Region};
 use crate::error::{Error, Result};
-use crate::game::{Quantity, Shape};
+use crate::game::{Formula, Quantity, Shape};
 use crate::table::{
-    Baseline, Contents, Frame, Operation, Source, Summary, Table, Tally, TallySink,
+    Baseline, Contents, Entries, Frame, Operation, Source, Summary, Table, Tally, TallySink,
 };
 
 /// The time to read one cell of a table and fold it, on one core.
@@ -71,6 +70,7 @@ impl Session<'_> {
         self.admit(Cost { seconds: seconds / self.context.threads_for(seconds) as f64, bytes: 0.0 })
     }
 
+    /// This and [`summary`](Self::summary) take a plain frame.
     pub fn table(&self, frame: Frame) -> Result<Table> {
         let contents = match self.plan_frame(&frame)? {
             Some((plan, region)) => Contents::Machine {
@@ -95,25 +95,26 @@ impl Session<'_> {
 
     /// The work that a table takes, on one core.
     pub fn core_seconds(&self, frame: &Frame) -> Result<f64> {
-        Ok(match self.plan_frame(frame)? {
-            Some((plan, _)) => plan.engines().iter().map(|job| job.cost.seconds).sum(),
-            None => cost_by_cell(frame).seconds,
-        })
+        let Some(region) = frame.region() else { return Ok(cost_by_cell(frame).seconds) };
+        let seconds = questions_of(frame).into_iter().map(|(_, question, _)| {
+            let plan =
+                Quantity::asked(question).map(|own| self.plan(&frame.setting.shape, &region, &own));
+            Ok(match plan.transpose()?.filter(|plan| !self.prefers_cells(frame, plan, &region)) {
+                Some(plan) => plan.engines().iter().map(|job| job.cost.seconds).sum(),
+                None => cost_by_cell(frame).seconds,
+            })
+        });
+        seconds.sum()
     }
 
     /// None for a window so far out that its cells are better solved one by one.
     fn plan_frame(&self, frame: &Frame) -> Result<Option<(Plan, Region)>> {
         let Some(region) = frame.region() else { return Ok(None) };
         let plan = self.plan(&frame.setting.shape, &region, &frame.quantity)?;
-        let (cost, by_cell) = (self.cost(&plan), cost_by_cell(frame));
-        let is_better = by_cell.seconds < cost.seconds || self.admit(cost).is_err();
-        // Theory settles few cells of a box that reaches back towards 0.
-        let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
-        let by_cell = self.has_theory() && is_far && is_better && self.admit(by_cell).is_ok();
-        Ok((!by_cell).then_some((plan, region)))
+        Ok((!self.prefers_cells(frame, &plan, &region)).then_some((plan, region)))
     }
 
-    fn cell_by_cell(&self, frame: &Frame) -> Result<Vec<BigUint>> {
+    fn cell_by_cell(&self, frame: &Frame) -> Result<Entries> {
         let cost = cost_by_cell(frame);
         self.admit(cost)?;
         self.context.budget.spend(cost.bytes as usize)?;
@@ -125,9 +126,13 @@ impl Session<'_> {
             let sizes = inquiry.enter(frame, &indices.position_at(number));
             inquiry.quantity(&frame.setting.shape, &sizes, &frame.quantity)
         });
-        let mut cells = cells.collect::<Result<Vec<_>>>()?;
-        cells.reverse();
-        Ok(cells)
+        let mut entries = Entries::default();
+        cells
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .rev()
+            .for_each(|cell| entries.push(Ok(cell.into())));
+        Ok(entries)
     }
 
     /// Tallies a plan without keeping its results, where its cells are those of one job or formula.
@@ -161,8 +166,13 @@ impl Session<'_> {
     }
 }
 
-fn cost_by_cell(frame: &Frame) -> Cost {
+pub fn cost_by_cell(frame: &Frame) -> Cost {
     let cells = frame.indices().cells() as f64;
     let bytes: f64 = frame.setting.sizes.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
     Cost { seconds: cells * (5e-6 + bytes * 2e-8), bytes: cells * (40.0 + bytes) }
+}
+
+/// Formulas are taken apart before they get to the solver.
+pub fn not_a_quantity(formula: &Formula) -> Error {
+    Error::bad_input(format!("`{formula}` is not the name of a quantity"))
 }

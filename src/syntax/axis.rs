@@ -1,13 +1,16 @@
-//! Axes: `7`, `0..255`, `0..=255`, `0..`, `[2,4]`, a vertex or `..`, each with an optional name, as in `n=0..100`.
+//! Axes: `7`, `0..255`, `0..=255`, `1..255:2`, `0..`, `n+1`, `0..n`, `[2,4]`, a vertex or `..`, each with an
+//! optional name, as in `n=0..100`.
 
 use std::str::FromStr;
 
 use num_bigint::BigUint;
 
+use super::expression::{Scope, expression};
 use super::number::{heap, natural};
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::game::{Axis, Extent, Game, Heap};
+use crate::words::joined;
 
 impl FromStr for Axis {
     type Err = Error;
@@ -15,18 +18,22 @@ impl FromStr for Axis {
     fn from_str(text: &str) -> Result<Self> {
         let mut scanner = Scanner::new(text);
         let mut ahead = scanner.clone();
-        let name = ahead.take_name().filter(|_| ahead.take("=")).map(str::to_string);
+        let name =
+            ahead.take_name().filter(|_| ahead.take("=") && !ahead.take("=")).map(str::to_string);
         if name.is_some() {
             scanner = ahead;
         }
-        let axis = match scanner.take_quoted()? {
+        let mut axis = match scanner.take_quoted()? {
             Some(vertex) => Heap::Vertex(vertex).into(),
             None if scanner.rest().trim_end() == ".." && scanner.take("..") => Self::vertices(),
-            None => match heap(&mut scanner)? {
-                Heap::Size(first) if scanner.take("..") => range(&mut scanner, first)?,
-                fixed => fixed.into(),
+            None => match following(&mut scanner)? {
+                Some(start) => Self { start: Some(start), ..0.into() },
+                None => heap(&mut scanner)?.into(),
             },
         };
+        if axis.extent == Extent::Fixed && scanner.take("..") {
+            axis = range(&mut scanner, axis)?;
+        }
         if scanner.rest().starts_with(',') {
             let message = "an axis has no commas; part axes by spaces, and write a thousand as `1000` or `1_000`";
             return Err(scanner.error(scanner.place(), message));
@@ -36,17 +43,49 @@ impl FromStr for Axis {
     }
 }
 
-fn range(scanner: &mut Scanner, first: BigUint) -> Result<Axis> {
-    if scanner.rest().is_empty() {
-        return Ok(Axis { extent: Extent::Open, ..first.into() });
+/// Takes one end of a range, if that is more than a number. Its names are looked up later.
+fn following(scanner: &mut Scanner) -> Result<Option<String>> {
+    let (place, end) = (scanner.place(), scanner.rest().split("..").next().unwrap_or_default());
+    let mut words = end
+        .split(':')
+        .take(1)
+        .flat_map(|end| end.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    if !words.any(|word| word.starts_with(|c: char| c.is_ascii_alphabetic())) {
+        return Ok(None);
     }
-    scanner.take("=");
-    let place = scanner.place();
-    let last = natural(scanner)?;
-    if last < first {
-        return Err(scanner.error(place, "the range is empty: it ends before it starts"));
+    expression(scanner, Scope::Any)?;
+    Ok(Some(joined(scanner.since(place).split_whitespace(), " ")))
+}
+
+fn range(scanner: &mut Scanner, mut axis: Axis) -> Result<Axis> {
+    axis.extent = Extent::Open;
+    if !scanner.rest().is_empty() && !scanner.rest().starts_with(':') {
+        scanner.take("=");
+        let place = scanner.place();
+        axis.extent = match (following(scanner)?, &axis.start) {
+            (Some(last), _) => Extent::Until(last),
+            (None, Some(_)) => Extent::Until(natural(scanner)?.to_string()),
+            (None, None) => match natural(scanner)? {
+                last if last < axis.first => {
+                    return Err(
+                        scanner.error(place, "the range is empty: it ends before it starts")
+                    );
+                }
+                last => Extent::Length(last - &axis.first + 1u8),
+            },
+        };
     }
-    Ok(Axis::inclusive(first, last))
+    if scanner.take(":") {
+        let place = scanner.place();
+        axis.step = natural(scanner)?;
+        if axis.step == BigUint::ZERO {
+            return Err(scanner.error(place, "a step must be at least 1"));
+        }
+        if let Extent::Length(length) = &mut axis.extent {
+            *length = (&*length - 1u8) / &axis.step + 1u8;
+        }
+    }
+    Ok(axis)
 }
 
 impl Game {

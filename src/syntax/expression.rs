@@ -2,11 +2,11 @@
 
 use num_bigint::BigInt;
 
-use super::choose;
 use super::number::literal;
 use super::scanner::Scanner;
+use super::{choose, nearest};
 use crate::error::{Error, Result};
-use crate::expression::{Binary, Comparison, Expression, Unary};
+use crate::expression::{Binary, Comparison, Expression, Question, Unary};
 use crate::words::{counted, joined};
 
 /// It bounds the depth of the tree, which evaluation recurses over.
@@ -17,7 +17,7 @@ pub const KEYWORDS: [&str; 8] = ["and", "or", "not", "xor", "if", "else", "for",
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(super) enum Level {
     Equivalence,
     Implication,
     Conditional,
@@ -35,7 +35,7 @@ enum Level {
 }
 
 /// Each with its level and that of its right operand. A sign comes before any that it starts with.
-const INFIX: [(&str, Binary, Level, Level); 15] = [
+pub(super) const INFIX: [(&str, Binary, Level, Level); 15] = [
     ("<=>", Binary::Equivalent, Level::Equivalence, Level::Implication),
     ("=>", Binary::Implies, Level::Implication, Level::Implication),
     ("or", Binary::Or, Level::Or, Level::And),
@@ -53,7 +53,7 @@ const INFIX: [(&str, Binary, Level, Level); 15] = [
     ("%", Binary::Remainder, Level::Product, Level::Sign),
 ];
 
-const COMPARISONS: [(&str, Comparison); 6] = [
+pub(super) const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", Comparison::Equal),
     ("!=", Comparison::Unequal),
     ("<=", Comparison::AtMost),
@@ -62,13 +62,13 @@ const COMPARISONS: [(&str, Comparison); 6] = [
     (">", Comparison::Greater),
 ];
 
-#[derive(Clone, Copy)]
-enum Function {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Function {
     OfOne(Unary),
     OfSeveral(Binary),
 }
 
-const FUNCTIONS: [(&str, Function); 8] = [
+pub(super) const FUNCTIONS: [(&str, Function); 8] = [
     ("min", Function::OfSeveral(Binary::Min)),
     ("max", Function::OfSeveral(Binary::Max)),
     ("gcd", Function::OfSeveral(Binary::Gcd)),
@@ -82,7 +82,12 @@ const FUNCTIONS: [(&str, Function); 8] = [
 /// The names that an expression may use.
 #[derive(Clone, Copy)]
 pub enum Scope<'n> {
+    /// Those of a rule, or for a number in a game, none.
     Names(&'n [String]),
+    /// For an axis, the heaps before its own.
+    Earlier(&'n [String]),
+    /// The heaps of a position, and its quantities.
+    Position(&'n [String]),
     /// Any at all, for a first pass that only finds where an expression ends.
     Any,
 }
@@ -178,7 +183,7 @@ impl Parser<'_> {
         let mut again = ahead.clone();
         let condition = self.inner(&mut ahead, Level::Or);
         // A clause may use a name that is not yet in scope.
-        if condition.is_err() && matches!(self.scope, Scope::Names(_)) {
+        if condition.is_err() && !matches!(self.scope, Scope::Any) {
             Parser { scope: Scope::Any, operands }.inner(&mut again, Level::Or)?;
             ahead = again;
         } else if let Err(error) = condition {
@@ -232,11 +237,25 @@ impl Parser<'_> {
         let is_free = |name: &&str| !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
         let name = scanner.take_name().filter(is_free);
         let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
+        if let Some(&(_, question)) =
+            Question::NAMED.iter().find(|own| own.0.eq_ignore_ascii_case(name))
+            && let Some(asked) = self.question(scanner, place, question)?
+        {
+            return Ok(asked);
+        }
         if !scanner.take("(") {
             return self.variable(name).map_err(|error| scanner.at(place, error));
         }
-        let function = choose("function", name, &FUNCTIONS)
-            .map_err(|message| scanner.error(place, message))?;
+        let function = choose("function", name, &FUNCTIONS).map_err(|message| {
+            let quantity =
+                nearest(name, Question::NAMED.map(|own| own.0)).filter(|_| self.may_ask());
+            scanner.error(
+                place,
+                quantity.map_or(message, |own| {
+                    format!("unknown quantity `{name}`; did you mean `{own}`?")
+                }),
+            )
+        })?;
         let mut arguments = scanner.list(")", |scanner| self.whole(scanner))?;
         let (count, first) = (arguments.len(), arguments.remove(0));
         let wanted = match function {
@@ -255,13 +274,78 @@ impl Parser<'_> {
         Err(scanner.error(place, format!("`{name}` takes {wanted}, but has {given}")))
     }
 
-    fn variable(&self, name: &str) -> Result<Expression> {
-        let Scope::Names(names) = self.scope else { return Ok(Expression::Number(BigInt::ZERO)) };
-        let hint = match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
-            Some(variable) => return Ok(Expression::Variable(variable)),
-            None if names.is_empty() => format!("`period` gives it values with --for {name}=1..9"),
-            None => format!("the names here are {}", joined(names, ", ")),
+    fn may_ask(&self) -> bool {
+        matches!(self.scope, Scope::Position(_) | Scope::Any)
+    }
+
+    /// Reads the arguments that follow the name of a question, if it can be one here.
+    fn question(
+        &mut self,
+        scanner: &mut Scanner,
+        place: usize,
+        question: Question,
+    ) -> Result<Option<Expression>> {
+        let (name, numbers) = (question.name(), usize::from(question.takes_number()));
+        if !self.may_ask() || numbers > 0 && !scanner.rest().starts_with('(') {
+            return Ok(None);
+        }
+        let given = if scanner.take("(") {
+            scanner.list(")", |scanner| self.whole(scanner))?
+        } else {
+            Vec::new()
         };
+        match self.scope {
+            Scope::Position(heaps) if ![numbers, numbers + heaps.len()].contains(&given.len()) => {
+                let (first, heaps) = (
+                    if numbers > 0 { "a number and then " } else { "" },
+                    counted(heaps.len() as u64, "heap"),
+                );
+                let given = counted(given.len() as u64, "argument");
+                Err(scanner.error(
+                    place,
+                    format!("`{name}` takes {first}{heaps} or none, but has {given}"),
+                ))
+            }
+            _ => Ok(Some(Expression::Ask(question, given))),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Result<Expression> {
+        let (Scope::Names(names) | Scope::Earlier(names) | Scope::Position(names)) = self.scope
+        else {
+            return Ok(Expression::Number(BigInt::ZERO));
+        };
+        // Beside a heap n, a capital N is still the outcome.
+        if let Some(outcome) =
+            ["P", "N"].iter().position(|letter| self.may_ask() && *letter == name)
+        {
+            return match names.iter().any(|own| own == name) {
+                true => Err(Error::bad_input(format!(
+                    "`{name}` is an outcome; for the heap, write `{}`",
+                    name.to_lowercase()
+                ))),
+                false => Ok(Expression::Number(outcome.into())),
+            };
+        }
+        let quantity = nearest(name, Question::NAMED.map(|own| own.0)).filter(|_| self.may_ask());
+        let hint =
+            match (names.iter().position(|known| known.eq_ignore_ascii_case(name)), self.scope) {
+                (Some(variable), _) => return Ok(Expression::Variable(variable)),
+                (None, Scope::Names([])) => {
+                    format!("`period` gives it values with --for {name}=1..9")
+                }
+                (None, Scope::Earlier([])) => {
+                    "an axis may use only the heaps before its own".to_string()
+                }
+                (None, Scope::Earlier(_)) => {
+                    format!("the heaps before this axis are {}", joined(names, ", "))
+                }
+                _ if let Some(own @ ("gap" | "reaches")) = quantity => {
+                    format!("did you mean `{own}(1)`?")
+                }
+                _ if let Some(quantity) = quantity => format!("did you mean `{quantity}`?"),
+                _ => format!("the names here are {}", joined(names, ", ")),
+            };
         Err(Error::bad_input(format!("unknown name `{name}`; {hint}")))
     }
 }

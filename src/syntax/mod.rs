@@ -5,6 +5,7 @@ mod dot;
 mod edge_list;
 mod expression;
 mod files;
+mod formula;
 mod game;
 mod number;
 mod position;
@@ -12,16 +13,14 @@ mod rule;
 mod rulesets;
 mod scanner;
 
-use std::str::FromStr;
-
+pub use self::expression::Scope;
+pub use self::formula::{read as read_expression, spell};
 #[cfg(feature = "cli")]
 pub use self::{
     files::without_comment,
     game::{game_text, read_game, with_number},
     rulesets::RULESETS,
 };
-use crate::error::{Error, Result};
-use crate::game::Quantity;
 use crate::words::joined;
 
 /// Finds `name` among `choices`, ignoring case. The message for a miss suggests the nearest.
@@ -34,31 +33,29 @@ pub fn choose<T: Clone>(
     if let Some((_, choice)) = choices.iter().find(|(known, _)| *known == lowered) {
         return Ok(choice.clone());
     }
-    let distance = |known: &str| match lowered.starts_with(known) || known.starts_with(&lowered) {
-        true if lowered.len() > 1 => 1,
-        _ => strsim::damerau_levenshtein(known, &lowered),
-    };
     let names = || choices.iter().map(|(known, _)| *known);
-    let near = names().filter(|known| distance(known) <= known.len().div_ceil(3));
-    Err(match near.min_by_key(|known| distance(known)) {
+    Err(match nearest(name, names()) {
         Some(nearest) => format!("unknown {noun} `{name}`; did you mean `{nearest}`?"),
         None => format!("unknown {noun} `{name}`; the choices are {}", joined(names(), ", ")),
     })
 }
 
+/// The known name that this one may be a slip for.
+fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    let lowered = name.trim().to_lowercase();
+    let distance = |known: &str| match lowered.starts_with(known) || known.starts_with(&lowered) {
+        true if lowered.len() > 1 => 1,
+        _ => strsim::damerau_levenshtein(known, &lowered),
+    };
+    let near = known.into_iter().filter(|known| distance(known) <= known.len().div_ceil(3));
+    near.min_by_key(|known| distance(known))
+}
+
 /// A number that is not negative, and nothing else.
 #[cfg(feature = "cli")]
-pub fn parse_natural(text: &str) -> Result<num_bigint::BigUint> {
+pub fn parse_natural(text: &str) -> crate::error::Result<num_bigint::BigUint> {
     let mut scanner = scanner::Scanner::new(text);
     let number = number::natural(&mut scanner)?;
     scanner.finish("the end of the number")?;
     Ok(number)
-}
-
-impl FromStr for Quantity {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        choose("quantity", text, &Self::NAMED).map_err(Error::bad_input)
-    }
 }

@@ -1,32 +1,61 @@
-//! What a table is of.
+//! What a table is of: a game, a box of indices with a position at each, and what is asked there.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Signed, ToPrimitive};
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
+use crate::expression::{Binary, Expression, Question, Span};
 use crate::game::rulesets::{Graph, Shared};
-use crate::game::{Axis, Extent, Game, Heap, Quantity, Setting, Shape, heap_names};
-use crate::words;
+use crate::game::{
+    Axis, Extent, Formula, Game, Heap, Position, Quantity, Setting, Shape, heap_names,
+};
+use crate::syntax::{Scope, read_expression};
+use crate::words::{self, joined};
 
 #[derive(Clone, Debug)]
 pub struct Frame {
     /// The game as text.
     pub title: String,
-    /// The game, and the heaps at the first cell. A split heap makes them more than the axes.
+    /// The game, and the heaps at the first cell, but for what they follow. A split heap makes them more than the axes.
     pub setting: Setting,
     pub quantity: Quantity,
+    /// The quantity, as an expression in the heaps.
+    pub formula: Expression,
+    /// A position that does not meet it is left out.
+    pub condition: Option<Expression>,
     pub names: Vec<String>,
     /// The heaps that are ranges.
     pub dimensions: Vec<usize>,
-    /// The length of each of those. Their product fits 63 bits.
+    /// The length of each of those, which a follower need not reach. Their product fits 63 bits.
     pub shape: Vec<u64>,
+    pub steps: Vec<BigUint>,
+    pub followers: Vec<Follower>,
+    /// A box around the positions, if its heaps are small enough for the engines.
+    pub hull: Option<Region>,
+}
+
+/// A heap whose axis uses the heaps before it.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    pub heap: usize,
+    pub axis: Axis,
+    pub first: Option<Expression>,
+    pub last: Option<Expression>,
 }
 
 /// What one axis holds.
 pub enum Label<'a> {
     Fixed(Heap),
-    Sizes { first: &'a BigUint, length: u64 },
+    /// Of a follower with a first size of its own, these are the distances from that.
+    Sizes {
+        first: &'a BigUint,
+        step: &'a BigUint,
+        length: u64,
+    },
     Vertices(&'a Shared<Graph>),
+    /// One size, which follows from the heaps before.
+    Following,
 }
 
 impl Frame {
@@ -34,43 +63,166 @@ impl Frame {
         let first = |(axis, graph): (&Axis, Option<&Graph>)| match (&axis.extent, graph) {
             (Extent::Held(heap), _) => Ok(heap.clone()),
             (Extent::Vertices, Some(graph)) => Ok(Heap::Vertex(graph.name(0).to_string())),
-            (Extent::Length(_) | Extent::Open, Some(_)) => {
+            (extent, Some(_)) if *extent != Extent::Fixed || axis.start.is_some() => {
                 Err(Error::bad_input("the axis of a graph is one vertex, or `..` for all of them"))
             }
             _ => Ok(Heap::Size(axis.first.clone())),
         };
         let heaps = axes.iter().zip(game.graphs()).map(first).collect::<Result<Vec<_>>>()?;
-        let frame =
-            Self::of(Setting::new(game, &heaps)?, heap_names(Some(game), axes)?, axes, quantity)?;
-        Ok(Self { title: game.to_string(), ..frame })
+        let frame = Self::of(Setting::new(game, &heaps)?, heap_names(Some(game), axes)?, axes)?;
+        Self { title: game.to_string(), ..frame }.asking(quantity)
     }
 
     pub fn untitled(game: Shape, axes: &[Axis], quantity: Quantity) -> Result<Self> {
         let setting = Setting::plain(game, axes.iter().map(|axis| axis.first.clone()).collect());
-        Self::of(setting, heap_names(None, axes)?, axes, quantity)
+        Self::of(setting, heap_names(None, axes)?, axes)?.asking(quantity)
     }
 
-    fn of(setting: Setting, names: Vec<String>, axes: &[Axis], quantity: Quantity) -> Result<Self> {
-        let is_range =
-            |&heap: &usize| !matches!(axes[heap].extent, Extent::Fixed | Extent::Held(_));
-        let dimensions: Vec<_> = (0..axes.len()).filter(is_range).collect();
-        let length = |&heap: &usize| match setting.graph(heap) {
-            Some(graph) => Ok(graph.vertex_count().into()),
-            None => axes[heap].length(&names[heap]),
+    pub fn asking(self, quantity: Quantity) -> Result<Self> {
+        let formula = match quantity.question() {
+            Ok(question) => Expression::Ask(question, Vec::new()),
+            Err(formula) => self.bind(formula)?,
         };
-        let lengths = dimensions.iter().map(length).collect::<Result<Vec<_>>>()?;
+        Ok(Self { quantity, formula, ..self })
+    }
+
+    pub fn meeting(self, condition: Option<&Formula>) -> Result<Self> {
+        Ok(Self { condition: condition.map(|own| self.bind(own)).transpose()?, ..self })
+    }
+
+    fn bind(&self, formula: &Formula) -> Result<Expression> {
+        let expression = read_expression(&formula.0, Scope::Position(&self.names))?;
+        self.ensure_numbers(&expression).map(|()| expression)
+    }
+
+    /// A vertex or a split heap can only be passed on as it is.
+    fn ensure_numbers(&self, expression: &Expression) -> Result<()> {
+        let refuse = |heap: usize| {
+            let (name, kind) = (
+                &self.names[heap],
+                if self.setting.graph(heap).is_some() { "a vertex" } else { "split" },
+            );
+            Err(Error::bad_input(format!(
+                "`{name}` is {kind}, so an expression can neither count nor change it"
+            )))
+        };
+        let (numbers, heaps) = match expression {
+            Expression::Variable(heap) if !self.setting.is_number(*heap) => return refuse(*heap),
+            Expression::Ask(question, given) => given.split_at(question.takes_number().into()),
+            _ => {
+                return expression
+                    .operands()
+                    .into_iter()
+                    .try_for_each(|own| self.ensure_numbers(own));
+            }
+        };
+        numbers.iter().try_for_each(|own| self.ensure_numbers(own))?;
+        heaps.iter().enumerate().try_for_each(|(heap, own)| match self.setting.is_number(heap) {
+            true => self.ensure_numbers(own),
+            false if *own == Expression::Variable(heap) => Ok(()),
+            false => refuse(heap),
+        })
+    }
+
+    fn of(setting: Setting, names: Vec<String>, axes: &[Axis]) -> Result<Self> {
+        let (title, quantity, condition, dimensions, shape, steps, followers, hull) =
+            Default::default();
+        let formula = Expression::Ask(Question::Value, Vec::new());
+        let mut frame = Self {
+            title,
+            setting,
+            quantity,
+            formula,
+            condition,
+            names,
+            dimensions,
+            shape,
+            steps,
+            followers,
+            hull,
+        };
+        let (mut spans, mut lengths) = (Vec::new(), Vec::new());
+        for (heap, axis) in axes.iter().enumerate() {
+            let (span, length) = frame.enter(heap, axis, &spans)?;
+            spans.push(span);
+            if !matches!(axis.extent, Extent::Fixed | Extent::Held(_)) {
+                frame.dimensions.push(heap);
+                frame.steps.push(axis.step.clone());
+                lengths.push(length);
+            }
+        }
         let shape: Option<Vec<u64>> = lengths.iter().map(|length| length.try_into().ok()).collect();
         let fits = |shape: &Vec<u64>| {
             shape.iter().try_fold(2u64, |cells, &length| cells.checked_mul(length)).is_some()
         };
-        let Some(shape) = shape.filter(fits) else {
-            let cells = lengths.iter().map(words::approximate).product();
-            return Err(Error::too_large(format!(
-                "the table has {} cells, and the limit is 2^63",
-                words::rough(cells)
-            )));
+        frame.shape = shape.filter(fits).ok_or_else(|| {
+            let cells = words::rough(lengths.iter().map(words::approximate).product());
+            Error::too_large(format!("the table has {cells} cells, and the limit is 2^63"))
+        })?;
+        let pieces = frame.setting.sizes[axes.len()..].iter();
+        spans.extend(pieces.map(|size| [size.clone().into(), size.clone().into()]));
+        let reach = |(step, length): (&BigUint, &u64)| step * length;
+        let is_small =
+            frame.steps.iter().zip(&frame.shape).map(reach).all(|reach| reach.bits() < 63);
+        frame.hull = region_around(&spans).filter(|_| is_small);
+        Ok(frame)
+    }
+
+    /// Gives bounds on the heap, and the most sizes that it takes in a row.
+    fn enter(&mut self, heap: usize, axis: &Axis, spans: &[Span]) -> Result<(Span, BigUint)> {
+        let name = &self.names[heap];
+        let bind = |text: &String| {
+            let expression = read_expression(text, Scope::Earlier(&self.names[..heap]))?;
+            self.ensure_numbers(&expression).map(|()| expression)
         };
-        Ok(Self { title: String::new(), setting, quantity, names, dimensions, shape })
+        let span = |expression: &Expression| {
+            let unbounded =
+                || Error::too_large(format!("no bound can be put on the axis of heap {name}"));
+            expression.tight_span(spans).ok_or_else(unbounded)
+        };
+        let first = axis.start.as_ref().map(bind).transpose()?;
+        let offset = Expression::Number(self.setting.sizes[heap].clone().into());
+        let start =
+            first.iter().cloned().fold(offset, |x, y| Expression::binary(Binary::Add, x, y));
+        let last = if let Extent::Until(text) = &axis.extent { Some(bind(text)?) } else { None };
+        let [least, greatest] = span(&start)?;
+        let length = match (&last, self.setting.graph(heap)) {
+            (Some(last), _) => {
+                let [_, widest] = span(&Expression::binary(Binary::Subtract, last.clone(), start))?;
+                BigUint::try_from(widest).unwrap_or_default() / &axis.step + 1u8
+            }
+            (_, Some(graph)) if axis.extent == Extent::Vertices => graph.vertex_count().into(),
+            _ => axis.length(name)?,
+        };
+        let mut greatest = greatest + BigInt::from((&length - 1u8) * &axis.step);
+        if let Some(last) = &last {
+            greatest = greatest.min(span(last)?[1].clone());
+        }
+        if first.is_some() || last.is_some() {
+            self.followers.push(Follower { heap, axis: axis.clone(), first, last });
+        }
+        let least = least.max(BigInt::ZERO);
+        Ok(([least.clone(), greatest.max(least)], length))
+    }
+
+    /// Whether the positions fill their box.
+    pub fn is_box(&self) -> bool {
+        self.followers.is_empty() && self.steps.iter().all(|step| *step == BigUint::ONE)
+    }
+
+    /// Whether it asks for one named quantity on a box, so that no formula need be worked out.
+    pub fn is_plain(&self) -> bool {
+        let is_named = matches!(&self.formula, Expression::Ask(_, given) if given.is_empty());
+        self.is_box() && self.condition.is_none() && is_named && self.quantity.question().is_ok()
+    }
+
+    /// Whether some rows may be shorter than others.
+    pub fn is_ragged(&self) -> bool {
+        self.followers.iter().any(|follower| follower.last.is_some())
+    }
+
+    pub fn follower(&self, heap: usize) -> Option<&Follower> {
+        self.followers.iter().find(|follower| follower.heap == heap)
     }
 
     /// One for each axis.
@@ -80,13 +232,26 @@ impl Frame {
             self.dimensions.binary_search(&heap),
             self.setting.graph(heap),
         ) {
+            (Err(_), _) if self.follower(heap).is_some() => Label::Following,
             (Err(_), _) => Label::Fixed(own.clone()),
             (Ok(_), Some(graph)) => Label::Vertices(graph),
-            (Ok(dimension), None) => {
-                Label::Sizes { first: &self.setting.sizes[heap], length: self.shape[dimension] }
-            }
+            (Ok(own), None) => Label::Sizes {
+                first: &self.setting.sizes[heap],
+                step: &self.steps[own],
+                length: self.shape[own],
+            },
         };
         first.heaps().iter().enumerate().map(label).collect()
+    }
+
+    /// What the labels of a dimension count.
+    pub fn caption(&self, dimension: usize) -> String {
+        let (heap, name) = (self.dimensions[dimension], &self.names[self.dimensions[dimension]]);
+        match self.follower(heap).and_then(|follower| follower.axis.start.as_ref()) {
+            Some(start) if start.chars().all(char::is_alphanumeric) => format!("{name}-{start}"),
+            Some(start) => format!("{name}-({start})"),
+            None => name.clone(),
+        }
     }
 
     /// Every index of the table.
@@ -94,24 +259,74 @@ impl Frame {
         Region::from_sides(&self.shape)
     }
 
-    /// The heaps at one index.
-    pub fn position(&self, index: &[u64]) -> Vec<BigUint> {
+    /// The heaps at one index, or None if that is past the end of its row.
+    pub fn locate(&self, index: &[u64]) -> Result<Option<Vec<BigUint>>> {
         let mut sizes = self.setting.sizes.clone();
-        self.dimensions.iter().zip(index).for_each(|(&heap, &i)| sizes[heap] += i);
-        sizes
+        for ((&heap, step), &i) in self.dimensions.iter().zip(&self.steps).zip(index) {
+            sizes[heap] += step * i;
+        }
+        for Follower { heap, first, last, .. } in &self.followers {
+            let earlier: Vec<_> = sizes[..*heap].iter().cloned().map(BigInt::from).collect();
+            let in_axis = |error: Error| {
+                let heaps = self
+                    .names
+                    .iter()
+                    .zip(&earlier)
+                    .map(|(name, size)| format!(", {name} = {size}"));
+                error.reworded(|cause| {
+                    format!(
+                        "{cause}, in the axis of heap {}{}",
+                        self.names[*heap],
+                        joined(heaps, "")
+                    )
+                })
+            };
+            let value = |own: &Option<Expression>| {
+                own.as_ref().map(|own| own.evaluate(&earlier)).transpose().map_err(in_axis)
+            };
+            let size = value(first)?.unwrap_or_default() + BigInt::from(sizes[*heap].clone());
+            if value(last)?.is_some_and(|last| size > last) {
+                return Ok(None);
+            }
+            if size.is_negative() {
+                return Err(in_axis(Error::bad_input(format!("a heap cannot be {size}"))));
+            }
+            sizes[*heap] = size.into_parts().1;
+        }
+        Ok(Some(sizes))
     }
 
-    /// The positions, if they are small enough for the engines.
-    pub fn region(&self) -> Option<Region> {
-        let mut ranges = PerHeap::new();
-        for size in &self.setting.sizes {
-            let size = u64::try_from(size).ok().filter(|&size| size < 1 << 62)?;
-            ranges.push(size..size + 1);
-        }
-        self.dimensions
-            .iter()
-            .zip(&self.shape)
-            .for_each(|(&heap, length)| ranges[heap].end += length - 1);
-        Region::checked(ranges)
+    /// The heaps at an index that is known to have a position.
+    pub fn sizes_at(&self, index: &[u64]) -> Vec<BigUint> {
+        self.locate(index).ok().flatten().unwrap_or_else(|| self.setting.sizes.clone())
     }
+
+    pub fn position(&self, index: &[u64]) -> Position {
+        self.setting.position(&self.sizes_at(index), &Vec::new())
+    }
+
+    /// The positions of a plain frame, if they are small and few enough for the engines.
+    pub fn region(&self) -> Option<Region> {
+        Region::checked(self.hull.clone()?.0)
+    }
+
+    /// The positions at these indices of a box that has a hull.
+    pub fn heaps_in(&self, indices: &Region) -> Region {
+        let mut heaps = self.hull.clone().unwrap_or(Region(PerHeap::new()));
+        for (&heap, range) in self.dimensions.iter().zip(&indices.0) {
+            let first = heaps.0[heap].start;
+            heaps.0[heap] = first + range.start..first + range.end;
+        }
+        heaps
+    }
+}
+
+/// The heaps within these spans, if each is below 2^62. There may be too many cells to count.
+pub fn region_around(spans: &[Span]) -> Option<Region> {
+    let range = |span: &Span| {
+        let [least, greatest] =
+            span.clone().map(|end| end.max(BigInt::ZERO).to_u64().filter(|&end| end < 1 << 62));
+        Some(least?..greatest? + 1)
+    };
+    spans.iter().map(range).collect::<Option<_>>().map(Region)
 }

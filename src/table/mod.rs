@@ -1,7 +1,10 @@
 //! The two ways out of a computation: a summary that keeps nothing, and a compact table.
 
 mod cell;
+mod entries;
+mod evaluator;
 mod frame;
+mod lanes;
 mod pages;
 mod source;
 mod summary;
@@ -13,7 +16,9 @@ use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use cell::Cell;
-pub(crate) use frame::{Frame, Label};
+pub(crate) use entries::{Entries, Mark};
+pub(crate) use evaluator::{Evaluator, Held, Lookup, Unanswered, no_fallback};
+pub(crate) use frame::{Frame, Label, region_around};
 pub(crate) use pages::{Baseline, PageWriter, gather};
 pub(crate) use source::{Operation, Part, Source};
 pub use summary::Summary;
@@ -26,6 +31,7 @@ use crate::error::{Error, Result};
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
 ///
 /// It has one dimension for each axis that is a range. An index counts from the start of its range.
+/// A cell has no number if it lies past the end of its row, or if its formula asks about a negative heap.
 pub struct Table {
     pub(crate) frame: Frame,
     pub(crate) misere: bool,
@@ -36,29 +42,31 @@ pub(crate) enum Contents {
     /// Every depth fits a machine integer.
     Machine { source: Box<Source>, region: Region, level: Level },
     /// Each cell was solved on its own. They stand last dimension fastest.
-    Listed(Vec<BigUint>),
+    Listed(Entries),
+    /// The frame's formula is worked out from these as it is read. It has no fault.
+    Derived(Held, Summary),
 }
 
 impl Table {
-    /// The length of each dimension.
+    /// The length of each dimension. Where a range uses the heaps before it, no row is longer.
     pub fn shape(&self) -> &[u64] {
         &self.frame.shape
     }
 
-    /// The cell at `index`, or `None` if the table has no such index.
+    /// The cell at `index`, or `None` if the table has no number there.
     pub fn get(&self, index: &[u64]) -> Option<BigInt> {
         let window: PerHeap<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
-        self.check(&window).ok()?;
-        (!window.iter().any(Range::is_empty)).then(|| self.cells(&Region(window)).remove(0).into())
+        self.check(&window).ok().filter(|()| !window.iter().any(Range::is_empty))?;
+        self.entries(&Region(window)).get(0).ok()
     }
 
     /// Fills `cells` with a window, last dimension fastest.
     ///
     /// # Errors
     ///
-    /// If the window leaves the table, if `cells` is not its size, or if a cell does not fit both `u64`
-    /// and `T`. [`get`](Self::get) gives a cell of any size.
-    pub fn read<T: TryFrom<u64>>(&self, window: &[Range<u64>], cells: &mut [T]) -> Result<()> {
+    /// If the window leaves the table, if `cells` is not its size, or if a cell has no number or does not
+    /// fit `T`. [`get`](Self::get) gives a cell of any size.
+    pub fn read<T: TryFrom<i128>>(&self, window: &[Range<u64>], cells: &mut [T]) -> Result<()> {
         self.check(window)?;
         let window = Region(window.iter().cloned().collect());
         if window.cells() != cells.len() as u64 {
@@ -77,15 +85,23 @@ impl Table {
         for number in 0..windows.count() {
             let window = windows.get(number);
             if self.bound().is_none() {
-                for (number, cell) in self.cells(&window).iter().zip(&mut cells) {
-                    let narrowed = u64::try_from(number).ok().and_then(|n| T::try_from(n).ok());
+                let entries = self.entries(&window);
+                for (place, cell) in (0..entries.len()).zip(&mut cells) {
+                    let number = entries.get(place).map_err(|_| {
+                        Error::bad_input(format!(
+                            "the table has no number at index {:?}",
+                            window.position_at(place as u64)
+                        ))
+                    })?;
+                    let narrowed =
+                        i128::try_from(&number).ok().and_then(|own| T::try_from(own).ok());
                     *cell = narrowed.ok_or_else(|| misfit::<T>(number))?;
                 }
                 continue;
             }
             self.read_machine(&window, &mut buffer);
             for (&number, cell) in buffer.iter().zip(&mut cells) {
-                *cell = T::try_from(number).map_err(|_| misfit::<T>(number))?;
+                *cell = T::try_from(number.into()).map_err(|_| misfit::<T>(number))?;
             }
         }
         Ok(())
@@ -103,26 +119,41 @@ impl Table {
         )))
     }
 
-    /// The cells at `indices`, of any size.
-    pub(crate) fn cells(&self, indices: &Region) -> Vec<BigUint> {
-        if let Contents::Listed(listed) = &self.contents {
-            let all = self.frame.indices();
-            let strides = all.strides();
-            let place = |number| all.number_of(&indices.position_at(number), &strides) as usize;
-            return (0..indices.cells()).map(|number| listed[place(number)].clone()).collect();
+    pub(crate) fn entries(&self, indices: &Region) -> Entries {
+        let mut entries = Entries::default();
+        match &self.contents {
+            Contents::Machine { .. } => {
+                let mut cells = Vec::<u64>::new();
+                self.read_machine(indices, &mut cells);
+                entries.marks = vec![Mark::Number; cells.len()];
+                entries.numbers = cells.into_iter().map(|cell| cell as i64).collect();
+            }
+            Contents::Listed(listed) => {
+                let (all, strides) = (self.frame.indices(), self.frame.indices().strides());
+                let place = |number| all.number_of(&indices.position_at(number), &strides) as usize;
+                (0..indices.cells()).for_each(|number| entries.push(listed.get(place(number))));
+            }
+            Contents::Derived(held, _) => {
+                let evaluator = Evaluator { frame: &self.frame, level: held.level, lookup: held };
+                let read = evaluator.read(indices, &mut no_fallback, &mut entries);
+                debug_assert!(read.is_ok());
+            }
         }
-        let mut cells = Vec::<u64>::new();
-        self.read_machine(indices, &mut cells);
-        cells.into_iter().map(BigUint::from).collect()
+        entries
+    }
+
+    /// The cells at `indices` of a plain frame, which all have a number that is not negative.
+    pub(crate) fn cells(&self, indices: &Region) -> Vec<BigUint> {
+        let entries = self.entries(indices);
+        (0..entries.len())
+            .map(|cell| entries.get(cell).unwrap_or_default().into_parts().1)
+            .collect()
     }
 
     /// Reads the cells at `indices`. The table must have a [`bound`](Self::bound), and `T` hold it.
     pub(crate) fn read_machine<T: Cell>(&self, indices: &Region, cells: &mut Vec<T>) {
-        let Contents::Machine { source, region, level } = &self.contents else { return };
-        let mut window = region.clone();
-        for (&heap, range) in self.frame.dimensions.iter().zip(&indices.0) {
-            window.0[heap] = region.0[heap].start + range.start..region.0[heap].start + range.end;
-        }
+        let Contents::Machine { source, level, .. } = &self.contents else { return };
+        let window = self.frame.heaps_in(indices);
         cells.resize(window.cells() as usize, T::default());
         source.read(*level, &window, cells);
     }

@@ -57,6 +57,19 @@ impl<E> Source<E> {
             }
         }
     }
+
+    /// Each engine with what its heaps sum, where the source's own sum `groups`.
+    pub fn engines_with(&self, groups: &[Vec<usize>]) -> Vec<(&E, Vec<Vec<usize>>)> {
+        let Self::Combined(_, parts) = self else {
+            return self.engines().into_iter().map(|engine| (engine, groups.to_vec())).collect();
+        };
+        let within =
+            |heaps: &Vec<usize>| heaps.iter().flat_map(|&heap| groups[heap].clone()).collect();
+        let engines = parts.iter().map(|part| {
+            part.source.engines_with(&part.groups.iter().map(within).collect::<Vec<_>>())
+        });
+        engines.flatten().collect()
+    }
 }
 
 impl Source {
@@ -79,23 +92,38 @@ impl Source {
 
     /// Overwrites `cells` with `window`, last heap fastest.
     pub fn read<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
+        self.read_by(level, window, cells, &|pages, window, cells| {
+            match pages.baseline {
+                Baseline::Zero => cells.fill(T::default()),
+                Baseline::Depth => fill_with_depths(level, window, cells),
+            }
+            vectorised(
+                level,
+                #[inline(always)]
+                || pages.apply(window, cells),
+            );
+        });
+    }
+}
+
+/// Overwrites cells with a window of an engine's results.
+type Reader<'r, E, T> = &'r dyn Fn(&E, &Region, &mut [T]);
+
+impl<E> Source<E> {
+    pub fn read_by<T: Cell>(
+        &self,
+        level: Level,
+        window: &Region,
+        cells: &mut [T],
+        reader: Reader<E, T>,
+    ) {
         match self {
             Self::Depth => fill_with_depths(level, window, cells),
-            Self::Engine(pages) => {
-                match pages.baseline {
-                    Baseline::Zero => cells.fill(T::default()),
-                    Baseline::Depth => fill_with_depths(level, window, cells),
-                }
-                vectorised(
-                    level,
-                    #[inline(always)]
-                    || pages.apply(window, cells),
-                );
-            }
+            Self::Engine(engine) => reader(engine, window, cells),
             Self::Combined(_, parts) if parts.is_empty() => cells.fill(T::default()),
             Self::Combined(operation, parts) => {
                 let one = T::narrow(1);
-                parts[0].combine(level, window, cells, None::<fn(T, T) -> T>);
+                parts[0].combine(level, window, cells, reader, None::<fn(T, T) -> T>);
                 match operation {
                     Operation::Any => cells.iter_mut().for_each(|cell| *cell = one.min(*cell)),
                     Operation::Odd => {
@@ -105,15 +133,25 @@ impl Source {
                 }
                 for part in &parts[1..] {
                     match operation {
-                        Operation::Xor => part.combine(level, window, cells, Some(|x, y| x ^ y)),
-                        Operation::Sum => part.combine(level, window, cells, Some(|x, y| x + y)),
-                        Operation::Least => part.combine(level, window, cells, Some(T::min)),
-                        Operation::Odd => {}
-                        Operation::Any => {
-                            part.combine(level, window, cells, Some(|x: T, y| x.max(one.min(y))))
+                        Operation::Xor => {
+                            part.combine(level, window, cells, reader, Some(|x, y| x ^ y))
                         }
+                        Operation::Sum => {
+                            part.combine(level, window, cells, reader, Some(|x, y| x + y))
+                        }
+                        Operation::Least => {
+                            part.combine(level, window, cells, reader, Some(T::min))
+                        }
+                        Operation::Odd => {}
+                        Operation::Any => part.combine(
+                            level,
+                            window,
+                            cells,
+                            reader,
+                            Some(|x: T, y| x.max(one.min(y))),
+                        ),
                         Operation::Excess => {
-                            part.combine(level, window, cells, Some(|x: T, y| x.max(y) - y))
+                            part.combine(level, window, cells, reader, Some(|x: T, y| x.max(y) - y))
                         }
                     }
                 }
@@ -122,13 +160,14 @@ impl Source {
     }
 }
 
-impl Part {
+impl<E> Part<E> {
     /// Folds the part's cells into `cells`, or overwrites them if there is no `fold`.
     fn combine<T: Cell>(
         &self,
         level: Level,
         window: &Region,
         cells: &mut [T],
+        reader: Reader<E, T>,
         fold: Option<impl Fn(T, T) -> T>,
     ) {
         let own_window = window.merged(&self.groups);
@@ -140,10 +179,10 @@ impl Part {
         if fold.is_none()
             && (0..sides.len()).all(|heap| sides[heap] == 1 || own_strides[heap] == strides[heap])
         {
-            return self.source.read(level, &own_window, cells);
+            return self.source.read_by(level, &own_window, cells, reader);
         }
         let mut own = vec![T::default(); own_window.cells() as usize];
-        self.source.read(level, &own_window, &mut own);
+        self.source.read_by(level, &own_window, &mut own, reader);
         let fold =
             |cell: &mut T, own: T| *cell = fold.as_ref().map_or(own, |fold| fold(*cell, own));
         vectorised(

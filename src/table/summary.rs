@@ -3,18 +3,18 @@
 use std::sync::Mutex;
 
 use fearless_simd::Level;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use super::pages::{Baseline, gather};
-use super::{Cell, Contents, Table, Windows};
+use super::{Cell, Contents, Entries, Frame, Mark, Table, Windows};
 use crate::engine::{Block, Context, PerHeap, Region, Sink, for_each_run, lock, vectorised};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The figures of a whole table.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// How many positions there are.
+    /// How many positions have a number.
     pub cells: u64,
     /// The sum of the cells.
     pub sum: BigInt,
@@ -24,6 +24,58 @@ pub struct Summary {
     pub max: BigInt,
     /// How many cells are 0.
     pub zeros: u64,
+    /// The positions that were left out because a formula asks about a negative heap there.
+    pub skipped: u64,
+}
+
+impl Summary {
+    pub(crate) fn of(entries: &Entries) -> Self {
+        let (mut sum, mut min, mut max, mut zeros) = (0, i64::MAX, i64::MIN, 0);
+        for (&number, _) in
+            entries.numbers.iter().zip(&entries.marks).filter(|own| *own.1 == Mark::Number)
+        {
+            (sum, min, max) = (sum + i128::from(number), min.min(number), max.max(number));
+            zeros += u64::from(number == 0);
+        }
+        let (cells, skipped) = (entries.count(Mark::Number), entries.count(Mark::Skipped));
+        let mut summary =
+            Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped };
+        for own in &entries.large {
+            summary.merge(Self {
+                cells: 1,
+                sum: own.clone(),
+                min: own.clone(),
+                max: own.clone(),
+                ..Self::default()
+            });
+        }
+        summary
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        if other.cells > 0 && (self.cells == 0 || other.min < self.min) {
+            self.min = other.min;
+        }
+        if other.cells > 0 && (self.cells == 0 || other.max > self.max) {
+            self.max = other.max;
+        }
+        self.cells += other.cells;
+        self.sum += other.sum;
+        self.zeros += other.zeros;
+        self.skipped += other.skipped;
+    }
+
+    pub(crate) fn unless_empty(self, frame: &Frame) -> Result<Self> {
+        Err(Error::bad_input(match (self.cells, self.skipped, &frame.condition) {
+            (1.., ..) => return Ok(self),
+            (_, 1.., _) => format!(
+                "no position is left: {} skipped, where a formula asks about a negative heap",
+                self.skipped
+            ),
+            (_, _, Some(_)) => "no position meets the condition".to_string(),
+            _ => "the axes give no position".to_string(),
+        }))
+    }
 }
 
 /// A summary in machine integers. Fewer than 2^63 cells below 2^62 cannot overflow the sum.
@@ -89,7 +141,7 @@ impl Tally {
 
 impl From<Tally> for Summary {
     fn from(Tally { cells, sum, min, max, zeros }: Tally) -> Self {
-        Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros }
+        Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped: 0 }
     }
 }
 
@@ -162,13 +214,8 @@ impl Table {
                 bound @ ..=0xffff => self.tally::<u16>(context, *level, bound)?.into(),
                 bound => self.tally::<u64>(context, *level, bound)?.into(),
             },
-            Contents::Listed(cells) => Summary {
-                cells: cells.len() as u64,
-                sum: cells.iter().sum::<BigUint>().into(),
-                min: cells.iter().min().cloned().unwrap_or_default().into(),
-                max: cells.iter().max().cloned().unwrap_or_default().into(),
-                zeros: cells.iter().filter(|cell| **cell == BigUint::ZERO).count() as u64,
-            },
+            Contents::Listed(entries) => Summary::of(entries),
+            Contents::Derived(_, summary) => summary.clone(),
         })
     }
 

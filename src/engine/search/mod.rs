@@ -102,17 +102,34 @@ fn emit(
     })
 }
 
-/// The values of one position's options, which share a memo.
-pub struct Values<'a>(Walk<'a, Mex>);
+/// The values or remotenesses of one position's options, which share a memo.
+pub enum Values<'a> {
+    Mex(Walk<'a, Mex>),
+    Remoteness(Walk<'a, Remoteness>),
+}
 
 impl<'a> Values<'a> {
-    pub fn below(context: &'a Context<'a>, shape: &'a Shape, position: &Region) -> Result<Self> {
-        Walk::new(context, shape, position, Mex::new(context.misere)).map(Self)
+    pub fn below(
+        context: &'a Context<'a>,
+        shape: &'a Shape,
+        position: &Region,
+        quantity: &Quantity,
+    ) -> Result<Self> {
+        let misere = context.misere;
+        match quantity {
+            Quantity::Remoteness => {
+                Walk::new(context, shape, position, Remoteness { misere }).map(Self::Remoteness)
+            }
+            _ => Walk::new(context, shape, position, Mex::new(misere)).map(Self::Mex),
+        }
     }
 
     /// Of the position whose heaps have these pieces.
     pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
-        self.0.solve_pieces(heaps)
+        match self {
+            Self::Mex(walk) => walk.solve_pieces(heaps),
+            Self::Remoteness(walk) => walk.solve_pieces(heaps),
+        }
     }
 }
 

@@ -121,6 +121,12 @@ impl Subtraction {
         runs.min_by(|x, y| x.start.cmp(&y.start))
     }
 
+    /// Whether a move may take this positive amount.
+    #[cfg(feature = "cli")]
+    pub fn has(&self, amount: &BigUint) -> bool {
+        self.members_after(&(amount - 1u8)).is_some_and(|run| run.start == *amount) != self.all_but
+    }
+
     /// The amounts less than `end`, rising, in ranges.
     pub fn amounts_below(self, end: BigUint) -> impl Iterator<Item = Range<BigUint>> {
         let mut next = BigUint::ONE;

@@ -1,0 +1,142 @@
+//! A pass over a frame's cells: on all cores where tables answer every question, and else on this one.
+
+use std::sync::Mutex;
+
+use num_bigint::BigInt;
+use num_traits::Signed;
+
+use super::Gaps;
+use crate::engine::{Cost, Region, lock};
+use crate::error::{Error, Result};
+use crate::expression::{Expression, Question};
+use crate::game::Quantity;
+use crate::game::rulesets::Ruleset;
+use crate::solve::{Inquiry, Leeway, Session, Solver, cost_by_cell};
+use crate::table::{Entries, Evaluator, Frame, Held, Unanswered, Windows, no_fallback};
+
+pub struct Scan<'a> {
+    solver: &'a Solver,
+    session: &'a Session<'a>,
+    frame: &'a Frame,
+    pub held: Held,
+    /// Whether the tables answer every question.
+    pub is_complete: bool,
+}
+
+/// Answers what the tables do not.
+pub struct Asker<'a> {
+    solver: &'a Solver,
+    frame: &'a Frame,
+    pub inquiry: Inquiry<'a>,
+}
+
+impl<'a> Asker<'a> {
+    pub fn new(solver: &'a Solver, frame: &'a Frame, inquiry: Inquiry<'a>) -> Self {
+        Self { solver, frame, inquiry }
+    }
+
+    pub fn answer(
+        &mut self,
+        Unanswered { index, question, number, sizes }: Unanswered,
+    ) -> Result<BigInt> {
+        let (shape, session) = (&self.frame.setting.shape, self.inquiry.session);
+        session.context.report("solving", None)?;
+        let Some(number) = number else {
+            // What is computed for one position should serve its neighbours, unless a rule could fail there.
+            let most = if shape.has(Ruleset::is_fallible) { 0 } else { 64 };
+            self.inquiry.enter(self.frame, index);
+            for Leeway { below, above } in &mut self.inquiry.leeways {
+                (*below, *above) = (most.min(*below), most.min(*above));
+            }
+            return Ok(self
+                .inquiry
+                .quantity(shape, sizes, &Quantity::asked(question).unwrap_or_default())?
+                .into());
+        };
+        let mut gaps = Gaps::new(self.solver, session, shape, sizes);
+        Ok(match question {
+            Question::Reaches => {
+                (!number.is_negative() && !gaps.contains(number.magnitude())?).into()
+            }
+            _ => gaps.get(&number.to_biguint().unwrap_or_default())?.into(),
+        })
+    }
+}
+
+fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
+    let operands: usize =
+        frame.condition.iter().chain([&frame.formula]).map(Expression::size).sum();
+    session.admit_pass(frame, 3e-10 * (2 + operands) as f64)
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(solver: &'a Solver, session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
+        admit_pass(session, frame)?;
+        let (held, is_complete) = session.hold(frame)?;
+        if !is_complete {
+            session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
+        }
+        Ok(Self { solver, session, frame, held, is_complete })
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { frame: self.frame, level: self.held.level, lookup: &self.held }
+    }
+
+    /// Runs `work` on each window, and then `consume` on this thread and in order, until that says no more.
+    /// A fault is reported after the cells before it have been consumed.
+    pub fn in_order<T: Default + Send>(
+        &self,
+        work: impl Fn(&Region, &Entries) -> T + Sync,
+        mut consume: impl FnMut(T) -> Result<bool>,
+    ) -> Result<()> {
+        let (evaluator, context) = (self.evaluator(), &self.session.context);
+        let windows =
+            Windows::new(self.frame.indices(), if self.is_complete { 1 << 15 } else { 1 << 6 });
+        if !self.is_complete {
+            let mut asker = Asker::new(self.solver, self.frame, Inquiry::new(self.session, false));
+            let mut entries = Entries::default();
+            for number in 0..windows.count() {
+                context.report("scanning", Some(number as f64 / windows.count() as f64))?;
+                let window = windows.get(number);
+                let read = evaluator.read(&window, &mut |asked| asker.answer(asked), &mut entries);
+                if !consume(work(&window, &entries))? {
+                    break;
+                }
+                read?;
+            }
+            return Ok(());
+        }
+        let mut is_over = false;
+        let produce = |number, (entries, made, fault): &mut (Entries, T, Option<Error>)| {
+            let window = windows.get(number);
+            *fault = evaluator.read(&window, &mut no_fallback, entries).err();
+            *made = work(&window, entries);
+        };
+        let passed = context.in_order("scanning", windows.count(), produce, |(_, made, fault)| {
+            is_over = !consume(std::mem::take(made))?;
+            fault.take().or(is_over.then(Error::cancelled)).map_or(Ok(()), Err)
+        });
+        if is_over { Ok(()) } else { passed }
+    }
+}
+
+impl Solver {
+    /// Merges what `work` makes of each window into `total`, in any order. It keeps no table if it can help it.
+    pub(super) fn fold<T: Default + Send, U: Send>(
+        &self,
+        session: &Session,
+        frame: &Frame,
+        total: U,
+        work: impl Fn(&Region, &Entries) -> T + Sync,
+        merge: impl Fn(&mut U, T) -> Result<()> + Sync,
+    ) -> Result<U> {
+        admit_pass(session, frame)?;
+        let total = Mutex::new(total);
+        let add = |made: T| merge(&mut lock(&total), made);
+        if !session.stream(frame, &|window, entries| add(work(window, entries)))? {
+            Scan::new(self, session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
+        }
+        Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
+    }
+}

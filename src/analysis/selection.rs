@@ -1,0 +1,221 @@
+//! Listing and counting the positions that meet a condition.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::scan::Scan;
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::expression::Expression;
+use crate::game::{Axis, Extent, Formula, Game, Position, Quantity};
+use crate::solve::Solver;
+use crate::table::{Entries, Frame, Mark};
+
+/// The positions of a game that some axes give, or those of them that meet a condition.
+///
+/// ```
+/// use grundy::{Axis, Game, Selection, Solver};
+///
+/// let cube = Selection::new(&Game::aux(), &[(0..16).into(), (0..16).into(), (0..16).into()]);
+/// let solver = Solver::new();
+/// assert!(solver.check(&cube, &"value >= a + (b xor c)".parse()?)?.holds());
+/// assert_eq!(solver.count(&cube.meeting("outcome == P".parse()?), None)?.count, 16);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub(crate) game: Game,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) condition: Option<Formula>,
+}
+
+impl Selection {
+    /// Every position, with one axis for each heap.
+    pub fn new(game: &Game, axes: &[Axis]) -> Self {
+        Self { game: game.clone(), axes: axes.to_vec(), condition: None }
+    }
+
+    /// Only those that also meet this condition.
+    #[must_use]
+    pub fn meeting(self, condition: Formula) -> Self {
+        let both = self
+            .condition
+            .as_ref()
+            .map(|earlier| Formula(format!("({earlier}) and ({condition})")));
+        Self { condition: both.or(Some(condition)), ..self }
+    }
+
+    /// Without a quantity, each position's cell is 0.
+    pub(crate) fn frame(&self, quantity: Option<&Quantity>) -> Result<Frame> {
+        let frame = Frame::new(&self.game, &self.axes, quantity.cloned().unwrap_or_default())?;
+        let frame = frame.meeting(self.condition.as_ref())?;
+        Ok(if quantity.is_some() {
+            frame
+        } else {
+            Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
+        })
+    }
+}
+
+/// How many positions a [`Selection`] has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// In all.
+    pub count: u64,
+    /// The positions that were left out because a formula asks about a negative heap there.
+    pub skipped: u64,
+    /// For each value that the quantity takes, if one was given.
+    pub by: BTreeMap<BigInt, u64>,
+}
+
+impl Solver {
+    /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
+    /// gives the number of positions that were skipped on the way.
+    ///
+    /// It stops after the `first` so many. Then the first range may be open.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table). The positions before the fault have been visited.
+    pub fn list(
+        &self,
+        selection: &Selection,
+        quantity: Option<Quantity>,
+        first: Option<u64>,
+        mut visit: impl FnMut(Position, Option<BigInt>),
+    ) -> Result<u64> {
+        let render = |frame: &Frame, index: &[u64], cell| {
+            (frame.position(index), quantity.as_ref().map(|_| cell))
+        };
+        self.list_as(selection, quantity.as_ref(), first, render, |batch| {
+            batch.into_iter().for_each(|(position, cell)| visit(position, cell));
+            Ok(())
+        })
+    }
+
+    /// The same, with each position and its cell rendered on any thread.
+    pub(crate) fn list_as<T: Send>(
+        &self,
+        selection: &Selection,
+        quantity: Option<&Quantity>,
+        first: Option<u64>,
+        render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
+        mut visit: impl FnMut(Vec<T>) -> Result<()>,
+    ) -> Result<u64> {
+        let (mut left, mut skipped) = (first.unwrap_or(u64::MAX), 0);
+        for part in growing_parts(selection, first.is_some())? {
+            let (session, frame, most) = (self.session()?, part.frame(quantity)?, left as usize);
+            if left == 0 {
+                break;
+            }
+            let work = |window: &Region, entries: &Entries| {
+                let cells: Vec<_> = entries.present().take(most).collect();
+                let rendered = cells.iter().map(|&cell| {
+                    render(
+                        &frame,
+                        &window.position_at(cell as u64),
+                        entries.get(cell).unwrap_or_default(),
+                    )
+                });
+                let has_skips = entries.count(Mark::Skipped) > 0;
+                (
+                    rendered.collect::<Vec<_>>(),
+                    cells,
+                    if has_skips { entries.marks.clone() } else { Vec::new() },
+                )
+            };
+            Scan::new(self, &session, &frame)?.in_order(
+                work,
+                |(mut rendered, cells, mut marks)| {
+                    rendered.truncate(left as usize);
+                    left -= rendered.len() as u64;
+                    if left == 0 {
+                        marks.truncate(cells[rendered.len() - 1]);
+                    }
+                    skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
+                    if !rendered.is_empty() {
+                        visit(rendered)?;
+                    }
+                    Ok(left > 0)
+                },
+            )?;
+        }
+        Ok(skipped)
+    }
+
+    /// Counts the positions, in all and `by` the values of a quantity. Where a formula asks only about
+    /// the position itself, no table is kept.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table).
+    pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+        let (session, frame) = (self.session()?, selection.frame(by.as_ref())?);
+        let work = |_: &Region, entries: &Entries| {
+            let (count, skipped) = (
+                entries.count(Mark::Number) + entries.count(Mark::Large),
+                entries.count(Mark::Skipped),
+            );
+            let (mut small, mut own) = (hashbrown::HashMap::new(), BTreeMap::new());
+            for cell in by.iter().flat_map(|_| entries.present()) {
+                match entries.marks[cell] {
+                    Mark::Number => *small.entry(entries.numbers[cell]).or_insert(0) += 1,
+                    _ => *own.entry(entries.get(cell).unwrap_or_default()).or_insert(0) += 1,
+                }
+            }
+            own.extend(small.into_iter().map(|(value, count)| (value.into(), count)));
+            Count { count, skipped, by: own }
+        };
+        let budget = &session.context.budget;
+        let merge = |total: &mut Count, own: Count| {
+            (total.count, total.skipped) = (total.count + own.count, total.skipped + own.skipped);
+            own.by.into_iter().try_for_each(|(value, count)| {
+                let bytes = 128 + value.bits() as usize / 8;
+                let sum = total.by.entry(value).or_insert(0);
+                *sum += count;
+                budget.spend(if *sum == count { bytes } else { 0 })
+            })
+        };
+        self.fold(&session, &frame, Count::default(), work, merge)
+    }
+}
+
+/// The selection whole, or if it `may_stop`, in ever longer stretches of its first range.
+fn growing_parts(selection: &Selection, may_stop: bool) -> Result<impl Iterator<Item = Selection>> {
+    let axes = &selection.axes;
+    let leading =
+        axes.iter().position(|axis| !matches!(axis.extent, Extent::Fixed | Extent::Held(_)));
+    if let Some(open) = axes.iter().rposition(|axis| axis.extent == Extent::Open) {
+        match (may_stop, Some(open) == leading) {
+            (false, _) => {
+                return Err(Error::bad_input(
+                    "a list along an open range has no end; give --first, or close the range",
+                ));
+            }
+            (_, false) => {
+                return Err(Error::bad_input(
+                    "only the first range of a list can be open, since the last heap runs fastest",
+                ));
+            }
+            _ => {}
+        }
+    }
+    let is_cut =
+        |&heap: &usize| may_stop && matches!(axes[heap].extent, Extent::Open | Extent::Length(_));
+    let (cut, mut done) = (leading.filter(is_cut), Some(BigUint::ZERO));
+    Ok(std::iter::from_fn(move || {
+        let (before, mut part) = (done.take()?, selection.clone());
+        let Some(axis) = cut.map(|heap| &mut part.axes[heap]) else { return Some(part) };
+        let (mut end, total) = (&before * 2u8 + 16u8, axis.length("").ok());
+        match total {
+            Some(total) if total <= end => end = total,
+            None if axis.extent != Extent::Open => return Some(part),
+            _ => done = Some(end.clone()),
+        }
+        axis.first += &before * &axis.step;
+        axis.extent = Extent::Length(end - before);
+        Some(part)
+    }))
+}

@@ -1,0 +1,42 @@
+//! `grundy check`.
+
+use serde_json::Value;
+
+use super::{Program, arguments, json_position};
+use crate::error::Result;
+use crate::words::{counted, joined};
+use crate::{BigInt, Check};
+
+/// Says whether the claim holds.
+pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
+    let selection = program.selection(&arguments.axes, arguments.condition.as_ref())?;
+    let check = program.solver.check(&selection, &arguments.claim)?;
+    let Check { checked, failed, skipped, counterexample, working } = &check;
+    program.print(|out| {
+        if program.shared.json {
+            let (holds, position) = (check.holds(), counterexample.as_ref().map_or("null".into(), json_position));
+            let part = |(text, value): &(String, BigInt)| format!(r#"{{"text":{},"value":{value}}}"#, Value::from(text.as_str()));
+            return writeln!(
+                out,
+                r#"{{"holds":{holds},"checked":{checked},"failed":{failed},"skipped":{skipped},"counterexample":{position},"working":[{}]}}"#,
+                joined(working.iter().map(part), ",")
+            );
+        }
+        let positions = counted(*checked, "position");
+        match counterexample {
+            None => writeln!(out, "holds on {positions}")?,
+            Some(position) => writeln!(out, "fails on {failed} of {positions}; the least is {position}")?,
+        }
+        for (text, value) in working {
+            match text == "outcome" {
+                true => writeln!(out, "  {text} = {}", if *value == BigInt::ZERO { "P" } else { "N" })?,
+                false => writeln!(out, "  {text} = {value}")?,
+            }
+        }
+        if *skipped > 0 {
+            writeln!(out, "skipped {skipped} more, where a formula asks about a negative heap")?;
+        }
+        Ok(())
+    })?;
+    Ok(check.holds())
+}

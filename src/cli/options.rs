@@ -1,0 +1,155 @@
+//! The options that several commands share, and how their values are read.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use num_bigint::{BigInt, BigUint};
+
+use crate::error::{Error, Result};
+use crate::syntax::{choose, parse_natural};
+use crate::{Format, Method, Order, Solver, Style, Target, Vectors};
+
+#[derive(Args)]
+pub struct File {
+    /// text, csv, json, latex, npy, bfile or terms [default: by the file's ending, or text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The first index of a b-file [default: the axis's first number, 0 for an array, 1 for a list]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = integer)]
+    offset: Option<BigInt>,
+    /// How bfile and terms read the antidiagonals of a square: descending or ascending [default: descending]
+    #[arg(long)]
+    pub order: Option<Order>,
+}
+
+impl File {
+    pub fn style(&self, json: bool) -> Result<Style> {
+        let path = self.output.as_deref();
+        let lowered =
+            |part: Option<&std::ffi::OsStr>| part.map(|part| part.to_string_lossy().to_lowercase());
+        let (ending, stem) =
+            (lowered(path.and_then(Path::extension)), lowered(path.and_then(Path::file_stem)));
+        // The OEIS calls its files b002187.txt and so on.
+        let is_bfile =
+            stem.as_ref().and_then(|stem| stem.strip_prefix('b')).is_some_and(|number| {
+                number.len() == 6 && number.bytes().all(|digit| digit.is_ascii_digit())
+            });
+        let format = match (self.format, ending.as_deref()) {
+            (Some(format), _) if json && format != Format::Json => {
+                return Err(Error::bad_input("--json and --format ask for different formats"));
+            }
+            (Some(format), _) => format,
+            (None, _) if json => Format::Json,
+            (None, Some("txt")) if is_bfile => Format::Bfile,
+            (None, None | Some("txt")) => Format::Text,
+            (None, Some("tex")) => Format::Latex,
+            (None, Some(ending)) => ending.parse().map_err(|error: Error| {
+                error.reworded(|cause| {
+                    format!("the file's ending gives no format, so add --format: {cause}")
+                })
+            })?,
+        };
+        if !format.is_sequence() && (self.offset.is_some() || self.order.is_some()) {
+            return Err(Error::bad_input(
+                "--offset and --order are for the formats bfile and terms",
+            ));
+        }
+        Ok(Style { format, offset: self.offset.clone(), order: self.order.unwrap_or_default() })
+    }
+}
+
+fn integer(text: &str) -> Result<BigInt> {
+    match text.strip_prefix('-') {
+        Some(magnitude) => Ok(-BigInt::from(parse_natural(magnitude)?)),
+        None => Ok(parse_natural(text)?.into()),
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Shared {
+    /// Give the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show no progress and no remarks
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// The last player to move loses
+    #[arg(long, global = true)]
+    pub misere: bool,
+    /// Seek a period in no more than N sizes of a heap [default: by the game]
+    #[arg(long, global = true, value_name = "N", value_parser = positive)]
+    limit: Option<NonZeroU64>,
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// Take on a job that would run for more than a day
+    #[arg(long, global = true)]
+    force: bool,
+    /// automatic, definition (the plain mex), reach or sweep
+    #[arg(long, global = true, default_value = "automatic")]
+    method: Method,
+    /// portable, avx2 or avx512 [default: the best that the processor has]
+    #[arg(long, global = true, value_name = "LEVEL", value_parser = vectors)]
+    vectors: Option<Vectors>,
+}
+
+impl Shared {
+    pub fn solver(&self) -> Solver {
+        let mut solver = Solver::new().force(self.force).method(self.method).misere(self.misere);
+        if let Some(terms) = self.limit {
+            solver = solver.period_limit(terms);
+        }
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            solver = solver.memory(bytes);
+        }
+        if let Some(vectors) = self.vectors {
+            solver = solver.vectors(vectors);
+        }
+        solver
+    }
+}
+
+/// A number, or `None` for `word`.
+fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
+    match text.starts_with(char::is_alphabetic) {
+        true if text.eq_ignore_ascii_case(word) => Ok(None),
+        true => Err(Error::bad_input(format!("expected a number or `{word}`"))),
+        false => parse_natural(text).map(Some),
+    }
+}
+
+pub fn target(text: &str) -> Result<Target> {
+    Ok(number_or("any", text)?.map_or(Target::Any, Target::Value))
+}
+
+pub fn count(text: &str) -> Result<u64> {
+    parse_natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
+}
+
+fn positive(text: &str) -> Result<NonZeroU64> {
+    NonZeroU64::new(count(text)?).ok_or_else(|| Error::bad_input("it must be at least 1"))
+}
+
+pub fn count_or_all(text: &str) -> Result<usize> {
+    Ok(number_or("all", text)?.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))
+}
+
+fn vectors(text: &str) -> Result<Vectors> {
+    choose("vector level", text, &Vectors::NAMED).map_err(Error::bad_input)
+}
+
+fn size(text: &str) -> Result<u64> {
+    let bytes = parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0);
+    bytes.ok_or_else(|| Error::bad_input("expected a size above 0, such as 400MB, 1.5GB or 2GiB"))
+}

@@ -1,0 +1,115 @@
+//! Bounds on an expression, from bounds on what it mentions.
+
+use itertools::iproduct;
+use num_bigint::BigInt;
+use num_traits::Signed;
+
+use super::{Binary, Expression, Question, Unary};
+
+/// The least and the greatest.
+pub type Span = [BigInt; 2];
+
+fn around(numbers: impl IntoIterator<Item = Option<BigInt>>) -> Option<Span> {
+    let numbers = numbers.into_iter().collect::<Option<Vec<_>>>()?;
+    Some([numbers.iter().min()?.clone(), numbers.into_iter().max()?])
+}
+
+fn magnitude([least, greatest]: &Span) -> BigInt {
+    least.abs().max(greatest.abs())
+}
+
+/// From 0, or with `is_signed` from as far below.
+fn up_to(most: BigInt, is_signed: bool) -> Span {
+    [if is_signed { -&most } else { BigInt::ZERO }, most]
+}
+
+impl Expression {
+    /// Holds every value that it has without a fault. None if that is not known.
+    pub fn span(&self, variables: &[Span], ask: &dyn Fn(Question) -> Option<Span>) -> Option<Span> {
+        let of = |operand: &Self| operand.span(variables, ask);
+        match self {
+            Self::Number(number) => Some([number.clone(), number.clone()]),
+            Self::Variable(variable) => Some(variables[*variable].clone()),
+            Self::Ask(question, _) => ask(*question),
+            Self::Chain(..)
+            | Self::Unary(Unary::Not | Unary::Isprime, _)
+            | Self::Binary(Binary::Equivalent | Binary::Implies, _) => Some(up_to(1.into(), false)),
+            Self::Unary(operator, operand) => operator.span(of(operand)?),
+            Self::Binary(operator, operands) => operator.span(of(&operands[0])?, of(&operands[1])?),
+            Self::Conditional(operands) => {
+                around([of(&operands[0])?, of(&operands[2])?].into_iter().flatten().map(Some))
+            }
+        }
+    }
+
+    /// The same without questions, but exact for a linear expression, where terms may cancel.
+    pub fn tight_span(&self, variables: &[Span]) -> Option<Span> {
+        let slopes: Option<Vec<_>> = (0..variables.len()).map(|own| self.slope(own)).collect();
+        let Some(slopes) = slopes else { return self.span(variables, &|_| None) };
+        around([false, true].map(|is_greatest| {
+            let end = |(span, slope): (&Span, &i64)| {
+                span[usize::from((*slope > 0) == is_greatest)].clone()
+            };
+            self.evaluate(&variables.iter().zip(&slopes).map(end).collect::<Vec<_>>()).ok()
+        }))
+    }
+}
+
+impl Unary {
+    fn span(self, x: Span) -> Option<Span> {
+        match self {
+            Self::Negate | Self::Invert => around(x.map(|end| self.exact(end).ok())),
+            Self::Isqrt => around(x.map(|end| self.exact(end.max(BigInt::ZERO)).ok())),
+            Self::Bitlen | Self::Popcount => Some(up_to(magnitude(&x).bits().into(), false)),
+            _ => Some(up_to(magnitude(&x), false)),
+        }
+    }
+}
+
+impl Binary {
+    fn span(self, x: Span, y: Span) -> Option<Span> {
+        let corners = |x: &Span, y: &Span| {
+            around(iproduct!(x, y).map(|(x, y)| self.limited(x.clone(), y.clone()).ok()))
+        };
+        let (natural, is_signed) = (y.clone().map(|end| end.max(BigInt::ZERO)), x[0].is_negative());
+        let greater = magnitude(&x).max(magnitude(&y));
+        match self {
+            Self::Add | Self::Subtract | Self::Multiply | Self::Min | Self::Max => corners(&x, &y),
+            Self::ShiftLeft | Self::ShiftRight => corners(&x, &natural),
+            Self::Divide if y[0].is_positive() || y[1].is_negative() => corners(&x, &y),
+            Self::Divide => Some(up_to(magnitude(&x), true)),
+            Self::Remainder => Some(up_to(magnitude(&y), y[0].is_negative())),
+            Self::Power => {
+                let [_, exponent] = natural;
+                Some(up_to(self.limited(magnitude(&x).max(1.into()), exponent).ok()?, is_signed))
+            }
+            Self::Gcd => Some(up_to(greater, false)),
+            Self::BitOr | Self::Xor | Self::BitAnd => Some(match is_signed || y[0].is_negative() {
+                true => up_to(BigInt::ONE << greater.bits(), true),
+                false => up_to((BigInt::ONE << greater.bits()) - 1, false),
+            }),
+            _ => around([x, y].into_iter().flatten().map(Some)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_lies_in_its_span() {
+        let spans = [[-9, -2], [-4, 3], [-1, 0], [0, 0], [0, 5], [1, 1], [2, 8]];
+        for (expression, x, y) in
+            iproduct!(Expression::every_operator(Expression::Variable(1)), spans, spans)
+        {
+            let [least, greatest] =
+                expression.tight_span(&[x, y].map(|own| own.map(BigInt::from))).unwrap();
+            for (x, y) in iproduct!(x[0]..=x[1], y[0]..=y[1]) {
+                if let Ok(value) = expression.evaluate(&[x.into(), y.into()]) {
+                    assert!(least <= value && value <= greatest, "{expression:?} at {x}, {y}");
+                }
+            }
+        }
+    }
+}

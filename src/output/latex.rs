@@ -1,0 +1,111 @@
+//! LaTeX: a `tabular` that needs no package. More than two dimensions make one for each slice.
+
+use super::rows::{RowFormat, Rows, Sizes};
+use crate::game::Quantity;
+use crate::table::{Frame, Table};
+use crate::words::joined;
+
+pub const END: &str = "\\end{tabular}\n";
+
+pub struct Latex<'a> {
+    frame: &'a Frame,
+    sizes: Vec<Sizes<'a>>,
+}
+
+pub fn encoder(table: &Table) -> Rows<'_, Latex<'_>> {
+    Rows { table, format: Latex { frame: &table.frame, sizes: Sizes::along(&table.frame, escape) } }
+}
+
+/// Text that is set as it stands.
+pub fn escape(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        // The typewriter font has every one of these in its usual place.
+        '\\' | '{' | '}' | '$' | '&' | '#' | '%' | '_' | '^' | '~' => {
+            format!("\\symbol{{{}}}", u32::from(c))
+        }
+        '`' => "{}`".to_string(),
+        _ if c.is_control() => " ".to_string(),
+        _ => c.to_string(),
+    });
+    format!("\\texttt{{{}}}", escaped.collect::<String>())
+}
+
+pub fn number(digits: &str) -> String {
+    if digits.starts_with('-') { format!("${digits}$") } else { digits.to_string() }
+}
+
+/// The start of a table whose first `labels` columns are set apart.
+pub fn begin(headings: &[String], labels: usize) -> String {
+    let rule = if labels < headings.len() { "|" } else { "" };
+    let columns = "r".repeat(labels) + rule + &"r".repeat(headings.len() - labels);
+    format!("\\begin{{tabular}}{{{columns}}}\n{} \\\\\n\\hline\n", headings.join(" & "))
+}
+
+impl Latex<'_> {
+    fn label(&self, dimension: usize, index: u64) -> String {
+        self.sizes[dimension].spell(index, |label| String::from_utf8_lossy(label).into_owned())
+    }
+}
+
+impl RowFormat for Latex<'_> {
+    const SKIPPED: &'static [u8] = b"";
+
+    fn header(&self) -> Vec<u8> {
+        match self.sizes.len() {
+            1 => begin(
+                &[self.frame.caption(0), self.frame.quantity.to_string()].map(|own| escape(&own)),
+                1,
+            )
+            .into(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn open(&self, row: &[u64], out: &mut Vec<u8>) {
+        let Some((&index, slice)) = row.split_last() else { return };
+        let (rows, columns) = (slice.len(), slice.len() + 1);
+        if index == 0 {
+            let fixed = |(own, &index): (usize, &u64)| {
+                format!("{} = {}", escape(&self.frame.caption(own)), self.label(own, index))
+            };
+            if !slice.is_empty() {
+                out.extend(
+                    format!(
+                        "\n\\noindent {}\n\n",
+                        joined(slice.iter().enumerate().map(fixed), ", ")
+                    )
+                    .bytes(),
+                );
+            }
+            let corner =
+                escape(&format!("{}\\{}", self.frame.caption(rows), self.frame.caption(columns)));
+            let labels = (0..self.frame.shape[columns]).map(|column| self.label(columns, column));
+            out.extend(begin(&[corner].into_iter().chain(labels).collect::<Vec<_>>(), 1).bytes());
+        }
+        out.extend(self.label(rows, index).bytes());
+    }
+
+    fn cell(&self, _: &[u64], _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
+        let shown = match (&self.frame.quantity, digits) {
+            (Quantity::Outcome, b"0") => "P".to_string(),
+            (Quantity::Outcome, _) => "N".to_string(),
+            _ => number(&String::from_utf8_lossy(digits)),
+        };
+        let text = match self.sizes.len() {
+            0 => format!("{shown}\n"),
+            1 => format!("{} & {shown} \\\\\n", self.label(0, column)),
+            _ => format!(" & {shown}"),
+        };
+        out.extend(text.bytes());
+    }
+
+    fn close(&self, row: &[u64], out: &mut Vec<u8>) {
+        if !row.is_empty() {
+            out.extend(b" \\\\\n");
+        }
+        let is_last = row.last().is_none_or(|index| index + 1 == self.frame.shape[row.len() - 1]);
+        if is_last && !self.sizes.is_empty() {
+            out.extend(END.bytes());
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Pictures of a table. A figure is laid out once, as a [`Scene`](scene::Scene), and written as PNG or SVG.
+
+mod axes;
+mod heat;
+mod page;
+mod raster;
+mod scatter;
+mod scene;
+mod shades;
+mod svg;
+
+use std::io::Write;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::analysis::Selection;
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::game::Quantity;
+use crate::solve::{Session, Solver};
+use crate::table::{Label, Mark, Table};
+use crate::words::joined;
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Picture {
+    /// A figure with axes, a title and a colour bar.
+    Png,
+    /// The same figure, with its text as text.
+    Svg,
+    /// One pixel for each cell, and nothing else. The slices of three ranges stand one below another.
+    BarePng,
+    /// One page that works offline, to pan and zoom in, and to read exact values from.
+    Html,
+}
+
+impl Solver {
+    /// Draws a quantity: for one range as a scatter plot, for two as a heat map whose rows are the first, and
+    /// for three as a heat map for each size of the first. A position outside the selection is left blank.
+    ///
+    /// # Errors
+    ///
+    /// If there are not one to three ranges, if writing fails, and as for [`table`](Self::table).
+    pub fn plot(
+        &self,
+        selection: &Selection,
+        quantity: Quantity,
+        picture: Picture,
+        mut writer: impl Write,
+    ) -> Result<()> {
+        let (session, frame) = (self.session()?, selection.frame(Some(&quantity))?);
+        if !(1..=3).contains(&frame.shape.len()) {
+            return Err(Error::bad_input(format!(
+                "a plot needs one, two or three ranges, but there are {}",
+                frame.shape.len()
+            )));
+        }
+        session.admit_pass(&frame, 2e-9)?;
+        match picture {
+            Picture::Html => page::admit(&frame)?,
+            Picture::BarePng => heat::admit_bare(&session, &frame)?,
+            _ => {}
+        }
+        let subject = Subject::new(&session, self.tabulate(&session, frame)?, selection)?;
+        let scene = || {
+            if subject.table.shape().len() == 1 {
+                scatter::scene(&session, &subject)
+            } else {
+                heat::scene(&session, &subject)
+            }
+        };
+        let bytes = match picture {
+            Picture::Png => raster::figure(&scene()?)?,
+            Picture::Svg => svg::figure(&scene()?)?.into(),
+            Picture::BarePng => raster::bitmap(&heat::bare(&session, &subject)?)?,
+            Picture::Html => page::page(self, &session, &subject, selection)?.into(),
+        };
+        writer
+            .write_all(&bytes)
+            .and_then(|()| writer.flush())
+            .map_err(|error| Error::io("write the picture", error))
+    }
+}
+
+/// A table that is to be drawn.
+struct Subject {
+    table: Table,
+    least: BigInt,
+    /// The greatest cell less the least.
+    spread: u64,
+    title: String,
+}
+
+impl Subject {
+    fn new(session: &Session, table: Table, selection: &Selection) -> Result<Self> {
+        let (summary, frame) = (table.summarise(&session.context)?, &table.frame);
+        let (least, greatest) = match frame.quantity {
+            Quantity::Outcome => (BigInt::ZERO, BigInt::ONE),
+            _ => (summary.min, summary.max),
+        };
+        let spread = (greatest - &least).to_u64().filter(|&spread| spread < 1 << 62);
+        let spread = spread.ok_or_else(|| {
+            Error::too_large(
+                "the cells of a picture must lie within 2^62 of each other; try `bitlen(…)`",
+            )
+        })?;
+        let fixed = |((name, label), axis): ((&String, Label), &crate::game::Axis)| match label {
+            Label::Fixed(heap) => Some(format!("{name} = {heap}")),
+            Label::Following => axis.start.as_ref().map(|start| format!("{name} = {start}")),
+            _ => None,
+        };
+        let fixed = joined(
+            frame.names.iter().zip(frame.labels()).zip(&selection.axes).filter_map(fixed),
+            ", ",
+        );
+        let title = [
+            Some(format!(
+                "{} of {}{}",
+                frame.quantity,
+                if table.misere { "misère " } else { "" },
+                frame.title
+            )),
+            (!fixed.is_empty()).then(|| format!("at {fixed}")),
+            selection.condition.as_ref().map(|condition| format!("where {condition}")),
+        ];
+        Ok(Self { least, spread, title: joined(title.into_iter().flatten(), " "), table })
+    }
+
+    fn is_outcome(&self) -> bool {
+        self.table.frame.quantity == Quantity::Outcome
+    }
+
+    /// Each cell's height above the least, plus 1, and 0 where it is blank.
+    fn heights(&self, window: &Region) -> Vec<u64> {
+        if let (Some(_), Some(least)) = (self.table.bound(), self.least.to_u64()) {
+            let mut cells = Vec::<u64>::new();
+            self.table.read_machine(window, &mut cells);
+            cells.iter_mut().for_each(|cell| *cell = *cell + 1 - least);
+            return cells;
+        }
+        let (entries, least) = (self.table.entries(window), self.least.to_i64());
+        let height = |cell: usize| match (entries.marks[cell], least) {
+            (Mark::Number, Some(least)) => entries.numbers[cell].abs_diff(least) + 1,
+            _ => entries
+                .get(cell)
+                .ok()
+                .and_then(|own| (own - &self.least).to_u64())
+                .map_or(0, |own| own + 1),
+        };
+        (0..entries.len()).map(height).collect()
+    }
+}

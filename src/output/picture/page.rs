@@ -1,0 +1,130 @@
+//! The page to explore a table in: `page.html`, with the cells and the scripts of `viewer/` put into it.
+
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use serde_json::{Value, json};
+
+use super::Subject;
+use super::scene::shortened;
+use super::shades::palette;
+use super::svg::escape;
+use crate::analysis::Selection;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Heap, Quantity};
+use crate::solve::{Session, Solver};
+use crate::table::{Frame, Label, Windows};
+use crate::words::rough;
+
+const MOST_CELLS: u64 = 1 << 26;
+/// A browser draws no longer side of a map.
+const LONGEST: u64 = 16_384;
+const SCRIPTS: [&str; 3] = [
+    include_str!("viewer/cells.js"),
+    include_str!("viewer/drawing.js"),
+    include_str!("viewer/controls.js"),
+];
+
+pub fn admit(frame: &Frame) -> Result<()> {
+    let sides = frame.shape.iter().rev().take(if frame.shape.len() > 1 { 2 } else { 0 });
+    if frame.indices().cells() <= MOST_CELLS && sides.max().is_none_or(|&side| side <= LONGEST) {
+        return Ok(());
+    }
+    Err(Error::too_large(format!(
+        "a page holds 2^26 cells, in maps of side {LONGEST}, and this has {} cells; a PNG reduces any table",
+        rough(frame.indices().cells() as f64)
+    )))
+}
+
+pub fn page(
+    solver: &Solver,
+    session: &Session,
+    subject: &Subject,
+    selection: &Selection,
+) -> Result<String> {
+    let frame = &subject.table.frame;
+    let (mut layers, mut notes) = (vec![layer(session, subject)?], Vec::new());
+    for quantity in [Quantity::Value, Quantity::Deficit, Quantity::Outcome] {
+        if quantity != frame.quantity && session.ensure_defined(&quantity).is_ok() {
+            let table = solver.tabulate(session, frame.clone().asking(quantity.clone())?);
+            match table.and_then(|table| Subject::new(session, table, selection)) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => {
+                    notes.push(format!("The {quantity} is too large."))
+                }
+                own => layers.push(layer(session, &own?)?),
+            }
+        }
+    }
+    // A follower's sizes are cells like any others.
+    let heap = |(name, label): (&String, Label), heap: usize| {
+        let dimension = frame.dimensions.binary_search(&heap).ok();
+        let mut own = match label {
+            Label::Fixed(Heap::Size(size)) => json!({"first": size.to_string()}),
+            Label::Fixed(heap) => json!({"names": [heap.to_string()]}),
+            Label::Sizes { first, step, .. } => {
+                json!({"first": first.to_string(), "step": step.to_string()})
+            }
+            Label::Vertices(graph) => {
+                json!({"names": Value::from_iter((0..graph.vertex_count()).map(|own| graph.name(own)))})
+            }
+            Label::Following => json!({}),
+        };
+        if frame.follower(heap).is_some_and(|follower| follower.first.is_some()) {
+            let sizes = Frame {
+                formula: crate::expression::Expression::Variable(heap),
+                quantity: Quantity::Value,
+                ..frame.clone()
+            };
+            own["sizes"] = layer(
+                session,
+                &Subject::new(session, solver.tabulate(session, sizes)?, selection)?,
+            )?;
+        }
+        (own["name"], own["dimension"]) = (name.as_str().into(), dimension.into());
+        own["caption"] = dimension.map(|own| frame.caption(own)).into();
+        Ok(own)
+    };
+    let heaps =
+        frame.names.iter().zip(frame.labels()).zip(0..).map(|(own, number)| heap(own, number));
+    let data = json!({"shape": frame.shape, "heaps": heaps.collect::<Result<Vec<_>>>()?, "layers": layers, "note": notes.join(" ")});
+    // Without a `<`, no text can end the script that it stands in.
+    let parts = [
+        escape(&shortened(&subject.title, 400)),
+        data.to_string().replace('<', "\\u003c"),
+        SCRIPTS.concat(),
+    ];
+    let pieces =
+        include_str!("page.html").split("@@").zip(parts.iter().map(String::as_str).chain([""]));
+    Ok(pieces.flat_map(|(piece, part)| [piece, part]).collect())
+}
+
+/// Each cell's height, in as few bytes as hold them all, the lowest first.
+fn layer(session: &Session, subject: &Subject) -> Result<Value> {
+    let (width, indices) =
+        ((subject.spread + 1).ilog2() as usize / 8 + 1, subject.table.frame.indices());
+    session.context.budget.spend(indices.cells() as usize * width)?;
+    let (windows, mut packer) =
+        (Windows::new(indices, 1 << 16), ZlibEncoder::new(Vec::new(), Compression::new(3)));
+    let failed = |error| Error::io("compress the cells", error);
+    let produce = |number, bytes: &mut Vec<u8>| {
+        let heights = subject.heights(&windows.get(number));
+        *bytes = heights
+            .into_iter()
+            .flat_map(|height| height.to_le_bytes().into_iter().take(width))
+            .collect();
+    };
+    session.context.in_order("drawing", windows.count(), produce, |bytes| {
+        packer.write_all(bytes).map_err(failed)
+    })?;
+    Ok(json!({
+        "name": subject.table.frame.quantity.to_string(),
+        "least": subject.least.to_string(),
+        "spread": subject.spread.to_string(),
+        "isOutcome": subject.is_outcome(),
+        "palette": palette(subject).as_flattened(),
+        "width": width,
+        "cells": BASE64_STANDARD.encode(packer.finish().map_err(failed)?),
+    }))
+}

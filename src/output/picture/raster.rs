@@ -1,0 +1,117 @@
+//! PNG.
+
+use ab_glyph::{Font, ScaleFont, point};
+use itertools::iproduct;
+
+use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene, font, width_of};
+use crate::error::{Error, Result};
+
+struct Canvas {
+    width: u32,
+    pixels: Vec<Colour>,
+}
+
+pub fn figure(scene: &Scene) -> Result<Vec<u8>> {
+    let mut canvas =
+        Canvas { width: scene.width, pixels: vec![PAPER; (scene.width * scene.height) as usize] };
+    for item in &scene.items {
+        match *item {
+            Item::Block(area, colour) => {
+                (0..area.height).for_each(|y| canvas.row(area, y).fill(colour))
+            }
+            Item::Image(area, ref bitmap) => canvas.image(area, bitmap),
+            Item::Dot { x, y, radius, colour } => {
+                let around = -i64::from(radius)..=radius.into();
+                for (right, down) in iproduct!(around.clone(), around) {
+                    let cover = radius as f32 + 0.3 - (right as f32).hypot(down as f32);
+                    canvas.blend(i64::from(x) + right, i64::from(y) + down, colour, cover);
+                }
+            }
+            Item::Text { x, y, size, anchor, ref text } => {
+                canvas.text([x, y].map(i64::from), size, anchor, text)
+            }
+        }
+    }
+    encoded([scene.width, scene.height], None, canvas.pixels.as_flattened())
+}
+
+/// A blank pixel is transparent.
+pub fn bitmap(bitmap: &Bitmap) -> Result<Vec<u8>> {
+    encoded([bitmap.width, bitmap.height], Some(&bitmap.palette), &bitmap.pixels)
+}
+
+fn encoded([width, height]: [u32; 2], palette: Option<&[Colour]>, data: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(if palette.is_some() {
+        png::ColorType::Indexed
+    } else {
+        png::ColorType::Rgb
+    });
+    if let Some(palette) = palette {
+        encoder.set_palette(palette.as_flattened());
+        encoder.set_trns(&[0][..]);
+    }
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(data)?;
+        writer.finish()
+    });
+    written.map_err(|error| Error::io("encode the picture", error.into()))?;
+    Ok(file)
+}
+
+impl Canvas {
+    fn row(&mut self, area: Area, y: u32) -> &mut [Colour] {
+        &mut self.pixels[((area.y + y) * self.width + area.x) as usize..][..area.width as usize]
+    }
+
+    fn image(&mut self, area: Area, bitmap: &Bitmap) {
+        let columns: Vec<_> =
+            (0..area.width).map(|x| (x * bitmap.width / area.width) as usize).collect();
+        for y in 0..area.height {
+            let pixels =
+                &bitmap.pixels[(y * bitmap.height / area.height * bitmap.width) as usize..];
+            for (own, &column) in self.row(area, y).iter_mut().zip(&columns) {
+                *own = bitmap.palette[usize::from(pixels[column])];
+            }
+        }
+    }
+
+    /// What lies outside the canvas is dropped.
+    fn blend(&mut self, x: i64, y: i64, colour: Colour, cover: f32) {
+        let place = usize::try_from(y * i64::from(self.width) + x)
+            .ok()
+            .filter(|_| (0..self.width.into()).contains(&x));
+        for (own, part) in
+            place.and_then(|place| self.pixels.get_mut(place)).into_iter().flatten().zip(colour)
+        {
+            *own = (f32::from(*own) + (f32::from(part) - f32::from(*own)) * cover.clamp(0.0, 1.0))
+                .round() as u8;
+        }
+    }
+
+    fn text(&mut self, [x, y]: [i64; 2], size: u32, anchor: Anchor, text: &str) {
+        let Some(font) = font(size) else { return };
+        let mut pen = -(width_of(text, size) as f32)
+            * match anchor {
+                Anchor::Start => 0.0,
+                Anchor::Middle | Anchor::Turned => 0.5,
+                Anchor::End => 1.0,
+            };
+        for glyph in text.chars().map(|c| font.glyph_id(c)) {
+            if let Some(outline) =
+                font.font.outline_glyph(glyph.with_scale_and_position(font.scale, point(pen, 0.0)))
+            {
+                let corner = outline.px_bounds().min;
+                outline.draw(|along, down, cover| {
+                    let (along, down) =
+                        (corner.x as i64 + i64::from(along), corner.y as i64 + i64::from(down));
+                    let (right, down) =
+                        if anchor == Anchor::Turned { (down, -along) } else { (along, down) };
+                    self.blend(x + right, y + down, INK, cover);
+                });
+            }
+            pen += font.h_advance(glyph);
+        }
+    }
+}

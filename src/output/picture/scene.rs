@@ -1,0 +1,148 @@
+//! A figure as a list of things to draw, in pixels from its top left corner.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
+
+pub type Colour = [u8; 3];
+
+pub const INK: Colour = [0x22; 3];
+pub const PAPER: Colour = [0xff; 3];
+/// The size of a label.
+pub const TEXT: u32 = 22;
+pub const MARGIN: u32 = 24;
+
+/// Colours by number. Number 0 is blank.
+#[derive(Clone)]
+pub struct Bitmap {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<u8>,
+    pub palette: Vec<Colour>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// Centred, and reading upwards.
+    Turned,
+}
+
+pub enum Item {
+    Block(Area, Colour),
+    Dot {
+        x: u32,
+        y: u32,
+        radius: u32,
+        colour: Colour,
+    },
+    /// Stretched over the area, with no smoothing.
+    Image(Area, Bitmap),
+    /// `x` and `y` are on the baseline.
+    Text {
+        x: u32,
+        y: u32,
+        size: u32,
+        anchor: Anchor,
+        text: String,
+    },
+}
+
+pub struct Scene {
+    pub title: String,
+    pub width: u32,
+    pub height: u32,
+    pub items: Vec<Item>,
+}
+
+/// The font is part of the program, so that a picture is the same on every machine.
+pub fn font(size: u32) -> Option<PxScaleFont<&'static FontRef<'static>>> {
+    static FONT: LazyLock<Option<FontRef>> =
+        LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
+    let font = FONT.as_ref()?;
+    Some(font.as_scaled(size as f32 * font.height_unscaled() / font.units_per_em()?))
+}
+
+pub fn width_of(text: &str, size: u32) -> u32 {
+    font(size)
+        .map_or(0.0, |font| text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum())
+        .ceil() as u32
+}
+
+/// At most `most` characters, none of them a control.
+pub fn shortened(text: &str, most: usize) -> String {
+    let is_unfit = |c: char| c.is_control() || ['\u{fffe}', '\u{ffff}'].contains(&c);
+    let shown = text.chars().map(|c| if is_unfit(c) { ' ' } else { c });
+    if text.chars().count() <= most {
+        shown.collect()
+    } else {
+        shown.take(most - 1).chain(['…']).collect()
+    }
+}
+
+impl Scene {
+    /// Starts with the title. Its height grows as things are added.
+    pub fn new(title: &str, width: u32) -> Self {
+        let title = shortened(title, 240);
+        let mut scene = Self { title: title.clone(), width, height: MARGIN / 2, items: Vec::new() };
+        scene.paragraph(&title, TEXT + 4);
+        scene.height += MARGIN;
+        scene
+    }
+
+    /// Adds centred lines at the bottom.
+    pub fn paragraph(&mut self, text: &str, size: u32) {
+        let mut rest = text;
+        while !rest.is_empty() {
+            let ends = rest.char_indices().map(|(place, c)| place + c.len_utf8());
+            let fitting = ends
+                .take_while(|&end| width_of(&rest[..end], size) <= self.width - 2 * MARGIN)
+                .last();
+            let end = fitting.unwrap_or(rest.len());
+            let end =
+                rest[..end].rfind(' ').filter(|_| end < rest.len()).map_or(end, |space| space + 1);
+            self.height += size * 3 / 2;
+            let (x, y, text) = (self.width / 2, self.height, rest[..end].trim_end().to_string());
+            self.items.push(Item::Text { x, y, size, anchor: Anchor::Middle, text });
+            rest = &rest[end..];
+        }
+    }
+
+    pub fn label(&mut self, x: u32, y: u32, anchor: Anchor, text: &str) {
+        self.items.push(Item::Text { x, y, size: TEXT, anchor, text: shortened(text, 48) });
+    }
+
+    pub fn line(&mut self, x: u32, y: u32, width: u32, height: u32) {
+        self.items.push(Item::Block(Area { x, y, width, height }, INK));
+    }
+
+    /// Just outside the area.
+    pub fn outline(&mut self, Area { x, y, width, height }: Area) {
+        for (x, y, width, height) in [
+            (x - 1, y - 1, width + 2, 1),
+            (x - 1, y + height, width + 2, 1),
+            (x - 1, y, 1, height),
+            (x + width, y, 1, height),
+        ] {
+            self.line(x, y, width, height);
+        }
+    }
+
+    /// Ends with a note below `bottom`, which may be empty.
+    pub fn finish(mut self, bottom: u32, note: &str) -> Self {
+        self.height = bottom;
+        self.paragraph(note, TEXT - 2);
+        self.height += MARGIN;
+        self
+    }
+}

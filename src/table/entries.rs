@@ -1,0 +1,92 @@
+//! Cells of any size and sign, some of which may have no number.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Mark {
+    Number,
+    /// It does not fit a machine integer. While a formula is being worked out: only exact work can tell.
+    Large,
+    /// A formula asks about a position with a negative heap.
+    Skipped,
+    /// There is no such position, or it does not meet the condition.
+    Absent,
+}
+
+#[derive(Clone, Default)]
+pub struct Entries {
+    pub marks: Vec<Mark>,
+    /// For a large cell, its place in `large`.
+    pub numbers: Vec<i64>,
+    pub large: Vec<BigInt>,
+}
+
+impl Entries {
+    pub fn clear(&mut self) {
+        self.truncate(0);
+        self.large.clear();
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.marks.truncate(length);
+        self.numbers.truncate(length);
+    }
+
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// The cell, or why it has no number.
+    pub fn get(&self, cell: usize) -> Result<BigInt, Mark> {
+        match self.marks[cell] {
+            Mark::Number => Ok(self.numbers[cell].into()),
+            Mark::Large => Ok(self.large[self.numbers[cell] as usize].clone()),
+            mark => Err(mark),
+        }
+    }
+
+    pub fn set(&mut self, cell: usize, entry: Result<BigInt, Mark>) {
+        (self.marks[cell], self.numbers[cell]) = match entry {
+            Ok(number) if let Some(small) = number.to_i64() => (Mark::Number, small),
+            Ok(number) => {
+                self.large.push(number);
+                (Mark::Large, self.large.len() as i64 - 1)
+            }
+            Err(mark) => (mark, 0),
+        };
+    }
+
+    pub fn push(&mut self, entry: Result<BigInt, Mark>) {
+        self.marks.push(Mark::Absent);
+        self.numbers.push(0);
+        self.set(self.len() - 1, entry);
+    }
+
+    pub fn count(&self, mark: Mark) -> u64 {
+        count(&self.marks, mark)
+    }
+
+    /// The places of the cells that have a number.
+    pub fn present(&self) -> impl Iterator<Item = usize> {
+        // Most stretches of a list have none.
+        let stretches = self.marks.chunks(128).enumerate();
+        let stretches =
+            stretches.filter(|(_, marks)| count(marks, Mark::Absent) < marks.len() as u64);
+        stretches.flat_map(|(number, marks)| {
+            let is_present =
+                |(_, mark): &(usize, &Mark)| matches!(mark, Mark::Number | Mark::Large);
+            (128 * number..).zip(marks).filter(is_present).map(|(cell, _)| cell)
+        })
+    }
+}
+
+#[inline(always)]
+pub fn count(marks: &[Mark], mark: Mark) -> u64 {
+    // Counting in bytes fills the vectors.
+    let within = |marks: &[Mark]| {
+        marks.iter().fold(0u8, |count, &own| count.wrapping_add((own == mark).into()))
+    };
+    marks.chunks(128).map(|marks| u64::from(within(marks))).sum()
+}

@@ -1,0 +1,163 @@
+//! A frame's formula on a window: in [`Lanes`] as far as those go, and exactly for the rest.
+
+use fearless_simd::Level;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use super::lanes::Lanes;
+use super::{Entries, Frame, Mark, Source, Windows};
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::expression::{Expression, Question};
+
+/// Where the quantities of positions come from. Each is below 2^63.
+pub trait Lookup: Sync {
+    fn has(&self, question: Question) -> bool;
+
+    /// Fills `cells`, or says that it does not have them all.
+    fn read(&self, question: Question, heaps: &Region, cells: &mut [u64]) -> bool;
+}
+
+/// Tables of quantities, each on a region.
+pub struct Held {
+    pub level: Level,
+    pub tables: Vec<(Question, Region, Source)>,
+}
+
+impl Lookup for Held {
+    fn has(&self, question: Question) -> bool {
+        self.tables.iter().any(|(own, ..)| *own == question)
+    }
+
+    fn read(&self, question: Question, heaps: &Region, cells: &mut [u64]) -> bool {
+        let table =
+            self.tables.iter().find(|(own, region, _)| *own == question && region.contains(heaps));
+        table.map(|(.., source)| source.read(self.level, heaps, cells)).is_some()
+    }
+}
+
+/// A question that no table answers, asked at `index` about the position with `sizes`.
+pub struct Unanswered<'q> {
+    pub index: &'q [u64],
+    pub question: Question,
+    /// The j of a gap, or the value to be reached.
+    pub number: Option<BigInt>,
+    pub sizes: &'q [BigUint],
+}
+
+pub type Fallback<'f> = dyn FnMut(Unanswered) -> Result<BigInt> + 'f;
+
+/// The fallback where the tables are known to answer everything.
+pub fn no_fallback(_: Unanswered) -> Result<BigInt> {
+    Err(Error::too_large("a formula asks about a position beyond its tables"))
+}
+
+enum Stop {
+    Skip,
+    Fault(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Evaluator<'a> {
+    pub frame: &'a Frame,
+    pub level: Level,
+    pub lookup: &'a dyn Lookup,
+}
+
+impl Evaluator<'_> {
+    /// Overwrites `entries`. At a fault, they are those before it.
+    pub fn read(
+        &self,
+        window: &Region,
+        fallback: &mut Fallback,
+        entries: &mut Entries,
+    ) -> Result<()> {
+        let lanes = ((1 << 18) / self.frame.setting.sizes.len() as u64).clamp(1, 2048);
+        let windows = Windows::new(window.clone(), lanes);
+        entries.clear();
+        for window in (0..windows.count()).map(|number| windows.get(number)) {
+            let (start, end) = (entries.len(), entries.len() + window.cells() as usize);
+            if self.frame.hull.is_some() {
+                entries.marks.resize(end, Mark::Number);
+                let marks = &mut entries.marks[start..];
+                entries.numbers.extend(Lanes::evaluate(
+                    self.frame,
+                    self.level,
+                    self.lookup,
+                    &window,
+                    marks,
+                ));
+                if super::entries::count(marks, Mark::Large) == 0 {
+                    continue;
+                }
+            }
+            entries.marks.resize(end, Mark::Large);
+            entries.numbers.resize(end, 0);
+            for cell in start..end {
+                if entries.marks[cell] == Mark::Large {
+                    let entry = self.cell(&window.position_at((cell - start) as u64), fallback);
+                    let entry = entry.inspect_err(|_| entries.truncate(cell))?;
+                    entries.set(cell, entry);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn cell(&self, index: &[u64], fallback: &mut Fallback) -> Result<Result<BigInt, Mark>> {
+        let Some(sizes) = self.frame.locate(index)? else { return Ok(Err(Mark::Absent)) };
+        if let Some(condition) = &self.frame.condition {
+            match self.exactly(condition, index, &sizes, fallback)? {
+                None => return Ok(Err(Mark::Skipped)),
+                Some(is_met) if is_met.is_zero() => return Ok(Err(Mark::Absent)),
+                Some(_) => {}
+            }
+        }
+        Ok(self.exactly(&self.frame.formula, index, &sizes, fallback)?.ok_or(Mark::Skipped))
+    }
+
+    /// None if it is skipped. `sizes` is the position at `index`.
+    pub fn exactly(
+        &self,
+        expression: &Expression,
+        index: &[u64],
+        sizes: &[BigUint],
+        fallback: &mut Fallback,
+    ) -> Result<Option<BigInt>> {
+        let mut is_own_fault = true;
+        let mut ask = |question: Question, mut given: Vec<BigInt>| {
+            let number = question.takes_number().then(|| given.remove(0));
+            let given = given.into_iter().map(BigUint::try_from).collect::<Result<Vec<_>, _>>();
+            let mut asked = given.map_err(|_| Stop::Skip)?;
+            asked.extend_from_slice(&sizes[asked.len()..]);
+            let range =
+                |size: &BigUint| size.to_u64().and_then(|size| Some(size..size.checked_add(1)?));
+            let mut cell = [0];
+            if let Some(heaps) = asked.iter().map(range).collect::<Option<_>>().map(Region)
+                && self.lookup.read(question, &heaps, &mut cell)
+            {
+                return Ok(cell[0].into());
+            }
+            is_own_fault = false;
+            let answer = fallback(Unanswered { index, question, number, sizes: &asked })?;
+            is_own_fault = true;
+            Ok::<_, Stop>(answer)
+        };
+        let variables: Vec<_> = sizes.iter().cloned().map(BigInt::from).collect();
+        match expression.answered(&variables, &mut ask) {
+            Ok(number) => Ok(Some(number)),
+            Err(Stop::Skip) => Ok(None),
+            Err(Stop::Fault(error)) if !is_own_fault => Err(error),
+            Err(Stop::Fault(error)) => {
+                let position = self.frame.setting.position(sizes, &Vec::new());
+                Err(error.reworded(|cause| format!("{cause}, at position {position}")))
+            }
+        }
+    }
+}
