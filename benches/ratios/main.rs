@@ -6,8 +6,9 @@ mod auxiliary;
 mod games;
 mod heaps;
 mod timing;
+mod workbench;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -17,6 +18,8 @@ const SECTIONS: [(&str, fn()); 9] = [
     ("search", games::search),
     ("octal", heaps::octal),
     ("long-runs", heaps::long_runs),
+    ("claims", workbench::claims),
+    ("pictures", workbench::pictures),
 ];
 
 fn main() {

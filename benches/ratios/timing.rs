@@ -46,12 +46,18 @@ impl fmt::Display for Timing {
     }
 }
 
-/// Runs it until two seconds have passed. Words are parted by spaces, and `>` at the end discards the output.
+/// Runs it until two seconds have passed. Words are parted as by a shell, and `>` at the end discards the output.
 pub fn time(program: &Path, arguments: &str) -> Timing {
     let run = || {
         let mut command = Command::new(program);
         command.current_dir(scratch());
-        command.args(arguments.trim_end_matches('>').split_whitespace());
+        for (number, part) in arguments.trim_end_matches('>').split('\'').enumerate() {
+            command.args(if number % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            });
+        }
         command.stdout(if arguments.ends_with('>') { Stdio::null() } else { Stdio::piped() });
         let (start, mut output) = (Instant::now(), String::new());
         let mut child = command.spawn().unwrap();

@@ -5,6 +5,7 @@ mod definition;
 mod engines;
 mod figures;
 mod formats;
+mod formulas;
 mod games;
 mod gaps;
 mod graphs;
@@ -14,8 +15,11 @@ mod moves;
 mod neighbours;
 mod oracle;
 mod periods;
+mod pictures;
 mod published;
 mod rules;
+#[path = "../common/shared.rs"]
+mod shared;
 mod syntax;
 mod theory;
 

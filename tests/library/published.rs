@@ -1,24 +1,10 @@
-//! Numbers that others have published. They lie in `../shared/data`, and are not part of the crate.
-
-use std::io::Write;
-use std::path::Path;
+//! The library against published numbers.
 
 use grundy::{Quantity, Solver, Target};
 
 use crate::periods::numbers;
-use crate::{axes, game, position, positions, values};
-
-/// The lines of a file that are not comments.
-fn lines(name: &str) -> Option<Vec<String>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    if !folder.exists() {
-        // The test harness would hide `eprintln!`.
-        writeln!(std::io::stderr(), "skipped {name}: ../shared/data is absent").unwrap();
-        return None;
-    }
-    let text = std::fs::read_to_string(folder.join(name)).unwrap();
-    Some(text.lines().filter(|line| !line.starts_with('#')).map(str::to_string).collect())
-}
+use crate::shared::lines;
+use crate::{axes, game, position, values};
 
 fn terms(list: &str) -> Vec<u64> {
     list.split(',').map(|term| term.trim().parse().unwrap()).collect()
@@ -120,19 +106,6 @@ fn the_periods_of_octal_games() {
 #[test]
 fn questions_that_people_bring() {
     let solver = Solver::new();
-    let three_heaps = "vectors((1,0,0)*,(0,1,0)*,(0,0,1)*,(1,1,0)*,(1,0,1)*,(0,1,1)*,(1,1,1)*)";
-    let cells = positions(&[0..101, 0..101, 0..101]).into_iter().zip(values(
-        &solver,
-        three_heaps,
-        "0..100 0..100 0..100",
-    ));
-    assert_eq!(
-        cells
-            .filter(|(heaps, value)| *value == 0 && heaps.is_sorted())
-            .flat_map(|own| own.0)
-            .sum::<u64>(),
-        173_895
-    );
     assert_eq!(
         values(&solver, "rule(n: n-k for k in 1..n/2)", "1..9"),
         [0, 1, 0, 2, 1, 3, 0, 4, 2]

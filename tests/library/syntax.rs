@@ -133,10 +133,11 @@ fn axes() {
             ("0...3", "expected a number"),
             ("0.3", "two dots"),
             ("0..1,000", "no commas"),
-            ("n", "expected a number"),
+            ("n+", "expected a number"),
+            ("1..9:0", "at least 1"),
         ],
     );
-    assert_refused::<Quantity>(ErrorKind::BadInput, &[("treshold", "did you mean `threshold`?")]);
+    assert_refused::<Quantity>(ErrorKind::BadInput, &[("value value", "expected an operator")]);
 }
 
 proptest! {

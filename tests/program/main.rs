@@ -4,6 +4,10 @@
 mod documents;
 mod files;
 mod mistakes;
+mod play;
+mod published;
+#[path = "../common/shared.rs"]
+mod shared;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
