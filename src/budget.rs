@@ -52,6 +52,10 @@ impl Budget {
         }
     }
 
+    pub fn used(&self) -> u64 {
+        self.used.load(Ordering::Relaxed)
+    }
+
     pub fn charge(&self) -> Charge<'_> {
         Charge { budget: self, bytes: 0 }
     }

@@ -13,7 +13,18 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    estimate: Option<Estimate>,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
+}
+
+/// What a job that was refused would take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Of wall time.
+    pub seconds: f64,
+    /// Of memory.
+    pub bytes: f64,
 }
 
 /// The class of an [`Error`].
@@ -38,8 +49,18 @@ impl Error {
         self.0.kind
     }
 
+    /// For a job that was refused by its estimate, that estimate.
+    pub fn estimate(&self) -> Option<Estimate> {
+        self.0.estimate
+    }
+
+    pub(crate) fn estimated(mut self, seconds: f64, bytes: f64) -> Self {
+        self.0.estimate = Some(Estimate { seconds, bytes });
+        self
+    }
+
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), source: None }))
+        Self(Box::new(Details { kind, message: message.into(), estimate: None, source: None }))
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -57,12 +78,22 @@ impl Error {
     /// `action` completes "cannot …".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
         let message = format!("cannot {action}: {source}");
-        Self(Box::new(Details { kind: ErrorKind::Io, message, source: Some(source.into()) }))
+        Self(Box::new(Details {
+            kind: ErrorKind::Io,
+            message,
+            estimate: None,
+            source: Some(source.into()),
+        }))
     }
 
     pub(crate) fn rules(source: Box<dyn std::error::Error + Send + Sync>) -> Self {
         let message = source.to_string();
-        Self(Box::new(Details { kind: ErrorKind::Rules, message, source: Some(source) }))
+        Self(Box::new(Details {
+            kind: ErrorKind::Rules,
+            message,
+            estimate: None,
+            source: Some(source),
+        }))
     }
 
     /// The failure to read or write that this error reports, or else the error itself.

@@ -27,7 +27,10 @@
 //! An answer is exact or it is an [`Error`]. The default feature `cli` adds the `grundy` program.
 
 mod analysis;
+#[doc(hidden)]
+pub mod binding;
 mod budget;
+mod checkpoint;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
@@ -45,7 +48,7 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{Check, Count, Gaps, Moves, Period, Periodicity, Selection, Target, Verdict};
 pub use engine::{Progress, Vectors};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Estimate};
 pub use game::{Axis, Failure, Formula, Game, Heap, Options, Position, Quantity, Rules};
 pub use output::{Format, Order, Picture, Style};
 pub use solve::{Answer, Method, Solver};

@@ -3,12 +3,13 @@
 //! `cargo bench` runs every section, and `cargo bench -- NAME…` those named.
 
 mod auxiliary;
+mod checkpoints;
 mod games;
 mod heaps;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: [(&str, fn()); 12] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -20,6 +21,7 @@ const SECTIONS: [(&str, fn()); 11] = [
     ("long-runs", heaps::long_runs),
     ("claims", workbench::claims),
     ("pictures", workbench::pictures),
+    ("checkpoints", checkpoints::overhead),
 ];
 
 fn main() {

@@ -1,4 +1,4 @@
-//! Questions that go beyond one quantity: formulas, lists, claims, moves, gaps, periods, and whether the theorems hold.
+//! Questions beyond one quantity: formulas, lists, claims, moves, gaps, periods, and whether the theorems hold.
 
 mod claims;
 mod gaps;

@@ -69,6 +69,9 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         Command::Games => games::run(&program).map(|()| true),
     };
     program.bar.clear();
+    if is_yes.is_ok() && program.solver.checkpoints.as_ref().is_some_and(|own| !own.is_used()) {
+        program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
+    }
     match program.interrupt.status() {
         Some(status) => status,
         None => is_yes.map_or_else(|error| error_status(&error), |is_yes| u8::from(!is_yes)),

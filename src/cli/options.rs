@@ -90,6 +90,9 @@ pub struct Shared {
     /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
+    /// Save a sweep or a game of one heap in this folder now and then, and carry on from there
+    #[arg(long, global = true, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
     /// Take on a job that would run for more than a day
     #[arg(long, global = true)]
     force: bool,
@@ -112,6 +115,9 @@ impl Shared {
         }
         if let Some(bytes) = self.memory {
             solver = solver.memory(bytes);
+        }
+        if let Some(folder) = &self.checkpoint {
+            solver = solver.checkpoint(folder);
         }
         if let Some(vectors) = self.vectors {
             solver = solver.vectors(vectors);

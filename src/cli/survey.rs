@@ -91,7 +91,9 @@ pub fn run<T: Send>(
         let member = &members[number];
         deliver(member, result.map_err(|error| Member::in_error(&member.numbers, error))?)
     };
-    let Some(pool) = (members.len() > 1).then(|| session.context.workers.pool()).flatten() else {
+    // Checkpoints need the jobs in a fixed order.
+    let is_shared = members.len() > 1 && session.context.checkpoints.is_none();
+    let Some(pool) = is_shared.then(|| session.context.workers.pool()).flatten() else {
         return (0..members.len())
             .try_for_each(|number| deliver(number, solve(&program.solver, &members[number])));
     };

@@ -1,6 +1,9 @@
 //! How results leave an engine: as finished blocks, in any order, from any thread.
 
+use std::io;
+
 use super::{PerHeap, Region};
+use crate::checkpoint::{Reader, Writer};
 use crate::error::Result;
 
 /// The results on one region, viewed in whatever layout the engine had them.
@@ -29,6 +32,22 @@ pub trait Sink: Sync {
 
     /// Every position of `region` has its depth as its value.
     fn saturated(&self, region: &Region);
+
+    /// Its part in a checkpoint, if it can have one.
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        None
+    }
+}
+
+/// A sink that can be saved between blocks.
+pub trait Resumable {
+    /// What it keeps, in words that no release may change.
+    fn kind(&self) -> String;
+
+    /// The output gets only what has come since the last save.
+    fn save(&self, frontier: &mut Writer, output: &mut Writer);
+
+    fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()>;
 }
 
 /// Page sides for an engine that has no tiles of its own: powers of two, as near a cube as fits.

@@ -9,6 +9,7 @@ use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Budget, Cost};
+use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
 use crate::words;
 
@@ -61,6 +62,7 @@ pub struct Context<'a> {
     pub time_limit: f64,
     /// The most terms in which a proof of a period is sought, if not the default.
     pub period_limit: Option<u64>,
+    pub checkpoints: Option<&'a Checkpoints>,
     pub monitor: Option<&'a Monitor>,
     pub last_report: Cell<Option<Instant>>,
 }
@@ -85,7 +87,13 @@ impl Context<'_> {
                 time(),
                 words::bytes(limit)
             ),
-        }))
+        })
+.estimated(cost.seconds, cost.bytes))
+    }
+
+    /// The checkpoint of the job that `describe` gives in words, if there are to be any.
+    pub fn journal(&self, describe: impl FnOnce() -> String) -> Result<Option<Journal>> {
+        self.checkpoints.map(|own| own.journal(describe())).transpose()
     }
 
     /// How many threads suit work that takes `seconds` on one. Starting any takes longer than a small job.

@@ -14,7 +14,7 @@ mod wavefront;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::budget::{Budget, Charge, Cost};
-pub use block::{Block, Sink, page_sides};
+pub use block::{Block, Resumable, Sink, page_sides};
 pub use context::{Context, Monitor, Progress, Workers};
 pub use region::{PerHeap, Region, for_each_run};
 pub use vectors::{Vectors, vectorised};

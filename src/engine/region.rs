@@ -198,3 +198,13 @@ pub fn for_each_run<const N: usize>(
         index[axis + 1..].fill(0);
     }
 }
+
+/// As the axes are typed.
+impl std::fmt::Display for Region {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&crate::words::joined(
+            self.0.iter().map(|own| format!("{}..{}", own.start, own.end - 1)),
+            " ",
+        ))
+    }
+}

@@ -15,6 +15,7 @@ use std::str::FromStr;
 
 use num_bigint::BigInt;
 
+pub use self::npy::Npy;
 pub use self::picture::Picture;
 #[cfg(feature = "cli")]
 pub use self::{csv::escape as csv_field, oeis::Sequence};
@@ -137,7 +138,7 @@ impl FromStr for Format {
     }
 }
 
-trait Encoder: Sync {
+pub trait Encoder: Sync {
     fn header(&self) -> Vec<u8>;
 
     fn cells_per_window(&self) -> u64;
@@ -147,7 +148,7 @@ trait Encoder: Sync {
 
 /// Used again from window to window.
 #[derive(Default)]
-struct Buffers {
+pub struct Buffers {
     /// A window's bytes are these, or `narrow` as it lies in memory if there are none.
     bytes: Vec<u8>,
     narrow: Vec<u16>,
@@ -180,11 +181,20 @@ fn stream(session: &Session, table: &Table, style: &Style, writer: &mut dyn Writ
         Format::Text => Box::new(text::encoder(session, table)?),
         Format::Csv => Box::new(csv::encoder(table)),
         Format::Json => Box::new(json::encoder(table)),
-        Format::Npy => Box::new(npy::Npy::new(session, table)?),
+        Format::Npy => Box::new(Npy::new(session, table)??),
         Format::Latex => Box::new(latex::encoder(table)),
         Format::Bfile | Format::Terms => return oeis::write(session, table, style, writer),
     };
     writer.write_all(&encoder.header()).map_err(failed)?;
+    write_cells(session, table, &*encoder, writer)
+}
+
+pub fn write_cells(
+    session: &Session,
+    table: &Table,
+    encoder: &dyn Encoder,
+    writer: &mut dyn Write,
+) -> Result<()> {
     let windows = Windows::new(table.frame.indices(), encoder.cells_per_window());
     let encode = |number, buffers: &mut Buffers| {
         buffers.bytes.clear();

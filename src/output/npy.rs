@@ -13,15 +13,16 @@ use crate::words::joined;
 const MAX_DIMENSIONS: usize = 64;
 
 pub struct Npy<'a> {
-    table: &'a Table,
+    pub table: &'a Table,
     /// The bytes of one cell.
-    width: usize,
+    pub width: usize,
     /// Whether cells can be read as 16-bit integers.
     narrow: bool,
 }
 
 impl<'a> Npy<'a> {
-    pub fn new(session: &Session, table: &'a Table) -> Result<Self> {
+    /// The inner error says why the format cannot hold a cell.
+    pub fn new(session: &Session, table: &'a Table) -> Result<Result<Self>> {
         if table.shape().len() > MAX_DIMENSIONS {
             return Err(Error::too_large(format!(
                 "an npy file has at most {MAX_DIMENSIONS} dimensions"
@@ -36,23 +37,23 @@ impl<'a> Npy<'a> {
         if width.is_none() || width != width_for(table.get(&last).unwrap_or_default().bits()) {
             let summary = table.summarise(&session.context)?;
             if summary.skipped > 0 {
-                return Err(Error::bad_input(
+                return Ok(Err(Error::bad_input(
                     "npy has no blank cell, but the formula asks about a negative heap; start the range later",
-                ));
+                )));
             }
             let bits = |cell: BigInt| if cell < BigInt::ZERO { !cell } else { cell }.bits();
             width = width_for(bits(summary.min).max(bits(summary.max)));
         }
         let width = width.ok_or_else(|| {
             Error::too_large("npy holds integers below 2^63; csv and json hold any")
-        })?;
-        Ok(Self {
+        });
+        Ok(width.map(|width| Self {
             table,
             width,
             narrow: bound.is_some_and(|bound| bound <= u16::MAX.into())
                 && width == 2
                 && cfg!(target_endian = "little"),
-        })
+        }))
     }
 }
 

@@ -3,13 +3,15 @@
 //! The saltus equals the period, so it is the deficits that repeat. One sweep serves all the rows of a box,
 //! and keeps only the last few deficits of each.
 
+use std::io;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
 
 use super::Session;
+use crate::checkpoint::{Reader, Writer};
 use crate::engine::sweep::{Repeat, Sweep};
-use crate::engine::{Block, Cost, PerHeap, Region, Sink, lock, vectorised};
+use crate::engine::{Block, Cost, PerHeap, Region, Resumable, Sink, lock, vectorised};
 use crate::error::Result;
 use crate::game::AuxiliaryHeaps;
 use crate::table::{Baseline, gather};
@@ -145,7 +147,31 @@ impl Tracker<'_> {
     }
 }
 
+impl Resumable for Tracker<'_> {
+    fn kind(&self) -> String {
+        format!("the last {} deficits of each row", self.lag)
+    }
+
+    fn save(&self, frontier: &mut Writer, _: &mut Writer) {
+        for cycle in self.cycles.iter().map(lock) {
+            frontier.number(cycle.preperiod);
+            frontier.list(&cycle.deficits);
+        }
+    }
+
+    fn load(&self, frontier: &mut Reader, _: &mut Reader) -> io::Result<()> {
+        self.cycles.iter().try_for_each(|cycle| {
+            *lock(cycle) = Cycle { preperiod: frontier.number()?, deficits: frontier.list()? };
+            Ok(())
+        })
+    }
+}
+
 impl Sink for Tracker<'_> {
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+
     fn block(&self, block: &Block) -> Result<()> {
         vectorised(
             self.level,

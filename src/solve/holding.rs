@@ -91,7 +91,7 @@ impl Session<'_> {
             Err(error)
                 if !is_exact
                     && shape.has(Ruleset::is_fallible)
-                    && [ErrorKind::BadInput, ErrorKind::Rules].contains(&error.kind()) =>
+                    && error.kind() == ErrorKind::BadInput =>
             {
                 return Ok(false);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::reach::Reach;
 use crate::engine::sweep::Sweep;
 use crate::engine::{Context, Cost, Region, Sink, heap, page_sides, search};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::rulesets::Ruleset;
 use crate::game::{Quantity, Shape};
 use crate::table::{Baseline, PageWriter};
@@ -49,6 +49,12 @@ impl Job {
     }
 
     pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
+        let is_unsaved = matches!(self.engine, Engine::Search | Engine::Reach(_));
+        if is_unsaved && context.checkpoints.is_some() && self.cost.seconds > 60.0 {
+            return Err(Error::bad_input(
+                "only sweeps and games of one heap can be saved, and this long job is neither; leave --checkpoint out",
+            ));
+        }
         match &self.engine {
             Engine::Search => search::run(context, &self.shape, &self.region, &self.quantity, sink),
             Engine::Reach(reach) => reach.run(context, sink),

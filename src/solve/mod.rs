@@ -18,6 +18,7 @@ mod stream;
 use std::fmt;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -30,6 +31,7 @@ pub(crate) use inquiry::{Inquiry, Leaf, Leeway, around};
 pub use method::Method;
 pub(crate) use session::{Session, cost_by_cell};
 
+use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position, Quantity};
@@ -55,6 +57,7 @@ pub struct Solver {
     vectors: Option<Vectors>,
     plain: bool,
     pub(crate) explains: bool,
+    pub(crate) checkpoints: Option<Arc<Checkpoints>>,
     monitor: Option<Arc<Monitor>>,
 }
 
@@ -132,6 +135,13 @@ impl Solver {
         Self { explains, ..self }
     }
 
+    /// Saves sweeps and games of one heap in this folder now and then, and carries on from what it holds.
+    /// The first such job of the solver and its clones must be that of any run before.
+    #[must_use]
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoints: Some(Checkpoints::new(folder.into()).into()), ..self }
+    }
+
     /// Calls `monitor` many times a second during long work, on the thread that asked the question.
     /// If it breaks, the question fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     #[must_use]
@@ -163,6 +173,7 @@ impl Solver {
             misere: self.misere,
             time_limit: if self.force { f64::INFINITY } else { DAY },
             period_limit: self.period_limit.map(u64::from),
+            checkpoints: self.checkpoints.as_deref(),
             monitor: self.monitor.as_deref(),
             last_report: None.into(),
         };

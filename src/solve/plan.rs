@@ -61,6 +61,10 @@ impl Planner<'_> {
             (Outcome, Shape::Compound(Conjunctive, _)) if by_parts => {
                 from(Operation::Odd, &[Remoteness])
             }
+            (Outcome, Shape::Compound(Disjunctive, _)) if by_parts => {
+                from(Operation::Any, &[Value])
+            }
+            (Outcome, _) if let Some(job) = self.outcomes(shape, region) => Ok(Source::Engine(job)),
             (Outcome, _) => from(Operation::Any, &[Value]),
 
             (Remoteness, Shape::Nim(_)) if by_parts => from(Operation::Any, &[Depth]),
@@ -92,6 +96,15 @@ impl Planner<'_> {
         }
     }
 
+    /// Reach sets need only the bit of the value 0 for these.
+    fn outcomes(&self, shape: &Shape, region: &Region) -> Option<Job> {
+        let (context, method) = (&self.session.context, self.session.method);
+        let is_free = context.shortcuts && [Method::Automatic, Method::Reach].contains(&method);
+        let reach = Reach::new(context, shape, region, true).filter(|_| is_free)?;
+        let job = Job::new(context, Engine::Reach(reach), shape, region, &Quantity::Outcome);
+        context.admit(job.cost).is_ok().then_some(job)
+    }
+
     /// The quickest engine that fits the memory.
     fn values(&self, shape: &Shape, region: &Region) -> Result<Job> {
         let (context, method) = (&self.session.context, self.session.method);
@@ -113,7 +126,8 @@ impl Planner<'_> {
         let sweep = || {
             self.sweep(shape, region, &Quantity::Value).filter(|_| is_auxiliary && !context.misere)
         };
-        let reach = || Reach::new(context, shape, region).map(|reach| job(Engine::Reach(reach)));
+        let reach =
+            || Reach::new(context, shape, region, false).map(|reach| job(Engine::Reach(reach)));
         let rank = |job: &Job| {
             let fits = context.budget.exceeded_by(job.cost.bytes).is_none();
             (!fits, if fits { job.wall_seconds(context) } else { job.cost.bytes })
@@ -122,6 +136,12 @@ impl Planner<'_> {
         let best = match method {
             Method::Sweep => sweep(),
             Method::Reach => reach(),
+            // Only the sweep can be saved.
+            _ if context.checkpoints.is_some()
+                && let Some(sweep) = sweep() =>
+            {
+                Some(sweep)
+            }
             _ => {
                 let jobs = sweep().into_iter().chain(reach());
                 let best = jobs.reduce(|x, y| if rank(&x) <= rank(&y) { x } else { y });

@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use itertools::Itertools;
+
 use super::Session;
 use super::holding::questions_of;
 use super::job::Job;
@@ -9,7 +11,9 @@ use crate::engine::{Block, Cost, Region, Sink, for_each_run, lock};
 use crate::error::{Error, Result};
 use crate::expression::Question;
 use crate::game::Quantity;
-use crate::table::{Entries, Evaluator, Frame, Lookup, Source, Windows, no_fallback};
+use crate::table::{
+    Entries, Evaluator, Frame, Lookup, Operation, Part, Source, Windows, no_fallback,
+};
 
 pub type Visit<'v> = dyn Fn(&Region, &Entries) -> Result<()> + Sync + 'v;
 
@@ -17,18 +21,30 @@ impl Session<'_> {
     /// Visits every window of indices, in any order and from any thread, if the frame asks only about its own
     /// positions, and one job gives them all. Says whether it did.
     pub fn stream(&self, frame: &Frame, visit: &Visit) -> Result<bool> {
-        let (questions, region) = (questions_of(frame), frame.region().filter(|_| frame.is_box()));
+        let (questions, region) = (
+            questions_of(frame),
+            frame.region().filter(|_| frame.is_box() && self.context.checkpoints.is_none()),
+        );
         let Some(region) = region.filter(|_| questions.iter().all(|own| own.2.is_empty())) else {
             return Ok(false);
         };
         let mut plans = Vec::new();
-        for (_, question, _) in questions {
-            if plans.iter().all(|(own, _)| *own != question) {
-                let quantity = Quantity::asked(question).unwrap_or_default();
-                plans.push((question, self.plan(&frame.setting.shape, &region, &quantity)?));
-            }
-        }
         let heaps: Vec<_> = (0..region.0.len()).map(|heap| vec![heap]).collect();
+        let plan = |question| {
+            self.plan(&frame.setting.shape, &region, &Quantity::asked(question).unwrap_or_default())
+        };
+        let has_values =
+            questions.iter().any(|own| [Question::Value, Question::Deficit].contains(&own.1));
+        for question in questions.iter().map(|own| own.1).unique() {
+            plans.push(match question {
+                // On its own, it may have a job of its own.
+                Question::Outcome if has_values => {
+                    let values = Part { groups: heaps.clone(), source: plan(Question::Value)? };
+                    (question, Source::Combined(Operation::Any, vec![values]))
+                }
+                _ => (question, plan(question)?),
+            });
+        }
         let jobs: Vec<_> = plans.iter().flat_map(|(_, plan)| plan.engines_with(&heaps)).collect();
         let Some((job, groups)) = jobs.first() else { return Ok(false) };
         if region.merged(groups).cells() != region.cells()

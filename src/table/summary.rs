@@ -1,5 +1,6 @@
 //! Five figures of a table, folded from its blocks as they finish.
 
+use std::io;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
@@ -7,7 +8,10 @@ use num_bigint::BigInt;
 
 use super::pages::{Baseline, gather};
 use super::{Cell, Contents, Entries, Frame, Mark, Table, Windows};
-use crate::engine::{Block, Context, PerHeap, Region, Sink, for_each_run, lock, vectorised};
+use crate::checkpoint::{Reader, Writer};
+use crate::engine::{
+    Block, Context, PerHeap, Region, Resumable, Sink, for_each_run, lock, vectorised,
+};
 use crate::error::{Error, Result};
 
 /// The figures of a whole table.
@@ -163,7 +167,31 @@ impl TallySink {
     }
 }
 
+impl Resumable for TallySink {
+    fn kind(&self) -> String {
+        format!("a summary of the {}", self.baseline)
+    }
+
+    fn save(&self, frontier: &mut Writer, _: &mut Writer) {
+        let Tally { cells, sum, min, max, zeros } = *lock(&self.tally);
+        [cells, sum as u64, (sum >> 64) as u64, min, max, zeros]
+            .into_iter()
+            .for_each(|own| frontier.number(own));
+    }
+
+    fn load(&self, frontier: &mut Reader, _: &mut Reader) -> io::Result<()> {
+        let mut next = || frontier.number();
+        let (cells, sum) = (next()?, u128::from(next()?) | u128::from(next()?) << 64);
+        *lock(&self.tally) = Tally { cells, sum, min: next()?, max: next()?, zeros: next()? };
+        Ok(())
+    }
+}
+
 impl Sink for TallySink {
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+
     fn block(&self, block: &Block) -> Result<()> {
         let mut tally = Tally::default();
         vectorised(

@@ -8,6 +8,7 @@ pub fn lines(name: &str) -> Option<Vec<String>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
     if !folder.exists() {
         // The test harness would hide `eprintln!`.
+        #[allow(clippy::explicit_write)]
         writeln!(std::io::stderr(), "skipped {name}: ../shared/data is absent").unwrap();
         return None;
     }

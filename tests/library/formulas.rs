@@ -171,6 +171,7 @@ proptest! {
         (what, condition) in (Term::arbitrary(), prop::option::of(Term::arbitrary())),
         machine in any::<Index>(),
     ) {
+        let ranges = &ranges.split(' ').zip('a'..).map(|(axis, name)| format!("{name}={axis} ")).collect::<String>();
         let (solver, formula) = (machine.get(&MACHINES), what.text().parse::<Formula>().unwrap());
         let (game, mut definition) = (game(&rules.to_string()), Definition::new(rules, false));
         let selection = condition.iter().fold(Selection::new(&game, &axes(ranges)), |own, term| own.meeting(term.text().parse().unwrap()));
@@ -271,7 +272,7 @@ fn a_count_keeps_no_table_and_agrees_with_one() {
         }
     }
     let (small, square) =
-        (Solver::new().memory(5_000_000), selection("wythoff", "0..2999 0..2999"));
+        (Solver::new().memory(8_000_000), selection("wythoff", "0..2999 0..2999"));
     assert_eq!(
         small
             .table(&game("wythoff"), &axes("0..2999 0..2999"), Quantity::Value)

@@ -1,6 +1,7 @@
 //! Tests of the program, run through a shell as a user runs it.
 #![cfg(unix)]
 
+mod checkpoints;
 mod documents;
 mod files;
 mod mistakes;

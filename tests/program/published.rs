@@ -20,10 +20,7 @@ fn the_hashes_of_the_b_files() {
         };
         let row = |game: &str| format!("table '{game}' {range}");
         let arguments = match sequence {
-            "A000201" => {
-                "list wythoff 1.. 0..2*a --where 'outcome == P and a < b' --of a --first 10000"
-                    .into()
-            }
+            "A000201" => "list wythoff 1..16180 a..2*a --of a".into(),
             "A002187" => row("dawson"),
             "A002188" => row("grundy"),
             "A003987" => "table nim 0..100 0..100".into(),

@@ -35,6 +35,10 @@ pub fn prove_finite(
     let window = subtraction.greatest().and_then(|greatest| u64::try_from(greatest).ok());
     let Some(window) = window.filter(|&window| window < limit) else { return Ok(None) };
     let bytes = 64.0 * (window + BATCH) as f64;
+    // A heap that the engines can count to may be within reach of a search.
+    if most < u64::MAX && context.budget.exceeded_by(bytes).is_some() {
+        return Ok(None);
+    }
     context.admit(Cost { seconds: 0.0, bytes })?;
     let mut charge = context.budget.charge();
     charge.set(bytes as usize / 2)?;

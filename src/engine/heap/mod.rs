@@ -22,9 +22,10 @@ use crate::error::{Error, Result};
 use crate::game::rulesets::{Octal, Ruleset};
 use crate::words;
 
-/// How far a proof is sought by default: in terms, and in about a minute's work on one core.
+/// How far a proof is sought by default: in terms, and in terms times the square of the greatest value, which
+/// the work goes with.
 const DEFAULT_TERMS: u64 = 1 << 20;
-const DEFAULT_SECONDS: f64 = 60.0;
+const DEFAULT_WORK: f64 = 1e12;
 
 /// Whether the engine can do this game.
 pub fn suits(ruleset: &Ruleset, misere: bool) -> bool {
@@ -56,8 +57,42 @@ pub fn run(context: &Context, ruleset: &Ruleset, wanted: &Region, sink: &dyn Sin
     };
     match ruleset {
         Ruleset::Subtraction(subtraction) => {
-            let mut stepper = Stepper::new(context, subtraction, end)?;
-            for_each_page(&mut |page| emit(page.clone(), stepper.values(page.0[0].clone())?))
+            let (mut stepper, mut next) = (Stepper::new(context, subtraction, end)?, 0);
+            let play = if context.misere { "misère values" } else { "values" };
+            let mut journal = None;
+            if let Some(kept) = sink.resumable() {
+                let describe =
+                    || format!("the {play} of {subtraction} on {wanted}, keeping {}", kept.kind());
+                journal = context.journal(describe)?.map(|journal| (journal, kept));
+            }
+            if let Some((journal, kept)) = &mut journal {
+                journal.resume(|frontier, output| {
+                    next = stepper.load(frontier)?;
+                    kept.load(frontier, output)
+                })?;
+            }
+            while next < end {
+                if let Some((journal, kept)) =
+                    journal.as_mut().filter(|own| own.0.is_due(context.budget.used()))
+                {
+                    journal.save(|frontier, output| {
+                        stepper.save(frontier);
+                        kept.save(frontier, output);
+                    })?;
+                }
+                let (first, start) = (next, wanted.0[0].start);
+                if first < start {
+                    next = start.min(first + stepper::BATCH);
+                    stepper.values(next..next)?;
+                } else {
+                    next = end.min((first / sides[0] + 1) * sides[0]);
+                    emit(
+                        Region(std::iter::once(first..next).collect()),
+                        stepper.values(first..next)?,
+                    )?;
+                }
+            }
+            Ok(())
         }
         Ruleset::Octal(octal) => {
             let (sequence, mut values) =
@@ -89,14 +124,17 @@ pub struct Sequence<'a> {
 impl<'a> Sequence<'a> {
     /// As far as a proof, or else as the limit on the search for one.
     pub fn until_proved(context: &'a Context<'a>, octal: &Octal) -> Result<Self> {
-        let mut splits = Splits::new(context, octal);
+        let mut splits = Splits::new(context, octal, format_args!("as far as a period"))?;
         let cycle = seek(context, &mut splits, u64::MAX, 8)?;
         Ok(Self::of(splits, cycle))
     }
 
     /// Enough for every heap below `end`.
     pub fn up_to(context: &'a Context<'a>, octal: &Octal, end: &BigUint) -> Result<Self> {
-        let (mut splits, terms) = (Splits::new(context, octal), end.to_u64().unwrap_or(u64::MAX));
+        let (mut splits, terms) = (
+            Splits::new(context, octal, format_args!("below {end}"))?,
+            end.to_u64().unwrap_or(u64::MAX),
+        );
         // Where the terms are few enough to compute anyway, the search for a proof should cost little.
         let mut cycle =
             seek(context, &mut splits, terms, if terms <= DEFAULT_TERMS { 1 } else { 4 })?;
@@ -110,7 +148,7 @@ impl<'a> Sequence<'a> {
             })?;
         }
         while cycle.is_none() && splits.len() < terms {
-            splits.extend(terms.min(2 * splits.len() + 1), terms, f64::INFINITY)?;
+            splits.extend(terms.min(2 * splits.len() + 1), terms)?;
             cycle = (splits.len() < terms)
                 .then(|| guy_and_smith(context, &splits))
                 .transpose()?
@@ -144,15 +182,17 @@ impl<'a> Sequence<'a> {
 /// time that they have grown by one part in `parts`.
 fn seek(context: &Context, splits: &mut Splits, terms: u64, parts: u64) -> Result<Option<Cycle>> {
     let end = terms.min(context.period_limit.unwrap_or(DEFAULT_TERMS));
-    let seconds = if context.period_limit.is_some() { f64::INFINITY } else { DEFAULT_SECONDS };
     loop {
         let next = end.min(splits.len() + splits.len() / parts + 64);
-        splits.extend(next, end, seconds)?;
+        splits.extend(next, end)?;
         if splits.len() == terms {
             return Ok(None);
         }
         let cycle = guy_and_smith(context, splits)?;
-        if cycle.is_some() || splits.len() < next || next == end {
+        let greatest = f64::from(splits.values().iter().copied().max().unwrap_or(0));
+        let is_dear =
+            context.period_limit.is_none() && next as f64 * greatest.powi(2) > DEFAULT_WORK;
+        if cycle.is_some() || is_dear || next == end {
             return Ok(cycle);
         }
     }

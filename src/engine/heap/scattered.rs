@@ -19,7 +19,7 @@ pub struct Amounts {
     /// Rising.
     amounts: Vec<usize>,
     /// Above every value so far.
-    ceiling: usize,
+    pub ceiling: usize,
     /// For each heap of a batch, which values its far options have.
     far: Vec<bool>,
     seen: Vec<bool>,

@@ -4,6 +4,7 @@
 //! [`Mirror`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
 //! few values among the *near* splits, which have a heap of the block itself.
 
+use std::fmt;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
@@ -13,6 +14,7 @@ use super::mirror::{Mirror, STRIDE};
 use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
 use super::rare::RareSplits;
 use super::view::View;
+use crate::checkpoint::Journal;
 use crate::engine::{Charge, Context, Cost, vectorised};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Octal;
@@ -43,15 +45,33 @@ pub struct Splits<'a> {
     sets: Vec<[Found; 64]>,
     /// For each row of those, before they were transposed.
     efforts: Vec<Effort>,
-    /// The work so far on one core, and that for each of the latest heaps, as estimated from what was done.
-    seconds: f64,
+    journal: Option<Journal>,
+    /// The values in the checkpoint. They are given out again as if computed, so a run that resumes takes the same turns.
+    replayed: Vec<u32>,
+    saved: usize,
+    /// The work for each of the latest heaps, on one core, as estimated from what was done.
     seconds_per_heap: f64,
     charge: Charge<'a>,
 }
 
 impl<'a> Splits<'a> {
-    pub fn new(context: &'a Context<'a>, octal: &Octal) -> Self {
-        Self {
+    /// `extent` says how far it is to go, in words for a checkpoint.
+    pub fn new(context: &'a Context<'a>, octal: &Octal, extent: fmt::Arguments) -> Result<Self> {
+        let (mut journal, mut replayed) =
+            (context.journal(|| format!("the values of {octal} {extent}"))?, Vec::new());
+        if let Some(journal) = &mut journal {
+            journal.resume(|frontier, output| {
+                let count = frontier.number()?;
+                while (replayed.len() as u64) < count {
+                    replayed.extend(output.list()?);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(Self {
+            journal,
+            saved: replayed.len(),
+            replayed,
             context,
             octal: octal.clone(),
             leaving_one: octal.leaving(1).collect(),
@@ -63,10 +83,9 @@ impl<'a> Splits<'a> {
             first: 0,
             sets: Vec::new(),
             efforts: Vec::new(),
-            seconds: 0.0,
             seconds_per_heap: 0.0,
             charge: context.budget.charge(),
-        }
+        })
     }
 
     pub fn len(&self) -> u64 {
@@ -89,9 +108,24 @@ impl<'a> Splits<'a> {
         }
     }
 
-    /// Solves the heaps below `end`, or stops once the work in all has passed `seconds`.
-    pub fn extend(&mut self, end: u64, horizon: u64, seconds: f64) -> Result<()> {
-        while self.len() < end && self.seconds < seconds {
+    /// Solves the heaps below `end`.
+    pub fn extend(&mut self, end: u64, horizon: u64) -> Result<()> {
+        if let Some(known) =
+            self.replayed.get(self.values.len()..self.replayed.len().min(end as usize))
+        {
+            self.charge.extend(&mut self.values, known)?;
+            self.raise_ceiling(known.iter().copied().max().unwrap_or(0) as usize);
+        }
+        while self.len() < end {
+            if let Some(journal) =
+                self.journal.as_mut().filter(|own| own.is_due(2 * self.values.len() as u64))
+            {
+                let new = &self.values[std::mem::replace(&mut self.saved, self.values.len())..];
+                journal.save(|frontier, output| {
+                    frontier.number(self.values.len() as u64);
+                    new.chunks(1 << 20).for_each(|values| output.list(values));
+                })?;
+            }
             if self.len() >= 1 << 32 {
                 return Err(Error::too_large("heaps that split are counted to 2^32"));
             }
@@ -104,7 +138,6 @@ impl<'a> Splits<'a> {
                 }
                 _ => self.plainly(end.min(start + 64)),
             };
-            self.seconds += work;
             self.seconds_per_heap = work / (self.values.len() - start).max(1) as f64;
         }
         Ok(())

@@ -1,8 +1,10 @@
 //! Subtraction games. It keeps only as many values as the greatest amount reaches back.
 
+use std::io;
 use std::ops::Range;
 
 use super::scattered;
+use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::{Charge, Context, Cost};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Subtraction;
@@ -73,6 +75,34 @@ impl<'a> Stepper<'a> {
             Way::Ranges(ranges, Counts::default())
         };
         Ok(Self { context, way, least, memory, values: Vec::new(), first: 0, end, charge })
+    }
+
+    /// The values that later heaps reach back to, and for ranges how many options have each value.
+    pub fn save(&self, frontier: &mut Writer) {
+        let kept = &self.values[self.values.len().saturating_sub(self.memory)..];
+        frontier.number(self.first + self.values.len() as u64);
+        frontier.list(kept);
+        let counts = if let Way::Ranges(_, own) = &self.way { &own.counts[..] } else { &[] };
+        frontier.number(counts.len() as u64);
+        counts.iter().for_each(|&count| frontier.number(count));
+    }
+
+    /// Gives the next heap.
+    pub fn load(&mut self, frontier: &mut Reader) -> io::Result<u64> {
+        let (next, kept) = (frontier.number()?, frontier.list()?);
+        self.first = next.checked_sub(kept.len() as u64).ok_or_else(malformed)?;
+        self.charge.extend(&mut self.values, &kept).map_err(io::Error::other)?;
+        if let Way::Scattered(amounts) = &mut self.way {
+            amounts.ceiling =
+                amounts.ceiling.max(1 + kept.iter().copied().max().unwrap_or(0) as usize);
+        }
+        for value in 0..frontier.number()? as usize {
+            if let (count @ 1.., Way::Ranges(_, counts)) = (frontier.number()?, &mut self.way) {
+                counts.add(value, &mut self.charge).map_err(io::Error::other)?;
+                counts.counts[value] = count;
+            }
+        }
+        Ok(next)
     }
 
     /// The values of these heaps. Each call must start no earlier than the one before.

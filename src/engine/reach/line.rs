@@ -19,6 +19,8 @@ pub struct Line {
     along: Vec<u64>,
     so_far: Vec<u64>,
     sight: Sight,
+    /// Whether every value but 0 counts as 1. A set is then one word.
+    only_outcome: bool,
 }
 
 /// Which earlier cells of its line are options of a cell.
@@ -33,6 +35,7 @@ impl Line {
     pub fn new<'s>(
         cells: usize,
         words: usize,
+        only_outcome: bool,
         serials: impl Iterator<Item = &'s Serial> + Clone,
     ) -> Self {
         let any = |test: fn(&Serial) -> bool| serials.clone().any(test);
@@ -47,7 +50,15 @@ impl Line {
         };
         let needs_along = words <= 4 || any(|own| own.generator.is_some() && own.is_read_later);
         let along = vec![0; if needs_along { cells * words } else { 0 }];
-        Self { cells, words, seen: vec![0; cells * words], along, so_far: vec![0; words], sight }
+        Self {
+            cells,
+            words,
+            seen: vec![0; cells * words],
+            along,
+            so_far: vec![0; words],
+            sight,
+            only_outcome,
+        }
     }
 
     /// Whether [`solve`](Self::solve) will do.
@@ -64,6 +75,14 @@ impl Line {
     pub fn solve(&mut self, bits: &mut [u32]) {
         let sees = if self.sight == Sight::All { u64::MAX } else { 0 };
         match self.words {
+            _ if self.only_outcome => {
+                let mut has_zero = 0;
+                for ((seen, along), bit) in self.seen.iter().zip(&mut self.along).zip(bits) {
+                    *bit = ((seen | has_zero & sees) & 1) as u32;
+                    has_zero |= !seen & 1;
+                    *along = has_zero;
+                }
+            }
             1 => self.solve_in_registers::<1>(sees, bits),
             2 => self.solve_in_registers::<2>(sees, bits),
             3 => self.solve_in_registers::<3>(sees, bits),
@@ -125,7 +144,7 @@ impl Line {
                     unite(seen, &sets[earlier * words..]);
                 }
             }
-            *bit = first_zero(seen, seen);
+            *bit = if self.only_outcome { seen[0] as u32 & 1 } else { first_zero(seen, seen) };
             for (serial, sets) in &mut *cones {
                 let (before, own) = sets.split_at_mut(cell * words);
                 if let Some(earlier) = serial.generator.and_then(|cells| cell.checked_sub(cells)) {

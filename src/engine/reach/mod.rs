@@ -39,6 +39,7 @@ pub struct Reach {
     lag: Option<u64>,
     /// The words in one set.
     words: u64,
+    only_outcome: bool,
     misere: bool,
     /// The extent of one job along the first two axes.
     columns: u64,
@@ -47,10 +48,15 @@ pub struct Reach {
 
 impl Reach {
     /// None unless the game has two heaps or more and is made of cones.
-    pub fn new(context: &Context, shape: &Shape, wanted: &Region) -> Option<Self> {
+    pub fn new(
+        context: &Context,
+        shape: &Shape,
+        wanted: &Region,
+        only_outcome: bool,
+    ) -> Option<Self> {
         let ends: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
         let cones = shape.cones(&ends).filter(|_| ends.len() > 1)?;
-        let has_bounds = context.shortcuts && !context.misere;
+        let has_bounds = context.shortcuts && !context.misere && !only_outcome;
         let auxiliary = shape.as_auxiliary().filter(|_| has_bounds);
         let is_nim = |heap| auxiliary.as_ref().is_none_or(|heaps| heaps.auxiliary != Some(heap));
         let mut order: Vec<usize> = (0..ends.len()).collect();
@@ -69,7 +75,8 @@ impl Reach {
         let depth = wanted.greatest_depth();
         let sliding = lag.map(|lag| SLIDE + lag + depth - ends[order[0]]);
         let span = sliding.unwrap_or(greatest_value(&cones, &ends) + u64::from(context.misere));
-        let (lag, words) = (lag.filter(|_| span < depth), span.min(depth + 1) / 64 + 1);
+        let words = if only_outcome { 1 } else { span.min(depth + 1) / 64 + 1 };
+        let lag = lag.filter(|_| span < depth);
 
         let mut heaps: Vec<_> = order.into_iter().map(Some).collect();
         if heaps.len() == 2 {
@@ -89,6 +96,7 @@ impl Reach {
             heaps,
             lag,
             words,
+            only_outcome,
             misere: context.misere,
             columns: 1,
             rows: 1,

@@ -103,7 +103,8 @@ impl<'a> Strip<'a> {
         };
         let mut rings = reach.cones.iter().map(&mut ring).collect::<Result<Vec<_>>>()?;
         charge.add(24 * cells * words)?;
-        let line = Line::new(cells, words, rings.iter().map(|ring| &ring.serial));
+        let line =
+            Line::new(cells, words, reach.only_outcome, rings.iter().map(|ring| &ring.serial));
         rings.retain(|ring| ring.serial.is_read_later || !line.is_simple());
         let mut offsets = Vec::new();
         charge.lengthen(&mut offsets, (reach.columns * lines.cells()) as usize * cells)?;

@@ -1,9 +1,11 @@
 //! The minima that pass from tile to tile along one heap.
 
 use std::collections::VecDeque;
+use std::io;
 
 use super::layout::{Distances, IDLE, Lanes, Layout, load, store};
 use super::{BAND, SIDE};
+use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
 
@@ -49,7 +51,69 @@ pub struct EdgeState {
     faces: Vec<Face>,
 }
 
+/// For edges of rows or columns, whose faces have one sheet. `slots` says where each line stands in a vector, so
+/// that the bytes are the same on every machine.
+impl EdgeState {
+    pub fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
+        writer.number(self.first);
+        writer.number(self.faces.len() as u64);
+        for face in &self.faces {
+            match face {
+                Face::Open => writer.bytes(&[0]),
+                Face::Closed => writer.bytes(&[1]),
+                Face::Saturated { depth } => {
+                    writer.bytes(&[2]);
+                    writer.number(*depth);
+                }
+                Face::Written { sheets, .. } => {
+                    writer.bytes(&[3]);
+                    writer.list(
+                        sheets[0]
+                            .map(|minima| slots.map(|slot| load(minima.0[slot])))
+                            .as_flattened(),
+                    );
+                }
+            }
+        }
+    }
+
+    pub fn read(reader: &mut Reader, slots: &[usize; SIDE]) -> io::Result<Self> {
+        let (first, count) = (reader.number()?, reader.number()?);
+        let face = |_| {
+            Ok(match reader.bytes(1)?[0] {
+                0 => Face::Open,
+                1 => Face::Closed,
+                2 => Face::Saturated { depth: reader.number()? },
+                3 => {
+                    let listed: Box<[u32; BAND * SIDE]> =
+                        reader.list()?.try_into().map_err(|_| malformed())?;
+                    let mut sheet = [Lanes([0; SIDE]); BAND];
+                    for (minima, own) in sheet.iter_mut().zip(listed.as_chunks::<SIDE>().0) {
+                        slots
+                            .iter()
+                            .zip(own)
+                            .for_each(|(&slot, &own)| minima.0[slot] = store(own as u16));
+                    }
+                    Face::Written {
+                        sheets: [sheet].into(),
+                        greatest: listed.iter().fold(0, |most, &own| most.max(own as u16)),
+                    }
+                }
+                _ => return Err(malformed()),
+            })
+        };
+        Ok(Self { first, faces: (0..count).map(face).collect::<io::Result<_>>()? })
+    }
+}
+
 impl<'a> Edge<'a> {
+    /// From its state counted from band 0.
+    pub fn of(budget: &'a Budget, height: u16, EdgeState { first, mut faces }: EdgeState) -> Self {
+        let beyond = faces.pop().unwrap_or(Face::Open);
+        let sheets = faces.iter().filter(|face| matches!(face, Face::Written { .. })).count();
+        Self { faces: faces.into(), beyond, sheets, ..Self::open(budget, height, first) }
+    }
+
     pub fn state(&self, origin: u64) -> EdgeState {
         let shifted = |face: &Face| match face {
             Face::Saturated { depth } => {

@@ -3,6 +3,7 @@
 //! A *strip* is one row of tiles in one plane. Strips are ordered by row and then by plane. The front moves
 //! along the longest heap and holds one edge for each strip, so memory does not grow with that heap.
 
+use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -15,6 +16,7 @@ use super::layout::{Layout, Stored};
 use super::outlet::{Image, Outlet};
 use super::tile::{Edges, Record, Tile};
 use super::{BAND, SIDE, Sweep};
+use crate::checkpoint::{Reader, Writer};
 use crate::engine::wavefront::{self, Grid};
 use crate::engine::{Budget, Charge, Context, Region, lock};
 use crate::error::Result;
@@ -26,8 +28,8 @@ const JOB_SECONDS: f64 = 1.5e-4;
 pub struct Front<'a> {
     tiles: Tiles<'a>,
     lines: Vec<Line<'a>>,
-    next_column: u64,
-    threads: u64,
+    pub next_column: u64,
+    pub threads: u64,
     tiles_per_job: u64,
     _charge: Charge<'a>,
 }
@@ -112,8 +114,26 @@ impl<'a> Front<'a> {
         edges.map(|edge| edge.state(self.next_column)).collect()
     }
 
+    pub fn save(&self, frontier: &mut Writer) {
+        frontier.number(self.next_column);
+        let edges = self.lines.iter().flat_map(|line| &line.edges);
+        edges.for_each(|edge| edge.state(0).write(frontier, &Layout::row_slots()));
+    }
+
+    pub fn load(&mut self, frontier: &mut Reader) -> io::Result<()> {
+        self.next_column = frontier.number()?;
+        self.lines.iter_mut().flat_map(|line| &mut line.edges).try_for_each(|edge| {
+            *edge = Edge::of(
+                self.tiles.budget,
+                self.tiles.sweep.height,
+                EdgeState::read(frontier, &Layout::row_slots())?,
+            );
+            edge.settle_budget().map_err(io::Error::other)
+        })
+    }
+
     /// Does the columns of tiles before `end`. With `is_last`, edges that would only serve later ones are
-    /// dropped. `report` hears what share is done.
+    /// dropped. `report` hears what share of the whole sweep is done.
     pub fn advance(
         &mut self,
         context: &Context,
@@ -127,9 +147,9 @@ impl<'a> Front<'a> {
         let most_per_slab = (count / (4 * self.threads)).max(1);
         let columns_per_slab =
             (self.tiles_per_job / self.lines[0].edges.len() as u64).min(most_per_slab);
-        let rows = self.tiles.sweep.tiles_along(self.tiles.sweep.row_heap) as f64;
-        let mirrored = if self.tiles.symmetric { (rows - 1.0) / 2.0 } else { 0.0 };
-        let total = self.tiles.strips() as f64 * (count as f64 - mirrored);
+        let (sweep, symmetric) = (self.tiles.sweep, self.tiles.symmetric);
+        let (before, total) =
+            (sweep.tiles_before(columns.start, symmetric), sweep.tiles(symmetric));
         let advance = Advance { tiles: &self.tiles, columns, columns_per_slab, is_last, outlet };
         wavefront::run(
             context,
@@ -137,12 +157,12 @@ impl<'a> Front<'a> {
             &advance,
             count.div_ceil(columns_per_slab),
             &mut self.lines,
-            |done| report(done as f64 / total),
+            |done| report((before + done as f64) / total),
         )
     }
 }
 
-fn lanes<S: Simd>(_: S) -> usize {
+pub fn lanes<S: Simd>(_: S) -> usize {
     S::i16s::LEN
 }
 

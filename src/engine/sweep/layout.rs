@@ -75,6 +75,14 @@ impl Layout {
         column % columns_per_lane * self.lanes + column / columns_per_lane
     }
 
+    pub fn row_slots() -> [usize; SIDE] {
+        std::array::from_fn(Self::row_slot)
+    }
+
+    pub fn column_slots(&self) -> [usize; SIDE] {
+        std::array::from_fn(|column| self.column_slot(column))
+    }
+
     /// What `diagonals` holds for each cell, row by row.
     #[inline(always)]
     pub fn by_cell<'a>(&'a self, diagonals: &'a [Lanes]) -> impl Iterator<Item = Stored> + 'a {

@@ -12,15 +12,20 @@ mod kernel;
 mod layers;
 mod layout;
 mod outlet;
+mod patch;
 mod repeat;
 mod thin;
 mod tile;
 mod wide;
 
+use std::time::Instant;
+
 use self::grid::Front;
 use self::outlet::Outlet;
+pub use self::patch::{Patch, Patches};
 pub use self::repeat::Repeat;
-use super::{Context, Cost, Region, Sink};
+use super::{Context, Cost, Region, Resumable, Sink};
+use crate::checkpoint::Journal;
 use crate::error::Result;
 use crate::game::AuxiliaryHeaps;
 
@@ -83,10 +88,53 @@ impl Sweep {
         let outlet = Outlet { sweep: self, sink };
         let mut front = Front::new(context, self, context.shortcuts)?;
         let columns = self.tiles_along(self.column_heap);
-        front.advance(context, columns, true, &outlet, |done| {
-            context.report("sweeping", Some(done))
+        let advance = |front: &mut Front, end: u64| {
+            front.advance(context, end, end == columns, &outlet, |done| {
+                context.report("sweeping", Some(done))
+            })
+        };
+        let Some((mut journal, kept)) = self.journal(context, sink, &self.wanted, "a sweep")?
+        else {
+            advance(&mut front, columns)?;
+            return outlet.emit_same_length(context);
+        };
+        journal.resume(|frontier, output| {
+            front.load(frontier).and_then(|()| kept.load(frontier, output))
         })?;
+        // The threads meet between stretches, so these are about as long as the time between saves.
+        let mut stretch = 4 * front.threads;
+        while front.next_column < columns {
+            if journal.is_due(context.budget.used()) {
+                journal.save(|frontier, output| {
+                    front.save(frontier);
+                    kept.save(frontier, output);
+                })?;
+            }
+            let (start, end) = (Instant::now(), columns.min(front.next_column + stretch));
+            advance(&mut front, end)?;
+            if start.elapsed().as_secs_f64() < journal.interval() / 2.0 {
+                stretch *= 2;
+            }
+        }
         outlet.emit_same_length(context)
+    }
+
+    fn journal<'s>(
+        &self,
+        context: &Context,
+        sink: &'s dyn Sink,
+        heaps: &Region,
+        job: &str,
+    ) -> Result<Option<(Journal, &'s dyn Resumable)>> {
+        let Some(kept) = sink.resumable() else { return Ok(None) };
+        let describe = || {
+            let results = self.auxiliary.map_or("thresholds".into(), |heap| {
+                format!("values with auxiliary heap {}", heap + 1)
+            });
+            let how = if context.shortcuts { "" } else { " without shortcuts" };
+            format!("{job}{how} of the {results} on {heaps}, keeping {}", kept.kind())
+        };
+        Ok(context.journal(describe)?.map(|journal| (journal, kept)))
     }
 
     /// A page is one layer of one tile.
@@ -126,9 +174,13 @@ impl Sweep {
     }
 
     fn tiles(&self, symmetric: bool) -> f64 {
-        let [rows, columns] =
-            [self.row_heap, self.column_heap].map(|heap| self.tiles_along(heap) as f64);
-        self.planes() * rows * if symmetric { columns - (rows - 1.0) / 2.0 } else { columns }
+        self.tiles_before(self.tiles_along(self.column_heap), symmetric)
+    }
+
+    fn tiles_before(&self, column: u64, symmetric: bool) -> f64 {
+        let rows =
+            self.tiles_along(self.row_heap).min(if symmetric { column } else { u64::MAX }) as f64;
+        self.planes() * rows * (column as f64 - if symmetric { (rows - 1.0) / 2.0 } else { 0.0 })
     }
 
     /// How many threads the wavefront can keep busy.

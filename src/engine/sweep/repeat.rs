@@ -1,8 +1,10 @@
 //! Sweeping along the longest heap until the front repeats. `docs/results.md` shows why that proves a period.
 
-use std::fmt;
+use std::{fmt, io};
 
+use super::edge::EdgeState;
 use super::grid::Front;
+use super::layout::Layout;
 use super::outlet::Outlet;
 use super::{SIDE, Sweep};
 use crate::engine::{Context, Sink};
@@ -49,10 +51,39 @@ impl Sweep {
         };
         // Before this, the window of values still starts at 0 and so has not begun to move.
         let first = self.breadth().max(1).next_multiple_of(stride);
-        let mut saved = None;
-        for end in
-            (first..=self.length(self.column_heap).saturating_sub(further)).step_by(stride as usize)
-        {
+        let (mut saved, slots) = (None::<(u64, Vec<EdgeState>)>, &Layout::row_slots());
+        let mut rows = self.wanted.clone();
+        rows.0.remove(self.column_heap);
+        let mut journal = self.journal(context, sink, &rows, "a search for the periods")?;
+        if let Some((journal, kept)) = &mut journal {
+            journal.resume(|frontier, output| {
+                front.load(frontier)?;
+                let (from, count) = (frontier.number()?, frontier.number()?);
+                let state = (0..count)
+                    .map(|_| EdgeState::read(frontier, slots))
+                    .collect::<io::Result<_>>()?;
+                saved = (count > 0).then_some((from, state));
+                kept.load(frontier, output)
+            })?;
+        }
+        let (next, last) = (
+            front.next_column * SIDE as u64 + stride,
+            self.length(self.column_heap).saturating_sub(further),
+        );
+        for end in (first.max(next)..=last).step_by(stride as usize) {
+            if let Some((journal, kept)) =
+                journal.as_mut().filter(|own| own.0.is_due(2 * context.budget.used()))
+            {
+                journal.save(|frontier, output| {
+                    front.save(frontier);
+                    let (from, state) =
+                        saved.as_ref().map_or((0, &[][..]), |(from, state)| (*from, state));
+                    frontier.number(from);
+                    frontier.number(state.len() as u64);
+                    state.iter().for_each(|edge| edge.write(frontier, slots));
+                    kept.save(frontier, output);
+                })?;
+            }
             advance(&mut front, end)?;
             let state = front.state();
             match &saved {

@@ -115,6 +115,7 @@ pub fn sweep_band<S: Simd, V: SimdInt<S, Element = Stored>>(
     {
         let first_row = 2 * SIDE - 1 - diagonal % (2 * SIDE);
         let mut counter = [zero; 4];
+        #[allow(clippy::needless_range_loop)]
         for column in 0..SIDE / V::LEN {
             counter[column] = V::from_slice(simd, &counters.0[column * V::LEN..][..V::LEN]);
         }
@@ -150,6 +151,7 @@ pub fn sweep_band<S: Simd, V: SimdInt<S, Element = Stored>>(
                 row.store_slice(rows);
             }
         }
+        #[allow(clippy::needless_range_loop)]
         for column in 0..SIDE / V::LEN {
             counter[column].store_slice(&mut counters.0[column * V::LEN..][..V::LEN]);
         }

@@ -54,3 +54,17 @@ impl Octal {
         Ok(())
     }
 }
+
+impl std::fmt::Display for Octal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.unequal {
+            true => f.write_str("grundy"),
+            false => write!(
+                f,
+                "octal({}.{})",
+                self.digits[0],
+                crate::words::joined(&self.digits[1..], "")
+            ),
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Subtraction games: a move takes an amount that lies in a set, or one that does not.
 
-use std::iter;
 use std::ops::Range;
+use std::{fmt, iter};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 use super::Player;
 use crate::budget::{Budget, Charge};
 use crate::error::Result;
+use crate::words::joined;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subtraction {
@@ -166,5 +167,26 @@ impl Subtraction {
                 }
             })
         })
+    }
+}
+
+impl fmt::Display for Subtraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ranges =
+            self.ranges.iter().map(|range| format!("{}..{}", range.start, &range.end - 1u8));
+        let series = self.series.iter().map(|series| match series {
+            Series::Squares => "squares".into(),
+            Series::Cubes => "cubes".into(),
+            Series::Primes => "primes".into(),
+            Series::Fibonacci => "fibonacci".into(),
+            Series::Triangular => "triangular".into(),
+            Series::Powers(base) => format!("powers({base})"),
+        });
+        write!(
+            f,
+            "{}({})",
+            if self.all_but { "allbut" } else { "sub" },
+            joined(ranges.chain(series), ",")
+        )
     }
 }

@@ -4,15 +4,15 @@
 //! integers that will do. Equal patterns are kept once, and a page of zeros is not kept at all. Values are
 //! entered as deficits, which are zero wherever the game is saturated and which repeat as Nim does.
 
-use std::hash::BuildHasher;
-use std::sync::Mutex;
+mod writer;
 
-use fearless_simd::Level;
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use std::fmt;
 
+use hashbrown::HashMap;
+
+pub use self::writer::PageWriter;
 use super::Cell;
-use crate::engine::{Block, Budget, PerHeap, Region, Sink, for_each_run, lock, vectorised};
-use crate::error::{Error, Result};
+use crate::engine::{Block, PerHeap, Region, for_each_run};
 
 /// What a page's entries are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,12 @@ pub enum Baseline {
     Zero,
     /// How far each result is below the sum of the heaps.
     Depth,
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Zero { "results" } else { "deficits" })
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -156,119 +162,4 @@ impl Pages {
             },
         );
     }
-}
-
-/// The sink that makes [`Pages`].
-pub struct PageWriter<'a> {
-    budget: &'a Budget,
-    level: Level,
-    region: Region,
-    sides: Vec<u64>,
-    baseline: Baseline,
-    hasher: DefaultHashBuilder,
-    written: Mutex<Written>,
-}
-
-#[derive(Default)]
-struct Written {
-    shelves: Shelves,
-    patterns: Vec<Pattern>,
-    /// Each pattern's hash and its place in `patterns`.
-    places: HashTable<(u64, usize)>,
-    greatest_entry: u64,
-}
-
-impl<'a> PageWriter<'a> {
-    /// What one page takes besides its pattern, with its share of a shelf's upkeep.
-    pub const BYTES_PER_PAGE: usize = size_of::<Option<Page>>() + 4;
-
-    pub fn new(
-        budget: &'a Budget,
-        level: Level,
-        region: &Region,
-        sides: Vec<u64>,
-        baseline: Baseline,
-    ) -> Self {
-        let (hasher, written) = Default::default();
-        Self { budget, level, region: region.clone(), sides, baseline, hasher, written }
-    }
-
-    pub fn finish(self) -> Pages {
-        let Written { shelves, patterns, greatest_entry, .. } =
-            std::mem::take(&mut *lock(&self.written));
-        Pages {
-            region: self.region,
-            sides: self.sides,
-            baseline: self.baseline,
-            shelves,
-            patterns,
-            greatest_entry,
-        }
-    }
-
-    fn write(&self, number: u64, block: &Block, entries: &mut Vec<u32>) -> Result<()> {
-        let (least, span, pattern) = vectorised(
-            self.level,
-            #[inline(always)]
-            || {
-                let (least, span) = gather(block, self.baseline, entries);
-                let pattern = match span {
-                    0..0x100 => Pattern::Narrow(narrowed(entries, |entry| entry as u8)),
-                    0x100..0x1_0000 => Pattern::Medium(narrowed(entries, |entry| entry as u16)),
-                    _ => Pattern::Wide(entries[..].into()),
-                };
-                (least, span, pattern)
-            },
-        );
-        if least == 0 && span == 0 {
-            return Ok(());
-        }
-        let hash = self.hasher.hash_one(&pattern);
-        let mut bytes = 0;
-        let mut written = lock(&self.written);
-        let Written { shelves, patterns, places, greatest_entry } = &mut *written;
-        let is_same = |&(other, place): &(u64, usize)| other == hash && patterns[place] == pattern;
-        let place = places.entry(hash, is_same, |&(hash, _)| hash).or_insert_with(|| {
-            bytes +=
-                96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
-            patterns.push(pattern);
-            (hash, patterns.len() - 1)
-        });
-        let pattern = place
-            .get()
-            .1
-            .try_into()
-            .map_err(|_| Error::too_large("a table has at most 2^32 distinct pages"))?;
-        let shelf = shelves.entry(number / SHELF).or_insert_with(|| {
-            bytes += SHELF as usize * Self::BYTES_PER_PAGE;
-            Box::default()
-        });
-        shelf[(number % SHELF) as usize] = Some(Page { least, pattern });
-        *greatest_entry = (least + u64::from(span)).max(*greatest_entry);
-        drop(written);
-        if bytes > 0 { self.budget.spend(bytes) } else { Ok(()) }
-    }
-}
-
-#[inline(always)]
-fn narrowed<P: Copy + Default>(entries: &[u32], narrow: impl Fn(u32) -> P) -> Box<[P]> {
-    let mut pattern = vec![P::default(); entries.len()];
-    pattern.iter_mut().zip(entries).for_each(|(narrowed, &entry)| *narrowed = narrow(entry));
-    pattern.into()
-}
-
-impl Sink for PageWriter<'_> {
-    fn block(&self, block: &Block) -> Result<()> {
-        let all = self.region.pages(&self.sides);
-        let numbering = all.strides();
-        let mut entries = Vec::new();
-        block.region.pages(&self.sides).try_for_each(|index| {
-            let page = block.clipped(&self.region.page(index, &self.sides));
-            page.map_or(Ok(()), |page| {
-                self.write(all.number_of(index, &numbering), &page, &mut entries)
-            })
-        })
-    }
-
-    fn saturated(&self, _: &Region) {}
 }

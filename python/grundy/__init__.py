@@ -1,0 +1,21 @@
+"""Exact Sprague-Grundy values of impartial games.
+
+>>> import grundy
+>>> aux = grundy.nim | (grundy.nim + grundy.nim)
+>>> aux.value(1, 5, 6)
+11
+"""
+
+from importlib.metadata import version
+
+from ._game import Game, game, rule
+from ._results import Check, Period, Plot, Summary, TooLarge
+
+__all__ = ["Check", "Game", "Period", "Plot", "Summary", "TooLarge", "aux", "game", "nim", "rule"]
+__version__ = version("grundy")
+
+nim = game("nim")
+"""Nim: one heap inside a compound, and any number on its own."""
+
+aux = game("aux")
+"""Auxiliary Nim: three heaps inside a compound, and any number on its own."""

@@ -1,0 +1,238 @@
+"""Games, and the questions that can be put to them."""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+import warnings
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import cloudpickle
+
+from . import _arguments, _native
+from ._arguments import Axis, Heap, Options, solver
+from ._results import Check, Period, Plot, Position, Summary
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+_P_POSITION = "outcome == P"
+_MOST_MOVES = 1000
+
+
+def game(text: str) -> Game:
+    """The game that the program calls `text`, such as "aux" or "nim | sub(1,3,4)"."""
+    native = _native.Game.parse(text)
+    for remark in native.remarks():
+        warnings.warn(remark, stacklevel=2)
+    return Game(native, (game, text))
+
+
+def rule(options: Callable[..., Iterable[Any]], heaps: int | None = None, name: str | None = None) -> Game:
+    """The game whose options a function gives, always the same for a position.
+
+    The function takes each heap as an argument, so `heaps` is needed only for `*args`. An option is a
+    tuple of heaps; in a game of one heap it is a number, or a list of the heaps that are left. One with a
+    negative heap is no move.
+    """
+    if heaps is None:
+        parameters = inspect.signature(options).parameters.values()
+        kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        heaps = sum(own.kind in kinds and own.default is own.empty for own in parameters)
+    if heaps < 1:
+        raise ValueError("a rule takes one argument for each heap, and at least one; `heaps` says how many")
+    name = name or str(getattr(options, "__name__", "rule")).replace("<lambda>", "rule")
+    return Game(_native.Game.custom(name, heaps, options), (rule, options, heaps, name))
+
+
+def _compound(left: Game, sign: str, right: Game) -> Game:
+    return Game(left._native.compound(sign, right._native), (_compound, left, sign, right))
+
+
+def _unpickled_rule(function: bytes, heaps: int, name: str) -> Game:
+    return rule(cloudpickle.loads(function), heaps, name)
+
+
+def _remark_on(skipped: int) -> None:
+    if skipped:
+        warnings.warn(f"skipped {skipped}, where a formula asks about a negative heap", stacklevel=3)
+
+
+class Game:
+    """An impartial game, from `game` or `rule`, or composed with `+`, `|`, `&` and `then`.
+
+    An axis is a number, a `range`, `...` for every size from 0 on, a `slice` for an open range that starts
+    later, or text as the program takes it. `of`, `where`, `by` and `claim` are the program's expressions.
+    Every question also takes `misere`, `threads`, `memory` (in bytes), `force`, `method`, `limit`,
+    `checkpoint`, and `progress`, which is True or a function of the stage and the share that is done.
+    """
+
+    def __init__(self, native: _native.Game, recipe: tuple[Any, ...]) -> None:
+        self._native = native
+        self._recipe = recipe
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        make, *arguments = self._recipe
+        if make is rule:
+            # Plain pickle cannot hold a lambda, or a function of a notebook's own.
+            return _unpickled_rule, (cloudpickle.dumps(arguments[0]), *arguments[1:])
+        return make, tuple(arguments)
+
+    def __str__(self) -> str:
+        return self._native.text()
+
+    def __repr__(self) -> str:
+        return f"<Game {self}>"
+
+    def _functions(self) -> builtins.list[object]:
+        make, *arguments = self._recipe
+        if make is _compound:
+            return [*arguments[0]._functions(), *arguments[2]._functions()]
+        return arguments[:2] if make is rule else []
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (str(self), self._functions()) == (str(other), other._functions())
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __add__(self, other: Game) -> Game:
+        return _compound(self, "+", other) if isinstance(other, Game) else NotImplemented
+
+    def __or__(self, other: Game) -> Game:
+        return _compound(self, "|", other) if isinstance(other, Game) else NotImplemented
+
+    def __and__(self, other: Game) -> Game:
+        return _compound(self, "&", other) if isinstance(other, Game) else NotImplemented
+
+    def then(self, other: Game) -> Game:
+        """Play is in this game while it has a move, and then in the other."""
+        if not isinstance(other, Game):
+            raise TypeError(f"`then` takes a game, not {other!r}")
+        return _compound(self, "then", other)
+
+    def value(self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]) -> int:
+        """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N."""
+        with solver(options) as own:
+            return own.value(self._native, _arguments.heaps(position), of, False)[0]
+
+    def explain(
+        self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
+    ) -> builtins.list[str]:
+        """The steps that give `value`."""
+        with solver(options) as own:
+            return own.value(self._native, _arguments.heaps(position), of, True)[1]
+
+    def moves(
+        self,
+        *position: Heap | Position,
+        to: int | Literal["any"] = 0,
+        first: int | Literal["all"] | None = None,
+        **options: Unpack[Options],
+    ) -> builtins.list[Position]:
+        """The options of value `to`, by default the winning ones. Without `first`, it stops at 1000 and warns."""
+        most = _MOST_MOVES + 1 if first is None else _arguments.count("first", None if first == "all" else first)
+        with solver(options) as own:
+            found = own.moves(self._native, _arguments.heaps(position), None if to == "any" else to, most)
+        if first is None and len(found) > _MOST_MOVES:
+            warnings.warn(f'there are more than {_MOST_MOVES} moves; first="all" lists them', stacklevel=2)
+            found.pop()
+        return found
+
+    def gaps(
+        self, *position: Heap | Position, first: int = 10, **options: Unpack[Options]
+    ) -> builtins.list[int]:
+        """The first numbers that are the value of no option."""
+        with solver(options) as own:
+            return own.gaps(self._native, _arguments.heaps(position), _arguments.count("first", first))
+
+    def table(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> NDArray[Any]:
+        """An array with a dimension for each range, in the narrowest signed integers of 16 bits or more.
+
+        If a cell needs more than 64 bits or has no number, the cells are Python's integers and None.
+        """
+        # Imported here, so that the command starts without it.
+        import numpy as np
+
+        with solver(options) as own:
+            shape, width, cells = own.table(self._native, _arguments.axes(axes), of)
+        array: NDArray[Any] = cells.view(f"<i{width}") if width else np.array(cells, dtype=object)
+        return array.reshape(shape)
+
+    def summary(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Summary:
+        """The figures of a table, which is not kept."""
+        with solver(options) as own:
+            return Summary(*own.summary(self._native, _arguments.axes(axes), of))
+
+    def periods(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> builtins.list[Period]:
+        """The least period along the one open axis, for each position of the other axes."""
+        with solver(options) as own:
+            return [Period(*row) for row in own.periods(self._native, _arguments.axes(axes), of)]
+
+    def period(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Period:
+        """The least period along the one open axis, with every other heap fixed."""
+        rows = self.periods(*axes, of=of, **options)
+        if len(rows) != 1:
+            raise ValueError(f"these axes give {len(rows)} rows; `periods` gives the period of each")
+        return rows[0]
+
+    @overload
+    def list(
+        self, *axes: Axis, where: str = ..., first: int | None = ..., of: None = ..., **options: Unpack[Options]
+    ) -> builtins.list[Position]: ...
+
+    @overload
+    def list(
+        self, *axes: Axis, where: str = ..., first: int | None = ..., of: str, **options: Unpack[Options]
+    ) -> builtins.list[tuple[Position, int]]: ...
+
+    def list(
+        self,
+        *axes: Axis,
+        where: str = _P_POSITION,
+        first: int | None = None,
+        of: str | None = None,
+        **options: Unpack[Options],
+    ) -> builtins.list[Any]:
+        """The positions that meet a condition, by default the P-positions. With `of`, each is paired with that."""
+        most = None if first is None else _arguments.count("first", first)
+        with solver(options) as own:
+            found, skipped = own.listed(self._native, _arguments.axes(axes), where, of, most)
+        _remark_on(skipped)
+        return [position for position, _ in found] if of is None else found
+
+    @overload
+    def count(self, *axes: Axis, where: str = ..., by: None = ..., **options: Unpack[Options]) -> int: ...
+
+    @overload
+    def count(self, *axes: Axis, where: str = ..., by: str, **options: Unpack[Options]) -> dict[int, int]: ...
+
+    def count(
+        self, *axes: Axis, where: str = _P_POSITION, by: str | None = None, **options: Unpack[Options]
+    ) -> int | dict[int, int]:
+        """How many positions meet a condition: in all, or for each value of `by`."""
+        with solver(options) as own:
+            total, counts, skipped = own.count(self._native, _arguments.axes(axes), where, by)
+        _remark_on(skipped)
+        return total if by is None else dict(counts)
+
+    def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
+        """Tries a claim on every position that meets the condition."""
+        with solver(options) as own:
+            checked, failed, skipped, least, working = own.check(self._native, _arguments.axes(axes), where, claim)
+        return Check(failed == 0, checked, failed, skipped, least, dict(working))
+
+    def plot(
+        self,
+        *axes: Axis,
+        of: str = "value",
+        where: str | None = None,
+        format: Literal["png", "svg", "html", "bare"] = "png",
+        **options: Unpack[Options],
+    ) -> Plot:
+        """A picture of one, two or three ranges. "bare" is a PNG with one pixel for each cell."""
+        with solver(options) as own:
+            data = own.plot(self._native, _arguments.axes(axes), where, of, format)
+        return Plot("png" if format == "bare" else format, data)

@@ -1,0 +1,93 @@
+"""What the questions give."""
+
+from __future__ import annotations
+
+import html
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+Position: TypeAlias = tuple[int | str | tuple[int, ...], ...]
+"""Each heap is a size, the name of a vertex, or the pieces that it has split into."""
+
+
+class TooLarge(Exception):
+    """The question is sound, but would pass a limit.
+
+    `seconds` and `bytes` are the estimate, or None where there is none.
+    """
+
+    def __init__(self, message: str, seconds: float | None = None, bytes: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+        self.bytes = bytes
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The figures of a table. A position is skipped where a formula asks about a negative heap."""
+
+    cells: int
+    sum: int
+    min: int
+    max: int
+    zeros: int
+    skipped: int
+
+
+@dataclass(frozen=True)
+class Period:
+    """g(n + period) = g(n) + saltus for n ≥ preperiod, along the row that starts at `position`.
+
+    The three numbers are None if no period was found. Unless it is `proved`, it was only observed.
+    """
+
+    position: Position
+    preperiod: int | None
+    period: int | None
+    saltus: int | None
+    proved: bool
+    reason: str
+    searched: int
+
+
+@dataclass(frozen=True)
+class Check:
+    """What came of trying a claim. `working` has the parts of the claim at the least counterexample."""
+
+    holds: bool
+    checked: int
+    failed: int
+    skipped: int
+    counterexample: Position | None
+    working: dict[str, int]
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture's file. It shows inline in a notebook."""
+
+    format: str
+    data: bytes = field(repr=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        ending = Path(path).suffix.lower().lstrip(".")
+        if ending not in ("", self.format):
+            raise ValueError(f"this plot is {self.format}; for another kind, give `plot` its format")
+        Path(path).write_bytes(self.data)
+
+    def _repr_png_(self) -> bytes | None:
+        return self.data if self.format == "png" else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.data.decode() if self.format == "svg" else None
+
+    def _repr_html_(self) -> str | None:
+        if self.format != "html":
+            return None
+        page = html.escape(self.data.decode())
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" width="100%" height="640"></iframe>'

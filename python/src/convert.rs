@@ -1,0 +1,107 @@
+//! Heaps and errors, from one language to the other.
+
+use std::error::Error as _;
+use std::io;
+
+use grundy::{BigInt, BigUint, Error, ErrorKind, Heap, Position};
+use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+pyo3::import_exception!(grundy._results, TooLarge);
+
+pub fn raised(error: Error) -> PyErr {
+    if let Some(own) = error.source().and_then(|source| source.downcast_ref::<PyErr>()) {
+        return Python::attach(|py| own.clone_ref(py));
+    }
+    let number =
+        error.source().and_then(|source| source.downcast_ref::<io::Error>()?.raw_os_error());
+    match (error.kind(), number) {
+        (ErrorKind::TooLarge, _) => {
+            let estimate = error.estimate();
+            TooLarge::new_err((
+                error.to_string(),
+                estimate.map(|own| own.seconds),
+                estimate.map(|own| own.bytes),
+            ))
+        }
+        (ErrorKind::Io, Some(number)) => PyOSError::new_err((number, error.to_string())),
+        (ErrorKind::Io, None) => PyOSError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+pub fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(raised)
+}
+
+#[derive(FromPyObject)]
+pub enum GivenHeap {
+    Size(BigInt),
+    Vertex(String),
+    Split(Vec<BigInt>),
+}
+
+/// By way of text, so that the program's limits and messages apply.
+pub fn natural(number: &BigInt) -> PyResult<BigUint> {
+    match number.to_biguint().filter(|own| own.bits() <= 64) {
+        Some(small) => Ok(small),
+        None => parsed::<Position>(&number.to_string()).map(|_| number.magnitude().clone()),
+    }
+}
+
+impl GivenHeap {
+    pub fn heap(&self) -> PyResult<Heap> {
+        Ok(match self {
+            Self::Size(size) => Heap::Size(natural(size)?),
+            Self::Vertex(name) => Heap::Vertex(name.clone()),
+            Self::Split(pieces) => {
+                Heap::Split(pieces.iter().map(natural).collect::<PyResult<_>>()?)
+            }
+        })
+    }
+}
+
+pub fn position(heaps: &[GivenHeap]) -> PyResult<Position> {
+    heaps.iter().map(GivenHeap::heap).collect()
+}
+
+#[derive(FromPyObject)]
+pub enum GivenAxis {
+    Text(String),
+    /// The first size, the last if there is one, and the step.
+    Range(BigInt, Option<BigInt>, BigInt),
+    Fixed(GivenHeap),
+}
+
+impl GivenAxis {
+    pub fn word(&self) -> PyResult<String> {
+        Ok(match self {
+            Self::Text(text) => text.clone(),
+            Self::Range(first, last, step) => format!(
+                "{first}..{}:{step}",
+                last.as_ref().map(BigInt::to_string).unwrap_or_default()
+            ),
+            Self::Fixed(heap) => heap.heap()?.to_string(),
+        })
+    }
+}
+
+/// A position on its way out, as a tuple.
+pub struct Heaps(pub Position);
+
+impl<'py> IntoPyObject<'py> for Heaps {
+    type Target = PyTuple;
+    type Output = Bound<'py, PyTuple>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let heap = |heap: &Heap| match heap {
+            Heap::Size(size) => Ok(size.into_pyobject(py)?.into_any()),
+            Heap::Split(pieces) => Ok(PyTuple::new(py, pieces)?.into_any()),
+            Heap::Vertex(name) => Ok(name.into_pyobject(py)?.into_any()),
+            other => Ok(other.to_string().into_pyobject(py)?.into_any()),
+        };
+        PyTuple::new(py, self.0.heaps().iter().map(heap).collect::<PyResult<Vec<_>>>()?)
+    }
+}

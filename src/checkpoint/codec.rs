@@ -1,0 +1,93 @@
+//! Numbers as bytes. `docs/long-runs.md` has the format.
+
+use std::io::{self, Read, Write};
+
+type Packer<T> = fn(&[T]) -> Vec<u8>;
+
+/// It keeps its first failure for [`finish`](Self::finish), so that what saves itself need not.
+pub struct Writer<'a> {
+    out: &'a mut dyn Write,
+    failure: Option<io::Error>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, failure: None }
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        if self.failure.is_none() {
+            self.failure = self.out.write_all(bytes).err();
+        }
+    }
+
+    pub fn number(&mut self, number: u64) {
+        self.bytes(&number.to_le_bytes());
+    }
+
+    /// How many there are, and then each in the fewest bytes that hold them all: 0, 1, 2 or 4.
+    pub fn list<T: Copy + Into<u32>>(&mut self, numbers: &[T]) {
+        fn packed<const WIDTH: usize>(numbers: &[impl Copy + Into<u32>]) -> Vec<u8> {
+            let mut bytes = vec![0; numbers.len() * WIDTH];
+            for (bytes, &number) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(numbers) {
+                bytes.copy_from_slice(&number.into().to_le_bytes()[..WIDTH]);
+            }
+            bytes
+        }
+        let (width, pack): (u8, Packer<T>) =
+            match numbers.iter().fold(0, |all, &number| all | number.into()) {
+                0 => (0, |_| Vec::new()),
+                1..0x100 => (1, packed::<1>),
+                0x100..0x1_0000 => (2, packed::<2>),
+                _ => (4, packed::<4>),
+            };
+        self.number(numbers.len() as u64);
+        self.bytes(&[width]);
+        numbers.chunks(1 << 16).for_each(|numbers| self.bytes(&pack(numbers)));
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.failure.map_or_else(|| self.out.flush(), Err)
+    }
+}
+
+pub struct Reader<'a>(pub &'a mut dyn Read);
+
+pub fn malformed() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "its contents do not fit the job")
+}
+
+impl Reader<'_> {
+    pub fn bytes(&mut self, count: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(count.min(1 << 16) as usize);
+        (&mut *self.0).take(count).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 == count {
+            Ok(bytes)
+        } else {
+            Err(io::ErrorKind::UnexpectedEof.into())
+        }
+    }
+
+    pub fn number(&mut self) -> io::Result<u64> {
+        let mut bytes = [0; 8];
+        self.0.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
+    }
+
+    pub fn list(&mut self) -> io::Result<Vec<u32>> {
+        let (count, mut width) = (self.number()?, [0]);
+        self.0.read_exact(&mut width)?;
+        let bytes = self.bytes(
+            count
+                .checked_mul(width[0].into())
+                .filter(|_| count >> 32 == 0)
+                .ok_or_else(malformed)?,
+        )?;
+        Ok(match width[0] {
+            0 => vec![0; count as usize],
+            1 => bytes.into_iter().map(u32::from).collect(),
+            2 => bytes.as_chunks().0.iter().map(|&own| u16::from_le_bytes(own).into()).collect(),
+            4 => bytes.as_chunks().0.iter().map(|&own| u32::from_le_bytes(own)).collect(),
+            _ => return Err(malformed()),
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Saving a long job now and then, and carrying on from there.
+
+mod codec;
+mod files;
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Instant;
+
+pub use self::codec::{Reader, Writer, malformed};
+use self::files::{Extent, Saved};
+use crate::error::{Error, Result};
+
+/// The most of a job's time that goes into saving it.
+const SHARE: f64 = 0.035;
+/// What a save is taken to cost until one has been timed.
+const SECONDS_PER_SAVE: f64 = 5e-3;
+const SECONDS_PER_BYTE: f64 = 2e-9;
+
+/// A folder of checkpoints, one for each job of a question.
+pub struct Checkpoints {
+    folder: PathBuf,
+    /// Set by the first job. It keeps other processes out, where the system can.
+    lock: OnceLock<Option<File>>,
+    /// Saves at every chance, and cancels a job after this many saves.
+    #[cfg(test)]
+    pub saves_before_stop: Option<u32>,
+}
+
+fn unusable(path: &Path, cause: io::Error) -> Error {
+    let error = Error::io(format!("resume from `{}`", path.display()), cause);
+    error.reworded(|message| {
+        format!(
+            "{message}\nIt is left as it is. Remove the folder to start afresh, or give another."
+        )
+    })
+}
+
+fn of_another_job(path: &Path, job: &str, other: &str) -> Error {
+    let cause = format!("it is a checkpoint of another job\n  there: {other}\n  here:  {job}");
+    unusable(path, io::Error::new(io::ErrorKind::InvalidData, cause))
+}
+
+impl Checkpoints {
+    pub fn new(folder: PathBuf) -> Self {
+        Self {
+            folder,
+            lock: OnceLock::new(),
+            #[cfg(test)]
+            saves_before_stop: None,
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_used(&self) -> bool {
+        self.lock.get().is_some()
+    }
+
+    /// `job` says all that its results depend on.
+    pub fn journal(&self, job: String) -> Result<Journal> {
+        let path = self.folder.join(format!("{:08x}.frontier", crc32fast::hash(job.as_bytes())));
+        let is_first = self.lock.get().is_none();
+        if is_first {
+            let lock = self.claim(&path, &job)?;
+            self.lock.get_or_init(|| lock);
+        }
+        let saved = match files::open(&path) {
+            Ok(saved) if saved.job != job => return Err(of_another_job(&path, &job, &saved.job)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(opened.map_err(|error| unusable(&path, error))?),
+        };
+        Ok(Journal {
+            // The first job's file is what marks the folder as this question's.
+            is_overdue: is_first && saved.is_none(),
+            extent: saved.as_ref().map(|saved| saved.extent).unwrap_or_default(),
+            path,
+            job,
+            saved,
+            start: Instant::now(),
+            last: 0.0,
+            spent: 0.0,
+            seconds_per_byte: SECONDS_PER_BYTE,
+            #[cfg(test)]
+            saves_before_stop: self.saves_before_stop,
+        })
+    }
+
+    /// The folder must have no checkpoint, or one of the first job.
+    fn claim(&self, path: &Path, job: &str) -> Result<Option<File>> {
+        let failed =
+            |error| Error::io(format!("keep checkpoints in `{}`", self.folder.display()), error);
+        fs::create_dir_all(&self.folder).map_err(failed)?;
+        let lock = File::open(&self.folder).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(failed(io::Error::new(
+                io::ErrorKind::ResourceBusy,
+                "another run is using it",
+            )));
+        }
+        let paths = fs::read_dir(&self.folder).map_err(failed)?.flatten().map(|entry| entry.path());
+        match paths.filter(|own| own.extension().is_some_and(|ending| ending == "frontier")).min() {
+            Some(other) if !path.exists() => {
+                let saved = files::open(&other).map_err(|error| unusable(&other, error))?;
+                Err(of_another_job(&other, job, &saved.job))
+            }
+            _ => Ok(lock),
+        }
+    }
+}
+
+/// The checkpoint of one job.
+pub struct Journal {
+    path: PathBuf,
+    job: String,
+    saved: Option<Saved>,
+    extent: Extent,
+    is_overdue: bool,
+    start: Instant,
+    /// In seconds: when the last save ended, and what all have taken.
+    last: f64,
+    spent: f64,
+    seconds_per_byte: f64,
+    #[cfg(test)]
+    saves_before_stop: Option<u32>,
+}
+
+impl Journal {
+    /// If there is a checkpoint, `read` gets its frontier and its output.
+    pub fn resume<T>(
+        &mut self,
+        read: impl FnOnce(&mut Reader, &mut Reader) -> io::Result<T>,
+    ) -> Result<Option<T>> {
+        let read = self.saved.take().map(|mut saved| {
+            read(&mut Reader(&mut saved.frontier), &mut Reader(&mut saved.output))
+        });
+        read.transpose().map_err(|error| match error.downcast::<Error>() {
+            Ok(own) => own,
+            Err(error) => unusable(&self.path, error),
+        })
+    }
+
+    /// How long a job may run before it next asks whether a save [is due](Self::is_due), in seconds.
+    pub fn interval(&self) -> f64 {
+        #[cfg(test)]
+        if self.saves_before_stop.is_some() {
+            return 0.0;
+        }
+        (self.start.elapsed().as_secs_f64() / 20.0).clamp(0.25, 120.0)
+    }
+
+    /// `bytes` is about what the frontier and all the output take.
+    pub fn is_due(&self, bytes: u64) -> bool {
+        #[cfg(test)]
+        if self.saves_before_stop.is_some() {
+            return true;
+        }
+        let (now, new) =
+            (self.start.elapsed().as_secs_f64(), bytes.saturating_sub(self.extent.length));
+        let expected = SECONDS_PER_SAVE + new as f64 * self.seconds_per_byte;
+        self.is_overdue
+            || now - self.last >= self.interval() && self.spent + expected <= SHARE * now
+    }
+
+    /// `write` gets the frontier, and the end of the output.
+    pub fn save(&mut self, write: impl FnOnce(&mut Writer, &mut Writer)) -> Result<()> {
+        let (start, before) = (self.start.elapsed().as_secs_f64(), self.extent.length);
+        let saved = files::save(&self.path, &self.job, self.extent, write);
+        let (length, extent) =
+            saved.map_err(|error| Error::io(format!("save `{}`", self.path.display()), error))?;
+        (self.extent, self.is_overdue, self.last) =
+            (extent, false, self.start.elapsed().as_secs_f64());
+        self.spent += self.last - start;
+        if length + extent.length - before > 1 << 22 {
+            self.seconds_per_byte = (self.last - start) / (length + extent.length - before) as f64;
+        }
+        #[cfg(test)]
+        if let Some(left) = &mut self.saves_before_stop {
+            *left = left.checked_sub(1).ok_or_else(Error::cancelled)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

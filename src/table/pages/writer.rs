@@ -1,0 +1,208 @@
+//! Making pages from an engine's blocks, and saving them in a checkpoint.
+
+use std::hash::BuildHasher;
+use std::io;
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::{Baseline, Page, Pages, Pattern, SHELF, Shelves, gather};
+use crate::checkpoint::{Reader, Writer, malformed};
+use crate::engine::{Block, Budget, Region, Resumable, Sink, lock, vectorised};
+use crate::error::{Error, Result};
+use crate::words::joined;
+
+/// The sink that makes [`Pages`].
+pub struct PageWriter<'a> {
+    budget: &'a Budget,
+    level: Level,
+    region: Region,
+    sides: Vec<u64>,
+    baseline: Baseline,
+    hasher: DefaultHashBuilder,
+    written: Mutex<Written>,
+}
+
+#[derive(Default)]
+struct Written {
+    shelves: Shelves,
+    patterns: Vec<Pattern>,
+    /// Each pattern's hash and its place in `patterns`.
+    places: HashTable<(u64, usize)>,
+    greatest_entry: u64,
+    /// The pages since the last save, from the first save or load on.
+    unsaved: Option<Vec<(u64, Page)>>,
+    saved_patterns: usize,
+    /// The saves that have added to the output.
+    batches: u64,
+}
+
+impl<'a> PageWriter<'a> {
+    /// What one page takes besides its pattern, with its share of a shelf's upkeep.
+    pub const BYTES_PER_PAGE: usize = size_of::<Option<Page>>() + 4;
+
+    pub fn new(
+        budget: &'a Budget,
+        level: Level,
+        region: &Region,
+        sides: Vec<u64>,
+        baseline: Baseline,
+    ) -> Self {
+        let (hasher, written) = Default::default();
+        Self { budget, level, region: region.clone(), sides, baseline, hasher, written }
+    }
+
+    pub fn finish(self) -> Pages {
+        let Written { shelves, patterns, greatest_entry, .. } =
+            std::mem::take(&mut *lock(&self.written));
+        Pages {
+            region: self.region,
+            sides: self.sides,
+            baseline: self.baseline,
+            shelves,
+            patterns,
+            greatest_entry,
+        }
+    }
+
+    fn write(&self, number: u64, block: &Block, entries: &mut Vec<u32>) -> Result<()> {
+        let (least, span) = vectorised(
+            self.level,
+            #[inline(always)]
+            || gather(block, self.baseline, entries),
+        );
+        if least == 0 && span == 0 {
+            return Ok(());
+        }
+        let pattern = self.pattern(entries, span)?;
+        self.shelve(number, Page { least, pattern }, least + u64::from(span))
+    }
+
+    /// Its number, in the order that patterns first come. `span` is the greatest of the entries.
+    fn pattern(&self, entries: &[u32], span: u32) -> Result<u32> {
+        let pattern = vectorised(
+            self.level,
+            #[inline(always)]
+            || match span {
+                0..0x100 => Pattern::Narrow(narrowed(entries, |entry| entry as u8)),
+                0x100..0x1_0000 => Pattern::Medium(narrowed(entries, |entry| entry as u16)),
+                _ => Pattern::Wide(entries.into()),
+            },
+        );
+        let hash = self.hasher.hash_one(&pattern);
+        let Written { patterns, places, .. } = &mut *lock(&self.written);
+        let is_same = |&(other, place): &(u64, usize)| other == hash && patterns[place] == pattern;
+        let place = match places.find(hash, is_same) {
+            Some(&(_, place)) => place,
+            None => {
+                self.budget.spend(
+                    96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two(),
+                )?;
+                places.insert_unique(hash, (hash, patterns.len()), |&(hash, _)| hash);
+                patterns.push(pattern);
+                patterns.len() - 1
+            }
+        };
+        place.try_into().map_err(|_| Error::too_large("a table has at most 2^32 distinct pages"))
+    }
+
+    fn shelve(&self, number: u64, page: Page, greatest: u64) -> Result<()> {
+        let (Written { shelves, greatest_entry, unsaved, .. }, mut is_new) =
+            (&mut *lock(&self.written), false);
+        let shelf = shelves.entry(number / SHELF).or_insert_with(|| {
+            is_new = true;
+            Box::default()
+        });
+        shelf[(number % SHELF) as usize] = Some(page);
+        *greatest_entry = greatest.max(*greatest_entry);
+        if let Some(unsaved) = unsaved {
+            unsaved.push((number, page));
+        }
+        if is_new { self.budget.spend(SHELF as usize * Self::BYTES_PER_PAGE) } else { Ok(()) }
+    }
+}
+
+impl Resumable for PageWriter<'_> {
+    fn kind(&self) -> String {
+        format!("pages of the {}, of sides {}", self.baseline, joined(&self.sides, " "))
+    }
+
+    fn save(&self, frontier: &mut Writer, output: &mut Writer) {
+        let Written { shelves, patterns, greatest_entry, unsaved, saved_patterns, batches, .. } =
+            &mut *lock(&self.written);
+        let pages = unsaved.replace(Vec::new()).unwrap_or_else(|| {
+            let numbered =
+                shelves.iter().flat_map(|(shelf, pages)| (shelf * SHELF..).zip(pages.iter()));
+            numbered.filter_map(|(number, page)| Some((number, (*page)?))).collect()
+        });
+        if !pages.is_empty() {
+            output.number((patterns.len() - *saved_patterns) as u64);
+            for pattern in &patterns[std::mem::replace(saved_patterns, patterns.len())..] {
+                match pattern {
+                    Pattern::Narrow(entries) => output.list(entries),
+                    Pattern::Medium(entries) => output.list(entries),
+                    Pattern::Wide(entries) => output.list(entries),
+                }
+            }
+            output.number(pages.len() as u64);
+            for (number, Page { least, pattern }) in pages {
+                [number, least, pattern.into()].into_iter().for_each(|own| output.number(own));
+            }
+            *batches += 1;
+        }
+        frontier.number(*batches);
+        frontier.number(*greatest_entry);
+    }
+
+    fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()> {
+        let (batches, greatest, mut count) = (frontier.number()?, frontier.number()?, 0);
+        for _ in 0..batches {
+            for _ in 0..output.number()? {
+                let entries = output.list()?;
+                count = 1 + self
+                    .pattern(&entries, entries.iter().copied().max().unwrap_or(0))
+                    .map_err(io::Error::other)?;
+            }
+            for _ in 0..output.number()? {
+                let (number, least) = (output.number()?, output.number()?);
+                let pattern = u32::try_from(output.number()?)
+                    .ok()
+                    .filter(|&own| own < count)
+                    .ok_or_else(malformed)?;
+                self.shelve(number, Page { least, pattern }, greatest).map_err(io::Error::other)?;
+            }
+        }
+        let mut written = lock(&self.written);
+        (written.unsaved, written.saved_patterns, written.batches) =
+            (Some(Vec::new()), count as usize, batches);
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn narrowed<P: Copy + Default>(entries: &[u32], narrow: impl Fn(u32) -> P) -> Box<[P]> {
+    let mut pattern = vec![P::default(); entries.len()];
+    pattern.iter_mut().zip(entries).for_each(|(narrowed, &entry)| *narrowed = narrow(entry));
+    pattern.into()
+}
+
+impl Sink for PageWriter<'_> {
+    fn block(&self, block: &Block) -> Result<()> {
+        let all = self.region.pages(&self.sides);
+        let numbering = all.strides();
+        let mut entries = Vec::new();
+        block.region.pages(&self.sides).try_for_each(|index| {
+            let page = block.clipped(&self.region.page(index, &self.sides));
+            page.map_or(Ok(()), |page| {
+                self.write(all.number_of(index, &numbering), &page, &mut entries)
+            })
+        })
+    }
+
+    fn saturated(&self, _: &Region) {}
+
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+}
