@@ -6,10 +6,9 @@ import timeit
 from collections.abc import Callable
 from pathlib import Path
 
-from distributed import Client, LocalCluster
-
 import grundy
 import grundy.dask
+from distributed import Client, LocalCluster
 from grundy import _native
 
 ROOT = Path(__file__).parents[1]
@@ -21,11 +20,17 @@ def quickest(work: Callable[[], object]) -> float:
 
 def tables() -> None:
     print("| table | from Python | from Rust | ratio |\n|---|---|---|---|")
-    for text, *axes in [["aux", *["0..511"] * 3], ["aux", "1", "0..4095", "0..4095"], ["wythoff", *["0..2047"] * 2]]:
+    for text, *axes in [
+        ["aux", *["0..511"] * 3],
+        ["aux", "1", "0..4095", "0..4095"],
+        ["wythoff", *["0..2047"] * 2],
+    ]:
         example = ["cargo", "run", "-q", "--release", "--example", "dense_table", "--", text, *axes]
         rust = float(subprocess.check_output(example, cwd=ROOT))
         python = quickest(lambda: grundy.game(text).table(*axes))  # noqa: B023
-        print(f"| `{text} {' '.join(axes)}` | {python * 1e3:.0f} ms | {rust * 1e3:.0f} ms | {python / rust:.2f} |")
+        print(
+            f"| `{text} {' '.join(axes)}` | {python * 1e3:.0f} ms | {rust * 1e3:.0f} ms | {python / rust:.2f} |"
+        )
 
 
 def cluster() -> None:

@@ -51,13 +51,18 @@ def _axis(given: Axis) -> int | str | list[int] | tuple[int, int | None, int]:
     if given is ...:
         return (0, None, 1)
     if isinstance(given, range | slice):
-        first, step = operator.index(given.start or 0), 1 if given.step is None else operator.index(given.step)
+        first, step = (
+            operator.index(given.start or 0),
+            1 if given.step is None else operator.index(given.step),
+        )
         if step < 1 or (given.stop is not None and given.stop <= first):
             raise ValueError(f"a range must rise and not be empty, but one is {given!r}")
         return (first, None if given.stop is None else operator.index(given.stop) - 1, step)
     if isinstance(given, list | tuple):
         # A list of sizes looks too much like several heaps to try.
-        raise ValueError(f"an axis is a number, a range, `...` or text, not {given!r}; a split heap is '[2,4]'")
+        raise ValueError(
+            f"an axis is a number, a range, `...` or text, not {given!r}; a split heap is '[2,4]'"
+        )
     return _heap(given)
 
 

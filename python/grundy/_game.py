@@ -133,7 +133,9 @@ class Game:
         **options: Unpack[Options],
     ) -> builtins.list[Position]:
         """The options of value `to`, by default the winning ones. Without `first`, it stops at 1000 and warns."""
-        most = _MOST_MOVES + 1 if first is None else _arguments.count("first", None if first == "all" else first)
+        most = (
+            _MOST_MOVES + 1 if first is None else _arguments.count("first", None if first == "all" else first)
+        )
         with solver(options) as own:
             found = own.moves(self._native, _arguments.heaps(position), None if to == "any" else to, most)
         if first is None and len(found) > _MOST_MOVES:
@@ -180,7 +182,12 @@ class Game:
 
     @overload
     def list(
-        self, *axes: Axis, where: str = ..., first: int | None = ..., of: None = ..., **options: Unpack[Options]
+        self,
+        *axes: Axis,
+        where: str = ...,
+        first: int | None = ...,
+        of: None = ...,
+        **options: Unpack[Options],
     ) -> builtins.list[Position]: ...
 
     @overload
@@ -221,7 +228,9 @@ class Game:
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
         """Tries a claim on every position that meets the condition."""
         with solver(options) as own:
-            checked, failed, skipped, least, working = own.check(self._native, _arguments.axes(axes), where, claim)
+            checked, failed, skipped, least, working = own.check(
+                self._native, _arguments.axes(axes), where, claim
+            )
         return Check(failed == 0, checked, failed, skipped, least, dict(working))
 
     def plot(

@@ -1,18 +1,20 @@
 import os
 import signal
 
+import grundy
+import grundy.dask
 import numpy as np
 import pytest
 import zarr
 from distributed import Client, LocalCluster, wait
 
-import grundy
-import grundy.dask
-
 
 @pytest.fixture(scope="module")
 def client():
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as own, Client(own) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as own,
+        Client(own) as client,
+    ):
         yield client
 
 
@@ -20,7 +22,9 @@ def expected(n):
     return grundy.nim.table(range(n), range(n), of="threshold")
 
 
-@pytest.mark.parametrize(("n", "tile"), [(1, 1), (33, 32), (64, 500), (129, 32), (300, 70), (512, 96), (777, 128)])
+@pytest.mark.parametrize(
+    ("n", "tile"), [(1, 1), (33, 32), (64, 500), (129, 32), (300, 70), (512, 96), (777, 128)]
+)
 def test_any_tiling_gives_the_table(n, tile):
     assert np.array_equal(grundy.dask.thresholds(n, tile).compute(scheduler="synchronous"), expected(n))
 
@@ -48,6 +52,8 @@ def test_a_worker_is_killed_on_the_way(client):
 
 
 def test_a_survey_is_a_map_over_games(client):
-    games = [grundy.game(f"octal({code})") for code in (".77", ".137", ".6")] + [grundy.rule(lambda n: [n - 1])]
+    games = [grundy.game(f"octal({code})") for code in (".77", ".137", ".6")] + [
+        grundy.rule(lambda n: [n - 1])
+    ]
     rows = client.gather(client.map(lambda game: game.period(..., limit=2000, threads=1), games))
     assert [(row.period, row.proved) for row in rows] == [(12, True), (34, True), (None, False), (2, False)]

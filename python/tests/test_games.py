@@ -7,10 +7,9 @@ import sys
 import textwrap
 from pathlib import Path
 
+import grundy
 import numpy as np
 import pytest
-
-import grundy
 from grundy import aux, nim
 
 half = grundy.rule(lambda n: range(n - n // 2, n))
@@ -104,7 +103,7 @@ def test_an_exception_of_a_rule_comes_through_as_it_is():
         (lambda: aux.value(1, threads=0), "at least 1"),
         (lambda: aux.period(1, range(2), ...), "`periods` gives"),
         (lambda: grundy.rule(lambda n: [n]).value(3), "cycle 3 → 3"),
-        (lambda: grundy.rule(lambda: []), "one argument for each heap"),
+        (lambda: grundy.rule(list), "one argument for each heap"),
     ],
 )
 def test_bad_input_has_the_programs_message(question, cause):
@@ -166,5 +165,7 @@ def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c():
 
 
 def test_the_command_is_the_program():
-    runs = [subprocess.run([COMMAND, "value", game, "1", "5", "6"], capture_output=True) for game in ("aux", "x")]
+    runs = [
+        subprocess.run([COMMAND, "value", game, "1", "5", "6"], capture_output=True) for game in ("aux", "x")
+    ]
     assert [(run.returncode, run.stdout) for run in runs] == [(0, b"11\n"), (2, b"")]
