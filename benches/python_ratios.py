@@ -28,9 +28,8 @@ def tables() -> None:
         example = ["cargo", "run", "-q", "--release", "--example", "dense_table", "--", text, *axes]
         rust = float(subprocess.check_output(example, cwd=ROOT))
         python = quickest(lambda: grundy.game(text).table(*axes))  # noqa: B023
-        print(
-            f"| `{text} {' '.join(axes)}` | {python * 1e3:.0f} ms | {rust * 1e3:.0f} ms | {python / rust:.2f} |"
-        )
+        times = f"{python * 1e3:.0f} ms | {rust * 1e3:.0f} ms | {python / rust:.2f}"
+        print(f"| `{text} {' '.join(axes)}` | {times} |")
 
 
 def cluster() -> None:

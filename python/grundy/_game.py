@@ -132,7 +132,7 @@ class Game:
         first: int | Literal["all"] | None = None,
         **options: Unpack[Options],
     ) -> builtins.list[Position]:
-        """The options of value `to`, by default the winning ones. Without `first`, it stops at 1000 and warns."""
+        """The options of value `to`, by default the winning ones. Without `first`, it warns past 1000."""
         most = (
             _MOST_MOVES + 1 if first is None else _arguments.count("first", None if first == "all" else first)
         )
@@ -203,7 +203,7 @@ class Game:
         of: str | None = None,
         **options: Unpack[Options],
     ) -> builtins.list[Any]:
-        """The positions that meet a condition, by default the P-positions. With `of`, each is paired with that."""
+        """The positions that meet a condition, by default the P-positions, each paired with any `of`."""
         most = None if first is None else _arguments.count("first", first)
         with solver(options) as own:
             found, skipped = own.listed(self._native, _arguments.axes(axes), where, of, most)

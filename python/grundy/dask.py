@@ -27,7 +27,7 @@ def _tile(
 def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
     """A(b, c) for b and c below `n`, in square chunks of side `tile`, rounded up to a multiple of 32.
 
-    Each task sweeps one chunk on or above the diagonal, from the edges of the chunks to its left and above it.
+    Each task sweeps one chunk on or above the diagonal, from the edges to its left and above it.
     """
     if n < 1 or (tile is not None and tile < 1):
         raise ValueError("the sides of the square and of a tile must be at least 1")

@@ -47,7 +47,8 @@ fn a_job_that_is_stopped_again_and_again_ends_the_same() {
         let (folder, levels) = (tempfile::tempdir().unwrap(), Vectors::available());
         // Each run has another vector level and number of threads.
         let runs = (0..500).map(|run| {
-            let solver = stopping(folder.path(), 1).vectors(levels[run % levels.len()]);
+            let solver =
+                stopping(folder.path(), 1 + run as u32 / 2 % 2).vectors(levels[run % levels.len()]);
             answer(&solver.threads((1 + run / 2 % 2).try_into().unwrap()), job)
         });
         let (stops, end) = runs
@@ -67,9 +68,6 @@ fn the_checkpoints_of_version_1_resume() {
         let fixture =
             Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoints/1").join(job[0]);
         let folder = tempfile::tempdir().unwrap();
-        if !fixture.exists() {
-            answer(&stopping(&fixture, 1), job).unwrap_err();
-        }
         for file in fs::read_dir(fixture).unwrap().map(|entry| entry.unwrap()) {
             fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
         }

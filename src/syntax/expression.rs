@@ -327,25 +327,31 @@ impl Parser<'_> {
                 false => Ok(Expression::Number(outcome.into())),
             };
         }
+        // A heap that has a name of its own still answers to its letter, unless another heap is called that.
+        let mut letters =
+            ('a'..='z').take(names.len()).filter(|_| !matches!(self.scope, Scope::Names(_)));
+        let by_letter = letters.position(|letter| name.eq_ignore_ascii_case(&letter.to_string()));
         let quantity = nearest(name, Question::NAMED.map(|own| own.0)).filter(|_| self.may_ask());
-        let hint =
-            match (names.iter().position(|known| known.eq_ignore_ascii_case(name)), self.scope) {
-                (Some(variable), _) => return Ok(Expression::Variable(variable)),
-                (None, Scope::Names([])) => {
-                    format!("`period` gives it values with --for {name}=1..9")
-                }
-                (None, Scope::Earlier([])) => {
-                    "an axis may use only the heaps before its own".to_string()
-                }
-                (None, Scope::Earlier(_)) => {
-                    format!("the heaps before this axis are {}", joined(names, ", "))
-                }
-                _ if let Some(own @ ("gap" | "reaches")) = quantity => {
-                    format!("did you mean `{own}(1)`?")
-                }
-                _ if let Some(quantity) = quantity => format!("did you mean `{quantity}`?"),
-                _ => format!("the names here are {}", joined(names, ", ")),
-            };
+        let hint = match (
+            names.iter().position(|known| known.eq_ignore_ascii_case(name)).or(by_letter),
+            self.scope,
+        ) {
+            (Some(variable), _) => return Ok(Expression::Variable(variable)),
+            (None, Scope::Names([])) => {
+                format!("`period` gives it values with --for {name}=1..9")
+            }
+            (None, Scope::Earlier([])) => {
+                "an axis may use only the heaps before its own".to_string()
+            }
+            (None, Scope::Earlier(_)) => {
+                format!("the heaps before this axis are {}", joined(names, ", "))
+            }
+            _ if let Some(own @ ("gap" | "reaches")) = quantity => {
+                format!("did you mean `{own}(1)`?")
+            }
+            _ if let Some(quantity) = quantity => format!("did you mean `{quantity}`?"),
+            _ => format!("the names here are {}", joined(names, ", ")),
+        };
         Err(Error::bad_input(format!("unknown name `{name}`; {hint}")))
     }
 }

@@ -171,7 +171,6 @@ proptest! {
         (what, condition) in (Term::arbitrary(), prop::option::of(Term::arbitrary())),
         machine in any::<Index>(),
     ) {
-        let ranges = &ranges.split(' ').zip('a'..).map(|(axis, name)| format!("{name}={axis} ")).collect::<String>();
         let (solver, formula) = (machine.get(&MACHINES), what.text().parse::<Formula>().unwrap());
         let (game, mut definition) = (game(&rules.to_string()), Definition::new(rules, false));
         let selection = condition.iter().fold(Selection::new(&game, &axes(ranges)), |own, term| own.meeting(term.text().parse().unwrap()));
