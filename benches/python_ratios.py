@@ -36,12 +36,12 @@ def cluster() -> None:
     program = [str(ROOT / "target/release/grundy"), "table", "nim", "0..8191", "0..8191", "--of", "threshold"]
     subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     command = [*program, "--summary", "--threads", "2"]
-    alone = quickest(lambda: subprocess.check_output(command))
     print("\n| tile | two workers | the program | its share of the program's speed |\n|---|---|---|---|")
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as own, Client(own):
-        for tile in (512, 1024, 2048):
+        for tile in (1024, 1376, 2048):
             total = grundy.dask.thresholds(8192, tile).sum()
             assert f"sum {total.compute()}\n" in subprocess.check_output(command, text=True)
+            alone = quickest(lambda: subprocess.check_output(command))
             seconds = quickest(lambda: grundy.dask.thresholds(8192, tile).sum().compute())  # noqa: B023
             print(f"| {tile} | {seconds:.2f} s | {alone:.2f} s | {alone / seconds:.2f} |")
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from operator import getitem
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 try:
     import dask.array
-    from dask.delayed import delayed
 except ImportError as error:
     raise ImportError("grundy.dask needs Dask: pip install 'grundy[dask]'") from error
 
@@ -17,11 +18,24 @@ from . import _native
 __all__ = ["thresholds"]
 
 
-def _tile(
-    side: int, tile: int, place: tuple[int, int], dtype: str, left: bytes, top: bytes
-) -> tuple[NDArray[Any], bytes, bytes]:
-    cells, right, bottom = _native.patch(side, tile, place, left, top)
-    return cells.astype(dtype, copy=False).reshape(min(tile, side - place[0] * tile), -1), right, bottom
+_Edges = tuple[bytes, bytes]
+_Swept = tuple[NDArray[Any], _Edges]
+_NO_EDGES = (b"", b"")
+_SEATS = 6
+
+
+def _sweep(side: int, tile: int, row: int, column: int, left: _Edges, top: _Edges, *_: object) -> _Swept:
+    cells, right, bottom = _native.patch(side, tile, (row, column), left[0], top[1])
+    signed = cells.view(np.int16) if _dtype(side) == "int16" else cells.astype(np.int32)
+    return signed.reshape(min(tile, side - row * tile), -1), (right, bottom)
+
+
+def _mirror(swept: _Swept) -> NDArray[Any]:
+    return swept[0].T
+
+
+def _dtype(side: int) -> str:
+    return "int16" if side <= 2**15 else "int32"
 
 
 def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
@@ -33,19 +47,26 @@ def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
         raise ValueError("the sides of the square and of a tile must be at least 1")
     tile, swept_rows = _native.patches(n, tile or min(-(-n // 8), 1024))
     sides = [min(tile, n - first) for first in range(0, n, tile)]
-    dtype = "int16" if n <= 2**15 else "int32"
-    chunks: dict[tuple[int, int], dask.array.Array] = {}
-    tops: list[Any] = [b""] * len(sides)
+    name = f"thresholds-{n}-{tile}"
+    # Dask runs a task only where one of its inputs is, so a wavefront would stay on its first worker.
+    # These trifles are spread over the workers, and give each sweep a few more places to choose from.
+    seats = [(f"seat-{name}", number) for number in range(2 * swept_rows + _SEATS)]
+    graph: dict[Any, Any] = {seat: (int,) for seat in seats}
+    tops: list[Any] = [_NO_EDGES] * len(sides)
     for row in range(len(sides)):
-        left: Any = b""
+        left: Any = _NO_EDGES
         for column in range(row, len(sides)):
-            edges = (left, tops[column]) if row < swept_rows else (b"", b"")
-            key = ("grundy-sweep", n, tile, row, column)
-            task = delayed(_tile, pure=True, nout=3)(n, tile, (row, column), dtype, *edges, dask_key_name=key)
-            cells, left, tops[column] = task
-            chunk = dask.array.from_delayed(cells, (sides[row], sides[column]), dtype)
-            chunks[column, row], chunks[row, column] = chunk.T, chunk
-    whole: dask.array.Array = dask.array.block(
-        [[chunks[row, column] for column in range(len(sides))] for row in range(len(sides))]
-    )
-    return whole
+            if row < swept_rows:
+                task, inputs = (
+                    (f"sweep-{name}", row, column),
+                    [left, tops[column], *seats[2 * row :][:_SEATS]],
+                )
+                # The edges are a task of their own, so that the cells need not travel with them.
+                left = tops[column] = (f"edges-{name}", row, column)
+                graph[left] = (getitem, task, 1)
+            else:
+                task, inputs = (f"formula-{name}", row, column), [_NO_EDGES, _NO_EDGES]
+            graph[task] = (_sweep, n, tile, row, column, *inputs)
+            graph[name, column, row] = (_mirror, task)
+            graph[name, row, column] = (getitem, task, 0)
+    return dask.array.Array(graph, name, (sides, sides), meta=np.empty((0, 0), _dtype(n)))

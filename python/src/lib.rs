@@ -30,7 +30,7 @@ mod _native {
         binding::Patches::new(length, side).map(|own| (own.side, own.swept_rows)).map_err(raised)
     }
 
-    type Patch<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
+    type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 
     #[pyfunction]
     fn patch<'py>(

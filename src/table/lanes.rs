@@ -37,7 +37,8 @@ impl<'a> Lanes<'a> {
                 sizes = lanes.arithmetic(Binary::Add, sizes, &lanes.of(first, marks), marks);
             }
             if let Some(last) = &follower.last {
-                let within = lanes.compared(Comparison::AtMost, &sizes, &lanes.of(last, marks));
+                let within =
+                    lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
                 lanes.mark(marks, &within, |own| own == 0, Mark::Absent);
             }
             lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
@@ -54,7 +55,9 @@ impl<'a> Lanes<'a> {
         match expression {
             Expression::Number(number) => {
                 let numbers = vec![number.to_i64().unwrap_or(0); marks.len()];
-                self.mark(marks, &numbers, |_| number.bits() > 63, Mark::Large);
+                if number.bits() > 63 {
+                    self.mark(marks, &numbers, |_| true, Mark::Large);
+                }
                 numbers
             }
             _ if count(marks, Mark::Number) == 0 => vec![0; marks.len()],
@@ -86,19 +89,20 @@ impl<'a> Lanes<'a> {
             Expression::Chain(first, rest) => {
                 let first = self.of(first, marks);
                 let mut left = self.of(&rest[0].1, marks);
-                let mut holds = self.compared(rest[0].0, &first, &left);
+                let mut holds = self.compared(rest[0].0, first, &left);
                 for (comparison, operand) in &rest[1..] {
                     let right = self.only_where(&holds, true, marks, operand);
                     holds =
-                        self.zipped(holds, &self.compared(*comparison, &left, &right), |x, y| {
-                            x & y
-                        });
+                        self.zipped(holds, &self.compared(*comparison, left, &right), |x, y| x & y);
                     left = right;
                 }
                 holds
             }
             Expression::Conditional(operands) => {
                 let condition = self.of(&operands[1], marks);
+                if self.all(&condition, |own| own != 0) {
+                    return self.of(&operands[0], marks);
+                }
                 let yes = self.only_where(&condition, true, marks, &operands[0]);
                 let no = self.only_where(&condition, false, marks, &operands[2]);
                 let yes = self.zipped(yes, &condition, |yes, own| if own == 0 { 0 } else { yes });
@@ -128,8 +132,7 @@ impl<'a> Lanes<'a> {
 
     fn arithmetic(&self, operator: Binary, x: Vec<i64>, y: &[i64], marks: &mut [Mark]) -> Vec<i64> {
         let are_below = |bits: u32| self.magnitudes(&x) | self.magnitudes(y) < 1 << bits;
-        let are_powers =
-            || y.iter().fold(true, |all, &y| all & (y > 0) & (y & y.wrapping_sub(1) == 0));
+        let are_powers = || self.all(y, |y| (y > 0) & (y & y.wrapping_sub(1) == 0));
         match operator {
             Binary::BitOr => self.zipped(x, y, |x, y| x | y),
             Binary::Xor => self.zipped(x, y, |x, y| x ^ y),
@@ -144,8 +147,7 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    fn compared(&self, comparison: Comparison, x: &[i64], y: &[i64]) -> Vec<i64> {
-        let x = x.to_vec();
+    fn compared(&self, comparison: Comparison, x: Vec<i64>, y: &[i64]) -> Vec<i64> {
         match comparison {
             Comparison::Equal => self.zipped(x, y, |x, y| (x == y).into()),
             Comparison::Unequal => self.zipped(x, y, |x, y| (x != y).into()),
@@ -165,6 +167,14 @@ impl<'a> Lanes<'a> {
         )
     }
 
+    fn all(&self, numbers: &[i64], test: impl Fn(i64) -> bool) -> bool {
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || numbers.iter().fold(0, |fails, &number| fails | i64::from(!test(number))) == 0,
+        )
+    }
+
     fn zipped(&self, mut x: Vec<i64>, y: &[i64], operate: impl Fn(i64, i64) -> i64) -> Vec<i64> {
         vectorised(
             self.level,
@@ -176,12 +186,27 @@ impl<'a> Lanes<'a> {
 
     /// Gives `mark` to each live lane whose number passes `test`.
     fn mark(&self, marks: &mut [Mark], numbers: &[i64], test: impl Fn(i64) -> bool, mark: Mark) {
+        if self.all(numbers, |number| !test(number)) {
+            return;
+        }
         vectorised(
             self.level,
             #[inline(always)]
             || {
-                for (own, &number) in marks.iter_mut().zip(numbers) {
-                    *own = if (*own == Mark::Number) & test(number) { mark } else { *own };
+                // Bytes of their own first, or the choice would be a branch.
+                for (marks, numbers) in marks.chunks_mut(64).zip(numbers.chunks(64)) {
+                    let mut passed = [0u8; 64];
+                    passed
+                        .iter_mut()
+                        .zip(numbers)
+                        .for_each(|(own, &number)| *own = test(number).into());
+                    for (own, passed) in marks.iter_mut().zip(passed) {
+                        *own = std::hint::select_unpredictable(
+                            *own as u8 | passed ^ 1 == 0,
+                            mark,
+                            *own,
+                        );
+                    }
                 }
             },
         );

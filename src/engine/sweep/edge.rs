@@ -107,6 +107,12 @@ impl EdgeState {
 }
 
 impl<'a> Edge<'a> {
+    /// Counted from band 0.
+    pub fn into_state(mut self) -> EdgeState {
+        self.faces.push_back(self.beyond);
+        EdgeState { first: self.first, faces: self.faces.into() }
+    }
+
     /// From its state counted from band 0.
     pub fn of(budget: &'a Budget, height: u16, EdgeState { first, mut faces }: EdgeState) -> Self {
         let beyond = faces.pop().unwrap_or(Face::Open);

@@ -29,7 +29,7 @@ pub struct Patches {
 #[derive(Debug, Default)]
 pub struct Patch {
     /// Row by row. A patch on the diagonal is whole.
-    pub thresholds: Vec<i32>,
+    pub thresholds: Vec<u16>,
     /// For the patch to its right.
     pub right: Vec<u8>,
     /// For the patch below it.
@@ -44,8 +44,10 @@ impl Patches {
                 "the sides of the square and of a tile must be at least 1",
             ));
         }
-        if length > 1 << 17 {
-            return Err(outlet::overflow());
+        if length > 1 << 16 {
+            return Err(Error::too_large(
+                "a square of thresholds in patches has a side of at most 65536",
+            ));
         }
         let side = side.min(length).next_multiple_of(SIDE as u64);
         Ok(Self { length, side, swept_rows: Self::top_bit(length).div_ceil(side) })
@@ -65,9 +67,12 @@ impl Patches {
         let (rows, columns) = (self.sizes(row), self.sizes(column));
         if row >= self.swept_rows {
             let end = 2 * Self::top_bit(self.length);
-            let thresholds =
-                rows.flat_map(|b| columns.clone().map(move |c| (end - b.max(c)) as i32));
-            return Ok(Patch { thresholds: thresholds.collect(), ..Patch::default() });
+            let mut thresholds = Vec::with_capacity(rows.clone().count() * columns.clone().count());
+            let (first, last) = (columns.start as u32, columns.end as u32);
+            rows.for_each(|b| {
+                thresholds.extend((first..last).map(|c| (end as u32 - c.max(b as u32)) as u16))
+            });
+            return Ok(Patch { thresholds, ..Patch::default() });
         }
         let (level, budget, side) = (Level::new(), Budget::new(None), SIDE as u64);
         let layout = Layout::new(SIDE, dispatch!(level, simd => grid::lanes(simd)));
@@ -114,14 +119,17 @@ impl Patches {
                 }
                 let corner =
                     [b * side - rows.start, c * side - columns.start].map(|own| own as usize);
-                for (cell, stored) in layout.by_cell(&record.cells.thresholds).enumerate() {
-                    let (y, x) = (corner[0] + cell / SIDE, corner[1] + cell % SIDE);
-                    if x < width && y * width < thresholds.len() {
-                        thresholds[y * width + x] = load(stored).into();
-                        if row == column {
-                            thresholds[x * width + y] = load(stored).into();
-                        }
-                    }
+                let mut cells = [[0; SIDE]; SIDE];
+                let stored = layout.by_cell(&record.cells.thresholds);
+                cells
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(stored)
+                    .for_each(|(cell, own)| *cell = load(own));
+                paste(&cells, corner, width, &mut thresholds);
+                if row == column {
+                    let mirror = std::array::from_fn(|y| std::array::from_fn(|x| cells[x][y]));
+                    paste(&mirror, [corner[1], corner[0]], width, &mut thresholds);
                 }
             }
         }
@@ -134,7 +142,7 @@ impl Patches {
             for (own, mut edge) in tiles.zip(edges) {
                 let Some(floor) = later.clone().map(|other| own ^ other).min() else { break };
                 edge.forget_below(floor);
-                edge.state(0).write(&mut writer, slots);
+                edge.into_state().write(&mut writer, slots);
             }
             bytes
         };
@@ -145,6 +153,14 @@ impl Patches {
             right: write(row_edges, down, across.end..ends[0], &slots[0]),
             bottom,
         })
+    }
+}
+
+/// What lies past the sides of the patch is dropped.
+fn paste(cells: &[[u16; SIDE]; SIDE], [y, x]: [usize; 2], width: usize, patch: &mut [u16]) {
+    let length = SIDE.min(width - x);
+    for (row, own) in patch.chunks_mut(width).skip(y).zip(cells) {
+        row[x..][..length].copy_from_slice(&own[..length]);
     }
 }
 

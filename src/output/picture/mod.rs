@@ -132,14 +132,20 @@ impl Subject {
         self.table.frame.quantity == Quantity::Outcome
     }
 
+    /// Whether [`narrow_heights`](Self::narrow_heights) will do. No cell is then blank.
+    fn is_narrow(&self) -> bool {
+        self.table.bound().is_some_and(|bound| bound < u16::MAX.into())
+    }
+
+    fn narrow_heights(&self, window: &Region) -> Vec<u16> {
+        let (mut cells, least) = (Vec::<u16>::new(), self.least.to_u16().unwrap_or(0));
+        self.table.read_machine(window, &mut cells);
+        cells.iter_mut().for_each(|cell| *cell = *cell + 1 - least);
+        cells
+    }
+
     /// Each cell's height above the least, plus 1, and 0 where it is blank.
     fn heights(&self, window: &Region) -> Vec<u64> {
-        if let (Some(_), Some(least)) = (self.table.bound(), self.least.to_u64()) {
-            let mut cells = Vec::<u64>::new();
-            self.table.read_machine(window, &mut cells);
-            cells.iter_mut().for_each(|cell| *cell = *cell + 1 - least);
-            return cells;
-        }
         let (entries, least) = (self.table.entries(window), self.least.to_i64());
         let height = |cell: usize| match (entries.marks[cell], least) {
             (Mark::Number, Some(least)) => entries.numbers[cell].abs_diff(least) + 1,

@@ -39,15 +39,15 @@ pub fn bitmap(
     let (row, last) = (whole.0.len().checked_sub(2), whole.0.len() - 1);
     let (rows, columns) = (row.map_or(1, |row| whole.0[row].end), whole.0[last].end);
     let (height, width) = (rows.div_ceil(block[0]), columns.div_ceil(block[1]) as usize);
-    let band = ((1 << 16) / (block[0] * columns)).max(1);
+    let band = ((1 << 18) / (block[0] * columns)).max(1);
     let produce = |number: u64, pixels: &mut Vec<u8>| {
         let (mut own, first) = (whole.clone(), number * band * block[0]);
         if let Some(row) = row {
             own.0[row] = first..rows.min(first + band * block[0]);
         }
         *pixels = match block {
-            [1, 1] => one_to_one(subject, own),
-            _ => reduced(subject, own, block, width),
+            _ if subject.is_narrow() => shaded(subject, own, block, Subject::narrow_heights),
+            _ => shaded(subject, own, block, Subject::heights),
         };
     };
     let mut pixels = Vec::with_capacity(width * height as usize);
@@ -58,69 +58,75 @@ pub fn bitmap(
     Ok(Bitmap { width: width as u32, height: height as u32, pixels, palette: palette(subject) })
 }
 
-fn windows(band: Region) -> impl Iterator<Item = Region> {
-    let windows = Windows::new(band, 1 << 16);
-    (0..windows.count()).map(move |number| windows.get(number))
-}
-
-fn one_to_one(subject: &Subject, band: Region) -> Vec<u8> {
-    let of = |height: u64| if height == 0 { 0 } else { shade(subject, (height - 1) as f64) };
-    let known: Vec<_> = (0..=subject.spread.min(8192) + 1).map(of).collect();
-    let mut pixels = Vec::new();
-    for window in windows(band) {
-        let heights = subject.heights(&window).into_iter();
-        pixels.extend(
-            heights.map(|height| known.get(height as usize).copied().unwrap_or_else(|| of(height))),
-        );
-    }
-    pixels
-}
-
 /// A pixel is the mean of its cells that are not blank. An outcome is P if any is, since those are few and matter most.
-fn reduced(subject: &Subject, band: Region, block: [u64; 2], width: usize) -> Vec<u8> {
-    let (row, last) = (band.0.len() - 2, band.0.len() - 1);
-    let (first, height) = (band.0[row].start, band.sides()[row].div_ceil(block[0]));
-    let mut totals = vec![(0u128, 0u64); width * height as usize];
-    // This many heights cannot overflow a word.
-    let most_rows = (u64::MAX / (subject.spread + 1)).min(1 << 16);
-    let (mut sums, mut counts) = (Vec::<u64>::new(), Vec::<u64>::new());
-    for window in windows(band) {
-        let (heights, columns) = (subject.heights(&window), window.0[last].clone());
-        let length = (columns.end - columns.start) as usize;
+fn shaded<T: Copy + Into<u64>>(
+    subject: &Subject,
+    band: Region,
+    block: [u64; 2],
+    read: fn(&Subject, &Region) -> Vec<T>,
+) -> Vec<u8> {
+    let cut = Windows::new(band.clone(), 1 << 17);
+    let windows = (0..cut.count()).map(|number| cut.get(number));
+    if block == [1, 1] {
+        let of = |height: u64| if height == 0 { 0 } else { shade(subject, (height - 1) as f64) };
+        let (known, mut pixels) =
+            (Vec::from_iter((0..=subject.spread.min(1 << 14) + 1).map(of)), Vec::new());
+        for window in windows {
+            let heights = read(subject, &window).into_iter().map(T::into);
+            pixels.extend(
+                heights.map(|own| known.get(own as usize).copied().unwrap_or_else(|| of(own))),
+            );
+        }
+        return pixels;
+    }
+    let (row, last, sides) = (band.0.len() - 2, band.0.len() - 1, band.sides());
+    let (first, width) = (band.0[row].start, sides[last].div_ceil(block[1]) as usize);
+    // For each pixel, the sum of its cells' heights above the least, and how many there are.
+    let mut totals = vec![(0.0, 0.0); width * sides[row].div_ceil(block[0]) as usize];
+    let (mut sums, mut blanks) = (Vec::<u64>::new(), Vec::<u64>::new());
+    for window in windows {
+        let (heights, columns) = (read(subject, &window), window.0[last].clone());
+        let (length, mut rows) = ((columns.end - columns.start) as usize, 0);
         sums.resize(length, 0);
-        counts.resize(length, 0);
+        blanks.resize(if subject.is_narrow() { 0 } else { length }, 0);
         // Rows are added up first, which goes in vectors.
         for (number, heights) in window.0[row].clone().zip(heights.chunks(length)) {
-            for ((sum, count), &height) in sums.iter_mut().zip(&mut counts).zip(heights) {
-                (*sum, *count) = (*sum + height, *count + (height.wrapping_neg() >> 63));
-            }
-            let next = number + 1;
-            if next % block[0] == 0 || next % most_rows == 0 || next == window.0[row].end {
-                let mut pixel = ((number - first) / block[0]) as usize * width
+            sums.iter_mut().zip(heights).for_each(|(sum, &own)| *sum += own.into());
+            blanks
+                .iter_mut()
+                .zip(heights)
+                .for_each(|(count, &own)| *count += u64::from(own.into() == 0));
+            rows += 1;
+            let is_full = (rows + 1u64).checked_mul(subject.spread + 1).is_none();
+            if (number + 1) % block[0] == 0 || number + 1 == window.0[row].end || is_full {
+                let pixel = ((number - first) / block[0]) as usize * width
                     + (columns.start / block[1]) as usize;
-                let mut left = block[1] - columns.start % block[1];
-                for (sum, count) in sums.iter_mut().zip(&mut counts) {
-                    totals[pixel].0 += u128::from(std::mem::take(sum));
-                    totals[pixel].1 += std::mem::take(count);
-                    (pixel, left) =
-                        if left == 1 { (pixel + 1, block[1]) } else { (pixel, left - 1) };
+                let (mut start, mut end) = (0, (block[1] - columns.start % block[1]) as usize);
+                for total in &mut totals[pixel..] {
+                    let own = start..end.min(length);
+                    let count = rows * own.len() as u64
+                        - blanks.get(own.clone()).map_or(0, |own| own.iter().sum());
+                    let sum = sums[own].iter().map(|&sum| u128::from(sum)).sum::<u128>()
+                        - u128::from(count);
+                    total.0 += (sum >> 62) as i64 as f64 * 2f64.powi(62)
+                        + (sum as i64 & (i64::MAX >> 1)) as f64;
+                    total.1 += count as i64 as f64;
+                    if end >= length {
+                        break;
+                    }
+                    (start, end) = (end, end + block[1] as usize);
                 }
+                sums.fill(0);
+                blanks.fill(0);
+                rows = 0;
             }
         }
     }
-    let colour = |(sum, count): (u128, u64)| match (sum - u128::from(count), subject.is_outcome()) {
-        _ if count == 0 => 0,
-        (wins, true) => {
-            if wins < count.into() {
-                1
-            } else {
-                TOP
-            }
-        }
-        (sum, false) => shade(
-            subject,
-            u64::try_from(sum).map_or_else(|_| sum as f64, |sum| sum as f64) / count as f64,
-        ),
+    let is_outcome = subject.is_outcome();
+    let colour = |(sum, count): (f64, f64)| match count {
+        0.0 => 0,
+        _ if is_outcome && sum < count => 1,
+        _ => shade(subject, sum / count),
     };
     totals.into_iter().map(colour).collect()
 }
