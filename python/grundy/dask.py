@@ -45,7 +45,7 @@ def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
     """
     if n < 1 or (tile is not None and tile < 1):
         raise ValueError("the sides of the square and of a tile must be at least 1")
-    tile, swept_rows = _native.patches(n, tile or min(-(-n // 8), 1024))
+    tile, swept_rows = _native.patches(n, tile or min(-(-n // 6), 2048))
     sides = [min(tile, n - first) for first in range(0, n, tile)]
     name = f"thresholds-{n}-{tile}"
     # Dask runs a task only where one of its inputs is, so a wavefront would stay on its first worker.
