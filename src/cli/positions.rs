@@ -26,8 +26,11 @@ fn for_each(
             let text = str::from_utf8(&line).ok().filter(|text| !text.contains('\0'));
             let text = text.ok_or_else(|| Error::bad_input("this is not UTF-8 text"))?;
             let text = text.trim_start_matches('\u{feff}');
-            let text = without_comment(text).trim();
-            if text.is_empty() { Ok(()) } else { answer(&game, &game.position(text)?, true) }
+            // A carriage return alone ends a line too.
+            let texts = text.split('\r').map(|text| without_comment(text).trim());
+            texts
+                .filter(|text| !text.is_empty())
+                .try_for_each(|text| answer(&game, &game.position(text)?, true))
         };
         answer_line()
             .map_err(|error| error.reworded(|message| format!("line {}: {message}", index + 1)))?;

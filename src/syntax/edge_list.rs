@@ -45,6 +45,9 @@ pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
         to.map_or(Ok(()), |to| builder.edge(from, to))
     })?;
     let counts = layout.header.is_none().then(|| counts_remark(builder)).flatten();
+    let others =
+        [late_header_remark(builder).filter(|_| header_remark.is_none()), case_remark(builder)];
+    builder.graph.remarks.extend(others.into_iter().flatten());
     builder.graph.remarks.extend([remark, header_remark, counts].into_iter().flatten());
     Ok(())
 }
@@ -88,6 +91,32 @@ fn counts_remark(builder: &GraphBuilder) -> Option<String> {
     fits.then(|| {
         "the first line was read as an edge; if it counts the vertices and edges, remove it".into()
     })
+}
+
+/// A title above a header makes the header an edge.
+fn late_header_remark(builder: &GraphBuilder) -> Option<String> {
+    let is_among = |vertex: u32, all: &[&str]| {
+        all[..PLAIN_HEADINGS].iter().any(|own| is_heading(builder.graph.name(vertex.into()), own))
+    };
+    let edge = builder
+        .edges()
+        .iter()
+        .take(8)
+        .find(|[from, to]| is_among(*from, &FROM) && is_among(*to, &TO))?;
+    let names = joined(edge.map(|end| builder.graph.name(end.into())), "`, `");
+    Some(format!("`{names}` was read as an edge; if it is a header, remove the lines above it"))
+}
+
+fn case_remark(builder: &GraphBuilder) -> Option<String> {
+    let mut names = (0..builder.graph.vertex_count()).map(|vertex| builder.graph.name(vertex));
+    let name = names.find(|name| {
+        name.contains(char::is_uppercase)
+            && builder
+                .graph
+                .vertex(&name.to_lowercase())
+                .is_some_and(|own| builder.graph.name(own.into()) != *name)
+    })?;
+    Some(format!("`{name}` and `{}` were read as two vertices", name.to_lowercase()))
 }
 
 /// Each line that is not blank or a comment, with its number.

@@ -85,6 +85,8 @@ fn a_second_reading_is_remarked_on() {
         ("source target\ntarget b\n", "source>target target>b b", "not a header"),
         ("a b,c\n", "\"a b\">c c", "could be at spaces"),
         ("4 3\n1 2\n2 3\n1 4\n", "4>3 3 1>4>2 2>3", "counts the vertices"),
+        ("Moves\nfrom,to\na,b\n", "Moves from>to to a>b b", "remove the lines above it"),
+        ("from,to\nx,End\ny,end\n", "x>End End y>end end", "`End` and `end` were read as two"),
         ("digraph { a -> b [dir=back] }", "a>b b", "`dir=back`"),
     ];
     for (text, expected, remark) in cases {

@@ -131,9 +131,9 @@ fn no_period_has_status_one() {
 #[test]
 fn a_bad_line_of_input_is_named_and_earlier_answers_stand() {
     let outcome = shell(
-        r"printf '\357\273\2771 5 6\r\n\n# a comment\n(2, 5, 6)\n3 five 6\n' | grundy value aux -",
+        r"printf '\357\273\2771 5 6\r\n\n# a comment\n(2, 5, 6)\r0 5 6\n3 five 6\n' | grundy value aux -",
     );
-    assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "11\n13\n"));
+    assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "11\n13\n3\n"));
     assert!(outcome.err.contains("line 5: expected a number"), "{outcome:?}");
 }
 
