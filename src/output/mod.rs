@@ -76,6 +76,7 @@ impl Format {
         ("terms", Self::Terms),
     ];
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self, Self::Bfile | Self::Terms)
     }
