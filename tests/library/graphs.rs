@@ -77,6 +77,16 @@ fn names_are_text() {
 }
 
 #[test]
+fn names_that_differ_only_at_the_end_are_told_apart() {
+    let names = (0..30).flat_map(|length| ["a", "b"].map(|last| "v".repeat(length) + last));
+    let names: Vec<_> = names.collect();
+    let lines = names.windows(2).map(|pair| format!("{} {}\n", pair[0], pair[1]));
+    let listed = names.windows(2).map(|pair| format!("{}>{} ", pair[0], pair[1]));
+    let game = read("g", lines.collect::<String>()).unwrap();
+    assert_eq!(edges(&game), listed.collect::<String>() + names.last().unwrap());
+}
+
+#[test]
 fn a_second_reading_is_remarked_on() {
     let cases = [
         ("x y\n1 2\n", "1>2 2", "as a header"),

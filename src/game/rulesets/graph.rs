@@ -9,14 +9,16 @@ use crate::budget::Charge;
 use crate::error::{Error, Result};
 use crate::words::{cycle, quoted_if_needed};
 
+/// A short name itself and its length, which spares two reads from far apart in memory. Of a long one, its hash.
+type Key = [u8; 12];
+
 #[derive(Default)]
 pub struct Graph {
     /// Every name, end to end.
     names: String,
     name_ends: Vec<usize>,
     hasher: DefaultHashBuilder,
-    /// The low half of each name's hash, and its vertex.
-    vertices: HashTable<(u32, u32)>,
+    vertices: HashTable<(Key, u32)>,
     /// Where each vertex's successors start, and where the last one's end.
     starts: Vec<usize>,
     successors: Vec<u32>,
@@ -34,11 +36,22 @@ impl Graph {
         &self.names[start..self.name_ends[vertex as usize]]
     }
 
+    fn key(&self, name: &str) -> Key {
+        let (mut key, last) = (Key::default(), size_of::<Key>() - 1);
+        match name.len() <= last {
+            true => key[..name.len()].copy_from_slice(name.as_bytes()),
+            false => key[..8].copy_from_slice(&self.hasher.hash_one(name).to_le_bytes()),
+        }
+        key[last] = name.len().min(last + 1) as u8;
+        key
+    }
+
     pub fn vertex(&self, name: &str) -> Option<u32> {
-        let hash = self.hasher.hash_one(name) as u32;
-        let is_named =
-            |&(own, vertex): &(u32, u32)| own == hash && self.name(vertex.into()) == name;
-        self.vertices.find(spread(hash), is_named).map(|&(_, vertex)| vertex)
+        let (key, is_short) = (self.key(name), name.len() < size_of::<Key>());
+        let is_named = |&(own, vertex): &(Key, u32)| {
+            own == key && (is_short || self.name(vertex.into()) == name)
+        };
+        self.vertices.find(self.hasher.hash_one(key), is_named).map(|&(_, vertex)| vertex)
     }
 
     pub fn successors(&self, vertex: u64) -> &[u32] {
@@ -77,11 +90,6 @@ impl Graph {
     }
 }
 
-/// The table looks at both ends of a hash.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Graph").field("vertices", &self.vertex_count()).finish_non_exhaustive()
@@ -107,13 +115,11 @@ impl<'a> GraphBuilder<'a> {
         let vertex = i32::try_from(graph.name_ends.len())
             .map_err(|_| Error::too_large("a graph has at most 2^31 vertices"))?;
         // This covers the table as it grows, the vertex's start and its place on a path.
-        self.charge.add(2 * name.len() + 64)?;
+        self.charge.add(2 * name.len() + 88)?;
         graph.names.push_str(name);
         self.charge.push(&mut graph.name_ends, graph.names.len())?;
-        let hash = graph.hasher.hash_one(name) as u32;
-        graph
-            .vertices
-            .insert_unique(spread(hash), (hash, vertex as u32), |&(hash, _)| spread(hash));
+        let (key, hash) = (graph.key(name), |key: &Key| graph.hasher.hash_one(key));
+        graph.vertices.insert_unique(hash(&key), (key, vertex as u32), |own| hash(&own.0));
         Ok(vertex as u32)
     }
 
