@@ -19,6 +19,10 @@ pub struct Timing {
 }
 
 impl Timing {
+    pub fn quickest(runs: impl IntoIterator<Item = Self>) -> Self {
+        runs.into_iter().min_by(|x, y| x.seconds.total_cmp(&y.seconds)).unwrap()
+    }
+
     /// The figure that follows `word` in the output.
     pub fn figure(&self, word: &str) -> &str {
         let mut words = self.output.split_whitespace().skip_while(|other| *other != word);
@@ -70,7 +74,7 @@ pub fn time(program: &Path, arguments: &str) -> Timing {
     };
     let start = Instant::now();
     let more = std::iter::from_fn(|| (start.elapsed().as_secs() < 2).then(run));
-    more.take(200).min_by(|x, y| x.seconds.total_cmp(&y.seconds)).unwrap()
+    Timing::quickest(more.take(200))
 }
 
 pub fn grundy(arguments: &str) -> Timing {

@@ -46,7 +46,7 @@ pub fn pictures() {
     }
 }
 
-/// The time that the same library takes to encode the pixels of `plot.png` again.
+/// The time that the `png` crate takes to encode the pixels of `plot.png` again.
 fn encoding() -> Timing {
     let file = BufReader::new(File::open(scratch().join("plot.png")).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();

@@ -21,7 +21,9 @@ fn drawn(text: &str, ranges: &str, what: &str, picture: Picture) -> Vec<u8> {
 
 /// The width, and the bytes of the pixels: for a map, the number of each one's colour.
 fn decoded(file: &[u8]) -> (u32, Vec<u8>) {
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.ignore_checksums(false);
+    let mut reader = decoder.read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut pixels).unwrap().width, pixels)
 }
@@ -42,11 +44,11 @@ fn svg(text: &str, ranges: &str, what: &str) -> String {
 
 #[test]
 fn a_bare_picture_has_a_pixel_for_each_cell() {
-    let (width, pixels) =
-        decoded(&drawn("nim", "0..1 0..127 0..254", "(value % 255) - 100", Picture::BarePng));
-    let expected = values(&Solver::new(), "nim", "0..1 0..127 0..254")
-        .into_iter()
-        .map(|value| (value % 255) as u8 + 1);
+    // So many rows are compressed in several bands.
+    let ranges = "0..1 0..1999 0..254";
+    let (width, pixels) = decoded(&drawn("nim", ranges, "(value % 255) - 100", Picture::BarePng));
+    let expected =
+        values(&Solver::new(), "nim", ranges).into_iter().map(|value| (value % 255) as u8 + 1);
     assert!(width == 255 && pixels.into_iter().eq(expected));
     assert_eq!(
         decoded(&drawn("nim", "0..2 0..a", "outcome", Picture::BarePng)),

@@ -1,6 +1,7 @@
 //! Pictures of a table. A figure is laid out once, as a [`Scene`](scene::Scene), and written as PNG or SVG.
 
 mod axes;
+mod encoding;
 mod heat;
 mod page;
 mod raster;
@@ -71,10 +72,14 @@ impl Solver {
                 heat::scene(&session, &subject)
             }
         };
+        let context = &session.context;
         let bytes = match picture {
-            Picture::Png => raster::figure(&scene()?)?,
-            Picture::Svg => svg::figure(&scene()?)?.into(),
-            Picture::BarePng => raster::bitmap(&heat::bare(&session, &subject)?)?,
+            Picture::Png => {
+                let scene = scene()?;
+                encoding::colours(context, [scene.width, scene.height], &raster::pixels(&scene))?
+            }
+            Picture::Svg => svg::figure(context, &scene()?)?.into(),
+            Picture::BarePng => encoding::bitmap(context, &heat::bare(&session, &subject)?)?,
             Picture::Html => page::page(self, &session, &subject, selection)?.into(),
         };
         writer

@@ -1,17 +1,16 @@
-//! PNG.
+//! A scene as pixels.
 
 use ab_glyph::{Font, ScaleFont, point};
 use itertools::iproduct;
 
 use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene, font, width_of};
-use crate::error::{Error, Result};
 
 struct Canvas {
     width: u32,
     pixels: Vec<Colour>,
 }
 
-pub fn figure(scene: &Scene) -> Result<Vec<u8>> {
+pub fn pixels(scene: &Scene) -> Vec<Colour> {
     let mut canvas =
         Canvas { width: scene.width, pixels: vec![PAPER; (scene.width * scene.height) as usize] };
     for item in &scene.items {
@@ -32,32 +31,7 @@ pub fn figure(scene: &Scene) -> Result<Vec<u8>> {
             }
         }
     }
-    encoded([scene.width, scene.height], None, canvas.pixels.as_flattened())
-}
-
-/// A blank pixel is transparent.
-pub fn bitmap(bitmap: &Bitmap) -> Result<Vec<u8>> {
-    encoded([bitmap.width, bitmap.height], Some(&bitmap.palette), &bitmap.pixels)
-}
-
-fn encoded([width, height]: [u32; 2], palette: Option<&[Colour]>, data: &[u8]) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(if palette.is_some() {
-        png::ColorType::Indexed
-    } else {
-        png::ColorType::Rgb
-    });
-    if let Some(palette) = palette {
-        encoder.set_palette(palette.as_flattened());
-        encoder.set_trns(&[0][..]);
-    }
-    let written = encoder.write_header().and_then(|mut writer| {
-        writer.write_image_data(data)?;
-        writer.finish()
-    });
-    written.map_err(|error| Error::io("encode the picture", error.into()))?;
-    Ok(file)
+    canvas.pixels
 }
 
 impl Canvas {

@@ -2,8 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::raster;
+use super::encoding;
 use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene};
+use crate::engine::Context;
 use crate::error::Result;
 
 /// A map of no more cells is drawn as rectangles, which no viewer blurs.
@@ -35,7 +36,7 @@ fn rectangles(area: Area, bitmap: &Bitmap) -> String {
     (0..).zip(&bitmap.pixels).filter(|own| *own.1 > 0).map(cell).collect()
 }
 
-pub fn figure(Scene { title, width, height, items }: &Scene) -> Result<String> {
+pub fn figure(context: &Context, Scene { title, width, height, items }: &Scene) -> Result<String> {
     let mut lines = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif">"#
@@ -51,7 +52,7 @@ pub fn figure(Scene { title, width, height, items }: &Scene) -> Result<String> {
             Item::Image(area, ref bitmap) => format!(
                 r#"<image {} preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
                 placed(area),
-                BASE64_STANDARD.encode(raster::bitmap(bitmap)?)
+                BASE64_STANDARD.encode(encoding::bitmap(context, bitmap)?)
             ),
             Item::Text { x, y, size, anchor, ref text } => {
                 let (anchor, turn) = match anchor {
