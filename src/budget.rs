@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
+use crate::watch::{Monitor, Watch};
 use crate::words;
 
 /// Below this, the default limit is not worth the time that it takes to look up.
@@ -22,12 +23,18 @@ pub struct Cost {
 pub struct Budget {
     limit: Option<u64>,
     used: AtomicU64,
+    /// It travels with the budget, since whatever can take much memory can take much time too.
+    pub watch: Watch,
 }
 
 impl Budget {
     /// Without a limit, it is half of what the process may use.
     pub fn new(limit: Option<u64>) -> Self {
-        Self { limit, used: AtomicU64::new(0) }
+        Self { limit, used: AtomicU64::new(0), watch: Watch::new(None) }
+    }
+
+    pub fn monitored(self, monitor: Option<Arc<Monitor>>) -> Self {
+        Self { watch: Watch::new(monitor), ..self }
     }
 
     /// The limit, if `bytes` is over it.
@@ -67,7 +74,11 @@ pub struct Charge<'a> {
     bytes: usize,
 }
 
-impl Charge<'_> {
+impl<'a> Charge<'a> {
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+
     pub fn set(&mut self, bytes: usize) -> Result<()> {
         let before = std::mem::replace(&mut self.bytes, bytes);
         if bytes < before {
@@ -93,7 +104,18 @@ impl Charge<'_> {
         self.add(
             more.saturating_sub(items.capacity() - items.len()).saturating_mul(size_of::<T>()),
         )?;
-        items.try_reserve_exact(more).map_err(|_| Error::too_large("the system has no more memory"))
+        items.try_reserve_exact(more).map_err(|_| out_of_memory())
+    }
+
+    /// The same for `more` bytes of text.
+    pub fn reserve_text(&mut self, text: &mut String, more: usize) -> Result<()> {
+        let spare = text.capacity() - text.len();
+        if spare >= more {
+            return Ok(());
+        }
+        let more = more.max(text.len() / 2);
+        self.add(more - spare)?;
+        text.try_reserve_exact(more).map_err(|_| out_of_memory())
     }
 
     #[inline]
@@ -126,6 +148,10 @@ impl Drop for Charge<'_> {
         // Shrinking cannot fail.
         let _ = self.set(0);
     }
+}
+
+fn out_of_memory() -> Error {
+    Error::too_large("the system has no more memory")
 }
 
 /// The least of the machine's memory, the control group's limit and the process's own limits.

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::words::safe_message;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a question got no answer. Its [`Display`](fmt::Display) is the message that the program prints.
@@ -116,7 +118,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        f.write_str(&safe_message(&self.0.message))
     }
 }
 

@@ -42,18 +42,20 @@ mod solve;
 mod syntax;
 mod table;
 mod theory;
+mod watch;
 mod words;
 
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{Check, Count, Gaps, Moves, Period, Periodicity, Selection, Target, Verdict};
-pub use engine::{Progress, Vectors};
+pub use engine::Vectors;
 pub use error::{Error, ErrorKind, Estimate};
 pub use game::{Axis, Failure, Formula, Game, Heap, Options, Position, Quantity, Rules};
 pub use output::{Format, Order, Picture, Style};
 pub use solve::{Answer, Method, Solver};
 pub use table::{Summary, Table};
 pub use theory::{Step, Theorem};
+pub use watch::Progress;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,5 +1,6 @@
-//! Amounts as they read in a message.
+//! Amounts and users' text, as they read in a message.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use num_bigint::BigUint;
@@ -69,9 +70,51 @@ pub fn cycle<T>(stops: &[T], spell: impl Fn(&T) -> String) -> String {
 
 /// A vertex's name, in a form that reads back as one heap.
 pub fn quoted_if_needed(name: &str) -> String {
-    let is_plain = |c: char| !c.is_whitespace() && !c.is_control() && !"\"'(),#\\".contains(c);
+    let is_plain = |c: char| !c.is_whitespace() && !is_unprintable(c) && !"\"'(),#\\".contains(c);
     match name.chars().all(is_plain) && !["", "-", ".."].contains(&name) {
         true => name.to_string(),
-        false => serde_json::Value::from(name).to_string(),
+        false => json_string(name),
     }
+}
+
+/// Text in JSON's quotes, which is safe to show on a terminal too.
+pub fn json_string(text: &str) -> String {
+    printable(&serde_json::Value::from(text).to_string()).into_owned()
+}
+
+/// Whether a terminal would act on a character, or reorder the text around it, and not show it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text with each unprintable character as its escape in JSON, such as `\u001b`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let spell = |c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(spell).collect()
+}
+
+/// As much of a user's text as a message should quote.
+pub fn excerpt(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 72;
+    clipped(text, MOST_CHARACTERS)
+}
+
+/// A message that is safe to show, whatever it quotes. Its own line breaks stay.
+pub fn safe_message(message: &str) -> String {
+    const MOST_CHARACTERS_IN_LINE: usize = 2000;
+    joined(message.split('\n').map(|line| clipped(line, MOST_CHARACTERS_IN_LINE)), "\n")
+}
+
+/// Printable, and without the middle if it has more than `most` characters.
+fn clipped(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return printable(text).into_owned();
+    }
+    let mut places = text.char_indices().map(|(place, _)| place);
+    let head_end = places.nth(most * 3 / 4).expect("the text is longer than that");
+    let tail_start = places.nth_back(most / 8).expect("the text is longer than that");
+    format!("{}…{}", printable(&text[..head_end]), printable(&text[tail_start..]))
 }

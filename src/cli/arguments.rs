@@ -211,14 +211,9 @@ pub struct Table {
 pub struct List {
     #[command(flatten)]
     pub axes: Axes,
-    /// An expression in the heaps and their quantities
-    #[arg(
-        long = "where",
-        value_name = "CONDITION",
-        allow_hyphen_values = true,
-        default_value = "outcome == P"
-    )]
-    pub condition: Formula,
+    /// An expression in the heaps and their quantities [default: "outcome == P"]
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<Formula>,
     /// A quantity or an expression to give with each position; in bfile and terms, the terms
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true)]
     pub of: Option<Quantity>,

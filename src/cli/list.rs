@@ -15,9 +15,12 @@ use crate::{BigInt, Count, Format, Quantity, Selection, Style};
 
 /// A sequence of counts has a term for each value between the least and the greatest.
 const MOST_TERMS: u32 = 100_000_000;
+/// The condition where none is given.
+const P_POSITIONS: &str = "outcome == P";
 
 pub fn run(program: &Program, arguments: &arguments::List) -> Result<()> {
-    let selection = program.selection(&arguments.axes, Some(&arguments.condition))?;
+    let condition = arguments.condition.clone().map_or_else(|| P_POSITIONS.parse(), Ok)?;
+    let selection = program.selection(&arguments.axes, Some(&condition))?;
     let style = arguments.file.style(program.shared.json)?;
     if style.format == Format::Npy || arguments.file.order.is_some() {
         return Err(Error::bad_input("npy and --order are for a table, not for a list"));
@@ -28,6 +31,10 @@ pub fn run(program: &Program, arguments: &arguments::List) -> Result<()> {
         false => positions(program, arguments, &selection, &style, &mut output)?,
     };
     output.commit()?;
+    if arguments.condition.is_none() && arguments.by.as_ref().is_some_and(Quantity::depends_on_play)
+    {
+        program.remark("only the P-positions were counted; `--where 1` counts all positions");
+    }
     if skipped > 0 {
         program.remark(&format!(
             "skipped {}, where a formula asks about a negative heap",
@@ -156,6 +163,7 @@ fn positions(
             _ => sequence.finish(out),
         }
     })?;
+    format.remarks(&frame).iter().for_each(|remark| program.remark(remark));
     match arguments.first {
         _ if format == Format::Json => {}
         Some(0) => {}

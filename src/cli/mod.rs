@@ -32,8 +32,8 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Formula, Game, Heap, Position};
 use crate::solve::Solver;
-use crate::syntax::{game_text, read_game};
-use crate::words::joined;
+use crate::syntax::TextReader;
+use crate::words::{joined, safe_message};
 
 /// Runs the program with these arguments, the first being its name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
@@ -98,8 +98,7 @@ impl Program {
 
     /// Reads a game as it was typed, and passes on what its files left open.
     fn game(&self, typed: &str) -> Result<Game> {
-        let budget = Budget::new(self.shared.memory);
-        let game = read_game(&game_text(typed, &budget)?, &budget)?;
+        let game = self.solver.game(typed)?;
         game.remarks().into_iter().for_each(|remark| self.remark(remark));
         Ok(game)
     }
@@ -117,13 +116,17 @@ impl Program {
     }
 }
 
+fn standard_input(budget: &Budget) -> TextReader<'_, io::StdinLock<'static>> {
+    TextReader::new(io::stdin().lock(), "standard input".into(), budget)
+}
+
 fn json_position(position: &Position) -> String {
     format!("[{}]", joined(position.heaps().iter().map(Heap::json), ","))
 }
 
 fn complain(message: &str) {
     // If standard error is gone too, the exit status is all that is left.
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", safe_message(message));
 }
 
 fn error_status(error: &Error) -> u8 {

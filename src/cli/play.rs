@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
-use super::{Program, arguments};
+use super::{Program, arguments, standard_input};
 use crate::analysis::Choice;
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::without_comment;
+use crate::syntax::{TextReader, without_comment};
 use crate::{Game, Position, Target};
 
 const HELP: &str = "Type the position after your move, or `hint`, `moves` or `quit`.";
@@ -25,6 +25,8 @@ pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
             if program.shared.misere { "loses" } else { "wins" }
         ),
     )?;
+    let budget = solver.budget();
+    let mut input = standard_input(&budget);
     for is_yours in [!arguments.second, arguments.second].into_iter().cycle() {
         if solver.moves(&game, &position, Target::Any)?.next().is_none() {
             let stuck = if is_yours { "You have" } else { "I have" };
@@ -32,7 +34,7 @@ pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
             return say(program, &format!("{stuck} no move at {position}. {winner}."));
         }
         let next = if is_yours {
-            your_move(program, &game, &position)?
+            your_move(program, &game, &position, &mut input)?
         } else {
             my_move(program, &game, &position)?
         };
@@ -57,25 +59,27 @@ fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option
 }
 
 /// None at `quit`, or at the end of the input.
-fn your_move(program: &Program, game: &Game, position: &Position) -> Result<Option<Position>> {
+fn your_move(
+    program: &Program,
+    game: &Game,
+    position: &Position,
+    input: &mut TextReader<impl BufRead>,
+) -> Result<Option<Position>> {
     say(program, &format!("Your move from {position}."))?;
     loop {
         if io::stdin().is_terminal() {
             program.print(|out| write!(out, "> "))?;
         }
-        let mut line = Vec::new();
-        if io::stdin()
-            .lock()
-            .read_until(b'\n', &mut line)
-            .map_err(|error| Error::io("read standard input", error))?
-            == 0
-        {
-            return Ok(None);
-        }
-        let line = String::from_utf8_lossy(&line);
-        let typed = without_comment(line.trim_start_matches('\u{feff}')).trim();
-        let reply = match typed.to_lowercase().as_str() {
-            "" => continue,
+        let line = match input.next_line() {
+            Ok(Some((_, line))) => line,
+            Ok(None) => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::BadInput => {
+                say(program, "Illegal move: this is not UTF-8 text.")?;
+                continue;
+            }
+            Err(error) => return Err(error),
+        };
+        let reply = match without_comment(line).trim().to_lowercase().as_str() {
             "quit" | "exit" => return Ok(None),
             "help" | "?" => HELP.to_string(),
             "hint" => match program.solver.choose(game, position)? {
@@ -87,18 +91,15 @@ fn your_move(program: &Program, game: &Game, position: &Position) -> Result<Opti
             },
             "moves" => {
                 let options = program.solver.moves(game, position, Target::Any)?.take(21);
-                let mut options = options
-                    .map(|own| own.map(|own| own.to_string()))
-                    .collect::<Result<Vec<_>>>()?;
+                let mut options =
+                    options.map(|option| Ok(option?.to_string())).collect::<Result<Vec<_>>>()?;
                 options.iter_mut().skip(20).for_each(|last| *last = "…".into());
                 options.join("\n")
             }
-            _ => match game
-                .position(typed)
-                .and_then(|to| Ok((program.solver.objection(game, position, &to)?, to)))
-            {
-                Ok((None, option)) => return Ok(Some(option)),
-                Ok((Some(objection), _)) => format!("Illegal move: {objection}."),
+            _ => match proposal(program, game, position, line) {
+                Ok(Proposal::Blank) => continue,
+                Ok(Proposal::Legal(option)) => return Ok(Some(option)),
+                Ok(Proposal::Illegal(objection)) => format!("Illegal move: {objection}."),
                 Err(error)
                     if [ErrorKind::BadInput, ErrorKind::TooLarge].contains(&error.kind()) =>
                 {
@@ -109,4 +110,17 @@ fn your_move(program: &Program, game: &Game, position: &Position) -> Result<Opti
         };
         say(program, &reply)?;
     }
+}
+
+/// What a line that is no command comes to.
+enum Proposal {
+    Blank,
+    Legal(Position),
+    /// With the reason.
+    Illegal(String),
+}
+
+fn proposal(program: &Program, game: &Game, from: &Position, line: &str) -> Result<Proposal> {
+    let Some(to) = game.position_of_line(line)? else { return Ok(Proposal::Blank) };
+    Ok(program.solver.objection(game, from, &to)?.map_or(Proposal::Legal(to), Proposal::Illegal))
 }

@@ -1,12 +1,11 @@
 //! The commands that take a position, from their arguments or from each line of standard input.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::{Program, arguments, json_position};
-use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::without_comment;
+use super::{Program, arguments, json_position, standard_input};
+use crate::error::{ErrorKind, Result};
 use crate::words::{counted, joined};
 use crate::{Answer, BigInt, Game, Position, Quantity, Step, Target};
 
@@ -20,22 +19,8 @@ fn for_each(
     if arguments.position != ["-"] {
         return answer(&game, &game.position_of_words(&arguments.position)?, false);
     }
-    for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
-        let line = line.map_err(|error| Error::io("read standard input", error))?;
-        let mut answer_line = || {
-            let text = str::from_utf8(&line).ok().filter(|text| !text.contains('\0'));
-            let text = text.ok_or_else(|| Error::bad_input("this is not UTF-8 text"))?;
-            let text = text.trim_start_matches('\u{feff}');
-            // A carriage return alone ends a line too.
-            let texts = text.split('\r').map(|text| without_comment(text).trim());
-            texts
-                .filter(|text| !text.is_empty())
-                .try_for_each(|text| answer(&game, &game.position(text)?, true))
-        };
-        answer_line()
-            .map_err(|error| error.reworded(|message| format!("line {}: {message}", index + 1)))?;
-    }
-    Ok(())
+    let budget = program.solver.budget();
+    game.for_each_position(&mut standard_input(&budget), |position| answer(&game, &position, true))
 }
 
 /// With `--explain`, the steps: as lines of text, or as a field that is followed by others.

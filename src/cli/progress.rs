@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressStyle;
 
-use crate::engine::{Progress, lock};
+use crate::watch::{Progress, lock};
 
 const DELAY: Duration = Duration::from_secs(1);
 const STEPS: u64 = 10_000;

@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::Program;
 use crate::budget::Budget;
-use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::Extent;
 use crate::syntax::{game_text, read_game, with_number};
+use crate::watch::REPORT_INTERVAL;
 use crate::words::{approximate, joined};
 use crate::{Axis, BigUint, Game, Solver};
 
@@ -132,7 +132,7 @@ pub fn run<T: Send>(
                     return deliver(number, result);
                 }
                 session.context.report("surveying", Some(number as f64 / members.len() as f64))?;
-                match results.recv_timeout(Context::REPORT_INTERVAL) {
+                match results.recv_timeout(REPORT_INTERVAL) {
                     Ok((done, result)) => waiting[done] = Some(result),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Err(Error::cancelled()),

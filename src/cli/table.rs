@@ -37,7 +37,9 @@ pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
         if output.is_terminal() {
             program.bar.disable();
         }
+        let remarks = table.remarks(style.format);
         output.lend(|out| program.solver.write(&table, style, out))?;
+        remarks.iter().for_each(|remark| program.remark(remark));
     }
     output.commit()
 }

@@ -1,9 +1,8 @@
 //! What every job shares: threads, vector level, memory budget and the monitor.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
+use std::marker::PhantomData;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -12,18 +11,6 @@ use super::{Budget, Cost};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
 use crate::words;
-
-/// How far one stage of a job has come.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// A word for the stage, to show to a person.
-    pub stage: &'static str,
-    /// The share of the stage that is done, from 0 to 1, where that can be told.
-    pub fraction: Option<f64>,
-}
-
-pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
 /// A thread pool that starts when it is first needed, so that a quick answer does not pay for it.
 #[derive(Debug, Default)]
@@ -63,13 +50,10 @@ pub struct Context<'a> {
     /// The most terms in which a proof of a period is sought, if not the default.
     pub period_limit: Option<u64>,
     pub checkpoints: Option<&'a Checkpoints>,
-    pub monitor: Option<&'a Monitor>,
-    pub last_report: Cell<Option<Instant>>,
+    pub not_sync: PhantomData<Cell<()>>,
 }
 
 impl Context<'_> {
-    pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
-
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
         let over_memory = self.budget.exceeded_by(cost.bytes);
@@ -103,15 +87,7 @@ impl Context<'_> {
 
     /// Tells the monitor how far the job is, unless it has only just heard. Fails if it asks to stop.
     pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
-        let Some(monitor) = self.monitor else { return Ok(()) };
-        if self.last_report.get().is_some_and(|last| last.elapsed() < Self::REPORT_INTERVAL) {
-            return Ok(());
-        }
-        self.last_report.set(Some(Instant::now()));
-        match monitor(&Progress { stage, fraction }) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Error::cancelled()),
-        }
+        self.budget.watch.report(stage, fraction)
     }
 
     /// Runs `work` where it can share itself out through rayon, if `shares`, and tells it whether it can.

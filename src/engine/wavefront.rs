@@ -12,6 +12,7 @@ use rayon::Scope;
 
 use super::{Context, lock};
 use crate::error::{Error, Result};
+use crate::watch::REPORT_INTERVAL;
 
 pub trait Grid: Sync {
     type Slab: Send;
@@ -61,7 +62,7 @@ pub fn run<G: Grid>(
         (0..wavefront.under_way)
             .for_each(|number| wavefront.spawn(scope, Runner::new(number), &alive));
         drop(alive);
-        while all_ended.recv_timeout(Context::REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        while all_ended.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             if let Err(error) = report(wavefront.done.load(Ordering::Relaxed)) {
                 wavefront.failure.get_or_init(|| error);
                 break;

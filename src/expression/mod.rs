@@ -157,6 +157,11 @@ impl Expression {
             || self.operands().into_iter().any(|operand| operand.mentions(variable))
     }
 
+    /// Whether it asks about play, and not just about the sizes of heaps.
+    pub fn has_question(&self) -> bool {
+        matches!(self, Self::Ask(..)) || self.operands().into_iter().any(Self::has_question)
+    }
+
     /// What the expression gains when the variable gains 1, if that is always the same.
     pub fn slope(&self, variable: usize) -> Option<i64> {
         let scaled = |factor: &BigInt, operand: &Self| {

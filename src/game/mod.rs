@@ -14,6 +14,8 @@ mod structure;
 use std::sync::Arc;
 use std::{fmt, ops};
 
+use num_bigint::BigUint;
+
 pub use axis::Axis;
 pub(crate) use axis::{Extent, heap_names};
 pub(crate) use cones::Cone;
@@ -32,6 +34,9 @@ use crate::words::counted;
 pub(crate) const MAX_NESTING: usize = 200;
 /// The most games in one compound. Listing moves recurses once for each.
 const MAX_PARTS: usize = 1000;
+
+const TREBLECROSS_REMARK: &str =
+    "`treblecross` is octal(.007), in which an empty row of n cells is the heap n + 2";
 
 /// An impartial game: parsed from text, or composed with `+` (disjunctive), `|` (selective),
 /// `&` (conjunctive) and [`then`](Self::then) (sequential).
@@ -82,10 +87,41 @@ impl Game {
         self.compound(Operator::Sequential, next)
     }
 
-    /// For each place where a graph's file could be read in two ways, a sentence on how it was read.
+    /// A sentence for each way in which the game may not be the one that was meant, as where a graph's file
+    /// could be read in two ways.
     pub fn remarks(&self) -> Vec<&str> {
-        let graphs = self.leaves().into_iter().filter_map(Tree::graph);
-        graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str)).collect()
+        let leaves = self.leaves();
+        let graphs = leaves.iter().filter_map(|leaf| leaf.graph());
+        let on_graphs = graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str));
+        let is_treblecross =
+            |leaf: &&Tree| matches!(leaf, Tree::Named(name, _) if name == "treblecross");
+        on_graphs.chain(leaves.iter().any(is_treblecross).then_some(TREBLECROSS_REMARK)).collect()
+    }
+
+    /// Whether the game needs more than one heap. One that does not is played on several as their sum.
+    pub(crate) fn has_several_heaps(&self) -> bool {
+        matches!(self.0, Tree::Compound(..)) || self.0.own_heaps() > 1
+    }
+
+    /// How many heaps a position must have, unless it may have any number.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fixed_heap_count(&self) -> Option<usize> {
+        let is_fixed = self.has_several_heaps() && self.0 != Tree::Auxiliary(None);
+        is_fixed.then(|| self.leaves().into_iter().map(Tree::own_heaps).sum())
+    }
+
+    pub(crate) fn has_graph(&self) -> bool {
+        self.leaves().into_iter().any(|leaf| leaf.graph().is_some())
+    }
+
+    /// The sizes of the heaps, if they were given as one list, as our own JSON has them.
+    ///
+    /// To a game of one heap that list is a split heap, which has the same value.
+    pub(crate) fn sizes_in_lone_list<'h>(&self, heaps: &'h [Heap]) -> Option<&'h [BigUint]> {
+        match heaps {
+            [Heap::Split(sizes)] if self.has_several_heaps() && !sizes.is_empty() => Some(sizes),
+            _ => None,
+        }
     }
 
     /// The game's structure when it is played on `heaps` heaps.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use crate::words::{joined, quoted_if_needed};
+use crate::words::{joined, json_string, quoted_if_needed};
 
 /// One coordinate of a [`Position`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ pub enum Heap {
 impl Heap {
     pub(crate) fn json(&self) -> String {
         match self {
-            Self::Vertex(name) => serde_json::Value::from(name.as_str()).to_string(),
+            Self::Vertex(name) => json_string(name),
             heap => heap.to_string(),
         }
     }

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::rulesets::{Graph, Ruleset, Shared};
 use super::{Game, Heap, Operator, Position, Shape};
 use crate::error::{Error, Result};
-use crate::words::quoted_if_needed;
+use crate::words::{excerpt, quoted_if_needed};
 
 /// The heaps that one move changes, each with the pieces that it leaves.
 pub type Change = Vec<(usize, Vec<BigUint>)>;
@@ -38,6 +38,9 @@ impl Setting {
     }
 
     pub fn new(game: &Game, heaps: &[Heap]) -> Result<Self> {
+        if let Some(sizes) = game.sizes_in_lone_list(heaps) {
+            return Self::new(game, &sizes.iter().cloned().map(Heap::Size).collect::<Vec<_>>());
+        }
         let mut setting = Self::plain(Shape::nim(0..0), vec![BigUint::ZERO; heaps.len()]);
         let mut failure = None;
         setting.shape = game.shape(heaps.len())?.with_leaves(&mut |leaf| {
@@ -164,8 +167,11 @@ fn vertex(graph: &Graph, name: &str) -> Result<BigUint> {
                 && (other.eq_ignore_ascii_case(name)
                     || name.len() > 2 && strsim::damerau_levenshtein(other, name) == 1)
         };
-        let hint = names.into_iter().find(is_near).map(|near| format!("; did you mean `{near}`?"));
-        let name = quoted_if_needed(name);
+        let hint = names
+            .into_iter()
+            .find(is_near)
+            .map(|near| format!("; did you mean `{}`?", excerpt(near)));
+        let name = excerpt(&quoted_if_needed(name));
         Error::bad_input(format!("the graph has no vertex `{name}`{}", hint.unwrap_or_default()))
     })
 }

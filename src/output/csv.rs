@@ -3,6 +3,7 @@
 use super::rows::{RowFormat, Rows, Sizes};
 use crate::game::Heap;
 use crate::table::{Frame, Label, Table};
+use crate::words::{excerpt, printable};
 
 pub struct Csv<'a> {
     frame: &'a Frame,
@@ -26,11 +27,60 @@ fn field(heap: &Heap) -> String {
     if let Heap::Vertex(name) = heap { escape(name) } else { escape(&heap.to_string()) }
 }
 
-pub fn escape(field: &str) -> String {
-    match field.contains([',', '"', '\n', '\r']) || field.trim() != field {
-        true => format!("\"{}\"", field.replace('"', "\"\"")),
-        false => field.to_string(),
+/// A user's text as a field that a spreadsheet does not evaluate, and that is safe on a terminal.
+pub fn escape(text: &str) -> String {
+    // Where a locale's lists have semicolons, a spreadsheet parts fields at those.
+    const NEED_QUOTES: [char; 6] = [',', ';', '"', '\t', '\n', '\r'];
+    let mut field = String::from(if is_formula(text) { "'" } else { "" });
+    for character in text.chars() {
+        match character {
+            '\t' | '\n' => field.push(character),
+            _ => field += &printable(character.encode_utf8(&mut [0; 4])),
+        }
     }
+    match field.contains(NEED_QUOTES) || field.trim() != field {
+        true => format!("\"{}\"", field.replace('"', "\"\"")),
+        false => field,
+    }
+}
+
+/// Whether a spreadsheet would evaluate the text. A negative number only looks like a formula.
+fn is_formula(text: &str) -> bool {
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let is_negative_number = text.strip_prefix('-').is_some_and(|digits| {
+        digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+            && digits.parse::<f64>().is_ok()
+    });
+    text.trim_start().starts_with(SIGNS) && !is_negative_number
+}
+
+/// Whether a spreadsheet would make a number or a date of the text, and show that in another way.
+fn is_converted(text: &str) -> bool {
+    const MOST_DIGITS_KEPT: usize = 15;
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return digits.len() > MOST_DIGITS_KEPT || digits.len() > 1 && digits.starts_with('0');
+    }
+    let is_in_numeral = |c: char| c.is_ascii_digit() || ".,:/-%eE".contains(c);
+    digits.starts_with(|c: char| c.is_ascii_digit())
+        && digits.ends_with(|c: char| c.is_ascii_digit() || c == '%')
+        && digits.chars().all(is_in_numeral)
+}
+
+/// What someone who opens these texts in a spreadsheet should know.
+///
+/// Only a formula is written in another way, since a program that reads the file wants each name as it is.
+pub fn remarks<'t>(mut texts: impl Iterator<Item = &'t str> + Clone) -> Vec<String> {
+    let on_formula = texts.clone().find(|text| is_formula(text)).map(|text| {
+        format!("`{}` has a `'` in front, so that no spreadsheet evaluates it", excerpt(text))
+    });
+    let on_number = texts.find(|text| is_converted(text)).map(|text| {
+        format!(
+            "a spreadsheet takes `{}` for a number or a date, unless its column is imported as text",
+            excerpt(text)
+        )
+    });
+    on_formula.into_iter().chain(on_number).collect()
 }
 
 impl Csv<'_> {

@@ -1,8 +1,10 @@
 //! JSON: what the table is of, and then its cells as nested arrays, one row to a line.
 
+use itertools::Itertools;
+
 use super::rows::{RowFormat, Rows};
 use crate::table::{Frame, Label, Table};
-use crate::words::joined;
+use crate::words::{joined, json_string};
 
 /// What the table is of, and whether play is misère.
 pub struct Json<'a>(&'a Frame, bool);
@@ -32,16 +34,13 @@ impl RowFormat for Json<'_> {
                 format!(r#"{{"name":"{name}","first":{first},"last":{last}{step}}}"#)
             }
             Label::Vertices(graph) => {
-                let vertices = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
-                format!(
-                    r#"{{"name":"{name}","vertices":{}}}"#,
-                    serde_json::Value::from_iter(vertices)
-                )
+                let vertices = graph.names().map(json_string).format(",");
+                format!(r#"{{"name":"{name}","vertices":[{vertices}]}}"#)
             }
         };
         let axes = joined(names.iter().zip(self.0.labels()).enumerate().map(axis), ",");
         let misere = if self.1 { r#""misere":true,"# } else { "" };
-        let [game, quantity] = [title.clone(), quantity.to_string()].map(serde_json::Value::from);
+        let [game, quantity] = [title.clone(), quantity.to_string()].map(|text| json_string(&text));
         format!(
             r#"{{"game":{game},{misere}"of":{quantity},"axes":[{axes}],"shape":[{}],"values":"#,
             joined(shape, ",")

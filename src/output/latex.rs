@@ -1,9 +1,12 @@
 //! LaTeX: a `tabular` that needs no package. More than two dimensions make one for each slice.
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::latex_symbols::{is_in_plain_latex, math_command};
 use super::rows::{RowFormat, Rows, Sizes};
 use crate::game::Quantity;
 use crate::table::{Frame, Table};
-use crate::words::joined;
+use crate::words::{excerpt, is_unprintable, joined};
 
 pub const END: &str = "\\end{tabular}\n";
 
@@ -18,16 +21,31 @@ pub fn encoder(table: &Table) -> Rows<'_, Latex<'_>> {
 
 /// Text that is set as it stands.
 pub fn escape(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
+    let escaped = text.nfc().map(|c| match c {
         // The typewriter font has every one of these in its usual place.
         '\\' | '{' | '}' | '$' | '&' | '#' | '%' | '_' | '^' | '~' => {
             format!("\\symbol{{{}}}", u32::from(c))
         }
         '`' => "{}`".to_string(),
-        _ if c.is_control() => " ".to_string(),
+        _ if is_unprintable(c) => " ".to_string(),
+        _ if let Some(command) = math_command(c) => format!("\\ensuremath{{{command}}}"),
         _ => c.to_string(),
     });
     format!("\\texttt{{{}}}", escaped.collect::<String>())
+}
+
+/// What these texts need beyond pdfLaTeX without packages.
+pub fn remarks<'t>(mut texts: impl Iterator<Item = &'t str>) -> Vec<String> {
+    let remark = texts.find_map(|text| {
+        let character = text.nfc().find(|&c| !is_in_plain_latex(c))?;
+        Some(format!(
+            "pdfLaTeX cannot set the `{character}` (U+{:04X}) of `{}`; use LuaLaTeX or XeLaTeX, with a \
+             typewriter font that has it",
+            u32::from(character),
+            excerpt(text)
+        ))
+    });
+    remark.into_iter().collect()
 }
 
 pub fn number(digits: &str) -> String {

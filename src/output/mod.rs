@@ -3,6 +3,7 @@
 mod csv;
 mod json;
 pub mod latex;
+mod latex_symbols;
 mod npy;
 mod oeis;
 mod picture;
@@ -21,9 +22,10 @@ pub use self::picture::Picture;
 pub use self::{csv::escape as csv_field, oeis::Sequence};
 use crate::engine::Region;
 use crate::error::{Error, Result};
+use crate::game::Heap;
 use crate::solve::{Session, Solver};
 use crate::syntax::choose;
-use crate::table::{Frame, Table, Windows};
+use crate::table::{Frame, Label, Table, Windows};
 
 /// A file format for a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,9 +78,34 @@ impl Format {
         ("terms", Self::Terms),
     ];
 
+    pub(crate) fn remarks(self, frame: &Frame) -> Vec<String> {
+        let labels = frame.labels();
+        let names = labels.iter().flat_map(|label| {
+            let (graph, vertex) = match label {
+                Label::Vertices(graph) => (Some(graph), None),
+                Label::Fixed(Heap::Vertex(name)) => (None, Some(name.as_str())),
+                _ => (None, None),
+            };
+            graph.into_iter().flat_map(|graph| graph.names()).chain(vertex)
+        });
+        match self {
+            Self::Csv => csv::remarks(names),
+            Self::Latex => latex::remarks(names),
+            _ => Vec::new(),
+        }
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self, Self::Bfile | Self::Terms)
+    }
+}
+
+impl Table {
+    /// A sentence for each way in which a name may not come through when the table is written in this format
+    /// and opened: a spreadsheet may take it for a number, or LaTeX may lack one of its letters.
+    pub fn remarks(&self, format: Format) -> Vec<String> {
+        format.remarks(&self.frame)
     }
 }
 

@@ -16,6 +16,7 @@ mod session;
 mod stream;
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -32,10 +33,12 @@ pub use method::Method;
 pub(crate) use session::{Session, cost_by_cell};
 
 use crate::checkpoint::Checkpoints;
-use crate::engine::{Budget, Context, Monitor, Progress, Vectors, Workers};
+use crate::engine::{Budget, Context, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position, Quantity};
+use crate::syntax::{game_text, read_game};
 use crate::theory::Step;
+use crate::watch::{Monitor, Progress};
 
 /// More threads than this only exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -152,6 +155,17 @@ impl Solver {
         Self { monitor: Some(Arc::new(monitor)), ..self }
     }
 
+    /// Reads a game as [`str::parse`] does, but its files are held to this solver's memory limit, and its
+    /// monitor can stop the reading.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no game, or a file that it names cannot be read or is too large.
+    pub fn game(&self, text: &str) -> Result<Game> {
+        let budget = self.budget();
+        read_game(&game_text(text, &budget)?, &budget)
+    }
+
     /// The Sprague-Grundy value of a position.
     ///
     /// # Errors
@@ -161,6 +175,10 @@ impl Solver {
         Ok(self.evaluate(game, position, Quantity::Value)?.value.into_parts().1)
     }
 
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.memory).monitored(self.monitor.clone())
+    }
+
     pub(crate) fn session(&self) -> Result<Session<'_>> {
         let level = self.vectors.map_or(Some(Level::new()), Vectors::level);
         let context = Context {
@@ -168,14 +186,13 @@ impl Solver {
             level: level.ok_or_else(|| {
                 Error::bad_input("this processor lacks the vector instructions asked for")
             })?,
-            budget: Budget::new(self.memory),
+            budget: self.budget(),
             shortcuts: !self.plain && self.method != Method::Definition,
             misere: self.misere,
             time_limit: if self.force { f64::INFINITY } else { DAY },
             period_limit: self.period_limit.map(u64::from),
             checkpoints: self.checkpoints.as_deref(),
-            monitor: self.monitor.as_deref(),
-            last_report: None.into(),
+            not_sync: PhantomData,
         };
         Ok(Session { context, method: self.method })
     }

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use super::choose;
 use super::rulesets::RULESETS;
 use super::scanner::Scanner;
-use super::{choose, files};
+use super::text::{read_file, without_comment};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Game, Operator, Tree};
@@ -22,8 +23,9 @@ impl FromStr for Game {
 /// The text itself, or for `@FILE` that of the file, without its comments.
 pub fn game_text(text: &str, budget: &Budget) -> Result<String> {
     let Some(path) = text.trim().strip_prefix('@') else { return Ok(text.to_string()) };
-    let text = files::read_text(Path::new(path), &mut budget.charge())?;
-    Ok(text.lines().flat_map(|line| [files::without_comment(line), "\n"]).collect())
+    let (text, mut charge) = read_file(Path::new(path), budget)?;
+    charge.add(text.len())?;
+    Ok(text.lines().flat_map(|line| [without_comment(line), "\n"]).collect())
 }
 
 /// `budget` limits the graphs that the game reads.

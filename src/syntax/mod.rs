@@ -1,27 +1,30 @@
 //! Text to games, positions and axes, with errors that point at the place.
 
 mod axis;
-mod dot;
-mod edge_list;
+mod delimited;
 mod expression;
-mod files;
 mod formula;
 mod game;
+mod graph;
 mod number;
 mod position;
+#[cfg(feature = "cli")]
+mod position_lines;
 mod rule;
 mod rulesets;
 mod scanner;
+mod text;
 
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
+pub use self::game::{game_text, read_game};
 #[cfg(feature = "cli")]
 pub use self::{
-    files::without_comment,
-    game::{game_text, read_game, with_number},
+    game::with_number,
     rulesets::RULESETS,
+    text::{TextReader, without_comment},
 };
-use crate::words::joined;
+use crate::words::{excerpt, joined};
 
 /// Finds `name` among `choices`, ignoring case. The message for a miss suggests the nearest.
 pub fn choose<T: Clone>(
@@ -34,7 +37,9 @@ pub fn choose<T: Clone>(
         return Ok(choice.clone());
     }
     let names = || choices.iter().map(|(known, _)| *known);
-    Err(match nearest(name, names()) {
+    let nearest = nearest(name, names());
+    let name = excerpt(name);
+    Err(match nearest {
         Some(nearest) => format!("unknown {noun} `{name}`; did you mean `{nearest}`?"),
         None => format!("unknown {noun} `{name}`; the choices are {}", joined(names(), ", ")),
     })

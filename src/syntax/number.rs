@@ -50,6 +50,34 @@ pub fn refuse_thousands(scanner: &Scanner) -> Result<()> {
     Ok(())
 }
 
+/// Refuses thousands that are parted by spaces, where those cannot be meant to part heaps: the spaces are the
+/// narrow or no-break ones that spreadsheets use for this, or a heap would start with a zero, as in `1 000`.
+pub fn refuse_spaced_thousands(scanner: &Scanner) -> Result<()> {
+    const THOUSANDS_SPACES: [char; 4] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
+    let text = scanner.rest();
+    let digits_at = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let leading_digits = digits_at(text);
+    if !(1..=3).contains(&leading_digits) {
+        return Ok(());
+    }
+    let mut rest = &text[leading_digits..];
+    loop {
+        let group = rest.strip_prefix(|c| c == ' ' || THOUSANDS_SPACES.contains(&c));
+        let Some(group) = group.filter(|group| digits_at(group) == 3) else { return Ok(()) };
+        // Three digits in front would fit heaps that are all padded with zeros.
+        let could_be_padded = leading_digits == 3;
+        if rest.starts_with(THOUSANDS_SPACES) || group.starts_with('0') && !could_be_padded {
+            let message = "this could be one heap or several; write a thousand as `1000` or `1_000`, \
+                           and part heaps by commas";
+            return Err(scanner.error(scanner.place(), message));
+        }
+        if could_be_padded {
+            return Ok(());
+        }
+        rest = &group[3..];
+    }
+}
+
 fn sum(scanner: &mut Scanner) -> Result<BigInt> {
     let place = scanner.place();
     let mut total = product(scanner)?;

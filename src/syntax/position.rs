@@ -1,9 +1,9 @@
-//! Positions: `3 5 6`, `3,5,6` or `(3, 5, 6)`, with `[2,4]` for a split heap and a name for a vertex.
+//! Positions: `3 5 6`, `3,5,6`, `(3, 5, 6)` or `[3, 5, 6]`, with `[2,4]` for a split heap and a name for a vertex.
 
 use std::iter;
 use std::str::FromStr;
 
-use super::number::{heap, refuse_enclosed_thousands, refuse_thousands};
+use super::number::{heap, refuse_enclosed_thousands, refuse_spaced_thousands, refuse_thousands};
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::game::rulesets::Graph;
@@ -14,7 +14,8 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(heaps(text, &mut iter::repeat(None))?.into_iter().collect())
+        let brackets = Brackets::in_lone_word(text);
+        Ok(heaps(text, brackets, &mut iter::repeat(None))?.into_iter().collect())
     }
 }
 
@@ -29,35 +30,62 @@ impl Game {
     }
 
     pub(crate) fn position_of_words(&self, words: &[impl AsRef<str>]) -> Result<Position> {
-        let (mut graphs, mut all) = (self.graphs().peekable(), Vec::new());
+        let mut graphs = self.graphs().peekable();
+        let mut all = Vec::new();
         for word in words.iter().map(AsRef::as_ref) {
-            match graphs.next_if(|graph| graph.is_some_and(|graph| graph.vertex(word).is_some())) {
-                Some(_) => all.push(Heap::Vertex(word.to_string())),
-                None => all.extend(heaps(word, &mut graphs)?),
+            let has_word = |graph: &Graph| graph.vertex(word).is_some();
+            if graphs.next_if(|graph| graph.is_some_and(has_word)).is_some() {
+                all.push(Heap::Vertex(word.to_string()));
+                continue;
             }
+            let brackets = match words.len() {
+                1 if self.has_several_heaps() || self.has_graph() => Brackets::MayHoldPosition,
+                1 => Brackets::in_lone_word(word),
+                _ => Brackets::HoldSplitHeap,
+            };
+            all.extend(heaps(word, brackets, &mut graphs)?);
         }
         Ok(all.into_iter().collect())
     }
 }
 
+/// What square brackets mean when they go around a whole text.
+#[derive(Clone, Copy, PartialEq)]
+enum Brackets {
+    HoldSplitHeap,
+    /// As in our own JSON. But `[]` is a heap that has split into nothing.
+    MayHoldPosition,
+}
+
+impl Brackets {
+    /// A split heap has only numbers in it.
+    fn in_lone_word(word: &str) -> Self {
+        let holds_more = word.matches('[').count() > 1 || word.contains(['"', '\'']);
+        if holds_more { Self::MayHoldPosition } else { Self::HoldSplitHeap }
+    }
+}
+
 fn heaps<'g>(
     text: &str,
+    brackets: Brackets,
     graphs: &mut impl Iterator<Item = Option<&'g Graph>>,
 ) -> Result<Vec<Heap>> {
     let mut scanner = Scanner::new(text);
-    let enclosed = is_enclosed(text.trim()) && scanner.take("(");
-    let (mut heaps, mut starts_word) = (Vec::new(), true);
+    let closing = take_opening(&mut scanner, brackets);
+    let mut heaps = Vec::new();
+    let mut starts_word = true;
     loop {
         let graph = graphs.next().flatten();
         heaps.push(match (scanner.take_quoted()?, graph) {
             (Some(name), _) => Heap::Vertex(name),
-            (None, Some(graph)) => vertex(&mut scanner, graph)?,
+            (None, Some(graph)) => vertex(&mut scanner, graph, closing)?,
             (None, None) => {
-                match (starts_word, enclosed) {
-                    (true, true) => refuse_enclosed_thousands(&scanner)?,
-                    (true, false) => refuse_thousands(&scanner)?,
+                match (starts_word, closing) {
+                    (true, Some(_)) => refuse_enclosed_thousands(&scanner)?,
+                    (true, None) => refuse_thousands(&scanner)?,
                     (false, _) => {}
                 }
+                refuse_spaced_thousands(&scanner)?;
                 heap(&mut scanner)?
             }
         });
@@ -68,7 +96,7 @@ fn heaps<'g>(
         }
         let comma = scanner.take(",");
         starts_word = scanner.space_follows();
-        if enclosed && scanner.take(")") || scanner.rest().is_empty() {
+        if closing.is_some_and(|closing| scanner.take(closing)) || scanner.rest().is_empty() {
             scanner.finish("the end of the position")?;
             return Ok(heaps);
         }
@@ -78,22 +106,35 @@ fn heaps<'g>(
     }
 }
 
-/// A whole word if that is a vertex, and else its start, up to a comma or a parenthesis.
-fn vertex(scanner: &mut Scanner, graph: &Graph) -> Result<Heap> {
+/// Takes the bracket that opens the whole position, if it has one, and gives the one that closes it.
+fn take_opening(scanner: &mut Scanner, brackets: Brackets) -> Option<&'static str> {
+    let text = scanner.rest().trim_end();
+    if is_enclosed(text, ['(', ')']) && scanner.take("(") {
+        return Some(")");
+    }
+    let is_list = brackets == Brackets::MayHoldPosition
+        && is_enclosed(text, ['[', ']'])
+        && text[1..].trim() != "]";
+    (is_list && scanner.take("[")).then_some("]")
+}
+
+/// A whole word if that is a vertex, and else its start, up to a comma or a closing bracket.
+fn vertex(scanner: &mut Scanner, graph: &Graph, closing: Option<&str>) -> Result<Heap> {
     let word = scanner.clone().take_while(|c| !c.is_whitespace());
     let is_whole = graph.vertex(word).is_some();
-    match scanner.take_while(|c| !c.is_whitespace() && (is_whole || !",)".contains(c))) {
+    let ends_name = |c| c == ',' || closing.unwrap_or(")").contains(c);
+    match scanner.take_while(|c| !c.is_whitespace() && (is_whole || !ends_name(c))) {
         "" => Err(scanner.expected("a vertex")),
         name => Ok(Heap::Vertex(name.to_string())),
     }
 }
 
-/// Whether one pair of parentheses goes around the whole, as in `(3, 5)` but not `(3+1)*(5+1)`.
-fn is_enclosed(text: &str) -> bool {
+/// Whether one pair of brackets goes around the whole, as in `(3, 5)` but not `(3+1)*(5+1)`.
+fn is_enclosed(text: &str, [opening, closing]: [char; 2]) -> bool {
     let mut open = 0;
     let closes = |c| {
-        open += i64::from(c == '(') - i64::from(c == ')');
+        open += i64::from(c == opening) - i64::from(c == closing);
         open == 0
     };
-    text.starts_with('(') && text.find(closes) == Some(text.len() - 1)
+    text.starts_with(opening) && text.find(closes) == Some(text.len() - 1)
 }

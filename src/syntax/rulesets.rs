@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::expression::constant;
+use super::graph::GraphFile;
 use super::scanner::Scanner;
-use super::{choose, files, rule};
+use super::{choose, rule};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Tree;
@@ -68,7 +68,7 @@ pub static RULESETS: [Entry; 20] = [
         Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 1, 3, 7])))),
     entry(["officers", "1", "is one of octal(.6)", "officers", "1000"],
         Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 6])))),
-    entry(["treblecross", "1", "is one of octal(.007)", "treblecross", "1000"],
+    entry(["treblecross", "1", "is one of octal(.007), in which an empty row of n cells is the heap n + 2", "treblecross", "1000"],
         Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 0, 0, 7])))),
     entry(["grundy", "1", "splits the heap into two unequal parts", "grundy", "1000"],
         Reader::Plain(|| Ruleset::Octal(Octal::grundy()))),
@@ -90,7 +90,7 @@ pub static RULESETS: [Entry; 20] = [
         Reader::Arguments(|scanner, _| sets(scanner, false))),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
-    entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list", "graph(moves.dot)", "start"],
+    entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
         Reader::Arguments(graph)),
 ];
 
@@ -191,7 +191,15 @@ fn named_series(scanner: &mut Scanner, all: &mut Vec<Series>) -> Result<Option<S
 
 /// Adds a number or a range, and gives it as it is to be shown.
 fn amounts(scanner: &mut Scanner, all: &mut Vec<Range<BigUint>>) -> Result<String> {
-    let (place, first) = (scanner.place(), amount(scanner)?);
+    let place = scanner.place();
+    // A zero in front shows that the comma before it parts thousands, as in `1,024`.
+    let digits = scanner.clone().take_while(|c| c.is_ascii_digit());
+    if digits.len() == 3 && digits.starts_with('0') && !all.is_empty() && !scanner.space_follows() {
+        return Err(
+            scanner.error(place, "commas part the amounts; write a thousand as `1000` or `1_000`")
+        );
+    }
+    let first = amount(scanner)?;
     if !scanner.take("..") {
         all.push(first.clone()..&first + 1u8);
         return Ok(first.to_string());
@@ -318,19 +326,8 @@ fn sets(scanner: &mut Scanner, subsets: bool) -> Result<(String, Ruleset)> {
 
 fn graph(scanner: &mut Scanner, budget: &Budget) -> Result<(String, Ruleset)> {
     let place = scanner.place();
-    let path = scanner.take_quoted()?.unwrap_or_else(|| {
-        // A name such as `moves (1).csv` has parentheses of its own.
-        let open = std::cell::Cell::new(1);
-        let is_inside = |c| {
-            open.set(open.get() + i32::from(c == '(') - i32::from(c == ')'));
-            open.get() > 0
-        };
-        scanner.take_while(is_inside).trim_end().to_string()
-    });
-    if path.is_empty() {
-        return Err(scanner.expected("the name of a file"));
-    }
+    let file = GraphFile::parse(scanner)?;
     let shown = scanner.since(place).trim_end().to_string();
     scanner.expect(")")?;
-    Ok((shown, Ruleset::Graph(Shared(files::read_graph(Path::new(&path), budget)?.into()))))
+    Ok((shown, Ruleset::Graph(Shared(file.read(budget)?.into()))))
 }

@@ -69,6 +69,10 @@ impl Frame {
             _ => Ok(Heap::Size(axis.first.clone())),
         };
         let heaps = axes.iter().zip(game.graphs()).map(first).collect::<Result<Vec<_>>>()?;
+        if let Some(sizes) = game.sizes_in_lone_list(&heaps) {
+            let axes: Vec<_> = sizes.iter().cloned().map(Axis::from).collect();
+            return Self::new(game, &axes, quantity);
+        }
         let frame = Self::of(Setting::new(game, &heaps)?, heap_names(Some(game), axes)?, axes)?;
         Self { title: game.to_string(), ..frame }.asking(quantity)
     }

@@ -21,11 +21,31 @@ fn drawn(text: &str, ranges: &str, what: &str, picture: Picture) -> Vec<u8> {
 
 /// The width, and the bytes of the pixels: for a map, the number of each one's colour.
 fn decoded(file: &[u8]) -> (u32, Vec<u8>) {
+    assert_whole(file);
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.ignore_checksums(false);
     let mut reader = decoder.read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut pixels).unwrap().width, pixels)
+}
+
+/// Inflates all of a PNG's stream and checks its sum. A decoder stops at the last pixel, and misses a cut end.
+fn assert_whole(file: &[u8]) {
+    let mut stream = Vec::new();
+    let mut rest = &file[8..];
+    while !rest.starts_with(b"\0\0\0\0IEND") {
+        let length = u32::from_be_bytes(rest[..4].try_into().unwrap()) as usize;
+        if &rest[4..8] == b"IDAT" {
+            stream.extend_from_slice(&rest[8..8 + length]);
+        }
+        rest = &rest[12 + length..];
+    }
+    let reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut inflater = flate2::Decompress::new(true);
+    let mut rows = Vec::with_capacity(reader.info().raw_bytes() + 1);
+    let status = inflater.decompress_vec(&stream, &mut rows, flate2::FlushDecompress::Finish);
+    assert_eq!(status.unwrap(), flate2::Status::StreamEnd);
+    assert_eq!((inflater.total_in(), rows.len()), (stream.len() as u64, reader.info().raw_bytes()));
 }
 
 /// The first image within an SVG.
@@ -44,7 +64,7 @@ fn svg(text: &str, ranges: &str, what: &str) -> String {
 
 #[test]
 fn a_bare_picture_has_a_pixel_for_each_cell() {
-    // So many rows are compressed in several bands.
+    // So many rows go to the encoder in several pieces.
     let ranges = "0..1 0..1999 0..254";
     let (width, pixels) = decoded(&drawn("nim", ranges, "(value % 255) - 100", Picture::BarePng));
     let expected =
@@ -54,6 +74,22 @@ fn a_bare_picture_has_a_pixel_for_each_cell() {
         decoded(&drawn("nim", "0..2 0..a", "outcome", Picture::BarePng)),
         (3, vec![1, 0, 0, 255, 1, 0, 255, 255, 1])
     );
+}
+
+#[test]
+fn a_picture_is_a_whole_file_at_every_size() {
+    let square = |side: u32| format!("0..{0} 0..{0}", side - 1);
+    // Wythoff's values hardly compress, so the stream's length passes many ends of buffers.
+    for side in (2..700).step_by(3) {
+        assert_eq!(decoded(&drawn("wythoff", &square(side), "value", Picture::BarePng)).0, side);
+    }
+    for side in (2..500).step_by(12) {
+        embedded(&svg("wythoff", &square(side), "value"));
+        decoded(&drawn("wythoff", &square(side), "value", Picture::Png));
+    }
+    for side in [2500, 3000] {
+        decoded(&drawn("wythoff", &square(side), "value", Picture::BarePng));
+    }
 }
 
 #[test]

@@ -4,8 +4,11 @@
 mod checkpoints;
 mod documents;
 mod files;
+mod graph_files;
 mod mistakes;
+mod names;
 mod play;
+mod position_lines;
 mod published;
 #[path = "../common/shared.rs"]
 mod shared;
@@ -43,4 +46,22 @@ fn shell_in(folder: &Path, command: &str) -> Outcome {
 
 fn shell(command: &str) -> Outcome {
     shell_in(tempfile::tempdir().unwrap().path(), command)
+}
+
+/// Runs a shell command in a folder that has one file.
+fn shell_with(name: &str, contents: impl AsRef<[u8]>, command: &str) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), contents).unwrap();
+    shell_in(folder.path(), command)
+}
+
+/// A text as editors and spreadsheets save it: with each line ending, in each encoding that has a mark.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let encodings = |text: String| {
+        let marked = format!("\u{feff}{text}");
+        let little_endian = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big_endian = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        [text.into_bytes(), marked.into_bytes(), little_endian, big_endian]
+    };
+    ["\n", "\r\n", "\r"].into_iter().flat_map(|end| encodings(text.replace('\n', end))).collect()
 }

@@ -134,7 +134,7 @@ fn a_bad_line_of_input_is_named_and_earlier_answers_stand() {
         r"printf '\357\273\2771 5 6\r\n\n# a comment\n(2, 5, 6)\r0 5 6\n3 five 6\n' | grundy value aux -",
     );
     assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "11\n13\n3\n"));
-    assert!(outcome.err.contains("line 5: expected a number"), "{outcome:?}");
+    assert!(outcome.err.contains("line 6: expected a number"), "{outcome:?}");
 }
 
 #[test]

@@ -7,10 +7,13 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::budget::Charge;
 use crate::error::{Error, Result};
-use crate::words::{cycle, quoted_if_needed};
+use crate::words::{cycle, excerpt, quoted_if_needed};
 
 /// A short name itself and its length, which spares two reads from far apart in memory. Of a long one, its hash.
 type Key = [u8; 12];
+
+/// This covers the table of names as it grows, the vertex's start and its place on a path.
+const BYTES_PER_VERTEX: usize = 88;
 
 #[derive(Default)]
 pub struct Graph {
@@ -34,6 +37,10 @@ impl Graph {
     pub fn name(&self, vertex: u64) -> &str {
         let start = vertex.checked_sub(1).map_or(0, |before| self.name_ends[before as usize]);
         &self.names[start..self.name_ends[vertex as usize]]
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.vertex_count()).map(|vertex| self.name(vertex))
     }
 
     fn key(&self, name: &str) -> Key {
@@ -99,12 +106,20 @@ impl fmt::Debug for Graph {
 pub struct GraphBuilder<'a> {
     pub graph: Graph,
     edges: Vec<[u32; 2]>,
+    /// What the file has left open so far.
+    pub remarks: Vec<String>,
     pub charge: Charge<'a>,
 }
 
 impl<'a> GraphBuilder<'a> {
     pub fn new(charge: Charge<'a>) -> Self {
-        Self { graph: Graph::default(), edges: Vec::new(), charge }
+        Self { graph: Graph::default(), edges: Vec::new(), remarks: Vec::new(), charge }
+    }
+
+    /// Refuses so many vertices at once, if they cannot fit.
+    pub fn admit_vertices(&self, count: u64) -> Result<()> {
+        let count = i32::try_from(count).map_err(|_| too_many_vertices())?;
+        self.charge.budget().charge().add((count as usize).saturating_mul(BYTES_PER_VERTEX))
     }
 
     pub fn vertex(&mut self, name: &str) -> Result<u32> {
@@ -112,10 +127,9 @@ impl<'a> GraphBuilder<'a> {
         if let Some(vertex) = graph.vertex(name) {
             return Ok(vertex);
         }
-        let vertex = i32::try_from(graph.name_ends.len())
-            .map_err(|_| Error::too_large("a graph has at most 2^31 vertices"))?;
-        // This covers the table as it grows, the vertex's start and its place on a path.
-        self.charge.add(2 * name.len() + 88)?;
+        let vertex = i32::try_from(graph.name_ends.len()).map_err(|_| too_many_vertices())?;
+        self.charge.budget().watch.pulse_at(vertex as u64)?;
+        self.charge.add(2 * name.len() + BYTES_PER_VERTEX)?;
         graph.names.push_str(name);
         self.charge.push(&mut graph.name_ends, graph.names.len())?;
         let (key, hash) = (graph.key(name), |key: &Key| graph.hasher.hash_one(key));
@@ -124,6 +138,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn edge(&mut self, from: u32, to: u32) -> Result<()> {
+        self.charge.budget().watch.pulse_at(self.edges.len() as u64)?;
         self.charge.push(&mut self.edges, [from, to])
     }
 
@@ -132,7 +147,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn finish(self) -> Result<Graph> {
-        let Self { mut graph, edges, mut charge } = self;
+        let Self { mut graph, edges, mut charge, .. } = self;
         if graph.name_ends.is_empty() {
             return Err(Error::bad_input("the graph has no vertices"));
         }
@@ -147,9 +162,15 @@ impl<'a> GraphBuilder<'a> {
         match graph.cycle() {
             None => Ok(graph),
             Some(vertices) => {
-                let names = cycle(&vertices, |&vertex| quoted_if_needed(graph.name(vertex.into())));
+                let names = cycle(&vertices, |&vertex| {
+                    excerpt(&quoted_if_needed(graph.name(vertex.into())))
+                });
                 Err(Error::bad_input(format!("the graph has a cycle: {names}")))
             }
         }
     }
+}
+
+fn too_many_vertices() -> Error {
+    Error::too_large("a graph has at most 2^31 vertices")
 }

@@ -1,27 +1,13 @@
-//! The PNG file of some pixels. Compressing takes most of a picture's time, so bands of rows go to all threads.
+//! The PNG file of some pixels.
 
 use std::io::{self, Write};
-
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
-use png::chunk::IDAT;
-use simd_adler32::Adler32;
 
 use super::scene::{Bitmap, Colour};
 use crate::engine::Context;
 use crate::error::{Error, Result};
 
-const BAND_BYTES: usize = 1 << 18;
-const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
-const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
-/// The filter that takes from each byte the one above it.
-const UP: u8 = 2;
-
-#[derive(Default)]
-struct Band {
-    filtered: Vec<u8>,
-    compressed: Option<io::Result<Vec<u8>>>,
-}
+/// The monitor hears of the work after each piece of this size.
+const BYTES_PER_REPORT: usize = 1 << 18;
 
 /// A blank pixel is transparent.
 pub fn bitmap(context: &Context, bitmap: &Bitmap) -> Result<Vec<u8>> {
@@ -43,36 +29,17 @@ fn failed(cause: impl Into<io::Error>) -> Error {
 }
 
 fn encoded(context: &Context, info: png::Info, data: &[u8]) -> Result<Vec<u8>> {
-    let (height, length) = (info.height as usize, info.raw_row_length() - 1);
-    let (mut file, mut checksum) = (Vec::new(), Adler32::new());
-    let encoder = png::Encoder::with_info(&mut file, info).map_err(failed)?;
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::with_info(&mut file, info).map_err(failed)?;
+    // A row of a table is much like the one above it.
+    encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header().map_err(failed)?;
-    let (rows, blank) = (BAND_BYTES.div_ceil(length), vec![0; length]);
-    let row = |number: usize| &data[number * length..][..length];
-    let produce = |number: u64, band: &mut Band| {
-        band.filtered.clear();
-        for number in (number as usize * rows..height).take(rows) {
-            let above = number.checked_sub(1).map_or(&blank[..], row);
-            band.filtered.push(UP);
-            band.filtered.extend(row(number).iter().zip(above).map(|(x, y)| x.wrapping_sub(*y)));
-        }
-        band.compressed = Some(compressed(&band.filtered));
-    };
-    writer.write_chunk(IDAT, &ZLIB_HEADER).map_err(failed)?;
-    context.in_order("encoding", height.div_ceil(rows) as u64, produce, |band| {
-        checksum.write(&band.filtered);
-        let compressed = band.compressed.take().transpose().map_err(failed)?;
-        writer.write_chunk(IDAT, &compressed.unwrap_or_default()).map_err(failed)
-    })?;
-    let end = [&EMPTY_LAST_BLOCK[..], &checksum.finish().to_be_bytes()].concat();
-    writer.write_chunk(IDAT, &end).and_then(|()| writer.finish()).map_err(failed)?;
+    let mut rows = writer.stream_writer_with_size(BYTES_PER_REPORT).map_err(failed)?;
+    for (number, piece) in data.chunks(BYTES_PER_REPORT).enumerate() {
+        context.report("encoding", Some((number * BYTES_PER_REPORT) as f64 / data.len() as f64))?;
+        rows.write_all(piece).map_err(failed)?;
+    }
+    rows.finish().map_err(failed)?;
+    writer.finish().map_err(failed)?;
     Ok(file)
-}
-
-/// Flushed but not finished, so that it ends on a whole byte and the next band can follow.
-fn compressed(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes)?;
-    encoder.flush()?;
-    Ok(std::mem::take(encoder.get_mut()))
 }

@@ -5,9 +5,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::scanner::Scanner;
 use crate::error::Result;
 use crate::game::rulesets::GraphBuilder;
+use crate::syntax::scanner::Scanner;
+use crate::words::excerpt;
 
 /// Whether the text starts as only DOT does.
 pub fn has_header(text: &str) -> bool {
@@ -21,7 +22,15 @@ pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
             "an undirected graph has no direction of play; write `digraph`, and `->` for edges";
         return Err(scanner.error(place, message));
     }
-    Reader { builder, members: vec![Vec::new()], named: HashMap::new() }.statements(scanner, 0)?;
+    let mut reader = Reader {
+        builder,
+        members: vec![Vec::new()],
+        named: HashMap::new(),
+        labels: Vec::new(),
+        has_remarked_on_direction: false,
+    };
+    reader.statements(scanner, 0)?;
+    reader.remark_on_labels();
     skip_comments(scanner)?;
     scanner.finish("the end of the file, which may hold only one graph")
 }
@@ -142,17 +151,20 @@ fn enclosed(scanner: &mut Scanner) -> Result<String> {
     Err(scanner.error(scanner.place(), "this name is not closed"))
 }
 
-struct Reader<'r, 'b> {
+struct Reader<'r, 'b, 't> {
     builder: &'r mut GraphBuilder<'b>,
     /// The vertices of each subgraph. The graph itself is the first, and its own are not listed.
     members: Vec<Vec<u32>>,
     /// A subgraph that is named again within the same parent is the same one.
     named: HashMap<(usize, String), usize>,
+    /// The vertices whose label is not their name.
+    labels: Vec<(u32, Cow<'t, str>)>,
+    has_remarked_on_direction: bool,
 }
 
-impl Reader<'_, '_> {
+impl<'t> Reader<'_, '_, 't> {
     /// Reads to after the closing brace.
-    fn statements(&mut self, scanner: &mut Scanner, subgraph: usize) -> Result<()> {
+    fn statements(&mut self, scanner: &mut Scanner<'t>, subgraph: usize) -> Result<()> {
         let (mut tails, mut heads) = (Vec::new(), Vec::new());
         while !take(scanner, "}")? {
             if scanner.rest().is_empty() {
@@ -161,8 +173,11 @@ impl Reader<'_, '_> {
             let is_default = keyword(scanner, "node")?
                 || keyword(scanner, "edge")?
                 || keyword(scanner, "graph")?;
+            let mut described = None;
             if !is_default && self.operand(scanner, subgraph, &mut tails, true)? {
+                described = tails.first().copied();
                 while take(scanner, "->")? {
+                    described = None;
                     self.operand(scanner, subgraph, &mut heads, false)?;
                     itertools::iproduct!(&tails, &heads)
                         .try_for_each(|(&from, &to)| self.builder.edge(from, to))?;
@@ -174,7 +189,7 @@ impl Reader<'_, '_> {
                     );
                 }
             }
-            self.attributes(scanner)?;
+            self.attributes(scanner, described)?;
             take(scanner, ";")?;
         }
         Ok(())
@@ -183,7 +198,7 @@ impl Reader<'_, '_> {
     /// Puts the vertices of a list or a subgraph into `vertices`. Says no if it was an attribute instead.
     fn operand(
         &mut self,
-        scanner: &mut Scanner,
+        scanner: &mut Scanner<'t>,
         parent: usize,
         vertices: &mut Vec<u32>,
         starts_statement: bool,
@@ -217,20 +232,48 @@ impl Reader<'_, '_> {
         Ok(true)
     }
 
-    fn attributes(&mut self, scanner: &mut Scanner) -> Result<()> {
+    /// `vertex` is the one that they describe, unless they are those of an edge or a graph.
+    fn attributes(&mut self, scanner: &mut Scanner<'t>, vertex: Option<u32>) -> Result<()> {
         while take(scanner, "[")? {
             while !take(scanner, "]")? {
                 let key = expect_name(scanner)?;
                 expect(scanner, "=")?;
-                let (value, remarks) = (expect_name(scanner)?, &mut self.builder.graph.remarks);
-                if key == "dir" && value != "forward" && remarks.is_empty() {
-                    remarks.push(format!(
-                        "`dir={value}` changes only the drawing; a move goes the way of `->`"
-                    ));
+                let value = expect_name(scanner)?;
+                match (&*key, vertex) {
+                    ("dir", _) if value != "forward" && !self.has_remarked_on_direction => {
+                        self.has_remarked_on_direction = true;
+                        self.builder.remarks.push(format!(
+                            "`dir={}` changes only the drawing; a move goes the way of `->`",
+                            excerpt(&value)
+                        ));
+                    }
+                    ("label", Some(vertex)) if value != self.builder.graph.name(vertex.into()) => {
+                        self.builder.charge.add(value.len().next_multiple_of(32))?;
+                        self.builder.charge.push(&mut self.labels, (vertex, value))?;
+                    }
+                    _ => {}
                 }
                 let _ = take(scanner, ",")? || take(scanner, ";")?;
             }
         }
         Ok(())
+    }
+
+    /// Libraries number the vertices and put the user's own names in labels, which may be numbers too.
+    fn remark_on_labels(&mut self) {
+        let graph = &self.builder.graph;
+        // A label may have quotes of its own, as Rust's `Debug` gives them.
+        let mut labels =
+            self.labels.iter().map(|(vertex, label)| (*vertex, label.trim_matches('"')));
+        let is_misleading = |(vertex, label): &(u32, &str)| {
+            graph.vertex(label).is_some_and(|namesake| namesake != *vertex)
+        };
+        if let Some((vertex, label)) = labels.find(is_misleading) {
+            let label = excerpt(label);
+            self.builder.remarks.push(format!(
+                "vertices go by their names and not by their labels, so `{label}` is not the vertex `{}`, which has the label `{label}`",
+                excerpt(graph.name(vertex.into()))
+            ));
+        }
     }
 }

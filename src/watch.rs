@@ -1,0 +1,104 @@
+//! How a running job reports its progress, and hears that it must stop.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// The monitor hears of a job no more often than this.
+pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
+
+/// How far one stage of a job has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// A word for the stage, to show to a person.
+    pub stage: &'static str,
+    /// The share of the stage that is done, from 0 to 1, where that can be told.
+    pub fraction: Option<f64>,
+}
+
+pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
+
+/// The link between one question's work, on any thread, and its monitor.
+///
+/// The monitor may only be called on the thread that asked the question, since Python runs its signal
+/// handlers nowhere else. So that thread calls it, also while it waits for the workers, and leaves the
+/// answer in a flag that the workers read.
+pub struct Watch {
+    monitor: Option<Arc<Monitor>>,
+    asking_thread: ThreadId,
+    is_cancelled: AtomicBool,
+    latest: Mutex<Latest>,
+}
+
+/// The last progress that was reported, and when the monitor last heard of any.
+struct Latest {
+    progress: Progress,
+    told_at: Option<Instant>,
+}
+
+thread_local! {
+    /// Asking the standard library for this takes too long for an inner loop.
+    static THIS_THREAD: ThreadId = thread::current().id();
+}
+
+impl Watch {
+    pub fn new(monitor: Option<Arc<Monitor>>) -> Self {
+        let progress = Progress { stage: "working", fraction: None };
+        Self {
+            monitor,
+            asking_thread: THIS_THREAD.with(|id| *id),
+            is_cancelled: AtomicBool::new(false),
+            latest: Mutex::new(Latest { progress, told_at: None }),
+        }
+    }
+
+    /// Says how far the job is, and fails if it must stop. Workers call [`pulse`](Self::pulse) instead.
+    pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
+        self.tell_monitor(Some(Progress { stage, fraction }))
+    }
+
+    /// Fails if the job must stop. Any loop that can run for long calls this, from whichever thread it is on.
+    pub fn pulse(&self) -> Result<()> {
+        if THIS_THREAD.with(|id| *id == self.asking_thread) {
+            self.tell_monitor(None)
+        } else {
+            self.verdict()
+        }
+    }
+
+    /// A [`pulse`](Self::pulse) at every so many turns, for a loop whose turns take nanoseconds.
+    #[inline(always)]
+    pub fn pulse_at(&self, turn: u64) -> Result<()> {
+        const TURNS_PER_PULSE: u64 = 1 << 12;
+        if turn % TURNS_PER_PULSE == TURNS_PER_PULSE - 1 { self.pulse() } else { Ok(()) }
+    }
+
+    fn tell_monitor(&self, news: Option<Progress>) -> Result<()> {
+        let Some(monitor) = &self.monitor else { return Ok(()) };
+        let mut latest = lock(&self.latest);
+        if let Some(progress) = news {
+            latest.progress = progress;
+        }
+        if latest.told_at.is_none_or(|time| time.elapsed() >= REPORT_INTERVAL) {
+            latest.told_at = Some(Instant::now());
+            if self.verdict().is_ok() && monitor(&latest.progress).is_break() {
+                self.is_cancelled.store(true, Ordering::Relaxed);
+            }
+        }
+        self.verdict()
+    }
+
+    fn verdict(&self) -> Result<()> {
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+    }
+}
+
+/// A poisoned lock means that a panic is already on its way to the caller, so there is nothing to add.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
