@@ -56,7 +56,7 @@ def edges() -> None:
             left, end = b"", 0.0
             for column in range(row, 64):
                 start = timeit.default_timer()
-                _, left, tops[column] = _native.patch(side, tile, (row, column), left, tops[column])
+                _, left, tops[column] = _native.Solver().patch(side, tile, (row, column), left, tops[column])
                 seconds = timeit.default_timer() - start
                 work += seconds
                 ends[column] = end = max(end, ends[column]) + seconds

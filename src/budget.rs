@@ -1,13 +1,11 @@
 //! Memory: what a job may use, and what it is using.
 
-use std::fs;
-use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
 use crate::watch::{Monitor, Watch};
-use crate::words;
+use crate::{system, words};
 
 /// Below this, the default limit is not worth the time that it takes to look up.
 const TRIFLE: f64 = 4e6;
@@ -22,6 +20,8 @@ pub struct Cost {
 /// Counts the memory that grows with a job, so that a wrong estimate ends in an error and not in a kill.
 pub struct Budget {
     limit: Option<u64>,
+    /// The part of the limit that is set aside for the buffers of threads.
+    reserved: u64,
     used: AtomicU64,
     /// It travels with the budget, since whatever can take much memory can take much time too.
     pub watch: Watch,
@@ -30,33 +30,50 @@ pub struct Budget {
 impl Budget {
     /// Without a limit, it is half of what the process may use.
     pub fn new(limit: Option<u64>) -> Self {
-        Self { limit, used: AtomicU64::new(0), watch: Watch::new(None) }
+        let limit = limit.map(|limit| highest_limit().map_or(limit, |highest| limit.min(highest)));
+        Self { limit, reserved: 0, used: AtomicU64::new(0), watch: Watch::new(None) }
     }
 
     pub fn monitored(self, monitor: Option<Arc<Monitor>>) -> Self {
         Self { watch: Watch::new(monitor), ..self }
     }
 
-    /// The limit, if `bytes` is over it.
-    pub fn exceeded_by(&self, bytes: f64) -> Option<f64> {
-        let limit = match self.limit {
-            Some(limit) => limit,
-            None if bytes < TRIFLE => return None,
-            None => process_limit() / 2,
-        };
-        (bytes > limit as f64).then_some(limit as f64)
+    pub fn reserving(self, reserved: u64) -> Self {
+        Self { reserved, ..self }
     }
 
-    /// Counts `bytes` for the rest of the job.
+    pub fn limit(&self) -> u64 {
+        self.limit.unwrap_or_else(|| system::memory_limit() / 2)
+    }
+
+    /// Whether so many bytes are within the limit.
+    pub fn fits(&self, bytes: f64) -> bool {
+        self.limit.is_none() && bytes < TRIFLE || self.with_reserve(bytes) <= self.limit() as f64
+    }
+
+    /// What a job that counts so many bytes takes in all.
+    pub fn with_reserve(&self, bytes: f64) -> f64 {
+        bytes + self.reserved as f64
+    }
+
+    /// The limit, and what would raise it.
+    pub fn limit_in_words(&self) -> String {
+        let is_highest = highest_limit() == Some(self.limit());
+        let remedy = if is_highest { "ulimit allows no more" } else { "--memory raises it" };
+        format!("{} ({remedy})", words::bytes(self.limit() as f64))
+    }
+
+    pub fn limit_reached(&self) -> Error {
+        Error::too_large(format!(
+            "the job has reached the memory limit of {}",
+            self.limit_in_words()
+        ))
+    }
+
+    /// Counts `bytes` for the rest of the job. It is also a pulse of the watch.
     pub fn spend(&self, bytes: usize) -> Result<()> {
         let used = self.used.fetch_add(bytes as u64, Ordering::Relaxed) as f64 + bytes as f64;
-        match self.exceeded_by(used) {
-            None => Ok(()),
-            Some(limit) => Err(Error::too_large(format!(
-                "the job has reached the memory limit of {} (--memory raises it)",
-                words::bytes(limit)
-            ))),
-        }
+        if self.fits(used) { self.watch.pulse() } else { Err(self.limit_reached()) }
     }
 
     pub fn used(&self) -> u64 {
@@ -154,34 +171,7 @@ fn out_of_memory() -> Error {
     Error::too_large("the system has no more memory")
 }
 
-/// The least of the machine's memory, the control group's limit and the process's own limits.
-fn process_limit() -> u64 {
-    static LIMIT: OnceLock<u64> = OnceLock::new();
-    *LIMIT.get_or_init(|| {
-        let machine = sysinfo::System::new().ok().map(|mut system| {
-            system.refresh_memory();
-            system.total_memory()
-        });
-        let mut limits = vec![machine, control_group_limit()];
-        #[cfg(unix)]
-        for resource in [rustix::process::Resource::As, rustix::process::Resource::Data] {
-            limits.push(rustix::process::getrlimit(resource).current);
-        }
-        limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(1 << 32)
-    })
-}
-
-/// The least limit on the process's control group or on one above it, under version 1 or 2.
-/// Asking `sysinfo` about a process would raise the host program's limit on open files.
-fn control_group_limit() -> Option<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let paths = groups.lines().filter_map(|line| line.splitn(3, ':').nth(2));
-    let files =
-        paths.flat_map(|path| Path::new(path).ancestors()).map(Path::display).flat_map(|group| {
-            [
-                format!("/sys/fs/cgroup{group}/memory.max"),
-                format!("/sys/fs/cgroup/memory{group}/memory.limit_in_bytes"),
-            ]
-        });
-    files.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+/// Under a limit on the address space, the rest is for the program itself and its threads.
+fn highest_limit() -> Option<u64> {
+    system::address_space_limit().map(|space| space / 5 * 3)
 }

@@ -19,6 +19,23 @@ pub struct Progress {
     pub stage: &'static str,
     /// The share of the stage that is done, from 0 to 1, where that can be told.
     pub fraction: Option<f64>,
+    /// Whether the solver was given a [checkpoint](crate::Solver::checkpoint), but has for some time been at
+    /// work that it cannot save. That work would start again after a stop.
+    pub is_unsaved: bool,
+}
+
+impl Progress {
+    const fn new(stage: &'static str, fraction: Option<f64>) -> Self {
+        Self { stage, fraction, is_unsaved: false }
+    }
+
+    /// What to tell the user, once, when the work [is unsaved](Self::is_unsaved).
+    pub(crate) fn unsaved_remark(&self) -> String {
+        format!(
+            "no checkpoint can save this stage ({}), so it would start again after a stop",
+            self.stage
+        )
+    }
 }
 
 pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
@@ -29,16 +46,20 @@ pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 /// handlers nowhere else. So that thread calls it, also while it waits for the workers, and leaves the
 /// answer in a flag that the workers read.
 pub struct Watch {
-    monitor: Option<Arc<Monitor>>,
-    asking_thread: ThreadId,
+    /// With the thread that asked the question.
+    monitor: Option<(Arc<Monitor>, ThreadId)>,
     is_cancelled: AtomicBool,
     latest: Mutex<Latest>,
 }
+
+/// For work that no monitor can stop.
+pub static UNWATCHED: Watch = Watch::of(None);
 
 /// The last progress that was reported, and when the monitor last heard of any.
 struct Latest {
     progress: Progress,
     told_at: Option<Instant>,
+    first_pulse: Option<Instant>,
 }
 
 thread_local! {
@@ -48,27 +69,23 @@ thread_local! {
 
 impl Watch {
     pub fn new(monitor: Option<Arc<Monitor>>) -> Self {
-        let progress = Progress { stage: "working", fraction: None };
-        Self {
-            monitor,
-            asking_thread: THIS_THREAD.with(|id| *id),
-            is_cancelled: AtomicBool::new(false),
-            latest: Mutex::new(Latest { progress, told_at: None }),
-        }
+        Self::of(monitor.map(|monitor| (monitor, THIS_THREAD.with(|id| *id))))
     }
 
-    /// Says how far the job is, and fails if it must stop. Workers call [`pulse`](Self::pulse) instead.
+    const fn of(monitor: Option<(Arc<Monitor>, ThreadId)>) -> Self {
+        let latest =
+            Latest { progress: Progress::new("working", None), told_at: None, first_pulse: None };
+        Self { monitor, is_cancelled: AtomicBool::new(false), latest: Mutex::new(latest) }
+    }
+
+    /// Says how far the job is, and fails if it must stop.
     pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
-        self.tell_monitor(Some(Progress { stage, fraction }))
+        self.tell_monitor(Some(Progress::new(stage, fraction)))
     }
 
     /// Fails if the job must stop. Any loop that can run for long calls this, from whichever thread it is on.
     pub fn pulse(&self) -> Result<()> {
-        if THIS_THREAD.with(|id| *id == self.asking_thread) {
-            self.tell_monitor(None)
-        } else {
-            self.verdict()
-        }
+        self.tell_monitor(None)
     }
 
     /// A [`pulse`](Self::pulse) at every so many turns, for a loop whose turns take nanoseconds.
@@ -79,13 +96,25 @@ impl Watch {
     }
 
     fn tell_monitor(&self, news: Option<Progress>) -> Result<()> {
-        let Some(monitor) = &self.monitor else { return Ok(()) };
-        let mut latest = lock(&self.latest);
-        if let Some(progress) = news {
-            latest.progress = progress;
+        let Some((monitor, asking_thread)) = &self.monitor else { return Ok(()) };
+        if THIS_THREAD.with(|id| id != asking_thread) {
+            return self.verdict();
         }
-        if latest.told_at.is_none_or(|time| time.elapsed() >= REPORT_INTERVAL) {
-            latest.told_at = Some(Instant::now());
+        let mut latest = lock(&self.latest);
+        let now = Instant::now();
+        // The first report is passed on at once. A pulse has no news, so a quick job's are never heard.
+        let quiet_since = match news {
+            Some(progress) => {
+                latest.progress = progress;
+                latest.told_at
+            }
+            None => {
+                let first_pulse = *latest.first_pulse.get_or_insert(now);
+                latest.told_at.or(Some(first_pulse))
+            }
+        };
+        if quiet_since.is_none_or(|time| now - time >= REPORT_INTERVAL) {
+            latest.told_at = Some(now);
             if self.verdict().is_ok() && monitor(&latest.progress).is_break() {
                 self.is_cancelled.store(true, Ordering::Relaxed);
             }

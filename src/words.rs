@@ -21,6 +21,11 @@ fn scaled(amount: f64, units: &[(f64, &str)], least: &str) -> String {
     format!("{} {unit}", rough(amount / size))
 }
 
+/// "about 3 days", but "over 1e300 years" as it is.
+pub fn about(amount: &str) -> String {
+    if amount.starts_with(char::is_alphabetic) { amount.into() } else { format!("about {amount}") }
+}
+
 /// A number to two or three figures.
 pub fn rough(amount: f64) -> String {
     match amount {

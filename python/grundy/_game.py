@@ -11,20 +11,25 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import cloudpickle
 
 from . import _arguments, _native
-from ._arguments import Axis, Heap, Options, solver
+from ._arguments import Axis, Heap
+from ._options import Options, solver
 from ._results import Check, Period, Plot, Position, Summary
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from numpy.typing import DTypeLike, NDArray
     from typing_extensions import Unpack
 
 _P_POSITION = "outcome == P"
 _MOST_MOVES = 1000
 
 
-def game(text: str) -> Game:
-    """The game that the program calls `text`, such as "aux" or "nim | sub(1,3,4)"."""
-    native = _native.Game.parse(text)
+def game(text: str, *, memory: float | str | None = None) -> Game:
+    """The game that the program calls `text`, such as "aux" or "nim | sub(1,3,4)".
+
+    Any file that it names is read now, within `memory`.
+    """
+    with solver({"memory": memory}) as reader:
+        native = reader.game(text)
     for remark in native.remarks():
         warnings.warn(remark, stacklevel=2)
     return Game(native, (game, text))
@@ -55,6 +60,31 @@ def _unpickled_rule(function: bytes, heaps: int, name: str) -> Game:
     return rule(cloudpickle.loads(function), heaps, name)
 
 
+def _unpickled_game(text: str, graphs: list[tuple[list[str], bytes]]) -> Game:
+    with solver({}) as reader:
+        return Game(reader.restored_game(text, graphs), (game, text))
+
+
+def _converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """NumPy itself would wrap or round a cell that does not fit, and say nothing."""
+    import numpy as np
+
+    misfit = ValueError(f"the table has a cell that does not fit {np.dtype(dtype)}")
+    try:
+        with np.errstate(all="ignore"):
+            converted = array.astype(dtype, copy=False)
+            if converted.dtype.kind in "iO" and np.can_cast(array.dtype, converted.dtype):
+                return converted
+            is_exact = np.array_equal(converted, array) and np.array_equal(
+                converted.astype(array.dtype), array
+            )
+    except (OverflowError, TypeError):
+        raise misfit from None
+    if not is_exact:
+        raise misfit
+    return converted
+
+
 def _remark_on(skipped: int) -> None:
     if skipped:
         warnings.warn(f"skipped {skipped}, where a formula asks about a negative heap", stacklevel=3)
@@ -65,8 +95,9 @@ class Game:
 
     An axis is a number, a `range`, `...` for every size from 0 on, a `slice` for an open range that starts
     later, or text as the program takes it. `of`, `where`, `by` and `claim` are the program's expressions.
-    Every question also takes `misere`, `threads`, `memory` (in bytes), `force`, `method`, `limit`,
-    `checkpoint`, and `progress`, which is True or a function of the stage and the share that is done.
+    Every question also takes `misere`, `threads`, `memory` (bytes, or text such as "2GB"), `force`,
+    `method`, `limit`, `checkpoint`, and `progress`, which is True or a function of the stage and the share
+    that is done.
     """
 
     def __init__(self, native: _native.Game, recipe: tuple[Any, ...]) -> None:
@@ -78,6 +109,9 @@ class Game:
         if make is rule:
             # Plain pickle cannot hold a lambda, or a function of a notebook's own.
             return _unpickled_rule, (cloudpickle.dumps(arguments[0]), *arguments[1:])
+        if make is game:
+            # The files that the text names may change, so the pickle holds what was read from them.
+            return _unpickled_game, (str(self), self._native.graphs())
         return make, tuple(arguments)
 
     def __str__(self) -> str:
@@ -93,7 +127,12 @@ class Game:
         return arguments[:2] if make is rule else []
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (str(self), self._functions()) == (str(other), other._functions())
+        return (
+            isinstance(other, Game)
+            and str(self) == str(other)
+            and self._functions() == other._functions()
+            and self._native.graphs() == other._native.graphs()
+        )
 
     def __hash__(self) -> int:
         return hash(str(self))
@@ -114,16 +153,19 @@ class Game:
         return _compound(self, "then", other)
 
     def value(self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]) -> int:
-        """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N."""
-        with solver(options) as own:
-            return own.value(self._native, _arguments.heaps(position), of, False)[0]
+        """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N.
+
+        The heaps are given one by one, or all as one tuple, list or array.
+        """
+        with solver(options) as native:
+            return native.value(self._native, _arguments.heaps(position), of, False)[0]
 
     def explain(
         self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
     ) -> builtins.list[str]:
         """The steps that give `value`."""
-        with solver(options) as own:
-            return own.value(self._native, _arguments.heaps(position), of, True)[1]
+        with solver(options) as native:
+            return native.value(self._native, _arguments.heaps(position), of, True)[1]
 
     def moves(
         self,
@@ -136,8 +178,8 @@ class Game:
         most = (
             _MOST_MOVES + 1 if first is None else _arguments.count("first", None if first == "all" else first)
         )
-        with solver(options) as own:
-            found = own.moves(self._native, _arguments.heaps(position), None if to == "any" else to, most)
+        with solver(options) as native:
+            found = native.moves(self._native, _arguments.heaps(position), None if to == "any" else to, most)
         if first is None and len(found) > _MOST_MOVES:
             warnings.warn(f'there are more than {_MOST_MOVES} moves; first="all" lists them', stacklevel=2)
             found.pop()
@@ -147,31 +189,38 @@ class Game:
         self, *position: Heap | Position, first: int = 10, **options: Unpack[Options]
     ) -> builtins.list[int]:
         """The first numbers that are the value of no option."""
-        with solver(options) as own:
-            return own.gaps(self._native, _arguments.heaps(position), _arguments.count("first", first))
+        with solver(options) as native:
+            return native.gaps(self._native, _arguments.heaps(position), _arguments.count("first", first))
 
-    def table(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> NDArray[Any]:
+    def table(
+        self, *axes: Axis, of: str = "value", dtype: DTypeLike | None = None, **options: Unpack[Options]
+    ) -> NDArray[Any]:
         """An array with a dimension for each range, in the narrowest signed integers of 16 bits or more.
+
+        Beware that NumPy's arithmetic wraps round in such integers without a word: in int16, 200 * 200 is
+        negative. Give `dtype="int64"`, or `dtype=object` for Python's own, before you compute with the cells.
+        A `dtype` that does not hold every cell exactly is an error.
 
         If a cell needs more than 64 bits or has no number, the cells are Python's integers and None.
         """
         # Imported here, so that the command starts without it.
         import numpy as np
 
-        with solver(options) as own:
-            shape, width, cells = own.table(self._native, _arguments.axes(axes), of)
+        copy_width = 0 if dtype is None else np.dtype(dtype).itemsize
+        with solver(options) as native:
+            shape, width, cells = native.table(self._native, _arguments.axes(axes), of, copy_width)
         array: NDArray[Any] = cells.view(f"<i{width}") if width else np.array(cells, dtype=object)
-        return array.reshape(shape)
+        return (array if dtype is None else _converted(array, dtype)).reshape(shape)
 
     def summary(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Summary:
         """The figures of a table, which is not kept."""
-        with solver(options) as own:
-            return Summary(*own.summary(self._native, _arguments.axes(axes), of))
+        with solver(options) as native:
+            return Summary(*native.summary(self._native, _arguments.axes(axes), of))
 
     def periods(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> builtins.list[Period]:
         """The least period along the one open axis, for each position of the other axes."""
-        with solver(options) as own:
-            return [Period(*row) for row in own.periods(self._native, _arguments.axes(axes), of)]
+        with solver(options) as native:
+            return [Period(*row) for row in native.periods(self._native, _arguments.axes(axes), of)]
 
     def period(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Period:
         """The least period along the one open axis, with every other heap fixed."""
@@ -205,30 +254,37 @@ class Game:
     ) -> builtins.list[Any]:
         """The positions that meet a condition, by default the P-positions, each paired with any `of`."""
         most = None if first is None else _arguments.count("first", first)
-        with solver(options) as own:
-            found, skipped = own.listed(self._native, _arguments.axes(axes), where, of, most)
+        with solver(options) as native:
+            found, skipped = native.listed(self._native, _arguments.axes(axes), where, of, most)
         _remark_on(skipped)
         return [position for position, _ in found] if of is None else found
 
     @overload
-    def count(self, *axes: Axis, where: str = ..., by: None = ..., **options: Unpack[Options]) -> int: ...
+    def count(
+        self, *axes: Axis, where: str | None = ..., by: None = ..., **options: Unpack[Options]
+    ) -> int: ...
 
     @overload
-    def count(self, *axes: Axis, where: str = ..., by: str, **options: Unpack[Options]) -> dict[int, int]: ...
+    def count(
+        self, *axes: Axis, where: str | None = ..., by: str, **options: Unpack[Options]
+    ) -> dict[int, int]: ...
 
     def count(
-        self, *axes: Axis, where: str = _P_POSITION, by: str | None = None, **options: Unpack[Options]
+        self, *axes: Axis, where: str | None = None, by: str | None = None, **options: Unpack[Options]
     ) -> int | dict[int, int]:
-        """How many positions meet a condition: in all, or for each value of `by`."""
-        with solver(options) as own:
-            total, counts, skipped = own.count(self._native, _arguments.axes(axes), where, by)
+        """How many positions meet a condition, by default the P-positions: in all, or for each `by`."""
+        condition = _P_POSITION if where is None else where
+        with solver(options) as native:
+            total, counts, skipped = native.count(self._native, _arguments.axes(axes), condition, by)
+        if where is None and by is not None and _native.depends_on_play(by):
+            warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=2)
         _remark_on(skipped)
         return total if by is None else dict(counts)
 
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
         """Tries a claim on every position that meets the condition."""
-        with solver(options) as own:
-            checked, failed, skipped, least, working = own.check(
+        with solver(options) as native:
+            checked, failed, skipped, least, working = native.check(
                 self._native, _arguments.axes(axes), where, claim
             )
         return Check(failed == 0, checked, failed, skipped, least, dict(working))
@@ -242,6 +298,6 @@ class Game:
         **options: Unpack[Options],
     ) -> Plot:
         """A picture of one, two or three ranges. "bare" is a PNG with one pixel for each cell."""
-        with solver(options) as own:
-            data = own.plot(self._native, _arguments.axes(axes), where, of, format)
+        with solver(options) as native:
+            data = native.plot(self._native, _arguments.axes(axes), where, of, format)
         return Plot("png" if format == "bare" else format, data)

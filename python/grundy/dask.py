@@ -25,7 +25,7 @@ _SEATS = 6
 
 
 def _sweep(side: int, tile: int, row: int, column: int, left: _Edges, top: _Edges, *_: object) -> _Swept:
-    cells, right, bottom = _native.patch(side, tile, (row, column), left[0], top[1])
+    cells, right, bottom = _native.Solver().patch(side, tile, (row, column), left[0], top[1])
     signed = cells.view(np.int16) if _dtype(side) == "int16" else cells.astype(np.int32)
     return signed.reshape(min(tile, side - row * tile), -1), (right, bottom)
 

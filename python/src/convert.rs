@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
-use grundy::{BigInt, BigUint, Error, ErrorKind, Heap, Position};
+use grundy::{BigInt, BigUint, Error, ErrorKind, Heap, Position, binding};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -42,12 +42,8 @@ pub enum GivenHeap {
     Split(Vec<BigInt>),
 }
 
-/// By way of text, so that the program's limits and messages apply.
 pub fn natural(number: &BigInt) -> PyResult<BigUint> {
-    match number.to_biguint().filter(|own| own.bits() <= 64) {
-        Some(small) => Ok(small),
-        None => parsed::<Position>(&number.to_string()).map(|_| number.magnitude().clone()),
-    }
+    binding::natural(number.clone()).map_err(raised)
 }
 
 impl GivenHeap {
@@ -78,10 +74,10 @@ impl GivenAxis {
     pub fn word(&self) -> PyResult<String> {
         Ok(match self {
             Self::Text(text) => text.clone(),
-            Self::Range(first, last, step) => format!(
-                "{first}..{}:{step}",
-                last.as_ref().map(BigInt::to_string).unwrap_or_default()
-            ),
+            Self::Range(first, None, step) => format!("{}..:{}", natural(first)?, natural(step)?),
+            Self::Range(first, Some(last), step) => {
+                format!("{}..{}:{}", natural(first)?, natural(last)?, natural(step)?)
+            }
             Self::Fixed(heap) => heap.heap()?.to_string(),
         })
     }

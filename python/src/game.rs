@@ -1,22 +1,17 @@
 //! Games, and those whose options a Python function gives.
 
-use grundy::{Axis, Failure, Options, Rules};
+use grundy::{Axis, Failure, Options, Rules, binding};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
-use crate::convert::{GivenAxis, parsed, raised};
+use crate::convert::{GivenAxis, raised};
 
 #[pyclass(frozen, module = "grundy._native")]
 pub struct Game(pub grundy::Game);
 
 #[pymethods]
 impl Game {
-    #[staticmethod]
-    fn parse(py: Python, text: &str) -> PyResult<Self> {
-        py.detach(|| parsed(text)).map(Self)
-    }
-
     #[staticmethod]
     fn custom(name: &str, heaps: usize, function: Py<PyAny>) -> Self {
         Self(grundy::Game::custom(name, heaps, Function(function)))
@@ -38,6 +33,10 @@ impl Game {
 
     fn remarks(&self) -> Vec<&str> {
         self.0.remarks()
+    }
+
+    fn graphs(&self) -> Vec<binding::SavedGraph> {
+        binding::saved_graphs(&self.0)
     }
 }
 

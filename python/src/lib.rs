@@ -2,6 +2,7 @@
 
 mod convert;
 mod game;
+mod monitor;
 mod solver;
 
 use pyo3::prelude::*;
@@ -11,11 +12,9 @@ mod _native {
     use std::ffi::OsString;
 
     use grundy::binding;
-    use numpy::{IntoPyArray, PyArray1};
     use pyo3::prelude::*;
-    use pyo3::types::PyBytes;
 
-    use crate::convert::raised;
+    use crate::convert::{parsed, raised};
     #[pymodule_export]
     use crate::{game::Game, solver::Solver};
 
@@ -24,30 +23,21 @@ mod _native {
         py.detach(|| grundy::cli::run(arguments))
     }
 
+    /// The bytes of a size such as "2GB".
+    #[pyfunction]
+    fn memory_size(text: &str) -> PyResult<u64> {
+        binding::memory_size(text).map_err(raised)
+    }
+
+    /// Whether a quantity is more than arithmetic on the heaps.
+    #[pyfunction]
+    fn depends_on_play(quantity: &str) -> PyResult<bool> {
+        Ok(binding::depends_on_play(&parsed(quantity)?))
+    }
+
     /// The side of a patch, and how many rows of patches need edges.
     #[pyfunction]
     fn patches(length: u64, side: u64) -> PyResult<(u64, u64)> {
         binding::Patches::new(length, side).map(|own| (own.side, own.swept_rows)).map_err(raised)
-    }
-
-    type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
-
-    #[pyfunction]
-    fn patch<'py>(
-        py: Python<'py>,
-        length: u64,
-        side: u64,
-        place: [u64; 2],
-        left: &[u8],
-        top: &[u8],
-    ) -> PyResult<Patch<'py>> {
-        let patch = py
-            .detach(|| binding::Patches::new(length, side)?.solve(place, left, top))
-            .map_err(raised)?;
-        Ok((
-            patch.thresholds.into_pyarray(py),
-            PyBytes::new(py, &patch.right),
-            PyBytes::new(py, &patch.bottom),
-        ))
     }
 }

@@ -1,28 +1,28 @@
 //! The questions. Each runs without the GIL, and gives plain tuples.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use grundy::{BigInt, BigUint, Error, Picture, Progress, Quantity, Selection, Target, binding};
-use numpy::{PyArray1, PyArrayMethods};
+use grundy::{BigInt, BigUint, Error, Picture, Quantity, Selection, Target, binding};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::convert::{GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
 use crate::game::Game;
+use crate::monitor::Monitor;
 
 /// For one question.
-#[pyclass(frozen, module = "grundy._native")]
+#[pyclass(module = "grundy._native")]
 pub struct Solver {
     solver: grundy::Solver,
-    /// What a signal's handler or the progress function raised.
-    stop: Arc<OnceLock<PyErr>>,
+    monitor: Arc<Monitor>,
 }
 
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
 type Listed = (Vec<(Heaps, Option<BigInt>)>, u64);
+type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 type Counted = (u64, Vec<(BigInt, u64)>, u64);
 type Checked = (u64, u64, u64, Option<Heaps>, Vec<(String, BigInt)>);
 
@@ -44,23 +44,9 @@ impl Solver {
         question: impl FnOnce(&grundy::Solver) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let answer = py.detach(|| question(&self.solver));
-        self.stop.get().map_or_else(|| answer.map_err(raised), |stop| Err(stop.clone_ref(py)))
-    }
-
-    /// Takes the items of an iterator that may go on for very long.
-    fn collect<T: Send>(
-        &self,
-        py: Python,
-        mut items: impl Iterator<Item = Result<T, Error>> + Send,
-    ) -> PyResult<Vec<T>> {
-        let mut all = Vec::new();
-        loop {
-            let more: Vec<_> = self.ask(py, |_| items.by_ref().take(1 << 12).collect())?;
-            if more.is_empty() {
-                return Ok(all);
-            }
-            all.extend(more);
-            py.check_signals()?;
+        match self.monitor.stop.get() {
+            Some(stop) => Err(stop.clone_ref(py)),
+            None => answer.map_err(raised),
         }
     }
 }
@@ -93,20 +79,43 @@ impl Solver {
         if let Some(folder) = checkpoint {
             solver = solver.checkpoint(folder);
         }
-        let stop = Arc::<OnceLock<PyErr>>::default();
-        let own = stop.clone();
-        let monitor = move |now: &Progress| {
-            let told = Python::attach(|py| {
-                py.check_signals()?;
-                progress
-                    .iter()
-                    .try_for_each(|tell| tell.call1(py, (now.stage, now.fraction)).map(drop))
-            });
-            let Err(error) = told else { return ControlFlow::Continue(()) };
-            own.get_or_init(|| error);
-            ControlFlow::Break(())
-        };
-        Ok(Self { solver: solver.monitor(monitor), stop })
+        let monitor = Arc::new(Monitor::new(progress));
+        let listener = monitor.clone();
+        Ok(Self { solver: solver.monitor(move |now| listener.hear(now)), monitor })
+    }
+
+    /// Lets go of the checkpoint's folder. A traceback may keep this object for long after its question.
+    fn close(&mut self) {
+        self.solver = grundy::Solver::new();
+    }
+
+    fn game(&self, py: Python, text: &str) -> PyResult<Game> {
+        self.ask(py, |solver| solver.game(text)).map(Game)
+    }
+
+    fn restored_game(
+        &self,
+        py: Python,
+        text: &str,
+        graphs: Vec<binding::SavedGraph>,
+    ) -> PyResult<Game> {
+        self.ask(py, |solver| binding::restore_game(solver, text, &graphs)).map(Game)
+    }
+
+    /// The thresholds of one patch of a square, and its edges to the right and below.
+    fn patch<'py>(
+        &self,
+        py: Python<'py>,
+        length: u64,
+        side: u64,
+        place: [u64; 2],
+        left: &[u8],
+        top: &[u8],
+    ) -> PyResult<Patch<'py>> {
+        let patches = binding::Patches::new(length, side).map_err(raised)?;
+        let patch = self.ask(py, |solver| binding::patch(solver, &patches, place, [left, top]))?;
+        let edge = |bytes| PyBytes::new(py, bytes);
+        Ok((patch.thresholds.into_pyarray(py), edge(&patch.right), edge(&patch.bottom)))
     }
 
     fn value(
@@ -136,7 +145,8 @@ impl Solver {
         let moves = self.ask(py, |solver| {
             solver.moves(&game.0, &position, value.map_or(Target::Any, Target::Value))
         })?;
-        self.collect(py, moves.take(first).map(|option| option.map(Heaps)))
+        let moves = self.ask(py, |solver| binding::collect(solver, moves.take(first)))?;
+        Ok(moves.into_iter().map(Heaps).collect())
     }
 
     fn gaps(
@@ -146,7 +156,10 @@ impl Solver {
         heaps: Vec<GivenHeap>,
         first: usize,
     ) -> PyResult<Vec<BigUint>> {
-        self.collect(py, self.solver.gaps(&game.0, &position(&heaps)?).map_err(raised)?.take(first))
+        let position = position(&heaps)?;
+        self.ask(py, |solver| {
+            binding::collect(solver, solver.gaps(&game.0, &position)?.take(first))
+        })
     }
 
     /// The shape, and the bytes of a cell with an array of all the bytes, or else 0 with a list of the cells.
@@ -156,12 +169,14 @@ impl Solver {
         game: &Game,
         axes: Vec<GivenAxis>,
         of: &str,
+        copy_width: usize,
     ) -> PyResult<(Vec<u64>, usize, Py<PyAny>)> {
         let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
         let table =
             self.ask(py, |solver| binding::dense_table(solver, &game.0, &axes, quantity))?;
         let (shape, count) = (table.shape().to_vec(), table.shape().iter().product::<u64>());
-        let Some(array) = self.ask(py, |solver| binding::Array::new(solver, &table))? else {
+        let Some(array) = self.ask(py, |solver| binding::Array::new(solver, &table, copy_width))?
+        else {
             let cells = (0..count).map(|mut number| {
                 let mut index = shape.clone();
                 index
@@ -170,7 +185,8 @@ impl Solver {
                     .for_each(|own| (*own, number) = (number % *own, number / *own));
                 Ok(table.get(&index))
             });
-            let cells = self.collect(py, cells)?.into_pyobject(py)?;
+            let cells =
+                self.ask(py, |solver| binding::collect(solver, cells))?.into_pyobject(py)?;
             return Ok((shape, 0, cells.into_any().unbind()));
         };
         // NumPy owns the memory from the start, and the cells are written straight into it.
@@ -231,12 +247,11 @@ impl Solver {
         of: Option<&str>,
         first: Option<u64>,
     ) -> PyResult<Listed> {
-        let (selection, quantity, mut all) =
-            (selection(game, &axes, Some(condition))?, of.map(parsed).transpose()?, Vec::new());
-        let skipped = self.ask(py, |solver| {
-            solver.list(&selection, quantity, first, |own, cell| all.push((Heaps(own), cell)))
-        })?;
-        Ok((all, skipped))
+        let selection = selection(game, &axes, Some(condition))?;
+        let quantity = of.map(parsed).transpose()?;
+        let (listed, skipped) =
+            self.ask(py, |solver| binding::list(solver, &selection, quantity.as_ref(), first))?;
+        Ok((listed.into_iter().map(|(position, cell)| (Heaps(position), cell)).collect(), skipped))
     }
 
     fn count(

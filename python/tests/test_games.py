@@ -1,10 +1,8 @@
 import functools
 import itertools
 import pickle
-import signal
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 
 import grundy
@@ -120,15 +118,6 @@ def test_too_large_carries_the_estimate():
     assert caught.value.seconds > 86400
 
 
-def test_games_and_results_pickle():
-    games = [aux, nim | half, grundy.game("kayles").then(half + nim)]
-    for game, heaps in zip(games, [(1, 5, 6), (2, 9), (4, 7, 1)], strict=True):
-        assert pickle.loads(pickle.dumps(game)).value(*heaps) == game.value(*heaps)
-    results = [aux, aux.period(1, 5, ...), nim.check(range(3), claim="a"), nim.summary(3), nim.plot(range(3))]
-    assert pickle.loads(pickle.dumps(results)) == results
-    assert half != grundy.rule(lambda n: [])
-
-
 def test_plots_show_inline_and_save(tmp_path):
     plot = aux.plot(1, range(32), range(32))
     assert plot._repr_png_().startswith(b"\x89PNG") and plot._repr_html_() is None
@@ -151,17 +140,6 @@ def test_progress_is_heard_and_can_stop_the_work(tmp_path):
     with pytest.raises(TimeoutError):
         aux.summary(range(3), range(99), range(10**9), progress=listen, checkpoint=tmp_path)
     assert heard == ["sweeping"] and len(list(tmp_path.glob("*.frontier"))) == 1
-
-
-def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c():
-    script = """
-        import grundy, os, signal, threading
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-        grundy.aux.summary(range(3), range(99), range(10**11))
-    """
-    run = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], capture_output=True, timeout=120)
-    assert run.returncode == -signal.SIGINT and b"KeyboardInterrupt" in run.stderr
 
 
 def test_the_command_is_the_program():

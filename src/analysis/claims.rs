@@ -116,10 +116,14 @@ impl Solver {
             Asker::new(self, &alone, Inquiry::new(session, false)),
             &Held { level, tables: Vec::new() },
         );
+        let watch = &session.context.budget.watch;
         let mut value = |part: &Expression| {
-            let value =
-                Evaluator { frame, level, lookup }
-                    .exactly(part, index, &sizes, &mut |asked| asker.answer(asked))?;
+            let value = Evaluator { frame, level, lookup, watch }.exactly(
+                part,
+                index,
+                &sizes,
+                &mut |asked| asker.answer(asked),
+            )?;
             value.ok_or_else(|| Error::bad_input("a part of the claim asks about a negative heap"))
         };
         let mut parts = Vec::new();

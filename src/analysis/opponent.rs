@@ -32,8 +32,10 @@ impl Solver {
         if let Some(winning) = self.moves(game, position, Target::WINNING)?.next() {
             return winning.map(|own| Some(Choice::Winning(own)));
         }
-        match self.longest_defence(game, position) {
-            Err(error) if [ErrorKind::TooLarge, ErrorKind::Cancelled].contains(&error.kind()) => {}
+        let deadline = Instant::now() + PATIENCE;
+        match self.longest_defence(game, position, deadline) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {}
+            Err(error) if error.kind() == ErrorKind::Cancelled && Instant::now() >= deadline => {}
             found => return Ok(found?.map(Choice::Longest)),
         }
         // One token off the largest heap that allows it.
@@ -58,10 +60,17 @@ impl Solver {
     }
 
     /// The option of greatest remoteness.
-    fn longest_defence(&self, game: &Game, position: &Position) -> Result<Option<Position>> {
-        let end = Instant::now() + PATIENCE;
-        let solver = self.clone().monitor(move |_| {
-            if Instant::now() < end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    fn longest_defence(
+        &self,
+        game: &Game,
+        position: &Position,
+        deadline: Instant,
+    ) -> Result<Option<Position>> {
+        let monitor = self.monitor.clone();
+        let solver = self.clone().monitor(move |progress| match &monitor {
+            _ if Instant::now() >= deadline => ControlFlow::Break(()),
+            Some(monitor) => monitor(progress),
+            None => ControlFlow::Continue(()),
         });
         let (setting, mut session, mut best) =
             (Setting::new(game, position.heaps())?, solver.session()?, None);

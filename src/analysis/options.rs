@@ -140,14 +140,14 @@ pub fn for_each_option_within(
         let frame = Frame::untitled(shape.clone(), &axes, Quantity::Value)?;
         session.admit_pass(&frame, 1e-8)?;
         let table = session.table(frame)?;
-        let windows = Windows::new(table.frame.indices(), 1 << 16);
+        let windows = Windows::new(table.frame.indices(), table.cells_per_window(1 << 16));
         for number in 0..windows.count() {
             session
                 .context
                 .report("scanning options", Some(number as f64 / windows.count() as f64))?;
             let window = windows.get(number);
             for (place, value) in table
-                .cells(&window)
+                .cells(&session.context.budget.watch, &window)?
                 .into_iter()
                 .enumerate()
                 .filter(|(_, value)| values.contains(value))

@@ -132,7 +132,7 @@ impl Solver {
                     empty.insert(self.tabulate(&session, frame(terms)?)?)
                 }
             };
-            let (found, searched) = observe(table, &index, open)?;
+            let (found, searched) = observe(&session, table, &index, open)?;
             periodicities.push(observation(position, found, [&sizes[open], step], searched));
         }
         Ok(periodicities)
@@ -166,12 +166,19 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
 }
 
 /// The period that a row shows, and its length. `index` is the row's place in the table's other dimensions.
-fn observe(table: &Table, index: &[u64], open: usize) -> Result<(Option<Period>, u64)> {
+fn observe(
+    session: &Session,
+    table: &Table,
+    index: &[u64],
+    open: usize,
+) -> Result<(Option<Period>, u64)> {
     let dimension = table.frame.dimensions.partition_point(|&heap| heap < open);
     let searched = table.shape()[dimension];
     let mut row = Region::at(index);
     row.0.insert(dimension, 0..searched);
-    let entries = table.entries(&row);
+    session.admit(Cost { seconds: 0.0, bytes: searched as f64 * table.bytes_per_cell() as f64 })?;
+    let watch = &session.context.budget.watch;
+    let entries = table.entries(watch, &row)?;
     // A formula that looks back has no value at the start.
     let first = entries.marks.iter().take_while(|&&mark| mark == Mark::Skipped).count();
     let count = entries.len() - first;
@@ -181,8 +188,8 @@ fn observe(table: &Table, index: &[u64], open: usize) -> Result<(Option<Period>,
         ));
     }
     let found = match entries.large.is_empty() {
-        true => observed_period(count, |n| i128::from(entries.numbers[first + n])),
-        false => observed_period(count, |n| entries.get(first + n).unwrap_or_default()),
+        true => observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?,
+        false => observed_period(watch, count, |n| entries.number(first + n))?,
     };
     Ok((found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen }), count as u64))
 }

@@ -108,7 +108,8 @@ impl<'a> Prover<'a> {
             }
             (None, Some(first)) if first <= values.len() / 2 => {
                 let count = values.len() - first;
-                Sought::Observed(observed_period(count, |n| term(first + n)), count as u64)
+                let watch = &self.inquiry.session.context.budget.watch;
+                Sought::Observed(observed_period(watch, count, |n| term(first + n))?, count as u64)
             }
             (None, _) => Sought::Nothing,
         })

@@ -1,5 +1,6 @@
 //! A pass over a frame's cells: on all cores where tables answer every question, and else on this one.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use num_bigint::BigInt;
@@ -12,7 +13,9 @@ use crate::expression::{Expression, Question};
 use crate::game::Quantity;
 use crate::game::rulesets::Ruleset;
 use crate::solve::{Inquiry, Leeway, Session, Solver, cost_by_cell};
-use crate::table::{Entries, Evaluator, Frame, Held, Unanswered, Windows, no_fallback};
+use crate::table::{
+    BYTES_PER_WINDOW, Entries, Evaluator, Frame, Held, Reading, Unanswered, Windows,
+};
 
 pub struct Scan<'a> {
     solver: &'a Solver,
@@ -80,7 +83,8 @@ impl<'a> Scan<'a> {
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { frame: self.frame, level: self.held.level, lookup: &self.held }
+        let watch = &self.session.context.budget.watch;
+        Evaluator { frame: self.frame, level: self.held.level, lookup: &self.held, watch }
     }
 
     /// Runs `work` on each window, and then `consume` on this thread and in order, until that says no more.
@@ -90,35 +94,84 @@ impl<'a> Scan<'a> {
         work: impl Fn(&Region, &Entries) -> T + Sync,
         mut consume: impl FnMut(T) -> Result<bool>,
     ) -> Result<()> {
-        let (evaluator, context) = (self.evaluator(), &self.session.context);
-        let windows =
-            Windows::new(self.frame.indices(), if self.is_complete { 1 << 15 } else { 1 << 6 });
-        if !self.is_complete {
-            let mut asker = Asker::new(self.solver, self.frame, Inquiry::new(self.session, false));
-            let mut entries = Entries::default();
-            for number in 0..windows.count() {
-                context.report("scanning", Some(number as f64 / windows.count() as f64))?;
-                let window = windows.get(number);
-                let read = evaluator.read(&window, &mut |asked| asker.answer(asked), &mut entries);
-                if !consume(work(&window, &entries))? {
-                    break;
-                }
-                read?;
-            }
-            return Ok(());
-        }
         let mut is_over = false;
-        let produce = |number, (entries, made, fault): &mut (Entries, T, Option<Error>)| {
-            let window = windows.get(number);
-            *fault = evaluator.read(&window, &mut no_fallback, entries).err();
-            *made = work(&window, entries);
+        let mut consume = |made| {
+            is_over = !consume(made)?;
+            if is_over { Err(Error::cancelled()) } else { Ok(()) }
         };
-        let passed = context.in_order("scanning", windows.count(), produce, |(_, made, fault)| {
-            is_over = !consume(std::mem::take(made))?;
-            fault.take().or(is_over.then(Error::cancelled)).map_or(Ok(()), Err)
-        });
+        let wanted_cells = if self.is_complete { 1 << 15 } else { 1 << 6 };
+        // The work may spell out each position.
+        let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position()).clamp(1, wanted_cells);
+        let windows = Windows::new(self.frame.indices(), cells);
+        let passed = match self.is_complete {
+            true => self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume),
+            false => self.pass_on_this_thread(&windows, &work, &mut consume),
+        };
         if is_over { Ok(()) } else { passed }
     }
+
+    fn pass_on_this_thread<T>(
+        &self,
+        windows: &Windows,
+        work: &impl Fn(&Region, &Entries) -> T,
+        consume: &mut dyn FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let mut asker = Asker::new(self.solver, self.frame, Inquiry::new(self.session, false));
+        let mut entries = Entries::default();
+        (0..windows.count()).try_for_each(|number| {
+            self.session
+                .context
+                .report("scanning", Some(number as f64 / windows.count() as f64))?;
+            let window = windows.get(number);
+            let read =
+                self.evaluator().read(&window, &mut |asked| asker.answer(asked), &mut entries);
+            consume(work(&window, &entries)).and(read)
+        })
+    }
+
+    /// `share` is where these windows lie in the whole scan, for its progress.
+    fn pass_on_all_threads<T: Default + Send>(
+        &self,
+        windows: &Windows,
+        share: Range<f64>,
+        work: &(impl Fn(&Region, &Entries) -> T + Sync),
+        consume: &mut dyn FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let evaluator = self.evaluator();
+        let produce = |number, slot: &mut Slot<T>| {
+            let window = windows.get(number);
+            match evaluator.try_read(&window, &mut slot.entries) {
+                Ok(reading) => slot.reading = reading,
+                Err(fault) => slot.fault = Some(fault),
+            }
+            slot.made = work(&window, &slot.entries);
+            Ok(())
+        };
+        let fraction_before = |number: u64| {
+            share.start + (share.end - share.start) * number as f64 / windows.count() as f64
+        };
+        let context = &self.session.context;
+        context.report("scanning", Some(share.start))?;
+        context.in_turn(windows.count(), produce, |number, slot| {
+            let share = fraction_before(number)..fraction_before(number + 1);
+            if std::mem::take(&mut slot.reading) == Reading::TooBulky {
+                let parts = Windows::parts_of(&windows.get(number));
+                return self.pass_on_all_threads(&parts, share, work, consume);
+            }
+            consume(std::mem::take(&mut slot.made))?;
+            slot.fault.take().map_or_else(|| context.report("scanning", Some(share.end)), Err)
+        })
+    }
+}
+
+/// What a thread makes of one window.
+#[derive(Default)]
+struct Slot<T> {
+    entries: Entries,
+    reading: Reading,
+    /// From the cells before any fault.
+    made: T,
+    fault: Option<Error>,
 }
 
 impl Solver {

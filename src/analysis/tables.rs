@@ -24,7 +24,8 @@ impl Solver {
         let (frame, level) = (Frame::new(game, &axes, quantity)?, session.context.level);
         let (mut asker, lookup) =
             (Asker::new(self, &frame, inquiry), &Held { level, tables: Vec::new() });
-        let value = Evaluator { frame: &frame, level, lookup }
+        let watch = &session.context.budget.watch;
+        let value = Evaluator { frame: &frame, level, lookup, watch }
             .cell(&[], &mut |asked| asker.answer(asked))?;
         let value = value.map_err(|_| {
             Error::bad_input(format!(

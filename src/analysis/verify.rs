@@ -58,6 +58,7 @@ fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<V
             for number in number * side..(number + 1) * side {
                 sample.try_all(&sample.positions.position_at(number), own);
             }
+            Ok(())
         };
         session.context.in_order(
             "verifying",
@@ -103,6 +104,7 @@ fn try_closed_form(
         (None, 2.0)
     };
     let plain = method.into_iter().fold(plain.clone().misere(form.misere), Solver::method);
+    let watch = &plain.budget().watch;
     for &(text, heaps) in form.samples {
         let (game, side): (Game, _) = (
             text.parse()?,
@@ -110,7 +112,8 @@ fn try_closed_form(
         );
         let table = plain.table(&game, &vec![Axis::from(0..side); heaps], form.quantity.clone())?;
         let (shape, positions) = (game.shape(heaps)?.normal(&|_| false), table.frame.indices());
-        for (number, value) in (0..).zip(table.cells(&positions)) {
+        for (number, value) in (0..).zip(table.cells(watch, &positions)?) {
+            watch.pulse_at(number)?;
             let position = positions.position_at(number);
             let sizes: Vec<_> = position.iter().map(|&size| size.into()).collect();
             if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::new(false)) {
@@ -137,9 +140,8 @@ fn try_selective_period(
         let length = 4 * rows.iter().map(|row| row.searched).max().unwrap_or(0).max(1);
         let table =
             plain.table(&game, &[nim_heaps.clone(), Axis::from(0..length)], Quantity::Value)?;
-        for ((a, row), values) in
-            (0..).zip(rows).zip(table.cells(&table.frame.indices()).chunks(length as usize))
-        {
+        let cells = table.cells(&plain.budget().watch, &table.frame.indices())?;
+        for ((a, row), values) in (0..).zip(rows).zip(cells.chunks(length as usize)) {
             let holds = |found: Period| {
                 let (values, period) =
                     (values.get(found.preperiod.to_usize()?..)?, found.period.to_usize()?);
@@ -171,7 +173,13 @@ impl Sample {
         let table =
             plain.table(&game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
         let mut values = vec![0; table.frame.indices().cells() as usize];
-        table.read(&table.frame.indices().0, &mut values)?;
+        // A slice at a time, so that the monitor is heard.
+        let mut slice = table.frame.indices();
+        for (size, cells) in (0..).zip(values.chunks_mut(side.pow(nim_heaps as u32) as usize)) {
+            session.context.report("verifying", None)?;
+            slice.0[0] = size..size + 1;
+            table.read(&slice.0, cells)?;
+        }
         Ok(Self {
             positions: Region::from_sides(&vec![side; nim_heaps]),
             side: side as usize,

@@ -1,13 +1,14 @@
 //! A job's two files. The *frontier* is replaced whole, and the *output* only grows. A frontier vouches for
 //! the start of the output, so whenever a save is cut off, the one before it stands.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
 
 use super::codec::{Reader, Writer};
+use crate::staged::StagedFile;
 
 const MAGIC: &[u8] = b"grundy checkpoint\n";
 const VERSION: u64 = 1;
@@ -53,8 +54,11 @@ impl Write for Tail {
         if let Some(file) = &mut self.file {
             return file.write(bytes);
         }
-        let file = OpenOptions::new().append(true).create(true).open(&self.path)?;
+        // Windows does not let a file that is open for appending be cut.
+        let mut file =
+            OpenOptions::new().write(true).create(true).truncate(false).open(&self.path)?;
         file.set_len(self.start)?;
+        file.seek(SeekFrom::Start(self.start))?;
         self.file.insert(file).write(bytes)
     }
 
@@ -130,12 +134,16 @@ pub fn save(
     extent: Extent,
     write: impl FnOnce(&mut Writer, &mut Writer),
 ) -> io::Result<(u64, Extent)> {
-    let buffered = |ending, extent: Extent| {
-        let out = Tail { path: path.with_extension(ending), start: extent.length, file: None };
-        BufWriter::with_capacity(1 << 18, Measured { out, extent })
-    };
-    let (mut staged, mut tail) = (buffered("part", Extent::default()), buffered("output", extent));
-    let (mut frontier, mut output) = (Writer::new(&mut staged), Writer::new(&mut tail));
+    const BUFFER_BYTES: usize = 1 << 18;
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(true);
+    let part = StagedFile::open(&path.with_extension("part"), &options)?;
+    let staged = Measured { out: &part.file, extent: Extent::default() };
+    let mut staged = BufWriter::with_capacity(BUFFER_BYTES, staged);
+    let tail = Tail { path: path.with_extension("output"), start: extent.length, file: None };
+    let mut tail = BufWriter::with_capacity(BUFFER_BYTES, Measured { out: tail, extent });
+    let mut frontier = Writer::new(&mut staged);
+    let mut output = Writer::new(&mut tail);
     frontier.bytes(MAGIC);
     frontier.number(VERSION);
     frontier.number(job.len() as u64);
@@ -147,7 +155,7 @@ pub fn save(
     frontier.number(extent.checksum.into());
     frontier.finish()?;
     staged.write_all(&u64::from(staged.get_ref().extent.checksum).to_le_bytes())?;
-    staged.flush()?;
-    fs::rename(path.with_extension("part"), path)?;
-    Ok((staged.get_ref().extent.length, extent))
+    let length = staged.into_inner()?.extent.length;
+    part.commit(path)?;
+    Ok((length, extent))
 }

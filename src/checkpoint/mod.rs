@@ -1,17 +1,20 @@
 //! Saving a long job now and then, and carrying on from there.
 
+mod activity;
 mod codec;
 mod files;
 
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
+use self::activity::Activity;
 pub use self::codec::{Reader, Writer, malformed};
 use self::files::{Extent, Saved};
 use crate::error::{Error, Result};
+use crate::watch::lock;
 
 /// The most of a job's time that goes into saving it.
 const SHARE: f64 = 0.035;
@@ -22,8 +25,9 @@ const SECONDS_PER_BYTE: f64 = 2e-9;
 /// A folder of checkpoints, one for each job of a question.
 pub struct Checkpoints {
     folder: PathBuf,
-    /// Set by the first job. It keeps other processes out, where the system can.
-    lock: OnceLock<Option<File>>,
+    /// Set by the first job. It keeps other processes out.
+    lock: OnceLock<File>,
+    activity: Arc<Mutex<Activity>>,
     /// Saves at every chance, and cancels a job after this many saves.
     #[cfg(test)]
     pub saves_before_stop: Option<u32>,
@@ -48,6 +52,7 @@ impl Checkpoints {
         Self {
             folder,
             lock: OnceLock::new(),
+            activity: Arc::default(),
             #[cfg(test)]
             saves_before_stop: None,
         }
@@ -58,20 +63,27 @@ impl Checkpoints {
         self.lock.get().is_some()
     }
 
+    /// Whether work has been going on for a while that no journal saves.
+    pub fn is_idle_for_long(&self) -> bool {
+        lock(&self.activity).is_idle_for_long()
+    }
+
     /// `job` says all that its results depend on.
     pub fn journal(&self, job: String) -> Result<Journal> {
         let path = self.folder.join(format!("{:08x}.frontier", crc32fast::hash(job.as_bytes())));
         let is_first = self.lock.get().is_none();
         if is_first {
-            let lock = self.claim(&path, &job)?;
-            self.lock.get_or_init(|| lock);
+            let claimed = self.claim(&path, &job)?;
+            self.lock.get_or_init(|| claimed);
         }
         let saved = match files::open(&path) {
             Ok(saved) if saved.job != job => return Err(of_another_job(&path, &job, &saved.job)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened.map_err(|error| unusable(&path, error))?),
         };
+        lock(&self.activity).open_journal();
         Ok(Journal {
+            activity: self.activity.clone(),
             // The first job's file is what marks the folder as this question's.
             is_overdue: is_first && saved.is_none(),
             extent: saved.as_ref().map(|saved| saved.extent).unwrap_or_default(),
@@ -88,12 +100,13 @@ impl Checkpoints {
     }
 
     /// The folder must have no checkpoint, or one of the first job.
-    fn claim(&self, path: &Path, job: &str) -> Result<Option<File>> {
+    fn claim(&self, path: &Path, job: &str) -> Result<File> {
         let failed =
             |error| Error::io(format!("keep checkpoints in `{}`", self.folder.display()), error);
         fs::create_dir_all(&self.folder).map_err(failed)?;
-        let lock = File::open(&self.folder).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+        let lock = self.file_to_lock().map_err(failed)?;
+        // Some network file systems have no locks, which is no reason to save nothing.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(failed(io::Error::new(
                 io::ErrorKind::ResourceBusy,
                 "another run is using it",
@@ -108,10 +121,16 @@ impl Checkpoints {
             _ => Ok(lock),
         }
     }
+
+    /// Only on Unix can a folder itself be opened and locked.
+    fn file_to_lock(&self) -> io::Result<File> {
+        if cfg!(unix) { File::open(&self.folder) } else { File::create(self.folder.join("lock")) }
+    }
 }
 
 /// The checkpoint of one job.
 pub struct Journal {
+    activity: Arc<Mutex<Activity>>,
     path: PathBuf,
     job: String,
     saved: Option<Saved>,
@@ -124,6 +143,12 @@ pub struct Journal {
     seconds_per_byte: f64,
     #[cfg(test)]
     saves_before_stop: Option<u32>,
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        lock(&self.activity).close_journal(self.start.elapsed());
+    }
 }
 
 impl Journal {

@@ -4,11 +4,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::Program;
-use super::interrupt::Interrupt;
 use crate::error::{Error, Result};
+use crate::staged::StagedFile;
 use crate::words;
 
 /// A destination whose failures name it.
@@ -31,8 +29,10 @@ impl<'a> Output<'a> {
     /// No path, or `-`, is standard output.
     pub fn open(program: &'a Program, path: Option<&'a Path>) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
-        let destination =
-            Destination::open(path, &program.interrupt).map_err(|error| failed(path, error))?;
+        if path.is_some() {
+            program.start_sentry()?;
+        }
+        let destination = Destination::open(path).map_err(|error| failed(path, error))?;
         Ok(Self { program, path, destination })
     }
 
@@ -68,7 +68,8 @@ impl<'a> Output<'a> {
     }
 
     pub fn commit(self) -> Result<()> {
-        self.destination.commit(&self.program.interrupt).map_err(|error| failed(self.path, error))
+        self.program.die_if_signalled();
+        self.destination.commit().map_err(|error| failed(self.path, error))
     }
 }
 
@@ -77,11 +78,11 @@ enum Destination {
     /// A pipe, a device, or a file that the caller holds open.
     Direct(File),
     /// A file beside the target, which takes the target's place once it is complete.
-    Staged(NamedTempFile, PathBuf),
+    Staged(StagedFile, PathBuf),
 }
 
 impl Destination {
-    fn open(path: Option<&Path>, interrupt: &Interrupt) -> io::Result<Self> {
+    fn open(path: Option<&Path>) -> io::Result<Self> {
         let Some(path) = path else { return Ok(Self::StandardOutput(io::stdout())) };
         let old = match fs::metadata(path) {
             Ok(old) => Some(old),
@@ -100,15 +101,17 @@ impl Destination {
         let target = target.filter(|_| !names_folder).ok_or(io::ErrorKind::NotFound)?;
         // Checked here, or the error would name the staged file.
         fs::metadata(folder(&target))?;
-        interrupt.catch()?;
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let create =
+            |path: &Path| StagedFile::open(path, OpenOptions::new().write(true).create_new(true));
         let staged = tempfile::Builder::new()
             .prefix(".grundy-")
             .suffix(".part")
-            .make_in(folder(&target), create)?;
+            .disable_cleanup(true)
+            .make_in(folder(&target), create)?
+            .into_file();
         if let Some(old) = old {
             // Some file systems have no permissions to set, which is no reason to lose the table.
-            let _ = staged.as_file().set_permissions(old.permissions());
+            let _ = staged.file.set_permissions(old.permissions());
         }
         Ok(Self::Staged(staged, target))
     }
@@ -117,8 +120,7 @@ impl Destination {
     fn free_space(&self) -> Option<u64> {
         #[cfg(unix)]
         if let Self::Staged(staged, _) = self {
-            let disk =
-                rustix::fs::fstatvfs(staged.as_file()).ok().filter(|disk| disk.f_blocks > 0)?;
+            let disk = rustix::fs::fstatvfs(&staged.file).ok().filter(|disk| disk.f_blocks > 0)?;
             return disk.f_bfree.checked_mul(disk.f_frsize);
         }
         None
@@ -128,20 +130,16 @@ impl Destination {
         match self {
             Self::StandardOutput(out) => out,
             Self::Direct(file) => file,
-            Self::Staged(staged, _) => staged.as_file_mut(),
+            Self::Staged(staged, _) => &mut staged.file,
         }
     }
 
-    fn commit(mut self, interrupt: &Interrupt) -> io::Result<()> {
+    fn commit(mut self) -> io::Result<()> {
         self.writer().flush()?;
-        if let Self::Staged(staged, target) = self {
-            // A full disk may only show now, and a crash must not leave the name without the bytes.
-            staged.as_file().sync_all()?;
-            if interrupt.status().is_none() {
-                staged.persist(target)?;
-            }
+        match self {
+            Self::Staged(staged, target) => staged.commit(&target),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 

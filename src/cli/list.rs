@@ -133,8 +133,13 @@ fn positions(
     };
     let (mut sequence, mut count, mut values) =
         (Sequence::new(style, BigInt::ONE), 0, String::new());
+    let budget = program.solver.budget();
+    let mut values_charge = budget.charge();
     let skipped =
         program.solver.list_as(selection, quantity.as_ref(), arguments.first, render, |batch| {
+            // In JSON the values follow all the positions, so they wait in memory.
+            let cells = batch.iter().filter_map(|(_, cell)| cell.as_ref());
+            values_charge.reserve_text(&mut values, cells.map(|cell| 1 + cell.len()).sum())?;
             output.write(|out| {
                 out.write_all(std::mem::take(&mut start).as_bytes())?;
                 batch.into_iter().try_for_each(|(text, cell)| {
@@ -153,11 +158,11 @@ fn positions(
         out.write_all(start.as_bytes())?;
         match format {
             Format::Json => {
-                let values = quantity
-                    .as_ref()
-                    .map(|_| format!(r#""values":[{values}],"#))
-                    .unwrap_or_default();
-                writeln!(out, r#"],{values}"count":{count},"skipped":{skipped}}}"#)
+                write!(out, "],")?;
+                if quantity.is_some() {
+                    write!(out, r#""values":[{values}],"#)?;
+                }
+                writeln!(out, r#""count":{count},"skipped":{skipped}}}"#)
             }
             Format::Latex => out.write_all(latex::END.as_bytes()),
             _ => sequence.finish(out),

@@ -4,7 +4,6 @@ mod arguments;
 mod check;
 mod destination;
 mod games;
-mod interrupt;
 mod list;
 mod options;
 mod period;
@@ -12,21 +11,26 @@ mod play;
 mod plot;
 mod positions;
 mod progress;
+mod sentry;
 mod survey;
 mod table;
 mod theorems;
 
+use std::cell::OnceCell;
 use std::error::Error as _;
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::Once;
 
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind as UsageKind};
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
-use self::interrupt::Interrupt;
 use self::options::Shared;
+pub(crate) use self::options::size as memory_size;
 use self::progress::ProgressBar;
+use self::sentry::Sentry;
 use crate::analysis::Selection;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -41,40 +45,36 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         Ok(arguments) => arguments,
         Err(error) => return usage_status(&error),
     };
-    let (bar, interrupt) = (ProgressBar::new(shared.quiet), Interrupt::default());
-    let solver = shared.solver().monitor({
-        let (bar, interrupt) = (bar.clone(), interrupt.clone());
-        move |progress| {
-            bar.show(progress);
-            interrupt.check()
-        }
-    });
-    let program = Program { solver, shared, bar, interrupt };
-    let is_yes = match &command {
-        Command::Value(arguments) => positions::value(&program, arguments).map(|()| true),
-        Command::Moves(arguments) => positions::moves(&program, arguments).map(|()| true),
-        Command::Gaps(arguments) => positions::gaps(&program, arguments).map(|()| true),
-        Command::Table(arguments) => table::run(&program, arguments).map(|()| true),
-        Command::List(arguments) => list::run(&program, arguments).map(|()| true),
-        Command::Check(arguments) => check::run(&program, arguments),
-        Command::Plot(arguments) => plot::run(&program, arguments).map(|()| true),
-        Command::Play(arguments) => play::run(&program, arguments).map(|()| true),
+    let program = Program::new(shared);
+    let is_yes = program.set_up().and_then(|()| answer(&program, &command));
+    program.die_if_signalled();
+    program.bar.clear();
+    let checkpoints = program.solver.checkpoints.as_ref();
+    if is_yes.is_ok() && checkpoints.is_some_and(|checkpoints| !checkpoints.is_used()) {
+        program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
+    }
+    is_yes.map_or_else(|error| error_status(&error), |is_yes| u8::from(!is_yes))
+}
+
+/// Runs a command, and says whether its answer is yes.
+fn answer(program: &Program, command: &Command) -> Result<bool> {
+    match command {
+        Command::Value(arguments) => positions::value(program, arguments).map(|()| true),
+        Command::Moves(arguments) => positions::moves(program, arguments).map(|()| true),
+        Command::Gaps(arguments) => positions::gaps(program, arguments).map(|()| true),
+        Command::Table(arguments) => table::run(program, arguments).map(|()| true),
+        Command::List(arguments) => list::run(program, arguments).map(|()| true),
+        Command::Check(arguments) => check::run(program, arguments),
+        Command::Plot(arguments) => plot::run(program, arguments).map(|()| true),
+        Command::Play(arguments) => play::run(program, arguments).map(|()| true),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "grundy", &mut script);
             program.print(|out| out.write_all(&script)).map(|()| true)
         }
-        Command::Period(arguments) => period::run(&program, arguments),
-        Command::Theorems(arguments) => theorems::run(&program, arguments),
-        Command::Games => games::run(&program).map(|()| true),
-    };
-    program.bar.clear();
-    if is_yes.is_ok() && program.solver.checkpoints.as_ref().is_some_and(|own| !own.is_used()) {
-        program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
-    }
-    match program.interrupt.status() {
-        Some(status) => status,
-        None => is_yes.map_or_else(|error| error_status(&error), |is_yes| u8::from(!is_yes)),
+        Command::Period(arguments) => period::run(program, arguments),
+        Command::Theorems(arguments) => theorems::run(program, arguments),
+        Command::Games => games::run(program).map(|()| true),
     }
 }
 
@@ -83,10 +83,52 @@ struct Program {
     solver: Solver,
     shared: Shared,
     bar: ProgressBar,
-    interrupt: Interrupt,
+    sentry: OnceCell<Sentry>,
 }
 
 impl Program {
+    fn new(shared: Shared) -> Self {
+        let bar = ProgressBar::new(shared.quiet);
+        let shown = bar.clone();
+        let unsaved_remark = Once::new();
+        // This remark is given even with `--quiet`, since the user counts on what was asked for.
+        let solver = shared.solver().monitor(move |progress| {
+            if progress.is_unsaved {
+                unsaved_remark.call_once(|| {
+                    shown.clear();
+                    complain(&progress.unsaved_remark());
+                });
+            }
+            shown.show(progress);
+            ControlFlow::Continue(())
+        });
+        Self { solver, shared, bar, sentry: OnceCell::new() }
+    }
+
+    fn set_up(&self) -> Result<()> {
+        sentry::survive_file_size_limit().map_err(|error| Error::io("catch signals", error))?;
+        if self.shared.memory.is_some() || self.solver.checkpoints.is_some() {
+            self.start_sentry()?;
+        }
+        Ok(())
+    }
+
+    /// To be called before any file is staged.
+    fn start_sentry(&self) -> Result<()> {
+        if self.sentry.get().is_none() {
+            let sentry = Sentry::start(self.shared.memory);
+            let sentry = sentry.map_err(|error| Error::io("catch signals", error))?;
+            self.sentry.get_or_init(|| sentry);
+        }
+        Ok(())
+    }
+
+    fn die_if_signalled(&self) {
+        if let Some(sentry) = self.sentry.get() {
+            sentry.die_if_signalled();
+        }
+    }
+
     /// Lends standard output to `print`, with the progress bar out of the way.
     fn print<T>(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         self.bar.clear();
@@ -147,9 +189,26 @@ fn usage_status(error: &clap::Error) -> u8 {
             "a number here cannot be negative, but one starts with `{word}`"
         )));
     }
+    // The parser would suggest whichever option of this command is spelt most like it.
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
+        && error.kind() == UsageKind::UnknownArgument
+        && let commands @ [_, ..] = &commands_with_option(word)[..]
+    {
+        let commands = commands.join(", ");
+        let message = format!("this command has no option `{word}`, which is for {commands}");
+        return error_status(&Error::bad_input(message));
+    }
     let _ = error.print();
     let too_large =
         error.source().and_then(|source| source.downcast_ref::<Error>()).map(Error::kind)
             == Some(ErrorKind::TooLarge);
     if too_large { 3 } else { 2 * u8::from(error.use_stderr()) }
+}
+
+fn commands_with_option(word: &str) -> Vec<String> {
+    let is_it =
+        |option: &clap::Arg| option.get_long().is_some_and(|long| word == format!("--{long}"));
+    let program = Arguments::command();
+    let commands = program.get_subcommands().filter(|command| command.get_arguments().any(is_it));
+    commands.map(|command| format!("`{}`", command.get_name())).collect()
 }

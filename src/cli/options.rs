@@ -155,7 +155,7 @@ fn vectors(text: &str) -> Result<Vectors> {
     choose("vector level", text, &Vectors::NAMED).map_err(Error::bad_input)
 }
 
-fn size(text: &str) -> Result<u64> {
+pub fn size(text: &str) -> Result<u64> {
     let bytes = parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0);
     bytes.ok_or_else(|| Error::bad_input("expected a size above 0, such as 400MB, 1.5GB or 2GiB"))
 }

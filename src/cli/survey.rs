@@ -9,7 +9,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use itertools::Itertools;
 
 use super::Program;
-use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Extent;
 use crate::syntax::{game_text, read_game, with_number};
@@ -42,7 +41,7 @@ pub fn members(program: &Program, typed: &str, families: &[String]) -> Result<Ve
     if families.is_empty() {
         return Ok(vec![Member { numbers: Vec::new(), game: program.game(typed)? }]);
     }
-    let budget = Budget::new(program.shared.memory);
+    let budget = program.solver.budget();
     let (text, mut count, mut choices) = (game_text(typed, &budget)?, 1.0, Vec::new());
     for family in families {
         let axis: Axis = family.parse()?;
@@ -76,7 +75,11 @@ pub fn members(program: &Program, typed: &str, families: &[String]) -> Result<Ve
         let game = read_game(&text, &budget).map_err(|error| Member::in_error(&numbers, error))?;
         Ok(Member { numbers, game })
     };
-    choices.into_iter().multi_cartesian_product().map(member).collect()
+    let members: Vec<_> =
+        choices.into_iter().multi_cartesian_product().map(member).collect::<Result<_>>()?;
+    let remarks = members.iter().flat_map(|member| member.game.remarks());
+    remarks.unique().for_each(|remark| program.remark(remark));
+    Ok(members)
 }
 
 /// Solves the members on all cores, each with an equal share of the memory, and delivers the results in order as they come.
@@ -99,9 +102,8 @@ pub fn run<T: Send>(
     };
     let (threads, is_over) =
         (members.len().min(pool.current_num_threads()), Arc::new(AtomicBool::new(false)));
-    let share =
-        session.context.budget.exceeded_by(f64::INFINITY).unwrap_or(f64::MAX) / threads as f64;
-    let solver = program.solver.clone().threads(NonZeroUsize::MIN).memory(share as u64).monitor({
+    let share = session.context.budget.limit() / threads as u64;
+    let solver = program.solver.clone().threads(NonZeroUsize::MIN).memory(share).monitor({
         let is_over = is_over.clone();
         move |_| {
             if is_over.load(Ordering::Relaxed) {

@@ -1,40 +1,21 @@
 //! What every job shares: threads, vector level, memory budget and the monitor.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use fearless_simd::Level;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Budget, Cost};
+use super::{Budget, Cost, Workers};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
-use crate::words;
+use crate::watch::REPORT_INTERVAL;
+use crate::words::{self, about};
 
-/// A thread pool that starts when it is first needed, so that a quick answer does not pay for it.
-#[derive(Debug, Default)]
-pub struct Workers {
-    /// One for each core, unless set.
-    count: OnceLock<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
-}
-
-impl Workers {
-    pub fn exactly(count: usize) -> Self {
-        Self { count: count.into(), pool: OnceLock::new() }
-    }
-
-    pub fn count(&self) -> usize {
-        *self.count.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
-    }
-
-    /// None if the calling thread is to do the work: there is one worker, or no thread can be started.
-    pub fn pool(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
-        self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
-    }
-}
+/// So many results for each thread may be under way or waiting for their turn.
+const SLOTS_PER_THREAD: u64 = 3;
 
 /// It is not `Sync`, which keeps the monitor on the calling thread.
 pub struct Context<'a> {
@@ -56,23 +37,23 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
-        let over_memory = self.budget.exceeded_by(cost.bytes);
-        let over_time = cost.seconds > self.time_limit;
-        let (memory, time) = (|| words::bytes(cost.bytes), || words::duration(cost.seconds));
-        Err(Error::too_large(match over_memory {
-            None if !over_time => return Ok(()),
-            None => format!(
-                "this would take about {}, and the limit is a day (--force lifts it)",
-                time()
-            ),
-            Some(limit) => format!(
-                "this would take about {} of memory and {}, and the memory limit is {} (--memory raises it)",
-                memory(),
-                time(),
-                words::bytes(limit)
-            ),
-        })
-.estimated(cost.seconds, cost.bytes))
+        let fits = self.budget.fits(cost.bytes);
+        if fits && cost.seconds <= self.time_limit {
+            return Ok(());
+        }
+        let time = words::duration(cost.seconds);
+        let message = if fits {
+            format!("this would take {}, and the limit is a day (--force lifts it)", about(&time))
+        } else {
+            // A refusal for memory alone has no estimate of the time.
+            let and_time = if cost.seconds >= 0.1 { format!(" and {time}") } else { String::new() };
+            format!(
+                "this would take {} of memory{and_time}, and the memory limit is {}",
+                about(&words::bytes(self.budget.with_reserve(cost.bytes))),
+                self.budget.limit_in_words()
+            )
+        };
+        Err(Error::too_large(message).estimated(cost.seconds, cost.bytes))
     }
 
     /// The checkpoint of the job that `describe` gives in words, if there are to be any.
@@ -104,45 +85,72 @@ impl Context<'_> {
         &self,
         stage: &'static str,
         count: u64,
-        produce: impl Fn(u64, &mut T) + Sync,
+        produce: impl Fn(u64, &mut T) -> Result<()> + Sync,
         mut consume: impl FnMut(&mut T) -> Result<()>,
     ) -> Result<()> {
-        let mut deliver = |index: u64, slot: &mut T| {
-            self.report(stage, Some(index as f64 / count as f64))?;
-            consume(slot)
-        };
+        self.report(stage, Some(0.0))?;
+        self.in_turn(count, produce, |number, slot| {
+            consume(slot)?;
+            self.report(stage, Some((number + 1) as f64 / count as f64))
+        })
+    }
+
+    /// The same, but `consume` gets each result's number, and reports the progress itself.
+    pub fn in_turn<T: Default + Send>(
+        &self,
+        count: u64,
+        produce: impl Fn(u64, &mut T) -> Result<()> + Sync,
+        mut consume: impl FnMut(u64, &mut T) -> Result<()>,
+    ) -> Result<()> {
         let Some(pool) = (count > 2).then(|| self.workers.pool()).flatten() else {
             let mut slot = T::default();
-            return (0..count).try_for_each(|index| {
-                produce(index, &mut slot);
-                deliver(index, &mut slot)
+            return (0..count).try_for_each(|number| {
+                produce(number, &mut slot)?;
+                consume(number, &mut slot)
             });
         };
-        let ahead = count.min(3 * self.workers.count() as u64);
+        let ahead = count.min(SLOTS_PER_THREAD * self.workers.count() as u64);
         let produce = &produce;
+        let is_over = &AtomicBool::new(false);
         pool.in_place_scope_fifo(|scope| {
-            let start = |index: u64, mut slot: T| {
-                let (sender, receiver) = std::sync::mpsc::sync_channel(1);
+            let start = |number: u64, mut slot: T| {
+                let (sender, receiver) = mpsc::sync_channel(1);
                 scope.spawn_fifo(move |_| {
-                    produce(index, &mut slot);
-                    // The receiver is gone only when the job has already failed.
-                    let _ = sender.send(slot);
+                    if !is_over.load(Ordering::Relaxed) {
+                        let produced = produce(number, &mut slot);
+                        // The receiver is gone only when the job has already failed.
+                        let _ = sender.send(produced.map(|()| slot));
+                    }
                 });
                 receiver
             };
-            let mut running: std::collections::VecDeque<_> =
-                (0..ahead).map(|index| start(index, T::default())).collect();
-            for index in 0..count {
-                let mut slot = running
-                    .pop_front()
-                    .and_then(|receiver| receiver.recv().ok())
-                    .ok_or_else(Error::cancelled)?;
-                deliver(index, &mut slot)?;
-                if count - index > ahead {
-                    running.push_back(start(index + ahead, slot));
+            let mut running: VecDeque<_> =
+                (0..ahead).map(|number| start(number, T::default())).collect();
+            let outcome = (0..count).try_for_each(|number| {
+                let receiver = running.pop_front().expect("each result is started before its turn");
+                let mut slot = self.wait_for(&receiver)??;
+                consume(number, &mut slot)?;
+                if count - number > ahead {
+                    running.push_back(start(number + ahead, slot));
                 }
-            }
-            Ok(())
+                Ok(())
+            });
+            // The scope waits for what has started, and only this thread can hear that it should stop.
+            is_over.store(true, Ordering::Relaxed);
+            running.iter().for_each(|receiver| drop(self.wait_for(receiver)));
+            outcome
         })
+    }
+
+    /// Waits for a worker's result, and meanwhile lets the monitor stop the job.
+    fn wait_for<T>(&self, result: &Receiver<T>) -> Result<T> {
+        loop {
+            match result.recv_timeout(REPORT_INTERVAL) {
+                Ok(result) => return Ok(result),
+                Err(RecvTimeoutError::Timeout) => self.budget.watch.pulse()?,
+                // The worker was told not to start, or its panic is on its way.
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::cancelled()),
+            }
+        }
     }
 }

@@ -10,10 +10,12 @@ pub mod search;
 pub mod sweep;
 mod vectors;
 mod wavefront;
+mod workers;
 
 pub use crate::budget::{Budget, Charge, Cost};
-pub use crate::watch::lock;
+pub use crate::watch::{Watch, lock};
 pub use block::{Block, Resumable, Sink, page_sides};
-pub use context::{Context, Workers};
+pub use context::Context;
 pub use region::{PerHeap, Region, for_each_run};
 pub use vectors::{Vectors, vectorised};
+pub use workers::Workers;

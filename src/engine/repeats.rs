@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
+use crate::watch::Watch;
 
 /// From `preperiod` on, a sequence repeats with this period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,36 +42,55 @@ impl Cycle {
     }
 }
 
-/// For each shift from 1 on, for how many items a sequence of this length agrees with itself from there on.
+/// The least of the shifts from 1 to `last_shift` that `accepts`, which gets it with the number of items for
+/// which a sequence of this length agrees with itself from there on. It gives both.
+///
 /// It is the Z-algorithm, so the time is in proportion to the length.
-pub fn self_matches(
+pub fn first_self_match(
+    watch: &Watch,
     length: usize,
+    last_shift: usize,
     are_equal: impl Fn(usize, usize) -> bool,
-) -> impl Iterator<Item = (usize, usize)> {
+    accepts: impl Fn(usize, usize) -> bool,
+) -> Result<Option<(usize, usize)>> {
     let mut matches = vec![0];
     // The match that reaches furthest so far.
-    let (mut start, mut end) = (0, 0);
-    (1..length).map(move |shift| {
-        let mut matched = if shift < end { (end - shift).min(matches[shift - start]) } else { 0 };
+    let mut furthest = 0..0;
+    for shift in (1..length).take(last_shift) {
+        watch.pulse_at(shift as u64)?;
+        let mut matched = match furthest.contains(&shift) {
+            true => (furthest.end - shift).min(matches[shift - furthest.start]),
+            false => 0,
+        };
         while shift + matched < length && are_equal(matched, shift + matched) {
+            watch.pulse_at(matched as u64)?;
             matched += 1;
         }
-        if shift + matched > end {
-            (start, end) = (shift, shift + matched);
+        if accepts(shift, matched) {
+            return Ok(Some((shift, matched)));
+        }
+        if shift + matched > furthest.end {
+            furthest = shift..shift + matched;
         }
         matches.push(matched);
-        (shift, matched)
-    })
+    }
+    Ok(None)
 }
 
-/// For each period from 1 on, the cycle that a sequence of this length keeps up to its end.
-pub fn final_cycles(
+/// Of the cycles that a sequence of this length keeps up to its end, the one of least period that `accepts`.
+pub fn first_final_cycle(
+    watch: &Watch,
     length: usize,
+    longest_period: usize,
     are_equal: impl Fn(usize, usize) -> bool,
-) -> impl Iterator<Item = Cycle> {
-    let matches = self_matches(length, move |x, y| are_equal(length - 1 - x, length - 1 - y));
-    matches.map(move |(period, matched)| Cycle {
+    accepts: impl Fn(Cycle) -> bool,
+) -> Result<Option<Cycle>> {
+    let backwards = |x, y| are_equal(length - 1 - x, length - 1 - y);
+    let cycle = |period: usize, matched: usize| Cycle {
         preperiod: (length - period - matched) as u64,
         period: period as u64,
-    })
+    };
+    let accepts = |period, matched| accepts(cycle(period, matched));
+    let found = first_self_match(watch, length, longest_period, backwards, accepts)?;
+    Ok(found.map(|(period, matched)| cycle(period, matched)))
 }

@@ -6,12 +6,20 @@ use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
 use super::{Binary, Expression, Question, Unary};
 use crate::error::{Error, Result};
+use crate::watch::{UNWATCHED, Watch};
 
 pub const MAX_BITS: u64 = 1_000_000;
+/// Up to this length, any operation takes well under a millisecond.
+const LONG_BITS: u64 = 4096;
 
 impl Expression {
     pub fn evaluate(&self, variables: &[BigInt]) -> Result<BigInt> {
-        self.answered(variables, &mut |question, _| {
+        self.watched(variables, &UNWATCHED)
+    }
+
+    /// The same, unless the watch stops it.
+    pub fn watched(&self, variables: &[BigInt], watch: &Watch) -> Result<BigInt> {
+        self.answered(variables, watch, &mut |question, _| {
             Err(Error::bad_input(format!("`{}` cannot be asked here", question.name())))
         })
     }
@@ -20,33 +28,37 @@ impl Expression {
     pub fn answered<E: From<Error>>(
         &self,
         variables: &[BigInt],
+        watch: &Watch,
         ask: &mut dyn FnMut(Question, Vec<BigInt>) -> Result<BigInt, E>,
     ) -> Result<BigInt, E> {
         match self {
             Self::Ask(question, given) => {
                 let given = given
                     .iter()
-                    .map(|own| own.answered(variables, ask))
+                    .map(|argument| argument.answered(variables, watch, ask))
                     .collect::<Result<_, E>>()?;
                 ask(*question, given)
             }
             Self::Number(number) => Ok(number.clone()),
             Self::Variable(variable) => Ok(variables[*variable].clone()),
             Self::Unary(operator, operand) => {
-                Ok(operator.exact(operand.answered(variables, ask)?)?)
+                Ok(operator.exact(operand.answered(variables, watch, ask)?)?)
             }
             Self::Binary(operator, operands) => {
-                let left = operands[0].answered(variables, ask)?;
+                let left = operands[0].answered(variables, watch, ask)?;
                 match (operator, left.is_zero()) {
                     (Binary::And, true) | (Binary::Or, false) => Ok(left),
                     (Binary::Implies, true) => Ok(BigInt::ONE),
-                    _ => Ok(operator.limited(left, operands[1].answered(variables, ask)?)?),
+                    _ => {
+                        let right = operands[1].answered(variables, watch, ask)?;
+                        Ok(operator.watched(left, right, watch)?)
+                    }
                 }
             }
             Self::Chain(first, rest) => {
-                let mut left = first.answered(variables, ask)?;
+                let mut left = first.answered(variables, watch, ask)?;
                 for (comparison, right) in rest {
-                    let right = right.answered(variables, ask)?;
+                    let right = right.answered(variables, watch, ask)?;
                     if !comparison.holds(&left, &right) {
                         return Ok(BigInt::ZERO);
                     }
@@ -55,8 +67,8 @@ impl Expression {
                 Ok(BigInt::ONE)
             }
             Self::Conditional(operands) => {
-                let is_false = operands[1].answered(variables, ask)?.is_zero();
-                operands[if is_false { 2 } else { 0 }].answered(variables, ask)
+                let is_false = operands[1].answered(variables, watch, ask)?.is_zero();
+                operands[if is_false { 2 } else { 0 }].answered(variables, watch, ask)
             }
         }
     }
@@ -82,6 +94,22 @@ impl Unary {
 }
 
 impl Binary {
+    /// The time of one operation grows faster than its numbers, so each on long ones is followed by a pulse.
+    fn watched(self, mut x: BigInt, mut y: BigInt, watch: &Watch) -> Result<BigInt> {
+        // Only a gcd can take seconds. Steps of Euclid's algorithm shorten it, and leave it the same.
+        while self == Self::Gcd && x.bits().max(y.bits()) > LONG_BITS && !y.is_zero() {
+            watch.pulse()?;
+            x %= &y;
+            std::mem::swap(&mut x, &mut y);
+        }
+        let operand_bits = x.bits();
+        let result = self.limited(x, y)?;
+        if operand_bits.max(result.bits()) > LONG_BITS {
+            watch.pulse()?;
+        }
+        Ok(result)
+    }
+
     pub(super) fn limited(self, x: BigInt, y: BigInt) -> Result<BigInt> {
         within_limit(self.exact(x, y)?)
     }

@@ -10,6 +10,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Binary, Expression, Unary};
 use crate::error::Result;
+use crate::watch::Watch;
 
 #[derive(Debug)]
 pub struct Compiled {
@@ -24,14 +25,14 @@ impl Compiled {
 
     /// The value, or the nearest that a machine integer comes to it.
     #[inline(always)]
-    pub fn clamped(&self, variables: &[i64]) -> Result<i64> {
-        self.code.run(variables).map_or_else(|| self.exactly(variables), Ok)
+    pub fn clamped(&self, variables: &[i64], watch: &Watch) -> Result<i64> {
+        self.code.run(variables).map_or_else(|| self.exactly(variables, watch), Ok)
     }
 
     #[cold]
-    fn exactly(&self, variables: &[i64]) -> Result<i64> {
+    fn exactly(&self, variables: &[i64], watch: &Watch) -> Result<i64> {
         let variables: Vec<_> = variables.iter().copied().map(BigInt::from).collect();
-        let value = self.expression.evaluate(&variables)?;
+        let value = self.expression.watched(&variables, watch)?;
         Ok(value.to_i64().unwrap_or(if value.is_negative() { i64::MIN } else { i64::MAX }))
     }
 }

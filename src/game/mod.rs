@@ -91,7 +91,7 @@ impl Game {
     /// could be read in two ways.
     pub fn remarks(&self) -> Vec<&str> {
         let leaves = self.leaves();
-        let graphs = leaves.iter().filter_map(|leaf| leaf.graph());
+        let graphs = self.graph_parts();
         let on_graphs = graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str));
         let is_treblecross =
             |leaf: &&Tree| matches!(leaf, Tree::Named(name, _) if name == "treblecross");
@@ -111,7 +111,12 @@ impl Game {
     }
 
     pub(crate) fn has_graph(&self) -> bool {
-        self.leaves().into_iter().any(|leaf| leaf.graph().is_some())
+        self.graph_parts().next().is_some()
+    }
+
+    /// The parts that are graphs, from left to right.
+    pub(crate) fn graph_parts(&self) -> impl Iterator<Item = &Graph> {
+        self.leaves().into_iter().filter_map(Tree::graph)
     }
 
     /// The sizes of the heaps, if they were given as one list, as our own JSON has them.

@@ -3,8 +3,10 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::latex_symbols::{is_in_plain_latex, math_command};
-use super::rows::{RowFormat, Rows, Sizes};
+use super::rows::{RowFormat, Rows, Sizes, admit_heading};
+use crate::error::Result;
 use crate::game::Quantity;
+use crate::solve::Session;
 use crate::table::{Frame, Table};
 use crate::words::{excerpt, is_unprintable, joined};
 
@@ -15,8 +17,12 @@ pub struct Latex<'a> {
     sizes: Vec<Sizes<'a>>,
 }
 
-pub fn encoder(table: &Table) -> Rows<'_, Latex<'_>> {
-    Rows { table, format: Latex { frame: &table.frame, sizes: Sizes::along(&table.frame, escape) } }
+pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Latex<'a>>> {
+    /// Each heading is a string of its own, and is then copied twice.
+    const BYTES_PER_HEADING: u64 = 100;
+    let frame = &table.frame;
+    admit_heading(session, frame, BYTES_PER_HEADING + 3 * frame.bytes_per_position())?;
+    Ok(Rows { table, format: Latex { frame, sizes: Sizes::along(frame, escape) } })
 }
 
 /// Text that is set as it stands.

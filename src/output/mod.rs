@@ -20,7 +20,7 @@ pub use self::npy::Npy;
 pub use self::picture::Picture;
 #[cfg(feature = "cli")]
 pub use self::{csv::escape as csv_field, oeis::Sequence};
-use crate::engine::Region;
+use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Heap;
 use crate::solve::{Session, Solver};
@@ -171,8 +171,10 @@ pub trait Encoder: Sync {
 
     fn cells_per_window(&self) -> u64;
 
-    fn encode(&self, window: &Region, buffers: &mut Buffers);
+    fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()>;
 }
+
+const MOST_BYTES_KEPT: usize = 1 << 21;
 
 /// Used again from window to window.
 #[derive(Default)]
@@ -210,7 +212,7 @@ fn stream(session: &Session, table: &Table, style: &Style, writer: &mut dyn Writ
         Format::Csv => Box::new(csv::encoder(table)),
         Format::Json => Box::new(json::encoder(table)),
         Format::Npy => Box::new(Npy::new(session, table)??),
-        Format::Latex => Box::new(latex::encoder(table)),
+        Format::Latex => Box::new(latex::encoder(session, table)?),
         Format::Bfile | Format::Terms => return oeis::write(session, table, style, writer),
     };
     writer.write_all(&encoder.header()).map_err(failed)?;
@@ -224,9 +226,12 @@ pub fn write_cells(
     writer: &mut dyn Write,
 ) -> Result<()> {
     let windows = Windows::new(table.frame.indices(), encoder.cells_per_window());
+    let watch = &session.context.budget.watch;
     let encode = |number, buffers: &mut Buffers| {
         buffers.bytes.clear();
-        encoder.encode(&windows.get(number), buffers);
+        // The window before may have had the heading of a wide grid.
+        buffers.bytes.shrink_to(MOST_BYTES_KEPT);
+        encoder.encode(watch, &windows.get(number), buffers)
     };
     session.context.in_order(
         "writing",

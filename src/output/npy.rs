@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{Buffers, Encoder};
-use crate::engine::Region;
+use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::solve::Session;
 use crate::table::Table;
@@ -73,25 +73,27 @@ impl Encoder for Npy<'_> {
     }
 
     fn cells_per_window(&self) -> u64 {
-        if self.narrow { 1 << 19 } else { 1 << 17 }
+        if self.narrow { 1 << 19 } else { 1 << 16 }
     }
 
-    fn encode(&self, window: &Region, Buffers { bytes, narrow, wide }: &mut Buffers) {
+    fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {
         fn pack<const WIDTH: usize>(cells: &[u64], bytes: &mut Vec<u8>) {
             bytes.resize(cells.len() * WIDTH, 0);
             for (bytes, cell) in bytes.chunks_exact_mut(WIDTH).zip(cells) {
                 bytes.copy_from_slice(&cell.to_le_bytes()[..WIDTH]);
             }
         }
+        let Buffers { bytes, narrow, wide } = buffers;
         if self.narrow {
-            return self.table.read_machine(window, narrow);
+            self.table.read_machine(window, narrow);
+            return Ok(());
         }
         match self.table.bound() {
             Some(_) => self.table.read_machine(window, wide),
             // The width has shown that no cell is large.
             None => {
-                *wide =
-                    self.table.entries(window).numbers.into_iter().map(i64::cast_unsigned).collect()
+                let numbers = self.table.entries(watch, window)?.numbers;
+                *wide = numbers.into_iter().map(i64::cast_unsigned).collect()
             }
         }
         match self.width {
@@ -99,5 +101,6 @@ impl Encoder for Npy<'_> {
             4 => pack::<4>(wide, bytes),
             _ => pack::<8>(wide, bytes),
         }
+        Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! The two formats of the OEIS: a b-file, and terms on one line.
 
 use std::io::{self, BufWriter, Write};
+use std::ops::Range;
 
 use num_bigint::BigInt;
 
 use super::{Format, Order, Style};
-use crate::engine::Region;
+use crate::engine::{Cost, Region, Watch};
 use crate::error::{Error, Result};
 use crate::solve::Session;
 use crate::table::{Entries, Frame, Mark, Table, Windows};
@@ -68,28 +69,31 @@ pub fn write(
         _ => BigInt::ZERO,
     };
     let (mut sequence, mut out) = (Sequence::new(style, first), BufWriter::new(writer));
-    let consume = |terms: &mut Vec<String>| {
-        terms.iter().try_for_each(|term| sequence.push(term, &mut out)).map_err(super::failed)
+    let consume = |entries: &mut Entries| {
+        let mut digits = itoa::Buffer::new();
+        let write_term = |cell| match entries.marks[cell] {
+            Mark::Number => sequence.push(digits.format(entries.numbers[cell]), &mut out),
+            _ => sequence.push(&entries.number(cell).to_string(), &mut out),
+        };
+        entries.present().try_for_each(write_term).map_err(super::failed)
     };
+    let watch = &session.context.budget.watch;
     match frame.shape[..] {
         [rows, columns] if !frame.is_ragged() => {
             let count = rows.min(columns);
-            let band = ((1 << 18) / count).clamp(1, 64);
-            let produce = |number: u64, terms: &mut Vec<String>| {
-                *terms = antidiagonals(
-                    table,
-                    number * band,
-                    count.min((number + 1) * band),
-                    style.order,
-                );
+            session.admit(Cost { seconds: 0.0, bytes: (count * table.bytes_per_cell()) as f64 })?;
+            let band = (table.cells_per_window(1 << 17) / count).clamp(1, 64);
+            let produce = |number: u64, entries: &mut Entries| {
+                let sums = number * band..count.min((number + 1) * band);
+                read_antidiagonals(watch, table, sums, style.order, entries)
             };
             session.context.in_order("writing", count.div_ceil(band), produce, consume)?;
         }
         _ => {
-            let windows = Windows::new(frame.indices(), 1 << 13);
-            let produce = |number, terms: &mut Vec<String>| {
-                let entries = table.entries(&windows.get(number));
-                *terms = entries.present().map(|cell| spelt(&entries, cell)).collect();
+            let windows = Windows::new(frame.indices(), table.cells_per_window(1 << 13));
+            let produce = |number, entries: &mut Entries| {
+                *entries = table.entries(watch, &windows.get(number))?;
+                Ok(())
             };
             session.context.in_order("writing", windows.count(), produce, consume)?;
         }
@@ -97,25 +101,31 @@ pub fn write(
     sequence.finish(&mut out).and_then(|()| out.flush()).map_err(super::failed)
 }
 
-fn spelt(entries: &Entries, cell: usize) -> String {
-    match entries.marks[cell] {
-        Mark::Number => entries.numbers[cell].to_string(),
-        _ => entries.get(cell).unwrap_or_default().to_string(),
-    }
-}
-
-/// The terms whose row and column sum to `first` or more, and less than `end`.
-fn antidiagonals(table: &Table, first: u64, end: u64, order: Order) -> Vec<String> {
-    let mut diagonals = vec![Vec::new(); (end - first) as usize];
-    for row in 0..end {
-        let columns = first.saturating_sub(row)..end - row;
-        let entries = table.entries(&Region([row..row + 1, columns.clone()].into_iter().collect()));
+/// Overwrites `terms` with the cells whose row and column add up to one of `sums`. They are read by rows.
+fn read_antidiagonals(
+    watch: &Watch,
+    table: &Table,
+    sums: Range<u64>,
+    order: Order,
+    terms: &mut Entries,
+) -> Result<()> {
+    // The antidiagonal of each sum has one cell more than that.
+    let cells_before = |sum: u64| (sum * (sum + 1) - sums.start * (sums.start + 1)) as usize / 2;
+    terms.clear();
+    terms.marks.resize(cells_before(sums.end), Mark::Number);
+    terms.numbers.resize(cells_before(sums.end), 0);
+    for row in 0..sums.end {
+        let columns = sums.start.saturating_sub(row)..sums.end - row;
+        let window = Region([row..row + 1, columns.clone()].into_iter().collect());
+        let entries = table.entries(watch, &window)?;
         for (cell, column) in columns.enumerate() {
-            diagonals[(row + column - first) as usize].push(spelt(&entries, cell));
+            let place_within = if order == Order::Descending { row } else { column };
+            let place = cells_before(row + column) + place_within as usize;
+            match entries.marks[cell] {
+                Mark::Number => terms.numbers[place] = entries.numbers[cell],
+                _ => terms.set(place, entries.get(cell)),
+            }
         }
     }
-    if order == Order::Ascending {
-        diagonals.iter_mut().for_each(|terms| terms.reverse());
-    }
-    diagonals.concat()
+    Ok(())
 }

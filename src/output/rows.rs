@@ -3,9 +3,11 @@
 use num_bigint::BigUint;
 
 use super::{Buffers, Encoder};
-use crate::engine::Region;
+use crate::engine::{Cost, Region, Watch};
+use crate::error::Result;
 use crate::game::rulesets::Graph;
-use crate::table::{Frame, Label, Mark, Table};
+use crate::solve::Session;
+use crate::table::{BYTES_PER_WINDOW, Frame, Label, Mark, Table};
 
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
 pub trait RowFormat: Sync {
@@ -40,25 +42,33 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
     }
 
     fn cells_per_window(&self) -> u64 {
-        let digits: u64 =
-            self.table.frame.setting.sizes.iter().map(|size| 2 + size.bits() / 3).sum();
-        ((1 << 20) / digits).clamp(1, 1 << 15)
+        let bytes = self.table.frame.bytes_per_position() + self.table.bytes_per_cell();
+        (BYTES_PER_WINDOW / bytes).clamp(1, 1 << 15)
     }
 
-    fn encode(&self, window: &Region, Buffers { bytes, wide, .. }: &mut Buffers) {
-        if self.table.bound().is_none() {
-            let (entries, mut digits) = (self.table.entries(window), itoa::Buffer::new());
-            return self.walk(window, bytes, |cell, write| match entries.marks[cell] {
-                Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
-                Mark::Large => write(entries.get(cell).unwrap_or_default().to_string().as_bytes()),
-                Mark::Skipped => write(F::SKIPPED),
-                Mark::Absent => {}
-            });
-        }
-        self.table.read_machine(window, wide);
+    fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {
+        let Buffers { bytes, wide, .. } = buffers;
         let mut digits = itoa::Buffer::new();
-        self.walk(window, bytes, |cell, write| write(digits.format(wide[cell]).as_bytes()));
+        if self.table.bound().is_some() {
+            self.table.read_machine(window, wide);
+            self.walk(window, bytes, |cell, write| write(digits.format(wide[cell]).as_bytes()));
+            return Ok(());
+        }
+        let entries = self.table.entries(watch, window)?;
+        self.walk(window, bytes, |cell, write| match entries.marks[cell] {
+            Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
+            Mark::Large => write(entries.number(cell).to_string().as_bytes()),
+            Mark::Skipped => write(F::SKIPPED),
+            Mark::Absent => {}
+        });
+        Ok(())
     }
+}
+
+/// Refuses a grid whose heading, which is made in one piece, would not fit at so many bytes for each column.
+pub fn admit_heading(session: &Session, frame: &Frame, bytes_per_column: u64) -> Result<()> {
+    let [_, .., columns] = frame.shape[..] else { return Ok(()) };
+    session.admit(Cost { seconds: 0.0, bytes: columns as f64 * bytes_per_column as f64 })
 }
 
 impl<F: RowFormat> Rows<'_, F> {

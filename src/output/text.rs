@@ -1,6 +1,6 @@
 //! An aligned grid. One dimension makes two columns, and more than two make a grid for each slice.
 
-use super::rows::{RowFormat, Rows, Sizes, characters};
+use super::rows::{RowFormat, Rows, Sizes, admit_heading, characters};
 use crate::error::Result;
 use crate::game::Quantity;
 use crate::solve::Session;
@@ -41,6 +41,7 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         ),
         count => (width(count - 2).max(text.corner().len()), text.cell_width.max(width(count - 1))),
     };
+    admit_heading(session, frame, text.cell_width as u64 + 1)?;
     Ok(Rows { table, format: text })
 }
 

@@ -22,6 +22,7 @@ impl Inquiry<'_> {
         let mut known = Known::value(a, heaps, self.explains());
         let mut refusal = None;
         for bit in shared_bits(heaps) {
+            self.session.context.budget.watch.pulse()?;
             if known.is_exact() || known.is_below_power(bit) && refusal.is_some() {
                 break;
             }

@@ -40,8 +40,6 @@ use crate::syntax::{game_text, read_game};
 use crate::theory::Step;
 use crate::watch::{Monitor, Progress};
 
-/// More threads than this only exhaust the system.
-const MAX_THREADS: usize = 1024;
 const DAY: f64 = 86_400.0;
 
 /// Answers questions about games, within limits on threads, memory and time.
@@ -61,7 +59,7 @@ pub struct Solver {
     plain: bool,
     pub(crate) explains: bool,
     pub(crate) checkpoints: Option<Arc<Checkpoints>>,
-    monitor: Option<Arc<Monitor>>,
+    pub(crate) monitor: Option<Arc<Monitor>>,
 }
 
 /// One quantity of one position.
@@ -85,13 +83,14 @@ impl Solver {
     /// Uses at most this many threads.
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { workers: Arc::new(Workers::exactly(threads.get().min(MAX_THREADS))), ..self }
+        Self { workers: Arc::new(Workers::new(Some(threads.get()), self.memory)), ..self }
     }
 
-    /// Limits the memory that one question may take.
+    /// Limits the memory that one question may take. Under a low limit, fewer threads are used.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        let workers = Arc::new(Workers::new(self.workers.wanted, Some(bytes)));
+        Self { memory: Some(bytes), workers, ..self }
     }
 
     /// Takes on questions that are expected to run for more than a day.
@@ -139,7 +138,8 @@ impl Solver {
     }
 
     /// Saves sweeps and games of one heap in this folder now and then, and carries on from what it holds.
-    /// The first such job of the solver and its clones must be that of any run before.
+    /// The first such job of the solver and its clones must be that of any run before. The monitor hears of
+    /// other work that it [is unsaved](Progress::is_unsaved).
     #[must_use]
     pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
         Self { checkpoints: Some(Checkpoints::new(folder.into()).into()), ..self }
@@ -176,7 +176,13 @@ impl Solver {
     }
 
     pub(crate) fn budget(&self) -> Budget {
-        Budget::new(self.memory).monitored(self.monitor.clone())
+        let monitor = match (self.monitor.clone(), self.checkpoints.clone()) {
+            (Some(monitor), Some(checkpoints)) => Some(Arc::new(move |progress: &Progress| {
+                monitor(&Progress { is_unsaved: checkpoints.is_idle_for_long(), ..*progress })
+            }) as Arc<Monitor>),
+            (monitor, _) => monitor,
+        };
+        Budget::new(self.memory).reserving(self.workers.reserved_bytes()).monitored(monitor)
     }
 
     pub(crate) fn session(&self) -> Result<Session<'_>> {

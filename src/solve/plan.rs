@@ -129,7 +129,7 @@ impl Planner<'_> {
         let reach =
             || Reach::new(context, shape, region, false).map(|reach| job(Engine::Reach(reach)));
         let rank = |job: &Job| {
-            let fits = context.budget.exceeded_by(job.cost.bytes).is_none();
+            let fits = context.budget.fits(job.cost.bytes);
             (!fits, if fits { job.wall_seconds(context) } else { job.cost.bytes })
         };
         // The estimate of a search is only a least one, so it does not compete with the others.

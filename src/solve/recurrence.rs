@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use super::inquiry::{Inquiry, Leaf, Leeway, around};
 use super::{Session, finite_reason};
 use crate::engine::heap::{least_cycle, prove_finite};
-use crate::engine::repeats::{Cycle, final_cycles};
+use crate::engine::repeats::{Cycle, first_final_cycle};
 use crate::engine::{Cost, Region};
 use crate::error::Result;
 use crate::game::rulesets::Ruleset;
@@ -145,10 +145,12 @@ impl Recurrence {
             }
             session
                 .admit(Cost { bytes: cost.bytes + 4.0 * total + 16.0 * length as f64, ..cost })?;
-            let terms = self.columns(session, session.run(plan)?, length, rises);
+            let terms = self.columns(session, session.run(plan)?, length, rises)?;
             let column = |number: usize| &terms[number * cells..][..cells];
-            let repeats = |cycle: &Cycle| cycle.preperiod + cycle.period + window <= length;
-            let cycle = final_cycles(length as usize, |x, y| column(x) == column(y)).find(repeats);
+            let repeats = |cycle: Cycle| cycle.preperiod + cycle.period + window <= length;
+            let are_equal = |x, y| column(x) == column(y);
+            let count = length as usize;
+            let cycle = first_final_cycle(&context.budget.watch, count, count, are_equal, repeats)?;
             if let Some(cycle) = cycle {
                 let (from, to, shifted) = (
                     cycle.preperiod,
@@ -167,11 +169,18 @@ impl Recurrence {
         }
     }
 
-    fn columns(&self, session: &Session, source: Source, length: u64, rises: bool) -> Vec<i32> {
+    fn columns(
+        &self,
+        session: &Session,
+        source: Source,
+        length: u64,
+        rises: bool,
+    ) -> Result<Vec<i32>> {
         let cells = self.column.cells();
         let (mut terms, mut values) = (vec![0; (length * cells) as usize], Vec::<u64>::new());
         let (batch, inner) = ((1 << 16) / cells + 1, self.column.strides()[self.open]);
         for first in (0..length).step_by(batch as usize) {
+            session.context.report("seeking a period", None)?;
             let (mut window, count) = (self.column.clone(), batch.min(length - first));
             window.0[self.open] = first..first + count;
             values.resize(window.cells() as usize, 0);
@@ -184,7 +193,7 @@ impl Recurrence {
                 own.iter_mut().zip(values).for_each(|(own, &value)| *own = term(value));
             }
         }
-        terms
+        Ok(terms)
     }
 }
 

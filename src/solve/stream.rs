@@ -7,13 +7,11 @@ use itertools::Itertools;
 use super::Session;
 use super::holding::questions_of;
 use super::job::Job;
-use crate::engine::{Block, Cost, Region, Sink, for_each_run, lock};
+use crate::engine::{Block, Cost, Region, Sink, Watch, for_each_run, lock};
 use crate::error::{Error, Result};
 use crate::expression::Question;
 use crate::game::Quantity;
-use crate::table::{
-    Entries, Evaluator, Frame, Lookup, Operation, Part, Source, Windows, no_fallback,
-};
+use crate::table::{Entries, Evaluator, Frame, Lookup, Operation, Part, Reading, Source, Windows};
 
 pub type Visit<'v> = dyn Fn(&Region, &Entries) -> Result<()> + Sync + 'v;
 
@@ -57,6 +55,7 @@ impl Session<'_> {
         let sink = Stream {
             frame,
             level: self.context.level,
+            watch: &self.context.budget.watch,
             plans: &plans,
             groups,
             whole: region.merged(groups),
@@ -71,6 +70,7 @@ impl Session<'_> {
 struct Stream<'a> {
     frame: &'a Frame,
     level: fearless_simd::Level,
+    watch: &'a Watch,
     plans: &'a [(Question, Source<Job>)],
     /// The heaps that each of the job's sums. At most one of each is a range.
     groups: &'a [Vec<usize>],
@@ -94,12 +94,25 @@ impl Stream<'_> {
             }
         }
         let lookup = Fresh { stream: self, block };
-        let evaluator = Evaluator { frame: self.frame, level: self.level, lookup: &lookup };
-        let (windows, mut entries) = (Windows::new(indices, 1 << 13), Entries::default());
-        (0..windows.count()).map(|number| windows.get(number)).try_for_each(|window| {
-            evaluator.read(&window, &mut no_fallback, &mut entries)?;
-            (self.visit)(&window, &entries)
-        })
+        let evaluator =
+            Evaluator { frame: self.frame, level: self.level, lookup: &lookup, watch: self.watch };
+        self.visit_windows(&evaluator, &Windows::new(indices, 1 << 13), &mut Entries::default())
+    }
+
+    fn visit_windows(
+        &self,
+        evaluator: &Evaluator,
+        windows: &Windows,
+        entries: &mut Entries,
+    ) -> Result<()> {
+        (0..windows.count()).map(|number| windows.get(number)).try_for_each(
+            |window| match evaluator.try_read(&window, entries)? {
+                Reading::Whole => (self.visit)(&window, entries),
+                Reading::TooBulky => {
+                    self.visit_windows(evaluator, &Windows::parts_of(&window), entries)
+                }
+            },
+        )
     }
 }
 

@@ -37,7 +37,6 @@ impl FromStr for Quantity {
 
 impl Quantity {
     /// Whether it is more than arithmetic on the heaps.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn depends_on_play(&self) -> bool {
         let Self::Formula(formula) = self else { return true };
         read(&formula.0, Scope::Any).expect("a formula has been read before").has_question()

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::choose;
-use super::rulesets::RULESETS;
+use super::rulesets::{GraphSource, RULESETS};
 use super::scanner::Scanner;
 use super::text::{read_file, without_comment};
 use crate::budget::Budget;
@@ -30,8 +30,13 @@ pub fn game_text(text: &str, budget: &Budget) -> Result<String> {
 
 /// `budget` limits the graphs that the game reads.
 pub fn read_game(text: &str, budget: &Budget) -> Result<Game> {
+    read_game_with(text, budget, &mut |file| file.read(budget))
+}
+
+/// The same, but `graphs` gives each graph that the text names.
+pub fn read_game_with(text: &str, budget: &Budget, graphs: &mut GraphSource) -> Result<Game> {
     let mut scanner = Scanner::new(text);
-    let tree = compound(&mut scanner, budget)?;
+    let tree = compound(&mut scanner, budget, graphs)?;
     scanner.finish("`+`, `|`, `&`, `then` or the end of the game")?;
     Ok(Game(tree))
 }
@@ -58,8 +63,8 @@ pub fn with_number(text: &str, name: &str, number: &num_bigint::BigUint) -> Opti
     (copied > 0).then(|| written + &text[copied..])
 }
 
-fn compound(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
-    let mut parts = vec![part(scanner, budget)?];
+fn compound(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) -> Result<Tree> {
+    let mut parts = vec![part(scanner, budget, graphs)?];
     let mut joined_by = None;
     loop {
         let place = scanner.place();
@@ -77,13 +82,13 @@ fn compound(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
             }
             _ => joined_by = next,
         }
-        parts.push(part(scanner, budget)?);
+        parts.push(part(scanner, budget, graphs)?);
     }
 }
 
-fn part(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
+fn part(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) -> Result<Tree> {
     if scanner.take("(") {
-        let inner = scanner.nested(|scanner| compound(scanner, budget))?;
+        let inner = scanner.nested(|scanner| compound(scanner, budget, graphs))?;
         scanner.expect(")")?;
         return Ok(inner);
     }
@@ -92,5 +97,5 @@ fn part(scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
         scanner.take_name().ok_or_else(|| scanner.expected("a game, such as `nim` or `aux`"))?;
     let entries: Vec<_> = RULESETS.iter().map(|entry| (entry.name(), entry)).collect();
     let entry = choose("game", name, &entries).map_err(|message| scanner.error(place, message))?;
-    entry.read(scanner, budget)
+    entry.read(scanner, budget, graphs)
 }

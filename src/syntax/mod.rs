@@ -17,7 +17,7 @@ mod text;
 
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
-pub use self::game::{game_text, read_game};
+pub use self::game::{game_text, read_game, read_game_with};
 #[cfg(feature = "cli")]
 pub use self::{
     game::with_number,

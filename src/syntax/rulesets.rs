@@ -15,8 +15,8 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Tree;
 use crate::game::rulesets::{
-    Family, HEAP_LIMIT, Octal, Ruleset, Series, Sets, Shared, Subtraction, Vector, VectorSet,
-    binomial,
+    Family, Graph, HEAP_LIMIT, Octal, Ruleset, Series, Sets, Shared, Subtraction, Vector,
+    VectorSet, binomial,
 };
 use crate::words::joined;
 
@@ -38,11 +38,16 @@ pub struct Entry {
     reader: Reader,
 }
 
+/// Gives the graph that a file holds.
+pub type GraphSource<'a> = dyn FnMut(&GraphFile) -> Result<Graph> + 'a;
+
 enum Reader {
     /// It takes no arguments.
     Plain(fn() -> Ruleset),
     /// Reads its arguments and the closing parenthesis, and gives them as they are to be shown.
     Arguments(fn(&mut Scanner, &Budget) -> Result<(String, Ruleset)>),
+    /// The same, for a graph.
+    Graph,
     Own(fn(&mut Scanner) -> Result<Tree>),
 }
 
@@ -57,9 +62,9 @@ pub static RULESETS: [Entry; 20] = [
     entry(["aux", "1 + any", "lowers the first heap, one of the others, or both", "aux", "1 5 6"],
         Reader::Own(auxiliary)),
     entry(["sub(SET)", "1", "takes an amount in the set: numbers, ranges, squares, cubes, primes, fibonacci, triangular, powers(b)", "sub(1,3,4)", "100"],
-        Reader::Arguments(|scanner, _| subtraction(scanner, false))),
+        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, false))),
     entry(["allbut(SET)", "1", "takes any amount that is not in the set", "allbut(2,3)", "100"],
-        Reader::Arguments(|scanner, _| subtraction(scanner, true))),
+        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, true))),
     entry(["octal(CODE)", "1", "takes tokens and leaves up to two heaps, as the code says", "octal(.137)", "100"],
         Reader::Arguments(octal)),
     entry(["kayles", "1", "is one of octal(.77)", "kayles", "7 11"],
@@ -91,7 +96,7 @@ pub static RULESETS: [Entry; 20] = [
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
     entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
-        Reader::Arguments(graph)),
+        Reader::Graph),
 ];
 
 impl Entry {
@@ -100,19 +105,21 @@ impl Entry {
     }
 
     /// Reads whatever follows the name.
-    pub(super) fn read(&self, scanner: &mut Scanner, budget: &Budget) -> Result<Tree> {
+    pub(super) fn read(
+        &self,
+        scanner: &mut Scanner,
+        budget: &Budget,
+        graphs: &mut GraphSource,
+    ) -> Result<Tree> {
         let name = self.name();
-        match self.reader {
-            Reader::Own(read) => read(scanner),
-            Reader::Plain(ruleset) => Ok(Tree::Named(name.to_string(), ruleset().into())),
-            Reader::Arguments(read) if scanner.take("(") => {
-                let (arguments, ruleset) = read(scanner, budget)?;
-                Ok(Tree::Named(format!("{name}({arguments})"), ruleset.into()))
-            }
-            Reader::Arguments(_) => {
-                Err(scanner.expected(format!("`(`, as in `{}`", self.example[0])))
-            }
-        }
+        let (arguments, ruleset) = match self.reader {
+            Reader::Own(read) => return read(scanner),
+            Reader::Plain(ruleset) => return Ok(Tree::Named(name.to_string(), ruleset().into())),
+            Reader::Arguments(read) if scanner.take("(") => read(scanner, budget)?,
+            Reader::Graph if scanner.take("(") => graph(scanner, graphs)?,
+            _ => return Err(scanner.expected(format!("`(`, as in `{}`", self.example[0]))),
+        };
+        Ok(Tree::Named(format!("{name}({arguments})"), ruleset.into()))
     }
 }
 
@@ -142,11 +149,12 @@ fn amount(scanner: &mut Scanner) -> Result<BigUint> {
     amount.ok_or_else(|| scanner.error(place, message))
 }
 
-fn subtraction(scanner: &mut Scanner, all_but: bool) -> Result<(String, Ruleset)> {
+fn subtraction(scanner: &mut Scanner, budget: &Budget, all_but: bool) -> Result<(String, Ruleset)> {
     let (mut ranges, mut series, place) = (Vec::new(), Vec::new(), scanner.place());
     let is_braced = scanner.take("{");
     let shown = scanner.list(if is_braced { "}" } else { ")" }, |scanner| {
-        named_series(scanner, &mut series)?.map_or_else(|| amounts(scanner, &mut ranges), Ok)
+        named_series(scanner, &mut series)?
+            .map_or_else(|| amounts(scanner, budget, &mut ranges), Ok)
     })?;
     if is_braced {
         scanner.expect(")")?;
@@ -190,7 +198,11 @@ fn named_series(scanner: &mut Scanner, all: &mut Vec<Series>) -> Result<Option<S
 }
 
 /// Adds a number or a range, and gives it as it is to be shown.
-fn amounts(scanner: &mut Scanner, all: &mut Vec<Range<BigUint>>) -> Result<String> {
+fn amounts(
+    scanner: &mut Scanner,
+    budget: &Budget,
+    all: &mut Vec<Range<BigUint>>,
+) -> Result<String> {
     let place = scanner.place();
     // A zero in front shows that the comma before it parts thousands, as in `1,024`.
     let digits = scanner.clone().take_while(|c| c.is_ascii_digit());
@@ -200,6 +212,7 @@ fn amounts(scanner: &mut Scanner, all: &mut Vec<Range<BigUint>>) -> Result<Strin
         );
     }
     let first = amount(scanner)?;
+    budget.spend(bytes_of_range(&first))?;
     if !scanner.take("..") {
         all.push(first.clone()..&first + 1u8);
         return Ok(first.to_string());
@@ -227,8 +240,16 @@ fn amounts(scanner: &mut Scanner, all: &mut Vec<Range<BigUint>>) -> Result<Strin
     let steps = steps.filter(fits).ok_or_else(|| {
         scanner.too_large(place, "ranges with a step may have at most a million amounts")
     })?;
-    all.extend((0..=steps).map(|number| &first + &step * number).map(|own| own.clone()..own + 1u8));
+    budget.spend(steps * bytes_of_range(&last))?;
+    let amounts = (0..=steps).map(|number| &first + &step * number);
+    all.extend(amounts.map(|amount| amount.clone()..amount + 1u8));
     Ok(format!("{first}..{last}:{step}"))
+}
+
+/// What a range of amounts takes, whose two ends are about this long.
+fn bytes_of_range(end: &BigUint) -> usize {
+    const BYTES_PER_ALLOCATION: usize = 32;
+    size_of::<Range<BigUint>>() + 2 * (BYTES_PER_ALLOCATION + end.bits() as usize / 8)
 }
 
 fn octal(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
@@ -324,10 +345,10 @@ fn sets(scanner: &mut Scanner, subsets: bool) -> Result<(String, Ruleset)> {
     Ok((shown, Ruleset::Sets(Sets::listed(heaps, from_zero, subsets))))
 }
 
-fn graph(scanner: &mut Scanner, budget: &Budget) -> Result<(String, Ruleset)> {
+fn graph(scanner: &mut Scanner, graphs: &mut GraphSource) -> Result<(String, Ruleset)> {
     let place = scanner.place();
     let file = GraphFile::parse(scanner)?;
     let shown = scanner.since(place).trim_end().to_string();
     scanner.expect(")")?;
-    Ok((shown, Ruleset::Graph(Shared(file.read(budget)?.into()))))
+    Ok((shown, Ruleset::Graph(Shared(graphs(&file)?.into()))))
 }

@@ -21,12 +21,15 @@ pub struct Entries {
     /// For a large cell, its place in `large`.
     pub numbers: Vec<i64>,
     pub large: Vec<BigInt>,
+    /// Of any large cell.
+    pub most_bits: u64,
 }
 
 impl Entries {
     pub fn clear(&mut self) {
         self.truncate(0);
         self.large.clear();
+        self.most_bits = 0;
     }
 
     pub fn truncate(&mut self, length: usize) {
@@ -47,10 +50,16 @@ impl Entries {
         }
     }
 
+    /// Of a cell that is known to have one.
+    pub fn number(&self, cell: usize) -> BigInt {
+        self.get(cell).expect("the cell has a number")
+    }
+
     pub fn set(&mut self, cell: usize, entry: Result<BigInt, Mark>) {
         (self.marks[cell], self.numbers[cell]) = match entry {
             Ok(number) if let Some(small) = number.to_i64() => (Mark::Number, small),
             Ok(number) => {
+                self.most_bits = self.most_bits.max(number.bits());
                 self.large.push(number);
                 (Mark::Large, self.large.len() as i64 - 1)
             }

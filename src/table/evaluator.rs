@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::lanes::Lanes;
 use super::{Entries, Frame, Mark, Source, Windows};
-use crate::engine::Region;
+use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Question};
 
@@ -63,11 +63,24 @@ impl From<Error> for Stop {
     }
 }
 
+/// The large numbers of one window should take no more than this, since many windows are under way at once.
+pub const BYTES_PER_WINDOW: u64 = 1 << 19;
+
+/// How far the reading of a window came.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Reading {
+    #[default]
+    Whole,
+    /// Its numbers take too much memory, so it is to be read in [parts](Windows::parts_of).
+    TooBulky,
+}
+
 #[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
     pub frame: &'a Frame,
     pub level: Level,
     pub lookup: &'a dyn Lookup,
+    pub watch: &'a Watch,
 }
 
 impl Evaluator<'_> {
@@ -78,11 +91,30 @@ impl Evaluator<'_> {
         fallback: &mut Fallback,
         entries: &mut Entries,
     ) -> Result<()> {
+        self.read_within(u64::MAX, window, fallback, entries).map(drop)
+    }
+
+    /// The same from the tables alone, for a window of which nobody knows yet how long its numbers are.
+    pub fn try_read(&self, window: &Region, entries: &mut Entries) -> Result<Reading> {
+        let most_bytes = if window.cells() > 1 { BYTES_PER_WINDOW } else { u64::MAX };
+        self.read_within(most_bytes, window, &mut no_fallback, entries)
+    }
+
+    fn read_within(
+        &self,
+        most_bytes: u64,
+        window: &Region,
+        fallback: &mut Fallback,
+        entries: &mut Entries,
+    ) -> Result<Reading> {
+        let mut bytes = 0;
         let lanes = ((1 << 18) / self.frame.setting.sizes.len() as u64).clamp(1, 2048);
         let windows = Windows::new(window.clone(), lanes);
         entries.clear();
         for window in (0..windows.count()).map(|number| windows.get(number)) {
-            let (start, end) = (entries.len(), entries.len() + window.cells() as usize);
+            self.watch.pulse()?;
+            let start = entries.len();
+            let end = start + window.cells() as usize;
             if self.frame.hull.is_some() {
                 entries.marks.resize(end, Mark::Number);
                 let marks = &mut entries.marks[start..];
@@ -103,14 +135,20 @@ impl Evaluator<'_> {
                 if entries.marks[cell] == Mark::Large {
                     let entry = self.cell(&window.position_at((cell - start) as u64), fallback);
                     let entry = entry.inspect_err(|_| entries.truncate(cell))?;
+                    bytes += entry.as_ref().map_or(0, |number| number.bits() / 8);
+                    if bytes > most_bytes {
+                        entries.clear();
+                        return Ok(Reading::TooBulky);
+                    }
                     entries.set(cell, entry);
                 }
             }
         }
-        Ok(())
+        Ok(Reading::Whole)
     }
 
     pub fn cell(&self, index: &[u64], fallback: &mut Fallback) -> Result<Result<BigInt, Mark>> {
+        self.watch.pulse()?;
         let Some(sizes) = self.frame.locate(index)? else { return Ok(Err(Mark::Absent)) };
         if let Some(condition) = &self.frame.condition {
             match self.exactly(condition, index, &sizes, fallback)? {
@@ -150,7 +188,7 @@ impl Evaluator<'_> {
             Ok::<_, Stop>(answer)
         };
         let variables: Vec<_> = sizes.iter().cloned().map(BigInt::from).collect();
-        match expression.answered(&variables, &mut ask) {
+        match expression.answered(&variables, self.watch, &mut ask) {
             Ok(number) => Ok(Some(number)),
             Err(Stop::Skip) => Ok(None),
             Err(Stop::Fault(error)) if !is_own_fault => Err(error),

@@ -5,7 +5,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
-use crate::expression::{Binary, Expression, Question, Span};
+use crate::expression::{Binary, Expression, MAX_BITS, Question, Span};
 use crate::game::rulesets::{Graph, Shared};
 use crate::game::{
     Axis, Extent, Formula, Game, Heap, Position, Quantity, Setting, Shape, heap_names,
@@ -256,6 +256,20 @@ impl Frame {
             Some(start) => format!("{name}-({start})"),
             None => name.clone(),
         }
+    }
+
+    /// About the most that one position takes as text.
+    pub fn bytes_per_position(&self) -> u64 {
+        let bytes_of = |(heap, size): (usize, &BigUint)| match self.setting.graph(heap) {
+            Some(graph) => graph.longest_name() as u64,
+            // A heap that follows the others beyond the engines' reach could be of any size.
+            None if self.hull.is_none() && self.follower(heap).is_some() => MAX_BITS / 3,
+            None => {
+                let step = self.dimensions.binary_search(&heap).map(|place| &self.steps[place]);
+                size.bits().max(step.map_or(0, BigUint::bits)) / 3
+            }
+        };
+        self.setting.sizes.iter().enumerate().map(|heap| 2 + bytes_of(heap)).sum()
     }
 
     /// Every index of the table.

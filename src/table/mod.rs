@@ -17,7 +17,9 @@ use num_bigint::{BigInt, BigUint};
 
 pub(crate) use cell::Cell;
 pub(crate) use entries::{Entries, Mark};
-pub(crate) use evaluator::{Evaluator, Held, Lookup, Unanswered, no_fallback};
+pub(crate) use evaluator::{
+    BYTES_PER_WINDOW, Evaluator, Held, Lookup, Reading, Unanswered, no_fallback,
+};
 pub(crate) use frame::{Frame, Label, region_around};
 pub(crate) use pages::{Baseline, PageWriter, gather};
 pub(crate) use source::{Operation, Part, Source};
@@ -27,6 +29,7 @@ pub(crate) use windows::Windows;
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
+use crate::watch::{UNWATCHED, Watch};
 
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
 ///
@@ -57,7 +60,10 @@ impl Table {
     pub fn get(&self, index: &[u64]) -> Option<BigInt> {
         let window: PerHeap<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
         self.check(&window).ok().filter(|()| !window.iter().any(Range::is_empty))?;
-        self.entries(&Region(window)).get(0).ok()
+        self.entries(&UNWATCHED, &Region(window))
+            .expect("only a monitor stops a reading")
+            .get(0)
+            .ok()
     }
 
     /// Fills `cells` with a window, last dimension fastest.
@@ -80,12 +86,12 @@ impl Table {
         if cells.is_empty() {
             return Ok(());
         }
-        let windows = Windows::new(window, 1 << 16);
+        let windows = Windows::new(window, self.cells_per_window(1 << 16));
         let (mut buffer, mut cells) = (Vec::<u64>::new(), cells.iter_mut());
         for number in 0..windows.count() {
             let window = windows.get(number);
             if self.bound().is_none() {
-                let entries = self.entries(&window);
+                let entries = self.entries(&UNWATCHED, &window)?;
                 for (place, cell) in (0..entries.len()).zip(&mut cells) {
                     let number = entries.get(place).map_err(|_| {
                         Error::bad_input(format!(
@@ -119,7 +125,24 @@ impl Table {
         )))
     }
 
-    pub(crate) fn entries(&self, indices: &Region) -> Entries {
+    /// About the most that one cell takes as text, which is more than it takes as a number.
+    pub(crate) fn bytes_per_cell(&self) -> u64 {
+        let bits = match &self.contents {
+            Contents::Machine { .. } => 0,
+            Contents::Listed(entries) => entries.most_bits,
+            Contents::Derived(_, summary) => summary.min.bits().max(summary.max.bits()),
+        };
+        bits / 3
+    }
+
+    /// As many as are `wanted`, unless they would take too much memory.
+    pub(crate) fn cells_per_window(&self, wanted: u64) -> u64 {
+        (BYTES_PER_WINDOW / self.bytes_per_cell().max(1)).clamp(1, wanted)
+    }
+
+    /// It fails only if the watch stops it.
+    pub(crate) fn entries(&self, watch: &Watch, indices: &Region) -> Result<Entries> {
+        watch.pulse()?;
         let mut entries = Entries::default();
         match &self.contents {
             Contents::Machine { .. } => {
@@ -134,20 +157,18 @@ impl Table {
                 (0..indices.cells()).for_each(|number| entries.push(listed.get(place(number))));
             }
             Contents::Derived(held, _) => {
-                let evaluator = Evaluator { frame: &self.frame, level: held.level, lookup: held };
-                let read = evaluator.read(indices, &mut no_fallback, &mut entries);
-                debug_assert!(read.is_ok());
+                let evaluator =
+                    Evaluator { frame: &self.frame, level: held.level, lookup: held, watch };
+                evaluator.read(indices, &mut no_fallback, &mut entries)?;
             }
         }
-        entries
+        Ok(entries)
     }
 
     /// The cells at `indices` of a plain frame, which all have a number that is not negative.
-    pub(crate) fn cells(&self, indices: &Region) -> Vec<BigUint> {
-        let entries = self.entries(indices);
-        (0..entries.len())
-            .map(|cell| entries.get(cell).unwrap_or_default().into_parts().1)
-            .collect()
+    pub(crate) fn cells(&self, watch: &Watch, indices: &Region) -> Result<Vec<BigUint>> {
+        let entries = self.entries(watch, indices)?;
+        Ok((0..entries.len()).map(|cell| entries.number(cell).into_parts().1).collect())
     }
 
     /// Reads the cells at `indices`. The table must have a [`bound`](Self::bound), and `T` hold it.

@@ -262,6 +262,7 @@ impl Table {
                     }
                 },
             );
+            Ok(())
         };
         let mut total = Tally::default();
         context.in_order("summing", windows.count(), produce, |(_, tally)| {

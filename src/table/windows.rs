@@ -24,6 +24,12 @@ impl Windows {
         Self { numbers: whole.pages(&sides), origin: region.origin(), whole, sides }
     }
 
+    /// The smaller windows in which to read one that has proved too bulky.
+    pub fn parts_of(window: &Region) -> Self {
+        const PARTS: u64 = 16;
+        Self::new(window.clone(), window.cells().div_ceil(PARTS))
+    }
+
     pub fn count(&self) -> u64 {
         self.numbers.cells()
     }

@@ -1,11 +1,12 @@
 //! Memory limits and cancelling.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread;
 
-use grundy::{ErrorKind, Format, Game, Method, Position, Quantity, Solver};
+use grundy::{BigInt, ErrorKind, Format, Game, Method, Position, Quantity, Solver};
 
-use crate::axes;
+use crate::{axes, game};
 
 #[test]
 fn a_long_narrow_box_needs_no_more_memory_than_a_short_one() {
@@ -73,6 +74,38 @@ fn every_long_job_can_be_cancelled_from_the_calling_thread() {
             ErrorKind::Cancelled
         );
     }
+}
+
+#[test]
+fn a_loop_within_one_position_or_one_window_can_be_cancelled() {
+    // Each would run for hours between two reports of its engine.
+    let jobs = [
+        ("rule(n: n-1 for k in 1..10^13 if k * k == 2)", "5", "value"),
+        ("rule(n: 0 for j in 1..10^6 for k in 1..10^6 if j * k == 0)", "5", "value"),
+        ("rule(n: n - 3**(600000-k) for k in 1..100000)", "5", "value"),
+        ("nim", "0..10^5 0..10^5", "3**(500000+a+b) % 7"),
+        ("nim", "0..10^5", "gcd(3**600000 + a, 5**400000)"),
+    ];
+    for threads in [1, 2] {
+        for (text, ranges, quantity) in jobs {
+            let calls = AtomicU32::new(0);
+            let stops_later = move |_: &_| match calls.fetch_add(1, Ordering::Relaxed) {
+                ..3 => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            };
+            let solver =
+                Solver::new().threads(threads.try_into().unwrap()).force(true).monitor(stops_later);
+            let summary = solver.summary(&game(text), &axes(ranges), quantity.parse().unwrap());
+            assert_eq!(summary.unwrap_err().kind(), ErrorKind::Cancelled, "{text} {quantity}");
+        }
+    }
+}
+
+#[test]
+fn a_gcd_of_long_numbers_is_exact() {
+    let gcd = "gcd(-(2^6000 - 1) * 35, (2^9000 - 1) * 35)".parse().unwrap();
+    let answer = Solver::new().evaluate(&Game::nim(), &Position::from([0]), gcd).unwrap();
+    assert_eq!(answer.value, ((BigInt::ONE << 3000) - 1) * 35);
 }
 
 #[test]

@@ -52,3 +52,24 @@ fn a_job_that_cannot_be_saved_says_so() {
         shell("grundy table wythoff 0..10^5 0..10^5 --summary --checkpoint saved --memory 1TB");
     assert!(long.status == Some(2) && long.err.contains("leave --checkpoint out"), "{long:?}");
 }
+
+#[test]
+fn a_long_job_that_is_not_saved_says_so_while_it_runs() {
+    for job in ["value kayles 90 --misere", "period 'sub(50000,100001,150001)' 0.. --limit 10^11"] {
+        let script = format!(
+            "grundy {job} --checkpoint saved 2> said &
+             while kill -0 $! && ! test -s said; do sleep 0.05; done; kill $! && cat said"
+        );
+        let outcome = shell(&script);
+        assert!(outcome.out.starts_with("no checkpoint can save this stage"), "{job}: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_checkpoint_past_the_limit_on_files_is_an_error() {
+    let outcome = shell(
+        "(ulimit -f 100; grundy table officers 0..3*10^6 --summary --checkpoint saved); echo $?; ls saved",
+    );
+    assert!(outcome.out.starts_with("2\n") && !outcome.out.contains(".part"), "{outcome:?}");
+    assert!(outcome.err.contains("File too large"), "{outcome:?}");
+}

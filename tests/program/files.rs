@@ -1,8 +1,9 @@
 //! A file appears whole or not at all.
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -48,20 +49,43 @@ fn a_failure_leaves_the_old_file() {
     }
 }
 
+/// Starts a job that writes `table.csv` and would run for minutes, and waits until its file is staged.
+fn long_job(folder: &Path, launcher: &str, job: &str) -> Child {
+    let command = format!("ulimit -c 0; exec {launcher} {PROGRAM} {job} -o table.csv");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &command]).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = shell.spawn().unwrap();
+    while fs::read_dir(folder).unwrap().count() == 1 {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child
+}
+
 #[test]
-fn a_signal_leaves_the_old_file() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+fn the_program_dies_of_its_signal_and_leaves_the_old_file() {
+    let cases = [
+        (2, "table aux 0..2 0..100 0..10^10 --summary"),
+        (15, "table 'rule(n: n/k for k in 2..n)' 10^9"),
+        (1, "table nim 0..10^5 0..10^5 --of '3**(a+b) % 7' --summary"),
+    ];
+    for (signal, job) in cases {
         let folder = folder_with_old_file();
-        let arguments = "table aux 0..2 0..100 0..10^10 --summary -o table.csv".split(' ');
-        let mut child = Command::new(PROGRAM).args(arguments).current_dir(&folder).spawn().unwrap();
-        while fs::read_dir(&folder).unwrap().count() == 1 {
-            assert_eq!(child.try_wait().unwrap(), None);
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        // The tests themselves may run under `nohup`.
+        let launcher = if cfg!(target_os = "linux") { "env --default-signal" } else { "" };
+        let mut child = long_job(folder.path(), launcher, job);
         shell(&format!("kill -{signal} {}", child.id()));
-        assert_eq!(child.wait().unwrap().code(), Some(status));
+        assert_eq!(child.wait().unwrap().signal(), Some(signal), "{job}");
         assert_untouched(folder.path());
     }
+}
+
+#[test]
+fn a_hang_up_is_still_ignored_under_nohup() {
+    let folder = folder_with_old_file();
+    let mut child = long_job(folder.path(), "nohup", "table aux 0..2 0..100 0..10^10 --summary");
+    shell(&format!("kill -HUP {0}; sleep 0.2; kill -TERM {0}", child.id()));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
 }
 
 #[test]

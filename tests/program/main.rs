@@ -5,6 +5,7 @@ mod checkpoints;
 mod documents;
 mod files;
 mod graph_files;
+mod memory;
 mod mistakes;
 mod names;
 mod play;

@@ -64,6 +64,7 @@ fn bad_input_has_status_two() {
             ("value nim 1 2 --of 'value(a)'", "takes 2 heaps or none, but has 1 argument"),
             ("value nim 1 2 --of 'gap(0)'", "counted from 1"),
             ("value kayles [2,4] --of a", "`a` is split"),
+            ("table nim 0..3 --where 'a > 1'", "no option `--where`, which is for `list`, `check`"),
             ("list nim 0..", "give --first"),
             ("list nim 0..3 0.. --first 1", "only the first range"),
             ("list nim 0..3 0..3 --format terms", "say which with --of"),

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::stepper::{self, BATCH, Stepper};
-use crate::engine::repeats::{Cycle, self_matches};
-use crate::engine::{Context, Cost};
+use crate::engine::repeats::{Cycle, first_self_match};
+use crate::engine::{Context, Cost, Watch};
 use crate::error::Result;
 use crate::game::rulesets::Subtraction;
 
@@ -36,20 +36,21 @@ pub fn prove_finite(
     let Some(window) = window.filter(|&window| window < limit) else { return Ok(None) };
     let bytes = 64.0 * (window + BATCH) as f64;
     // A heap that the engines can count to may be within reach of a search.
-    if most < u64::MAX && context.budget.exceeded_by(bytes).is_some() {
+    if most < u64::MAX && !context.budget.fits(bytes) {
         return Ok(None);
     }
     context.admit(Cost { seconds: 0.0, bytes })?;
     let mut charge = context.budget.charge();
     charge.set(bytes as usize / 2)?;
 
+    let watch = &context.budget.watch;
     // Brent's method: each window is sought for as far again as it lies from the start.
     let (mut stepper, mut from, last) =
         (Stepper::new(context, subtraction, ENDLESS)?, 0, limit - window);
     let (period, searched) = loop {
         let (saved, next) =
             (stepper.values(from..from + window)?.to_vec(), last.min(2 * from + window + 16));
-        if let Some(again) = find(&mut stepper, &saved, from + 1..next + 1)? {
+        if let Some(again) = find(watch, &mut stepper, &saved, from + 1..next + 1)? {
             break (again - from, again + window);
         }
         from = next;
@@ -57,7 +58,7 @@ pub fn prove_finite(
             // If any window has come again, then so has the last.
             let saved = stepper.values(last..limit)?.to_vec();
             let mut anew = Stepper::new(context, subtraction, ENDLESS)?;
-            let Some(first) = find(&mut anew, &saved, 0..last)? else { return Ok(None) };
+            let Some(first) = find(watch, &mut anew, &saved, 0..last)? else { return Ok(None) };
             from = first;
             break (last - first, limit);
         }
@@ -91,14 +92,20 @@ pub fn least_cycle<T: PartialEq>(
 }
 
 /// The first of `starts` at which the values are those of `window`.
-fn find(stepper: &mut Stepper, window: &[u32], starts: Range<u64>) -> Result<Option<u64>> {
+fn find(
+    watch: &Watch,
+    stepper: &mut Stepper,
+    window: &[u32],
+    starts: Range<u64>,
+) -> Result<Option<u64>> {
     let (length, batch) = (window.len(), BATCH.max(2 * window.len() as u64));
     for first in starts.clone().step_by(batch as usize) {
         let end = starts.end.min(first + batch) - 1 + length as u64;
         let both = [window, stepper.values(first..end)?].concat();
-        let mut matches = self_matches(both.len(), |x, y| both[x] == both[y]);
+        let are_equal = |x: usize, y: usize| both[x] == both[y];
+        let is_window = |shift, matched| shift >= length && matched >= length;
         if let Some((shift, _)) =
-            matches.find(|&(shift, matched)| shift >= length && matched >= length)
+            first_self_match(watch, both.len(), both.len(), are_equal, is_window)?
         {
             return Ok(Some(first + (shift - length) as u64));
         }

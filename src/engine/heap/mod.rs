@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 pub use self::finite::{least_cycle, prove_finite};
 use self::splits::Splits;
 use self::stepper::Stepper;
-use super::repeats::{Cycle, final_cycles};
+use super::repeats::{Cycle, first_final_cycle};
 use super::{Block, Charge, Context, Cost, Region, Sink, page_sides};
 use crate::error::{Error, Result};
 use crate::game::rulesets::{Octal, Ruleset};
@@ -207,8 +207,9 @@ fn guy_and_smith(context: &Context, splits: &Splits) -> Result<Option<Cycle>> {
     }
     let mut charge = context.budget.charge();
     charge.set(8 * values.len())?;
-    let cycles = final_cycles(values.len(), |x, y| values[x] == values[y]).take(values.len() / 2);
-    Ok(cycles.into_iter().find(|cycle| terms_for_proof(octal, *cycle) <= values.len() as u64))
+    let are_equal = |x: usize, y: usize| values[x] == values[y];
+    let is_proved = |cycle| terms_for_proof(octal, cycle) <= values.len() as u64;
+    first_final_cycle(&context.budget.watch, values.len(), values.len() / 2, are_equal, is_proved)
 }
 
 /// How many values the test of Guy and Smith needs.

@@ -39,6 +39,7 @@ impl Amounts {
         charge: &mut Charge,
     ) -> Result<()> {
         for first in (start..values.len()).step_by(BATCH) {
+            context.budget.watch.pulse()?;
             let (count, width) =
                 (BATCH.min(values.len() - first), self.ceiling.next_multiple_of(32));
             let [near, far, fitting] = [BATCH, first + 1, first + count]

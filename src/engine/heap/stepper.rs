@@ -12,6 +12,8 @@ use crate::words::approximate;
 
 /// The heaps that are solved between two reports.
 pub const BATCH: u64 = 4096;
+/// With more, a batch takes too long to go without a pulse.
+const MANY_RANGES: usize = 4096;
 
 pub struct Stepper<'a> {
     context: &'a Context<'a>,
@@ -145,6 +147,9 @@ impl<'a> Stepper<'a> {
             }
             Way::Ranges(ranges, counts) => {
                 for heap in terminal..values.len() {
+                    if ranges.len() > MANY_RANGES {
+                        self.context.budget.watch.pulse()?;
+                    }
                     for range in ranges.iter().take_while(|range| range.start <= heap) {
                         counts.add(values[heap - range.start] as usize, &mut self.charge)?;
                         if range.end <= self.memory.min(heap) {

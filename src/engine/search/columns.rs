@@ -7,6 +7,9 @@ use super::folds::{Fold, entry};
 use crate::engine::{Charge, Context};
 use crate::error::Result;
 
+/// With more, each size of the Nim heap is worth a report.
+const MANY_OPTIONS: usize = 1 << 16;
+
 pub struct Columns<'a> {
     context: &'a Context<'a>,
     /// No column goes higher.
@@ -62,7 +65,7 @@ impl Fold for Columns<'_> {
             self.charge.push(&mut self.records, mex)?;
             self.records[own as usize + 1] += 1;
             mex += 1;
-            if nim_heap % 256 == 255 {
+            if nim_heap % 256 == 255 || options.len() > MANY_OPTIONS {
                 self.context.report("searching", None)?;
             }
         }

@@ -32,6 +32,8 @@ pub struct Part<'a> {
 struct List<'a> {
     heaps: Vec<usize>,
     sizes: Vec<u64>,
+    /// Of the options at all positions so far.
+    count: u64,
     charge: Charge<'a>,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Generator<'a> {
                     options: List {
                         heaps: part.groups().concat(),
                         sizes: Vec::new(),
+                        count: 0,
                         charge: budget.charge(),
                     },
                 };
@@ -164,6 +167,8 @@ pub fn no_splits() -> Result<()> {
 
 impl Visitor for List<'_> {
     fn option(&mut self, position: &[u64]) -> Result<()> {
+        self.count += 1;
+        self.charge.budget().watch.pulse_at(self.count)?;
         self.charge.reserve(&mut self.sizes, self.heaps.len())?;
         self.sizes.extend(self.heaps.iter().map(|&heap| position[heap]));
         Ok(())

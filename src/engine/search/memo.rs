@@ -99,7 +99,7 @@ impl<'a> Memo<'a> {
         let cells: f64 = sides.iter().map(|&side| side as f64).product();
         let is_worth_it = context.shortcuts
             && cells <= (8.0 * wanted.cells() as f64).max(2e7)
-            && context.budget.exceeded_by(8.0 * cells).is_none();
+            && context.budget.fits(8.0 * cells);
         let sides = if is_worth_it { sides.to_vec() } else { vec![0; sides.len()] };
         let (whole, mut charge) = (Region::from_sides(&sides), context.budget.charge());
         charge.set(4 * whole.cells() as usize)?;

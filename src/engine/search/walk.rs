@@ -38,6 +38,7 @@ struct Gathered<'a> {
     of_sum: Option<fn(u32, u32) -> Result<u32>>,
     /// An option that is on the path.
     again: Option<Vec<u64>>,
+    lookups: u64,
     charge: Charge<'a>,
 }
 
@@ -82,6 +83,7 @@ impl<'a, F: Fold> Walk<'a, F> {
                 unsolved,
                 of_sum,
                 again,
+                lookups: 0,
                 charge: context.budget.charge(),
             },
             stack: Vec::new(),
@@ -204,6 +206,9 @@ fn ensure_pieces_end(context: &Context, shape: &Shape, wanted: &Region) -> Resul
 impl Gathered<'_> {
     #[inline(always)]
     fn entry_of(&mut self, position: &[u64]) -> Result<Option<u32>> {
+        // One position can have billions of options.
+        self.lookups += 1;
+        self.charge.budget().watch.pulse_at(self.lookups)?;
         match self.memo.get(position) {
             State::UNSEEN => self.charge.extend(&mut self.unsolved, position).map(|()| None),
             State::ON_PATH => {

@@ -12,7 +12,7 @@ use super::layout::{Layout, load};
 use super::tile::{Edges, Record, Tile};
 use super::{MAX_HEIGHT, SIDE, grid, outlet};
 use crate::checkpoint::{Reader, Writer};
-use crate::engine::Budget;
+use crate::engine::{Budget, Watch};
 use crate::error::{Error, Result};
 
 /// The square of side `length`, cut into patches.
@@ -63,7 +63,13 @@ impl Patches {
     }
 
     /// For `row` ≤ `column`. `left` is empty on the diagonal, and `top` in the first row.
-    pub fn solve(&self, [row, column]: [u64; 2], left: &[u8], top: &[u8]) -> Result<Patch> {
+    pub(crate) fn solve(
+        &self,
+        watch: &Watch,
+        [row, column]: [u64; 2],
+        left: &[u8],
+        top: &[u8],
+    ) -> Result<Patch> {
         let (rows, columns) = (self.sizes(row), self.sizes(column));
         if row >= self.swept_rows {
             let end = 2 * Self::top_bit(self.length);
@@ -100,6 +106,7 @@ impl Patches {
             (vec![0; (rows.end - rows.start) as usize * width], Record::default());
         for (c, columns_edge) in across.clone().zip(&mut column_edges) {
             for (b, rows_edge) in down.clone().zip(&mut row_edges).take_while(|own| own.0 <= c) {
+                watch.pulse()?;
                 if b == c {
                     rows_edge.mirror(columns_edge, &layout);
                 }

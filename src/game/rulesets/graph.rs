@@ -20,6 +20,7 @@ pub struct Graph {
     /// Every name, end to end.
     names: String,
     name_ends: Vec<usize>,
+    longest_name: usize,
     hasher: DefaultHashBuilder,
     vertices: HashTable<(Key, u32)>,
     /// Where each vertex's successors start, and where the last one's end.
@@ -41,6 +42,11 @@ impl Graph {
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.vertex_count()).map(|vertex| self.name(vertex))
+    }
+
+    /// In bytes.
+    pub fn longest_name(&self) -> usize {
+        self.longest_name
     }
 
     fn key(&self, name: &str) -> Key {
@@ -128,9 +134,9 @@ impl<'a> GraphBuilder<'a> {
             return Ok(vertex);
         }
         let vertex = i32::try_from(graph.name_ends.len()).map_err(|_| too_many_vertices())?;
-        self.charge.budget().watch.pulse_at(vertex as u64)?;
         self.charge.add(2 * name.len() + BYTES_PER_VERTEX)?;
         graph.names.push_str(name);
+        graph.longest_name = graph.longest_name.max(name.len());
         self.charge.push(&mut graph.name_ends, graph.names.len())?;
         let (key, hash) = (graph.key(name), |key: &Key| graph.hasher.hash_one(key));
         graph.vertices.insert_unique(hash(&key), (key, vertex as u32), |own| hash(&own.0));

@@ -84,7 +84,7 @@ impl Ruleset {
             Self::Octal(octal) => Box::new(|heaps, visitor| octal.options(heaps[0], visitor)),
             Self::Sets(sets) => Box::new(|heaps, visitor| sets.options(heaps, visitor)),
             Self::Vectors(vectors) => Box::new(|heaps, visitor| vectors.options(heaps, visitor)),
-            Self::Rule(rule) => rule.player(),
+            Self::Rule(rule) => rule.player(&budget.watch),
             Self::Graph(graph) => Box::new(|heaps, visitor| {
                 graph.successors(heaps[0]).iter().try_for_each(|&to| visitor.option(&[to.into()]))
             }),

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::{HEAP_LIMIT, Player, Visitor, heap_too_large};
 use crate::error::{Error, Result};
 use crate::expression::{Compiled, Expression};
+use crate::watch::Watch;
 use crate::words::joined;
 
 /// A loop of more turns would take over a day.
@@ -53,13 +54,15 @@ impl Rule {
         self.moves.iter().any(|own| own.splits)
     }
 
-    pub(super) fn player(&self) -> Player<'_> {
+    pub(super) fn player<'a>(&'a self, watch: &'a Watch) -> Player<'a> {
         let loops = self.moves.iter().map(|own| own.loops).max().unwrap_or(0);
         let mut scratch = Scratch {
             heaps: self.names.len(),
             variables: vec![0; self.names.len() + loops],
             option: Vec::new(),
             step: vec![0; self.names.len()],
+            watch,
+            turns_taken: 0,
         };
         Box::new(move |position, visitor| {
             scratch.variables.iter_mut().zip(position).for_each(|(own, &size)| *own = size as i64);
@@ -70,17 +73,28 @@ impl Rule {
     }
 }
 
-struct Scratch {
+struct Scratch<'a> {
     heaps: usize,
     variables: Vec<i64>,
     option: Vec<u64>,
     step: Vec<i64>,
+    watch: &'a Watch,
+    /// Of all loops at all positions, since short loops may stand within each other.
+    turns_taken: u64,
 }
 
-impl Scratch {
+impl Scratch<'_> {
+    /// Sets a loop's variable for its next turn.
+    #[inline(always)]
+    fn start_turn(&mut self, variable: usize, value: i64) -> Result<()> {
+        self.variables[variable] = value;
+        self.turns_taken += 1;
+        self.watch.pulse_at(self.turns_taken)
+    }
+
     #[inline(always)]
     fn value(&self, expression: &Compiled) -> Result<i64> {
-        expression.clamped(&self.variables).map_err(|error| self.at_position(error))
+        expression.clamped(&self.variables, self.watch).map_err(|error| self.at_position(error))
     }
 
     /// The value of a loop's variable, end or step.
@@ -108,7 +122,7 @@ impl Scratch {
     ) -> Result<()> {
         let Some((clause, later)) = clauses.split_first() else { return self.emit(own, visitor) };
         let mut turn = |scratch: &mut Self, value: i64| {
-            scratch.variables[variable] = value;
+            scratch.start_turn(variable, value)?;
             scratch.follow(own, later, variable + 1, visitor)
         };
         let (first, last, step) = match clause {
@@ -150,7 +164,7 @@ impl Scratch {
 
     #[inline(always)]
     fn passes(&mut self, conditions: &[Clause], variable: usize, value: i64) -> Result<bool> {
-        self.variables[variable] = value;
+        self.start_turn(variable, value)?;
         for clause in conditions {
             if let Clause::If(condition) = clause
                 && self.value(condition)? == 0
@@ -213,7 +227,7 @@ impl Scratch {
         }
         let first = self.variables[variable];
         (from.min(to) as i64..to as i64).try_for_each(|number| {
-            self.variables[variable] = first + number * step;
+            self.start_turn(variable, first + number * step)?;
             self.emit(own, visitor)
         })
     }

@@ -1,6 +1,7 @@
 //! Subtraction games: a move takes an amount that lies in a set, or one that does not.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::{fmt, iter};
 
 use num_bigint::BigUint;
@@ -13,8 +14,8 @@ use crate::words::joined;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subtraction {
-    /// Rising, with a gap between each and the next.
-    ranges: Vec<Range<BigUint>>,
+    /// Rising, with a gap between each and the next. There may be a million, so clones share them.
+    ranges: Arc<Vec<Range<BigUint>>>,
     series: Vec<Series>,
     /// Whether the amounts are the positive numbers that are not in the set.
     all_but: bool,
@@ -61,15 +62,16 @@ impl Series {
 impl Subtraction {
     /// No range may hold 0.
     pub fn new(mut members: Vec<Range<BigUint>>, series: Vec<Series>, all_but: bool) -> Self {
-        members.sort_by(|x, y| x.start.cmp(&y.start));
-        let mut ranges: Vec<Range<BigUint>> = Vec::new();
-        for range in members.into_iter().filter(|range| !range.is_empty()) {
-            match ranges.last_mut() {
-                Some(last) if range.start <= last.end => last.end = range.end.max(last.end.clone()),
-                _ => ranges.push(range),
+        members.retain(|range| !range.is_empty());
+        members.sort_unstable_by(|x, y| x.start.cmp(&y.start));
+        members.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            if touches && later.end > earlier.end {
+                std::mem::swap(&mut later.end, &mut earlier.end);
             }
-        }
-        Self { ranges, series, all_but }
+            touches
+        });
+        Self { ranges: Arc::new(members), series, all_but }
     }
 
     pub fn of(amounts: impl Iterator<Item = u64>) -> Self {
@@ -146,6 +148,7 @@ impl Subtraction {
         // A vast list is refused before any time goes into it.
         charge.reserve(&mut listed, self.ranges_up_to(end as f64) as usize)?;
         for run in self.clone().amounts_below(end.into()) {
+            charge.budget().watch.pulse_at(listed.len() as u64)?;
             charge.push(&mut listed, narrow(run.start)..narrow(run.end))?;
         }
         Ok(listed)

@@ -16,7 +16,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::analysis::Selection;
-use crate::engine::Region;
+use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Quantity;
 use crate::solve::{Session, Solver};
@@ -142,16 +142,18 @@ impl Subject {
         self.table.bound().is_some_and(|bound| bound < u16::MAX.into())
     }
 
-    fn narrow_heights(&self, window: &Region) -> Vec<u16> {
+    fn narrow_heights(&self, watch: &Watch, window: &Region) -> Result<Vec<u16>> {
+        watch.pulse()?;
         let (mut cells, least) = (Vec::<u16>::new(), self.least.to_u16().unwrap_or(0));
         self.table.read_machine(window, &mut cells);
         cells.iter_mut().for_each(|cell| *cell = *cell + 1 - least);
-        cells
+        Ok(cells)
     }
 
     /// Each cell's height above the least, plus 1, and 0 where it is blank.
-    fn heights(&self, window: &Region) -> Vec<u64> {
-        let (entries, least) = (self.table.entries(window), self.least.to_i64());
+    fn heights(&self, watch: &Watch, window: &Region) -> Result<Vec<u64>> {
+        let entries = self.table.entries(watch, window)?;
+        let least = self.least.to_i64();
         let height = |cell: usize| match (entries.marks[cell], least) {
             (Mark::Number, Some(least)) => entries.numbers[cell].abs_diff(least) + 1,
             _ => entries
@@ -160,6 +162,6 @@ impl Subject {
                 .and_then(|own| (own - &self.least).to_u64())
                 .map_or(0, |own| own + 1),
         };
-        (0..entries.len()).map(height).collect()
+        Ok((0..entries.len()).map(height).collect())
     }
 }

@@ -21,6 +21,8 @@ use crate::words::rough;
 const MOST_CELLS: u64 = 1 << 26;
 /// A browser draws no longer side of a map.
 const LONGEST: u64 = 16_384;
+/// On their way into the page, the compressed cells are held so many times over, in base64.
+const COPIES_OF_CELLS: usize = 6;
 const SCRIPTS: [&str; 3] = [
     include_str!("viewer/cells.js"),
     include_str!("viewer/drawing.js"),
@@ -104,19 +106,22 @@ pub fn page(
 fn layer(session: &Session, subject: &Subject) -> Result<Value> {
     let (width, indices) =
         ((subject.spread + 1).ilog2() as usize / 8 + 1, subject.table.frame.indices());
-    session.context.budget.spend(indices.cells() as usize * width)?;
-    let (windows, mut packer) =
-        (Windows::new(indices, 1 << 16), ZlibEncoder::new(Vec::new(), Compression::new(3)));
+    let budget = &session.context.budget;
+    let windows = Windows::new(indices, subject.table.cells_per_window(1 << 16));
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
     let failed = |error| Error::io("compress the cells", error);
     let produce = |number, bytes: &mut Vec<u8>| {
-        let heights = subject.heights(&windows.get(number));
+        let heights = subject.heights(&budget.watch, &windows.get(number))?;
         *bytes = heights
             .into_iter()
             .flat_map(|height| height.to_le_bytes().into_iter().take(width))
             .collect();
+        Ok(())
     };
     session.context.in_order("drawing", windows.count(), produce, |bytes| {
-        packer.write_all(bytes).map_err(failed)
+        let before = packer.get_ref().len();
+        packer.write_all(bytes).map_err(failed)?;
+        budget.spend((packer.get_ref().len() - before) * COPIES_OF_CELLS)
     })?;
     Ok(json!({
         "name": subject.table.frame.quantity.to_string(),

@@ -17,15 +17,19 @@ const MOST_DOTS: usize = 20_000;
 
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let (sizes, cells) = (Scale::of_dimension(subject, 0), Scale::of_cells(subject));
-    let (windows, mut pixels) =
-        (Windows::new(subject.table.frame.indices(), 1 << 16), vec![0; (WIDTH * HEIGHT) as usize]);
+    let table = &subject.table;
+    let windows = Windows::new(table.frame.indices(), table.cells_per_window(1 << 16));
+    let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
+    let watch = &session.context.budget.watch;
     let produce = |number, hit: &mut Vec<u32>| {
         let window = windows.get(number);
-        let heights = window.0[0].clone().zip(subject.heights(&window)).filter(|own| own.1 > 0);
+        let heights = window.0[0].clone().zip(subject.heights(watch, &window)?);
+        let heights = heights.filter(|&(_, height)| height > 0);
         hit.clear();
         hit.extend(heights.map(|(index, height)| {
             (HEIGHT - 1 - cells.pixel(height - 1, HEIGHT)) * WIDTH + sizes.pixel(index, WIDTH)
         }));
+        Ok(())
     };
     session.context.in_order("drawing", windows.count(), produce, |hit| {
         hit.iter().for_each(|&pixel| pixels[pixel as usize] = 1);

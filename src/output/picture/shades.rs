@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::scene::{Bitmap, Colour, PAPER};
-use crate::engine::Region;
+use crate::engine::{Region, Watch};
 use crate::error::Result;
 use crate::solve::Session;
 use crate::table::Windows;
@@ -40,15 +40,19 @@ pub fn bitmap(
     let (rows, columns) = (row.map_or(1, |row| whole.0[row].end), whole.0[last].end);
     let (height, width) = (rows.div_ceil(block[0]), columns.div_ceil(block[1]) as usize);
     let band = ((1 << 18) / (block[0] * columns)).max(1);
+    let watch = &session.context.budget.watch;
     let produce = |number: u64, pixels: &mut Vec<u8>| {
         let (mut own, first) = (whole.clone(), number * band * block[0]);
         if let Some(row) = row {
             own.0[row] = first..rows.min(first + band * block[0]);
         }
         *pixels = match block {
-            _ if subject.is_narrow() => shaded(subject, own, block, Subject::narrow_heights),
-            _ => shaded(subject, own, block, Subject::heights),
+            _ if subject.is_narrow() => {
+                shaded(watch, subject, own, block, Subject::narrow_heights)?
+            }
+            _ => shaded(watch, subject, own, block, Subject::heights)?,
         };
+        Ok(())
     };
     let mut pixels = Vec::with_capacity(width * height as usize);
     session.context.in_order("drawing", height.div_ceil(band), produce, |own| {
@@ -60,24 +64,25 @@ pub fn bitmap(
 
 /// A pixel is the mean of its cells that are not blank. An outcome is P if any is, since those are few and matter most.
 fn shaded<T: Copy + Into<u64>>(
+    watch: &Watch,
     subject: &Subject,
     band: Region,
     block: [u64; 2],
-    read: fn(&Subject, &Region) -> Vec<T>,
-) -> Vec<u8> {
-    let cut = Windows::new(band.clone(), 1 << 17);
+    read: fn(&Subject, &Watch, &Region) -> Result<Vec<T>>,
+) -> Result<Vec<u8>> {
+    let cut = Windows::new(band.clone(), subject.table.cells_per_window(1 << 17));
     let windows = (0..cut.count()).map(|number| cut.get(number));
     if block == [1, 1] {
         let of = |height: u64| if height == 0 { 0 } else { shade(subject, (height - 1) as f64) };
         let (known, mut pixels) =
             (Vec::from_iter((0..=subject.spread.min(1 << 14) + 1).map(of)), Vec::new());
         for window in windows {
-            let heights = read(subject, &window).into_iter().map(T::into);
+            let heights = read(subject, watch, &window)?.into_iter().map(T::into);
             pixels.extend(
                 heights.map(|own| known.get(own as usize).copied().unwrap_or_else(|| of(own))),
             );
         }
-        return pixels;
+        return Ok(pixels);
     }
     let (row, last, sides) = (band.0.len() - 2, band.0.len() - 1, band.sides());
     let (first, width) = (band.0[row].start, sides[last].div_ceil(block[1]) as usize);
@@ -85,7 +90,7 @@ fn shaded<T: Copy + Into<u64>>(
     let mut totals = vec![(0.0, 0.0); width * sides[row].div_ceil(block[0]) as usize];
     let (mut sums, mut blanks) = (Vec::<u64>::new(), Vec::<u64>::new());
     for window in windows {
-        let (heights, columns) = (read(subject, &window), window.0[last].clone());
+        let (heights, columns) = (read(subject, watch, &window)?, window.0[last].clone());
         let (length, mut rows) = ((columns.end - columns.start) as usize, 0);
         sums.resize(length, 0);
         blanks.resize(if subject.is_narrow() { 0 } else { length }, 0);
@@ -128,5 +133,5 @@ fn shaded<T: Copy + Into<u64>>(
         _ if is_outcome && sum < count => 1,
         _ => shade(subject, sum / count),
     };
-    totals.into_iter().map(colour).collect()
+    Ok(totals.into_iter().map(colour).collect())
 }

@@ -1,0 +1,94 @@
+"""The keywords that every question takes, and the solver that they set up."""
+
+from __future__ import annotations
+
+import contextlib
+import difflib
+import sys
+import time
+from collections.abc import Callable, Iterator
+from numbers import Real
+from os import PathLike
+from typing import Any, SupportsIndex, TypedDict
+
+from . import _native
+
+
+class Options(TypedDict, total=False):
+    """What every question takes, by keyword. They mean what the program's options do."""
+
+    misere: bool
+    force: bool
+    method: str
+    threads: int | None
+    memory: float | str | None
+    limit: float | None
+    checkpoint: str | PathLike[str] | None
+    progress: bool | Callable[[str, float | None], object]
+
+
+class _ProgressLine:
+    """One line on standard error, once work has run for a moment."""
+
+    def __init__(self) -> None:
+        self._next = time.monotonic() + 0.5
+        self._width = 0
+
+    def __call__(self, stage: str, fraction: float | None) -> None:
+        if time.monotonic() >= self._next:
+            self._next = time.monotonic() + 0.2
+            self._show(stage if fraction is None else f"{stage} {fraction:.0%}")
+
+    def _show(self, text: str) -> None:
+        print(f"\r{text:{self._width}}", end="" if text else "\r", file=sys.stderr, flush=True)
+        self._width = len(text)
+
+    def clear(self) -> None:
+        if self._width:
+            self._show("")
+
+
+def _refuse_unknown_keywords(options: Options) -> None:
+    known = list(Options.__annotations__)
+    for keyword in options:
+        if keyword not in known:
+            near = difflib.get_close_matches(keyword, known, n=1)
+            advice = f"did you mean `{near[0]}`?" if near else f"every question takes {', '.join(known)}"
+            raise TypeError(f"unknown keyword `{keyword}`; {advice}")
+
+
+def _amount(keyword: str, given: object) -> int | None:
+    """A number such as 4e9 will do. Beyond what a machine integer holds, a limit is as good as none."""
+    if given is None:
+        return None
+    if keyword == "memory" and isinstance(given, str):
+        try:
+            given = _native.memory_size(given)
+        except ValueError as error:
+            raise ValueError(f"memory={given!r}: {error}") from None
+    if isinstance(given, SupportsIndex):
+        number: float = given.__index__()
+    elif isinstance(given, Real):
+        number = float(given)
+    else:
+        raise TypeError(f"{keyword} must be a number, not {given!r}")
+    if not number >= 1:
+        raise ValueError(f"{keyword} must be at least 1")
+    return int(min(number, sys.maxsize))
+
+
+@contextlib.contextmanager
+def solver(options: Options) -> Iterator[_native.Solver]:
+    _refuse_unknown_keywords(options)
+    settings: dict[str, Any] = dict(options)
+    for keyword in ("threads", "memory", "limit"):
+        settings[keyword] = _amount(keyword, settings.get(keyword))
+    line = _ProgressLine()
+    progress = options.get("progress")
+    settings["progress"] = line if progress is True else progress or None
+    native = _native.Solver(**settings)
+    try:
+        yield native
+    finally:
+        native.close()
+        line.clear()

@@ -1,0 +1,46 @@
+//! What a long job does in Python now and then: run the handlers of signals, and tell of its progress.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use grundy::{Progress, binding};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+
+/// Of the caller of a question, as `warnings.warn` counts from the question's own frame.
+const CALLERS_STACK_LEVEL: u32 = 2;
+
+pub struct Monitor {
+    progress: Option<Py<PyAny>>,
+    has_warned: AtomicBool,
+    /// What a signal's handler or the progress function raised.
+    pub stop: OnceLock<PyErr>,
+}
+
+impl Monitor {
+    pub fn new(progress: Option<Py<PyAny>>) -> Self {
+        Self { progress, has_warned: AtomicBool::new(false), stop: OnceLock::new() }
+    }
+
+    pub fn hear(&self, now: &Progress) -> ControlFlow<()> {
+        let Err(error) = Python::attach(|py| self.tell(py, now)) else {
+            return ControlFlow::Continue(());
+        };
+        self.stop.get_or_init(|| error);
+        ControlFlow::Break(())
+    }
+
+    fn tell(&self, py: Python, now: &Progress) -> PyResult<()> {
+        py.check_signals()?;
+        if now.is_unsaved && !self.has_warned.swap(true, Ordering::Relaxed) {
+            let category = py.get_type::<PyUserWarning>();
+            let warning = (binding::unsaved_remark(now), category, CALLERS_STACK_LEVEL);
+            py.import("warnings")?.call_method1("warn", warning)?;
+        }
+        match &self.progress {
+            Some(progress) => progress.call1(py, (now.stage, now.fraction)).map(drop),
+            None => Ok(()),
+        }
+    }
+}

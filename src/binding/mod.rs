@@ -1,0 +1,90 @@
+//! What the Python package needs beyond the public interface. It may change in any release.
+
+mod results;
+mod saved_graph;
+
+use num_bigint::{BigInt, BigUint};
+
+pub use self::results::{Collected, collect, list};
+pub use self::saved_graph::{SavedGraph, restore_game, saved_graphs};
+use crate::engine::Cost;
+pub use crate::engine::sweep::{Patch, Patches};
+use crate::error::{Error, Result};
+use crate::expression::within_limit;
+use crate::output::Npy;
+use crate::table::Frame;
+use crate::{Axis, Game, Progress, Quantity, Solver, Table};
+
+/// A number as the size of a heap, with the limits and the messages of one that was typed.
+pub fn natural(number: BigInt) -> Result<BigUint> {
+    within_limit(number)?
+        .try_into()
+        .map_err(|_| Error::bad_input("a number here cannot be negative"))
+}
+
+/// The bytes of a size such as `2GB`.
+#[cfg(feature = "cli")]
+pub fn memory_size(text: &str) -> Result<u64> {
+    crate::cli::memory_size(text)
+}
+
+/// Whether a quantity is more than arithmetic on the heaps.
+pub fn depends_on_play(quantity: &Quantity) -> bool {
+    quantity.depends_on_play()
+}
+
+/// What to tell the user of work that [is unsaved](Progress::is_unsaved).
+pub fn unsaved_remark(progress: &Progress) -> String {
+    progress.unsaved_remark()
+}
+
+/// The patch at a row and a column, from the edges to its left and above it.
+pub fn patch(
+    solver: &Solver,
+    patches: &Patches,
+    place: [u64; 2],
+    [left, top]: [&[u8]; 2],
+) -> Result<Patch> {
+    patches.solve(&solver.budget().watch, place, left, top)
+}
+
+/// A table that is to be held as a dense array, refused at once if that cannot fit the memory.
+pub fn dense_table(
+    solver: &Solver,
+    game: &Game,
+    axes: &[Axis],
+    quantity: Quantity,
+) -> Result<Table> {
+    let (session, frame) = (solver.session()?, Frame::new(game, axes, quantity)?);
+    let cells = frame.indices().cells() as f64;
+    let seconds = session.core_seconds(&frame)? / session.context.workers.count() as f64;
+    session.admit(Cost { seconds, bytes: 2.0 * cells })?;
+    solver.tabulate(&session, frame)
+}
+
+/// A table as an array of little-endian integers.
+pub struct Array<'a>(Npy<'a>);
+
+impl<'a> Array<'a> {
+    /// None if a cell has no number or needs more than 64 bits. It is refused if it would pass the memory limit,
+    /// together with a copy that takes `copy_width` bytes for each cell.
+    pub fn new(solver: &Solver, table: &'a Table, copy_width: usize) -> Result<Option<Self>> {
+        /// What a Python integer takes, with the pointer to it.
+        const OBJECT: usize = 56;
+        let session = solver.session()?;
+        let npy = if table.frame.is_ragged() { None } else { Npy::new(&session, table)?.ok() };
+        let width = npy.as_ref().map_or(OBJECT + table.bytes_per_cell() as usize, |npy| npy.width);
+        let bytes = (width + copy_width) as f64 * table.frame.indices().cells() as f64;
+        session.admit(Cost { seconds: 0.0, bytes }).map(|()| npy.map(Self))
+    }
+
+    /// The bytes of one cell.
+    pub fn width(&self) -> usize {
+        self.0.width
+    }
+
+    /// Fills `bytes` with every cell.
+    pub fn write(&self, solver: &Solver, mut bytes: &mut [u8]) -> Result<()> {
+        crate::output::write_cells(&solver.session()?, self.0.table, &self.0, &mut bytes)
+    }
+}

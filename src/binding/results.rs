@@ -1,0 +1,73 @@
+//! Results that Python gets as one list. They count towards the memory limit, and gathering them can be stopped.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::error::Result;
+use crate::table::Frame;
+use crate::{Heap, Position, Quantity, Selection, Solver};
+
+/// The least that a number or a tuple takes: once in Rust, and then once more as an object of Python's.
+const BYTES_PER_OBJECT: usize = 96;
+
+/// An item of such a list.
+pub trait Collected {
+    /// About how much memory it takes on its way.
+    fn bytes(&self) -> usize;
+}
+
+impl Collected for BigUint {
+    fn bytes(&self) -> usize {
+        BYTES_PER_OBJECT + self.bits() as usize / 4
+    }
+}
+
+impl Collected for Option<BigInt> {
+    fn bytes(&self) -> usize {
+        self.as_ref().map_or(size_of::<Self>(), |number| number.magnitude().bytes())
+    }
+}
+
+impl Collected for Position {
+    fn bytes(&self) -> usize {
+        let bytes_of = |heap: &Heap| match heap {
+            Heap::Size(size) => size.bytes(),
+            Heap::Split(pieces) => {
+                BYTES_PER_OBJECT + pieces.iter().map(BigUint::bytes).sum::<usize>()
+            }
+            Heap::Vertex(name) => BYTES_PER_OBJECT + 2 * name.len(),
+        };
+        BYTES_PER_OBJECT + self.heaps().iter().map(bytes_of).sum::<usize>()
+    }
+}
+
+/// Every item of an iterator that may go on for very long.
+pub fn collect<T: Collected>(
+    solver: &Solver,
+    items: impl Iterator<Item = Result<T>>,
+) -> Result<Vec<T>> {
+    let budget = solver.budget();
+    items.map(|item| item.and_then(|item| budget.spend(item.bytes()).map(|()| item))).collect()
+}
+
+/// A position, with the quantity that was asked for.
+type Listed = (Position, Option<BigInt>);
+
+/// What [`Solver::list`] visits, and the number of positions that it skips.
+pub fn list(
+    solver: &Solver,
+    selection: &Selection,
+    quantity: Option<&Quantity>,
+    first: Option<u64>,
+) -> Result<(Vec<Listed>, u64)> {
+    let budget = solver.budget();
+    let mut all = Vec::new();
+    let render =
+        |frame: &Frame, index: &[u64], cell| (frame.position(index), quantity.map(|_| cell));
+    let keep = |batch: Vec<Listed>| {
+        budget.spend(batch.iter().map(|(position, cell)| position.bytes() + cell.bytes()).sum())?;
+        all.extend(batch);
+        Ok(())
+    };
+    let skipped = solver.list_as(selection, quantity, first, render, keep)?;
+    Ok((all, skipped))
+}

@@ -1,0 +1,100 @@
+//! A thread that ends the program, whatever the job is doing: at a signal, or past the memory limit.
+//!
+//! It first removes any half-written file. After a signal the program then dies of that signal, which is
+//! how a shell knows to leave its loop. Without such a file or a limit, there is no need for the thread.
+
+use std::ffi::c_int;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use signal_hook::consts::signal::*;
+use signal_hook::{flag, low_level};
+
+use super::error_status;
+use crate::budget::Budget;
+use crate::{staged, system};
+
+const INTERVAL: Duration = Duration::from_millis(10);
+/// On top of the memory limit, for the program's code and the buffers that do not grow with a job.
+const ALLOWANCE: u64 = 32_000_000;
+
+/// The thread ends when this is dropped.
+pub struct Sentry {
+    caught: Caught,
+    _alive: Sender<()>,
+}
+
+/// The number of the signal that came, or 0.
+#[derive(Clone, Default)]
+struct Caught(Arc<AtomicUsize>);
+
+impl Sentry {
+    pub fn start(memory_limit: Option<u64>) -> io::Result<Self> {
+        let caught = Caught::default();
+        // The program may be a function of a Python process, whose memory is not the job's.
+        let baseline = system::resident_bytes();
+        let most_resident = memory_limit
+            .zip(baseline)
+            .map(|(limit, baseline)| limit.saturating_add(baseline + ALLOWANCE));
+        let (alive, dropped) = mpsc::channel();
+        let watched = caught.clone();
+        std::thread::Builder::new().spawn(move || {
+            while dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                watched.die_if_any();
+                // The budget counts what grows with a job. This catches what it counts too low.
+                if most_resident.is_some_and(|most| system::resident_bytes() > Some(most)) {
+                    let error = Budget::new(memory_limit).limit_reached();
+                    staged::abandon_all(|| std::process::exit(error_status(&error).into()));
+                }
+            }
+        })?;
+        for signal in fatal_signals() {
+            flag::register_usize(signal, caught.0.clone(), signal as usize)?;
+        }
+        Ok(Self { caught, _alive: alive })
+    }
+
+    /// For the moments at which the program must not go on after a signal that the thread has yet to see.
+    pub fn die_if_signalled(&self) {
+        self.caught.die_if_any();
+    }
+}
+
+impl Caught {
+    fn die_if_any(&self) {
+        let signal = self.0.load(Ordering::SeqCst) as c_int;
+        if signal != 0 {
+            staged::abandon_all(|| {
+                let _ = low_level::emulate_default_handler(signal);
+                // If the signal did not end the process, this is the status that a shell would give for it.
+                std::process::exit(128 + signal)
+            });
+        }
+    }
+}
+
+#[cfg(unix)]
+fn fatal_signals() -> impl Iterator<Item = c_int> {
+    // `nohup` ignores a hang-up, and catching it would undo that. It also takes both streams off the terminal.
+    let is_ignored = |&signal: &c_int| {
+        system::ignores_signal(signal)
+            .unwrap_or_else(|| signal == SIGHUP && !io::IsTerminal::is_terminal(&io::stderr()))
+    };
+    let others = [SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2].into_iter();
+    others.filter(move |signal| !is_ignored(signal)).chain([SIGINT, SIGTERM])
+}
+
+#[cfg(not(unix))]
+fn fatal_signals() -> impl Iterator<Item = c_int> {
+    [SIGINT, SIGTERM].into_iter()
+}
+
+/// From now on, passing the limit on a file's size is a write error like any other, and no signal.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    flag::register(SIGXFSZ, Arc::default())?;
+    Ok(())
+}
