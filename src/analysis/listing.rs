@@ -197,8 +197,8 @@ fn of_ruleset(
             let position =
                 position.ok_or_else(|| Error::too_large("a rule stops at heaps of 2^62"))?;
             let (options, charge) = (BTreeSet::new(), context.budget.charge());
-            let mut collector =
-                Collector { context, zero_is_dead: ruleset.zero_is_dead(), options, charge };
+            let zero_is_dead = ruleset.may_split() && ruleset.zero_is_dead_within(&context.budget);
+            let mut collector = Collector { context, zero_is_dead, options, charge };
             ruleset.player(&context.budget)(&position, &mut collector)?;
             let change = |option: Vec<u64>| {
                 let sizes = option.into_iter().map(BigUint::from);

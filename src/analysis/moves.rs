@@ -131,7 +131,8 @@ fn moves_to(
             Ok(if moving.is_empty() { Listing::of([]) } else { Listing::each(moving) })
         }
         Shape::Played(_, heaps) if is_winning && shape.is_wythoff() => {
-            let options = wythoff_options(&sizes[heaps[0]], &sizes[heaps[1]]);
+            let watch = &inquiry.session.context.budget.watch;
+            let options = wythoff_options(watch, &sizes[heaps[0]], &sizes[heaps[1]])?;
             inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
             inquiry.step(WYTHOFF.name(), || {
                 format!(

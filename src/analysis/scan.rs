@@ -101,7 +101,7 @@ impl<'a> Scan<'a> {
         };
         let wanted_cells = if self.is_complete { 1 << 15 } else { 1 << 6 };
         // The work may spell out each position.
-        let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position()).clamp(1, wanted_cells);
+        let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
         let windows = Windows::new(self.frame.indices(), cells);
         let passed = match self.is_complete {
             true => self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume),

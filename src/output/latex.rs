@@ -21,7 +21,7 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Latex
     /// Each heading is a string of its own, and is then copied twice.
     const BYTES_PER_HEADING: u64 = 100;
     let frame = &table.frame;
-    admit_heading(session, frame, BYTES_PER_HEADING + 3 * frame.bytes_per_position())?;
+    admit_heading(session, frame, BYTES_PER_HEADING + 3 * frame.bytes_per_position)?;
     Ok(Rows { table, format: Latex { frame, sizes: Sizes::along(frame, escape) } })
 }
 

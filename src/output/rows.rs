@@ -42,7 +42,7 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
     }
 
     fn cells_per_window(&self) -> u64 {
-        let bytes = self.table.frame.bytes_per_position() + self.table.bytes_per_cell();
+        let bytes = self.table.frame.bytes_per_position + self.table.bytes_per_cell();
         (BYTES_PER_WINDOW / bytes).clamp(1, 1 << 15)
     }
 

@@ -128,9 +128,9 @@ impl Game {
     fn is_header(&self, line: &str) -> bool {
         let row = Row::of(without_comment(line));
         let headings: Vec<_> = row.filled_cells().flat_map(str::split_whitespace).collect();
-        heap_names(Some(self), &vec![Axis::from(0); headings.len()]).is_ok_and(|names| {
-            names.iter().zip(headings).all(|(name, heading)| name.eq_ignore_ascii_case(heading))
-        })
+        let names = heap_names(Some(self), &vec![Axis::from(0); headings.len()]);
+        let is_named = |(name, heading): (&String, &&str)| name.eq_ignore_ascii_case(heading);
+        !headings.is_empty() && names.is_ok_and(|names| names.iter().zip(&headings).all(is_named))
     }
 
     /// Whether the position has the right number of heaps, and a known vertex for each graph.

@@ -5,7 +5,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
-use crate::expression::{Binary, Expression, MAX_BITS, Question, Span};
+use crate::expression::{Binary, Expression, Question, Span};
 use crate::game::rulesets::{Graph, Shared};
 use crate::game::{
     Axis, Extent, Formula, Game, Heap, Position, Quantity, Setting, Shape, heap_names,
@@ -33,6 +33,8 @@ pub struct Frame {
     pub followers: Vec<Follower>,
     /// A box around the positions, if its heaps are small enough for the engines.
     pub hull: Option<Region>,
+    /// About the most that one position takes as text.
+    pub bytes_per_position: u64,
 }
 
 /// A heap whose axis uses the heaps before it.
@@ -144,6 +146,7 @@ impl Frame {
             steps,
             followers,
             hull,
+            bytes_per_position: 0,
         };
         let (mut spans, mut lengths) = (Vec::new(), Vec::new());
         for (heap, axis) in axes.iter().enumerate() {
@@ -168,6 +171,11 @@ impl Frame {
         let reach = |(step, length): (&BigUint, &u64)| step * length;
         let is_small =
             frame.steps.iter().zip(&frame.shape).map(reach).all(|reach| reach.bits() < 63);
+        let bytes_of = |(heap, [_, greatest]): (usize, &Span)| match frame.setting.graph(heap) {
+            Some(graph) => 2 + graph.longest_name() as u64,
+            None => 2 + greatest.bits() / 3,
+        };
+        frame.bytes_per_position = spans.iter().enumerate().map(bytes_of).sum::<u64>().max(1);
         frame.hull = region_around(&spans).filter(|_| is_small);
         Ok(frame)
     }
@@ -256,20 +264,6 @@ impl Frame {
             Some(start) => format!("{name}-({start})"),
             None => name.clone(),
         }
-    }
-
-    /// About the most that one position takes as text.
-    pub fn bytes_per_position(&self) -> u64 {
-        let bytes_of = |(heap, size): (usize, &BigUint)| match self.setting.graph(heap) {
-            Some(graph) => graph.longest_name() as u64,
-            // A heap that follows the others beyond the engines' reach could be of any size.
-            None if self.hull.is_none() && self.follower(heap).is_some() => MAX_BITS / 3,
-            None => {
-                let step = self.dimensions.binary_search(&heap).map(|place| &self.steps[place]);
-                size.bits().max(step.map_or(0, BigUint::bits)) / 3
-            }
-        };
-        self.setting.sizes.iter().enumerate().map(|heap| 2 + bytes_of(heap)).sum()
     }
 
     /// Every index of the table.

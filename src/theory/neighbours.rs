@@ -4,8 +4,10 @@ use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::{Bounds, NimHeaps, Note, Rule, Standing, Theorem};
+use crate::error::Result;
 use crate::game::rulesets::{Family, Ruleset, Sets};
 use crate::game::{Operator, Quantity, Shape};
+use crate::watch::Watch;
 use crate::words::joined;
 
 #[derive(Debug)]
@@ -248,22 +250,21 @@ fn golden_multiple(k: &BigUint) -> BigUint {
 }
 
 /// The P-positions of Wythoff's game that are options of (x, y), in order. Each row, column and diagonal has one.
-pub fn wythoff_options(x: &BigUint, y: &BigUint) -> Vec<[BigUint; 2]> {
-    let partner = |size: &BigUint| {
+pub fn wythoff_options(watch: &Watch, x: &BigUint, y: &BigUint) -> Result<Vec<[BigUint; 2]>> {
+    // For the longest heaps, each square root takes half a second.
+    let golden_multiple = |k: &BigUint| watch.pulse().map(|()| golden_multiple(k));
+    let partner = |size: &BigUint| -> Result<BigUint> {
         // ⌊n/φ⌋ = ⌊nφ⌋ − n. A lesser heap n has k = ⌊n/φ⌋ + 1, and a greater one has ⌊n/φ⌋ as its partner.
-        let over = golden_multiple(size) - size;
-        if !size.is_zero() && golden_multiple(&(&over + 1u8)) == *size {
-            size + over + 1u8
-        } else {
-            over
-        }
+        let over = golden_multiple(size)? - size;
+        let is_lesser = !size.is_zero() && golden_multiple(&(&over + 1u8))? == *size;
+        Ok(if is_lesser { size + over + 1u8 } else { over })
     };
     let difference = x.max(y) - x.min(y);
-    let lesser = golden_multiple(&difference);
+    let lesser = golden_multiple(&difference)?;
     let diagonal =
         if x < y { [lesser.clone(), lesser + difference] } else { [&lesser + difference, lesser] };
-    let mut options = vec![[x.clone(), partner(x)], [partner(y), y.clone()], diagonal];
+    let mut options = vec![[x.clone(), partner(x)?], [partner(y)?, y.clone()], diagonal];
     options.retain(|[own_x, own_y]| own_x <= x && own_y <= y && (own_x, own_y) != (x, y));
     options.sort_unstable();
-    options
+    Ok(options)
 }

@@ -70,7 +70,7 @@ fn a_damaged_row_is_never_answered() {
         ("1,5\u{a0}500,6", "one heap or several"),
         ("1\t5\u{202f}500\t6", "one heap or several"),
         ("1 000 5 6", "one heap or several"),
-        ("a,b,c", "expected a number"),
+        ("x,y,z", "expected a number"),
     ];
     for (line, cause) in cases {
         for bytes in as_saved(&format!("1 5 6\n\n{line}\n")) {
@@ -78,6 +78,8 @@ fn a_damaged_row_is_never_answered() {
             assert_eq!((status, out.as_str()), (Some(2), "11\n"), "{line}");
             assert!(err.starts_with("error: line 3: ") && err.contains(cause), "{line}: {err}");
         }
+        // Nor does it pass for a header.
+        assert_eq!(values("aux", format!("{line}\n1 5 6\n")).status, Some(2), "{line}");
     }
     assert!(shell("grundy value 'sub(1,024)' 5").err.contains("write a thousand"));
 }

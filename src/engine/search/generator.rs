@@ -56,7 +56,7 @@ impl<'a> Generator<'a> {
             Shape::Played(ruleset, heaps) if ruleset.may_split() => Self::Splitting {
                 player: ruleset.player(budget),
                 heap: heaps[0],
-                zero_is_dead: ruleset.zero_is_dead(),
+                zero_is_dead: ruleset.zero_is_dead_within(budget),
             },
             Shape::Played(ruleset, heaps) => {
                 Self::Part { player: ruleset.player(budget), heaps: heaps.clone() }

@@ -29,13 +29,15 @@ pub fn run(
 ) -> Result<()> {
     let misere = context.misere;
     match (quantity, columns_of(context, shape)) {
-        (Quantity::Depth, _) => fill(Walk::new(context, shape, region, Depth)?, region, sink),
+        (Quantity::Depth, _) => {
+            fill(context, Walk::new(context, shape, region, Depth)?, region, sink)
+        }
         (Quantity::Remoteness, _) => {
-            fill(Walk::new(context, shape, region, Remoteness { misere })?, region, sink)
+            fill(context, Walk::new(context, shape, region, Remoteness { misere })?, region, sink)
         }
         (Quantity::Threshold, _) if context.shortcuts => {
             let mut walk = Walk::new(context, shape, region, Columns::new(context, u64::MAX))?;
-            emit(region, sink, |position| {
+            emit(context, region, sink, |position| {
                 walk.solve(position).map(|entry| walk.fold.unsaturated(entry))
             })
         }
@@ -45,13 +47,13 @@ pub fn run(
             let height = std::mem::replace(&mut others.0[heap], 0..1).end;
             let mut walk = Walk::new(context, &rest, &others, Columns::new(context, height))?;
             let mut own = Vec::new();
-            emit(region, sink, |position| {
+            emit(context, region, sink, |position| {
                 position.clone_into(&mut own);
                 own[heap] = 0;
                 walk.solve(&own).map(|entry| walk.fold.value(entry, position[heap]))
             })
         }
-        _ => fill(Walk::new(context, shape, region, Mex::new(misere))?, region, sink),
+        _ => fill(context, Walk::new(context, shape, region, Mex::new(misere))?, region, sink),
     }
 }
 
@@ -73,7 +75,7 @@ fn plain_thresholds(
     wider.0.push(0..1);
     let mut depths = Walk::new(context, shape, region, Depth)?;
     let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(false))?;
-    emit(region, sink, |position| {
+    emit(context, region, sink, |position| {
         let (depth, mut auxiliary) = (u64::from(depths.solve(position)?), 0);
         while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
             auxiliary += 1;
@@ -82,18 +84,27 @@ fn plain_thresholds(
     })
 }
 
-fn fill(mut walk: Walk<impl Fold>, region: &Region, sink: &dyn Sink) -> Result<()> {
-    emit(region, sink, |position| walk.solve(position).map(u64::from))
+fn fill(
+    context: &Context,
+    mut walk: Walk<impl Fold>,
+    region: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    emit(context, region, sink, |position| walk.solve(position).map(u64::from))
 }
 
 fn emit(
+    context: &Context,
     region: &Region,
     sink: &dyn Sink,
     mut result: impl FnMut(&[u64]) -> Result<u64>,
 ) -> Result<()> {
     let sides = page_sides(region);
     region.pages(&sides).try_for_each(|page| {
-        let (page, mut results) = (region.page(page, &sides), Vec::new());
+        // The walk reports nothing while it finds every position solved.
+        context.budget.watch.pulse()?;
+        let page = region.page(page, &sides);
+        let mut results = Vec::new();
         page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
         let base = results.iter().copied().min().unwrap_or(0);
         let offsets = results.iter().map(|result| folds::entry(result - base));

@@ -120,6 +120,12 @@ impl Ruleset {
 
     /// For a game of one heap, whether a heap of 0 has no move, so that it can be left out of a split heap.
     pub fn zero_is_dead(&self) -> bool {
+        self.zero_is_dead_within(&Budget::new(None))
+    }
+
+    /// The same, where nothing has shown yet that the rule's loops at 0 end soon. If the job is stopped it
+    /// says no, which is always safe.
+    pub fn zero_is_dead_within(&self, budget: &Budget) -> bool {
         struct Objector;
         impl Visitor for Objector {
             fn option(&mut self, _: &[u64]) -> Result<()> {
@@ -131,7 +137,7 @@ impl Ruleset {
         }
         self.heaps() == 1
             && !matches!(self, Self::Graph(_))
-            && self.player(&Budget::new(None))(&[0], &mut Objector).is_ok()
+            && self.player(budget)(&[0], &mut Objector).is_ok()
     }
 }
 

@@ -151,6 +151,7 @@ impl Scratch<'_> {
         // Only conditions are left. Each stretch of turns that passes them is a run.
         let mut start = 0;
         for number in if later.is_empty() { turns } else { 0 }..=turns {
+            self.watch.pulse_at(number as u64)?;
             if number == turns || !self.passes(later, variable, first + number * step)? {
                 if start < number {
                     self.variables[variable] = first + start * step;
@@ -164,7 +165,7 @@ impl Scratch<'_> {
 
     #[inline(always)]
     fn passes(&mut self, conditions: &[Clause], variable: usize, value: i64) -> Result<bool> {
-        self.start_turn(variable, value)?;
+        self.variables[variable] = value;
         for clause in conditions {
             if let Clause::If(condition) = clause
                 && self.value(condition)? == 0

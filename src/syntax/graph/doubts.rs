@@ -222,18 +222,22 @@ fn two_spellings(builder: &GraphBuilder) -> Result<Vec<String>> {
 fn plain_spelling(name: &str) -> Cow<'_, str> {
     let is_plain = |byte: u8| byte.is_ascii_graphic() && !byte.is_ascii_uppercase();
     if name.bytes().all(is_plain) {
-        return plain_number(name).unwrap_or(name).into();
+        return plain_number(name).unwrap_or(name.into());
     }
     let is_invisible = |c: &char| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}');
     let folded: String =
         name.nfkc().filter(|c| !is_invisible(c)).flat_map(char::to_lowercase).collect();
     let folded = folded.replace('’', "'").replace(['−', '–'], "-");
     let spaced = folded.split_whitespace().collect::<Vec<_>>().join(" ");
-    plain_number(&spaced).unwrap_or(&spaced).to_string().into()
+    plain_number(&spaced).map(Cow::into_owned).unwrap_or(spaced).into()
 }
 
-/// `7` for `007`, `+7` and `7.0`.
-fn plain_number(name: &str) -> Option<&str> {
+/// `7` for `007`, `+7`, `7.0` and `7e+00`.
+fn plain_number(name: &str) -> Option<Cow<'_, str>> {
+    // As R and spreadsheets write a number. Without the sign it may well be a name, such as `1e4` in chess.
+    if name.contains('+') && name.contains('e') {
+        return name.parse::<f64>().ok().map(|number| number.to_string().into());
+    }
     let unsigned = name.strip_prefix('+').unwrap_or(name);
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
     let is_whole = fraction.bytes().all(|digit| digit == b'0');
@@ -242,5 +246,5 @@ fn plain_number(name: &str) -> Option<&str> {
         return None;
     }
     let significant = whole.trim_start_matches('0');
-    Some(if significant.is_empty() { "0" } else { significant })
+    Some(if significant.is_empty() { "0" } else { significant }.into())
 }

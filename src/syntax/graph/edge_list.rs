@@ -223,7 +223,15 @@ impl<'a> EdgeList<'a> {
     }
 
     fn refuse_further_names(&self, row: &Row) -> Result<()> {
+        let has_heading = |headings: &[&str]| {
+            row.names.iter().any(|name| headings.iter().any(|heading| is_heading(name, heading)))
+        };
         match row.names.get(self.columns.count) {
+            Some(_)
+                if has_heading(&FROM[..PLAIN_HEADINGS]) && has_heading(&TO[..PLAIN_HEADINGS]) =>
+            {
+                Err(row.fault("this looks like a header; remove the lines above it"))
+            }
             Some(further) if !further.starts_with('#') => Err(row.fault(&format!(
                 "an edge has two names. If the others are further edges, write `{}`; if they are \
                  weights or notes, a header must call two columns `from` and `to`",
