@@ -55,6 +55,12 @@ fn no_name_acts_on_a_terminal_or_floods_it() {
 }
 
 #[test]
+fn a_name_does_not_break_a_picture() {
+    let svg = on_path(&["a\u{1b}b", "<i>&\u{ffff}"], "plot", ".. -o g.svg && cat g.svg").out;
+    assert!(svg.contains(">a b<") && svg.contains(">&lt;i&gt;&amp; <"), "{svg}");
+}
+
+#[test]
 fn latex_compiles_unless_a_remark_says_what_it_needs() {
     let chinese = on_path(&["α", "棋"], "table", ".. --format latex");
     assert!(chinese.out.contains(r"\texttt{\ensuremath{\alpha}}"), "{chinese:?}");

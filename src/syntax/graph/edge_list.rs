@@ -84,11 +84,13 @@ fn choose_separator(file: &GraphFile, text: &str) -> (Separator, Option<String>)
         readings.remove(0);
     }
     let Some((separator, noun, edges)) = readings.first() else {
-        // Reading by the first line's separator names the fault.
-        let first_line = text.lines().find(|line| !is_skipped(line)).unwrap_or("").trim();
-        let mut separators = SEPARATORS.into_iter().map(|(separator, _)| separator);
-        let separator = separators.find(|separator| separator.occurs_in(first_line));
-        return (separator.unwrap_or(Separator::Spaces), None);
+        // Reading by the separator that most lines have names the fault.
+        let lines_without = |separator: &Separator| {
+            let lines = sample.lines().filter(|line| !is_skipped(line));
+            lines.filter(|line| !separator.occurs_in(line.trim())).count()
+        };
+        let separators = SEPARATORS.into_iter().map(|(separator, _)| separator);
+        return (separators.min_by_key(lines_without).expect("there are separators"), None);
     };
     let rival = readings.iter().find(|(.., other_edges)| other_edges != edges);
     let remark = rival.map(|(_, other_noun, _)| {
