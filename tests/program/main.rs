@@ -11,11 +11,12 @@ mod names;
 mod play;
 mod position_lines;
 mod published;
+mod replay;
 #[path = "../common/shared.rs"]
 mod shared;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_grundy");
 
@@ -28,21 +29,19 @@ struct Outcome {
 
 /// Runs a shell command in `folder`, with `grundy` on the path.
 fn shell_in(folder: &Path, command: &str) -> Outcome {
-    let path = format!(
-        "{}:{}",
-        Path::new(PROGRAM).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    let output = Command::new("sh")
-        .args(["-c", command])
-        .env("PATH", path)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .unwrap();
+    let output = output_of(Path::new(PROGRAM), folder, command);
     let [out, err] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Outcome { status: output.status.code(), out, err }
+}
+
+/// The same with any build of the program, and with the bytes as they come.
+fn output_of(program: &Path, folder: &Path, command: &str) -> Output {
+    let path =
+        format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    shell.args(["-c", command]).env("PATH", path).current_dir(folder).stdin(Stdio::null());
+    shell.output().unwrap()
 }
 
 fn shell(command: &str) -> Outcome {
