@@ -85,15 +85,13 @@ pub fn scratch() -> PathBuf {
     env!("CARGO_TARGET_TMPDIR").into()
 }
 
-/// Builds and times one of the C programs in `../shared/baselines`, or in the folder `GRUNDY_BASELINES`.
+/// Builds and times one of the C programs in `benches/baselines`.
 pub fn baseline(command: &str) -> Timing {
     static TIMED: LazyLock<Mutex<HashMap<String, Timing>>> = LazyLock::new(Mutex::default);
     let measure = || {
         let (name, arguments) = command.split_once(' ').unwrap();
-        let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/baselines");
-        let folder = std::env::var_os("GRUNDY_BASELINES").map_or(beside, PathBuf::from);
-        let (source, program) = (folder.join(format!("{name}.c")), scratch().join(name));
-        assert!(source.exists(), "{} is absent; set GRUNDY_BASELINES", source.display());
+        let source = format!("{}/benches/baselines/{name}.c", env!("CARGO_MANIFEST_DIR"));
+        let program = scratch().join(name);
         let mut gcc = Command::new("gcc");
         gcc.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source);
         gcc.args(cfg!(target_arch = "x86_64").then_some("-mprefer-vector-width=512"));
