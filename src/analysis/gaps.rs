@@ -62,7 +62,7 @@ impl Gaps {
             session.context.shortcuts.then(|| shape.normal(&|heap| sizes[heap] == BigUint::ZERO));
         let leaf = Inquiry::new(session, false).leaf(normal.as_ref().unwrap_or(shape), sizes);
         let is_nim = leaf.shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_none());
-        let finder = match is_nim && session.context.shortcuts && !session.context.misere {
+        let finder = match is_nim && session.context.has_normal_theory() {
             true => Finder::Nim(NimHeaps::new(leaf.sizes)),
             false => Finder::Scan(Box::new(Scan {
                 solver: solver.clone(),
@@ -128,7 +128,7 @@ impl Scan {
             empty => {
                 let mut inquiry = Inquiry::new(&session, false);
                 let reached = Reached::new(&mut inquiry, &self.shape, &self.sizes)?;
-                if !session.context.misere {
+                if session.context.convention.is_normal() {
                     self.found.push(reached.value(&mut inquiry)?);
                     self.end = &self.found[0] + 1u8;
                 }
@@ -170,7 +170,7 @@ impl Reached {
     fn new(inquiry: &mut Inquiry, shape: &Shape, sizes: &[BigUint]) -> Result<Self> {
         let (session, leaf, mut values) =
             (inquiry.session, inquiry.leaf(shape, sizes), BTreeSet::new());
-        let by_parts = session.context.shortcuts && !session.context.misere;
+        let by_parts = session.context.has_normal_theory();
         match shape {
             Shape::Nim(heaps) if by_parts => return Ok(Self::Below(sizes[heaps[0]].clone())),
             Shape::Compound(Operator::Disjunctive, parts) if by_parts => {
@@ -180,7 +180,7 @@ impl Reached {
                 };
                 return parts.iter().map(&mut part).collect::<Result<_>>().map(Self::Sum);
             }
-            _ if shape.is_of_nim_heaps() && !session.context.misere => {
+            _ if shape.is_of_nim_heaps() && session.context.convention.is_normal() => {
                 return Ok(Self::Tabled(leaf.shape, leaf.sizes));
             }
             _ if by_parts && let Some(Ruleset::Octal(octal)) = shape.ruleset() => {

@@ -11,7 +11,7 @@ use super::listing::{Changes, Lessers, Listing, octal_moves};
 use super::options::{Wanted, for_each_option, for_each_option_within, splits};
 use crate::error::Result;
 use crate::game::rulesets::{Octal, Ruleset};
-use crate::game::{Change, Game, Operator, Position, Quantity, Setting, Shape};
+use crate::game::{Change, Convention, Game, Operator, Position, Quantity, Setting, Shape};
 use crate::solve::{Inquiry, Solver};
 use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
 use crate::words::{counted, joined};
@@ -78,7 +78,10 @@ impl Solver {
             }
             Target::Value(value) => {
                 let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
-                let find = if context.misere { misere_moves_to } else { moves_to };
+                let find = match context.convention {
+                    Convention::Normal => moves_to,
+                    Convention::Misere => misere_moves_to,
+                };
                 find(&mut inquiry, &shape, sizes, &value)?
             }
         };
@@ -271,7 +274,7 @@ fn scanned(
         options.insert(option);
         session.context.budget.spend(bytes as usize)
     };
-    if own_shape.is_of_nim_heaps() && !session.context.misere {
+    if own_shape.is_of_nim_heaps() && session.context.convention.is_normal() {
         let values = target.clone()..=target.clone();
         for_each_option_within(session, &own_shape, &own_sizes, &values, |option, _| {
             keep(option.into_iter().map(|size| vec![size]).collect())

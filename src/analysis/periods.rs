@@ -141,8 +141,7 @@ impl Solver {
 
 fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<u64> {
     let first = frame(32)?;
-    let (shape, has_xor) =
-        (&first.setting.shape, session.context.shortcuts && !session.context.misere);
+    let (shape, has_xor) = (&first.setting.shape, session.context.has_normal_theory());
     // No estimate tells how fast these grow: a rule can be anything, and pieces make as many positions as partitions.
     let by_pieces = has_xor
         && shape.is_sum_of_leaves()

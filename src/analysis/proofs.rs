@@ -45,7 +45,7 @@ impl<'a> Prover<'a> {
     pub fn seek(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<Sought> {
         let (context, open) = (&self.inquiry.session.context, self.open);
         if !context.shortcuts
-            || context.misere
+            || !context.convention.is_normal()
             || ![Quantity::Value, Quantity::Outcome].contains(self.quantity)
         {
             return Ok(Sought::Nothing);

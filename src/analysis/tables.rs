@@ -76,7 +76,7 @@ impl Solver {
         let summary = summary.unless_empty(&frame)?;
         let contents =
             if is_kept { Contents::Listed(kept) } else { Contents::Derived(scan.held, summary) };
-        Ok(Table { frame, misere: session.context.misere, contents })
+        Ok(Table { frame, convention: session.context.convention, contents })
     }
 
     pub(crate) fn summarise(&self, session: &Session, frame: Frame) -> Result<Summary> {

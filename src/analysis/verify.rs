@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::Period;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
-use crate::game::{Axis, Game, Position, Quantity};
+use crate::game::{Axis, Convention, Game, Position, Quantity};
 use crate::solve::{Method, Session, Solver};
 use crate::theory::{Bounds, ClosedForm, NimHeaps, Note, Rule, Theorem};
 use crate::words::joined;
@@ -103,7 +103,9 @@ fn try_closed_form(
     } else {
         (None, 2.0)
     };
-    let plain = method.into_iter().fold(plain.clone().misere(form.misere), Solver::method);
+    let plain = method
+        .into_iter()
+        .fold(plain.clone().misere(form.convention == Convention::Misere), Solver::method);
     let watch = &plain.budget().watch;
     for &(text, heaps) in form.samples {
         let (game, side): (Game, _) = (

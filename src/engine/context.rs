@@ -11,6 +11,7 @@ use fearless_simd::Level;
 use super::{Budget, Cost, Workers};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
+use crate::game::Convention;
 use crate::watch::REPORT_INTERVAL;
 use crate::words::{self, about};
 
@@ -24,8 +25,7 @@ pub struct Context<'a> {
     pub budget: Budget,
     /// Whether engines may lean on the bounds, saturation and symmetry.
     pub shortcuts: bool,
-    /// Whether the last player to move loses.
-    pub misere: bool,
+    pub convention: Convention,
     /// In seconds.
     pub time_limit: f64,
     /// The most terms in which a proof of a period is sought, if not the default.
@@ -35,6 +35,11 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether an answer may rest on the theory of normal play, such as the xor of a sum or the bounds.
+    pub fn has_normal_theory(&self) -> bool {
+        self.shortcuts && self.convention.is_normal()
+    }
+
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
         let fits = self.budget.fits(cost.bytes);

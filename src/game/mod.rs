@@ -2,6 +2,7 @@
 
 mod axis;
 mod cones;
+mod convention;
 mod formula;
 mod normal;
 mod position;
@@ -19,6 +20,7 @@ use num_bigint::BigUint;
 pub use axis::Axis;
 pub(crate) use axis::{Extent, heap_names};
 pub(crate) use cones::Cone;
+pub(crate) use convention::Convention;
 pub use formula::Formula;
 pub use position::{Heap, Position};
 pub use quantity::Quantity;

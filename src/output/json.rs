@@ -3,23 +3,26 @@
 use itertools::Itertools;
 
 use super::rows::{RowFormat, Rows};
+use crate::game::Convention;
 use crate::table::{Frame, Label, Table};
 use crate::words::{joined, json_string};
 
-/// What the table is of, and whether play is misère.
-pub struct Json<'a>(&'a Frame, bool);
+pub struct Json<'a> {
+    frame: &'a Frame,
+    convention: Convention,
+}
 
 pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
-    Rows { table, format: Json(&table.frame, table.misere) }
+    Rows { table, format: Json { frame: &table.frame, convention: table.convention } }
 }
 
 impl RowFormat for Json<'_> {
     const SKIPPED: &'static [u8] = b"null";
 
     fn header(&self) -> Vec<u8> {
-        let Frame { title, quantity, names, shape, .. } = self.0;
+        let Frame { title, quantity, names, shape, .. } = self.frame;
         let axis = |(heap, (name, label))| match label {
-            _ if let Some(follower) = self.0.follower(heap) => {
+            _ if let Some(follower) = self.frame.follower(heap) => {
                 format!(
                     r#"{{"name":"{name}","follows":{}}}"#,
                     serde_json::Value::from(follower.axis.sizes())
@@ -38,8 +41,11 @@ impl RowFormat for Json<'_> {
                 format!(r#"{{"name":"{name}","vertices":[{vertices}]}}"#)
             }
         };
-        let axes = joined(names.iter().zip(self.0.labels()).enumerate().map(axis), ",");
-        let misere = if self.1 { r#""misere":true,"# } else { "" };
+        let axes = joined(names.iter().zip(self.frame.labels()).enumerate().map(axis), ",");
+        let misere = match self.convention {
+            Convention::Normal => "",
+            Convention::Misere => r#""misere":true,"#,
+        };
         let [game, quantity] = [title.clone(), quantity.to_string()].map(|text| json_string(&text));
         format!(
             r#"{{"game":{game},{misere}"of":{quantity},"axes":[{axes}],"shape":[{}],"values":"#,
@@ -49,7 +55,7 @@ impl RowFormat for Json<'_> {
     }
 
     fn open(&self, row: &[u64], out: &mut Vec<u8>) {
-        if !self.0.shape.is_empty() {
+        if !self.frame.shape.is_empty() {
             let starting = row.iter().rev().take_while(|&&index| index == 0).count();
             out.push(b'\n');
             out.resize(out.len() + 1 + starting, b'[');
@@ -66,11 +72,11 @@ impl RowFormat for Json<'_> {
     fn close(&self, row: &[u64], out: &mut Vec<u8>) {
         let ending = row
             .iter()
-            .zip(&self.0.shape)
+            .zip(&self.frame.shape)
             .rev()
             .take_while(|&(index, length)| index + 1 == *length)
             .count();
-        if !self.0.shape.is_empty() {
+        if !self.frame.shape.is_empty() {
             out.resize(out.len() + 1 + ending, b']');
         }
         out.extend_from_slice(if ending == row.len() { b"}\n" } else { b"," });

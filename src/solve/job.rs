@@ -89,8 +89,9 @@ impl Job {
     }
 
     pub fn page_writer<'a>(&self, context: &'a Context) -> PageWriter<'a> {
-        let nears_depth =
-            self.quantity == Quantity::Value && self.shape.is_of_nim_heaps() && !context.misere;
+        let nears_depth = self.quantity == Quantity::Value
+            && self.shape.is_of_nim_heaps()
+            && context.convention.is_normal();
         let baseline = if nears_depth { Baseline::Depth } else { Baseline::Zero };
         PageWriter::new(&context.budget, context.level, &self.region, self.page_sides(), baseline)
     }

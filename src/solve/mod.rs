@@ -35,7 +35,7 @@ pub(crate) use session::{Session, cost_by_cell};
 use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Context, Vectors, Workers};
 use crate::error::{Error, Result};
-use crate::game::{Game, Position, Quantity};
+use crate::game::{Convention, Game, Position, Quantity};
 use crate::syntax::{game_text, read_game};
 use crate::theory::Step;
 use crate::watch::{Monitor, Progress};
@@ -52,7 +52,7 @@ pub struct Solver {
     workers: Arc<Workers>,
     memory: Option<u64>,
     force: bool,
-    misere: bool,
+    convention: Convention,
     period_limit: Option<NonZeroU64>,
     method: Method,
     vectors: Option<Vectors>,
@@ -103,7 +103,8 @@ impl Solver {
     /// value 1. The deficit and the threshold are then refused.
     #[must_use]
     pub fn misere(self, misere: bool) -> Self {
-        Self { misere, ..self }
+        let convention = if misere { Convention::Misere } else { Convention::Normal };
+        Self { convention, ..self }
     }
 
     /// Looks for a period among this many sizes of a heap, and no more. The default depends on the game.
@@ -194,7 +195,7 @@ impl Solver {
             })?,
             budget: self.budget(),
             shortcuts: !self.plain && self.method != Method::Definition,
-            misere: self.misere,
+            convention: self.convention,
             time_limit: if self.force { f64::INFINITY } else { DAY },
             period_limit: self.period_limit.map(u64::from),
             checkpoints: self.checkpoints.as_deref(),

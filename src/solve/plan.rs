@@ -45,7 +45,7 @@ impl Planner<'_> {
         let search =
             || Ok(Source::Engine(Job::new(context, Engine::Search, shape, region, quantity)));
         // Only in normal play does anything but the depth follow from the parts.
-        let by_parts = context.shortcuts && !context.misere;
+        let by_parts = context.has_normal_theory();
         match (quantity, shape) {
             (Depth, _) if shape.depth_is_sum() && self.session.method != Method::Definition => {
                 Ok(Source::Depth)
@@ -116,7 +116,7 @@ impl Planner<'_> {
                 Shape::Compound(..) => None,
             };
             let ruleset =
-                ruleset.filter(|own| context.shortcuts && heap::suits(own, context.misere));
+                ruleset.filter(|own| context.shortcuts && heap::suits(own, context.convention));
             let heap = ruleset.map(|ruleset| job(Engine::Heap(ruleset)));
             // Where the heaps are too many, the few that play can reach may not be.
             let (search, fits) = (job(Engine::Search), |job: &Job| context.admit(job.cost).is_ok());
@@ -124,7 +124,8 @@ impl Planner<'_> {
         }
         let is_auxiliary = shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_some());
         let sweep = || {
-            self.sweep(shape, region, &Quantity::Value).filter(|_| is_auxiliary && !context.misere)
+            self.sweep(shape, region, &Quantity::Value)
+                .filter(|_| is_auxiliary && context.convention.is_normal())
         };
         let reach =
             || Reach::new(context, shape, region, false).map(|reach| job(Engine::Reach(reach)));

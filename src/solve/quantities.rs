@@ -6,7 +6,7 @@ use num_traits::CheckedSub;
 use super::inquiry::{Inquiry, Leaf, total};
 use crate::error::{ErrorKind, Result};
 use crate::game::rulesets::Ruleset;
-use crate::game::{Operator, Quantity, Shape};
+use crate::game::{Convention, Operator, Quantity, Shape};
 use crate::theory::{Bounds, FINITE, NimHeaps, Note, Rule, Theorem};
 use crate::words::{abridged, joined};
 
@@ -70,14 +70,18 @@ impl Inquiry<'_> {
         quantity: &Quantity,
         is_enough: fn(&Bounds) -> bool,
     ) -> Option<Bounds> {
-        let (misere, explains) =
-            (self.session.context.misere && *quantity == Quantity::Value, self.explains());
+        // The other closed forms are of the depth, which is the same under every convention.
+        let convention = match quantity {
+            Quantity::Value => self.session.context.convention,
+            _ => Convention::Normal,
+        };
+        let explains = self.explains();
         let (bounds, step) =
             Theorem::all().iter().filter(|_| self.session.has_theory()).find_map(|theorem| {
                 let (Rule::ClosedForm(form), mut note) = (theorem.rule, Note::new(explains)) else {
                     return None;
                 };
-                let applies = form.quantity == *quantity && form.misere == misere;
+                let applies = form.quantity == *quantity && form.convention == convention;
                 let bounds =
                     applies.then(|| (form.conclude)(&leaf.shape, &leaf.sizes, &mut note))?;
                 Some((bounds.filter(is_enough)?, note.into_step(theorem)))
@@ -124,7 +128,7 @@ impl Inquiry<'_> {
 
     fn remoteness(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
         match shape {
-            _ if self.session.context.misere => {}
+            _ if !self.session.context.convention.is_normal() => {}
             Shape::Nim(heaps) => {
                 self.step("nim", || {
                     format!("a Nim heap of {} is won in one move", total(heaps, sizes))
@@ -151,14 +155,14 @@ impl Inquiry<'_> {
     }
 
     fn value(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
-        let misere = self.session.context.misere;
+        let is_normal = self.session.context.convention.is_normal();
         match shape {
-            Shape::Nim(heaps) if !misere => {
+            Shape::Nim(heaps) if is_normal => {
                 let size = total(heaps, sizes);
                 self.step("nim", || format!("a Nim heap of {size} has value {size}"));
                 return Ok(size);
             }
-            Shape::Compound(Operator::Disjunctive, parts) if !misere => {
+            Shape::Compound(Operator::Disjunctive, parts) if is_normal => {
                 let values = self.values(parts, sizes)?;
                 let xor = values.iter().fold(BigUint::ZERO, |xor, value| xor ^ value);
                 self.step("sum", || match &values[..] {
@@ -173,7 +177,7 @@ impl Inquiry<'_> {
         if let Some(bounds) = self.closed_form(&leaf, &Quantity::Value, Bounds::is_exact) {
             return Ok(bounds.least);
         }
-        if self.session.has_theory() && !misere {
+        if self.session.has_theory() && is_normal {
             if let Some(heaps) = leaf.shape.as_auxiliary()
                 && let Some(a) = heaps.auxiliary
             {
@@ -232,10 +236,14 @@ impl Inquiry<'_> {
             return Ok(bounds.least.min(BigUint::ONE));
         }
         match shape {
-            Shape::Compound(Operator::Selective, parts) if !self.session.context.misere => {
+            Shape::Compound(Operator::Selective, parts)
+                if self.session.context.convention.is_normal() =>
+            {
                 self.selective_outcome(parts, sizes)
             }
-            Shape::Compound(Operator::Conjunctive, _) if !self.session.context.misere => {
+            Shape::Compound(Operator::Conjunctive, _)
+                if self.session.context.convention.is_normal() =>
+            {
                 let remoteness = self.remoteness(shape, sizes)?;
                 let (parity, letter) =
                     if remoteness.bit(0) { ("odd", "an N") } else { ("even", "a P") };

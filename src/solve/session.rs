@@ -31,7 +31,7 @@ impl Session<'_> {
 
     pub fn ensure_defined(&self, quantity: &Quantity) -> Result<()> {
         match quantity {
-            Quantity::Deficit | Quantity::Threshold if self.context.misere => {
+            Quantity::Deficit | Quantity::Threshold if !self.context.convention.is_normal() => {
                 Err(Error::bad_input(format!(
                     "the {quantity} is defined only for normal play, not for misère"
                 )))
@@ -80,7 +80,7 @@ impl Session<'_> {
             },
             None => Contents::Listed(self.cell_by_cell(&frame)?),
         };
-        Ok(Table { frame, misere: self.context.misere, contents })
+        Ok(Table { frame, convention: self.context.convention, contents })
     }
 
     pub fn summary(&self, frame: Frame) -> Result<Summary> {

@@ -29,6 +29,7 @@ pub(crate) use windows::Windows;
 
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
+use crate::game::Convention;
 use crate::watch::{UNWATCHED, Watch};
 
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
@@ -37,7 +38,7 @@ use crate::watch::{UNWATCHED, Watch};
 /// A cell has no number if it lies past the end of its row, or if its formula asks about a negative heap.
 pub struct Table {
     pub(crate) frame: Frame,
-    pub(crate) misere: bool,
+    pub(crate) convention: Convention,
     pub(crate) contents: Contents,
 }
 

@@ -188,7 +188,7 @@ pub(crate) static FALSEHOODS: [Theorem; 7] = {
         // Misère Nim has the values of normal play.
         claim(Rule::ClosedForm(&ClosedForm {
             quantity: crate::Quantity::Value,
-            misere: true,
+            convention: crate::game::Convention::Misere,
             samples: &[("nim", 2)],
             conclude: |_, sizes, _| Some(Bounds::exactly(NimHeaps::new(sizes.to_vec()).xor)),
         })),

@@ -6,7 +6,7 @@ use num_traits::{CheckedSub, Zero};
 use super::{Bounds, NimHeaps, Note, Rule, Standing, Theorem};
 use crate::error::Result;
 use crate::game::rulesets::{Family, Ruleset, Sets};
-use crate::game::{Operator, Quantity, Shape};
+use crate::game::{Convention, Operator, Quantity, Shape};
 use crate::watch::Watch;
 use crate::words::joined;
 
@@ -14,7 +14,7 @@ use crate::words::joined;
 pub struct ClosedForm {
     /// The value or the depth.
     pub quantity: Quantity,
-    pub misere: bool,
+    pub convention: Convention,
     /// Games for the verifier, with their numbers of heaps.
     pub samples: &'static [(&'static str, usize)],
     /// From a normal form that covers every heap. None where the hypothesis fails.
@@ -38,7 +38,7 @@ pub static MOORE_VALUE: Theorem = theorem(
     Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,3)", 4), ("moore(5,4)", 5)],
         conclude: |shape, sizes, note| {
             chosen(shape, true).filter(|&most| most >= 2 && most + 1 == sizes.len())?;
@@ -57,7 +57,7 @@ pub static MOORE_OUTCOME: Theorem = theorem(
     Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,2)", 4), ("moore(5,2)", 5), ("moore(5,3)", 5)],
         conclude: |shape, sizes, note| {
             let base = chosen(shape, true)? + 1;
@@ -92,7 +92,7 @@ pub static EXACT_DEPTH: Theorem = theorem(
     Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Depth,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,2)", 5), ("exact(5,3)", 5)],
         conclude: |shape, sizes, note| {
             let depth = exact_depth(sizes.to_vec(), chosen(shape, false)?);
@@ -111,7 +111,7 @@ pub static EXACT_VALUE: Theorem = theorem(
     Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,3)", 5), ("exact(6,3)", 6)],
         conclude: |shape, sizes, note| {
             let count =
@@ -140,7 +140,7 @@ pub static WYTHOFF: Theorem = theorem(
     Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("wythoff", 2)],
         conclude: |shape, sizes, note| {
             let (lesser, greater) =
@@ -168,7 +168,7 @@ pub static MISERE_NIM: Theorem = theorem(
     Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: true,
+        convention: Convention::Misere,
         samples: &[("nim", 1), ("nim", 2), ("nim", 3), ("nim", 5)],
         conclude: |shape, sizes, note| {
             let heaps = shape.as_nim().map(|_| NimHeaps::new(sizes.to_vec()))?;
@@ -191,7 +191,7 @@ pub static CIRCULAR: Theorem = theorem(
     Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
-        misere: false,
+        convention: Convention::Normal,
         samples: &[("circular(4,2)", 4)],
         conclude: |shape, sizes, note| {
             let opposite = [[0, 2], [1, 3]].map(|heaps| Shape::nim(heaps.into_iter()));

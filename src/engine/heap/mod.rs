@@ -19,6 +19,7 @@ use self::stepper::Stepper;
 use super::repeats::{Cycle, first_final_cycle};
 use super::{Block, Charge, Context, Cost, Region, Sink, page_sides};
 use crate::error::{Error, Result};
+use crate::game::Convention;
 use crate::game::rulesets::{Octal, Ruleset};
 use crate::words;
 
@@ -28,10 +29,10 @@ const DEFAULT_TERMS: u64 = 1 << 20;
 const DEFAULT_WORK: f64 = 1e12;
 
 /// Whether the engine can do this game.
-pub fn suits(ruleset: &Ruleset, misere: bool) -> bool {
+pub fn suits(ruleset: &Ruleset, convention: Convention) -> bool {
     match ruleset {
         Ruleset::Subtraction(_) => true,
-        Ruleset::Octal(_) => !misere,
+        Ruleset::Octal(_) => convention.is_normal(),
         _ => false,
     }
 }
@@ -58,11 +59,15 @@ pub fn run(context: &Context, ruleset: &Ruleset, wanted: &Region, sink: &dyn Sin
     match ruleset {
         Ruleset::Subtraction(subtraction) => {
             let (mut stepper, mut next) = (Stepper::new(context, subtraction, end)?, 0);
-            let play = if context.misere { "misère values" } else { "values" };
+            let play = context.convention.prefix();
             let mut journal = None;
             if let Some(kept) = sink.resumable() {
-                let describe =
-                    || format!("the {play} of {subtraction} on {wanted}, keeping {}", kept.kind());
+                let describe = || {
+                    format!(
+                        "the {play}values of {subtraction} on {wanted}, keeping {}",
+                        kept.kind()
+                    )
+                };
                 journal = context.journal(describe)?.map(|journal| (journal, kept));
             }
             if let Some((journal, kept)) = &mut journal {

@@ -135,7 +135,7 @@ impl<'a> Stepper<'a> {
         let terminal = (self.least as u64)
             .saturating_sub(self.first)
             .clamp(start as u64, values.len() as u64) as usize;
-        values[start..terminal].fill(self.context.misere.into());
+        values[start..terminal].fill(self.context.convention.terminal_value());
         match &mut self.way {
             Way::Few(amounts) => {
                 for heap in terminal..values.len() {

@@ -16,7 +16,7 @@ use self::strip::Strip;
 use super::wavefront::{self, Grid};
 use super::{Block, Context, Cost, Region, Sink, page_sides, vectorised};
 use crate::error::Result;
-use crate::game::{Cone, Shape};
+use crate::game::{Cone, Convention, Shape};
 use fearless_simd::Level;
 
 /// The window of values moves by half a word, so that a narrow one always fits a single word.
@@ -40,7 +40,7 @@ pub struct Reach {
     /// The words in one set.
     words: u64,
     only_outcome: bool,
-    misere: bool,
+    convention: Convention,
     /// The extent of one job along the first two axes.
     columns: u64,
     rows: u64,
@@ -56,7 +56,7 @@ impl Reach {
     ) -> Option<Self> {
         let ends: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
         let cones = shape.cones(&ends).filter(|_| ends.len() > 1)?;
-        let has_bounds = context.shortcuts && !context.misere && !only_outcome;
+        let has_bounds = context.has_normal_theory() && !only_outcome;
         let auxiliary = shape.as_auxiliary().filter(|_| has_bounds);
         let is_nim = |heap| auxiliary.as_ref().is_none_or(|heaps| heaps.auxiliary != Some(heap));
         let mut order: Vec<usize> = (0..ends.len()).collect();
@@ -74,7 +74,9 @@ impl Reach {
         };
         let depth = wanted.greatest_depth();
         let sliding = lag.map(|lag| SLIDE + lag + depth - ends[order[0]]);
-        let span = sliding.unwrap_or(greatest_value(&cones, &ends) + u64::from(context.misere));
+        let span = sliding.unwrap_or(
+            greatest_value(&cones, &ends) + u64::from(context.convention.terminal_value()),
+        );
         let words = if only_outcome { 1 } else { span.min(depth + 1) / 64 + 1 };
         let lag = lag.filter(|_| span < depth);
 
@@ -97,7 +99,7 @@ impl Reach {
             lag,
             words,
             only_outcome,
-            misere: context.misere,
+            convention: context.convention,
             columns: 1,
             rows: 1,
         };

@@ -7,6 +7,7 @@ use super::{Reach, SLIDE, extent};
 use crate::engine::{Charge, PerHeap, Region};
 use crate::error::Result;
 use crate::game::Cone;
+use crate::game::Convention;
 
 pub struct Strip<'a> {
     reach: &'a Reach,
@@ -135,7 +136,7 @@ impl<'a> Strip<'a> {
             for ring in &mut self.rings {
                 ring.gather(place, &mut self.line);
             }
-            if self.reach.misere {
+            if self.reach.convention == Convention::Misere {
                 self.line.give_option_zero(terminal_cells(self.reach, place));
             }
             if self.line.is_simple() {

@@ -2,6 +2,7 @@
 
 use super::too_many;
 use crate::error::Result;
+use crate::game::Convention;
 
 /// Every entry is below 2^31.
 pub trait Fold {
@@ -18,15 +19,15 @@ pub fn entry(number: u64) -> Result<u32> {
 }
 
 pub struct Mex {
-    misere: bool,
+    convention: Convention,
     seen: Vec<bool>,
     /// No entry so far is greater.
     greatest: u32,
 }
 
 impl Mex {
-    pub fn new(misere: bool) -> Self {
-        Self { misere, seen: Vec::new(), greatest: 0 }
+    pub fn new(convention: Convention) -> Self {
+        Self { convention, seen: Vec::new(), greatest: 0 }
     }
 }
 
@@ -39,13 +40,14 @@ impl Fold for Mex {
         let seen = &mut self.seen[..=last];
         options.iter().for_each(|&value| seen[last.min(value as usize)] = true);
         let mex = seen[..last].iter().take_while(|&&seen| seen).count();
-        let value = entry(if self.misere && options.is_empty() { 1 } else { mex as u64 })?;
+        let value =
+            if options.is_empty() { self.convention.terminal_value() } else { entry(mex as u64)? };
         self.greatest = self.greatest.max(value);
         Ok(value)
     }
 
     fn of_sum(&self) -> Option<fn(u32, u32) -> Result<u32>> {
-        (!self.misere).then_some(|x, y| Ok(x ^ y))
+        self.convention.is_normal().then_some(|x, y| Ok(x ^ y))
     }
 }
 
@@ -75,12 +77,12 @@ impl Fold for Ending {
 }
 
 pub struct Remoteness {
-    pub misere: bool,
+    pub convention: Convention,
 }
 
 impl Fold for Remoteness {
     fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        let winning = options.iter().filter(|&option| option % 2 == u32::from(self.misere)).min();
+        let winning = options.iter().filter(|&&option| self.convention.is_lost_at(option)).min();
         entry(winning.or(options.iter().max()).map_or(0, |&option| u64::from(option) + 1))
     }
 }

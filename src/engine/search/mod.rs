@@ -17,7 +17,7 @@ use self::folds::{Depth, Fold, Mex, Remoteness};
 use self::walk::Walk;
 use super::{Block, Context, Region, Sink, page_sides};
 use crate::error::{Error, Result};
-use crate::game::{Operator, Quantity, Shape};
+use crate::game::{Convention, Operator, Quantity, Shape};
 
 /// `quantity` is the value, the remoteness, the depth or the threshold.
 pub fn run(
@@ -27,14 +27,17 @@ pub fn run(
     quantity: &Quantity,
     sink: &dyn Sink,
 ) -> Result<()> {
-    let misere = context.misere;
+    let convention = context.convention;
     match (quantity, columns_of(context, shape)) {
         (Quantity::Depth, _) => {
             fill(context, Walk::new(context, shape, region, Depth)?, region, sink)
         }
-        (Quantity::Remoteness, _) => {
-            fill(context, Walk::new(context, shape, region, Remoteness { misere })?, region, sink)
-        }
+        (Quantity::Remoteness, _) => fill(
+            context,
+            Walk::new(context, shape, region, Remoteness { convention })?,
+            region,
+            sink,
+        ),
         (Quantity::Threshold, _) if context.shortcuts => {
             let mut walk = Walk::new(context, shape, region, Columns::new(context, u64::MAX))?;
             emit(context, region, sink, |position| {
@@ -53,13 +56,13 @@ pub fn run(
                 walk.solve(&own).map(|entry| walk.fold.value(entry, position[heap]))
             })
         }
-        _ => fill(context, Walk::new(context, shape, region, Mex::new(misere))?, region, sink),
+        _ => fill(context, Walk::new(context, shape, region, Mex::new(convention))?, region, sink),
     }
 }
 
 /// For `nim | G`, the Nim heap and G.
 fn columns_of(context: &Context, shape: &Shape) -> Option<(usize, Shape)> {
-    let (heaps, rest) = shape.beside_nim().filter(|_| context.shortcuts && !context.misere)?;
+    let (heaps, rest) = shape.beside_nim().filter(|_| context.has_normal_theory())?;
     Some((heaps[0], rest))
 }
 
@@ -74,7 +77,7 @@ fn plain_thresholds(
     let mut wider = region.clone();
     wider.0.push(0..1);
     let mut depths = Walk::new(context, shape, region, Depth)?;
-    let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(false))?;
+    let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(Convention::Normal))?;
     emit(context, region, sink, |position| {
         let (depth, mut auxiliary) = (u64::from(depths.solve(position)?), 0);
         while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
@@ -126,12 +129,12 @@ impl<'a> Values<'a> {
         position: &Region,
         quantity: &Quantity,
     ) -> Result<Self> {
-        let misere = context.misere;
+        let convention = context.convention;
         match quantity {
             Quantity::Remoteness => {
-                Walk::new(context, shape, position, Remoteness { misere }).map(Self::Remoteness)
+                Walk::new(context, shape, position, Remoteness { convention }).map(Self::Remoteness)
             }
-            _ => Walk::new(context, shape, position, Mex::new(misere)).map(Self::Mex),
+            _ => Walk::new(context, shape, position, Mex::new(convention)).map(Self::Mex),
         }
     }
 

@@ -121,12 +121,7 @@ impl Subject {
             ", ",
         );
         let title = [
-            Some(format!(
-                "{} of {}{}",
-                frame.quantity,
-                if table.misere { "misère " } else { "" },
-                frame.title
-            )),
+            Some(format!("{} of {}{}", frame.quantity, table.convention.prefix(), frame.title)),
             (!fixed.is_empty()).then(|| format!("at {fixed}")),
             selection.condition.as_ref().map(|condition| format!("where {condition}")),
         ];
