@@ -8,6 +8,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::options::{Wanted, for_each_option, for_each_option_within, splits};
 use crate::engine::Cost;
+use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
 use crate::game::rulesets::Ruleset;
 use crate::game::{Game, Operator, Position, Quantity, Setting, Shape};
@@ -144,7 +145,7 @@ impl Scan {
             }
             let length = 2f64.powi(self.bits as i32);
             let bytes = length * (64.0 + self.end.bits() as f64 / 8.0);
-            session.admit(Cost { seconds: length * 1e-8, bytes })?;
+            session.admit(Cost { seconds: length * passes::SECONDS_TO_SIFT, bytes })?;
             let first = &self.end - low_bits(&self.end, self.bits);
             let seen = reached.block(&session, &first, self.bits)?;
             let gaps = (0u64..).zip(seen).filter(|(_, seen)| !seen).map(|(i, _)| &first + i);

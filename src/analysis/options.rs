@@ -7,6 +7,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::listing::Listing;
 use crate::engine::heap::Sequence;
+use crate::engine::tuning::passes;
 use crate::engine::{Cost, search};
 use crate::error::Result;
 use crate::game::rulesets::{HEAP_LIMIT, Ruleset, heap_too_large};
@@ -35,7 +36,7 @@ pub fn for_each_option(
 ) -> Result<()> {
     let context = &session.context;
     let listing = Listing::every_move(context, shape, sizes)?;
-    session.admit(Cost { seconds: listing.count * 3e-6, bytes: 0.0 })?;
+    session.admit(Cost { seconds: listing.count * passes::SECONDS_PER_OPTION, bytes: 0.0 })?;
     let mut options = listing.changes().enumerate().map(|(number, change)| {
         context.report("scanning options", Some(number as f64 / listing.count.max(1.0)))?;
         let mut option: Vec<_> = sizes.iter().map(|size| vec![size.clone()]).collect();
@@ -111,7 +112,10 @@ pub fn for_each_option_within(
 ) -> Result<()> {
     let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
     let facets = normal.facet_count();
-    session.admit(Cost { seconds: facets * 1e-5, bytes: facets * 32.0 * sizes.len() as f64 })?;
+    session.admit(Cost {
+        seconds: facets * passes::SECONDS_PER_SMALL_TABLE,
+        bytes: facets * 32.0 * sizes.len() as f64,
+    })?;
     let shortcuts = session.context.shortcuts;
     let auxiliary = normal.as_auxiliary().filter(|_| shortcuts);
     let depth: BigUint = sizes.iter().sum();
@@ -138,7 +142,7 @@ pub fn for_each_option_within(
             axes[heap] = Axis::inclusive(range.start().clone(), range.end().clone());
         }
         let frame = Frame::untitled(shape.clone(), &axes, Quantity::Value)?;
-        session.admit_pass(&frame, 1e-8)?;
+        session.admit_pass(&frame, passes::SECONDS_TO_SIFT)?;
         let table = session.table(frame)?;
         let windows = Windows::new(table.frame.indices(), table.cells_per_window(1 << 16));
         for number in 0..windows.count() {

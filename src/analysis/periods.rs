@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::observed::observed_period;
 use super::proofs::{Proved, Prover, Sought};
+use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Question};
@@ -75,7 +76,10 @@ impl Solver {
         };
         let (rows, session) = (frame_with(Extent::Fixed)?, self.session()?);
         let count = rows.indices().cells();
-        session.admit(Cost { seconds: count as f64 * 1e-5, bytes: count as f64 * 400.0 })?;
+        session.admit(Cost {
+            seconds: count as f64 * passes::SECONDS_PER_SMALL_TABLE,
+            bytes: count as f64 * 400.0,
+        })?;
 
         session.ensure_defined(&quantity)?;
         let is_followed =
@@ -128,7 +132,7 @@ impl Solver {
                     let frame = |terms: u64| frame_with(Extent::Length(terms.into()));
                     let terms = limit.map_or_else(|| affordable_terms(&session, frame), Ok)?;
                     session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 24.0 })?;
-                    session.admit_pass(&frame(terms)?, 2e-8)?;
+                    session.admit_pass(&frame(terms)?, passes::SECONDS_TO_OBSERVE)?;
                     empty.insert(self.tabulate(&session, frame(terms)?)?)
                 }
             };

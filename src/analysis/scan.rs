@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::Gaps;
+use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region, lock};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Question};
@@ -69,7 +70,7 @@ impl<'a> Asker<'a> {
 fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
     let operands: usize =
         frame.condition.iter().chain([&frame.formula]).map(Expression::size).sum();
-    session.admit_pass(frame, 3e-10 * (2 + operands) as f64)
+    session.admit_pass(frame, passes::SECONDS_PER_OPERATOR * (2 + operands) as f64)
 }
 
 impl<'a> Scan<'a> {

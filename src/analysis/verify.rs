@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Period;
+use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::game::{Axis, Convention, Game, Position, Quantity};
@@ -170,7 +171,7 @@ struct Sample {
 impl Sample {
     fn new(plain: &Solver, session: &Session, nim_heaps: usize, side: u64) -> Result<Self> {
         let cells = (side as f64).powi(nim_heaps as i32 + 1);
-        session.admit(Cost { seconds: cells * 5e-7, bytes: cells * 2.5 })?;
+        session.admit(Cost { seconds: cells * passes::SECONDS_TO_VERIFY, bytes: cells * 2.5 })?;
         let game = (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim();
         let table =
             plain.table(&game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use fearless_simd::Level;
 
-use super::{Budget, Cost, Workers};
+use super::{Budget, Cost, Workers, tuning};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
 use crate::game::Convention;
@@ -68,7 +68,7 @@ impl Context<'_> {
 
     /// How many threads suit work that takes `seconds` on one. Starting any takes longer than a small job.
     pub fn threads_for(&self, seconds: f64) -> usize {
-        if seconds < 1.5e-3 { 1 } else { self.workers.count() }
+        if seconds < tuning::SECONDS_WORTH_THREADS { 1 } else { self.workers.count() }
     }
 
     /// Tells the monitor how far the job is, unless it has only just heard. Fails if it asks to stop.

@@ -20,6 +20,7 @@ pub use self::npy::Npy;
 pub use self::picture::Picture;
 #[cfg(feature = "cli")]
 pub use self::{csv::escape as csv_field, oeis::Sequence};
+use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Heap;
@@ -139,7 +140,11 @@ impl Style {
             Format::Bfile | Format::Terms => oeis::admit(frame, self.order)?,
             _ => {}
         }
-        session.admit_pass(frame, if self.format == Format::Npy { 1e-9 } else { 2e-8 })
+        let seconds_per_cell = match self.format {
+            Format::Npy => passes::SECONDS_TO_WRITE_AS_BYTES,
+            _ => passes::SECONDS_TO_WRITE_AS_DIGITS,
+        };
+        session.admit_pass(frame, seconds_per_cell)
     }
 }
 

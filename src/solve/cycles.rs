@@ -42,8 +42,8 @@ impl Cycles {
     pub fn prove(session: &Session, rows: Region, limit: Option<u64>) -> Result<Self> {
         let expected = Self::expected_length(&rows).min(limit.unwrap_or(ENDLESS));
         let lag = stride(&rows);
-        let cost =
-            sweep(&rows, expected.max(2 * lag)).map_or(Cost::default(), |sweep| sweep.cost(true));
+        let cost = sweep(&rows, expected.max(2 * lag))
+            .map_or(Cost::default(), |sweep| sweep.estimate(true));
         let seconds = cost.seconds / session.context.threads_for(cost.seconds) as f64;
         // The front is held three times: itself, a saved state and the present one.
         session.admit(Cost { seconds, bytes: 3.0 * cost.bytes + Tracker::bytes(&rows, lag) })?;

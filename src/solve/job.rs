@@ -1,121 +1,70 @@
-//! One run of one engine, and what it will cost.
+//! One task with the engine that is to do it, and what that will cost.
 
-use std::sync::Arc;
-
-use crate::engine::reach::Reach;
-use crate::engine::sweep::Sweep;
-use crate::engine::{Context, Cost, Region, Sink, heap, page_sides, search};
+use crate::engine::{Context, Cost, Engine, Sink, Task};
 use crate::error::{Error, Result};
-use crate::game::rulesets::Ruleset;
-use crate::game::{Quantity, Shape};
+use crate::game::Quantity;
 use crate::table::{Baseline, PageWriter};
 
+/// With a checkpoint, a longer job that cannot be saved is refused.
+const MOST_UNSAVED_SECONDS: f64 = 60.0;
+
 pub struct Job {
-    engine: Engine,
-    shape: Shape,
-    region: Region,
-    quantity: Quantity,
+    engine: Box<dyn Engine>,
+    task: Task,
     pub cost: Cost,
 }
 
-pub enum Engine {
-    Heap(Arc<Ruleset>),
-    Search,
-    Reach(Reach),
-    Sweep(Sweep),
-}
-
 impl Job {
-    pub fn new(
-        context: &Context,
-        engine: Engine,
-        shape: &Shape,
-        region: &Region,
-        quantity: &Quantity,
-    ) -> Self {
-        let cost = match &engine {
-            Engine::Heap(ruleset) => heap::cost(ruleset, region),
-            Engine::Search => search::cost(context, shape, region, quantity),
-            Engine::Reach(reach) => reach.cost(),
-            Engine::Sweep(sweep) => sweep.cost(context.shortcuts),
-        };
-        Self {
-            engine,
-            shape: shape.clone(),
-            region: region.clone(),
-            quantity: quantity.clone(),
-            cost,
-        }
+    /// None if the engine `E` cannot do the task.
+    pub fn by<E: Engine + 'static>(context: &Context, task: &Task) -> Option<Self> {
+        let engine = E::for_task(context, task)?;
+        let cost = engine.cost(context, task);
+        Some(Self { engine: Box::new(engine), task: task.clone(), cost })
     }
 
     pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
-        let is_unsaved = matches!(self.engine, Engine::Search | Engine::Reach(_));
-        if is_unsaved && context.checkpoints.is_some() && self.cost.seconds > 60.0 {
+        let is_unsaved = context.checkpoints.is_some() && !self.engine.can_resume();
+        if is_unsaved && self.cost.seconds > MOST_UNSAVED_SECONDS {
             return Err(Error::bad_input(
                 "only sweeps and games of one heap can be saved, and this long job is neither; leave --checkpoint out",
             ));
         }
-        match &self.engine {
-            Engine::Search => search::run(context, &self.shape, &self.region, &self.quantity, sink),
-            Engine::Reach(reach) => reach.run(context, sink),
-            Engine::Heap(ruleset) => heap::run(context, ruleset, &self.region, sink),
-            Engine::Sweep(sweep) => sweep.run(context, sink),
-        }
+        self.engine.run(context, &self.task, sink)
     }
 
     /// Whether it gives the same results.
     pub fn is_like(&self, other: &Self) -> bool {
-        (&self.shape, &self.region, &self.quantity)
-            == (&other.shape, &other.region, &other.quantity)
+        self.task == other.task
     }
 
     pub fn method(&self, context: &Context) -> &'static str {
-        match self.engine {
-            Engine::Heap(_) => "heap",
-            Engine::Search if context.shortcuts => "search",
-            Engine::Search => "definition",
-            Engine::Reach(_) => "reach",
-            Engine::Sweep(_) => "sweep",
-        }
+        self.engine.name(context)
     }
 
     pub fn wall_seconds(&self, context: &Context) -> f64 {
-        let useful_threads = match &self.engine {
-            Engine::Sweep(sweep) => sweep.useful_threads(),
-            Engine::Reach(reach) => reach.useful_threads(),
-            _ => return self.cost.seconds,
-        };
-        self.cost.seconds / useful_threads.min(context.threads_for(self.cost.seconds) as f64)
+        let threads = context.threads_for(self.cost.seconds) as f64;
+        self.cost.seconds / self.engine.useful_threads().min(threads)
     }
 
     pub fn page_writer<'a>(&self, context: &'a Context) -> PageWriter<'a> {
-        let nears_depth = self.quantity == Quantity::Value
-            && self.shape.is_of_nim_heaps()
+        let Task { shape, region, quantity } = &self.task;
+        // Such values lie just below their depth, so their distances from it are small and repeat.
+        let nears_depth = *quantity == Quantity::Value
+            && shape.is_of_nim_heaps()
             && context.convention.is_normal();
         let baseline = if nears_depth { Baseline::Depth } else { Baseline::Zero };
-        PageWriter::new(&context.budget, context.level, &self.region, self.page_sides(), baseline)
-    }
-
-    fn page_sides(&self) -> Vec<u64> {
-        match &self.engine {
-            Engine::Sweep(sweep) => sweep.page_sides(),
-            Engine::Reach(reach) => reach.page_sides(),
-            _ => page_sides(&self.region),
-        }
+        let sides = self.engine.page_sides(&self.task);
+        PageWriter::new(&context.budget, context.level, region, sides, baseline)
     }
 
     /// About how much memory the results take as pages.
     pub fn kept_bytes(&self) -> f64 {
-        let mut pages = self.region.pages(&self.page_sides()).cells() as f64;
-        let auxiliary = self.shape.as_auxiliary();
-        if let (Engine::Sweep(sweep), Some(Some(heap))) =
-            (&self.engine, auxiliary.as_ref().map(|heaps| heaps.auxiliary))
-        {
-            pages *= (sweep.unsaturated_layers() / self.region.sides()[heap] as f64).min(1.0);
-        }
-        // Nim, Auxiliary Nim and most heap games repeat their patterns. Other games are taken not to.
-        let repeats = auxiliary.is_some() || matches!(self.engine, Engine::Heap(_));
-        let patterns = if repeats { 0.0 } else { self.region.cells() as f64 };
+        let region = &self.task.region;
+        let all_pages = region.pages(&self.engine.page_sides(&self.task)).cells() as f64;
+        let pages = all_pages * self.engine.share_of_pages_kept();
+        // Where no page repeats, a cell takes about a byte.
+        let patterns =
+            if self.engine.pages_repeat(&self.task) { 0.0 } else { region.cells() as f64 };
         pages * PageWriter::BYTES_PER_PAGE as f64 + patterns
     }
 }

@@ -1,12 +1,14 @@
 //! The planner: from a game's shape and a region to formulas and engine jobs.
 
-use super::job::{Engine, Job};
+use super::job::Job;
 use super::{Method, Session};
+use crate::engine::heap::OneHeap;
 use crate::engine::reach::Reach;
+use crate::engine::search::Search;
 use crate::engine::sweep::Sweep;
-use crate::engine::{Region, heap};
+use crate::engine::{Region, Task};
 use crate::error::{Error, Result};
-use crate::game::rulesets::{Ruleset, Subtraction};
+use crate::game::rulesets::Ruleset;
 use crate::game::{Operator, Quantity, Shape};
 use crate::table::{Operation, Part, Source};
 
@@ -35,15 +37,16 @@ impl Planner<'_> {
         use {Operator::*, Quantity::*};
         let context = &self.session.context;
         let from = |operation, quantities: &[Quantity]| {
-            let parts = quantities.iter().map(|own| self.plan_part(shape, region, own));
+            let parts = quantities.iter().map(|quantity| self.plan_part(shape, region, quantity));
             Ok(Source::Combined(operation, parts.collect::<Result<_>>()?))
         };
         let each = |operation, parts: &[Shape]| {
             let parts = parts.iter().map(|part| self.plan_part(part, region, quantity));
             Ok(Source::Combined(operation, parts.collect::<Result<_>>()?))
         };
-        let search =
-            || Ok(Source::Engine(Job::new(context, Engine::Search, shape, region, quantity)));
+        let task =
+            || Task { shape: shape.clone(), region: region.clone(), quantity: quantity.clone() };
+        let search = || Ok(Source::Engine(self.search(&task())));
         // Only in normal play does anything but the depth follow from the parts.
         let by_parts = context.has_normal_theory();
         match (quantity, shape) {
@@ -64,7 +67,7 @@ impl Planner<'_> {
             (Outcome, Shape::Compound(Disjunctive, _)) if by_parts => {
                 from(Operation::Any, &[Value])
             }
-            (Outcome, _) if let Some(job) = self.outcomes(shape, region) => Ok(Source::Engine(job)),
+            (Outcome, _) if let Some(job) = self.outcomes(&task()) => Ok(Source::Engine(job)),
             (Outcome, _) => from(Operation::Any, &[Value]),
 
             (Remoteness, Shape::Nim(_)) if by_parts => from(Operation::Any, &[Depth]),
@@ -76,7 +79,7 @@ impl Planner<'_> {
             (Value, Shape::Nim(_)) if by_parts => Ok(Source::Depth),
             (Value, Shape::Compound(Disjunctive, parts)) if by_parts => each(Operation::Xor, parts),
             (Value, _) if self.session.method == Method::Definition => search(),
-            (Value, _) => self.values(shape, region).map(Source::Engine),
+            (Value, _) => self.values(&task()).map(Source::Engine),
 
             (Threshold, _) if !context.shortcuts => search(),
             (Threshold, _) if region.0.len() < 2 && shape.is_of_nim_heaps() => {
@@ -88,7 +91,7 @@ impl Planner<'_> {
                 let rest = self.plan_part(&rest, region, quantity)?;
                 Ok(Source::Combined(Operation::Excess, vec![rest, beside]))
             }
-            (Threshold, _) => match (self.session.method, self.sweep(shape, region, quantity)) {
+            (Threshold, _) => match (self.session.method, Job::by::<Sweep>(context, &task())) {
                 (Method::Automatic | Method::Sweep, Some(job)) => Ok(Source::Engine(job)),
                 (Method::Automatic, None) => search(),
                 _ => Err(self.unsuited(quantity)),
@@ -96,70 +99,65 @@ impl Planner<'_> {
         }
     }
 
-    /// Reach sets need only the bit of the value 0 for these.
-    fn outcomes(&self, shape: &Shape, region: &Region) -> Option<Job> {
-        let (context, method) = (&self.session.context, self.session.method);
-        let is_free = context.shortcuts && [Method::Automatic, Method::Reach].contains(&method);
-        let reach = Reach::new(context, shape, region, true).filter(|_| is_free)?;
-        let job = Job::new(context, Engine::Reach(reach), shape, region, &Quantity::Outcome);
-        context.admit(job.cost).is_ok().then_some(job)
+    fn search(&self, task: &Task) -> Job {
+        Job::by::<Search>(&self.session.context, task).expect("a search can do any task")
     }
 
-    /// The quickest engine that fits the memory.
-    fn values(&self, shape: &Shape, region: &Region) -> Result<Job> {
-        let (context, method) = (&self.session.context, self.session.method);
-        let job = |engine| Job::new(context, engine, shape, region, &Quantity::Value);
-        if region.0.len() < 2 {
-            let ruleset = match shape {
-                Shape::Played(ruleset, _) => Some(ruleset.clone()),
-                Shape::Nim(_) => Some(Ruleset::Subtraction(Subtraction::nim()).into()),
-                Shape::Compound(..) => None,
-            };
-            let ruleset =
-                ruleset.filter(|own| context.shortcuts && heap::suits(own, context.convention));
-            let heap = ruleset.map(|ruleset| job(Engine::Heap(ruleset)));
-            // Where the heaps are too many, the few that play can reach may not be.
-            let (search, fits) = (job(Engine::Search), |job: &Job| context.admit(job.cost).is_ok());
-            return Ok(heap.filter(|heap| fits(heap) || !fits(&search)).unwrap_or(search));
+    fn is_within_limits(&self, job: &Job) -> bool {
+        self.session.admit(job.cost).is_ok()
+    }
+
+    /// Reach sets need only the bit of the value 0 for these.
+    fn outcomes(&self, task: &Task) -> Option<Job> {
+        let context = &self.session.context;
+        let may_use_reach =
+            context.shortcuts && [Method::Automatic, Method::Reach].contains(&self.session.method);
+        Job::by::<Reach>(context, task).filter(|job| may_use_reach && self.is_within_limits(job))
+    }
+
+    /// The engine for some values: the one that the method names, or else the best.
+    fn values(&self, task: &Task) -> Result<Job> {
+        let context = &self.session.context;
+        if task.region.0.len() < 2 {
+            return Ok(self.values_of_one_heap(task));
         }
-        let is_auxiliary = shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_some());
-        let sweep = || {
-            self.sweep(shape, region, &Quantity::Value)
-                .filter(|_| is_auxiliary && context.convention.is_normal())
+        let job = match self.session.method {
+            Method::Sweep => Job::by::<Sweep>(context, task),
+            Method::Reach => Job::by::<Reach>(context, task),
+            _ => Some(self.values_of_several_heaps(task)),
         };
-        let reach =
-            || Reach::new(context, shape, region, false).map(|reach| job(Engine::Reach(reach)));
+        job.ok_or_else(|| self.unsuited(&Quantity::Value))
+    }
+
+    fn values_of_one_heap(&self, task: &Task) -> Job {
+        let search = self.search(task);
+        // Where the heaps are too many to go through, the few that play can reach may not be.
+        Job::by::<OneHeap>(&self.session.context, task)
+            .filter(|job| self.is_within_limits(job) || !self.is_within_limits(&search))
+            .unwrap_or(search)
+    }
+
+    /// The quickest engine that fits the memory, or else the one that comes nearest to fitting.
+    fn values_of_several_heaps(&self, task: &Task) -> Job {
+        let context = &self.session.context;
+        let sweep = match Job::by::<Sweep>(context, task) {
+            // Only the sweep can be saved.
+            Some(sweep) if context.checkpoints.is_some() => return sweep,
+            sweep => sweep,
+        };
+        // The estimate of a search is only a lower bound, so it does not compete with the others.
+        let candidates = [sweep, Job::by::<Reach>(context, task)];
         let rank = |job: &Job| {
             let fits = context.budget.fits(job.cost.bytes);
             (!fits, if fits { job.wall_seconds(context) } else { job.cost.bytes })
         };
-        // The estimate of a search is only a least one, so it does not compete with the others.
-        let best = match method {
-            Method::Sweep => sweep(),
-            Method::Reach => reach(),
-            // Only the sweep can be saved.
-            _ if context.checkpoints.is_some()
-                && let Some(sweep) = sweep() =>
-            {
-                Some(sweep)
-            }
-            _ => {
-                let jobs = sweep().into_iter().chain(reach());
-                let best = jobs.reduce(|x, y| if rank(&x) <= rank(&y) { x } else { y });
-                // Where the box is too large, the few positions that play can reach may not be.
-                let may_be_sparse =
-                    !shape.depth_is_sum() && !shape.has(|own| matches!(own, Ruleset::Sets(_)));
-                let best = best.filter(|best| !may_be_sparse || context.admit(best.cost).is_ok());
-                best.or_else(|| Some(job(Engine::Search)))
-            }
-        };
-        best.ok_or_else(|| self.unsuited(&Quantity::Value))
-    }
-
-    fn sweep(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Option<Job> {
-        let context = &self.session.context;
-        let sweep = Sweep::new(&shape.as_auxiliary()?, region, context.shortcuts)?;
-        Some(Job::new(context, Engine::Sweep(sweep), shape, region, quantity))
+        let best = candidates.into_iter().flatten();
+        let best = best.reduce(|best, job| if rank(&best) <= rank(&job) { best } else { job });
+        // Where the box is too large, the few positions that play can reach may not be.
+        let may_be_sparse = !task.shape.depth_is_sum()
+            && !task.shape.has(|ruleset| matches!(ruleset, Ruleset::Sets(_)));
+        best.filter(|best| !may_be_sparse || self.is_within_limits(best))
+            .unwrap_or_else(|| self.search(task))
     }
 
     fn unsuited(&self, quantity: &Quantity) -> Error {

@@ -4,15 +4,13 @@ use super::holding::questions_of;
 use super::job::Job;
 use super::plan::{Plan, Planner};
 use super::{Inquiry, Method};
+use crate::engine::tuning::passes;
 use crate::engine::{Context, Cost, Region};
 use crate::error::{Error, Result};
 use crate::game::{Formula, Quantity, Shape};
 use crate::table::{
     Baseline, Contents, Entries, Frame, Operation, Source, Summary, Table, Tally, TallySink,
 };
-
-/// The time to read one cell of a table and fold it, on one core.
-const SECONDS_PER_CELL: f64 = 5e-10;
 
 pub struct Session<'a> {
     pub context: Context<'a>,
@@ -89,7 +87,7 @@ impl Session<'_> {
         {
             return Ok(tally.into());
         }
-        self.admit_pass(&frame, SECONDS_PER_CELL)?;
+        self.admit_pass(&frame, passes::SECONDS_TO_SUM)?;
         self.table(frame)?.summarise(&self.context)
     }
 
@@ -169,7 +167,8 @@ impl Session<'_> {
 pub fn cost_by_cell(frame: &Frame) -> Cost {
     let cells = frame.indices().cells() as f64;
     let bytes: f64 = frame.setting.sizes.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
-    Cost { seconds: cells * (5e-6 + bytes * 2e-8), bytes: cells * (40.0 + bytes) }
+    let seconds = passes::SECONDS_PER_POSITION + bytes * passes::SECONDS_PER_BYTE_OF_POSITION;
+    Cost { seconds: cells * seconds, bytes: cells * (40.0 + bytes) }
 }
 
 /// Formulas are taken apart before they get to the solver.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::stepper::{self, BATCH, Stepper};
 use crate::engine::repeats::{Cycle, first_self_match};
+use crate::engine::tuning::heap as tuning;
 use crate::engine::{Context, Cost, Watch};
 use crate::error::Result;
 use crate::game::rulesets::Subtraction;
@@ -29,8 +30,8 @@ pub fn prove_finite(
     subtraction: &Subtraction,
     most: u64,
 ) -> Result<Option<FiniteProof>> {
-    let affordable =
-        DEFAULT_SECONDS / (stepper::cost(subtraction, ENDLESS).seconds / ENDLESS as f64 + 4e-9);
+    let seconds_per_heap = stepper::cost(subtraction, ENDLESS).seconds / ENDLESS as f64;
+    let affordable = DEFAULT_SECONDS / (seconds_per_heap + tuning::SECONDS_PER_MATCH);
     let limit = context.period_limit.unwrap_or(affordable as u64).min(most).min(ENDLESS);
     let window = subtraction.greatest().and_then(|greatest| u64::try_from(greatest).ok());
     let Some(window) = window.filter(|&window| window < limit) else { return Ok(None) };

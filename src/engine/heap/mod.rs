@@ -3,6 +3,7 @@
 
 mod finite;
 mod mirror;
+mod one_heap;
 mod planes;
 mod rare;
 mod scattered;
@@ -14,110 +15,18 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use self::finite::{least_cycle, prove_finite};
+pub use self::one_heap::OneHeap;
 use self::splits::Splits;
-use self::stepper::Stepper;
 use super::repeats::{Cycle, first_final_cycle};
-use super::{Block, Charge, Context, Cost, Region, Sink, page_sides};
-use crate::error::{Error, Result};
-use crate::game::Convention;
-use crate::game::rulesets::{Octal, Ruleset};
+use super::{Charge, Context};
+use crate::error::Result;
+use crate::game::rulesets::Octal;
 use crate::words;
 
 /// How far a proof is sought by default: in terms, and in terms times the square of the greatest value, which
 /// the work goes with.
 const DEFAULT_TERMS: u64 = 1 << 20;
 const DEFAULT_WORK: f64 = 1e12;
-
-/// Whether the engine can do this game.
-pub fn suits(ruleset: &Ruleset, convention: Convention) -> bool {
-    match ruleset {
-        Ruleset::Subtraction(_) => true,
-        Ruleset::Octal(_) => convention.is_normal(),
-        _ => false,
-    }
-}
-
-pub fn cost(ruleset: &Ruleset, wanted: &Region) -> Cost {
-    match ruleset {
-        Ruleset::Subtraction(subtraction) => stepper::cost(subtraction, wanted.0[0].end),
-        // A period may end the work early, so the rest is judged on the way.
-        _ => {
-            let terms = wanted.0[0].end.min(DEFAULT_TERMS) as f64;
-            Cost { seconds: terms * 1e-7 + wanted.cells() as f64 * 1e-9, bytes: terms * 8.0 }
-        }
-    }
-}
-
-pub fn run(context: &Context, ruleset: &Ruleset, wanted: &Region, sink: &dyn Sink) -> Result<()> {
-    let (end, sides) = (wanted.0[0].end, page_sides(wanted));
-    let for_each_page = |emit: &mut dyn FnMut(Region) -> Result<()>| {
-        wanted.pages(&sides).try_for_each(|page| emit(wanted.page(page, &sides)))
-    };
-    let emit = |region: Region, offsets: &[u32]| {
-        sink.block(&Block { strides: region.strides(), region, base: 0, offsets })
-    };
-    match ruleset {
-        Ruleset::Subtraction(subtraction) => {
-            let (mut stepper, mut next) = (Stepper::new(context, subtraction, end)?, 0);
-            let play = context.convention.prefix();
-            let mut journal = None;
-            if let Some(kept) = sink.resumable() {
-                let describe = || {
-                    format!(
-                        "the {play}values of {subtraction} on {wanted}, keeping {}",
-                        kept.kind()
-                    )
-                };
-                journal = context.journal(describe)?.map(|journal| (journal, kept));
-            }
-            if let Some((journal, kept)) = &mut journal {
-                journal.resume(|frontier, output| {
-                    next = stepper.load(frontier)?;
-                    kept.load(frontier, output)
-                })?;
-            }
-            while next < end {
-                if let Some((journal, kept)) =
-                    journal.as_mut().filter(|own| own.0.is_due(context.budget.used()))
-                {
-                    journal.save(|frontier, output| {
-                        stepper.save(frontier);
-                        kept.save(frontier, output);
-                    })?;
-                }
-                let (first, start) = (next, wanted.0[0].start);
-                if first < start {
-                    next = start.min(first + stepper::BATCH);
-                    stepper.values(next..next)?;
-                } else {
-                    next = end.min((first / sides[0] + 1) * sides[0]);
-                    emit(
-                        Region(std::iter::once(first..next).collect()),
-                        stepper.values(first..next)?,
-                    )?;
-                }
-            }
-            Ok(())
-        }
-        Ruleset::Octal(octal) => {
-            let (sequence, mut values) =
-                (Sequence::up_to(context, octal, &end.into())?, Vec::new());
-            for_each_page(&mut |page| {
-                let sizes = page.0[0].clone();
-                let done = (sizes.start - wanted.0[0].start) as f64 / wanted.cells() as f64;
-                context.report("repeating the period", Some(done))?;
-                values.clear();
-                while values.len() < page.cells() as usize {
-                    let known = &sequence.values
-                        [sequence.place(&(sizes.start + values.len() as u64).into())..];
-                    values.extend(&known[..known.len().min(page.cells() as usize - values.len())]);
-                }
-                emit(page, &values)
-            })
-        }
-        _ => Err(Error::bad_input("this is no game of one heap")),
-    }
-}
 
 /// The first values of an octal game, and its period if they prove one.
 pub struct Sequence<'a> {

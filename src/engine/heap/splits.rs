@@ -15,6 +15,7 @@ use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
 use super::rare::RareSplits;
 use super::view::View;
 use crate::checkpoint::Journal;
+use crate::engine::tuning::heap as tuning;
 use crate::engine::{Charge, Context, Cost, vectorised};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Octal;
@@ -25,8 +26,6 @@ const BLOCK: usize = 2 * LANES;
 const FIRST_BLOCK: usize = BLOCK + 2 * STRIDE;
 /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
 const FEW_TOTALS: f32 = 50.0;
-/// With its share of the scans.
-const SECONDS_PER_SHIFT: f64 = 6e-9;
 
 pub struct Splits<'a> {
     context: &'a Context<'a>,
@@ -173,7 +172,7 @@ impl<'a> Splits<'a> {
             self.raise_ceiling(mex);
             self.values.push(mex as u32);
         }
-        options as f64 * 5e-10
+        options as f64 * tuning::SECONDS_PER_SPLIT
     }
 
     /// Solves heaps below `end` for as long as the block and the ceiling last. Gives the work in seconds.
@@ -206,7 +205,8 @@ impl<'a> Splits<'a> {
                 }
             },
         );
-        Ok(shifts as f64 * SECONDS_PER_SHIFT + (self.values.len() - start) as f64 * 2e-8)
+        let solved = (self.values.len() - start) as f64;
+        Ok(shifts as f64 * tuning::SECONDS_PER_SHIFT + solved * tuning::SECONDS_PER_MEX)
     }
 
     /// None, unless there are scans enough to share out.
@@ -219,10 +219,13 @@ impl<'a> Splits<'a> {
                 || block.far_mex(size),
             )
         };
-        self.context.sharing(self.seconds_per_heap > 3e-7, |shares| match shares {
-            true => sizes.into_par_iter().with_max_len(64).map(seek).collect(),
-            false => Vec::new(),
-        })
+        self.context.sharing(
+            self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SCANS,
+            |shares| match shares {
+                true => sizes.into_par_iter().with_max_len(64).map(seek).collect(),
+                false => Vec::new(),
+            },
+        )
     }
 
     /// Fills the sets, and gives the number of shifts.
@@ -257,10 +260,15 @@ impl<'a> Splits<'a> {
             };
         };
         let (rows, efforts) = (self.sets.as_flattened_mut(), &mut self.efforts);
-        self.context.sharing(self.seconds_per_heap > 8e-8, |shares| match shares {
-            true => rows.par_iter_mut().zip(efforts).with_max_len(16).enumerate().for_each(find),
-            false => rows.iter_mut().zip(efforts).enumerate().for_each(find),
-        });
+        self.context.sharing(
+            self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SHIFTS,
+            |shares| match shares {
+                true => {
+                    rows.par_iter_mut().zip(efforts).with_max_len(16).enumerate().for_each(find)
+                }
+                false => rows.iter_mut().zip(efforts).enumerate().for_each(find),
+            },
+        );
         vectorised(
             level,
             #[inline(always)]

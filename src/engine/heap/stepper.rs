@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::scattered;
 use crate::checkpoint::{Reader, Writer, malformed};
+use crate::engine::tuning::heap as tuning;
 use crate::engine::{Charge, Context, Cost};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Subtraction;
@@ -50,8 +51,10 @@ pub fn cost(subtraction: &Subtraction, end: u64) -> Cost {
     let end = end as f64;
     let (amounts, ranges) = (subtraction.count_up_to(end), subtraction.ranges_up_to(end));
     let memory = subtraction.greatest().as_ref().map_or(end, approximate).min(end);
-    let per_heap = 2e-9 + (3e-10 * amounts).min(3e-9 * ranges);
-    Cost { seconds: end * per_heap, bytes: 8.0 * memory + 24.0 * ranges }
+    let per_heap = tuning::SECONDS_PER_HEAP
+        + (tuning::SECONDS_PER_AMOUNT * amounts).min(tuning::SECONDS_PER_RANGE * ranges);
+    let bytes = tuning::BYTES_PER_VALUE * memory + tuning::BYTES_PER_RANGE * ranges;
+    Cost { seconds: end * per_heap, bytes }
 }
 
 impl<'a> Stepper<'a> {

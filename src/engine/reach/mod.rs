@@ -13,18 +13,17 @@ mod strip;
 use smallvec::smallvec;
 
 use self::strip::Strip;
+use super::tuning::reach as tuning;
 use super::wavefront::{self, Grid};
-use super::{Block, Context, Cost, Region, Sink, page_sides, vectorised};
+use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides, vectorised};
 use crate::error::Result;
-use crate::game::{Cone, Convention, Shape};
+use crate::game::{Cone, Convention, Quantity};
 use fearless_simd::Level;
 
 /// The window of values moves by half a word, so that a narrow one always fits a single word.
 const SLIDE: u64 = 32;
 /// With two heaps and sets of this many words, one cell is work enough to be a line, which frees a heap for strips.
 const WIDE: u64 = 48;
-/// What a strip's sets should take, to stay in a core's own cache.
-const STRIP_BYTES: f64 = 6e5;
 
 /// How a region is laid out.
 pub struct Reach {
@@ -47,13 +46,8 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// None unless the game has two heaps or more and is made of cones.
-    pub fn new(
-        context: &Context,
-        shape: &Shape,
-        wanted: &Region,
-        only_outcome: bool,
-    ) -> Option<Self> {
+    fn new(context: &Context, Task { shape, region: wanted, quantity }: &Task) -> Option<Self> {
+        let only_outcome = *quantity == Quantity::Outcome;
         let ends: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
         let cones = shape.cones(&ends).filter(|_| ends.len() > 1)?;
         let has_bounds = context.has_normal_theory() && !only_outcome;
@@ -111,15 +105,19 @@ impl Reach {
     fn cut(&mut self, context: &Context) {
         let (length, threads) =
             (self.lengths[1] as f64, context.threads_for(self.seconds()) as f64);
-        let strips =
-            (self.set_bytes() / STRIP_BYTES).max(if threads > 1.0 { 2.0 * threads } else { 1.0 });
+        let strips = (self.set_bytes() / tuning::STRIP_BYTES).max(if threads > 1.0 {
+            2.0 * threads
+        } else {
+            1.0
+        });
         let row_cells = self.cells_in(2..);
         let halo = self.cones.iter().map(|cone| extent(cone, 1)).max().unwrap_or(0);
-        let rows =
-            (length / strips).max(4.0 * halo as f64).max(4096.0 / (row_cells * self.words as f64));
+        let rows = (length / strips)
+            .max(4.0 * halo as f64)
+            .max(tuning::LEAST_WORDS_PER_STRIP / (row_cells * self.words as f64));
         self.rows = (rows.clamp(1.0, length) as u64).next_power_of_two();
-        let columns =
-            (32768.0 / (self.rows as f64 * row_cells * self.words as f64)).clamp(4.0, 4096.0);
+        let columns = (tuning::WORDS_PER_JOB / (self.rows as f64 * row_cells * self.words as f64))
+            .clamp(4.0, 4096.0);
         self.columns = (columns as u64).min(self.lengths[0]).next_power_of_two();
     }
 
@@ -147,10 +145,29 @@ impl Reach {
         let terms = self.cones.iter().map(terms).sum::<usize>() as f64;
         let (cells, words) = (self.cells_in(0..), self.words as f64);
         let lines = cells / self.cells_in(self.lengths.len() - 1..);
-        (lines * (10.0 + 5.0 * terms) + cells * (2.0 + words * (0.3 + 0.15 * terms))) * 1e-9
+        let per_line = tuning::SECONDS_PER_LINE + tuning::SECONDS_PER_LINE_AND_TERM * terms;
+        let per_word = tuning::SECONDS_PER_WORD + tuning::SECONDS_PER_WORD_AND_TERM * terms;
+        lines * per_line + cells * (tuning::SECONDS_PER_CELL + words * per_word)
     }
 
-    pub fn cost(&self) -> Cost {
+    /// The least value that the window holds at `column`.
+    fn floor(&self, column: u64) -> u64 {
+        self.lag.map_or(0, |lag| column.saturating_sub(lag) / SLIDE * SLIDE)
+    }
+}
+
+impl Engine for Reach {
+    /// It takes the values or the outcomes of a game that has two heaps or more, and is made of cones.
+    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+        let is_asked = [Quantity::Value, Quantity::Outcome].contains(&task.quantity);
+        is_asked.then(|| Self::new(context, task)).flatten()
+    }
+
+    fn name(&self, _: &Context) -> &'static str {
+        "reach"
+    }
+
+    fn cost(&self, _: &Context, _: &Task) -> Cost {
         // A value must fit a block's offsets.
         let overflow = if self.words < 1 << 24 { 0.0 } else { f64::INFINITY };
         let offsets = 4.0 * self.columns as f64 * self.cells_in(1..);
@@ -161,32 +178,7 @@ impl Reach {
         Cost { seconds: self.seconds(), bytes: self.set_bytes() + offsets + lines + overflow }
     }
 
-    /// How many threads the wavefront can keep busy.
-    pub fn useful_threads(&self) -> f64 {
-        self.strips().min(self.lengths[0].div_ceil(self.columns)) as f64
-    }
-
-    /// No page is larger than a job.
-    pub fn page_sides(&self) -> Vec<u64> {
-        let mut sides = self.wanted.sides();
-        for (heap, extent) in self
-            .heaps
-            .iter()
-            .flatten()
-            .zip([self.columns, self.rows])
-            .take(1 + usize::from(self.heaps[1].is_some()))
-        {
-            sides[*heap] = sides[*heap].min(extent);
-        }
-        page_sides(&Region::from_sides(&sides))
-    }
-
-    /// The least value that the window holds at `column`.
-    fn floor(&self, column: u64) -> u64 {
-        self.lag.map_or(0, |lag| column.saturating_sub(lag) / SLIDE * SLIDE)
-    }
-
-    pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, _: &Task, sink: &dyn Sink) -> Result<()> {
         let mut charge = context.budget.charge();
         let strips = (0..self.strips()).map(|number| Strip::new(self, number, &mut charge));
         let mut strips = strips.collect::<Result<Vec<_>>>()?;
@@ -199,6 +191,25 @@ impl Reach {
         wavefront::run(context, threads, &grid, slabs, &mut strips, |done| {
             context.report("reach sets", Some(done as f64 / jobs))
         })
+    }
+
+    fn useful_threads(&self) -> f64 {
+        self.strips().min(self.lengths[0].div_ceil(self.columns)) as f64
+    }
+
+    /// No page is larger than a job.
+    fn page_sides(&self, _: &Task) -> Vec<u64> {
+        let mut sides = self.wanted.sides();
+        for (heap, extent) in self
+            .heaps
+            .iter()
+            .flatten()
+            .zip([self.columns, self.rows])
+            .take(1 + usize::from(self.heaps[1].is_some()))
+        {
+            sides[*heap] = sides[*heap].min(extent);
+        }
+        page_sides(&Region::from_sides(&sides))
     }
 }
 

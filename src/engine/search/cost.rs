@@ -1,5 +1,6 @@
 //! What a search will cost. Where that cannot be told, the estimate is low, and the memory limit stops it.
 
+use crate::engine::tuning::search as tuning;
 use crate::engine::{Context, Cost, Region};
 use crate::game::rulesets::{Family, Ruleset};
 use crate::game::{Operator, Quantity, Shape};
@@ -23,12 +24,16 @@ pub fn cost(context: &Context, shape: &Shape, region: &Region, quantity: &Quanti
         None if *quantity == Quantity::Threshold => threshold,
         None => 1.0,
     };
-    let hashed = 1.5 * (8 * region.0.len() + 18) as f64;
-    let (seconds, bytes) = match context.shortcuts {
-        true => ((20.0 + options * layers) * 2e-9, 4.0 * layers),
-        false => ((1.0 + options) * layers * (1.0 + layers) * 1e-8, layers * hashed),
+    let (seconds, bytes) = if context.shortcuts {
+        let steps = tuning::STEPS_PER_POSITION + options * layers;
+        (steps * tuning::SECONDS_PER_STEP, size_of::<u32>() as f64 * layers)
+    } else {
+        // Each size of the Nim heap is a position of its own, with the lower sizes among its options.
+        let lookups = (1.0 + options) * layers * (1.0 + layers);
+        (lookups * tuning::SECONDS_PER_LOOKUP, layers * tuning::bytes_per_hashed(region.0.len()))
     };
-    Cost { seconds: positions * seconds + region.cells() as f64 * 2e-8, bytes: positions * bytes }
+    let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;
+    Cost { seconds: positions * seconds + delivery, bytes: positions * bytes }
 }
 
 fn load(shape: &Shape, region: &Region) -> Load {
@@ -66,11 +71,12 @@ fn load_of_ruleset(ruleset: &Ruleset, region: &Region) -> Load {
     let (asked, ends) = (region.cells() as f64, region.0.iter().map(|range| range.end as f64));
     let (below, least): (f64, _) = (ends.clone().product(), ends.clone().fold(f64::MAX, f64::min));
     let (positions, options) = match ruleset {
-        Ruleset::Subtraction(own) => {
-            (below / own.least().as_ref().map_or(below, approximate), own.count_up_to(below / 2.0))
+        Ruleset::Subtraction(subtraction) => {
+            let least_amount = subtraction.least().as_ref().map_or(below, approximate);
+            (below / least_amount, subtraction.count_up_to(below / 2.0))
         }
-        Ruleset::Octal(own) if ruleset.may_split() => {
-            (below, own.splitting().count() as f64 * below / 4.0)
+        Ruleset::Octal(octal) if ruleset.may_split() => {
+            (below, octal.splitting().count() as f64 * below / 4.0)
         }
         Ruleset::Sets(sets) => {
             let size = if let Family::Every(size) = sets.family {

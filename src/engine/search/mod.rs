@@ -15,12 +15,32 @@ use self::columns::Columns;
 pub use self::cost::cost;
 use self::folds::{Depth, Fold, Mex, Remoteness};
 use self::walk::Walk;
-use super::{Block, Context, Region, Sink, page_sides};
+use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::{Error, Result};
 use crate::game::{Convention, Operator, Quantity, Shape};
 
+pub struct Search;
+
+impl Engine for Search {
+    fn for_task(_: &Context, _: &Task) -> Option<Self> {
+        Some(Self)
+    }
+
+    fn name(&self, context: &Context) -> &'static str {
+        if context.shortcuts { "search" } else { "definition" }
+    }
+
+    fn cost(&self, context: &Context, task: &Task) -> Cost {
+        cost(context, &task.shape, &task.region, &task.quantity)
+    }
+
+    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+        run(context, &task.shape, &task.region, &task.quantity, sink)
+    }
+}
+
 /// `quantity` is the value, the remoteness, the depth or the threshold.
-pub fn run(
+fn run(
     context: &Context,
     shape: &Shape,
     region: &Region,

@@ -17,12 +17,10 @@ use super::outlet::{Image, Outlet};
 use super::tile::{Edges, Record, Tile};
 use super::{BAND, SIDE, Sweep};
 use crate::checkpoint::{Reader, Writer};
+use crate::engine::tuning::sweep::JOB_SECONDS;
 use crate::engine::wavefront::{self, Grid};
 use crate::engine::{Budget, Charge, Context, Region, lock};
 use crate::error::Result;
-
-/// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
-const JOB_SECONDS: f64 = 1.5e-4;
 
 /// A sweep under way: all tiles before one column are done.
 pub struct Front<'a> {
@@ -94,7 +92,7 @@ impl<'a> Front<'a> {
         let strips = tiles.strips();
         let mut charge = context.budget.charge();
         charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
-        let seconds = sweep.cost(context.shortcuts).seconds;
+        let seconds = sweep.estimate(context.shortcuts).seconds;
         let threads = context.threads_for(seconds) as u64;
         let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(context.shortcuts)).ceil() as u64;
         let strips_per_line = (strips / (4 * threads)).clamp(1, tiles_per_job);

@@ -6,6 +6,7 @@
 //! the kernel is a branchless stencil on 16-bit lanes, and because most bands of a tile are settled by one
 //! look at its edges.
 
+mod cost;
 mod edge;
 mod grid;
 mod kernel;
@@ -24,10 +25,10 @@ use self::grid::Front;
 use self::outlet::Outlet;
 pub use self::patch::{Patch, Patches};
 pub use self::repeat::Repeat;
-use super::{Context, Cost, Region, Resumable, Sink};
+use super::{Context, Cost, Engine, Region, Resumable, Sink, Task};
 use crate::checkpoint::Journal;
 use crate::error::Result;
-use crate::game::AuxiliaryHeaps;
+use crate::game::{AuxiliaryHeaps, Quantity};
 
 /// The side of a tile.
 const SIDE: usize = 32;
@@ -80,7 +81,87 @@ impl Sweep {
         })
     }
 
-    pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
+    fn journal<'s>(
+        &self,
+        context: &Context,
+        sink: &'s dyn Sink,
+        heaps: &Region,
+        job: &str,
+    ) -> Result<Option<(Journal, &'s dyn Resumable)>> {
+        let Some(kept) = sink.resumable() else { return Ok(None) };
+        let describe = || {
+            let results = self.auxiliary.map_or("thresholds".into(), |heap| {
+                format!("values with auxiliary heap {}", heap + 1)
+            });
+            let how = if context.shortcuts { "" } else { " without shortcuts" };
+            format!("{job}{how} of the {results} on {heaps}, keeping {}", kept.kind())
+        };
+        Ok(context.journal(describe)?.map(|journal| (journal, kept)))
+    }
+
+    /// A page is one layer of one tile.
+    fn layer_sides(&self) -> Vec<u64> {
+        let is_tiled = |heap| heap == self.row_heap || heap == self.column_heap;
+        (0..self.wanted.0.len()).map(|heap| if is_tiled(heap) { SIDE as u64 } else { 1 }).collect()
+    }
+
+    /// How many sizes of a heap are swept, from 0.
+    fn length(&self, heap: usize) -> u64 {
+        if heap == self.row_heap { self.rows } else { self.wanted.0[heap].end }
+    }
+
+    fn tiles_along(&self, heap: usize) -> u64 {
+        self.length(heap).div_ceil(SIDE as u64)
+    }
+
+    /// The greatest sum of the Nim heaps, leaving out the longest.
+    fn breadth(&self) -> u64 {
+        self.plane_heaps.iter().chain([&self.row_heap]).map(|&heap| self.length(heap) - 1).sum()
+    }
+
+    /// Whether the box has so few layers that the step for thin boxes is the quicker.
+    fn is_thin(&self, shortcuts: bool) -> bool {
+        let fits =
+            usize::from(self.height) <= thin::MOST_LAYERS && self.breadth() < thin::MOST_BREADTH;
+        shortcuts && self.plane_heaps.is_empty() && fits
+    }
+
+    fn planes(&self) -> f64 {
+        self.plane_heaps.iter().map(|&heap| self.length(heap) as f64).product()
+    }
+
+    fn tiles(&self, symmetric: bool) -> f64 {
+        self.tiles_before(self.tiles_along(self.column_heap), symmetric)
+    }
+
+    fn tiles_before(&self, column: u64, symmetric: bool) -> f64 {
+        let rows =
+            self.tiles_along(self.row_heap).min(if symmetric { column } else { u64::MAX }) as f64;
+        self.planes() * rows * (column as f64 - if symmetric { (rows - 1.0) / 2.0 } else { 0.0 })
+    }
+}
+
+impl Engine for Sweep {
+    /// It takes the thresholds of Nim, and the values of Auxiliary Nim in normal play.
+    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+        let heaps = task.shape.as_auxiliary()?;
+        let is_asked = match task.quantity {
+            Quantity::Value => heaps.auxiliary.is_some() && context.convention.is_normal(),
+            Quantity::Threshold => heaps.auxiliary.is_none(),
+            _ => false,
+        };
+        is_asked.then(|| Self::new(&heaps, &task.region, context.shortcuts)).flatten()
+    }
+
+    fn name(&self, _: &Context) -> &'static str {
+        "sweep"
+    }
+
+    fn cost(&self, context: &Context, _: &Task) -> Cost {
+        self.estimate(context.shortcuts)
+    }
+
+    fn run(&self, context: &Context, _: &Task, sink: &dyn Sink) -> Result<()> {
         // A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
         if self.height == MAX_HEIGHT && self.length(self.row_heap) > 1 << 16 {
             return Err(outlet::overflow());
@@ -119,107 +200,21 @@ impl Sweep {
         outlet.emit_same_length(context)
     }
 
-    fn journal<'s>(
-        &self,
-        context: &Context,
-        sink: &'s dyn Sink,
-        heaps: &Region,
-        job: &str,
-    ) -> Result<Option<(Journal, &'s dyn Resumable)>> {
-        let Some(kept) = sink.resumable() else { return Ok(None) };
-        let describe = || {
-            let results = self.auxiliary.map_or("thresholds".into(), |heap| {
-                format!("values with auxiliary heap {}", heap + 1)
-            });
-            let how = if context.shortcuts { "" } else { " without shortcuts" };
-            format!("{job}{how} of the {results} on {heaps}, keeping {}", kept.kind())
-        };
-        Ok(context.journal(describe)?.map(|journal| (journal, kept)))
+    fn can_resume(&self) -> bool {
+        true
     }
 
-    /// A page is one layer of one tile.
-    pub fn page_sides(&self) -> Vec<u64> {
-        let is_tiled = |heap| heap == self.row_heap || heap == self.column_heap;
-        (0..self.wanted.0.len()).map(|heap| if is_tiled(heap) { SIDE as u64 } else { 1 }).collect()
-    }
-
-    /// How many sizes of a heap are swept, from 0.
-    fn length(&self, heap: usize) -> u64 {
-        if heap == self.row_heap { self.rows } else { self.wanted.0[heap].end }
-    }
-
-    fn tiles_along(&self, heap: usize) -> u64 {
-        self.length(heap).div_ceil(SIDE as u64)
-    }
-
-    /// The greatest sum of the Nim heaps, leaving out the longest.
-    fn breadth(&self) -> u64 {
-        self.plane_heaps.iter().chain([&self.row_heap]).map(|&heap| self.length(heap) - 1).sum()
-    }
-
-    /// Whether the box has so few layers that the step for thin boxes is the quicker.
-    fn is_thin(&self, shortcuts: bool) -> bool {
-        let fits =
-            usize::from(self.height) <= thin::MOST_LAYERS && self.breadth() < thin::MOST_BREADTH;
-        shortcuts && self.plane_heaps.is_empty() && fits
-    }
-
-    /// About how many layers of a tile are not saturated.
-    pub fn unsaturated_layers(&self) -> f64 {
-        f64::from(self.height).min(SIDE as f64 + self.breadth() as f64 / 16.0)
-    }
-
-    fn planes(&self) -> f64 {
-        self.plane_heaps.iter().map(|&heap| self.length(heap) as f64).product()
-    }
-
-    fn tiles(&self, symmetric: bool) -> f64 {
-        self.tiles_before(self.tiles_along(self.column_heap), symmetric)
-    }
-
-    fn tiles_before(&self, column: u64, symmetric: bool) -> f64 {
-        let rows =
-            self.tiles_along(self.row_heap).min(if symmetric { column } else { u64::MAX }) as f64;
-        self.planes() * rows * (column as f64 - if symmetric { (rows - 1.0) / 2.0 } else { 0.0 })
-    }
-
-    /// How many threads the wavefront can keep busy.
-    pub fn useful_threads(&self) -> f64 {
+    fn useful_threads(&self) -> f64 {
         (self.planes() * self.tiles_along(self.row_heap) as f64)
             .min(self.tiles_along(self.column_heap) as f64)
     }
 
-    /// The constants are fitted to runs on squares and cubes.
-    pub fn cost(&self, shortcuts: bool) -> Cost {
-        let rows = self.tiles_along(self.row_heap) as f64;
-        let planes = self.planes();
-        let others = self.plane_heaps.len() as f64;
-        let (height, breadth) = (f64::from(self.height), self.breadth() as f64);
-        let diagonals = self.length(self.row_heap).min(SIDE as u64) as f64 + 15.0;
-        let (swept, passed) = if shortcuts {
-            let swept =
-                1.0 + 0.5 * (1.0 + breadth / 16.0).log2() + height.min(breadth / 5.0) / 64.0;
-            (swept, breadth / 64.0)
-        } else {
-            ((height + self.wanted.greatest_depth() as f64 / 2.0) / BAND as f64, 0.0)
-        };
-        let band_seconds = diagonals * (6e-8 + 6e-8 * others);
-        let layer_seconds = if self.auxiliary.is_some() {
-            self.unsaturated_layers() * diagonals * 2e-8
-        } else {
-            0.0
-        };
+    fn page_sides(&self, _: &Task) -> Vec<u64> {
+        self.layer_sides()
+    }
 
-        let faces = if shortcuts { 2.0 + breadth / 16.0 } else { 2.0 * swept };
-        let written = if shortcuts { 1.0 + swept + height.min(breadth) / 64.0 } else { faces };
-        let edge_bytes =
-            |sheets: f64| 128.0 + 32.0 * faces + written * sheets * size_of::<edge::Sheet>() as f64;
-        let other_edges =
-            self.plane_heaps.first().map_or(0.0, |&heap| 2.0 * planes / self.length(heap) as f64);
-        Cost {
-            seconds: self.tiles(shortcuts)
-                * (1e-6 + swept * band_seconds + passed * 3e-9 + layer_seconds),
-            bytes: planes * (rows + 2.0) * edge_bytes(1.0) + other_edges * edge_bytes(diagonals),
-        }
+    fn share_of_pages_kept(&self) -> f64 {
+        let share = |heap: usize| self.unsaturated_layers() / self.wanted.sides()[heap] as f64;
+        self.auxiliary.map_or(1.0, |heap| share(heap).min(1.0))
     }
 }

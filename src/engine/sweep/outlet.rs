@@ -121,7 +121,7 @@ impl Outlet<'_> {
         let Some(block) = block.intersection(wanted).filter(|_| has_more_rows) else {
             return Ok(());
         };
-        let (sides, mut offsets) = (self.sweep.page_sides(), Vec::new());
+        let (sides, mut offsets) = (self.sweep.layer_sides(), Vec::new());
         block.pages(&sides).try_for_each(|page| {
             let page = block.page(page, &sides);
             let (rows, columns) = (page.0[0].clone(), page.0[1].clone());

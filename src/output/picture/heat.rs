@@ -5,6 +5,7 @@ use super::axes::{BELOW, Scale};
 use super::scene::{Anchor, Area, Bitmap, Item, MARGIN, Scene, TEXT};
 use super::shades::{bitmap, palette, shade};
 use crate::engine::Cost;
+use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
 use crate::solve::Session;
 use crate::table::Frame;
@@ -20,7 +21,10 @@ pub fn admit_bare(session: &Session, frame: &Frame) -> Result<()> {
     if width.max(cells / width) >= 1 << 31 {
         return Err(Error::too_large("a PNG has fewer than 2^31 pixels on a side"));
     }
-    session.admit(Cost { seconds: cells as f64 * 2e-8, bytes: cells as f64 * 3.0 })
+    session.admit(Cost {
+        seconds: cells as f64 * passes::SECONDS_TO_ENCODE,
+        bytes: cells as f64 * 3.0,
+    })
 }
 
 pub fn bare(session: &Session, subject: &Subject) -> Result<Bitmap> {

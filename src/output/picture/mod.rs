@@ -16,6 +16,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::analysis::Selection;
+use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Quantity;
@@ -58,7 +59,7 @@ impl Solver {
                 frame.shape.len()
             )));
         }
-        session.admit_pass(&frame, 2e-9)?;
+        session.admit_pass(&frame, passes::SECONDS_TO_SHADE)?;
         match picture {
             Picture::Html => page::admit(&frame)?,
             Picture::BarePng => heat::admit_bare(&session, &frame)?,

@@ -1,0 +1,54 @@
+//! What the planner asks of an engine, and what it needs to know to choose one.
+
+use super::{Context, Cost, Region, Sink, page_sides};
+use crate::error::Result;
+use crate::game::{Quantity, Shape};
+
+/// One quantity of one game, at every position of a box. It is what is left when theory has done its part.
+#[derive(Clone, PartialEq)]
+pub struct Task {
+    pub shape: Shape,
+    pub region: Region,
+    pub quantity: Quantity,
+}
+
+/// A way to compute. A value of the type is that way, laid out for one task, which each method gets again.
+pub trait Engine: Send + Sync {
+    /// None if this engine cannot do the task.
+    fn for_task(context: &Context, task: &Task) -> Option<Self>
+    where
+        Self: Sized;
+
+    /// What an answer gives as its method.
+    fn name(&self, context: &Context) -> &'static str;
+
+    fn cost(&self, context: &Context, task: &Task) -> Cost;
+
+    /// Hands every cell of the task's region to `sink`, exactly once.
+    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()>;
+
+    /// Whether [`run`](Self::run) saves checkpoints, and resumes from them.
+    fn can_resume(&self) -> bool {
+        false
+    }
+
+    /// How many threads it can keep busy.
+    fn useful_threads(&self) -> f64 {
+        1.0
+    }
+
+    /// The sides of the pages in which its results are kept. No block that it delivers cuts through one.
+    fn page_sides(&self, task: &Task) -> Vec<u64> {
+        page_sides(&task.region)
+    }
+
+    /// About what share of the pages it delivers as blocks. The others are saturated, and take no memory.
+    fn share_of_pages_kept(&self) -> f64 {
+        1.0
+    }
+
+    /// Whether its pages are expected to come again and again, so that few different ones need be kept.
+    fn pages_repeat(&self, task: &Task) -> bool {
+        task.shape.as_auxiliary().is_some()
+    }
+}

@@ -1,0 +1,146 @@
+//! The engine for games of one heap: it delivers the values of a range of sizes, a page at a time.
+
+use std::ops::Range;
+
+use super::stepper::{self, Stepper};
+use super::{DEFAULT_TERMS, Sequence};
+use crate::engine::tuning::heap as tuning;
+use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
+use crate::error::Result;
+use crate::game::rulesets::{Octal, Ruleset, Subtraction};
+use crate::game::{Quantity, Shape};
+
+pub enum OneHeap {
+    Subtraction(Subtraction),
+    Octal(Octal),
+}
+
+impl Engine for OneHeap {
+    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+        if !context.shortcuts || task.quantity != Quantity::Value {
+            return None;
+        }
+        match (&task.shape, task.shape.ruleset()) {
+            (Shape::Nim(_), _) => Some(Self::Subtraction(Subtraction::nim())),
+            (_, Some(Ruleset::Subtraction(subtraction))) => {
+                Some(Self::Subtraction(subtraction.clone()))
+            }
+            // Only in normal play does a split heap have the xor of its pieces' values.
+            (_, Some(Ruleset::Octal(octal))) if context.convention.is_normal() => {
+                Some(Self::Octal(octal.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn name(&self, _: &Context) -> &'static str {
+        "heap"
+    }
+
+    fn cost(&self, _: &Context, task: &Task) -> Cost {
+        let end = task.region.0[0].end;
+        match self {
+            Self::Subtraction(subtraction) => stepper::cost(subtraction, end),
+            // A period may end the work early, so the rest is judged on the way.
+            Self::Octal(_) => {
+                let heaps = end.min(DEFAULT_TERMS) as f64;
+                let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
+                Cost {
+                    seconds: heaps * tuning::SECONDS_PER_OCTAL_HEAP + copying,
+                    bytes: heaps * tuning::BYTES_PER_VALUE,
+                }
+            }
+        }
+    }
+
+    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+        match self {
+            Self::Subtraction(subtraction) => {
+                run_subtraction(context, subtraction, &task.region, sink)
+            }
+            Self::Octal(octal) => run_octal(context, octal, &task.region, sink),
+        }
+    }
+
+    fn can_resume(&self) -> bool {
+        true
+    }
+
+    fn pages_repeat(&self, _: &Task) -> bool {
+        true
+    }
+}
+
+fn deliver(sink: &dyn Sink, sizes: Range<u64>, values: &[u32]) -> Result<()> {
+    let region = Region(std::iter::once(sizes).collect());
+    sink.block(&Block { strides: region.strides(), region, base: 0, offsets: values })
+}
+
+/// Steps through every size from 0, and delivers those that are wanted as it passes them.
+fn run_subtraction(
+    context: &Context,
+    subtraction: &Subtraction,
+    wanted: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let Range { start, end } = wanted.0[0];
+    let page_length = page_sides(wanted)[0];
+    let mut stepper = Stepper::new(context, subtraction, end)?;
+    let mut next = 0;
+
+    let mut checkpoint = None;
+    if let Some(kept) = sink.resumable() {
+        let play = context.convention.prefix();
+        let describe =
+            || format!("the {play}values of {subtraction} on {wanted}, keeping {}", kept.kind());
+        checkpoint = context.journal(describe)?.map(|journal| (journal, kept));
+    }
+    if let Some((journal, kept)) = &mut checkpoint {
+        journal.resume(|frontier, output| {
+            next = stepper.load(frontier)?;
+            kept.load(frontier, output)
+        })?;
+    }
+
+    while next < end {
+        if let Some((journal, kept)) = &mut checkpoint
+            && journal.is_due(context.budget.used())
+        {
+            journal.save(|frontier, output| {
+                stepper.save(frontier);
+                kept.save(frontier, output);
+            })?;
+        }
+        let first = next;
+        if first < start {
+            // Asking for no values at `next` solves the heaps before it.
+            next = start.min(first + stepper::BATCH);
+            stepper.values(next..next)?;
+        } else {
+            next = end.min((first / page_length + 1) * page_length);
+            deliver(sink, first..next, stepper.values(first..next)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Computes the values as far as they are wanted or as a period is proved, and repeats that period from there.
+fn run_octal(context: &Context, octal: &Octal, wanted: &Region, sink: &dyn Sink) -> Result<()> {
+    let Range { start, end } = wanted.0[0];
+    let sequence = Sequence::up_to(context, octal, &end.into())?;
+    let sides = page_sides(wanted);
+    let mut values = Vec::new();
+    wanted.pages(&sides).try_for_each(|page| {
+        let sizes = wanted.page(page, &sides).0[0].clone();
+        let done = (sizes.start - start) as f64 / wanted.cells() as f64;
+        context.report("repeating the period", Some(done))?;
+        let length = (sizes.end - sizes.start) as usize;
+        values.clear();
+        while values.len() < length {
+            let next_size = sizes.start + values.len() as u64;
+            let known = &sequence.values[sequence.place(&next_size.into())..];
+            values.extend(known.iter().take(length - values.len()));
+        }
+        deliver(sink, sizes, &values)
+    })
+}

@@ -1,0 +1,120 @@
+//! The fitted constants: what each kind of step takes on one core, and where one way of working overtakes another.
+//!
+//! None of them can change a value. They choose the engine and the size of its jobs, give the estimates, and
+//! so decide what is refused, and how far a period is sought by default. A time need only be right within a
+//! small factor, since the engines that compete differ by far more. `cargo bench` shows the effect of a change.
+
+/// Starting the threads takes longer than a job that is shorter than this.
+pub const SECONDS_WORTH_THREADS: f64 = 1.5e-3;
+
+pub mod sweep {
+    /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
+    pub const JOB_SECONDS: f64 = 1.5e-4;
+    /// To set a tile up and to deliver it, whatever its bands.
+    pub const SECONDS_PER_TILE: f64 = 1e-6;
+    /// One step of the kernel.
+    pub const SECONDS_PER_DIAGONAL: f64 = 6e-8;
+    /// The steps of a band beyond one for each of its rows.
+    pub const FURTHER_DIAGONALS: f64 = 15.0;
+    /// A band that one look at the edges settles.
+    pub const SECONDS_PER_PASSED_BAND: f64 = 3e-9;
+    /// To turn what the kernel recorded into the values of one layer.
+    pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 2e-8;
+    /// A tile has one more layer below its saturation for each so many of the breadth.
+    pub const BREADTH_PER_LAYER: f64 = 16.0;
+    pub const BYTES_PER_EDGE: f64 = 128.0;
+    pub const BYTES_PER_FACE: f64 = 32.0;
+
+    /// The bands that are swept in an average tile. They grow slowly with the breadth, and in proportion to
+    /// the height until that reaches the thresholds.
+    pub fn swept_bands(height: f64, breadth: f64) -> f64 {
+        1.0 + 0.5 * (1.0 + breadth / 16.0).log2() + height.min(breadth / 5.0) / 64.0
+    }
+}
+
+/// A *term* is one earlier set that goes into a cell's sets: that of a generator or of an apex.
+pub mod reach {
+    /// What a strip's sets should take, to stay in a core's own cache.
+    pub const STRIP_BYTES: f64 = 6e5;
+    /// A strip with fewer words in a column would spend its time on the rows that it shares with the next.
+    pub const LEAST_WORDS_PER_STRIP: f64 = 4096.0;
+    /// Enough to hide the hand-over of a job.
+    pub const WORDS_PER_JOB: f64 = 32768.0;
+    pub const SECONDS_PER_LINE: f64 = 1e-8;
+    pub const SECONDS_PER_LINE_AND_TERM: f64 = 5e-9;
+    pub const SECONDS_PER_CELL: f64 = 2e-9;
+    pub const SECONDS_PER_WORD: f64 = 3e-10;
+    pub const SECONDS_PER_WORD_AND_TERM: f64 = 1.5e-10;
+}
+
+pub mod heap {
+    /// A value that is kept, with the room in which its list grows.
+    pub const BYTES_PER_VALUE: f64 = 8.0;
+
+    /// Of a subtraction game, beside its options.
+    pub const SECONDS_PER_HEAP: f64 = 2e-9;
+    /// An option, where the amounts are taken one by one.
+    pub const SECONDS_PER_AMOUNT: f64 = 3e-10;
+    /// The option that a range of amounts gains, and the one that it loses.
+    pub const SECONDS_PER_RANGE: f64 = 3e-9;
+    pub const BYTES_PER_RANGE: f64 = 24.0;
+    /// To hold one value against the window whose return is sought.
+    pub const SECONDS_PER_MATCH: f64 = 4e-9;
+
+    /// A first guess for an octal game. Once it runs, it counts its work with the next three.
+    pub const SECONDS_PER_OCTAL_HEAP: f64 = 1e-7;
+    /// One split, where they are taken one by one.
+    pub const SECONDS_PER_SPLIT: f64 = 5e-10;
+    /// One shift of a plane of bits, with its share of the scans.
+    pub const SECONDS_PER_SHIFT: f64 = 6e-9;
+    /// The mex of one heap, once its block's shifts are done.
+    pub const SECONDS_PER_MEX: f64 = 2e-8;
+    /// Once a heap takes this long, a block's shifts go to all threads. The threads meet after each block.
+    pub const SECONDS_WORTH_SHARING_SHIFTS: f64 = 8e-8;
+    /// The same for its scans, which are a smaller part of the work.
+    pub const SECONDS_WORTH_SHARING_SCANS: f64 = 3e-7;
+    /// To copy a value from a proved period.
+    pub const SECONDS_PER_REPEATED_VALUE: f64 = 1e-9;
+}
+
+pub mod search {
+    /// To read one option from the array.
+    pub const SECONDS_PER_STEP: f64 = 2e-9;
+    /// What a position takes beside its options, in such steps.
+    pub const STEPS_PER_POSITION: f64 = 20.0;
+    /// To find one option in the hash table.
+    pub const SECONDS_PER_LOOKUP: f64 = 1e-8;
+    /// To look a wanted position up, and to deliver it.
+    pub const SECONDS_PER_RESULT: f64 = 2e-8;
+
+    /// A position in the hash table: its heaps, its header and its slot, with the room in which they grow.
+    pub fn bytes_per_hashed(heaps: usize) -> f64 {
+        1.5 * (8 * heaps + 18) as f64
+    }
+}
+
+/// The work that follows the engines. Each time is for one cell, unless its name says otherwise.
+pub mod passes {
+    /// To read a cell of a table and add it to a summary.
+    pub const SECONDS_TO_SUM: f64 = 5e-10;
+    pub const SECONDS_TO_WRITE_AS_BYTES: f64 = 1e-9;
+    pub const SECONDS_TO_WRITE_AS_DIGITS: f64 = 2e-8;
+    pub const SECONDS_TO_SHADE: f64 = 2e-9;
+    /// To shade a cell that has a pixel to itself, and to compress that.
+    pub const SECONDS_TO_ENCODE: f64 = 2e-8;
+    /// One operator of a formula, on machine integers.
+    pub const SECONDS_PER_OPERATOR: f64 = 3e-10;
+    /// To hold a term against those before it, in the search for a period that is only observed.
+    pub const SECONDS_TO_OBSERVE: f64 = 2e-8;
+    /// To see whether a value is among those that are sought.
+    pub const SECONDS_TO_SIFT: f64 = 1e-8;
+    /// To try every theorem.
+    pub const SECONDS_TO_VERIFY: f64 = 5e-7;
+    /// To answer one position by theory, on integers of any size, and for each byte of those.
+    pub const SECONDS_PER_POSITION: f64 = 5e-6;
+    pub const SECONDS_PER_BYTE_OF_POSITION: f64 = 2e-8;
+    /// To spell out one option, and to ask for its value.
+    pub const SECONDS_PER_OPTION: f64 = 3e-6;
+    /// To set up the table of one row, or of one set of heaps that a move may lower.
+    pub const SECONDS_PER_SMALL_TABLE: f64 = 1e-5;
+}
