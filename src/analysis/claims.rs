@@ -4,12 +4,12 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::Selection;
-use super::scan::Asker;
+use super::scan::{Asker, fold};
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Binary, Expression, Unary};
 use crate::game::{Formula, Position};
-use crate::solve::{Inquiry, Session, Solver};
+use crate::solve::{Inquiry, Session};
 use crate::syntax::spell;
 use crate::table::{Entries, Evaluator, Frame, Held, Mark, Summary};
 
@@ -73,70 +73,56 @@ impl Trial {
     }
 }
 
-impl Solver {
-    /// Tries a claim on every position of a selection.
-    ///
-    /// # Errors
-    ///
-    /// If there is no position to try, and as for [`table`](Self::table).
-    pub fn check(&self, selection: &Selection, claim: &Formula) -> Result<Check> {
-        let (session, mut frame) = (self.session()?, selection.frame(Some(&claim.clone().into()))?);
-        let claim = frame.formula.clone();
-        let varies =
-            |heap: &usize| frame.dimensions.contains(heap) || frame.follower(*heap).is_some();
-        let heaps =
-            (0..frame.names.len()).filter(varies).filter(|&heap| frame.setting.is_number(heap));
-        let add = |sum, heap| Expression::binary(Binary::Add, sum, Expression::Variable(heap));
-        let sum = heaps.fold(Expression::Number(BigInt::ZERO), add);
-        frame.formula =
-            Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
+pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
+    let mut frame = selection.frame(Some(&claim.clone().into()))?;
+    let claim = frame.formula.clone();
+    let varies = |heap: &usize| frame.dimensions.contains(heap) || frame.follower(*heap).is_some();
+    let heaps = (0..frame.names.len()).filter(varies).filter(|&heap| frame.setting.is_number(heap));
+    let add = |sum, heap| Expression::binary(Binary::Add, sum, Expression::Variable(heap));
+    let sum = heaps.fold(Expression::Number(BigInt::ZERO), add);
+    frame.formula =
+        Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
 
-        let Trial { checked, failed, skipped, least } =
-            self.fold(&session, &frame, Trial::default(), Trial::of, Trial::merge)?;
-        Summary { cells: checked, skipped, ..Summary::default() }.unless_empty(&frame)?;
-        let working = least
-            .as_ref()
-            .map(|(_, index)| self.working(&session, &frame, &claim, index))
-            .transpose()?;
-        let counterexample = least.map(|(_, index)| frame.position(&index));
-        Ok(Check { checked, failed, skipped, counterexample, working: working.unwrap_or_default() })
-    }
+    let Trial { checked, failed, skipped, least } =
+        fold(session, &frame, Trial::default(), Trial::of, Trial::merge)?;
+    Summary { cells: checked, skipped, ..Summary::default() }.unless_empty(&frame)?;
+    let working =
+        least.as_ref().map(|(_, index)| working(session, &frame, &claim, index)).transpose()?;
+    let counterexample = least.map(|(_, index)| frame.position(&index));
+    Ok(Check { checked, failed, skipped, counterexample, working: working.unwrap_or_default() })
+}
 
-    fn working(
-        &self,
-        session: &Session,
-        frame: &Frame,
-        claim: &Expression,
-        index: &[u64],
-    ) -> Result<Vec<(String, BigInt)>> {
-        let (level, sizes) = (session.context.level, frame.sizes_at(index));
-        // With one position to solve, nothing need be computed for its neighbours.
-        let alone = Frame { dimensions: Vec::new(), ..frame.clone() };
-        let (mut asker, lookup) = (
-            Asker::new(self, &alone, Inquiry::new(session, false)),
-            &Held { level, tables: Vec::new() },
-        );
-        let watch = &session.context.budget.watch;
-        let mut value = |part: &Expression| {
-            let value = Evaluator { frame, level, lookup, watch }.exactly(
-                part,
-                index,
-                &sizes,
-                &mut |asked| asker.answer(asked),
-            )?;
-            value.ok_or_else(|| Error::bad_input("a part of the claim asks about a negative heap"))
-        };
-        let mut parts = Vec::new();
-        deciding(claim, &mut value, &mut parts)?;
-        let mut working: Vec<(String, BigInt)> = Vec::new();
-        for part in parts.into_iter().filter(|part| !matches!(part, Expression::Number(_))) {
-            let text = spell(part, &frame.names);
-            if working.iter().all(|(own, _)| *own != text) {
-                working.push((text, value(part)?));
-            }
+fn working(
+    session: &Session,
+    frame: &Frame,
+    claim: &Expression,
+    index: &[u64],
+) -> Result<Vec<(String, BigInt)>> {
+    let (level, sizes) = (session.context.level, frame.sizes_at(index));
+    // With one position to solve, nothing need be computed for its neighbours.
+    let alone = Frame { dimensions: Vec::new(), ..frame.clone() };
+    let (mut asker, lookup) =
+        (Asker::new(&alone, Inquiry::new(session, false)), &Held { level, tables: Vec::new() });
+    let watch = &session.context.budget.watch;
+    let mut value = |part: &Expression| {
+        let value = Evaluator { frame, level, lookup, watch }.exactly(
+            part,
+            index,
+            &sizes,
+            &mut |asked| asker.answer(asked),
+        )?;
+        value.ok_or_else(|| Error::bad_input("a part of the claim asks about a negative heap"))
+    };
+    let mut parts = Vec::new();
+    deciding(claim, &mut value, &mut parts)?;
+    let mut working: Vec<(String, BigInt)> = Vec::new();
+    for part in parts.into_iter().filter(|part| !matches!(part, Expression::Number(_))) {
+        let text = spell(part, &frame.names);
+        if working.iter().all(|(own, _)| *own != text) {
+            working.push((text, value(part)?));
         }
-        Ok(working)
     }
+    Ok(working)
 }
 
 /// The sides of the comparisons that make a claim as true or false as it is, each followed by the quantities in it.

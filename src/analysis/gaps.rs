@@ -12,7 +12,7 @@ use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
 use crate::game::rulesets::Ruleset;
 use crate::game::{Game, Operator, Position, Quantity, Setting, Shape};
-use crate::solve::{Inquiry, Session, Solver};
+use crate::solve::{Configuration, Inquiry, Session};
 use crate::theory::{NimHeaps, gap_after, low_bits, power};
 
 /// The gaps of a position in rising order, without end. The first is its value, unless play is misère and there is no move.
@@ -28,7 +28,8 @@ enum Finder {
 
 /// Looks at the options' values in ever larger blocks.
 struct Scan {
-    solver: Solver,
+    /// Each block is a question of its own, which may be asked long after the first.
+    configuration: Configuration,
     shape: Shape,
     sizes: Vec<BigUint>,
     /// Made when the first gap is asked for.
@@ -40,25 +41,13 @@ struct Scan {
     bits: u64,
 }
 
-impl Solver {
-    /// The gaps of a position.
-    ///
-    /// # Errors
-    ///
-    /// If the game takes another number of heaps.
-    pub fn gaps(&self, game: &Game, position: &Position) -> Result<Gaps> {
-        let Setting { shape, sizes, .. } = Setting::new(game, position.heaps())?;
-        Ok(Gaps::new(self, &self.session()?, &shape, &sizes))
-    }
+pub fn gaps(session: &Session, game: &Game, position: &Position) -> Result<Gaps> {
+    let Setting { shape, sizes, .. } = Setting::new(game, position.heaps())?;
+    Ok(Gaps::new(session, &shape, &sizes))
 }
 
 impl Gaps {
-    pub(super) fn new(
-        solver: &Solver,
-        session: &Session,
-        shape: &Shape,
-        sizes: &[BigUint],
-    ) -> Self {
+    pub(super) fn new(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Self {
         let normal =
             session.context.shortcuts.then(|| shape.normal(&|heap| sizes[heap] == BigUint::ZERO));
         let leaf = Inquiry::new(session, false).leaf(normal.as_ref().unwrap_or(shape), sizes);
@@ -66,7 +55,7 @@ impl Gaps {
         let finder = match is_nim && session.context.has_normal_theory() {
             true => Finder::Nim(NimHeaps::new(leaf.sizes)),
             false => Finder::Scan(Box::new(Scan {
-                solver: solver.clone(),
+                configuration: session.configuration.clone(),
                 shape: leaf.shape,
                 sizes: leaf.sizes,
                 reached: None,
@@ -123,7 +112,7 @@ impl fmt::Debug for Gaps {
 
 impl Scan {
     fn gap_after(&mut self, earlier: &BigUint) -> Result<BigUint> {
-        let session = self.solver.session()?;
+        let session = self.configuration.session()?;
         let reached = match &mut self.reached {
             Some(reached) => reached,
             empty => {

@@ -17,11 +17,15 @@ mod selection;
 mod tables;
 mod verify;
 
-pub use claims::Check;
-pub use gaps::Gaps;
-pub use moves::{Moves, Target};
+pub use claims::{Check, check};
+pub use gaps::{Gaps, gaps};
+pub use moves::{Moves, Target, moves};
+pub use periods::{Period, Periodicity, periods};
+pub use selection::{Count, Selection, count, list_as};
+pub use tables::{evaluate, summarise, tabulate};
+pub use verify::{Verdict, verify};
 #[cfg(feature = "cli")]
-pub use opponent::Choice;
-pub use periods::{Period, Periodicity};
-pub use selection::{Count, Selection};
-pub use verify::Verdict;
+pub use {
+    opponent::{Choice, choose},
+    referee::objection,
+};

@@ -12,7 +12,7 @@ use super::options::{Wanted, for_each_option, for_each_option_within, splits};
 use crate::error::Result;
 use crate::game::rulesets::{Octal, Ruleset};
 use crate::game::{Change, Convention, Game, Operator, Position, Quantity, Setting, Shape};
-use crate::solve::{Inquiry, Solver};
+use crate::solve::{Inquiry, Session};
 use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
 use crate::words::{counted, joined};
 
@@ -40,7 +40,7 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// Why these are the moves, if the solver was told to [`explain`](Solver::explain).
+    /// Why these are the moves, if the solver was told to [`explain`](crate::Solver::explain).
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -61,38 +61,26 @@ impl fmt::Debug for Moves {
     }
 }
 
-impl Solver {
-    /// The options of a position that meet `target`.
-    ///
-    /// # Errors
-    ///
-    /// If the game takes another number of heaps, or the values of the options are too large to find.
-    pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
-        let (setting, session) = (Setting::new(game, position.heaps())?, self.session()?);
-        let (Setting { shape, sizes, .. }, context) = (&setting, &session.context);
-        let mut inquiry = Inquiry::new(&session, self.explains);
-        let listing = match target {
-            Target::Any => Listing::every_move(context, shape, sizes)?,
-            Target::Value(value) if !context.shortcuts => {
-                scanned(&mut inquiry, shape, sizes, &value)?
-            }
-            Target::Value(value) => {
-                let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
-                let find = match context.convention {
-                    Convention::Normal => moves_to,
-                    Convention::Misere => misere_moves_to,
-                };
-                find(&mut inquiry, &shape, sizes, &value)?
-            }
-        };
-        let twins = setting.twins();
-        let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
-        Ok(Moves {
-            changes: Box::new(listing.changes().filter(is_new)),
-            steps: inquiry.steps,
-            setting,
-        })
-    }
+/// By theory as far as that reaches, and else by the value of each option.
+pub fn moves(session: &Session, game: &Game, position: &Position, target: Target) -> Result<Moves> {
+    let setting = Setting::new(game, position.heaps())?;
+    let (Setting { shape, sizes, .. }, context) = (&setting, &session.context);
+    let mut inquiry = Inquiry::new(session, session.configuration.explains);
+    let listing = match target {
+        Target::Any => Listing::every_move(context, shape, sizes)?,
+        Target::Value(value) if !context.shortcuts => scanned(&mut inquiry, shape, sizes, &value)?,
+        Target::Value(value) => {
+            let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
+            let find = match context.convention {
+                Convention::Normal => moves_to,
+                Convention::Misere => misere_moves_to,
+            };
+            find(&mut inquiry, &shape, sizes, &value)?
+        }
+    };
+    let twins = setting.twins();
+    let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
+    Ok(Moves { changes: Box::new(listing.changes().filter(is_new)), steps: inquiry.steps, setting })
 }
 
 fn moves_to(

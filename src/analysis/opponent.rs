@@ -1,16 +1,19 @@
 //! The move that a perfect player makes.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
-use super::Target;
+use super::moves::{Target, moves};
 use super::options::{Wanted, for_each_option};
+use super::referee::objection;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Game, Heap, Position, Setting};
-use crate::solve::Solver;
+use crate::solve::Configuration;
+use crate::watch::Progress;
 
 /// How long the search for the longest defence may take.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -23,72 +26,81 @@ pub enum Choice {
     Stalling(Position),
 }
 
-impl Solver {
-    /// None if there is no move.
-    pub(crate) fn choose(&self, game: &Game, position: &Position) -> Result<Option<Choice>> {
-        let Some(any) = self.moves(game, position, Target::Any)?.next().transpose()? else {
-            return Ok(None);
-        };
-        if let Some(winning) = self.moves(game, position, Target::WINNING)?.next() {
-            return winning.map(|own| Some(Choice::Winning(own)));
-        }
-        let deadline = Instant::now() + PATIENCE;
-        match self.longest_defence(game, position, deadline) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {}
-            Err(error) if error.kind() == ErrorKind::Cancelled && Instant::now() >= deadline => {}
-            found => return Ok(found?.map(Choice::Longest)),
-        }
-        // One token off the largest heap that allows it.
-        let mut sizes: Vec<_> = position
-            .heaps()
-            .iter()
-            .enumerate()
-            .filter_map(|(heap, own)| match own {
-                Heap::Size(size) => Some((size.checked_sub(&BigUint::ONE)?, heap)),
-                _ => None,
-            })
-            .collect();
-        sizes.sort();
-        let mut options = sizes.into_iter().rev().map(|(size, heap)| {
-            let mut heaps = position.heaps().to_vec();
-            heaps[heap] = Heap::Size(size);
-            Position::from_iter(heaps)
-        });
-        let small =
-            options.find(|option| matches!(self.objection(game, position, option), Ok(None)));
-        Ok(Some(Choice::Stalling(small.unwrap_or(any))))
+/// None if there is no move.
+pub fn choose(
+    configuration: &Configuration,
+    game: &Game,
+    position: &Position,
+) -> Result<Option<Choice>> {
+    let Some(any) =
+        moves(&configuration.session()?, game, position, Target::Any)?.next().transpose()?
+    else {
+        return Ok(None);
+    };
+    if let Some(winning) = moves(&configuration.session()?, game, position, Target::WINNING)?.next()
+    {
+        return winning.map(|option| Some(Choice::Winning(option)));
     }
+    let deadline = Instant::now() + PATIENCE;
+    match longest_defence(configuration, game, position, deadline) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => {}
+        Err(error) if error.kind() == ErrorKind::Cancelled && Instant::now() >= deadline => {}
+        found => return Ok(found?.map(Choice::Longest)),
+    }
+    // One token off the largest heap that allows it.
+    let mut sizes: Vec<_> = position
+        .heaps()
+        .iter()
+        .enumerate()
+        .filter_map(|(heap, given)| match given {
+            Heap::Size(size) => Some((size.checked_sub(&BigUint::ONE)?, heap)),
+            _ => None,
+        })
+        .collect();
+    sizes.sort();
+    let mut options = sizes.into_iter().rev().map(|(size, heap)| {
+        let mut heaps = position.heaps().to_vec();
+        heaps[heap] = Heap::Size(size);
+        Position::from_iter(heaps)
+    });
+    let session = configuration.session()?;
+    let small =
+        options.find(|option| matches!(objection(&session, game, position, option), Ok(None)));
+    Ok(Some(Choice::Stalling(small.unwrap_or(any))))
+}
 
-    /// The option of greatest remoteness.
-    fn longest_defence(
-        &self,
-        game: &Game,
-        position: &Position,
-        deadline: Instant,
-    ) -> Result<Option<Position>> {
-        let monitor = self.monitor.clone();
-        let solver = self.clone().monitor(move |progress| match &monitor {
-            _ if Instant::now() >= deadline => ControlFlow::Break(()),
-            Some(monitor) => monitor(progress),
-            None => ControlFlow::Continue(()),
-        });
-        let (setting, mut session, mut best) =
-            (Setting::new(game, position.heaps())?, solver.session()?, None);
-        session.context.time_limit = PATIENCE.as_secs_f64();
-        for_each_option(
-            &session,
-            &setting.shape,
-            &setting.sizes,
-            Wanted::Remoteness,
-            |option, remoteness| {
-                if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
-                    best = Some((remoteness, option));
-                }
-                Ok(())
-            },
-        )?;
-        Ok(best.map(|(_, option)| {
-            setting.position(&setting.sizes, &option.into_iter().enumerate().collect())
-        }))
-    }
+/// The option of greatest remoteness.
+fn longest_defence(
+    configuration: &Configuration,
+    game: &Game,
+    position: &Position,
+    deadline: Instant,
+) -> Result<Option<Position>> {
+    let monitor = configuration.monitor.clone();
+    let until_deadline = move |progress: &Progress| match &monitor {
+        _ if Instant::now() >= deadline => ControlFlow::Break(()),
+        Some(monitor) => monitor(progress),
+        None => ControlFlow::Continue(()),
+    };
+    let impatient =
+        Configuration { monitor: Some(Arc::new(until_deadline)), ..configuration.clone() };
+    let setting = Setting::new(game, position.heaps())?;
+    let mut session = impatient.session()?;
+    let mut best = None;
+    session.context.time_limit = PATIENCE.as_secs_f64();
+    for_each_option(
+        &session,
+        &setting.shape,
+        &setting.sizes,
+        Wanted::Remoteness,
+        |option, remoteness| {
+            if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
+                best = Some((remoteness, option));
+            }
+            Ok(())
+        },
+    )?;
+    Ok(best.map(|(_, option)| {
+        setting.position(&setting.sizes, &option.into_iter().enumerate().collect())
+    }))
 }

@@ -4,13 +4,14 @@ use num_bigint::{BigInt, BigUint};
 
 use super::observed::observed_period;
 use super::proofs::{Proved, Prover, Sought};
+use super::tables::tabulate;
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Question};
 use crate::game::rulesets::Ruleset;
 use crate::game::{Axis, Extent, Game, Position, Quantity};
-use crate::solve::{Session, Solver, questions_of};
+use crate::solve::{Session, questions_of};
 use crate::table::{Frame, Mark, Table};
 
 /// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
@@ -48,99 +49,84 @@ pub struct Periodicity {
     pub searched: u64,
 }
 
-impl Solver {
-    /// The period along the one open axis, for each position of the other axes, the last fastest.
-    ///
-    /// It stops as soon as it has a proof, and looks no further than the [`period_limit`](Self::period_limit).
-    ///
-    /// # Errors
-    ///
-    /// If there is not exactly one open axis, and as for [`table`](Self::table).
-    pub fn periods(
-        &self,
-        game: &Game,
-        axes: &[Axis],
-        quantity: Quantity,
-    ) -> Result<Vec<Periodicity>> {
-        let open: Vec<_> = (0..axes.len()).filter(|&i| axes[i].extent == Extent::Open).collect();
-        let [open] = open[..] else {
-            let given = open.len();
-            let message =
-                format!("a period needs one open range, such as `0..`, but there are {given}");
-            return Err(Error::bad_input(message));
-        };
-        let frame_with = |extent: Extent| {
-            let mut axes = axes.to_vec();
-            axes[open].extent = extent;
-            Frame::new(game, &axes, quantity.clone())
-        };
-        let (rows, session) = (frame_with(Extent::Fixed)?, self.session()?);
-        let count = rows.indices().cells();
-        session.admit(Cost {
-            seconds: count as f64 * passes::SECONDS_PER_SMALL_TABLE,
-            bytes: count as f64 * 400.0,
-        })?;
+pub fn periods(
+    session: &Session,
+    game: &Game,
+    axes: &[Axis],
+    quantity: Quantity,
+) -> Result<Vec<Periodicity>> {
+    let open: Vec<_> = (0..axes.len()).filter(|&i| axes[i].extent == Extent::Open).collect();
+    let [open] = open[..] else {
+        let given = open.len();
+        let message =
+            format!("a period needs one open range, such as `0..`, but there are {given}");
+        return Err(Error::bad_input(message));
+    };
+    let frame_with = |extent: Extent| {
+        let mut axes = axes.to_vec();
+        axes[open].extent = extent;
+        Frame::new(game, &axes, quantity.clone())
+    };
+    let rows = frame_with(Extent::Fixed)?;
+    let count = rows.indices().cells();
+    session.admit(Cost {
+        seconds: count as f64 * passes::SECONDS_PER_SMALL_TABLE,
+        bytes: count as f64 * 400.0,
+    })?;
 
-        session.ensure_defined(&quantity)?;
-        let is_followed =
-            |part: &Option<Expression>| part.as_ref().is_some_and(|own| own.mentions(open));
-        if rows.followers.iter().any(|own| is_followed(&own.last)) {
-            return Err(Error::bad_input("the open heap cannot be the end of another range"));
+    session.ensure_defined(&quantity)?;
+    let is_followed =
+        |part: &Option<Expression>| part.as_ref().is_some_and(|own| own.mentions(open));
+    if rows.followers.iter().any(|own| is_followed(&own.last)) {
+        return Err(Error::bad_input("the open heap cannot be the end of another range"));
+    }
+    // The proofs are of one heap that rises by 1 while the others stay.
+    let (step, is_alone) =
+        (&axes[open].step, !rows.followers.iter().any(|own| is_followed(&own.first)));
+
+    let (mut prover, limit) = (Prover::new(session, &quantity, open), session.context.period_limit);
+    let (mut table, mut periodicities) = (None, Vec::new());
+    for number in 0..count {
+        session.context.report("seeking a period", Some(number as f64 / count as f64))?;
+        let index = rows.indices().position_at(number);
+        if rows.locate(&index)?.is_none() {
+            continue;
         }
-        // The proofs are of one heap that rises by 1 while the others stay.
-        let (step, is_alone) =
-            (&axes[open].step, !rows.followers.iter().any(|own| is_followed(&own.first)));
-
-        let (mut prover, limit) =
-            (Prover::new(&session, &quantity, open), session.context.period_limit);
-        let (mut table, mut periodicities) = (None, Vec::new());
-        for number in 0..count {
-            session.context.report("seeking a period", Some(number as f64 / count as f64))?;
-            let index = rows.indices().position_at(number);
-            if rows.locate(&index)?.is_none() {
+        let sizes = prover.inquiry.enter(&rows, &index);
+        let position = rows.setting.position(&sizes, &Vec::new());
+        let sought =
+            (is_alone && *step == BigUint::ONE).then(|| prover.seek(&rows.setting.shape, &sizes));
+        match sought.unwrap_or(Ok(Sought::Nothing))? {
+            Sought::Proved(Proved { period, reason, searched, .. }) => {
+                periodicities.push(Periodicity {
+                    position,
+                    found: Some(period),
+                    proved: true,
+                    reason,
+                    searched,
+                });
                 continue;
             }
-            let sizes = prover.inquiry.enter(&rows, &index);
-            let position = rows.setting.position(&sizes, &Vec::new());
-            let sought = (is_alone && *step == BigUint::ONE)
-                .then(|| prover.seek(&rows.setting.shape, &sizes));
-            match sought.unwrap_or(Ok(Sought::Nothing))? {
-                Sought::Proved(Proved { period, reason, searched, .. }) => {
-                    periodicities.push(Periodicity {
-                        position,
-                        found: Some(period),
-                        proved: true,
-                        reason,
-                        searched,
-                    });
-                    continue;
-                }
-                Sought::Observed(found, searched) => {
-                    periodicities.push(observation(
-                        position,
-                        found,
-                        [&sizes[open], step],
-                        searched,
-                    ));
-                    continue;
-                }
-                Sought::Nothing => {}
+            Sought::Observed(found, searched) => {
+                periodicities.push(observation(position, found, [&sizes[open], step], searched));
+                continue;
             }
-            let table: &Table = match &mut table {
-                Some(table) => table,
-                empty => {
-                    let frame = |terms: u64| frame_with(Extent::Length(terms.into()));
-                    let terms = limit.map_or_else(|| affordable_terms(&session, frame), Ok)?;
-                    session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 24.0 })?;
-                    session.admit_pass(&frame(terms)?, passes::SECONDS_TO_OBSERVE)?;
-                    empty.insert(self.tabulate(&session, frame(terms)?)?)
-                }
-            };
-            let (found, searched) = observe(&session, table, &index, open)?;
-            periodicities.push(observation(position, found, [&sizes[open], step], searched));
+            Sought::Nothing => {}
         }
-        Ok(periodicities)
+        let table: &Table = match &mut table {
+            Some(table) => table,
+            empty => {
+                let frame = |terms: u64| frame_with(Extent::Length(terms.into()));
+                let terms = limit.map_or_else(|| affordable_terms(session, frame), Ok)?;
+                session.admit(Cost { seconds: 0.0, bytes: terms as f64 * 24.0 })?;
+                session.admit_pass(&frame(terms)?, passes::SECONDS_TO_OBSERVE)?;
+                empty.insert(tabulate(session, frame(terms)?)?)
+            }
+        };
+        let (found, searched) = observe(session, table, &index, open)?;
+        periodicities.push(observation(position, found, [&sizes[open], step], searched));
     }
+    Ok(periodicities)
 }
 
 fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<u64> {

@@ -8,34 +8,32 @@ use crate::engine::Context;
 use crate::error::Result;
 use crate::game::rulesets::{Family, Ruleset};
 use crate::game::{Game, Operator, Position, Setting, Shape};
-use crate::solve::Solver;
+use crate::solve::Session;
 use crate::words::{counted, joined};
 
 /// The pieces of each heap, rising.
 type Pieces = Vec<Vec<BigUint>>;
 
-impl Solver {
-    /// Why there is no move from one position to the other, if there is none.
-    pub(crate) fn objection(
-        &self,
-        game: &Game,
-        from: &Position,
-        to: &Position,
-    ) -> Result<Option<String>> {
-        let (heaps, given) = (from.heaps().len(), to.heaps().len());
-        if given != heaps {
-            return Ok(Some(format!(
-                "the position has {}, but you gave {given}",
-                counted(heaps as u64, "heap")
-            )));
-        }
-        let (from, to) =
-            (Setting::new(game, from.heaps())?.pieces(), Setting::new(game, to.heaps())?.pieces());
-        if from == to {
-            return Ok(Some("that is the same position, and a move must change it".into()));
-        }
-        Referee { context: &self.session()?.context, from, to }.objection(&game.shape(heaps)?)
+/// Why there is no move from one position to the other, if there is none.
+pub fn objection(
+    session: &Session,
+    game: &Game,
+    from: &Position,
+    to: &Position,
+) -> Result<Option<String>> {
+    let (heaps, given) = (from.heaps().len(), to.heaps().len());
+    if given != heaps {
+        return Ok(Some(format!(
+            "the position has {}, but you gave {given}",
+            counted(heaps as u64, "heap")
+        )));
     }
+    let (from, to) =
+        (Setting::new(game, from.heaps())?.pieces(), Setting::new(game, to.heaps())?.pieces());
+    if from == to {
+        return Ok(Some("that is the same position, and a move must change it".into()));
+    }
+    Referee { context: &session.context, from, to }.objection(&game.shape(heaps)?)
 }
 
 struct Referee<'a> {
@@ -255,7 +253,9 @@ mod tests {
                 let own = options(from);
                 for to in &all {
                     assert_eq!(
-                        solver.objection(&game, from, to).unwrap().is_none(),
+                        super::objection(&solver.session().unwrap(), &game, from, to)
+                            .unwrap()
+                            .is_none(),
                         own.contains(to),
                         "{text}: {from} to {to}"
                     );

@@ -13,13 +13,12 @@ use crate::error::{Error, Result};
 use crate::expression::{Expression, Question};
 use crate::game::Quantity;
 use crate::game::rulesets::Ruleset;
-use crate::solve::{Inquiry, Leeway, Session, Solver, cost_by_cell};
+use crate::solve::{Inquiry, Leeway, Session, cost_by_cell};
 use crate::table::{
     BYTES_PER_WINDOW, Entries, Evaluator, Frame, Held, Reading, Unanswered, Windows,
 };
 
 pub struct Scan<'a> {
-    solver: &'a Solver,
     session: &'a Session<'a>,
     frame: &'a Frame,
     pub held: Held,
@@ -29,14 +28,13 @@ pub struct Scan<'a> {
 
 /// Answers what the tables do not.
 pub struct Asker<'a> {
-    solver: &'a Solver,
     frame: &'a Frame,
     pub inquiry: Inquiry<'a>,
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(solver: &'a Solver, frame: &'a Frame, inquiry: Inquiry<'a>) -> Self {
-        Self { solver, frame, inquiry }
+    pub fn new(frame: &'a Frame, inquiry: Inquiry<'a>) -> Self {
+        Self { frame, inquiry }
     }
 
     pub fn answer(
@@ -57,7 +55,7 @@ impl<'a> Asker<'a> {
                 .quantity(shape, sizes, &Quantity::asked(question).unwrap_or_default())?
                 .into());
         };
-        let mut gaps = Gaps::new(self.solver, session, shape, sizes);
+        let mut gaps = Gaps::new(session, shape, sizes);
         Ok(match question {
             Question::Reaches => {
                 (!number.is_negative() && !gaps.contains(number.magnitude())?).into()
@@ -74,13 +72,13 @@ fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(solver: &'a Solver, session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
+    pub fn new(session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
         admit_pass(session, frame)?;
         let (held, is_complete) = session.hold(frame)?;
         if !is_complete {
             session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
         }
-        Ok(Self { solver, session, frame, held, is_complete })
+        Ok(Self { session, frame, held, is_complete })
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
@@ -117,7 +115,7 @@ impl<'a> Scan<'a> {
         work: &impl Fn(&Region, &Entries) -> T,
         consume: &mut dyn FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let mut asker = Asker::new(self.solver, self.frame, Inquiry::new(self.session, false));
+        let mut asker = Asker::new(self.frame, Inquiry::new(self.session, false));
         let mut entries = Entries::default();
         (0..windows.count()).try_for_each(|number| {
             self.session
@@ -175,22 +173,19 @@ struct Slot<T> {
     fault: Option<Error>,
 }
 
-impl Solver {
-    /// Merges what `work` makes of each window into `total`, in any order. It keeps no table if it can help it.
-    pub(super) fn fold<T: Default + Send, U: Send>(
-        &self,
-        session: &Session,
-        frame: &Frame,
-        total: U,
-        work: impl Fn(&Region, &Entries) -> T + Sync,
-        merge: impl Fn(&mut U, T) -> Result<()> + Sync,
-    ) -> Result<U> {
-        admit_pass(session, frame)?;
-        let total = Mutex::new(total);
-        let add = |made: T| merge(&mut lock(&total), made);
-        if !session.stream(frame, &|window, entries| add(work(window, entries)))? {
-            Scan::new(self, session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
-        }
-        Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
+/// Merges what `work` makes of each window into `total`, in any order. It keeps no table if it can help it.
+pub(super) fn fold<T: Default + Send, U: Send>(
+    session: &Session,
+    frame: &Frame,
+    total: U,
+    work: impl Fn(&Region, &Entries) -> T + Sync,
+    merge: impl Fn(&mut U, T) -> Result<()> + Sync,
+) -> Result<U> {
+    admit_pass(session, frame)?;
+    let total = Mutex::new(total);
+    let add = |made: T| merge(&mut lock(&total), made);
+    if !session.stream(frame, &|window, entries| add(work(window, entries)))? {
+        Scan::new(session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
     }
+    Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
 }

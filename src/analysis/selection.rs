@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::scan::Scan;
+use super::scan::{Scan, fold};
 use crate::engine::Region;
 use crate::error::{Error, Result};
 use crate::expression::Expression;
-use crate::game::{Axis, Extent, Formula, Game, Position, Quantity};
-use crate::solve::Solver;
+use crate::game::{Axis, Extent, Formula, Game, Quantity};
+use crate::solve::{Configuration, Session};
 use crate::table::{Entries, Frame, Mark};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
@@ -70,116 +70,84 @@ pub struct Count {
     pub by: BTreeMap<BigInt, u64>,
 }
 
-impl Solver {
-    /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
-    /// gives the number of positions that were skipped on the way.
-    ///
-    /// It stops after the `first` so many. Then the first range may be open.
-    ///
-    /// # Errors
-    ///
-    /// As for [`table`](Self::table). The positions before the fault have been visited.
-    pub fn list(
-        &self,
-        selection: &Selection,
-        quantity: Option<Quantity>,
-        first: Option<u64>,
-        mut visit: impl FnMut(Position, Option<BigInt>),
-    ) -> Result<u64> {
-        let render = |frame: &Frame, index: &[u64], cell| {
-            (frame.position(index), quantity.as_ref().map(|_| cell))
-        };
-        self.list_as(selection, quantity.as_ref(), first, render, |batch| {
-            batch.into_iter().for_each(|(position, cell)| visit(position, cell));
-            Ok(())
-        })
-    }
-
-    /// The same, with each position and its cell rendered on any thread.
-    pub(crate) fn list_as<T: Send>(
-        &self,
-        selection: &Selection,
-        quantity: Option<&Quantity>,
-        first: Option<u64>,
-        render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
-        mut visit: impl FnMut(Vec<T>) -> Result<()>,
-    ) -> Result<u64> {
-        let (mut left, mut skipped) = (first.unwrap_or(u64::MAX), 0);
-        for part in growing_parts(selection, first.is_some())? {
-            let (session, frame, most) = (self.session()?, part.frame(quantity)?, left as usize);
-            if left == 0 {
-                break;
-            }
-            let work = |window: &Region, entries: &Entries| {
-                let cells: Vec<_> = entries.present().take(most).collect();
-                let rendered = cells.iter().map(|&cell| {
-                    render(
-                        &frame,
-                        &window.position_at(cell as u64),
-                        entries.get(cell).unwrap_or_default(),
-                    )
-                });
-                let has_skips = entries.count(Mark::Skipped) > 0;
-                (
-                    rendered.collect::<Vec<_>>(),
-                    cells,
-                    if has_skips { entries.marks.clone() } else { Vec::new() },
-                )
-            };
-            Scan::new(self, &session, &frame)?.in_order(
-                work,
-                |(mut rendered, cells, mut marks)| {
-                    rendered.truncate(left as usize);
-                    left -= rendered.len() as u64;
-                    if left == 0 {
-                        marks.truncate(cells[rendered.len() - 1]);
-                    }
-                    skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
-                    if !rendered.is_empty() {
-                        visit(rendered)?;
-                    }
-                    Ok(left > 0)
-                },
-            )?;
+/// Lists the positions in batches. Each position and its cell is rendered on any thread.
+pub fn list_as<T: Send>(
+    configuration: &Configuration,
+    selection: &Selection,
+    quantity: Option<&Quantity>,
+    first: Option<u64>,
+    render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
+    mut visit: impl FnMut(Vec<T>) -> Result<()>,
+) -> Result<u64> {
+    let (mut left, mut skipped) = (first.unwrap_or(u64::MAX), 0);
+    for part in growing_parts(selection, first.is_some())? {
+        // Each part has a session of its own, which gives its memory back.
+        let session = configuration.session()?;
+        let frame = part.frame(quantity)?;
+        let most = left as usize;
+        if left == 0 {
+            break;
         }
-        Ok(skipped)
-    }
-
-    /// Counts the positions, in all and `by` the values of a quantity. Where a formula asks only about
-    /// the position itself, no table is kept.
-    ///
-    /// # Errors
-    ///
-    /// As for [`table`](Self::table).
-    pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
-        let (session, frame) = (self.session()?, selection.frame(by.as_ref())?);
-        let work = |_: &Region, entries: &Entries| {
-            let (count, skipped) = (
-                entries.count(Mark::Number) + entries.count(Mark::Large),
-                entries.count(Mark::Skipped),
-            );
-            let (mut small, mut own) = (hashbrown::HashMap::new(), BTreeMap::new());
-            for cell in by.iter().flat_map(|_| entries.present()) {
-                match entries.marks[cell] {
-                    Mark::Number => *small.entry(entries.numbers[cell]).or_insert(0) += 1,
-                    _ => *own.entry(entries.get(cell).unwrap_or_default()).or_insert(0) += 1,
-                }
+        let work = |window: &Region, entries: &Entries| {
+            let cells: Vec<_> = entries.present().take(most).collect();
+            let rendered = cells.iter().map(|&cell| {
+                render(
+                    &frame,
+                    &window.position_at(cell as u64),
+                    entries.get(cell).unwrap_or_default(),
+                )
+            });
+            let has_skips = entries.count(Mark::Skipped) > 0;
+            (
+                rendered.collect::<Vec<_>>(),
+                cells,
+                if has_skips { entries.marks.clone() } else { Vec::new() },
+            )
+        };
+        Scan::new(&session, &frame)?.in_order(work, |(mut rendered, cells, mut marks)| {
+            rendered.truncate(left as usize);
+            left -= rendered.len() as u64;
+            if left == 0 {
+                marks.truncate(cells[rendered.len() - 1]);
             }
-            own.extend(small.into_iter().map(|(value, count)| (value.into(), count)));
-            Count { count, skipped, by: own }
-        };
-        let budget = &session.context.budget;
-        let merge = |total: &mut Count, own: Count| {
-            (total.count, total.skipped) = (total.count + own.count, total.skipped + own.skipped);
-            own.by.into_iter().try_for_each(|(value, count)| {
-                let bytes = 128 + value.bits() as usize / 8;
-                let sum = total.by.entry(value).or_insert(0);
-                *sum += count;
-                budget.spend(if *sum == count { bytes } else { 0 })
-            })
-        };
-        self.fold(&session, &frame, Count::default(), work, merge)
+            skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
+            if !rendered.is_empty() {
+                visit(rendered)?;
+            }
+            Ok(left > 0)
+        })?;
     }
+    Ok(skipped)
+}
+
+pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+    let frame = selection.frame(by.as_ref())?;
+    let work = |_: &Region, entries: &Entries| {
+        let (count, skipped) = (
+            entries.count(Mark::Number) + entries.count(Mark::Large),
+            entries.count(Mark::Skipped),
+        );
+        let (mut small, mut own) = (hashbrown::HashMap::new(), BTreeMap::new());
+        for cell in by.iter().flat_map(|_| entries.present()) {
+            match entries.marks[cell] {
+                Mark::Number => *small.entry(entries.numbers[cell]).or_insert(0) += 1,
+                _ => *own.entry(entries.get(cell).unwrap_or_default()).or_insert(0) += 1,
+            }
+        }
+        own.extend(small.into_iter().map(|(value, count)| (value.into(), count)));
+        Count { count, skipped, by: own }
+    };
+    let budget = &session.context.budget;
+    let merge = |total: &mut Count, own: Count| {
+        (total.count, total.skipped) = (total.count + own.count, total.skipped + own.skipped);
+        own.by.into_iter().try_for_each(|(value, count)| {
+            let bytes = 128 + value.bits() as usize / 8;
+            let sum = total.by.entry(value).or_insert(0);
+            *sum += count;
+            budget.spend(if *sum == count { bytes } else { 0 })
+        })
+    };
+    fold(session, &frame, Count::default(), work, merge)
 }
 
 /// The selection whole, or if it `may_stop`, in ever longer stretches of its first range.

@@ -7,12 +7,14 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Period;
+use super::periods::{Period, periods};
+use super::tables::tabulate;
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::game::{Axis, Convention, Game, Position, Quantity};
-use crate::solve::{Method, Session, Solver};
+use crate::solve::{Configuration, Method, Session};
+use crate::table::{Frame, Table};
 use crate::theory::{Bounds, ClosedForm, NimHeaps, Note, Rule, Theorem};
 use crate::words::joined;
 
@@ -29,26 +31,18 @@ pub struct Verdict {
     pub counterexample: Option<Position>,
 }
 
-impl Solver {
-    /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps
-    /// too, on a box of an eighth of the side or 9. No theorem goes into the values that they are held against.
-    ///
-    /// # Errors
-    ///
-    /// If the side is 0 or too large.
-    pub fn verify(&self, side: u64) -> Result<Vec<Verdict>> {
-        verify(self, Theorem::all(), side)
-    }
-}
-
-fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<Vec<Verdict>> {
+pub fn verify(
+    configuration: &Configuration,
+    theorems: &[&'static Theorem],
+    side: u64,
+) -> Result<Vec<Verdict>> {
     if side == 0 {
         return Err(Error::bad_input("the side must be at least 1"));
     }
-    let solver = &solver.clone().misere(false);
-    let session = solver.session()?;
+    let normal = &Configuration { convention: Convention::Normal, ..configuration.clone() };
+    let session = normal.session()?;
     let method = if session.method == Method::Definition { session.method } else { Method::Reach };
-    let plain = solver.clone().method(method).shortcuts(false);
+    let plain = Configuration { method, is_plain: true, ..normal.clone() };
     let untried =
         || theorems.iter().map(|theorem| Verdict { theorem, cases: 0, counterexample: None });
     let mut verdicts: Vec<_> = untried().collect();
@@ -84,36 +78,43 @@ fn verify(solver: &Solver, theorems: &[&'static Theorem], side: u64) -> Result<V
         };
         match verdict.theorem.rule {
             Rule::ClosedForm(form) => try_closed_form(&plain, form, side, case)?,
-            Rule::Periodic => try_selective_period(solver, &plain, side, case)?,
+            Rule::Periodic => try_selective_period(normal, &plain, side, case)?,
             _ => {}
         }
     }
     Ok(verdicts)
 }
 
+fn table_of(
+    configuration: &Configuration,
+    game: &Game,
+    axes: &[Axis],
+    quantity: Quantity,
+) -> Result<Table> {
+    tabulate(&configuration.session()?, Frame::new(game, axes, quantity)?)
+}
+
 /// On boxes of about as many cells as a square of this side, with at least 4 sizes of each heap.
 fn try_closed_form(
-    plain: &Solver,
+    plain: &Configuration,
     form: &ClosedForm,
     side: u64,
     case: &mut dyn FnMut(&[u64], bool),
 ) -> Result<()> {
     // The depth is had only by search, so its boxes are smaller.
-    let (method, dimensions) = if form.quantity == Quantity::Depth {
-        (Some(Method::Definition), 1.6)
-    } else {
-        (None, 2.0)
+    let (method, dimensions) = match form.quantity {
+        Quantity::Depth => (Method::Definition, 1.6),
+        _ => (plain.method, 2.0),
     };
-    let plain = method
-        .into_iter()
-        .fold(plain.clone().misere(form.convention == Convention::Misere), Solver::method);
+    let plain = &Configuration { method, convention: form.convention, ..plain.clone() };
     let watch = &plain.budget().watch;
     for &(text, heaps) in form.samples {
         let (game, side): (Game, _) = (
             text.parse()?,
             side.min(((side as f64).powf(dimensions / heaps as f64) as u64).max(4)),
         );
-        let table = plain.table(&game, &vec![Axis::from(0..side); heaps], form.quantity.clone())?;
+        let table =
+            table_of(plain, &game, &vec![Axis::from(0..side); heaps], form.quantity.clone())?;
         let (shape, positions) = (game.shape(heaps)?.normal(&|_| false), table.frame.indices());
         for (number, value) in (0..).zip(table.cells(watch, &positions)?) {
             watch.pulse_at(number)?;
@@ -130,19 +131,25 @@ fn try_closed_form(
 /// For each set of amounts up to 6 and each small Nim heap, that a period is proved and that the plain values
 /// keep it for four times as far as the proof looked. A case is the Nim heap and then the amounts.
 fn try_selective_period(
-    solver: &Solver,
-    plain: &Solver,
+    configuration: &Configuration,
+    plain: &Configuration,
     side: u64,
     case: &mut dyn FnMut(&[u64], bool),
 ) -> Result<()> {
     let nim_heaps = Axis::from(0..side.isqrt());
-    let prover = solver.clone().method(Method::Automatic).shortcuts(true);
+    let prover =
+        Configuration { method: Method::Automatic, is_plain: false, ..configuration.clone() };
     for amounts in (1..=6).powerset().skip(1) {
         let game: Game = format!("nim | sub({})", joined(&amounts, ",")).parse()?;
-        let rows = prover.periods(&game, &[nim_heaps.clone(), Axis::from(0..)], Quantity::Value)?;
+        let rows = periods(
+            &prover.session()?,
+            &game,
+            &[nim_heaps.clone(), Axis::from(0..)],
+            Quantity::Value,
+        )?;
         let length = 4 * rows.iter().map(|row| row.searched).max().unwrap_or(0).max(1);
         let table =
-            plain.table(&game, &[nim_heaps.clone(), Axis::from(0..length)], Quantity::Value)?;
+            table_of(plain, &game, &[nim_heaps.clone(), Axis::from(0..length)], Quantity::Value)?;
         let cells = table.cells(&plain.budget().watch, &table.frame.indices())?;
         for ((a, row), values) in (0..).zip(rows).zip(cells.chunks(length as usize)) {
             let holds = |found: Period| {
@@ -169,12 +176,12 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(plain: &Solver, session: &Session, nim_heaps: usize, side: u64) -> Result<Self> {
+    fn new(plain: &Configuration, session: &Session, nim_heaps: usize, side: u64) -> Result<Self> {
         let cells = (side as f64).powi(nim_heaps as i32 + 1);
         session.admit(Cost { seconds: cells * passes::SECONDS_TO_VERIFY, bytes: cells * 2.5 })?;
         let game = (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim();
         let table =
-            plain.table(&game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
+            table_of(plain, &game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
         let mut values = vec![0; table.frame.indices().cells() as usize];
         // A slice at a time, so that the monitor is heard.
         let mut slice = table.frame.indices();
@@ -295,7 +302,7 @@ mod tests {
     #[test]
     fn a_wrong_statement_of_each_kind_is_caught() {
         let theorems: Vec<_> = FALSEHOODS.iter().collect();
-        let verdicts = verify(&Solver::new(), &theorems, 16).unwrap();
+        let verdicts = verify(&Configuration::default(), &theorems, 16).unwrap();
         let found: Vec<_> = verdicts
             .iter()
             .map(|verdict| verdict.counterexample.as_ref().unwrap().to_string())

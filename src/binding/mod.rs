@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 
 pub use self::results::{Collected, collect, list};
 pub use self::saved_graph::{SavedGraph, restore_game, saved_graphs};
+use crate::analysis::tabulate;
 use crate::engine::Cost;
 pub use crate::engine::sweep::{Patch, Patches};
 use crate::error::{Error, Result};
@@ -59,7 +60,7 @@ pub fn dense_table(
     let cells = frame.indices().cells() as f64;
     let seconds = session.core_seconds(&frame)? / session.context.workers.count() as f64;
     session.admit(Cost { seconds, bytes: 2.0 * cells })?;
-    solver.tabulate(&session, frame)
+    tabulate(&session, frame)
 }
 
 /// A table as an array of little-endian integers.

@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::analysis::list_as;
 use crate::error::Result;
 use crate::table::Frame;
 use crate::{Heap, Position, Quantity, Selection, Solver};
@@ -68,6 +69,6 @@ pub fn list(
         all.extend(batch);
         Ok(())
     };
-    let skipped = solver.list_as(selection, quantity, first, render, keep)?;
+    let skipped = list_as(&solver.0, selection, quantity, first, render, keep)?;
     Ok((all, skipped))
 }

@@ -35,7 +35,7 @@ fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Ve
 
 fn stopping(folder: &Path, saves: u32) -> Solver {
     let mut solver = Solver::new();
-    solver.checkpoints = Some(
+    solver.0.checkpoints = Some(
         Checkpoints { saves_before_stop: Some(saves), ..Checkpoints::new(folder.into()) }.into(),
     );
     solver

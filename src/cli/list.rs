@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::destination::Output;
 use super::{Program, arguments, json_position};
+use crate::analysis::list_as;
 use crate::error::{Error, Result};
 use crate::game::{Extent, Heap};
 use crate::output::{Sequence, csv_field, latex};
@@ -135,8 +136,13 @@ fn positions(
         (Sequence::new(style, BigInt::ONE), 0, String::new());
     let budget = program.solver.budget();
     let mut values_charge = budget.charge();
-    let skipped =
-        program.solver.list_as(selection, quantity.as_ref(), arguments.first, render, |batch| {
+    let skipped = list_as(
+        &program.solver.0,
+        selection,
+        quantity.as_ref(),
+        arguments.first,
+        render,
+        |batch| {
             // In JSON the values follow all the positions, so they wait in memory.
             let cells = batch.iter().filter_map(|(_, cell)| cell.as_ref());
             values_charge.reserve_text(&mut values, cells.map(|cell| 1 + cell.len()).sum())?;
@@ -153,7 +159,8 @@ fn positions(
                     }
                 })
             })
-        })?;
+        },
+    )?;
     output.write(|out| {
         out.write_all(start.as_bytes())?;
         match format {

@@ -35,7 +35,7 @@ use crate::analysis::Selection;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Formula, Game, Heap, Position};
-use crate::solve::Solver;
+use crate::solver::Solver;
 use crate::syntax::TextReader;
 use crate::words::{joined, safe_message};
 
@@ -49,7 +49,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     let is_yes = program.set_up().and_then(|()| answer(&program, &command));
     program.die_if_signalled();
     program.bar.clear();
-    let checkpoints = program.solver.checkpoints.as_ref();
+    let checkpoints = program.solver.0.checkpoints.as_ref();
     if is_yes.is_ok() && checkpoints.is_some_and(|checkpoints| !checkpoints.is_used()) {
         program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
     }
@@ -107,7 +107,7 @@ impl Program {
 
     fn set_up(&self) -> Result<()> {
         sentry::survive_file_size_limit().map_err(|error| Error::io("catch signals", error))?;
-        if self.shared.memory.is_some() || self.solver.checkpoints.is_some() {
+        if self.shared.memory.is_some() || self.solver.0.checkpoints.is_some() {
             self.start_sentry()?;
         }
         Ok(())

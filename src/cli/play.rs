@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal};
 
 use super::{Program, arguments, standard_input};
-use crate::analysis::Choice;
+use crate::analysis::{Choice, choose, objection};
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{TextReader, without_comment};
 use crate::{Game, Position, Target};
@@ -49,7 +49,7 @@ fn say(program: &Program, line: &str) -> Result<()> {
 }
 
 fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option<Position>> {
-    let Some(choice) = program.solver.choose(game, position)? else { return Ok(None) };
+    let Some(choice) = choose(&program.solver.0, game, position)? else { return Ok(None) };
     if matches!(choice, Choice::Stalling(_)) {
         program.remark("the position is too large to find the longest defence");
     }
@@ -82,7 +82,7 @@ fn your_move(
         let reply = match without_comment(line).trim().to_lowercase().as_str() {
             "quit" | "exit" => return Ok(None),
             "help" | "?" => HELP.to_string(),
-            "hint" => match program.solver.choose(game, position)? {
+            "hint" => match choose(&program.solver.0, game, position)? {
                 Some(Choice::Winning(option)) => format!("You win by moving to {option}."),
                 Some(Choice::Longest(option)) => {
                     format!("Every move loses, and {option} holds out longest.")
@@ -122,5 +122,6 @@ enum Proposal {
 
 fn proposal(program: &Program, game: &Game, from: &Position, line: &str) -> Result<Proposal> {
     let Some(to) = game.position_of_line(line)? else { return Ok(Proposal::Blank) };
-    Ok(program.solver.objection(game, from, &to)?.map_or(Proposal::Legal(to), Proposal::Illegal))
+    Ok(objection(&program.solver.session()?, game, from, &to)?
+        .map_or(Proposal::Legal(to), Proposal::Illegal))
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::destination::Output;
 use super::{Program, arguments};
+use crate::analysis::{summarise, tabulate};
 use crate::error::{Error, Result};
 use crate::{Format, Summary};
 
@@ -27,13 +28,13 @@ pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
         ));
     }
     if arguments.summary {
-        let summary = program.solver.summarise(&session, frame)?;
+        let summary = summarise(&session, frame)?;
         output.write(|out| write_summary(&summary, style.format, out))?;
     } else {
         // Every format takes two bytes a cell or more, but some leave cells out.
         let is_whole = !frame.is_ragged() && !style.format.is_sequence();
         output.ensure_room(if is_whole { 2.0 * frame.indices().cells() as f64 } else { 0.0 })?;
-        let table = program.solver.tabulate(&session, frame)?;
+        let table = tabulate(&session, frame)?;
         if output.is_terminal() {
             program.bar.disable();
         }

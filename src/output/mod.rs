@@ -17,14 +17,14 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 
 pub use self::npy::Npy;
-pub use self::picture::Picture;
+pub use self::picture::{Picture, plot};
 #[cfg(feature = "cli")]
 pub use self::{csv::escape as csv_field, oeis::Sequence};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Heap;
-use crate::solve::{Session, Solver};
+use crate::solve::Session;
 use crate::syntax::choose;
 use crate::table::{Frame, Label, Table, Windows};
 
@@ -190,27 +190,16 @@ pub struct Buffers {
     wide: Vec<u64>,
 }
 
-impl Solver {
-    /// Streams a table to `writer`, a window at a time. It needs no buffering.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails or would take too long, or if the format cannot hold the table.
-    pub fn write(
-        &self,
-        table: &Table,
-        style: impl Into<Style>,
-        mut writer: impl Write,
-    ) -> Result<()> {
-        stream(&self.session()?, table, &style.into(), &mut writer)
-    }
-}
-
 fn failed(error: io::Error) -> Error {
     Error::io("write the table", error)
 }
 
-fn stream(session: &Session, table: &Table, style: &Style, writer: &mut dyn Write) -> Result<()> {
+pub fn write(
+    session: &Session,
+    table: &Table,
+    style: &Style,
+    writer: &mut dyn Write,
+) -> Result<()> {
     style.admit(session, &table.frame)?;
     let encoder: Box<dyn Encoder> = match style.format {
         Format::Text => Box::new(text::encoder(session, table)?),

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::syntax::choose;
 
-/// How a [`Solver`](super::Solver) computes. Every method gives the same results.
+/// How a [`Solver`](crate::Solver) computes. Every method gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {

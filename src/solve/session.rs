@@ -3,7 +3,7 @@
 use super::holding::questions_of;
 use super::job::Job;
 use super::plan::{Plan, Planner};
-use super::{Inquiry, Method};
+use super::{Configuration, Inquiry, Method};
 use crate::engine::tuning::passes;
 use crate::engine::{Context, Cost, Region};
 use crate::error::{Error, Result};
@@ -13,6 +13,7 @@ use crate::table::{
 };
 
 pub struct Session<'a> {
+    pub configuration: &'a Configuration,
     pub context: Context<'a>,
     pub method: Method,
 }

@@ -15,12 +15,12 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::analysis::Selection;
+use crate::analysis::{Selection, tabulate};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Quantity;
-use crate::solve::{Session, Solver};
+use crate::solve::Session;
 use crate::table::{Label, Mark, Table};
 use crate::words::joined;
 
@@ -38,56 +38,48 @@ pub enum Picture {
     Html,
 }
 
-impl Solver {
-    /// Draws a quantity: for one range as a scatter plot, for two as a heat map whose rows are the first, and
-    /// for three as a heat map for each size of the first. A position outside the selection is left blank.
-    ///
-    /// # Errors
-    ///
-    /// If there are not one to three ranges, if writing fails, and as for [`table`](Self::table).
-    pub fn plot(
-        &self,
-        selection: &Selection,
-        quantity: Quantity,
-        picture: Picture,
-        mut writer: impl Write,
-    ) -> Result<()> {
-        let (session, frame) = (self.session()?, selection.frame(Some(&quantity))?);
-        if !(1..=3).contains(&frame.shape.len()) {
-            return Err(Error::bad_input(format!(
-                "a plot needs one, two or three ranges, but there are {}",
-                frame.shape.len()
-            )));
-        }
-        session.admit_pass(&frame, passes::SECONDS_TO_SHADE)?;
-        match picture {
-            Picture::Html => page::admit(&frame)?,
-            Picture::BarePng => heat::admit_bare(&session, &frame)?,
-            _ => {}
-        }
-        let subject = Subject::new(&session, self.tabulate(&session, frame)?, selection)?;
-        let scene = || {
-            if subject.table.shape().len() == 1 {
-                scatter::scene(&session, &subject)
-            } else {
-                heat::scene(&session, &subject)
-            }
-        };
-        let context = &session.context;
-        let bytes = match picture {
-            Picture::Png => {
-                let scene = scene()?;
-                encoding::colours(context, [scene.width, scene.height], &raster::pixels(&scene))?
-            }
-            Picture::Svg => svg::figure(context, &scene()?)?.into(),
-            Picture::BarePng => encoding::bitmap(context, &heat::bare(&session, &subject)?)?,
-            Picture::Html => page::page(self, &session, &subject, selection)?.into(),
-        };
-        writer
-            .write_all(&bytes)
-            .and_then(|()| writer.flush())
-            .map_err(|error| Error::io("write the picture", error))
+pub fn plot(
+    session: &Session,
+    selection: &Selection,
+    quantity: Quantity,
+    picture: Picture,
+    mut writer: impl Write,
+) -> Result<()> {
+    let frame = selection.frame(Some(&quantity))?;
+    if !(1..=3).contains(&frame.shape.len()) {
+        return Err(Error::bad_input(format!(
+            "a plot needs one, two or three ranges, but there are {}",
+            frame.shape.len()
+        )));
     }
+    session.admit_pass(&frame, passes::SECONDS_TO_SHADE)?;
+    match picture {
+        Picture::Html => page::admit(&frame)?,
+        Picture::BarePng => heat::admit_bare(session, &frame)?,
+        _ => {}
+    }
+    let subject = Subject::new(session, tabulate(session, frame)?, selection)?;
+    let scene = || {
+        if subject.table.shape().len() == 1 {
+            scatter::scene(session, &subject)
+        } else {
+            heat::scene(session, &subject)
+        }
+    };
+    let context = &session.context;
+    let bytes = match picture {
+        Picture::Png => {
+            let scene = scene()?;
+            encoding::colours(context, [scene.width, scene.height], &raster::pixels(&scene))?
+        }
+        Picture::Svg => svg::figure(context, &scene()?)?.into(),
+        Picture::BarePng => encoding::bitmap(context, &heat::bare(session, &subject)?)?,
+        Picture::Html => page::page(session, &subject, selection)?.into(),
+    };
+    writer
+        .write_all(&bytes)
+        .and_then(|()| writer.flush())
+        .map_err(|error| Error::io("write the picture", error))
 }
 
 /// A table that is to be drawn.

@@ -11,10 +11,10 @@ use super::Subject;
 use super::scene::shortened;
 use super::shades::palette;
 use super::svg::escape;
-use crate::analysis::Selection;
+use crate::analysis::{Selection, tabulate};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Heap, Quantity};
-use crate::solve::{Session, Solver};
+use crate::solve::Session;
 use crate::table::{Frame, Label, Windows};
 use crate::words::rough;
 
@@ -40,17 +40,12 @@ pub fn admit(frame: &Frame) -> Result<()> {
     )))
 }
 
-pub fn page(
-    solver: &Solver,
-    session: &Session,
-    subject: &Subject,
-    selection: &Selection,
-) -> Result<String> {
+pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Result<String> {
     let frame = &subject.table.frame;
     let (mut layers, mut notes) = (vec![layer(session, subject)?], Vec::new());
     for quantity in [Quantity::Value, Quantity::Deficit, Quantity::Outcome] {
         if quantity != frame.quantity && session.ensure_defined(&quantity).is_ok() {
-            let table = solver.tabulate(session, frame.clone().asking(quantity.clone())?);
+            let table = tabulate(session, frame.clone().asking(quantity.clone())?);
             match table.and_then(|table| Subject::new(session, table, selection)) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => {
                     notes.push(format!("The {quantity} is too large."))
@@ -79,10 +74,8 @@ pub fn page(
                 quantity: Quantity::Value,
                 ..frame.clone()
             };
-            own["sizes"] = layer(
-                session,
-                &Subject::new(session, solver.tabulate(session, sizes)?, selection)?,
-            )?;
+            own["sizes"] =
+                layer(session, &Subject::new(session, tabulate(session, sizes)?, selection)?)?;
         }
         (own["name"], own["dimension"]) = (name.as_str().into(), dimension.into());
         own["caption"] = dimension.map(|own| frame.caption(own)).into();

@@ -1,0 +1,63 @@
+//! All that a user has chosen about how questions are answered. Each question starts a session from it.
+
+use std::marker::PhantomData;
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::{Method, Session};
+use crate::checkpoint::Checkpoints;
+use crate::engine::{Budget, Context, Vectors, Workers};
+use crate::error::{Error, Result};
+use crate::game::Convention;
+use crate::watch::{Monitor, Progress};
+
+const SECONDS_PER_DAY: f64 = 86_400.0;
+
+/// The methods of [`Solver`](crate::Solver) that set these say what each means.
+#[derive(Clone, Default)]
+pub struct Configuration {
+    pub workers: Arc<Workers>,
+    pub memory: Option<u64>,
+    pub force: bool,
+    pub convention: Convention,
+    pub period_limit: Option<NonZeroU64>,
+    pub method: Method,
+    pub vectors: Option<Vectors>,
+    /// Whether every shortcut is off.
+    pub is_plain: bool,
+    pub explains: bool,
+    pub checkpoints: Option<Arc<Checkpoints>>,
+    pub monitor: Option<Arc<Monitor>>,
+}
+
+impl Configuration {
+    pub fn budget(&self) -> Budget {
+        let monitor = match (self.monitor.clone(), self.checkpoints.clone()) {
+            (Some(monitor), Some(checkpoints)) => Some(Arc::new(move |progress: &Progress| {
+                monitor(&Progress { is_unsaved: checkpoints.is_idle_for_long(), ..*progress })
+            }) as Arc<Monitor>),
+            (monitor, _) => monitor,
+        };
+        Budget::new(self.memory).reserving(self.workers.reserved_bytes()).monitored(monitor)
+    }
+
+    pub fn session(&self) -> Result<Session<'_>> {
+        let level = self.vectors.map_or(Some(Level::new()), Vectors::level);
+        let context = Context {
+            workers: &self.workers,
+            level: level.ok_or_else(|| {
+                Error::bad_input("this processor lacks the vector instructions asked for")
+            })?,
+            budget: self.budget(),
+            shortcuts: !self.is_plain && self.method != Method::Definition,
+            convention: self.convention,
+            time_limit: if self.force { f64::INFINITY } else { SECONDS_PER_DAY },
+            period_limit: self.period_limit.map(u64::from),
+            checkpoints: self.checkpoints.as_deref(),
+            not_sync: PhantomData,
+        };
+        Ok(Session { configuration: self, context, method: self.method })
+    }
+}

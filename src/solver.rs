@@ -1,0 +1,298 @@
+//! [`Solver`], with every method that it has. Each sets a choice, or hands a question to the code that answers it.
+
+use std::fmt;
+use std::io::Write;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::analysis::{self, Check, Count, Gaps, Moves, Periodicity, Selection, Target, Verdict};
+use crate::checkpoint::Checkpoints;
+use crate::engine::{Budget, Vectors, Workers};
+use crate::error::Result;
+use crate::game::{Axis, Convention, Formula, Game, Position, Quantity};
+use crate::output::{self, Picture, Style};
+use crate::solve::{Answer, Configuration, Method, Session};
+use crate::syntax::{game_text, read_game};
+use crate::table::{Frame, Summary, Table};
+use crate::theory::Theorem;
+use crate::watch::Progress;
+
+/// Answers questions about games, within limits on threads, memory and time.
+///
+/// Every answer is exact. A question that cannot be answered within the limits fails with
+/// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), at once wherever its cost can be estimated.
+/// Clones share their threads.
+#[derive(Clone, Default)]
+pub struct Solver(pub(crate) Configuration);
+
+impl Solver {
+    /// A solver with every core, half of the memory that the process may use, and a day for each question.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self(Configuration {
+            workers: Arc::new(Workers::new(Some(threads.get()), self.0.memory)),
+            ..self.0
+        })
+    }
+
+    /// Limits the memory that one question may take. Under a low limit, fewer threads are used.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        let workers = Arc::new(Workers::new(self.0.workers.wanted, Some(bytes)));
+        Self(Configuration { memory: Some(bytes), workers, ..self.0 })
+    }
+
+    /// Takes on questions that are expected to run for more than a day.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self(Configuration { force, ..self.0 })
+    }
+
+    /// With `true`, the last player to move in the whole position loses, and a position with no move has
+    /// value 1. The deficit and the threshold are then refused.
+    #[must_use]
+    pub fn misere(self, misere: bool) -> Self {
+        let convention = if misere { Convention::Misere } else { Convention::Normal };
+        Self(Configuration { convention, ..self.0 })
+    }
+
+    /// Looks for a period among this many sizes of a heap, and no more. The default depends on the game.
+    #[must_use]
+    pub fn period_limit(self, terms: NonZeroU64) -> Self {
+        Self(Configuration { period_limit: Some(terms), ..self.0 })
+    }
+
+    /// Computes by this method.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self(Configuration { method, ..self.0 })
+    }
+
+    /// Uses these vector instructions and not the best at hand. Questions fail if the processor lacks them.
+    #[must_use]
+    pub fn vectors(self, vectors: Vectors) -> Self {
+        Self(Configuration { vectors: Some(vectors), ..self.0 })
+    }
+
+    /// With `false`, values rest on no theorem: no formula, bound, saturation, symmetry or xor.
+    /// That is slower, and is how to test a theorem without assuming it.
+    #[must_use]
+    pub fn shortcuts(self, shortcuts: bool) -> Self {
+        Self(Configuration { is_plain: !shortcuts, ..self.0 })
+    }
+
+    /// With `true`, answers and moves come with their [`Step`](crate::Step)s.
+    #[must_use]
+    pub fn explain(self, explains: bool) -> Self {
+        Self(Configuration { explains, ..self.0 })
+    }
+
+    /// Saves sweeps and games of one heap in this folder now and then, and carries on from what it holds.
+    /// The first such job of the solver and its clones must be that of any run before. The monitor hears of
+    /// other work that it [is unsaved](Progress::is_unsaved).
+    #[must_use]
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self(Configuration { checkpoints: Some(Checkpoints::new(folder.into()).into()), ..self.0 })
+    }
+
+    /// Calls `monitor` many times a second during long work, on the thread that asked the question.
+    /// If it breaks, the question fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    #[must_use]
+    pub fn monitor(
+        self,
+        monitor: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self(Configuration { monitor: Some(Arc::new(monitor)), ..self.0 })
+    }
+
+    /// Reads a game as [`str::parse`] does, but its files are held to this solver's memory limit, and its
+    /// monitor can stop the reading.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no game, or a file that it names cannot be read or is too large.
+    pub fn game(&self, text: &str) -> Result<Game> {
+        let budget = self.budget();
+        read_game(&game_text(text, &budget)?, &budget)
+    }
+
+    /// The Sprague-Grundy value of a position.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps, or the position is too large.
+    pub fn value(&self, game: &Game, position: &Position) -> Result<BigUint> {
+        Ok(self.evaluate(game, position, Quantity::Value)?.value.into_parts().1)
+    }
+
+    /// Any quantity of a position.
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value), and if a formula has a fault or asks about a negative heap.
+    pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
+        analysis::evaluate(&self.session()?, game, position, quantity)
+    }
+
+    /// The options of a position that meet `target`.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps, or the values of the options are too large to find.
+    pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
+        analysis::moves(&self.session()?, game, position, target)
+    }
+
+    /// The gaps of a position.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps.
+    pub fn gaps(&self, game: &Game, position: &Position) -> Result<Gaps> {
+        analysis::gaps(&self.session()?, game, position)
+    }
+
+    /// A quantity on the positions that the axes give, one for each heap.
+    ///
+    /// # Errors
+    ///
+    /// If the game takes another number of heaps, a range is empty or endless, a formula has a fault, or the
+    /// table is too large.
+    pub fn table(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Table> {
+        analysis::tabulate(&self.session()?, Frame::new(game, axes, quantity)?)
+    }
+
+    /// The figures of a [`table`](Self::table), which need not be kept to get them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table).
+    pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
+        analysis::summarise(&self.session()?, Frame::new(game, axes, quantity)?)
+    }
+
+    /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
+    /// gives the number of positions that were skipped on the way.
+    ///
+    /// It stops after the `first` so many. Then the first range may be open.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table). The positions before the fault have been visited.
+    pub fn list(
+        &self,
+        selection: &Selection,
+        quantity: Option<Quantity>,
+        first: Option<u64>,
+        mut visit: impl FnMut(Position, Option<BigInt>),
+    ) -> Result<u64> {
+        let quantity = quantity.as_ref();
+        let render =
+            |frame: &Frame, index: &[u64], cell| (frame.position(index), quantity.map(|_| cell));
+        analysis::list_as(&self.0, selection, quantity, first, render, |batch| {
+            batch.into_iter().for_each(|(position, cell)| visit(position, cell));
+            Ok(())
+        })
+    }
+
+    /// Counts the positions, in all and `by` the values of a quantity. Where a formula asks only about
+    /// the position itself, no table is kept.
+    ///
+    /// # Errors
+    ///
+    /// As for [`table`](Self::table).
+    pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+        analysis::count(&self.session()?, selection, by)
+    }
+
+    /// Tries a claim on every position of a selection.
+    ///
+    /// # Errors
+    ///
+    /// If there is no position to try, and as for [`table`](Self::table).
+    pub fn check(&self, selection: &Selection, claim: &Formula) -> Result<Check> {
+        analysis::check(&self.session()?, selection, claim)
+    }
+
+    /// The period along the one open axis, for each position of the other axes, the last fastest.
+    ///
+    /// It stops as soon as it has a proof, and looks no further than the [`period_limit`](Self::period_limit).
+    ///
+    /// # Errors
+    ///
+    /// If there is not exactly one open axis, and as for [`table`](Self::table).
+    pub fn periods(
+        &self,
+        game: &Game,
+        axes: &[Axis],
+        quantity: Quantity,
+    ) -> Result<Vec<Periodicity>> {
+        analysis::periods(&self.session()?, game, axes, quantity)
+    }
+
+    /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps
+    /// too, on a box of an eighth of the side or 9. No theorem goes into the values that they are held against.
+    ///
+    /// # Errors
+    ///
+    /// If the side is 0 or too large.
+    pub fn verify(&self, side: u64) -> Result<Vec<Verdict>> {
+        analysis::verify(&self.0, Theorem::all(), side)
+    }
+
+    /// Streams a table to `writer`, a window at a time. It needs no buffering.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails or would take too long, or if the format cannot hold the table.
+    pub fn write(
+        &self,
+        table: &Table,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<()> {
+        output::write(&self.session()?, table, &style.into(), &mut writer)
+    }
+
+    /// Draws a quantity: for one range as a scatter plot, for two as a heat map whose rows are the first, and
+    /// for three as a heat map for each size of the first. A position outside the selection is left blank.
+    ///
+    /// # Errors
+    ///
+    /// If there are not one to three ranges, if writing fails, and as for [`table`](Self::table).
+    pub fn plot(
+        &self,
+        selection: &Selection,
+        quantity: Quantity,
+        picture: Picture,
+        writer: impl Write,
+    ) -> Result<()> {
+        output::plot(&self.session()?, selection, quantity, picture, writer)
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        self.0.budget()
+    }
+
+    pub(crate) fn session(&self) -> Result<Session<'_>> {
+        self.0.session()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("method", &self.0.method)
+            .field("memory", &self.0.memory)
+            .finish_non_exhaustive()
+    }
+}
