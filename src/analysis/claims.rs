@@ -59,8 +59,7 @@ impl Trial {
             true => failing.min_by_key(|&cell| entries.numbers[cell]),
             false => failing.min_by_key(|&cell| entries.get(cell).ok()),
         };
-        trial.least = least
-            .map(|cell| (entries.get(cell).unwrap_or_default(), window.position_at(cell as u64)));
+        trial.least = least.map(|cell| (entries.number(cell), window.position_at(cell as u64)));
         trial
     }
 
@@ -98,19 +97,15 @@ fn working(
     claim: &Expression,
     index: &[u64],
 ) -> Result<Vec<(String, BigInt)>> {
-    let (level, sizes) = (session.context.level, frame.sizes_at(index));
+    let level = session.context.level;
+    let lookup = &Held { level, tables: Vec::new() };
+    let evaluator = Evaluator { frame, level, lookup, watch: &session.context.budget.watch };
     // With one position to solve, nothing need be computed for its neighbours.
     let alone = Frame { dimensions: Vec::new(), ..frame.clone() };
-    let (mut asker, lookup) =
-        (Asker::new(&alone, Inquiry::new(session, false)), &Held { level, tables: Vec::new() });
-    let watch = &session.context.budget.watch;
+    let mut asker = Asker::new(&alone, Inquiry::new(session, false));
+    let sizes = frame.sizes_at(index);
     let mut value = |part: &Expression| {
-        let value = Evaluator { frame, level, lookup, watch }.exactly(
-            part,
-            index,
-            &sizes,
-            &mut |asked| asker.answer(asked),
-        )?;
+        let value = evaluator.exactly(part, index, &sizes, &mut |asked| asker.answer(asked))?;
         value.ok_or_else(|| Error::bad_input("a part of the claim asks about a negative heap"))
     };
     let mut parts = Vec::new();
@@ -118,7 +113,7 @@ fn working(
     let mut working: Vec<(String, BigInt)> = Vec::new();
     for part in parts.into_iter().filter(|part| !matches!(part, Expression::Number(_))) {
         let text = spell(part, &frame.names);
-        if working.iter().all(|(own, _)| *own != text) {
+        if working.iter().all(|(shown, _)| *shown != text) {
             working.push((text, value(part)?));
         }
     }

@@ -224,7 +224,8 @@ impl Reached {
     /// For each of the 2^`bits` numbers from `first`, a multiple of that, whether it is among them.
     fn block(&self, session: &Session, first: &BigUint, bits: u64) -> Result<Vec<bool>> {
         let mut seen = vec![false; 1 << bits];
-        let place = |number: &BigUint| low_bits(number, bits).to_usize().unwrap_or_default();
+        let place =
+            |number: &BigUint| low_bits(number, bits).to_usize().expect("a block fits the memory");
         let numbers = first.clone()..=first + power(bits) - 1u8;
         match self {
             Self::Below(size) => {

@@ -254,8 +254,10 @@ fn vector_moves(set: VectorSet, heaps: Vec<usize>, own: Vec<BigUint>) -> Listing
             return Listing::of([]);
         }
         let lowered = position.iter().zip(entries).filter(|(_, entry)| **entry > 0);
-        let most =
-            lowered.map(|((_, size), entry)| size / entry.unsigned_abs()).min().unwrap_or_default();
+        let most = lowered
+            .map(|((_, size), entry)| size / entry.unsigned_abs())
+            .min()
+            .expect("play ends, so each vector lowers a heap");
         let most = if *repeats { most } else { most.min(BigUint::ONE) };
         let (vectors, position) = (vectors.clone(), position.clone());
         Listing::new(approximate(&most), move || {

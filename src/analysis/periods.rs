@@ -75,24 +75,25 @@ pub fn periods(
     })?;
 
     session.ensure_defined(&quantity)?;
-    let is_followed =
-        |part: &Option<Expression>| part.as_ref().is_some_and(|own| own.mentions(open));
-    if rows.followers.iter().any(|own| is_followed(&own.last)) {
+    let uses_open_heap =
+        |end: &Option<Expression>| end.as_ref().is_some_and(|end| end.mentions(open));
+    if rows.followers.iter().any(|follower| uses_open_heap(&follower.last)) {
         return Err(Error::bad_input("the open heap cannot be the end of another range"));
     }
     // The proofs are of one heap that rises by 1 while the others stay.
-    let (step, is_alone) =
-        (&axes[open].step, !rows.followers.iter().any(|own| is_followed(&own.first)));
+    let step = &axes[open].step;
+    let is_alone = !rows.followers.iter().any(|follower| uses_open_heap(&follower.first));
 
-    let (mut prover, limit) = (Prover::new(session, &quantity, open), session.context.period_limit);
-    let (mut table, mut periodicities) = (None, Vec::new());
+    let mut prover = Prover::new(session, &quantity, open);
+    let limit = session.context.period_limit;
+    // One table serves every row that has no proof. It is made when the first of those comes.
+    let mut table = None;
+    let mut periodicities = Vec::new();
     for number in 0..count {
         session.context.report("seeking a period", Some(number as f64 / count as f64))?;
         let index = rows.indices().position_at(number);
-        if rows.locate(&index)?.is_none() {
-            continue;
-        }
-        let sizes = prover.inquiry.enter(&rows, &index);
+        let Some(sizes) = rows.locate(&index)? else { continue };
+        prover.inquiry.enter(&rows, &index);
         let position = rows.setting.position(&sizes, &Vec::new());
         let sought =
             (is_alone && *step == BigUint::ONE).then(|| prover.seek(&rows.setting.shape, &sizes));

@@ -123,8 +123,11 @@ impl<'a> Prover<'a> {
         sizes: &[BigUint],
     ) -> Result<Option<Proved>> {
         let (leaf, size) = (self.inquiry.leaf(part, sizes), &sizes[self.open]);
-        let own =
-            leaf.groups.iter().position(|heaps| heaps.contains(&self.open)).unwrap_or_default();
+        let own = leaf
+            .groups
+            .iter()
+            .position(|heaps| heaps.contains(&self.open))
+            .expect("this is the part with the open heap");
         // The open heap may be only a part of its Nim heap.
         let offset = &leaf.sizes[own] - size;
         if let Shape::Nim(_) = part {

@@ -50,17 +50,15 @@ impl<'a> Asker<'a> {
             for Leeway { below, above } in &mut self.inquiry.leeways {
                 (*below, *above) = (most.min(*below), most.min(*above));
             }
-            return Ok(self
-                .inquiry
-                .quantity(shape, sizes, &Quantity::asked(question).unwrap_or_default())?
-                .into());
+            return Ok(self.inquiry.quantity(shape, sizes, &Quantity::named_by(question))?.into());
         };
         let mut gaps = Gaps::new(session, shape, sizes);
         Ok(match question {
             Question::Reaches => {
                 (!number.is_negative() && !gaps.contains(number.magnitude())?).into()
             }
-            _ => gaps.get(&number.to_biguint().unwrap_or_default())?.into(),
+            // A negative number is refused as 0 is.
+            _ => gaps.get(number.max(BigInt::ZERO).magnitude())?.into(),
         })
     }
 }

@@ -79,7 +79,8 @@ pub fn list_as<T: Send>(
     render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<u64> {
-    let (mut left, mut skipped) = (first.unwrap_or(u64::MAX), 0);
+    let mut left = first.unwrap_or(u64::MAX);
+    let mut skipped = 0;
     for part in growing_parts(selection, first.is_some())? {
         // Each part has a session of its own, which gives its memory back.
         let session = configuration.session()?;
@@ -91,11 +92,7 @@ pub fn list_as<T: Send>(
         let work = |window: &Region, entries: &Entries| {
             let cells: Vec<_> = entries.present().take(most).collect();
             let rendered = cells.iter().map(|&cell| {
-                render(
-                    &frame,
-                    &window.position_at(cell as u64),
-                    entries.get(cell).unwrap_or_default(),
-                )
+                render(&frame, &window.position_at(cell as u64), entries.number(cell))
             });
             let has_skips = entries.count(Mark::Skipped) > 0;
             (
@@ -121,33 +118,43 @@ pub fn list_as<T: Send>(
 }
 
 pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+    /// What an entry of the map takes, beside the digits of its value.
+    const BYTES_PER_VALUE: usize = 128;
     let frame = selection.frame(by.as_ref())?;
-    let work = |_: &Region, entries: &Entries| {
-        let (count, skipped) = (
-            entries.count(Mark::Number) + entries.count(Mark::Large),
-            entries.count(Mark::Skipped),
-        );
-        let (mut small, mut own) = (hashbrown::HashMap::new(), BTreeMap::new());
-        for cell in by.iter().flat_map(|_| entries.present()) {
-            match entries.marks[cell] {
-                Mark::Number => *small.entry(entries.numbers[cell]).or_insert(0) += 1,
-                _ => *own.entry(entries.get(cell).unwrap_or_default()).or_insert(0) += 1,
-            }
-        }
-        own.extend(small.into_iter().map(|(value, count)| (value.into(), count)));
-        Count { count, skipped, by: own }
+    let count_window = |_: &Region, entries: &Entries| Count {
+        count: entries.count(Mark::Number) + entries.count(Mark::Large),
+        skipped: entries.count(Mark::Skipped),
+        by: if by.is_some() { counts_by_value(entries) } else { BTreeMap::new() },
     };
     let budget = &session.context.budget;
-    let merge = |total: &mut Count, own: Count| {
-        (total.count, total.skipped) = (total.count + own.count, total.skipped + own.skipped);
-        own.by.into_iter().try_for_each(|(value, count)| {
-            let bytes = 128 + value.bits() as usize / 8;
-            let sum = total.by.entry(value).or_insert(0);
-            *sum += count;
-            budget.spend(if *sum == count { bytes } else { 0 })
-        })
+    let merge = |total: &mut Count, window: Count| {
+        total.count += window.count;
+        total.skipped += window.skipped;
+        for (value, count) in window.by {
+            if let Some(sum) = total.by.get_mut(&value) {
+                *sum += count;
+            } else {
+                budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8)?;
+                total.by.insert(value, count);
+            }
+        }
+        Ok(())
     };
-    fold(session, &frame, Count::default(), work, merge)
+    fold(session, &frame, Count::default(), count_window, merge)
+}
+
+fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {
+    // Nearly every cell is a machine integer, and those are counted far quicker by themselves.
+    let mut of_small = hashbrown::HashMap::new();
+    let mut counts = BTreeMap::new();
+    for cell in entries.present() {
+        match entries.marks[cell] {
+            Mark::Number => *of_small.entry(entries.numbers[cell]).or_insert(0) += 1,
+            _ => *counts.entry(entries.number(cell)).or_insert(0) += 1,
+        }
+    }
+    counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
+    counts
 }
 
 /// The selection whole, or if it `may_stop`, in ever longer stretches of its first range.

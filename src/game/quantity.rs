@@ -50,8 +50,15 @@ impl Quantity {
         })
     }
 
+    /// None for a question that takes a number too, as `gap(2)` does.
     pub(crate) fn asked(question: Question) -> Option<Self> {
-        Self::NAMED.into_iter().map(|own| own.1).find(|own| own.question() == Ok(question))
+        let mut quantities = Self::NAMED.into_iter().map(|(_, quantity)| quantity);
+        quantities.find(|quantity| quantity.question() == Ok(question))
+    }
+
+    /// Of a question that is known to take no number.
+    pub(crate) fn named_by(question: Question) -> Self {
+        Self::asked(question).expect("a question that takes no number asks for a quantity")
     }
 }
 

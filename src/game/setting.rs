@@ -149,7 +149,8 @@ impl Setting {
             match (<[_; 1]>::try_from(pieces), self.graph(heap)) {
                 (Ok([size]), None) => Heap::Size(size),
                 (Ok([vertex]), Some(graph)) => {
-                    Heap::Vertex(graph.name(vertex.to_u64().unwrap_or_default()).to_string())
+                    let number = vertex.to_u64().expect("a graph has at most 2^31 vertices");
+                    Heap::Vertex(graph.name(number).to_string())
                 }
                 (Err(pieces), _) => Heap::Split(pieces),
             }

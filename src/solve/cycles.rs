@@ -182,7 +182,9 @@ impl Sink for Tracker<'_> {
                 // A deficit is at most twice the sum of the other Nim heaps, which no sweep takes near 2^31.
                 deficits.iter_mut().for_each(|deficit| *deficit += least as u32);
                 let mut rest = &deficits[..];
-                self.enter(&block.region, |length| rest.split_off(..length).unwrap_or_default());
+                self.enter(&block.region, |length| {
+                    rest.split_off(..length).expect("the block has each of its rows")
+                });
             },
         );
         Ok(())

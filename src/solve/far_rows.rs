@@ -59,7 +59,8 @@ impl Inquiry<'_> {
         let (preperiod, period) = (cycle.preperiod, cycle.deficits.len() as u64);
         // A neighbouring position may have called for the proof, and this one lie before the preperiod.
         let Some(past) = (c >= preperiod.into()).then(|| &c - preperiod) else { return Ok(None) };
-        let early = preperiod + (&past % period).to_u64().unwrap_or_default();
+        let early =
+            preperiod + (&past % period).to_u64().expect("a remainder is less than the period");
         let value = a + &heaps.sum - cycle.deficits[(early % period) as usize];
         self.method = "period";
         let row = joined(&row, ", ");

@@ -78,9 +78,8 @@ impl Session<'_> {
         question: Question,
         region: Region,
     ) -> Result<bool> {
-        let (shape, quantity) =
-            (&frame.setting.shape, Quantity::asked(question).unwrap_or_default());
-        let plan = self.plan(shape, &region, &quantity)?;
+        let shape = &frame.setting.shape;
+        let plan = self.plan(shape, &region, &Quantity::named_by(question))?;
         if self.prefers_cells(frame, &plan, &region) {
             return Ok(false);
         }

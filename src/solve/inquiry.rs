@@ -97,15 +97,15 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Gives the heaps at one index of a table, whose other cells are to be asked about as well.
-    pub fn enter(&mut self, frame: &Frame, index: &[u64]) -> Vec<BigUint> {
+    /// Notes that the next position lies at this index of a table, whose other cells are to be asked about too.
+    pub fn enter(&mut self, frame: &Frame, index: &[u64]) {
         self.leeways.resize(frame.setting.sizes.len(), Leeway::default());
-        for (own, (&heap, &i)) in frame.dimensions.iter().zip(index).enumerate() {
-            if frame.steps[own] == BigUint::ONE {
-                self.leeways[heap] = Leeway { below: i, above: frame.shape[own] - 1 - i };
+        for (dimension, (&heap, &place)) in frame.dimensions.iter().zip(index).enumerate() {
+            if frame.steps[dimension] == BigUint::ONE {
+                let last = frame.shape[dimension] - 1;
+                self.leeways[heap] = Leeway { below: place, above: last - place };
             }
         }
-        frame.sizes_at(index)
     }
 
     pub fn leaf(&self, shape: &Shape, sizes: &[BigUint]) -> Leaf {

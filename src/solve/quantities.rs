@@ -100,9 +100,10 @@ impl Inquiry<'_> {
             let depths =
                 parts.iter().map(|part| self.depth(part, sizes)).collect::<Result<Vec<_>>>()?;
             let (word, depth) = match operator {
-                Operator::Conjunctive => {
-                    ("least", depths.iter().min().cloned().unwrap_or_default())
-                }
+                Operator::Conjunctive => (
+                    "least",
+                    depths.iter().min().expect("a conjunctive compound has parts").clone(),
+                ),
                 _ => ("sum", depths.iter().sum()),
             };
             self.step("depth", || {
@@ -140,7 +141,7 @@ impl Inquiry<'_> {
                     .iter()
                     .map(|part| self.remoteness(part, sizes))
                     .collect::<Result<Vec<_>>>()?;
-                let least = own.iter().min().cloned().unwrap_or_default();
+                let least = own.iter().min().expect("a conjunctive compound has parts").clone();
                 self.step("conjunctive", || {
                     format!(
                         "the least of the parts' remotenesses {} is {least}",

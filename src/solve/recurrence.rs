@@ -98,7 +98,9 @@ impl Recurrence {
 
     fn row<'p>(&self, proof: &'p Proof, sizes: &[BigUint]) -> impl Fn(u64) -> i32 + 'p {
         let strides = self.column.strides();
-        let place = |heap: usize| sizes[heap].to_u64().unwrap_or(0) * strides[heap];
+        let place = |heap: usize| {
+            sizes[heap].to_u64().expect("the row lies within the column") * strides[heap]
+        };
         let (row, cells): (u64, _) = (
             (0..sizes.len()).filter(|&heap| heap != self.open).map(place).sum(),
             self.column.cells(),
@@ -253,7 +255,8 @@ impl Inquiry<'_> {
         }
         let (mut early, mut leeways) = (leaf.sizes.clone(), leaf.leeways.clone());
         early[open] = (size - preperiod) % period + preperiod;
-        let (shift, column) = (size - &early[open], early[open].to_u64().unwrap_or_default());
+        let shift = size - &early[open];
+        let column = early[open].to_u64().expect("it lies within the first period");
         self.step("period", || {
             format!("the period is {period} from {preperiod} on, since {}", proof.reason)
         });

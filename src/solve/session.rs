@@ -122,8 +122,9 @@ impl Session<'_> {
         // The last cells are the likeliest to be refused, so they come first.
         let cells = (0..count).rev().map(|number| {
             self.context.report("solving", Some(1.0 - number as f64 / count as f64))?;
-            let sizes = inquiry.enter(frame, &indices.position_at(number));
-            inquiry.quantity(&frame.setting.shape, &sizes, &frame.quantity)
+            let index = indices.position_at(number);
+            inquiry.enter(frame, &index);
+            inquiry.quantity(&frame.setting.shape, &frame.sizes_at(&index), &frame.quantity)
         });
         let mut entries = Entries::default();
         cells

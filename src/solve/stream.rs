@@ -28,9 +28,8 @@ impl Session<'_> {
         };
         let mut plans = Vec::new();
         let heaps: Vec<_> = (0..region.0.len()).map(|heap| vec![heap]).collect();
-        let plan = |question| {
-            self.plan(&frame.setting.shape, &region, &Quantity::asked(question).unwrap_or_default())
-        };
+        let plan =
+            |question| self.plan(&frame.setting.shape, &region, &Quantity::named_by(question));
         let has_values =
             questions.iter().any(|own| [Question::Value, Question::Deficit].contains(&own.1));
         for question in questions.iter().map(|own| own.1).unique() {

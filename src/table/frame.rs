@@ -310,7 +310,7 @@ impl Frame {
 
     /// The heaps at an index that is known to have a position.
     pub fn sizes_at(&self, index: &[u64]) -> Vec<BigUint> {
-        self.locate(index).ok().flatten().unwrap_or_else(|| self.setting.sizes.clone())
+        self.locate(index).ok().flatten().expect("the index has been found to have a position")
     }
 
     pub fn position(&self, index: &[u64]) -> Position {

@@ -4,6 +4,7 @@
 //! that it gets. At an overflow, a fault or a question that no table answers, it is left for exact work.
 
 use fearless_simd::Level;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::entries::{Mark, count};
@@ -221,12 +222,14 @@ impl<'a> Lanes<'a> {
 
     /// The sizes of a heap, but for what it follows.
     fn stepped(&self, heap: usize) -> Vec<i64> {
-        let (first, lanes) =
-            (self.frame.setting.sizes[heap].to_i64().unwrap_or(0), self.window.cells() as usize);
+        let small =
+            |number: &BigUint| number.to_i64().expect("a frame with a hull has small heaps");
+        let first = small(&self.frame.setting.sizes[heap]);
+        let lanes = self.window.cells() as usize;
         let Ok(dimension) = self.frame.dimensions.binary_search(&heap) else {
             return vec![first; lanes];
         };
-        let step = self.frame.steps[dimension].to_i64().unwrap_or(0);
+        let step = small(&self.frame.steps[dimension]);
         let sizes = self.window.0[dimension].clone().map(|index| first + step * index as i64);
         let mut column = Vec::with_capacity(lanes);
         match self.window.strides()[dimension] as usize {

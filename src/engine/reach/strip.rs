@@ -124,7 +124,8 @@ impl<'a> Strip<'a> {
         let (cells, size) = (self.line.cells, self.line.seen.len());
         let mut rest = &*halo;
         for ring in &mut self.rings {
-            for line in rest.split_off(..ring.halo).unwrap_or_default().chunks_exact(size) {
+            let lines = rest.split_off(..ring.halo).expect("the halo has a part for each ring");
+            for line in lines.chunks_exact(size) {
                 ring.sets[ring.head..][..size].copy_from_slice(line);
                 ring.advance(size);
             }
@@ -159,8 +160,8 @@ impl<'a> Strip<'a> {
         }
         let mut rest = halo;
         for ring in &self.rings {
-            let own = rest.split_off_mut(..ring.halo).unwrap_or_default();
-            for (line, back) in own.rchunks_exact_mut(size).zip(1..) {
+            let lines = rest.split_off_mut(..ring.halo).expect("the halo has a part for each ring");
+            for (line, back) in lines.rchunks_exact_mut(size).zip(1..) {
                 line.copy_from_slice(&ring.sets[ring.before(back * size)..][..size]);
             }
         }

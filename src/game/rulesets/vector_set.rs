@@ -61,7 +61,10 @@ impl VectorSet {
     pub(super) fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
         for Vector { entries, repeats } in &self.vectors {
             let lowered = position.iter().zip(entries).filter(|(_, entry)| **entry > 0);
-            let most = lowered.map(|(size, &entry)| size / entry as u64).min().unwrap_or(0);
+            let most = lowered
+                .map(|(size, &entry)| size / entry as u64)
+                .min()
+                .expect("play ends, so each vector lowers a heap");
             let count = if *repeats { most } else { most.min(1) };
             if count > 0 {
                 let farthest = |(&size, &entry): (&u64, &i64)| {

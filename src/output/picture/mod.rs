@@ -132,7 +132,8 @@ impl Subject {
 
     fn narrow_heights(&self, watch: &Watch, window: &Region) -> Result<Vec<u16>> {
         watch.pulse()?;
-        let (mut cells, least) = (Vec::<u16>::new(), self.least.to_u16().unwrap_or(0));
+        let least = self.least.to_u16().expect("the cells of a narrow table fit 16 bits");
+        let mut cells = Vec::<u16>::new();
         self.table.read_machine(window, &mut cells);
         cells.iter_mut().for_each(|cell| *cell = *cell + 1 - least);
         Ok(cells)
