@@ -1,5 +1,10 @@
 //! `--checkpoint`, with real kills.
 
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+use grundy::{ErrorKind, Game, Quantity, Solver};
+
 use crate::{shell, shell_in};
 
 #[test]
@@ -72,4 +77,33 @@ fn a_checkpoint_past_the_limit_on_files_is_an_error() {
     );
     assert!(outcome.out.starts_with("2\n") && !outcome.out.contains(".part"), "{outcome:?}");
     assert!(outcome.err.contains("File too large"), "{outcome:?}");
+}
+
+#[test]
+fn a_run_that_was_killed_goes_on_from_where_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    // The first save is made before any work, so the kill waits for a second one.
+    let script = "grundy table aux 0..2 0..100 0..10^10 --summary --checkpoint saved &
+        until first=$(cksum saved/*.frontier 2>/dev/null); do sleep 0.01; done
+        while kill -0 $! && test \"$first\" = \"$(cksum saved/*.frontier)\"; do sleep 0.01; done
+        kill -9 $!; wait";
+    shell_in(folder.path(), script);
+
+    let first_progress = |checkpoint: &str| {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let solver =
+            Solver::new().threads(NonZeroUsize::MIN).checkpoint(folder.path().join(checkpoint));
+        let solver = solver.monitor(move |progress| match progress.fraction {
+            Some(fraction) => {
+                sender.send(fraction).unwrap();
+                ControlFlow::Break(())
+            }
+            None => ControlFlow::Continue(()),
+        });
+        let axes = Game::aux().axes(&["0..2", "0..100", "0..10^10"]).unwrap();
+        let stopped = solver.summary(&Game::aux(), &axes, Quantity::Value).unwrap_err();
+        assert_eq!(stopped.kind(), ErrorKind::Cancelled, "{stopped}");
+        receiver.recv().unwrap()
+    };
+    assert!(first_progress("saved") > first_progress("fresh"));
 }
