@@ -51,23 +51,43 @@ impl Budget {
         self.limit.is_none() && bytes < TRIFLE || self.with_reserve(bytes) <= self.limit() as f64
     }
 
+    /// Refuses work that would pass the limit. Its time is only for the message.
+    pub fn admit(&self, cost: Cost) -> Result<()> {
+        /// Work that is refused for its memory alone has no estimate of its time.
+        const LEAST_SECONDS_SHOWN: f64 = 0.1;
+        if self.fits(cost.bytes) {
+            return Ok(());
+        }
+        let memory = words::about(&words::bytes(self.with_reserve(cost.bytes)));
+        let and_time = if cost.seconds >= LEAST_SECONDS_SHOWN {
+            format!(" and {}", words::duration(cost.seconds))
+        } else {
+            String::new()
+        };
+        let refusal = Error::too_large(format!(
+            "this would take {memory} of memory{and_time}, and the memory limit is"
+        ));
+        Err(self.with_limit(refusal).estimated(cost.seconds, cost.bytes))
+    }
+
     /// What a job that counts so many bytes takes in all.
-    pub fn with_reserve(&self, bytes: f64) -> f64 {
+    fn with_reserve(&self, bytes: f64) -> f64 {
         bytes + self.reserved as f64
     }
 
-    /// The limit, and what would raise it.
-    pub fn limit_in_words(&self) -> String {
-        let is_highest = highest_limit() == Some(self.limit());
-        let remedy = if is_highest { "ulimit allows no more" } else { "--memory raises it" };
-        format!("{} ({remedy})", words::bytes(self.limit() as f64))
+    /// Ends an error's message with the limit, and with what would raise it.
+    fn with_limit(&self, error: Error) -> Error {
+        let limit = words::bytes(self.limit() as f64);
+        if highest_limit() == Some(self.limit()) {
+            return error.reworded(|cause| format!("{cause} {limit} (ulimit allows no more)"));
+        }
+        error.advised(|cause, caller| {
+            format!("{cause} {limit} ({} raises it)", caller.option("memory"))
+        })
     }
 
     pub fn limit_reached(&self) -> Error {
-        Error::too_large(format!(
-            "the job has reached the memory limit of {}",
-            self.limit_in_words()
-        ))
+        self.with_limit(Error::too_large("the job has reached the memory limit of"))
     }
 
     /// Counts `bytes` for the rest of the job. It is also a pulse of the watch.

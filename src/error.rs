@@ -6,7 +6,7 @@ use crate::words::safe_message;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a question got no answer. Its [`Display`](fmt::Display) is the message that the program prints.
+/// Why a question got no answer. Its [`Display`](fmt::Display) names the cause, and any remedy.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -15,8 +15,28 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    /// The same in the terms of the program, where the message names an option.
+    message_of_program: Option<String>,
     estimate: Option<Estimate>,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
+}
+
+/// Who asked the question. A remedy names an option as the caller knows it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caller {
+    Program,
+    /// Rust or Python.
+    Library,
+}
+
+impl Caller {
+    /// An option that has this name everywhere.
+    pub fn option(self, name: &str) -> String {
+        match self {
+            Self::Program => format!("--{name}"),
+            Self::Library => format!("`{name}`"),
+        }
+    }
 }
 
 /// What a job that was refused would take.
@@ -62,7 +82,13 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), estimate: None, source: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            message_of_program: None,
+            estimate: None,
+            source: None,
+        }))
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -79,23 +105,16 @@ impl Error {
 
     /// `action` completes "cannot …".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
-        let message = format!("cannot {action}: {source}");
-        Self(Box::new(Details {
-            kind: ErrorKind::Io,
-            message,
-            estimate: None,
-            source: Some(source.into()),
-        }))
+        Self::new(ErrorKind::Io, format!("cannot {action}: {source}")).caused_by(source.into())
     }
 
     pub(crate) fn rules(source: Box<dyn std::error::Error + Send + Sync>) -> Self {
-        let message = source.to_string();
-        Self(Box::new(Details {
-            kind: ErrorKind::Rules,
-            message,
-            estimate: None,
-            source: Some(source),
-        }))
+        Self::new(ErrorKind::Rules, source.to_string()).caused_by(source)
+    }
+
+    fn caused_by(mut self, source: Box<dyn std::error::Error + Send + Sync>) -> Self {
+        self.0.source = Some(source);
+        self
     }
 
     /// The failure to read or write that this error reports, or else the error itself.
@@ -107,11 +126,31 @@ impl Error {
 
     /// A copy, but for the source.
     pub(crate) fn echo(&self) -> Self {
-        Self::new(self.0.kind, self.0.message.clone())
+        let mut echo = Self::new(self.0.kind, self.0.message.clone());
+        echo.0.message_of_program.clone_from(&self.0.message_of_program);
+        echo
     }
 
-    pub(crate) fn reworded(mut self, reword: impl FnOnce(String) -> String) -> Self {
+    pub(crate) fn reworded(mut self, reword: impl Fn(String) -> String) -> Self {
         self.0.message = reword(std::mem::take(&mut self.0.message));
+        self.0.message_of_program = self.0.message_of_program.take().map(reword);
+        self
+    }
+
+    /// Rewords the message for each caller, so that it can name an option.
+    pub(crate) fn advised(mut self, reword: impl Fn(&str, Caller) -> String) -> Self {
+        let of_program = self.0.message_of_program.as_ref().unwrap_or(&self.0.message);
+        self.0.message_of_program = Some(reword(of_program, Caller::Program));
+        self.0.message = reword(&self.0.message, Caller::Library);
+        self
+    }
+
+    /// The error as the program shows it, with its flags.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_program(mut self) -> Self {
+        if let Some(message) = self.0.message_of_program.take() {
+            self.0.message = message;
+        }
         self
     }
 }

@@ -26,7 +26,6 @@
 //!
 //! An answer is exact or it is an [`Error`]. The default feature `cli` adds the `grundy` program.
 
-mod analysis;
 #[doc(hidden)]
 pub mod binding;
 mod budget;
@@ -38,6 +37,9 @@ mod error;
 mod expression;
 mod game;
 mod output;
+mod period;
+mod play;
+mod query;
 mod solve;
 mod solver;
 mod staged;
@@ -50,16 +52,19 @@ mod words;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Check, Count, Gaps, Moves, Period, Periodicity, Selection, Target, Verdict};
-pub use engine::Vectors;
-pub use error::{Error, ErrorKind, Estimate};
-pub use game::{Axis, Failure, Formula, Game, Heap, Options, Position, Quantity, Rules};
-pub use output::{Format, Order, Picture, Style};
-pub use solve::{Answer, Method};
-pub use solver::Solver;
-pub use table::{Summary, Table};
-pub use theory::{Step, Theorem};
-pub use watch::Progress;
+pub use self::engine::Vectors;
+pub use self::error::{Error, ErrorKind, Estimate};
+pub use self::expression::{Formula, Quantity};
+pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
+pub use self::output::{Format, Listed, Order, Picture, Style};
+pub use self::period::Period;
+pub use self::play::{Choice, Moves, Target};
+pub use self::query::{Check, Count, Gaps, Member, Periodicity, Selection, Table, Verdict};
+pub use self::solve::{Answer, Method};
+pub use self::solver::Solver;
+pub use self::table::Summary;
+pub use self::theory::{Step, Theorem};
+pub use self::watch::Progress;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -9,17 +9,20 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::analysis::{self, Check, Count, Gaps, Moves, Periodicity, Selection, Target, Verdict};
 use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Vectors, Workers};
-use crate::error::Result;
-use crate::game::{Axis, Convention, Formula, Game, Position, Quantity};
-use crate::output::{self, Picture, Style};
+use crate::error::{Error, Result};
+use crate::expression::{Formula, Quantity};
+use crate::game::{Axis, Convention, Game, Position};
+use crate::output::{self, Listed, Picture, Style};
+use crate::play::{Choice, Moves, Target};
+use crate::query::{Check, Count, Frame, Gaps, Member, Periodicity, Selection, Table, Verdict};
 use crate::solve::{Answer, Configuration, Method, Session};
 use crate::syntax::{game_text, read_game};
-use crate::table::{Frame, Summary, Table};
+use crate::table::Summary;
 use crate::theory::Theorem;
 use crate::watch::Progress;
+use crate::{play, query};
 
 /// Answers questions about games, within limits on threads, memory and time.
 ///
@@ -27,7 +30,7 @@ use crate::watch::Progress;
 /// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), at once wherever its cost can be estimated.
 /// Clones share their threads.
 #[derive(Clone, Default)]
-pub struct Solver(pub(crate) Configuration);
+pub struct Solver(Configuration);
 
 impl Solver {
     /// A solver with every core, half of the memory that the process may use, and a day for each question.
@@ -125,6 +128,55 @@ impl Solver {
         read_game(&game_text(text, &budget)?, &budget)
     }
 
+    /// The games that `text` stands for when each name in it goes through its range, the last name fastest.
+    ///
+    /// ```
+    /// let family = grundy::Solver::new().family("sub(2,k,k+3)", &["k=3..20"])?;
+    /// assert_eq!((family.len(), family[1].game.to_string()), (18, "sub(2,4,7)".to_string()));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a range has no name or no end, if there are over a million games, and as for [`game`](Self::game).
+    pub fn family(&self, text: &str, ranges: &[impl AsRef<str>]) -> Result<Vec<Member>> {
+        query::family(&self.budget(), text, ranges)
+    }
+
+    /// Runs `ask` on many subjects at once, one to a core, each with a solver that has an equal share of the
+    /// memory. `deliver` gets the answers on this thread and in order, each as soon as it can.
+    ///
+    /// ```
+    /// use grundy::{Axis, Error, Game, Quantity, Solver};
+    ///
+    /// let games = (3..6).map(|k| Game::subtraction([2, k])).collect::<Result<Vec<_>, _>>()?;
+    /// let ask = |solver: &Solver, game: &Game| solver.periods(game, &[Axis::from(0..)], Quantity::Value);
+    /// let mut periods = Vec::new();
+    /// Solver::new().survey(&games, ask, |_, rows| {
+    ///     periods.extend(rows?.remove(0).found.map(|found| found.period));
+    ///     Ok::<_, Error>(())
+    /// })?;
+    /// assert_eq!(periods, [5u8, 6, 7].map(Into::into));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `deliver` fails or the monitor breaks. Either stops the questions that are under way.
+    pub fn survey<S: Sync, T: Send, E: From<Error>>(
+        &self,
+        subjects: &[S],
+        ask: impl Fn(&Self, &S) -> T + Sync,
+        deliver: impl FnMut(&S, T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        query::survey(
+            &self.0,
+            subjects,
+            |share, subject| ask(&Self(share.clone()), subject),
+            deliver,
+        )
+    }
+
     /// The Sprague-Grundy value of a position.
     ///
     /// # Errors
@@ -140,7 +192,7 @@ impl Solver {
     ///
     /// As for [`value`](Self::value), and if a formula has a fault or asks about a negative heap.
     pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
-        analysis::evaluate(&self.session()?, game, position, quantity)
+        query::evaluate(&self.session()?, game, position, quantity)
     }
 
     /// The options of a position that meet `target`.
@@ -149,7 +201,26 @@ impl Solver {
     ///
     /// If the game takes another number of heaps, or the values of the options are too large to find.
     pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
-        analysis::moves(&self.session()?, game, position, target)
+        play::moves(&self.session()?, game, position, target)
+    }
+
+    /// The move of a perfect player, or `None` if there is no move.
+    ///
+    /// # Errors
+    ///
+    /// As for [`moves`](Self::moves).
+    pub fn best_move(&self, game: &Game, position: &Position) -> Result<Option<Choice>> {
+        play::choose(&self.0, game, position)
+    }
+
+    /// Why there is no move from one position to the other, in words for a player, or `None` if there is one.
+    /// It needs no values, and lists no moves where there can be very many.
+    ///
+    /// # Errors
+    ///
+    /// If the game cannot have these heaps, or if its rules fail.
+    pub fn objection(&self, game: &Game, from: &Position, to: &Position) -> Result<Option<String>> {
+        play::objection(&self.session()?, game, from, to)
     }
 
     /// The gaps of a position.
@@ -158,7 +229,7 @@ impl Solver {
     ///
     /// If the game takes another number of heaps.
     pub fn gaps(&self, game: &Game, position: &Position) -> Result<Gaps> {
-        analysis::gaps(&self.session()?, game, position)
+        query::gaps(&self.session()?, game, position)
     }
 
     /// A quantity on the positions that the axes give, one for each heap.
@@ -168,7 +239,7 @@ impl Solver {
     /// If the game takes another number of heaps, a range is empty or endless, a formula has a fault, or the
     /// table is too large.
     pub fn table(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Table> {
-        analysis::tabulate(&self.session()?, Frame::new(game, axes, quantity)?)
+        query::tabulate(&self.session()?, Frame::new(game, axes, quantity)?)
     }
 
     /// The figures of a [`table`](Self::table), which need not be kept to get them.
@@ -177,7 +248,7 @@ impl Solver {
     ///
     /// As for [`table`](Self::table).
     pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
-        analysis::summarise(&self.session()?, Frame::new(game, axes, quantity)?)
+        query::summarise(&self.session()?, Frame::new(game, axes, quantity)?)
     }
 
     /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
@@ -198,7 +269,7 @@ impl Solver {
         let quantity = quantity.as_ref();
         let render =
             |frame: &Frame, index: &[u64], cell| (frame.position(index), quantity.map(|_| cell));
-        analysis::list_as(&self.0, selection, quantity, first, render, |batch| {
+        query::list_as(&self.0, selection, quantity, first, render, |batch| {
             batch.into_iter().for_each(|(position, cell)| visit(position, cell));
             Ok(())
         })
@@ -211,7 +282,7 @@ impl Solver {
     ///
     /// As for [`table`](Self::table).
     pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
-        analysis::count(&self.session()?, selection, by)
+        query::count(&self.session()?, selection, by)
     }
 
     /// Tries a claim on every position of a selection.
@@ -220,7 +291,7 @@ impl Solver {
     ///
     /// If there is no position to try, and as for [`table`](Self::table).
     pub fn check(&self, selection: &Selection, claim: &Formula) -> Result<Check> {
-        analysis::check(&self.session()?, selection, claim)
+        query::check(&self.session()?, selection, claim)
     }
 
     /// The period along the one open axis, for each position of the other axes, the last fastest.
@@ -236,7 +307,7 @@ impl Solver {
         axes: &[Axis],
         quantity: Quantity,
     ) -> Result<Vec<Periodicity>> {
-        analysis::periods(&self.session()?, game, axes, quantity)
+        query::periods(&self.session()?, game, axes, quantity)
     }
 
     /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps
@@ -246,7 +317,55 @@ impl Solver {
     ///
     /// If the side is 0 or too large.
     pub fn verify(&self, side: u64) -> Result<Vec<Verdict>> {
-        analysis::verify(&self.0, Theorem::all(), side)
+        query::verify(&self.0, Theorem::all(), side)
+    }
+
+    /// The fewest bytes that [`write`](Self::write) can take for a table that has yet to be computed.
+    ///
+    /// # Errors
+    ///
+    /// For whatever the axes alone show that [`table`](Self::table) or `write` would refuse.
+    pub fn least_file_size(
+        &self,
+        game: &Game,
+        axes: &[Axis],
+        quantity: Quantity,
+        style: impl Into<Style>,
+    ) -> Result<u64> {
+        style.into().least_bytes(&self.session()?, &Frame::new(game, axes, quantity)?)
+    }
+
+    /// Streams what [`list`](Self::list) visits to `writer`. In a sequence, the terms are the `quantity`, or
+    /// without one the sizes along the one range.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, if the format is NumPy's, and as for [`list`](Self::list).
+    pub fn write_list(
+        &self,
+        selection: &Selection,
+        quantity: Option<Quantity>,
+        first: Option<u64>,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<Listed> {
+        output::write_list(&self.0, selection, quantity, first, &style.into(), &mut writer)
+    }
+
+    /// Writes a [`count`](Self::count), and gives it. A sequence has a term for each value from the least to the
+    /// greatest.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, if the format is NumPy's, and as for [`count`](Self::count).
+    pub fn write_count(
+        &self,
+        selection: &Selection,
+        by: Option<Quantity>,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<Count> {
+        output::write_count(&self.session()?, selection, by, &style.into(), &mut writer)
     }
 
     /// Streams a table to `writer`, a window at a time. It needs no buffering.
@@ -277,6 +396,20 @@ impl Solver {
         writer: impl Write,
     ) -> Result<()> {
         output::plot(&self.session()?, selection, quantity, picture, writer)
+    }
+
+    /// Whether any job of this solver or its clones has used the [`checkpoint`](Self::checkpoint) folder.
+    pub fn has_used_checkpoint(&self) -> bool {
+        self.0.checkpoints.as_ref().is_some_and(|checkpoints| checkpoints.is_used())
+    }
+
+    pub(crate) fn configuration(&self) -> &Configuration {
+        &self.0
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
+        Self(Configuration { checkpoints: Some(checkpoints.into()), ..self.0 })
     }
 
     pub(crate) fn budget(&self) -> Budget {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
 
 pub fn bytes(bytes: f64) -> String {
     let units = [(1e15, "PB"), (1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
@@ -42,6 +42,17 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 pub fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// Heaps of a position as a player counts them, from 1.
+pub fn heaps_by_number(heaps: &[usize]) -> String {
+    let noun = if heaps.len() == 1 { "heap" } else { "heaps" };
+    format!("{noun} {}", joined(heaps.iter().map(|heap| heap + 1), ", "))
+}
+
+/// P for 0, and N for any other number.
+pub fn outcome_letter(outcome: &BigInt) -> char {
+    if outcome.is_zero() { 'P' } else { 'N' }
 }
 
 /// A number in full, unless it would fill many lines.

@@ -6,7 +6,7 @@ import builtins
 import inspect
 import warnings
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, overload
 
 import cloudpickle
 
@@ -30,8 +30,7 @@ def game(text: str, *, memory: float | str | None = None) -> Game:
     """
     with solver({"memory": memory}) as reader:
         native = reader.game(text)
-    for remark in native.remarks():
-        warnings.warn(remark, stacklevel=2)
+    _pass_on(native.remarks())
     return Game(native, (game, text))
 
 
@@ -45,7 +44,7 @@ def rule(options: Callable[..., Iterable[Any]], heaps: int | None = None, name: 
     if heaps is None:
         parameters = inspect.signature(options).parameters.values()
         kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        heaps = sum(own.kind in kinds and own.default is own.empty for own in parameters)
+        heaps = sum(heap.kind in kinds and heap.default is heap.empty for heap in parameters)
     if heaps < 1:
         raise ValueError("a rule takes one argument for each heap, and at least one; `heaps` says how many")
     name = name or str(getattr(options, "__name__", "rule")).replace("<lambda>", "rule")
@@ -83,6 +82,16 @@ def _converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     if not is_exact:
         raise misfit
     return converted
+
+
+def _pass_on(remarks: list[str]) -> None:
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=3)
+
+
+def _remark_on_default_condition(where: str | None, by: str | None) -> None:
+    if where is None and by is not None and _native.depends_on_play(by):
+        warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=3)
 
 
 def _remark_on(skipped: int) -> None:
@@ -185,6 +194,22 @@ class Game:
             found.pop()
         return found
 
+    def best_move(self, *position: Heap | Position, **options: Unpack[Options]) -> Position | None:
+        """A winning option if there is one, and else the one that holds out longest. None without a move."""
+        with solver(options) as native:
+            choice = native.best_move(self._native, _arguments.heaps(position))
+        if choice is None:
+            return None
+        option, only_stalls = choice
+        if only_stalls:
+            _pass_on(["the position is too large to find the longest defence"])
+        return option
+
+    def objection(self, before: Heap | Position, after: Heap | Position, **options: Unpack[Options]) -> str | None:
+        """Why there is no move from one position to the other, or None if there is one."""
+        with solver(options) as native:
+            return native.objection(self._native, _arguments.heaps((before,)), _arguments.heaps((after,)))
+
     def gaps(
         self, *position: Heap | Position, first: int = 10, **options: Unpack[Options]
     ) -> builtins.list[int]:
@@ -276,10 +301,33 @@ class Game:
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
             total, counts, skipped = native.count(self._native, _arguments.axes(axes), condition, by)
-        if where is None and by is not None and _native.depends_on_play(by):
-            warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=2)
+        _remark_on_default_condition(where, by)
         _remark_on(skipped)
         return total if by is None else dict(counts)
+
+    def write_table(self, file: BinaryIO, *axes: Axis, of: str = "value", format: str = "text", offset: int | None = None, order: str | None = None, **options: Unpack[Options]) -> None:
+        """Streams a table to a binary file, in one of the program's formats."""
+        with solver(options) as native:
+            remarks = native.write_table((file, format, offset, order), self._native, _arguments.axes(axes), of)
+        _pass_on(remarks)
+
+    def write_list(self, file: BinaryIO, *axes: Axis, where: str = _P_POSITION, first: int | None = None, of: str | None = None, format: str = "text", offset: int | None = None, **options: Unpack[Options]) -> int:
+        """Streams a `list` to a binary file, and gives the number of its positions."""
+        most = None if first is None else _arguments.count("first", first)
+        with solver(options) as native:
+            count, skipped, remarks = native.write_list((file, format, offset, None), self._native, _arguments.axes(axes), where, of, most)
+        _pass_on(remarks)
+        _remark_on(skipped)
+        return count
+
+    def write_count(self, file: BinaryIO, *axes: Axis, where: str | None = None, by: str | None = None, cumulative: bool = False, format: str = "text", offset: int | None = None, **options: Unpack[Options]) -> int:
+        """Writes a `count` to a binary file, and gives the number of positions in all."""
+        condition = _P_POSITION if where is None else where
+        with solver(options) as native:
+            total, skipped = native.write_count((file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative)
+        _remark_on_default_condition(where, by)
+        _remark_on(skipped)
+        return total
 
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
         """Tries a claim on every position that meets the condition."""

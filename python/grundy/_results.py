@@ -68,6 +68,25 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Theorem:
+    """A known result. One that is not `proved` has only been checked."""
+
+    name: str
+    statement: str
+    source: str
+    proved: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one theorem fared: how many cases met its hypothesis, and the first where it fails."""
+
+    theorem: Theorem
+    cases: int
+    counterexample: Position | None
+
+
+@dataclass(frozen=True)
 class Plot:
     """A picture's file. It shows inline in a notebook."""
 

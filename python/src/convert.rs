@@ -11,18 +11,20 @@ use pyo3::types::PyTuple;
 pyo3::import_exception!(grundy._results, TooLarge);
 
 pub fn raised(error: Error) -> PyErr {
-    if let Some(own) = error.source().and_then(|source| source.downcast_ref::<PyErr>()) {
-        return Python::attach(|py| own.clone_ref(py));
+    let io_error = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+    let of_file = io_error.and_then(|io_error| io_error.get_ref()?.downcast_ref::<PyErr>());
+    let of_rule = error.source().and_then(|source| source.downcast_ref::<PyErr>());
+    if let Some(exception) = of_rule.or(of_file) {
+        return Python::attach(|py| exception.clone_ref(py));
     }
-    let number =
-        error.source().and_then(|source| source.downcast_ref::<io::Error>()?.raw_os_error());
+    let number = io_error.and_then(io::Error::raw_os_error);
     match (error.kind(), number) {
         (ErrorKind::TooLarge, _) => {
             let estimate = error.estimate();
             TooLarge::new_err((
                 error.to_string(),
-                estimate.map(|own| own.seconds),
-                estimate.map(|own| own.bytes),
+                estimate.map(|estimate| estimate.seconds),
+                estimate.map(|estimate| estimate.bytes),
             ))
         }
         (ErrorKind::Io, Some(number)) => PyOSError::new_err((number, error.to_string())),

@@ -1,6 +1,6 @@
 //! Games, and those whose options a Python function gives.
 
-use grundy::{Axis, Failure, Options, Rules, binding};
+use grundy::{Axis, Error, Failure, Options, Rules, binding};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
@@ -15,6 +15,51 @@ impl Game {
     #[staticmethod]
     fn custom(name: &str, heaps: usize, function: Py<PyAny>) -> Self {
         Self(grundy::Game::custom(name, heaps, Function(function)))
+    }
+
+    #[staticmethod]
+    fn subtraction(amounts: Vec<u64>) -> PyResult<Self> {
+        built(grundy::Game::subtraction(amounts))
+    }
+
+    #[staticmethod]
+    fn all_but(amounts: Vec<u64>) -> PyResult<Self> {
+        built(grundy::Game::all_but(amounts))
+    }
+
+    #[staticmethod]
+    fn octal(digits: Vec<u8>) -> PyResult<Self> {
+        built(grundy::Game::octal(&digits))
+    }
+
+    #[staticmethod]
+    fn vectors(once: Vec<Vec<i64>>, repeated: Vec<Vec<i64>>) -> PyResult<Self> {
+        built(grundy::Game::vectors(&once, &repeated))
+    }
+
+    #[staticmethod]
+    fn moore(heaps: usize, most: usize) -> PyResult<Self> {
+        built(grundy::Game::moore(heaps, most))
+    }
+
+    #[staticmethod]
+    fn exact(heaps: usize, count: usize) -> PyResult<Self> {
+        built(grundy::Game::exact(heaps, count))
+    }
+
+    #[staticmethod]
+    fn simplicial(sets: Vec<Vec<usize>>) -> PyResult<Self> {
+        built(grundy::Game::simplicial(sets))
+    }
+
+    #[staticmethod]
+    fn hypergraph(sets: Vec<Vec<usize>>) -> PyResult<Self> {
+        built(grundy::Game::hypergraph(sets))
+    }
+
+    #[staticmethod]
+    fn graph(name: &str, successors: Vec<(String, Vec<String>)>) -> PyResult<Self> {
+        built(grundy::Game::graph(name, successors))
     }
 
     fn compound(&self, sign: &str, other: &Self) -> Self {
@@ -40,6 +85,10 @@ impl Game {
     }
 }
 
+fn built(game: Result<grundy::Game, Error>) -> PyResult<Game> {
+    game.map(Game).map_err(raised)
+}
+
 impl Game {
     pub fn axes(&self, given: &[GivenAxis]) -> PyResult<Vec<Axis>> {
         self.0
@@ -47,6 +96,8 @@ impl Game {
             .map_err(raised)
     }
 }
+
+const OPTIONS_PER_CHECK: usize = 4096;
 
 struct Function(Py<PyAny>);
 
@@ -75,7 +126,7 @@ impl Rules for Function {
                 };
                 heaps.map_or(Ok(()), |heaps: Vec<u64>| options.push(&heaps))?;
                 // An iterator that is written in C does not look for Ctrl-C itself.
-                if number % 4096 == 4095 {
+                if (number + 1) % OPTIONS_PER_CHECK == 0 {
                     py.check_signals()?;
                 }
             }

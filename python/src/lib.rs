@@ -1,6 +1,7 @@
 //! The module `grundy._native`. It only converts; `python/grundy/` gives it its Python form.
 
 mod convert;
+mod file;
 mod game;
 mod monitor;
 mod solver;
@@ -11,7 +12,7 @@ use pyo3::prelude::*;
 mod _native {
     use std::ffi::OsString;
 
-    use grundy::binding;
+    use grundy::{Quantity, Theorem, binding};
     use pyo3::prelude::*;
 
     use crate::convert::{parsed, raised};
@@ -32,12 +33,22 @@ mod _native {
     /// Whether a quantity is more than arithmetic on the heaps.
     #[pyfunction]
     fn depends_on_play(quantity: &str) -> PyResult<bool> {
-        Ok(binding::depends_on_play(&parsed(quantity)?))
+        Ok(parsed::<Quantity>(quantity)?.depends_on_play())
+    }
+
+    /// The name, the statement and the source of each, and whether it is proved.
+    #[pyfunction]
+    fn theorems() -> Vec<(&'static str, &'static str, &'static str, bool)> {
+        let fields = |theorem: &&Theorem| {
+            (theorem.name(), theorem.statement(), theorem.source(), theorem.is_proved())
+        };
+        Theorem::all().iter().map(fields).collect()
     }
 
     /// The side of a patch, and how many rows of patches need edges.
     #[pyfunction]
     fn patches(length: u64, side: u64) -> PyResult<(u64, u64)> {
-        binding::Patches::new(length, side).map(|own| (own.side, own.swept_rows)).map_err(raised)
+        let patches = binding::Patches::new(length, side).map_err(raised)?;
+        Ok((patches.side, patches.swept_rows))
     }
 }

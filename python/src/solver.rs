@@ -1,15 +1,20 @@
 //! The questions. Each runs without the GIL, and gives plain tuples.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grundy::{BigInt, BigUint, Error, Picture, Quantity, Selection, Target, binding};
+use grundy::{
+    BigInt, BigUint, Choice, Error, Periodicity, Picture, Quantity, Selection, Summary, Target,
+    binding,
+};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::convert::{GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
+use crate::file::GivenFile;
 use crate::game::Game;
 use crate::monitor::Monitor;
 
@@ -26,10 +31,17 @@ type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, Py
 type Counted = (u64, Vec<(BigInt, u64)>, u64);
 type Checked = (u64, u64, u64, Option<Heaps>, Vec<(String, BigInt)>);
 
-fn positive<T: TryFrom<u64>, N: TryFrom<T>>(name: &str, number: i64) -> PyResult<N> {
-    let converted =
-        u64::try_from(number).ok().and_then(|own| N::try_from(T::try_from(own).ok()?).ok());
-    converted.ok_or_else(|| PyValueError::new_err(format!("{name} must be at least 1")))
+fn positive(name: &str, number: u64) -> PyResult<NonZeroU64> {
+    NonZeroU64::new(number)
+        .ok_or_else(|| PyValueError::new_err(format!("{name} must be at least 1")))
+}
+
+fn period(row: Periodicity) -> Period {
+    let (preperiod, period, saltus) = match row.found {
+        Some(found) => (Some(found.preperiod), Some(found.period), Some(found.saltus)),
+        None => (None, None, None),
+    };
+    (Heaps(row.position), preperiod, period, saltus, row.proved, row.reason, row.searched)
 }
 
 fn selection(game: &Game, axes: &[GivenAxis], condition: Option<&str>) -> PyResult<Selection> {
@@ -60,21 +72,21 @@ impl Solver {
         misere: bool,
         force: bool,
         method: &str,
-        threads: Option<i64>,
-        memory: Option<i64>,
-        limit: Option<i64>,
+        threads: Option<u64>,
+        memory: Option<u64>,
+        limit: Option<u64>,
         checkpoint: Option<PathBuf>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let mut solver = grundy::Solver::new().misere(misere).force(force).method(parsed(method)?);
         if let Some(threads) = threads {
-            solver = solver.threads(positive::<usize, _>("threads", threads)?);
+            solver = solver.threads(positive("threads", threads)?.try_into()?);
         }
         if let Some(bytes) = memory {
-            solver = solver.memory(positive::<u64, std::num::NonZeroU64>("memory", bytes)?.get());
+            solver = solver.memory(positive("memory", bytes)?.get());
         }
         if let Some(terms) = limit {
-            solver = solver.period_limit(positive::<u64, _>("limit", terms)?);
+            solver = solver.period_limit(positive("limit", terms)?);
         }
         if let Some(folder) = checkpoint {
             solver = solver.checkpoint(folder);
@@ -179,10 +191,10 @@ impl Solver {
         else {
             let cells = (0..count).map(|mut number| {
                 let mut index = shape.clone();
-                index
-                    .iter_mut()
-                    .rev()
-                    .for_each(|own| (*own, number) = (number % *own, number / *own));
+                for (place, length) in index.iter_mut().zip(&shape).rev() {
+                    *place = number % length;
+                    number /= length;
+                }
                 Ok(table.get(&index))
             });
             let cells =
@@ -206,8 +218,9 @@ impl Solver {
         of: &str,
     ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64)> {
         let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
-        let own = self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
-        Ok((own.cells, own.sum, own.min, own.max, own.zeros, own.skipped))
+        let Summary { cells, sum, min, max, zeros, skipped, .. } =
+            self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
+        Ok((cells, sum, min, max, zeros, skipped))
     }
 
     fn periods(
@@ -218,24 +231,125 @@ impl Solver {
         of: &str,
     ) -> PyResult<Vec<Period>> {
         let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
-        let rows = self
-            .ask(py, |solver| solver.periods(&game.0, &axes, quantity))?
+        let rows = self.ask(py, |solver| solver.periods(&game.0, &axes, quantity))?;
+        Ok(rows.into_iter().map(period).collect())
+    }
+
+    fn survey(
+        &self,
+        py: Python,
+        games: Vec<PyRef<Game>>,
+        axes: Vec<GivenAxis>,
+        of: &str,
+    ) -> PyResult<Vec<Vec<Period>>> {
+        let quantity: Quantity = parsed(of)?;
+        let subjects = games.iter().map(|game| Ok((game.0.clone(), game.axes(&axes)?)));
+        let subjects: Vec<_> = subjects.collect::<PyResult<_>>()?;
+        let mut all = Vec::new();
+        self.ask(py, |solver| {
+            solver.survey(
+                &subjects,
+                |solver, (game, axes)| solver.periods(game, axes, quantity.clone()),
+                |_, rows| rows.map(|rows| all.push(rows.into_iter().map(period).collect())),
+            )
+        })?;
+        Ok(all)
+    }
+
+    /// For each theorem, its cases and any counterexample.
+    fn verify(&self, py: Python, side: u64) -> PyResult<Vec<(u64, Option<Heaps>)>> {
+        let verdicts = self.ask(py, |solver| solver.verify(side))?;
+        Ok(verdicts
             .into_iter()
-            .map(|row| {
-                let found =
-                    row.found.map(|own| (Some(own.preperiod), Some(own.period), Some(own.saltus)));
-                let (preperiod, period, saltus) = found.unwrap_or_default();
-                (
-                    Heaps(row.position),
-                    preperiod,
-                    period,
-                    saltus,
-                    row.proved,
-                    row.reason,
-                    row.searched,
-                )
-            });
-        Ok(rows.collect())
+            .map(|verdict| (verdict.cases, verdict.counterexample.map(Heaps)))
+            .collect())
+    }
+
+    /// The option, and whether it only stalls.
+    fn best_move(
+        &self,
+        py: Python,
+        game: &Game,
+        heaps: Vec<GivenHeap>,
+    ) -> PyResult<Option<(Heaps, bool)>> {
+        let position = position(&heaps)?;
+        let choice = self.ask(py, |solver| solver.best_move(&game.0, &position))?;
+        Ok(choice.map(|choice| {
+            let stalls = matches!(choice, Choice::Stalling(_));
+            (Heaps(choice.into_option()), stalls)
+        }))
+    }
+
+    fn objection(
+        &self,
+        py: Python,
+        game: &Game,
+        before: Vec<GivenHeap>,
+        after: Vec<GivenHeap>,
+    ) -> PyResult<Option<String>> {
+        let before = position(&before)?;
+        let after = position(&after)?;
+        self.ask(py, |solver| solver.objection(&game.0, &before, &after))
+    }
+
+    /// Gives the remarks.
+    fn write_table(
+        &self,
+        py: Python,
+        file: GivenFile,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        of: &str,
+    ) -> PyResult<Vec<String>> {
+        let axes = game.axes(&axes)?;
+        let quantity: Quantity = parsed(of)?;
+        let format = file.format()?;
+        let style = file.style()?;
+        self.ask(py, |solver| {
+            solver.least_file_size(&game.0, &axes, quantity.clone(), style.clone())?;
+            let table = solver.table(&game.0, &axes, quantity)?;
+            solver.write(&table, style, file)?;
+            Ok(table.remarks(format))
+        })
+    }
+
+    /// Gives how many positions were written and how many skipped, and the remarks.
+    #[allow(clippy::too_many_arguments)]
+    fn write_list(
+        &self,
+        py: Python,
+        file: GivenFile,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        condition: &str,
+        of: Option<&str>,
+        first: Option<u64>,
+    ) -> PyResult<(u64, u64, Vec<String>)> {
+        let selection = selection(game, &axes, Some(condition))?;
+        let quantity = of.map(parsed).transpose()?;
+        let style = file.style()?;
+        let listed =
+            self.ask(py, |solver| solver.write_list(&selection, quantity, first, style, file))?;
+        Ok((listed.count, listed.skipped, listed.remarks))
+    }
+
+    /// Gives how many positions were counted and how many skipped.
+    #[allow(clippy::too_many_arguments)]
+    fn write_count(
+        &self,
+        py: Python,
+        file: GivenFile,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        condition: &str,
+        by: Option<&str>,
+        cumulative: bool,
+    ) -> PyResult<(u64, u64)> {
+        let selection = selection(game, &axes, Some(condition))?;
+        let by = by.map(parsed).transpose()?;
+        let style = file.style()?.cumulative(cumulative);
+        let counted = self.ask(py, |solver| solver.write_count(&selection, by, style, file))?;
+        Ok((counted.count, counted.skipped))
     }
 
     fn listed(
@@ -264,8 +378,8 @@ impl Solver {
     ) -> PyResult<Counted> {
         let (selection, by) =
             (selection(game, &axes, Some(condition))?, by.map(parsed).transpose()?);
-        let own = self.ask(py, |solver| solver.count(&selection, by))?;
-        Ok((own.count, own.by.into_iter().collect(), own.skipped))
+        let counted = self.ask(py, |solver| solver.count(&selection, by))?;
+        Ok((counted.count, counted.by.into_iter().collect(), counted.skipped))
     }
 
     fn check(
@@ -277,8 +391,14 @@ impl Solver {
         claim: &str,
     ) -> PyResult<Checked> {
         let (selection, claim) = (selection(game, &axes, condition)?, parsed(claim)?);
-        let own = self.ask(py, |solver| solver.check(&selection, &claim))?;
-        Ok((own.checked, own.failed, own.skipped, own.counterexample.map(Heaps), own.working))
+        let check = self.ask(py, |solver| solver.check(&selection, &claim))?;
+        Ok((
+            check.checked,
+            check.failed,
+            check.skipped,
+            check.counterexample.map(Heaps),
+            check.working,
+        ))
     }
 
     fn plot<'py>(

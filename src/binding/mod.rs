@@ -7,13 +7,12 @@ use num_bigint::{BigInt, BigUint};
 
 pub use self::results::{Collected, collect, list};
 pub use self::saved_graph::{SavedGraph, restore_game, saved_graphs};
-use crate::analysis::tabulate;
 use crate::engine::Cost;
 pub use crate::engine::sweep::{Patch, Patches};
 use crate::error::{Error, Result};
 use crate::expression::within_limit;
 use crate::output::Npy;
-use crate::table::Frame;
+use crate::query::{Frame, core_seconds, tabulate};
 use crate::{Axis, Game, Progress, Quantity, Solver, Table};
 
 /// A number as the size of a heap, with the limits and the messages of one that was typed.
@@ -27,11 +26,6 @@ pub fn natural(number: BigInt) -> Result<BigUint> {
 #[cfg(feature = "cli")]
 pub fn memory_size(text: &str) -> Result<u64> {
     crate::cli::memory_size(text)
-}
-
-/// Whether a quantity is more than arithmetic on the heaps.
-pub fn depends_on_play(quantity: &Quantity) -> bool {
-    quantity.depends_on_play()
 }
 
 /// What to tell the user of work that [is unsaved](Progress::is_unsaved).
@@ -58,7 +52,7 @@ pub fn dense_table(
 ) -> Result<Table> {
     let (session, frame) = (solver.session()?, Frame::new(game, axes, quantity)?);
     let cells = frame.indices().cells() as f64;
-    let seconds = session.core_seconds(&frame)? / session.context.workers.count() as f64;
+    let seconds = core_seconds(&session, &frame)? / session.context.workers.count() as f64;
     session.admit(Cost { seconds, bytes: 2.0 * cells })?;
     tabulate(&session, frame)
 }

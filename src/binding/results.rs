@@ -2,9 +2,8 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::analysis::list_as;
 use crate::error::Result;
-use crate::table::Frame;
+use crate::query::{Frame, list_as};
 use crate::{Heap, Position, Quantity, Selection, Solver};
 
 /// The least that a number or a tuple takes: once in Rust, and then once more as an object of Python's.
@@ -69,6 +68,6 @@ pub fn list(
         all.extend(batch);
         Ok(())
     };
-    let skipped = list_as(&solver.0, selection, quantity, first, render, keep)?;
+    let skipped = list_as(solver.configuration(), selection, quantity, first, render, keep)?;
     Ok((all, skipped))
 }

@@ -58,7 +58,6 @@ impl Checkpoints {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn is_used(&self) -> bool {
         self.lock.get().is_some()
     }

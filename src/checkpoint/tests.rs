@@ -34,11 +34,10 @@ fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Ve
 }
 
 fn stopping(folder: &Path, saves: u32) -> Solver {
-    let mut solver = Solver::new();
-    solver.0.checkpoints = Some(
-        Checkpoints { saves_before_stop: Some(saves), ..Checkpoints::new(folder.into()) }.into(),
-    );
-    solver
+    Solver::new().with_checkpoints(Checkpoints {
+        saves_before_stop: Some(saves),
+        ..Checkpoints::new(folder.into())
+    })
 }
 
 #[test]

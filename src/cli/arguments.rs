@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
 
-use super::options::{File, Shared, count, count_or_all, target};
-use crate::syntax::parse_natural;
+use super::options::{File, Shared, count, count_or_all, natural, target};
 use crate::{Formula, Quantity, Target};
 
 /// Exact Sprague-Grundy values of impartial games.
@@ -152,7 +151,7 @@ pub struct Gaps {
     #[arg(long, value_name = "K", default_value = "10", value_parser = count)]
     pub first: u64,
     /// Start at the J-th gap
-    #[arg(long, value_name = "J", default_value = "1", value_parser = parse_natural)]
+    #[arg(long, value_name = "J", default_value = "1", value_parser = natural)]
     pub from: BigUint,
 }
 

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Program, arguments, json_position};
+use super::{Program, arguments};
 use crate::error::Result;
-use crate::words::{counted, joined};
-use crate::{BigInt, Check};
+use crate::words::{counted, joined, outcome_letter};
+use crate::{BigInt, Check, Position};
 
 /// Says whether the claim holds.
 pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
@@ -14,7 +14,7 @@ pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
     let Check { checked, failed, skipped, counterexample, working } = &check;
     program.print(|out| {
         if program.shared.json {
-            let (holds, position) = (check.holds(), counterexample.as_ref().map_or("null".into(), json_position));
+            let (holds, position) = (check.holds(), counterexample.as_ref().map_or("null".into(), Position::json));
             let part = |(text, value): &(String, BigInt)| format!(r#"{{"text":{},"value":{value}}}"#, Value::from(text.as_str()));
             return writeln!(
                 out,
@@ -29,7 +29,7 @@ pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
         }
         for (text, value) in working {
             match text == "outcome" {
-                true => writeln!(out, "  {text} = {}", if *value == BigInt::ZERO { "P" } else { "N" })?,
+                true => writeln!(out, "  {text} = {}", outcome_letter(value))?,
                 false => writeln!(out, "  {text} = {value}")?,
             }
         }

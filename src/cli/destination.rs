@@ -14,6 +14,7 @@ pub struct Output<'a> {
     program: &'a Program,
     path: Option<&'a Path>,
     destination: Destination,
+    is_terminal: bool,
 }
 
 fn failed(path: Option<&Path>, error: io::Error) -> Error {
@@ -33,11 +34,16 @@ impl<'a> Output<'a> {
             program.start_sentry()?;
         }
         let destination = Destination::open(path).map_err(|error| failed(path, error))?;
-        Ok(Self { program, path, destination })
+        Ok(Self {
+            program,
+            path,
+            destination,
+            is_terminal: path.is_none() && io::stdout().is_terminal(),
+        })
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.path.is_none() && io::stdout().is_terminal()
+        self.is_terminal
     }
 
     pub fn ensure_room(&self, bytes: f64) -> Result<()> {
@@ -52,24 +58,35 @@ impl<'a> Output<'a> {
         Err(failed(self.path, io::Error::new(io::ErrorKind::StorageFull, reason)))
     }
 
-    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        if self.is_terminal() {
-            self.program.bar.clear();
-        }
-        let mut out = io::BufWriter::new(self.destination.writer());
-        write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(self.path, error))
+    pub fn print(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let path = self.path;
+        let mut out = io::BufWriter::new(self);
+        write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(path, error))
     }
 
     /// To work of the library's, whose only failure to read or write is here.
-    pub fn lend(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        work(self.destination.writer()).map_err(|error| {
-            error.into_io().map_or_else(|other| other, |own| failed(self.path, own))
+    pub fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        work(self).map_err(|error| {
+            error.into_io().map_or_else(|other| other, |cause| failed(self.path, cause))
         })
     }
 
     pub fn commit(self) -> Result<()> {
         self.program.die_if_signalled();
         self.destination.commit().map_err(|error| failed(self.path, error))
+    }
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_terminal {
+            self.program.bar.clear();
+        }
+        self.destination.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.destination.writer().flush()
     }
 }
 

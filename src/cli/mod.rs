@@ -12,7 +12,6 @@ mod plot;
 mod positions;
 mod progress;
 mod sentry;
-mod survey;
 mod table;
 mod theorems;
 
@@ -31,13 +30,11 @@ use self::options::Shared;
 pub(crate) use self::options::size as memory_size;
 use self::progress::ProgressBar;
 use self::sentry::Sentry;
-use crate::analysis::Selection;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Formula, Game, Heap, Position};
-use crate::solver::Solver;
 use crate::syntax::TextReader;
-use crate::words::{joined, safe_message};
+use crate::words::safe_message;
+use crate::{Formula, Game, Selection, Solver};
 
 /// Runs the program with these arguments, the first being its name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
@@ -49,11 +46,13 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     let is_yes = program.set_up().and_then(|()| answer(&program, &command));
     program.die_if_signalled();
     program.bar.clear();
-    let checkpoints = program.solver.0.checkpoints.as_ref();
-    if is_yes.is_ok() && checkpoints.is_some_and(|checkpoints| !checkpoints.is_used()) {
+    if is_yes.is_ok()
+        && program.shared.checkpoint.is_some()
+        && !program.solver.has_used_checkpoint()
+    {
         program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
     }
-    is_yes.map_or_else(|error| error_status(&error), |is_yes| u8::from(!is_yes))
+    is_yes.map_or_else(error_status, |is_yes| u8::from(!is_yes))
 }
 
 /// Runs a command, and says whether its answer is yes.
@@ -107,7 +106,7 @@ impl Program {
 
     fn set_up(&self) -> Result<()> {
         sentry::survive_file_size_limit().map_err(|error| Error::io("catch signals", error))?;
-        if self.shared.memory.is_some() || self.solver.0.checkpoints.is_some() {
+        if self.shared.memory.is_some() || self.shared.checkpoint.is_some() {
             self.start_sentry()?;
         }
         Ok(())
@@ -147,7 +146,8 @@ impl Program {
 
     fn selection(&self, typed: &arguments::Axes, condition: Option<&Formula>) -> Result<Selection> {
         let game = self.game(&typed.game)?;
-        Ok(Selection { axes: game.axes(&typed.axes)?, game, condition: condition.cloned() })
+        let all = Selection::new(&game, &game.axes(&typed.axes)?);
+        Ok(condition.cloned().into_iter().fold(all, Selection::meeting))
     }
 
     fn remark(&self, remark: &str) {
@@ -162,20 +162,17 @@ fn standard_input(budget: &Budget) -> TextReader<'_, io::StdinLock<'static>> {
     TextReader::new(io::stdin().lock(), "standard input".into(), budget)
 }
 
-fn json_position(position: &Position) -> String {
-    format!("[{}]", joined(position.heaps().iter().map(Heap::json), ","))
-}
-
 fn complain(message: &str) {
     // If standard error is gone too, the exit status is all that is left.
     let _ = writeln!(io::stderr(), "{}", safe_message(message));
 }
 
-fn error_status(error: &Error) -> u8 {
+fn error_status(error: Error) -> u8 {
     let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
     if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return 0;
     }
+    let error = error.for_program();
     complain(&format!("error: {error}"));
     if error.kind() == ErrorKind::TooLarge { 3 } else { 2 }
 }
@@ -185,7 +182,7 @@ fn usage_status(error: &clap::Error) -> u8 {
     if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
         && word.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     {
-        return error_status(&Error::bad_input(format!(
+        return error_status(Error::bad_input(format!(
             "a number here cannot be negative, but one starts with `{word}`"
         )));
     }
@@ -196,7 +193,7 @@ fn usage_status(error: &clap::Error) -> u8 {
     {
         let commands = commands.join(", ");
         let message = format!("this command has no option `{word}`, which is for {commands}");
-        return error_status(&Error::bad_input(message));
+        return error_status(Error::bad_input(message));
     }
     let _ = error.print();
     let too_large =

@@ -27,45 +27,60 @@ pub struct File {
 }
 
 impl File {
-    pub fn style(&self, json: bool) -> Result<Style> {
-        let path = self.output.as_deref();
-        let lowered =
-            |part: Option<&std::ffi::OsStr>| part.map(|part| part.to_string_lossy().to_lowercase());
-        let (ending, stem) =
-            (lowered(path.and_then(Path::extension)), lowered(path.and_then(Path::file_stem)));
-        // The OEIS calls its files b002187.txt and so on.
-        let is_bfile =
-            stem.as_ref().and_then(|stem| stem.strip_prefix('b')).is_some_and(|number| {
-                number.len() == 6 && number.bytes().all(|digit| digit.is_ascii_digit())
-            });
-        let format = match (self.format, ending.as_deref()) {
+    /// The one that was asked for, or else the one that the file's name suggests.
+    pub fn format(&self, json: bool) -> Result<Format> {
+        match (self.format, &self.output) {
             (Some(format), _) if json && format != Format::Json => {
-                return Err(Error::bad_input("--json and --format ask for different formats"));
+                Err(Error::bad_input("--json and --format ask for different formats"))
             }
-            (Some(format), _) => format,
-            (None, _) if json => Format::Json,
-            (None, Some("txt")) if is_bfile => Format::Bfile,
-            (None, None | Some("txt")) => Format::Text,
-            (None, Some("tex")) => Format::Latex,
-            (None, Some(ending)) => ending.parse().map_err(|error: Error| {
-                error.reworded(|cause| {
-                    format!("the file's ending gives no format, so add --format: {cause}")
-                })
-            })?,
-        };
-        if !format.is_sequence() && (self.offset.is_some() || self.order.is_some()) {
+            (Some(format), _) => Ok(format),
+            (None, _) if json => Ok(Format::Json),
+            (None, Some(path)) => format_by_name(path),
+            (None, None) => Ok(Format::Text),
+        }
+    }
+
+    pub fn style(&self, format: Format) -> Result<Style> {
+        let is_sequence = matches!(format, Format::Bfile | Format::Terms);
+        if !is_sequence && (self.offset.is_some() || self.order.is_some()) {
             return Err(Error::bad_input(
                 "--offset and --order are for the formats bfile and terms",
             ));
         }
-        Ok(Style { format, offset: self.offset.clone(), order: self.order.unwrap_or_default() })
+        let style = self.offset.clone().into_iter().fold(format.into(), Style::offset);
+        Ok(self.order.into_iter().fold(style, Style::order))
     }
+}
+
+fn format_by_name(path: &Path) -> Result<Format> {
+    let lowered = |part: &std::ffi::OsStr| part.to_string_lossy().to_lowercase();
+    // The OEIS calls its files b002187.txt and so on.
+    let is_bfile = path.file_stem().map(lowered).is_some_and(|stem| {
+        stem.strip_prefix('b').is_some_and(|number| {
+            number.len() == 6 && number.bytes().all(|digit| digit.is_ascii_digit())
+        })
+    });
+    match path.extension().map(lowered).as_deref() {
+        Some("txt") if is_bfile => Ok(Format::Bfile),
+        None | Some("txt") => Ok(Format::Text),
+        Some("tex") => Ok(Format::Latex),
+        Some(ending) => ending.parse().map_err(|error: Error| {
+            error.reworded(|cause| {
+                format!("the file's ending gives no format, so add --format: {cause}")
+            })
+        }),
+    }
+}
+
+/// The parser of the command line shows an error itself, so it must be in the program's terms already.
+pub fn natural(text: &str) -> Result<BigUint> {
+    parse_natural(text).map_err(Error::for_program)
 }
 
 fn integer(text: &str) -> Result<BigInt> {
     match text.strip_prefix('-') {
-        Some(magnitude) => Ok(-BigInt::from(parse_natural(magnitude)?)),
-        None => Ok(parse_natural(text)?.into()),
+        Some(magnitude) => Ok(-BigInt::from(natural(magnitude)?)),
+        None => Ok(natural(text)?.into()),
     }
 }
 
@@ -92,7 +107,7 @@ pub struct Shared {
     pub memory: Option<u64>,
     /// Save a sweep or a game of one heap in this folder now and then, and carry on from there
     #[arg(long, global = true, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
     /// Take on a job that would run for more than a day
     #[arg(long, global = true)]
     force: bool,
@@ -131,7 +146,7 @@ fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
     match text.starts_with(char::is_alphabetic) {
         true if text.eq_ignore_ascii_case(word) => Ok(None),
         true => Err(Error::bad_input(format!("expected a number or `{word}`"))),
-        false => parse_natural(text).map(Some),
+        false => natural(text).map(Some),
     }
 }
 
@@ -140,7 +155,7 @@ pub fn target(text: &str) -> Result<Target> {
 }
 
 pub fn count(text: &str) -> Result<u64> {
-    parse_natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
+    natural(text)?.try_into().map_err(|_| Error::too_large("a count must be below 2^64"))
 }
 
 fn positive(text: &str) -> Result<NonZeroU64> {

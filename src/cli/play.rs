@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, IsTerminal};
 
 use super::{Program, arguments, standard_input};
-use crate::analysis::{Choice, choose, objection};
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{TextReader, without_comment};
-use crate::{Game, Position, Target};
+use crate::{Choice, Game, Position, Target};
 
+const MOST_MOVES_SHOWN: usize = 20;
 const HELP: &str = "Type the position after your move, or `hint`, `moves` or `quit`.";
 
 pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
@@ -25,7 +26,7 @@ pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
             if program.shared.misere { "loses" } else { "wins" }
         ),
     )?;
-    let budget = solver.budget();
+    let budget = Budget::new(program.shared.memory);
     let mut input = standard_input(&budget);
     for is_yours in [!arguments.second, arguments.second].into_iter().cycle() {
         if solver.moves(&game, &position, Target::Any)?.next().is_none() {
@@ -49,11 +50,11 @@ fn say(program: &Program, line: &str) -> Result<()> {
 }
 
 fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option<Position>> {
-    let Some(choice) = choose(&program.solver.0, game, position)? else { return Ok(None) };
+    let Some(choice) = program.solver.best_move(game, position)? else { return Ok(None) };
     if matches!(choice, Choice::Stalling(_)) {
         program.remark("the position is too large to find the longest defence");
     }
-    let (Choice::Winning(option) | Choice::Longest(option) | Choice::Stalling(option)) = choice;
+    let option = choice.into_option();
     say(program, &format!("I move to {option}."))?;
     Ok(Some(option))
 }
@@ -82,7 +83,7 @@ fn your_move(
         let reply = match without_comment(line).trim().to_lowercase().as_str() {
             "quit" | "exit" => return Ok(None),
             "help" | "?" => HELP.to_string(),
-            "hint" => match choose(&program.solver.0, game, position)? {
+            "hint" => match program.solver.best_move(game, position)? {
                 Some(Choice::Winning(option)) => format!("You win by moving to {option}."),
                 Some(Choice::Longest(option)) => {
                     format!("Every move loses, and {option} holds out longest.")
@@ -90,10 +91,11 @@ fn your_move(
                 _ => "Every move loses.".to_string(),
             },
             "moves" => {
-                let options = program.solver.moves(game, position, Target::Any)?.take(21);
+                let options =
+                    program.solver.moves(game, position, Target::Any)?.take(MOST_MOVES_SHOWN + 1);
                 let mut options =
                     options.map(|option| Ok(option?.to_string())).collect::<Result<Vec<_>>>()?;
-                options.iter_mut().skip(20).for_each(|last| *last = "…".into());
+                options.iter_mut().skip(MOST_MOVES_SHOWN).for_each(|last| *last = "…".into());
                 options.join("\n")
             }
             _ => match proposal(program, game, position, line) {
@@ -103,7 +105,7 @@ fn your_move(
                 Err(error)
                     if [ErrorKind::BadInput, ErrorKind::TooLarge].contains(&error.kind()) =>
                 {
-                    format!("Illegal move: {error}")
+                    format!("Illegal move: {}", error.for_program())
                 }
                 Err(error) => return Err(error),
             },
@@ -122,6 +124,5 @@ enum Proposal {
 
 fn proposal(program: &Program, game: &Game, from: &Position, line: &str) -> Result<Proposal> {
     let Some(to) = game.position_of_line(line)? else { return Ok(Proposal::Blank) };
-    Ok(objection(&program.solver.session()?, game, from, &to)?
-        .map_or(Proposal::Legal(to), Proposal::Illegal))
+    Ok(program.solver.objection(game, from, &to)?.map_or(Proposal::Legal(to), Proposal::Illegal))
 }

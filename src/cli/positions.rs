@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::{Program, arguments, json_position, standard_input};
+use super::{Program, arguments, standard_input};
+use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::words::{counted, joined};
-use crate::{Answer, BigInt, Game, Position, Quantity, Step, Target};
+use crate::words::{counted, joined, outcome_letter};
+use crate::{Answer, Game, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, and tells it whether there may be several.
 fn for_each(
@@ -19,7 +20,7 @@ fn for_each(
     if arguments.position != ["-"] {
         return answer(&game, &game.position_of_words(&arguments.position)?, false);
     }
-    let budget = program.solver.budget();
+    let budget = Budget::new(program.shared.memory);
     game.for_each_position(&mut standard_input(&budget), |position| answer(&game, &position, true))
 }
 
@@ -78,7 +79,7 @@ pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
             match arguments.of {
                 _ if json => writeln!(out, r#""value":{value},"method":"{method}"}}"#),
                 Quantity::Outcome => {
-                    writeln!(out, "{}", if value == BigInt::ZERO { "P" } else { "N" })
+                    writeln!(out, "{}", outcome_letter(&value))
                 }
                 _ => writeln!(out, "{value}"),
             }
@@ -102,8 +103,7 @@ pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
             if json {
                 write!(out, r#""value":{value},"moves":["#)?;
             }
-            let spell =
-                |option: Position| if json { json_position(&option) } else { option.to_string() };
+            let spell = |option: Position| if json { option.json() } else { option.to_string() };
             let options = moves.by_ref().take(arguments.first).map(|option| option.map(spell));
             let listed = write_items(out, options, json)?;
             let complete = listed.is_ok() && moves.next().is_none();

@@ -47,7 +47,7 @@ impl Sentry {
                 // The budget counts what grows with a job. This catches what it counts too low.
                 if most_resident.is_some_and(|most| system::resident_bytes() > Some(most)) {
                     let error = Budget::new(memory_limit).limit_reached();
-                    staged::abandon_all(|| std::process::exit(error_status(&error).into()));
+                    staged::abandon_all(|| std::process::exit(error_status(error).into()));
                 }
             }
         })?;

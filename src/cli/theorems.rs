@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Program, arguments};
 use crate::error::Result;
 use crate::words::{counted, joined};
-use crate::{Theorem, Verdict};
+use crate::{Position, Theorem, Verdict};
 
 /// Says whether every theorem that was tried holds.
 pub fn run(program: &Program, arguments: &arguments::Theorems) -> Result<bool> {
@@ -49,7 +49,7 @@ fn json(theorem: &Theorem, verdict: Option<&Verdict>) -> String {
         [theorem.name(), theorem.statement(), theorem.source()].map(Value::from);
     let tried = verdict.map(|Verdict { cases, counterexample, .. }| {
         let holds = Value::from((*cases > 0).then_some(counterexample.is_none()));
-        let position = counterexample.as_ref().map_or("null".into(), super::json_position);
+        let position = counterexample.as_ref().map_or("null".into(), Position::json);
         format!(r#","cases":{cases},"holds":{holds},"counterexample":{position}"#)
     });
     format!(

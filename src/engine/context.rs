@@ -42,23 +42,15 @@ impl Context<'_> {
 
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
-        let fits = self.budget.fits(cost.bytes);
-        if fits && cost.seconds <= self.time_limit {
+        self.budget.admit(cost)?;
+        if cost.seconds <= self.time_limit {
             return Ok(());
         }
-        let time = words::duration(cost.seconds);
-        let message = if fits {
-            format!("this would take {}, and the limit is a day (--force lifts it)", about(&time))
-        } else {
-            // A refusal for memory alone has no estimate of the time.
-            let and_time = if cost.seconds >= 0.1 { format!(" and {time}") } else { String::new() };
-            format!(
-                "this would take {} of memory{and_time}, and the memory limit is {}",
-                about(&words::bytes(self.budget.with_reserve(cost.bytes))),
-                self.budget.limit_in_words()
-            )
-        };
-        Err(Error::too_large(message).estimated(cost.seconds, cost.bytes))
+        let time = about(&words::duration(cost.seconds));
+        let refusal = Error::too_large(format!("this would take {time}, and the limit is a day"));
+        let refusal = refusal
+            .advised(|cause, caller| format!("{cause} ({} lifts it)", caller.option("force")));
+        Err(refusal.estimated(cost.seconds, cost.bytes))
     }
 
     /// The checkpoint of the job that `describe` gives in words, if there are to be any.

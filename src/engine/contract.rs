@@ -2,7 +2,8 @@
 
 use super::{Context, Cost, Region, Sink, page_sides};
 use crate::error::Result;
-use crate::game::{Quantity, Shape};
+use crate::expression::Quantity;
+use crate::game::Shape;
 
 /// One quantity of one game, at every position of a box. It is what is left when theory has done its part.
 #[derive(Clone, PartialEq)]

@@ -12,6 +12,9 @@ pub const MAX_BITS: u64 = 1_000_000;
 /// Up to this length, any operation takes well under a millisecond.
 const LONG_BITS: u64 = 4096;
 
+/// Gets each question that is reached, with the values of its arguments.
+type Answers<'a, E> = dyn FnMut(&Question, Vec<BigInt>) -> Result<BigInt, E> + 'a;
+
 impl Expression {
     pub fn evaluate(&self, variables: &[BigInt]) -> Result<BigInt> {
         self.watched(variables, &UNWATCHED)
@@ -24,12 +27,12 @@ impl Expression {
         })
     }
 
-    /// `ask` gets each question that is reached, with the values of its arguments.
+    /// The same for a formula, whose questions `ask` answers.
     pub fn answered<E: From<Error>>(
         &self,
         variables: &[BigInt],
         watch: &Watch,
-        ask: &mut dyn FnMut(Question, Vec<BigInt>) -> Result<BigInt, E>,
+        ask: &mut Answers<E>,
     ) -> Result<BigInt, E> {
         match self {
             Self::Ask(question, given) => {
@@ -37,7 +40,7 @@ impl Expression {
                     .iter()
                     .map(|argument| argument.answered(variables, watch, ask))
                     .collect::<Result<_, E>>()?;
-                ask(*question, given)
+                ask(question, given)
             }
             Self::Number(number) => Ok(number.clone()),
             Self::Variable(variable) => Ok(variables[*variable].clone()),

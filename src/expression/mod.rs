@@ -1,14 +1,19 @@
-//! Integer expressions: the tree, its exact value, and a quick form on machine integers.
+//! Integer expressions: the tree, its exact value, a quick form on machine integers, and the quantities of a
+//! position that one can ask for.
 
 mod exact;
+mod formula;
 mod machine;
+mod quantity;
 mod span;
 
 use num_bigint::BigInt;
 
-pub use exact::{MAX_BITS, power, within_limit};
-pub use machine::Compiled;
-pub use span::Span;
+pub use self::exact::{MAX_BITS, power, within_limit};
+pub use self::formula::Formula;
+pub use self::machine::Compiled;
+pub use self::quantity::{Quantity, Question};
+pub use self::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expression {
@@ -21,42 +26,8 @@ pub enum Expression {
     Chain(Box<Expression>, Vec<(Comparison, Expression)>),
     /// The first if the second is true, and else the third.
     Conditional(Box<[Expression; 3]>),
-    /// With its number, if it takes one, and then the heaps, unless they are the position's own.
+    /// With its number, if it takes one, and then the heaps, unless they are those of the position itself.
     Ask(Question, Vec<Expression>),
-}
-
-/// What a formula can ask of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Question {
-    Value,
-    Outcome,
-    Remoteness,
-    Depth,
-    Deficit,
-    Threshold,
-    Gap,
-    Reaches,
-}
-
-impl Question {
-    pub const NAMED: [(&str, Self); 8] = [
-        ("value", Self::Value),
-        ("outcome", Self::Outcome),
-        ("remoteness", Self::Remoteness),
-        ("depth", Self::Depth),
-        ("deficit", Self::Deficit),
-        ("threshold", Self::Threshold),
-        ("gap", Self::Gap),
-        ("reaches", Self::Reaches),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-
-    pub fn takes_number(self) -> bool {
-        matches!(self, Self::Gap | Self::Reaches)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,7 +114,8 @@ impl Expression {
     /// Each operator, on the first variable and on `second`.
     #[cfg(test)]
     fn every_operator(second: Self) -> Vec<Self> {
-        use {Binary::*, Unary::*};
+        use Binary::*;
+        use Unary::*;
         let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
         let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
         let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd];
@@ -168,7 +140,7 @@ impl Expression {
             operand.slope(variable)?.checked_mul(factor.try_into().ok()?)
         };
         match self {
-            Self::Variable(own) => Some((*own == variable).into()),
+            Self::Variable(mentioned) => Some((*mentioned == variable).into()),
             Self::Unary(Unary::Negate, operand) => operand.slope(variable)?.checked_neg(),
             Self::Binary(operator, operands) => match (operator, &**operands) {
                 (Binary::Add, [x, y]) => x.slope(variable)?.checked_add(y.slope(variable)?),

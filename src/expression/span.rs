@@ -25,12 +25,16 @@ fn up_to(most: BigInt, is_signed: bool) -> Span {
 
 impl Expression {
     /// Holds every value that it has without a fault. None if that is not known.
-    pub fn span(&self, variables: &[Span], ask: &dyn Fn(Question) -> Option<Span>) -> Option<Span> {
+    pub fn span(
+        &self,
+        variables: &[Span],
+        ask: &dyn Fn(&Question) -> Option<Span>,
+    ) -> Option<Span> {
         let of = |operand: &Self| operand.span(variables, ask);
         match self {
             Self::Number(number) => Some([number.clone(), number.clone()]),
             Self::Variable(variable) => Some(variables[*variable].clone()),
-            Self::Ask(question, _) => ask(*question),
+            Self::Ask(question, _) => ask(question),
             Self::Chain(..)
             | Self::Unary(Unary::Not | Unary::Isprime, _)
             | Self::Binary(Binary::Equivalent | Binary::Implies, _) => Some(up_to(1.into(), false)),
@@ -44,7 +48,8 @@ impl Expression {
 
     /// The same without questions, but exact for a linear expression, where terms may cancel.
     pub fn tight_span(&self, variables: &[Span]) -> Option<Span> {
-        let slopes: Option<Vec<_>> = (0..variables.len()).map(|own| self.slope(own)).collect();
+        let slopes: Option<Vec<_>> =
+            (0..variables.len()).map(|variable| self.slope(variable)).collect();
         let Some(slopes) = slopes else { return self.span(variables, &|_| None) };
         around([false, true].map(|is_greatest| {
             let end = |(span, slope): (&Span, &i64)| {
@@ -104,7 +109,7 @@ mod tests {
             iproduct!(Expression::every_operator(Expression::Variable(1)), spans, spans)
         {
             let [least, greatest] =
-                expression.tight_span(&[x, y].map(|own| own.map(BigInt::from))).unwrap();
+                expression.tight_span(&[x, y].map(|ends| ends.map(BigInt::from))).unwrap();
             for (x, y) in iproduct!(x[0]..=x[1], y[0]..=y[1]) {
                 if let Ok(value) = expression.evaluate(&[x.into(), y.into()]) {
                     assert!(least <= value && value <= greatest, "{expression:?} at {x}, {y}");

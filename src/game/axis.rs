@@ -1,12 +1,15 @@
 //! The sizes that one heap takes in a table.
 
 use std::collections::HashSet;
+use std::num::NonZeroU64;
 use std::ops::{Range, RangeFrom, RangeInclusive};
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use super::{Game, Heap, Quantity};
+use super::{Game, Heap};
 use crate::error::{Error, Result};
+use crate::expression::Quantity;
 
 /// The sizes that one heap takes. A number fixes the heap and adds no dimension to a table.
 ///
@@ -39,7 +42,7 @@ pub enum Extent {
     Until(String),
     Open,
     /// Fixed at a split heap or a vertex.
-    Held(Heap),
+    FixedAt(Heap),
     /// Every vertex of a graph.
     Vertices,
 }
@@ -56,6 +59,49 @@ impl Axis {
         Self { extent: Extent::Vertices, ..0.into() }
     }
 
+    /// Every size from `first` on, for a period or for the first few of a list.
+    pub fn onwards(first: BigUint) -> Self {
+        Self { extent: Extent::Open, ..first.into() }
+    }
+
+    /// Only the first of its sizes and every `step`-th after that. A fixed heap and the vertices of a graph stay as
+    /// they are.
+    ///
+    /// ```
+    /// use grundy::{Axis, BigUint};
+    /// use std::num::NonZeroU64;
+    ///
+    /// let odd = Axis::from(1..256).step_by(NonZeroU64::new(2).unwrap()).named("n")?;
+    /// assert_eq!(odd, "n=1..255:2".parse()?);
+    /// assert_eq!(Axis::onwards(BigUint::from(5u8)), "5..".parse()?);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn step_by(self, step: NonZeroU64) -> Self {
+        self.thinned(&step.get().into())
+    }
+
+    /// The same for a step of any size but 0.
+    pub(crate) fn thinned(mut self, step: &BigUint) -> Self {
+        match &mut self.extent {
+            Extent::Fixed | Extent::FixedAt(_) | Extent::Vertices => return self,
+            Extent::Length(length) => *length = Integer::div_ceil(&*length, step),
+            Extent::Until(_) | Extent::Open => {}
+        }
+        self.step *= step;
+        self
+    }
+
+    /// Whether the heap has one size at each position of the heaps before it, and so adds no dimension to a table.
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.extent, Extent::Fixed | Extent::FixedAt(_))
+    }
+
+    /// Whether its sizes go on without end.
+    pub fn is_open(&self) -> bool {
+        self.extent == Extent::Open
+    }
+
     /// Of an axis that uses the heaps before it, as text.
     pub(crate) fn sizes(&self) -> String {
         let first = self.start.clone().unwrap_or_else(|| self.first.to_string());
@@ -69,7 +115,7 @@ impl Axis {
     /// How many sizes the heap takes. `name` is for the message if that is none, or endless.
     pub(crate) fn length(&self, name: &str) -> Result<BigUint> {
         match &self.extent {
-            Extent::Fixed | Extent::Held(_) => Ok(BigUint::ONE),
+            Extent::Fixed | Extent::FixedAt(_) => Ok(BigUint::ONE),
             Extent::Vertices => Err(Error::bad_input(format!(
                 "`..` is for the vertices of a graph; give heap {name} a range, such as `0..255`"
             ))),
@@ -89,7 +135,7 @@ impl Axis {
     }
 }
 
-/// The name of each heap: its axis's own, or its rule's, or else `a` to `z`, and then `h27`, `h28` and so on.
+/// The name of each heap: that of its axis or of its rule, or else `a` to `z`, and then `h27`, `h28` and so on.
 pub fn heap_names(game: Option<&Game>, axes: &[Axis]) -> Result<Vec<String>> {
     let named = |by_rules: &[Option<&str>]| {
         let name = |(heap, axis): (usize, &Axis)| {
@@ -133,7 +179,7 @@ impl From<Heap> for Axis {
     fn from(heap: Heap) -> Self {
         match heap {
             Heap::Size(size) => size.into(),
-            heap => Self { extent: Extent::Held(heap), ..0.into() },
+            heap => Self { extent: Extent::FixedAt(heap), ..0.into() },
         }
     }
 }
@@ -161,6 +207,6 @@ impl From<Range<u64>> for Axis {
 
 impl From<RangeFrom<u64>> for Axis {
     fn from(range: RangeFrom<u64>) -> Self {
-        Self { extent: Extent::Open, ..range.start.into() }
+        Self::onwards(range.start.into())
     }
 }

@@ -3,36 +3,55 @@
 //! What such a move takes is a vector in one of a few *cones*: an apex, plus any of the cone's generators
 //! any number of times. Nim on any family of sets, vector games, subtraction games and their `+`, `|` and `&`
 //! compounds are all of this kind.
+//!
+//! In two heaps, "lower the first" is the cone with apex and generator (1, 0). "Lower both" has the apex (1, 1) and
+//! the generators (1, 0) and (0, 1). Wythoff's diagonal has (1, 1) as both.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::iproduct;
-use num_traits::ToPrimitive;
 
-use super::rulesets::Ruleset;
 use super::{Operator, Shape};
 
 /// Past these, the search is the better engine.
-const MOST_APEXES: usize = 1 << 14;
+pub const MOST_APEXES: usize = 1 << 14;
 const MOST_HEAPS: usize = 64;
 
-type Vector = Vec<u64>;
+/// What is taken from each heap.
+type Amounts = Vec<u64>;
 
 #[derive(Clone, Debug)]
 pub struct Cone {
     /// No two take from the same heap.
-    pub generators: BTreeSet<Vector>,
-    pub apexes: BTreeSet<Vector>,
+    pub generators: BTreeSet<Amounts>,
+    pub apexes: BTreeSet<Amounts>,
 }
 
 impl Cone {
-    fn closed(generators: BTreeSet<Vector>) -> Self {
+    pub fn closed(generators: BTreeSet<Amounts>) -> Self {
         Self { apexes: generators.clone(), generators }
     }
 
     /// Whether it is every sum of its generators but the empty one.
     pub fn is_closed(&self) -> bool {
         self.generators == self.apexes
+    }
+
+    /// The same cone, with each vector spelt anew.
+    pub fn mapped(&self, respell: impl Fn(&Amounts) -> Amounts) -> Self {
+        Self {
+            generators: self.generators.iter().map(&respell).collect(),
+            apexes: self.apexes.iter().map(&respell).collect(),
+        }
+    }
+
+    /// Every sum of a vector of each cone. They must take from different heaps.
+    fn plus(&self, other: &Self) -> Self {
+        let sum = |(x, y): (&Amounts, &Amounts)| x.iter().zip(y).map(|(x, y)| x + y).collect();
+        Self {
+            generators: &self.generators | &other.generators,
+            apexes: iproduct!(&self.apexes, &other.apexes).map(sum).collect(),
+        }
     }
 }
 
@@ -42,93 +61,69 @@ impl Shape {
         if ends.len() > MOST_HEAPS {
             return None;
         }
-        let placed = |heaps: &[usize], amounts: &mut dyn Iterator<Item = u64>| {
-            let mut vector = vec![0; ends.len()];
-            heaps.iter().zip(amounts).for_each(|(&heap, amount)| vector[heap] = amount);
-            vector
-        };
-        let ones = |heaps: &[usize]| placed(heaps, &mut std::iter::repeat(1));
-        let units = |heaps: &[usize]| heaps.iter().map(|&heap| ones(&[heap])).collect();
-        let alone = |apex| Cone { generators: BTreeSet::new(), apexes: [apex].into() };
-        let (ruleset, heaps) = match self {
-            Self::Nim(heaps) => return gathered([Cone::closed(units(heaps))], ends),
-            Self::Compound(operator, parts) => return of_compound(*operator, parts, ends),
-            Self::Played(ruleset, heaps) => (&**ruleset, heaps),
-        };
-        match ruleset {
-            Ruleset::Sets(sets) if sets.count() <= MOST_APEXES as f64 => {
-                let cone = |set: Vec<usize>| {
-                    let set: Vec<_> = set.into_iter().map(|own| heaps[own]).collect();
-                    match sets.subsets {
-                        true => Cone::closed(units(&set)),
-                        false => Cone { generators: units(&set), apexes: [ones(&set)].into() },
-                    }
+        match self {
+            Self::Nim(heaps) => gathered([Cone::closed(units(ends.len(), heaps))], ends),
+            Self::Compound(operator, parts) => of_compound(*operator, parts, ends),
+            Self::Played(ruleset, heaps) => {
+                let placed = |amounts: &Amounts| {
+                    let mut vector = vec![0; ends.len()];
+                    heaps.iter().zip(amounts).for_each(|(&heap, &amount)| vector[heap] = amount);
+                    vector
                 };
-                gathered(sets.sets().map(cone), ends)
+                let ends_of_part: Vec<_> = heaps.iter().map(|&heap| ends[heap]).collect();
+                Some(ruleset.cones(&ends_of_part)?.iter().map(|cone| cone.mapped(placed)).collect())
             }
-            Ruleset::Vectors(set) if set.only_lowers() => {
-                let cones = set.vectors.iter().map(|vector| {
-                    let apex = placed(heaps, &mut vector.entries.iter().map(|&entry| entry as u64));
-                    if vector.repeats { Cone::closed([apex].into()) } else { alone(apex) }
-                });
-                gathered(cones, ends)
-            }
-            Ruleset::Subtraction(subtraction) => {
-                let end = ends[heaps[0]];
-                let taking = |amount| placed(heaps, &mut std::iter::once(amount));
-                let cones = subtraction.clone().amounts_below(end.into()).flat_map(|run| {
-                    let [first, last] = [run.start, run.end].map(|own| own.to_u64().unwrap_or(end));
-                    let is_open = last == end && last - first > 1;
-                    (first..if is_open { first + 1 } else { last }).map(move |amount| Cone {
-                        generators: if is_open { units(heaps) } else { BTreeSet::new() },
-                        ..alone(taking(amount))
-                    })
-                });
-                gathered(cones, ends)
-            }
-            _ => None,
         }
     }
 }
 
+/// The vector of this length that takes one token from each of these heaps.
+pub fn ones(length: usize, heaps: &[usize]) -> Amounts {
+    (0..length).map(|heap| heaps.contains(&heap).into()).collect()
+}
+
+/// For each of these heaps, the vector that takes one token from it alone.
+pub fn units(length: usize, heaps: &[usize]) -> BTreeSet<Amounts> {
+    heaps.iter().map(|&heap| ones(length, &[heap])).collect()
+}
+
+/// A sum has the cones of all its parts. A move in several parts at once is a sum of one move from each, so its
+/// cones are the sums of one cone from each. In a selective compound a part may also stay, by the vector 0.
 fn of_compound(operator: Operator, parts: &[Shape], ends: &[u64]) -> Option<Vec<Cone>> {
     let parts = parts.iter().map(|part| part.cones(ends)).collect::<Option<Vec<_>>>()?;
     let nothing = vec![0; ends.len()];
-    let stay = |generators| Cone { generators, apexes: [nothing.clone()].into() };
+    let from_nothing = |generators| Cone { generators, apexes: [nothing.clone()].into() };
+    // A closed cone with its apex moved to 0 has the vector 0 too, so staying then needs no cone of its own.
     let or_stay = |cones: Vec<Cone>| {
-        let plain = (!cones.iter().any(Cone::is_closed)).then(|| stay(BTreeSet::new()));
-        let widened = |cone: Cone| if cone.is_closed() { stay(cone.generators) } else { cone };
-        cones.into_iter().map(widened).chain(plain).collect()
+        let staying = (!cones.iter().any(Cone::is_closed)).then(|| from_nothing(BTreeSet::new()));
+        let widened =
+            |cone: Cone| if cone.is_closed() { from_nothing(cone.generators) } else { cone };
+        cones.into_iter().map(widened).chain(staying).collect()
     };
-    let mut product = vec![stay(BTreeSet::new())];
-    for part in match operator {
+    let factors = match operator {
         Operator::Disjunctive => return gathered(parts.concat(), ends),
         Operator::Sequential => return None,
         Operator::Conjunctive => parts,
         Operator::Selective => parts.into_iter().map(or_stay).collect(),
-    } {
-        let apexes = |cones: &[Cone]| cones.iter().map(|cone| cone.apexes.len()).sum::<usize>();
-        if apexes(&product) * apexes(&part) > MOST_APEXES {
+    };
+    let apexes = |cones: &[Cone]| cones.iter().map(|cone| cone.apexes.len()).sum::<usize>();
+    let mut product = vec![from_nothing(BTreeSet::new())];
+    for factor in factors {
+        if apexes(&product) * apexes(&factor) > MOST_APEXES {
             return None;
         }
-        let sum = |(x, y): (&Vector, &Vector)| x.iter().zip(y).map(|(x, y)| x + y).collect();
-        let both = |(x, y): (&Cone, &Cone)| Cone {
-            generators: &x.generators | &y.generators,
-            apexes: iproduct!(&x.apexes, &y.apexes).map(sum).collect(),
-        };
-        product = iproduct!(&product, &part).map(both).collect();
+        product = iproduct!(&product, &factor).map(|(left, right)| left.plus(right)).collect();
     }
     // To stay in every part is no move.
-    let moving = |cone: Cone| match cone.apexes.contains(&nothing) {
-        true => Cone::closed(cone.generators),
-        false => cone,
+    let moving = |cone: Cone| {
+        if cone.apexes.contains(&nothing) { Cone::closed(cone.generators) } else { cone }
     };
     gathered(product.into_iter().map(moving), ends)
 }
 
-/// Drops the vectors that do not fit, and joins the cones that have the same generators.
-fn gathered(cones: impl IntoIterator<Item = Cone>, ends: &[u64]) -> Option<Vec<Cone>> {
-    let fits = |vector: &Vector| vector.iter().zip(ends).all(|(amount, end)| amount < end);
+/// Drops the vectors that do not fit, and joins the cones that have the same generators. None if there are too many.
+pub fn gathered(cones: impl IntoIterator<Item = Cone>, ends: &[u64]) -> Option<Vec<Cone>> {
+    let fits = |vector: &Amounts| vector.iter().zip(ends).all(|(amount, end)| amount < end);
     let (mut joined, mut count) = (BTreeMap::<_, BTreeSet<_>>::new(), 0);
     for Cone { mut generators, apexes } in cones {
         count += apexes.len();

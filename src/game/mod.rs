@@ -3,32 +3,28 @@
 mod axis;
 mod cones;
 mod convention;
-mod formula;
+mod encoded;
+mod listing;
 mod normal;
 mod position;
-mod quantity;
 pub(crate) mod rulesets;
-mod setting;
 mod shape;
-mod structure;
 
 use std::sync::Arc;
 use std::{fmt, ops};
 
 use num_bigint::BigUint;
 
-pub use axis::Axis;
-pub(crate) use axis::{Extent, heap_names};
-pub(crate) use cones::Cone;
-pub(crate) use convention::Convention;
-pub use formula::Formula;
-pub use position::{Heap, Position};
-pub use quantity::Quantity;
-use rulesets::{Custom, Graph, Ruleset, Shared};
-pub use rulesets::{Failure, Options, Rules};
-pub(crate) use setting::{Change, Setting};
-pub(crate) use shape::{AuxiliaryHeaps, Operator, Shape};
-
+pub use self::axis::Axis;
+pub(crate) use self::axis::{Extent, heap_names};
+pub(crate) use self::cones::Cone;
+pub(crate) use self::convention::Convention;
+pub(crate) use self::encoded::EncodedPosition;
+pub(crate) use self::listing::{Change, Changes, Listing, sizes_between};
+pub use self::position::{Heap, Position};
+use self::rulesets::{Custom, Graph, Ruleset};
+pub use self::rulesets::{Failure, Options, Rules};
+pub(crate) use self::shape::{AuxiliaryHeaps, Operator, Shape};
 use crate::error::{Error, Result};
 use crate::words::counted;
 
@@ -62,7 +58,7 @@ pub(crate) enum Tree {
     /// Auxiliary Nim, with the number of its Nim heaps if that was given.
     Auxiliary(Option<usize>),
     /// A ruleset, and how it is written.
-    Named(String, Arc<Ruleset>),
+    Named(String, Arc<dyn Ruleset>),
     Compound(Operator, Vec<Tree>),
 }
 
@@ -79,8 +75,8 @@ impl Game {
 
     /// A game on this many heaps that is written in Rust. `name` stands for it in messages and files.
     pub fn custom(name: &str, heaps: usize, rules: impl Rules) -> Self {
-        let custom = Shared(Arc::new(Custom { heaps, rules: Box::new(rules) }));
-        Self(Tree::Named(name.to_string(), Ruleset::Custom(custom).into()))
+        let custom = Custom { heaps, rules: Box::new(rules) };
+        Self(Tree::Named(name.to_string(), Arc::new(custom)))
     }
 
     /// The sequential compound: play is in this game while it has a move, and then in `next`.
@@ -174,8 +170,8 @@ impl Game {
         let mut names = Vec::new();
         for leaf in self.leaves() {
             match leaf {
-                Tree::Named(_, ruleset) if let Ruleset::Rule(rule) = &**ruleset => {
-                    names.extend(rule.names.iter().map(|name| Some(name.as_str())));
+                Tree::Named(_, ruleset) if let Some(given) = ruleset.heap_names() => {
+                    names.extend(given.iter().map(|name| Some(name.as_str())));
                 }
                 _ => names.resize(names.len() + leaf.own_heaps(), None),
             }
@@ -196,7 +192,7 @@ impl Game {
 impl Tree {
     fn graph(&self) -> Option<&Graph> {
         match self {
-            Self::Named(_, ruleset) if let Ruleset::Graph(graph) = &**ruleset => Some(graph),
+            Self::Named(_, ruleset) => ruleset.of_family(),
             _ => None,
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! Each step gives a game with the same tree of moves, so it holds in any compound and in misère play.
 
+use itertools::Itertools;
+
 use super::{Operator, Shape};
 
 impl Shape {
@@ -12,19 +14,29 @@ impl Shape {
         self.taken_apart(is_empty).tidied(is_empty)
     }
 
+    /// The same game, move for move, with each ruleset in its simplest parts. No heaps are merged.
+    pub fn taken_apart(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
+        self.with_leaves(&mut |leaf| {
+            let Self::Played(ruleset, heaps) = leaf else { return leaf.clone() };
+            let live: Vec<_> = heaps.iter().positions(|&heap| !is_empty(heap)).collect();
+            ruleset.taken_apart(heaps, &live).unwrap_or_else(|| leaf.clone())
+        })
+    }
+
     fn tidied(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
         let (operator, parts) = match self {
-            Self::Nim(heaps) if heaps.iter().all(|&heap| is_empty(heap)) => return Self::nim(0..0),
+            Self::Nim(heaps) if heaps.iter().all(|&heap| is_empty(heap)) => return Self::EMPTY,
             Self::Compound(operator, parts) => (*operator, parts),
             leaf => return leaf.clone(),
         };
         let (mut merged, mut kept) = (Vec::new(), Vec::new());
         for part in parts {
             let flattened = match part.tidied(is_empty) {
+                // A conjunctive compound has no move if one of its parts has none.
                 Self::Compound(_, parts)
                     if parts.is_empty() && operator == Operator::Conjunctive =>
                 {
-                    return Self::nim(0..0);
+                    return Self::EMPTY;
                 }
                 Self::Compound(inner, parts) if inner == operator || parts.is_empty() => parts,
                 part => vec![part],

@@ -45,6 +45,10 @@ impl Position {
     pub fn heaps(&self) -> &[Heap] {
         &self.0
     }
+
+    pub(crate) fn json(&self) -> String {
+        format!("[{}]", joined(self.0.iter().map(Heap::json), ","))
+    }
 }
 
 impl<const N: usize> From<[u64; N]> for Position {

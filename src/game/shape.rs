@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::rulesets::{Ruleset, VectorSet};
+use super::rulesets::{Graph, Ruleset, VectorSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
@@ -37,7 +37,7 @@ pub enum Shape {
     /// Only the normal form lists more than one: `nim | nim` at (x, y) plays as `nim` at x + y.
     Nim(Vec<usize>),
     /// A ruleset, played on these heaps of the position, which rise.
-    Played(Arc<Ruleset>, Vec<usize>),
+    Played(Arc<dyn Ruleset>, Vec<usize>),
     Compound(Operator, Vec<Shape>),
 }
 
@@ -49,6 +49,9 @@ pub struct AuxiliaryHeaps {
 }
 
 impl Shape {
+    /// The game that has no move.
+    pub const EMPTY: Self = Self::Compound(Operator::Disjunctive, Vec::new());
+
     /// The disjunctive sum of these heaps.
     pub fn nim(heaps: impl Iterator<Item = usize>) -> Self {
         Self::of(Operator::Disjunctive, heaps.map(|heap| Self::Nim(vec![heap])).collect())
@@ -69,7 +72,7 @@ impl Shape {
     /// The compound of `parts`. With none, it is the game that has no move.
     pub fn of(operator: Operator, mut parts: Vec<Self>) -> Self {
         match parts.len() {
-            0 => Self::Compound(Operator::Disjunctive, parts),
+            0 => Self::EMPTY,
             1 => parts.remove(0),
             _ => Self::Compound(operator, parts),
         }
@@ -83,17 +86,32 @@ impl Shape {
         }
     }
 
-    pub fn ruleset(&self) -> Option<&Ruleset> {
-        if let Self::Played(ruleset, _) = self { Some(ruleset) } else { None }
+    pub fn ruleset(&self) -> Option<&dyn Ruleset> {
+        if let Self::Played(ruleset, _) = self { Some(&**ruleset) } else { None }
+    }
+
+    /// Its ruleset, if it is one of the family `R`.
+    pub fn ruleset_as<R: Ruleset>(&self) -> Option<&R> {
+        self.ruleset()?.of_family()
     }
 
     /// Whether one of its rulesets has this property.
-    pub fn has(&self, property: impl Fn(&Ruleset) -> bool) -> bool {
+    pub fn has(&self, property: impl Fn(&dyn Ruleset) -> bool) -> bool {
         self.leaves().into_iter().filter_map(Self::ruleset).any(property)
     }
 
+    /// Whether one of its rulesets [is fallible](Ruleset::is_fallible).
+    pub fn is_fallible(&self) -> bool {
+        self.has(|ruleset| ruleset.is_fallible())
+    }
+
+    /// Each heap that is the vertex of a graph, with that graph.
+    pub fn graphs(&self) -> impl Iterator<Item = (usize, &Graph)> {
+        self.leaves().into_iter().filter_map(|leaf| Some((leaf.heaps()[0], leaf.ruleset_as()?)))
+    }
+
     pub fn is_wythoff(&self) -> bool {
-        matches!(self.ruleset(), Some(Ruleset::Vectors(own)) if *own == VectorSet::wythoff())
+        self.ruleset_as::<VectorSet>().is_some_and(|vectors| *vectors == VectorSet::wythoff())
     }
 
     /// Whether the only compounds in it are `+` and `|`.
@@ -130,7 +148,14 @@ impl Shape {
         }
     }
 
-    /// Each heap of the shape, as the heaps of the position that it sums, in the position's order.
+    /// The heaps of the position that it is played on.
+    pub fn heaps(&self) -> Vec<usize> {
+        self.groups().concat()
+    }
+
+    /// For each heap of the shape, in the position's order, the heaps of the position that it stands for.
+    ///
+    /// That is one heap, unless Nim heaps were merged: `nim | kayles | nim` has the groups [0, 2] and [1].
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups = match self {
             Self::Nim(heaps) => vec![heaps.clone()],

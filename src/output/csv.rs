@@ -2,7 +2,7 @@
 
 use super::rows::{RowFormat, Rows, Sizes};
 use crate::game::Heap;
-use crate::table::{Frame, Label, Table};
+use crate::query::{Frame, Label, Table};
 use crate::words::{excerpt, printable};
 
 pub struct Csv<'a> {

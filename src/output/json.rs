@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::rows::{RowFormat, Rows};
 use crate::game::Convention;
-use crate::table::{Frame, Label, Table};
+use crate::query::{Frame, Label, Table};
 use crate::words::{joined, json_string};
 
 pub struct Json<'a> {
@@ -20,7 +20,7 @@ impl RowFormat for Json<'_> {
     const SKIPPED: &'static [u8] = b"null";
 
     fn header(&self) -> Vec<u8> {
-        let Frame { title, quantity, names, shape, .. } = self.frame;
+        let Frame { title, quantity, names, lengths, .. } = self.frame;
         let axis = |(heap, (name, label))| match label {
             _ if let Some(follower) = self.frame.follower(heap) => {
                 format!(
@@ -49,13 +49,13 @@ impl RowFormat for Json<'_> {
         let [game, quantity] = [title.clone(), quantity.to_string()].map(|text| json_string(&text));
         format!(
             r#"{{"game":{game},{misere}"of":{quantity},"axes":[{axes}],"shape":[{}],"values":"#,
-            joined(shape, ",")
+            joined(lengths, ",")
         )
         .into()
     }
 
     fn open(&self, row: &[u64], out: &mut Vec<u8>) {
-        if !self.frame.shape.is_empty() {
+        if !self.frame.lengths.is_empty() {
             let starting = row.iter().rev().take_while(|&&index| index == 0).count();
             out.push(b'\n');
             out.resize(out.len() + 1 + starting, b'[');
@@ -72,11 +72,11 @@ impl RowFormat for Json<'_> {
     fn close(&self, row: &[u64], out: &mut Vec<u8>) {
         let ending = row
             .iter()
-            .zip(&self.frame.shape)
+            .zip(&self.frame.lengths)
             .rev()
             .take_while(|&(index, length)| index + 1 == *length)
             .count();
-        if !self.frame.shape.is_empty() {
+        if !self.frame.lengths.is_empty() {
             out.resize(out.len() + 1 + ending, b']');
         }
         out.extend_from_slice(if ending == row.len() { b"}\n" } else { b"," });

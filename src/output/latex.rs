@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::latex_symbols::{is_in_plain_latex, math_command};
 use super::rows::{RowFormat, Rows, Sizes, admit_heading};
 use crate::error::Result;
-use crate::game::Quantity;
+use crate::expression::Quantity;
+use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::table::{Frame, Table};
 use crate::words::{excerpt, is_unprintable, joined};
 
 pub const END: &str = "\\end{tabular}\n";
@@ -103,7 +103,7 @@ impl RowFormat for Latex<'_> {
             }
             let corner =
                 escape(&format!("{}\\{}", self.frame.caption(rows), self.frame.caption(columns)));
-            let labels = (0..self.frame.shape[columns]).map(|column| self.label(columns, column));
+            let labels = (0..self.frame.lengths[columns]).map(|column| self.label(columns, column));
             out.extend(begin(&[corner].into_iter().chain(labels).collect::<Vec<_>>(), 1).bytes());
         }
         out.extend(self.label(rows, index).bytes());
@@ -127,7 +127,7 @@ impl RowFormat for Latex<'_> {
         if !row.is_empty() {
             out.extend(b" \\\\\n");
         }
-        let is_last = row.last().is_none_or(|index| index + 1 == self.frame.shape[row.len() - 1]);
+        let is_last = row.last().is_none_or(|index| index + 1 == self.frame.lengths[row.len() - 1]);
         if is_last && !self.sizes.is_empty() {
             out.extend(END.bytes());
         }

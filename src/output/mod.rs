@@ -2,8 +2,9 @@
 
 mod csv;
 mod json;
-pub mod latex;
+mod latex;
 mod latex_symbols;
+mod list;
 mod npy;
 mod oeis;
 mod picture;
@@ -16,17 +17,17 @@ use std::str::FromStr;
 
 use num_bigint::BigInt;
 
+pub use self::list::{Listed, write_count, write_list};
 pub use self::npy::Npy;
 pub use self::picture::{Picture, plot};
-#[cfg(feature = "cli")]
-pub use self::{csv::escape as csv_field, oeis::Sequence};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Heap;
+use crate::query::{Frame, Label, Table};
 use crate::solve::Session;
 use crate::syntax::choose;
-use crate::table::{Frame, Label, Table, Windows};
+use crate::table::Windows;
 
 /// A file format for a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,12 +61,13 @@ pub enum Order {
     Ascending,
 }
 
-/// A [`Format`], with the choices that [`Bfile`](Format::Bfile) and [`Terms`](Format::Terms) leave open.
+/// A [`Format`], with the choices that sequences and counts leave open.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Style {
     pub(crate) format: Format,
     pub(crate) offset: Option<BigInt>,
     pub(crate) order: Order,
+    pub(crate) is_cumulative: bool,
 }
 
 impl Format {
@@ -96,7 +98,6 @@ impl Format {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self, Self::Bfile | Self::Terms)
     }
@@ -112,7 +113,7 @@ impl Table {
 
 impl From<Format> for Style {
     fn from(format: Format) -> Self {
-        Self { format, offset: None, order: Order::default() }
+        Self { format, offset: None, order: Order::default(), is_cumulative: false }
     }
 }
 
@@ -127,6 +128,21 @@ impl Style {
     #[must_use]
     pub fn order(self, order: Order) -> Self {
         Self { order, ..self }
+    }
+
+    /// With `true`, a count by a quantity is of the positions that have each value or a lesser one.
+    #[must_use]
+    pub fn cumulative(self, is_cumulative: bool) -> Self {
+        Self { is_cumulative, ..self }
+    }
+
+    /// The fewest bytes that a table can take, once it is [admitted](Self::admit).
+    pub(crate) fn least_bytes(&self, session: &Session, frame: &Frame) -> Result<u64> {
+        /// A digit and what parts it from the next, or NumPy's narrowest integer.
+        const BYTES_PER_CELL: u64 = 2;
+        self.admit(session, frame)?;
+        let leaves_cells_out = frame.is_ragged() || self.format.is_sequence();
+        Ok(if leaves_cells_out { 0 } else { BYTES_PER_CELL * frame.indices().cells() })
     }
 
     /// Refuses a table that the format cannot hold, or that would take too long to write.
@@ -144,13 +160,13 @@ impl Style {
             Format::Npy => passes::SECONDS_TO_WRITE_AS_BYTES,
             _ => passes::SECONDS_TO_WRITE_AS_DIGITS,
         };
-        session.admit_pass(frame, seconds_per_cell)
+        frame.admit_pass(session, seconds_per_cell)
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::NAMED.iter().find(|own| own.1 == *self).ok_or(fmt::Error)?.0)
+        f.write_str(Self::NAMED.iter().find(|(_, format)| format == self).ok_or(fmt::Error)?.0)
     }
 }
 

@@ -5,8 +5,8 @@ use num_bigint::BigInt;
 use super::{Buffers, Encoder};
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
+use crate::query::Table;
 use crate::solve::Session;
-use crate::table::Table;
 use crate::words::joined;
 
 /// NumPy opens no array with more.

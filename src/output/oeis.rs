@@ -8,8 +8,9 @@ use num_bigint::BigInt;
 use super::{Format, Order, Style};
 use crate::engine::{Cost, Region, Watch};
 use crate::error::{Error, Result};
+use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::table::{Entries, Frame, Mark, Table, Windows};
+use crate::table::{Entries, Mark, Windows};
 
 /// Writes terms as they come.
 pub struct Sequence {
@@ -43,12 +44,13 @@ impl Sequence {
 }
 
 pub fn admit(frame: &Frame, order: Order) -> Result<()> {
-    match (frame.shape.len(), frame.is_ragged(), order) {
+    match (frame.lengths.len(), frame.is_ragged(), order) {
         (3.., false, _) => Err(Error::bad_input(
             "the OEIS formats take one range, a square or a triangle, but there are three ranges or more",
         )),
         (2, false, _) | (.., Order::Descending) => Ok(()),
-        _ => Err(Error::bad_input("--order is for a square; anything else is read by rows")),
+        _ => Err(Error::bad_input("is for a square; anything else is read by rows")
+            .advised(|cause, caller| format!("{} {cause}", caller.option("order")))),
     }
 }
 
@@ -78,7 +80,7 @@ pub fn write(
         entries.present().try_for_each(write_term).map_err(super::failed)
     };
     let watch = &session.context.budget.watch;
-    match frame.shape[..] {
+    match frame.lengths[..] {
         [rows, columns] if !frame.is_ragged() => {
             let count = rows.min(columns);
             session.admit(Cost { seconds: 0.0, bytes: (count * table.bytes_per_cell()) as f64 })?;

@@ -6,8 +6,9 @@ use super::{Buffers, Encoder};
 use crate::engine::{Cost, Region, Watch};
 use crate::error::Result;
 use crate::game::rulesets::Graph;
+use crate::query::{BYTES_PER_WINDOW, Frame, Label, Table};
 use crate::solve::Session;
-use crate::table::{BYTES_PER_WINDOW, Frame, Label, Mark, Table};
+use crate::table::Mark;
 
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
 pub trait RowFormat: Sync {
@@ -67,7 +68,7 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
 
 /// Refuses a grid whose heading, which is made in one piece, would not fit at so many bytes for each column.
 pub fn admit_heading(session: &Session, frame: &Frame, bytes_per_column: u64) -> Result<()> {
-    let [_, .., columns] = frame.shape[..] else { return Ok(()) };
+    let [_, .., columns] = frame.lengths[..] else { return Ok(()) };
     session.admit(Cost { seconds: 0.0, bytes: columns as f64 * bytes_per_column as f64 })
 }
 

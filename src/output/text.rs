@@ -2,9 +2,9 @@
 
 use super::rows::{RowFormat, Rows, Sizes, admit_heading, characters};
 use crate::error::Result;
-use crate::game::Quantity;
+use crate::expression::Quantity;
+use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::table::{Frame, Table};
 use crate::words::quoted_if_needed;
 
 /// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
@@ -32,8 +32,8 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         label_width: 0,
         cell_width: widest.len(),
     };
-    let width = |dimension: usize| text.sizes[dimension].width(frame.shape[dimension]);
-    (text.label_width, text.cell_width) = match frame.shape.len() {
+    let width = |dimension: usize| text.sizes[dimension].width(frame.lengths[dimension]);
+    (text.label_width, text.cell_width) = match frame.lengths.len() {
         0 => (0, 0),
         1 => (
             width(0).max(frame.caption(0).len()),
@@ -71,7 +71,7 @@ impl Text<'_> {
         pad(self.corner().as_bytes(), self.label_width, out);
         out.push(b' ');
         let last = slice.len() + 1;
-        for column in 0..self.frame.shape[last] {
+        for column in 0..self.frame.lengths[last] {
             self.sizes[last].spell(column, |digits| pad(digits, self.cell_width + 1, out));
         }
         out.push(b'\n');

@@ -1,70 +1,79 @@
 //! One position of Auxiliary Nim: closed forms first, then smaller positions, a period, and last an engine.
 
-use std::iter;
-
 use num_bigint::BigUint;
 
-use super::inquiry::{Inquiry, Leeway};
-use super::known::Known;
+use super::by_period::STEPS_OF_PERIOD;
+use super::inquiry::Inquiry;
+use crate::engine::{Leaf, Margin};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Quantity, Shape};
-use crate::theory::{Bounds, NimHeaps, Note, Rule, SHARED_TOP_BIT, Step, power};
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::theory::{Bounds, Known, NimHeaps, Note, Rule, SHARED_TOP_BIT, Step, power};
 use crate::words::{abridged, joined};
 
+/// A search for thresholds proves the period of each layer together with so many times as many above it.
+const LAYERS_AHEAD: u64 = 3;
+
 impl Inquiry<'_> {
-    /// N(a, heaps), for a > 0. `leeways` are for a and then for each Nim heap.
-    pub(super) fn auxiliary_value(
-        &mut self,
-        a: &BigUint,
-        heaps: &NimHeaps,
-        leeways: &[Leeway],
-    ) -> Result<BigUint> {
-        let mut known = Known::value(a, heaps, self.explains());
+    /// N(a, heaps) for a > 0. The leaf has the auxiliary heap first.
+    pub(super) fn auxiliary_value(&mut self, leaf: &Leaf) -> Result<BigUint> {
+        let heaps = NimHeaps::new(leaf.sizes[1..].to_vec());
+        let mut known = Known::value(&leaf.sizes[0], &heaps, self.explains());
         let mut refusal = None;
-        for bit in shared_bits(heaps) {
+        for bit in shared_bits(&heaps) {
             self.session.context.budget.watch.pulse()?;
+            // A greater P leaves a remainder that is no smaller, and so would be refused too.
             if known.is_exact() || known.is_below_power(bit) && refusal.is_some() {
                 break;
             }
             if known.least.number.bits() <= bit {
-                refusal = self.strip_top_bits(a, heaps, leeways, bit, &mut known)?;
+                refusal = self.strip_top_bits(leaf, &heaps, bit, &mut known)?;
             }
         }
         let found = match refusal.filter(|_| !known.is_exact()) {
             Some(refusal) => Err(refusal),
-            None => self.settle(a, heaps, leeways, &known),
+            None => self.settle(leaf, &known),
         };
-        found.map_err(|error| unsettled(error, 'N', iter::once(a).chain(&heaps.sizes), &known))
+        found.map_err(|error| unsettled(error, 'N', &leaf.sizes, &known))
     }
 
     /// Tightens `known` by shared-top-bit with P = 2^`bit`. Gives the refusal if the remainder is too large.
+    ///
+    /// The value is that of the remainder if that is below P, and otherwise at least P. So the remainder need not
+    /// be settled once its bounds put it at P or above.
     fn strip_top_bits(
         &mut self,
-        a: &BigUint,
+        leaf: &Leaf,
         heaps: &NimHeaps,
-        leeways: &[Leeway],
         bit: u64,
         known: &mut Known,
     ) -> Result<Option<Error>> {
+        let Rule::Remainder(remainder) = SHARED_TOP_BIT.rule else {
+            unreachable!("shared-top-bit leaves a remainder")
+        };
+        let a = &leaf.sizes[0];
         let mut note = Note::new(self.explains());
-        let Rule::Remainder(rule) = SHARED_TOP_BIT.rule else { return Ok(None) };
-        let Some(rest) = rule(heaps, bit, &mut note) else { return Ok(None) };
-        let (mark, inner) = (self.steps.len(), Known::value(a, &rest, self.explains()));
+        let Some(rest) = remainder(heaps, bit, &mut note) else { return Ok(None) };
+        let steps_before = self.steps.len();
         self.steps.push(note.into_step(&SHARED_TOP_BIT));
-        let (mut least, mut refusal) = (inner.least.number.clone(), None);
-        let mut most = inner.most.as_ref().map(|most| most.number.clone());
-        if least.bits() > bit {
-            self.steps.extend(inner.least.steps);
+        let known_of_rest = Known::value(a, &rest, self.explains());
+        let mut of_rest = known_of_rest.bounds();
+        let mut refusal = None;
+        if of_rest.least.bits() > bit {
+            self.steps.extend(known_of_rest.least.steps);
         } else {
-            match self.settle(a, &rest, leeways, &inner) {
-                Ok(value) => (least, most) = (value.clone(), Some(value)),
+            let smaller = Leaf { sizes: [&leaf.sizes[..1], &rest.sizes].concat(), ..leaf.clone() };
+            match self.settle(&smaller, &known_of_rest) {
+                Ok(value) => of_rest = Bounds::exactly(value),
                 Err(error) if error.kind() == ErrorKind::TooLarge => refusal = Some(error),
                 Err(error) => return Err(error),
             }
         }
-        let mut steps = self.steps.split_off(mark);
-        let bounds =
-            Bounds { least: least.min(power(bit)), most: most.filter(|most| most.bits() <= bit) };
+        let mut steps = self.steps.split_off(steps_before);
+        let bounds = Bounds {
+            least: of_rest.least.min(power(bit)),
+            most: of_rest.most.filter(|most| most.bits() <= bit),
+        };
         if self.explains() && refusal.is_none() {
             let text = match &bounds.most {
                 Some(value) => format!("{value} < 2^{bit}, so N({a}, {heaps}) = {value}"),
@@ -76,32 +85,21 @@ impl Inquiry<'_> {
         Ok(refusal)
     }
 
-    /// N(a, heaps), from what is known if that is enough, and else by computing.
-    fn settle(
-        &mut self,
-        a: &BigUint,
-        heaps: &NimHeaps,
-        leeways: &[Leeway],
-        known: &Known,
-    ) -> Result<BigUint> {
-        if let Some(value) = self.conclude(known, || format!("N({a}, {heaps})")) {
+    /// N, from what is known if that is enough, and else by computing.
+    fn settle(&mut self, leaf: &Leaf, known: &Known) -> Result<BigUint> {
+        if let Some(value) = self.conclude(known, || format!("N({})", joined(&leaf.sizes, ", "))) {
             return Ok(value);
         }
-        if let Some(value) = self.by_period(a, heaps, leeways)? {
-            return Ok(value);
+        match self.value_by_period(leaf)? {
+            Some(value) => Ok(value),
+            None => self.compute(leaf, &Quantity::Value),
         }
-        let sizes = [std::slice::from_ref(a), &heaps.sizes].concat();
-        self.compute(&Shape::auxiliary(heaps.sizes.len()), &sizes, leeways, &Quantity::Value)
     }
 
-    /// A(heaps), or any number up to `spare` if it is no greater than that.
-    pub(super) fn auxiliary_threshold(
-        &mut self,
-        heaps: &NimHeaps,
-        leeways: &[Leeway],
-        spare: &BigUint,
-    ) -> Result<BigUint> {
-        let known = Known::threshold(heaps, self.explains());
+    /// A of a position of Nim, or any number up to `spare` if it is no greater than that.
+    pub(super) fn auxiliary_threshold(&mut self, nim: &Leaf, spare: &BigUint) -> Result<BigUint> {
+        let heaps = NimHeaps::new(nim.sizes.clone());
+        let known = Known::threshold(&heaps, self.explains());
         if let Some(threshold) = self.conclude(&known, || format!("A({heaps})")) {
             return Ok(threshold);
         }
@@ -109,11 +107,34 @@ impl Inquiry<'_> {
             self.record(&most.steps);
             return Ok(most.number.clone());
         }
-        let found = self.threshold_by_periods(heaps, leeways).transpose().unwrap_or_else(|| {
-            let nim = Shape::nim(0..heaps.sizes.len());
-            self.compute(&nim, &heaps.sizes, leeways, &Quantity::Threshold)
-        });
-        found.map_err(|error| unsettled(error, 'A', heaps.sizes.iter(), &known))
+        let found = self.threshold_by_periods(nim, &heaps).transpose();
+        let found = found.unwrap_or_else(|| self.compute(nim, &Quantity::Threshold));
+        found.map_err(|error| unsettled(error, 'A', &nim.sizes, &known))
+    }
+
+    /// The first layer in which a period gives the depth as the value. A must be known not to be 0.
+    fn threshold_by_periods(&mut self, nim: &Leaf, heaps: &NimHeaps) -> Result<Option<BigUint>> {
+        let steps_before = self.steps.len();
+        for a in 1u64.. {
+            let layer = Leaf {
+                shape: Shape::auxiliary(nim.sizes.len()),
+                sizes: [&[a.into()], &nim.sizes[..]].concat(),
+                margins: [&[Margin { below: 0, above: LAYERS_AHEAD * a }], &nim.margins[..]]
+                    .concat(),
+            };
+            let Some(value) = self.value_by_period(&layer)? else { break };
+            if value == a + &heaps.sum {
+                // Of the working, only that of this layer and of the one below is needed.
+                let first_needed = self.steps.len().saturating_sub(2 * STEPS_OF_PERIOD);
+                self.steps.drain(steps_before..first_needed.max(steps_before));
+                self.step("saturation", || {
+                    format!("N first reaches the depth at {a} = A({heaps})")
+                });
+                return Ok(Some(a.into()));
+            }
+        }
+        self.steps.truncate(steps_before);
+        Ok(None)
     }
 
     /// The number, if its bounds meet. Their steps then join the working.
@@ -139,16 +160,11 @@ fn shared_bits(heaps: &NimHeaps) -> impl Iterator<Item = u64> {
 }
 
 /// Adds what is known anyway to a refusal.
-fn unsettled<'a>(
-    error: Error,
-    letter: char,
-    sizes: impl Iterator<Item = &'a BigUint>,
-    known: &Known,
-) -> Error {
+fn unsettled(error: Error, letter: char, sizes: &[BigUint], known: &Known) -> Error {
     if error.kind() != ErrorKind::TooLarge {
         return error;
     }
-    let sizes = joined(sizes.map(abridged), ", ");
+    let sizes = joined(sizes.iter().map(abridged), ", ");
     error.reworded(|cause| {
         format!("{cause}\nNo result settles {letter}({sizes}). It is {}.", known.describe())
     })

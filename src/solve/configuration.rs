@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::{Method, Session};
+use super::Method;
+use super::session::Session;
 use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Context, Vectors, Workers};
 use crate::error::{Error, Result};

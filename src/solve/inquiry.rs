@@ -1,87 +1,74 @@
-//! One line of questions about single positions: its working, and what it has computed and proved so far.
+//! Quantities of single positions of any size. An inquiry follows the reduction, records its working, and keeps
+//! what it has had to compute, since the next position is often a neighbour.
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 
-use super::Session;
-use super::cycles::Cycles;
-use super::recurrence::Recurrence;
-use crate::engine::Region;
+use super::leaves::Computed;
+use super::session::Session;
 use crate::engine::heap::Sequence;
-use crate::error::{Error, Result};
-use crate::game::rulesets::{Octal, Ruleset};
-use crate::game::{Quantity, Shape};
-use crate::table::{Frame, Source};
-use crate::theory::{NimHeaps, Step};
-use crate::words::{approximate, joined, quoted_if_needed, rough};
+use crate::engine::{Leaf, Margin, tokens_in};
+use crate::error::{ErrorKind, Result};
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::game::rulesets::Octal;
+use crate::period::Store;
+use crate::theory::{Law, Operand, Operation, Reduction, Step};
+use crate::words::joined;
 
-/// How much smaller and how much larger a heap is in the positions that may be asked about next.
-/// Whatever has to be computed is computed for them too.
-#[derive(Clone, Copy, Default)]
-pub struct Leeway {
-    pub below: u64,
-    pub above: u64,
+/// One quantity of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The quantity.
+    pub value: BigInt,
+    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `search` or `definition`. More may come.
+    pub method: &'static str,
+    /// The working, if the solver was told to [`explain`](crate::Solver::explain).
+    pub steps: Vec<Step>,
 }
+
+/// The method of an answer that needed nothing else.
+pub(super) const THEORY: &str = "theory";
 
 pub struct Inquiry<'a> {
     pub session: &'a Session<'a>,
     explains: bool,
     pub steps: Vec<Step>,
     /// The last thing other than theory that an answer needed.
-    pub method: &'static str,
+    pub(super) method: &'static str,
     /// For each heap, or empty if only one position is asked about.
-    pub leeways: Vec<Leeway>,
-    computed: Vec<Computed>,
-    pub(super) cycles: Vec<Cycles>,
-    pub(super) sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
-    pub(super) recurrences: Vec<Rc<Recurrence>>,
-}
-
-struct Computed {
-    shape: Shape,
-    quantity: Quantity,
-    region: Region,
-    source: Source,
-    method: &'static str,
-}
-
-/// A game that theory cannot take apart, with its heaps numbered from 0.
-pub struct Leaf {
-    pub shape: Shape,
-    pub sizes: Vec<BigUint>,
-    pub leeways: Vec<Leeway>,
-    /// For each of its heaps, the heaps of the position that it sums.
-    pub groups: Vec<Vec<usize>>,
-}
-
-impl Leaf {
-    pub fn nim_heaps(&self, heaps: &[usize]) -> NimHeaps {
-        NimHeaps::new(heaps.iter().map(|&heap| self.sizes[heap].clone()).collect())
-    }
-
-    pub fn leeways_of(&self, heaps: impl IntoIterator<Item = usize>) -> Vec<Leeway> {
-        heaps.into_iter().map(|heap| self.leeways[heap]).collect()
-    }
+    pub margins: Vec<Margin>,
+    pub(super) computed: Vec<Computed>,
+    pub(super) periods: Store<'a>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(session: &'a Session<'a>, explains: bool) -> Self {
-        let (steps, leeways, computed, cycles, sequences, recurrences) = Default::default();
+    /// It records no working.
+    pub fn new(session: &'a Session<'a>) -> Self {
         Self {
             session,
-            explains,
-            steps,
-            method: "theory",
-            leeways,
-            computed,
-            cycles,
-            sequences,
-            recurrences,
+            explains: false,
+            steps: Vec::new(),
+            method: THEORY,
+            margins: Vec::new(),
+            computed: Vec::new(),
+            periods: Store::default(),
         }
     }
 
-    pub fn explains(&self) -> bool {
+    /// It records its working if the user has asked for that.
+    pub fn for_user(session: &'a Session<'a>) -> Self {
+        Self { explains: session.configuration.explains, ..Self::new(session) }
+    }
+
+    pub fn into_answer(self, value: BigInt) -> Answer {
+        Answer { value, method: self.method, steps: self.steps }
+    }
+
+    pub(super) fn explains(&self) -> bool {
         self.explains
     }
 
@@ -97,95 +84,122 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Notes that the next position lies at this index of a table, whose other cells are to be asked about too.
-    pub fn enter(&mut self, frame: &Frame, index: &[u64]) {
-        self.leeways.resize(frame.setting.sizes.len(), Leeway::default());
-        for (dimension, (&heap, &place)) in frame.dimensions.iter().zip(index).enumerate() {
-            if frame.steps[dimension] == BigUint::ONE {
-                let last = frame.shape[dimension] - 1;
-                self.leeways[heap] = Leeway { below: place, above: last - place };
-            }
-        }
+    /// The values of an octal game at every heap up to `size`.
+    pub fn sequence(&mut self, octal: &Octal, size: &BigUint) -> Result<Rc<Sequence<'a>>> {
+        self.periods.sequence(&self.session.context, octal, size)
     }
 
-    pub fn leaf(&self, shape: &Shape, sizes: &[BigUint]) -> Leaf {
-        let (shape, groups) = shape.standalone();
-        let leeway = |heaps: &Vec<usize>| {
-            let own = || heaps.iter().filter_map(|&heap| self.leeways.get(heap));
-            Leeway {
-                below: own().map(|leeway| leeway.below).sum(),
-                above: own().map(|leeway| leeway.above).sum(),
-            }
-        };
-        let sizes = groups.iter().map(|heaps| total(heaps, sizes)).collect();
-        Leaf { shape, sizes, leeways: groups.iter().map(leeway).collect(), groups }
-    }
-
-    /// Runs an engine, unless an earlier run covered the position.
-    pub(super) fn compute(
+    /// A named quantity of the part of a position that `shape` covers.
+    pub fn quantity(
         &mut self,
         shape: &Shape,
         sizes: &[BigUint],
-        leeways: &[Leeway],
         quantity: &Quantity,
     ) -> Result<BigUint> {
-        let cell = around(sizes, &vec![Leeway::default(); sizes.len()])?;
-        let covers = |earlier: &Computed| {
-            earlier.quantity == *quantity
-                && earlier.shape == *shape
-                && earlier.region.intersection(&cell).is_some()
-        };
-        let place = match self.computed.iter().rposition(covers) {
-            Some(place) => place,
-            None => {
-                let region = around(sizes, leeways)?;
-                let plan = self.session.plan(shape, &region, quantity)?;
-                let method = plan
-                    .engines()
-                    .first()
-                    .map_or("theory", |job| job.method(&self.session.context));
-                let source = self.session.run(plan)?;
-                let (shape, quantity) = (shape.clone(), quantity.clone());
-                self.computed.push(Computed { shape, quantity, region, source, method });
-                self.computed.len() - 1
-            }
-        };
-        let mut number = [0u64];
-        let Computed { source, method, .. } = &self.computed[place];
-        source.read(self.session.context.level, &cell, &mut number);
-        let method = *method;
-        if method != "theory" {
-            self.method = method;
+        self.session.ensure_defined(quantity)?;
+        if !self.session.context.shortcuts {
+            return self.compute(&Leaf::new(shape, sizes, &self.margins), quantity);
         }
-        self.step(method, || {
-            let mut heaps: Vec<_> = sizes.iter().map(BigUint::to_string).collect();
-            for leaf in shape.leaves() {
-                if let (Some(Ruleset::Graph(graph)), Shape::Played(_, own)) = (leaf.ruleset(), leaf)
-                {
-                    heaps[own[0]] = quoted_if_needed(graph.name(cell.0[own[0]].start));
-                }
-            }
-            format!("the {quantity} at ({}) is computed to be {}", joined(heaps, ", "), number[0])
-        });
-        Ok(number[0].into())
+        let normal = shape.normal(&|heap| sizes[heap].is_zero());
+        for heaps in normal.groups().into_iter().filter(|heaps| heaps.len() > 1) {
+            self.step("merge", || {
+                let parts = joined(heaps.iter().map(|&heap| &sizes[heap]), " | ");
+                format!("{parts} plays as one Nim heap of {}", tokens_in(&heaps, sizes))
+            });
+        }
+        self.of_normal_form(&normal, sizes, quantity, &BigUint::ZERO)
     }
-}
 
-pub(super) fn total(heaps: &[usize], sizes: &[BigUint]) -> BigUint {
-    heaps.iter().map(|&heap| &sizes[heap]).sum()
-}
+    /// The value of each part of a sum. A plain Nim heap needs no step.
+    pub fn values(&mut self, parts: &[Shape], sizes: &[BigUint]) -> Result<Vec<BigUint>> {
+        let value = |part: &Shape| match part {
+            Shape::Nim(heaps) => Ok(tokens_in(heaps, sizes)),
+            _ => self.quantity(part, sizes, &Quantity::Value),
+        };
+        parts.iter().map(value).collect()
+    }
 
-/// The positions within these leeways of `sizes`, if the engines can count that far.
-pub fn around(sizes: &[BigUint], leeways: &[Leeway]) -> Result<Region> {
-    let range = |(size, leeway): (&BigUint, &Leeway)| {
-        let size = u64::try_from(size).ok()?;
-        Some(size.saturating_sub(leeway.below)..size.checked_add(leeway.above)?.checked_add(1)?)
-    };
-    let ranges = sizes.iter().zip(leeways).map(range).collect::<Option<_>>();
-    ranges.and_then(Region::checked).ok_or_else(|| {
-        Error::too_large(format!(
-            "this would take computing through {} positions, and the engines stop at heaps of 2^62",
-            rough(sizes.iter().map(|size| approximate(size) + 1.0).product())
-        ))
-    })
+    /// The caller is about to subtract `spare` and stop at 0, so any number up to that may stand for another.
+    pub(super) fn of_normal_form(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        quantity: &Quantity,
+        spare: &BigUint,
+    ) -> Result<BigUint> {
+        // A result on the P-positions of a whole game is the shorter way, even where the game is a compound.
+        if *quantity == Quantity::Outcome
+            && let Some(outcome) = self.outcome_by_closed_form(shape, sizes)
+        {
+            return Ok(outcome);
+        }
+        match self.session.reduce(shape, quantity) {
+            Some(reduction) => self.follow(&reduction, sizes),
+            None => self.of_leaf(shape, sizes, quantity, spare),
+        }
+    }
+
+    pub(super) fn follow(&mut self, reduction: &Reduction, sizes: &[BigUint]) -> Result<BigUint> {
+        let Reduction { law, operation, operands } = reduction;
+        let numbers = match (operation, &operands[..]) {
+            (Operation::Any, [_, _, ..]) => vec![self.any_is_won(operands, sizes)?.into()],
+            (Operation::Excess, [minuend, subtrahend]) => {
+                let subtrahend = self.operand(subtrahend, sizes, &BigUint::ZERO)?;
+                vec![self.operand(minuend, sizes, &subtrahend)?, subtrahend]
+            }
+            _ => {
+                let number = |operand: &Operand| match operand {
+                    // The working of a sum shows each part as a position of its own.
+                    Operand::Quantity(part, quantity) if *law == Law::SumValue => {
+                        self.quantity(part, sizes, quantity)
+                    }
+                    _ => self.operand(operand, sizes, &BigUint::ZERO),
+                };
+                operands.iter().map(number).collect::<Result<_>>()?
+            }
+        };
+        let result = operation.apply(&numbers);
+        if self.explains {
+            self.steps.extend(law.step(&numbers, &result));
+        }
+        Ok(result)
+    }
+
+    fn operand(
+        &mut self,
+        operand: &Operand,
+        sizes: &[BigUint],
+        spare: &BigUint,
+    ) -> Result<BigUint> {
+        match operand {
+            Operand::Tokens(shape) => Ok(tokens_in(&shape.heaps(), sizes)),
+            Operand::Quantity(shape, quantity) => {
+                self.of_normal_form(shape, sizes, quantity, spare)
+            }
+        }
+    }
+
+    /// Whether one of these outcomes is N.
+    ///
+    /// One such part decides it, however large the others are, so a part that is too large is passed over until
+    /// the end. That holds only if play is sure to end in them, so each fallible part is solved first.
+    fn any_is_won(&mut self, outcomes: &[Operand], sizes: &[BigUint]) -> Result<bool> {
+        let is_fallible = |outcome: &&Operand| matches!(outcome, Operand::Quantity(part, _) if part.is_fallible());
+        let (fallible, sure): (Vec<_>, Vec<_>) = outcomes.iter().partition(is_fallible);
+        let mut is_won = false;
+        for outcome in fallible {
+            is_won |= !self.operand(outcome, sizes, &BigUint::ZERO)?.is_zero();
+        }
+        let mut refusal = None;
+        for outcome in sure {
+            if is_won {
+                break;
+            }
+            match self.operand(outcome, sizes, &BigUint::ZERO) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => refusal = Some(error),
+                found => is_won = !found?.is_zero(),
+            }
+        }
+        refusal.filter(|_| !is_won).map_or(Ok(is_won), Err)
+    }
 }

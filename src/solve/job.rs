@@ -2,7 +2,7 @@
 
 use crate::engine::{Context, Cost, Engine, Sink, Task};
 use crate::error::{Error, Result};
-use crate::game::Quantity;
+use crate::expression::Quantity;
 use crate::table::{Baseline, PageWriter};
 
 /// With a checkpoint, a longer job that cannot be saved is refused.
@@ -25,9 +25,12 @@ impl Job {
     pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
         let is_unsaved = context.checkpoints.is_some() && !self.engine.can_resume();
         if is_unsaved && self.cost.seconds > MOST_UNSAVED_SECONDS {
-            return Err(Error::bad_input(
-                "only sweeps and games of one heap can be saved, and this long job is neither; leave --checkpoint out",
-            ));
+            let refusal = Error::bad_input(
+                "only sweeps and games of one heap can be saved, and this long job is neither",
+            );
+            return Err(refusal.advised(|cause, caller| {
+                format!("{cause}; leave {} out", caller.option("checkpoint"))
+            }));
         }
         self.engine.run(context, &self.task, sink)
     }

@@ -1,17 +1,20 @@
-//! The planner: from a game's shape and a region to formulas and engine jobs.
+//! The planner: follows the reduction on a box of positions, and gives each leaf to the best engine for it.
 
+use super::Method;
 use super::job::Job;
-use super::{Method, Session};
+use super::session::Session;
 use crate::engine::heap::OneHeap;
 use crate::engine::reach::Reach;
 use crate::engine::search::Search;
 use crate::engine::sweep::Sweep;
 use crate::engine::{Region, Task};
 use crate::error::{Error, Result};
-use crate::game::rulesets::Ruleset;
-use crate::game::{Operator, Quantity, Shape};
-use crate::table::{Operation, Part, Source};
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::table::{Part, Source};
+use crate::theory::{Operand, Operation, Reduction};
 
+/// A tree of operations such as xor, whose leaves are jobs.
 pub type Plan = Source<Job>;
 
 pub struct Planner<'a> {
@@ -20,82 +23,61 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn plan(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
-        let normal = match self.session.context.shortcuts {
-            true => shape.normal(&|heap| region.0[heap].end == 1),
-            false => shape.clone(),
-        };
-        let part = self.plan_part(&normal, region, quantity)?;
+        let is_empty = |heap: usize| region.0[heap].end == 1;
+        let shape =
+            if self.session.context.shortcuts { shape.normal(&is_empty) } else { shape.clone() };
+        // The xor of one part is that part. It maps the heaps of the position to those of the normal form.
+        let part = self.plan_operand(&Operand::Quantity(shape, quantity.clone()), region)?;
         Ok(Source::Combined(Operation::Xor, vec![part]))
     }
 
-    fn plan_part(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Part<Job>> {
+    fn plan_operand(&self, operand: &Operand, region: &Region) -> Result<Part<Job>> {
+        let (shape, quantity) = match operand {
+            Operand::Tokens(shape) => {
+                return Ok(Part { groups: shape.groups(), source: Source::Depth });
+            }
+            Operand::Quantity(shape, quantity) => (shape, quantity),
+        };
         let (shape, groups) = shape.standalone();
-        Ok(Part { source: self.plan_normal(&shape, &region.merged(&groups), quantity)?, groups })
+        let task = Task { shape, region: region.merged(&groups), quantity: quantity.clone() };
+        let source = match self.session.reduce(&task.shape, quantity) {
+            Some(reduction) => self.plan_reduction(&reduction, &task.region)?,
+            None => self.plan_leaf(&task)?,
+        };
+        Ok(Part { groups, source })
     }
 
-    fn plan_normal(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
-        use {Operator::*, Quantity::*};
-        let context = &self.session.context;
-        let from = |operation, quantities: &[Quantity]| {
-            let parts = quantities.iter().map(|quantity| self.plan_part(shape, region, quantity));
-            Ok(Source::Combined(operation, parts.collect::<Result<_>>()?))
-        };
-        let each = |operation, parts: &[Shape]| {
-            let parts = parts.iter().map(|part| self.plan_part(part, region, quantity));
-            Ok(Source::Combined(operation, parts.collect::<Result<_>>()?))
-        };
-        let task =
-            || Task { shape: shape.clone(), region: region.clone(), quantity: quantity.clone() };
-        let search = || Ok(Source::Engine(self.search(&task())));
-        // Only in normal play does anything but the depth follow from the parts.
-        let by_parts = context.has_normal_theory();
-        match (quantity, shape) {
-            (Depth, _) if shape.depth_is_sum() && self.session.method != Method::Definition => {
-                Ok(Source::Depth)
-            }
-            (Depth, Shape::Compound(Conjunctive, parts)) if context.shortcuts => {
-                each(Operation::Least, parts)
-            }
-            (Depth, Shape::Compound(_, parts)) if context.shortcuts => each(Operation::Sum, parts),
-            (Formula(formula), _) => Err(super::session::not_a_quantity(formula)),
-            (Deficit, _) => from(Operation::Excess, &[Depth, Value]),
+    fn plan_reduction(&self, reduction: &Reduction, region: &Region) -> Result<Plan> {
+        if let (Operation::Sum, [Operand::Tokens(_)]) =
+            (reduction.operation, &reduction.operands[..])
+        {
+            return Ok(Source::Depth);
+        }
+        let parts = reduction.operands.iter().map(|operand| self.plan_operand(operand, region));
+        Ok(Source::Combined(reduction.operation, parts.collect::<Result<_>>()?))
+    }
 
-            (Outcome, Shape::Compound(Selective, parts)) if by_parts => each(Operation::Any, parts),
-            (Outcome, Shape::Compound(Conjunctive, _)) if by_parts => {
-                from(Operation::Odd, &[Remoteness])
-            }
-            (Outcome, Shape::Compound(Disjunctive, _)) if by_parts => {
-                from(Operation::Any, &[Value])
-            }
-            (Outcome, _) if let Some(job) = self.outcomes(&task()) => Ok(Source::Engine(job)),
-            (Outcome, _) => from(Operation::Any, &[Value]),
-
-            (Remoteness, Shape::Nim(_)) if by_parts => from(Operation::Any, &[Depth]),
-            (Remoteness, Shape::Compound(Conjunctive, parts)) if by_parts => {
-                each(Operation::Least, parts)
-            }
-            (Depth | Remoteness, _) => search(),
-
-            (Value, Shape::Nim(_)) if by_parts => Ok(Source::Depth),
-            (Value, Shape::Compound(Disjunctive, parts)) if by_parts => each(Operation::Xor, parts),
-            (Value, _) if self.session.method == Method::Definition => search(),
-            (Value, _) => self.values(&task()).map(Source::Engine),
-
-            (Threshold, _) if !context.shortcuts => search(),
-            (Threshold, _) if region.0.len() < 2 && shape.is_of_nim_heaps() => {
-                each(Operation::Xor, &[])
-            }
-            // A Nim heap that is already beside the game counts towards its threshold.
-            (Threshold, _) if let Some((heaps, rest)) = shape.beside_nim() => {
-                let beside = self.plan_part(&Shape::Nim(heaps.to_vec()), region, &Depth)?;
-                let rest = self.plan_part(&rest, region, quantity)?;
-                Ok(Source::Combined(Operation::Excess, vec![rest, beside]))
-            }
-            (Threshold, _) => match (self.session.method, Job::by::<Sweep>(context, &task())) {
-                (Method::Automatic | Method::Sweep, Some(job)) => Ok(Source::Engine(job)),
-                (Method::Automatic, None) => search(),
-                _ => Err(self.unsuited(quantity)),
+    fn plan_leaf(&self, task: &Task) -> Result<Plan> {
+        let job = match task.quantity {
+            Quantity::Outcome => match self.outcomes(task) {
+                Some(job) => job,
+                None => {
+                    return self
+                        .plan_reduction(&Reduction::outcome_of_value(&task.shape), &task.region);
+                }
             },
+            Quantity::Value if self.session.method != Method::Definition => self.values(task)?,
+            Quantity::Threshold if self.session.context.shortcuts => self.thresholds(task)?,
+            _ => self.search(task),
+        };
+        Ok(Source::Engine(job))
+    }
+
+    fn thresholds(&self, task: &Task) -> Result<Job> {
+        match (self.session.method, Job::by::<Sweep>(&self.session.context, task)) {
+            (Method::Automatic | Method::Sweep, Some(job)) => Ok(job),
+            (Method::Automatic, None) => Ok(self.search(task)),
+            _ => Err(self.unsuited(&task.quantity)),
         }
     }
 
@@ -154,8 +136,8 @@ impl Planner<'_> {
         let best = candidates.into_iter().flatten();
         let best = best.reduce(|best, job| if rank(&best) <= rank(&job) { best } else { job });
         // Where the box is too large, the few positions that play can reach may not be.
-        let may_be_sparse = !task.shape.depth_is_sum()
-            && !task.shape.has(|ruleset| matches!(ruleset, Ruleset::Sets(_)));
+        let may_be_sparse =
+            !task.shape.depth_is_sum() && !task.shape.has(|ruleset| ruleset.fills_its_box());
         best.filter(|best| !may_be_sparse || self.is_within_limits(best))
             .unwrap_or_else(|| self.search(task))
     }

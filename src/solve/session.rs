@@ -1,16 +1,16 @@
 //! One question's worth of solving: plans are checked against the limits, and then run.
 
-use super::holding::questions_of;
+use super::configuration::Configuration;
 use super::job::Job;
+use super::method::Method;
 use super::plan::{Plan, Planner};
-use super::{Configuration, Inquiry, Method};
-use crate::engine::tuning::passes;
-use crate::engine::{Context, Cost, Region};
+use crate::budget::Cost;
+use crate::engine::{Context, Region, Sink};
 use crate::error::{Error, Result};
-use crate::game::{Formula, Quantity, Shape};
-use crate::table::{
-    Baseline, Contents, Entries, Frame, Operation, Source, Summary, Table, Tally, TallySink,
-};
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::table::{Baseline, Source, Tally, TallySink};
+use crate::theory::{Operation, Reduction, Shortcuts, reduce};
 
 pub struct Session<'a> {
     pub configuration: &'a Configuration,
@@ -29,16 +29,26 @@ impl Session<'_> {
     }
 
     pub fn ensure_defined(&self, quantity: &Quantity) -> Result<()> {
-        match quantity {
-            Quantity::Deficit | Quantity::Threshold if !self.context.convention.is_normal() => {
-                Err(Error::bad_input(format!(
-                    "the {quantity} is defined only for normal play, not for misère"
-                )))
-            }
-            _ => Ok(()),
+        let needs_normal_play = matches!(quantity, Quantity::Deficit | Quantity::Threshold);
+        if needs_normal_play && !self.context.convention.is_normal() {
+            return Err(Error::bad_input(format!(
+                "the {quantity} is defined only for normal play, not for misère"
+            )));
         }
+        Ok(())
     }
 
+    /// One step of taking a question apart, by the laws that this session allows.
+    pub(super) fn reduce(&self, shape: &Shape, quantity: &Quantity) -> Option<Reduction> {
+        let shortcuts = match self.method {
+            _ if self.context.shortcuts => Shortcuts::All,
+            Method::Definition => Shortcuts::None,
+            _ => Shortcuts::OnlyDepth,
+        };
+        reduce(shape, quantity, self.context.convention, shortcuts)
+    }
+
+    /// How to get a named quantity at every position of a region.
     pub fn plan(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
         self.ensure_defined(quantity)?;
         Planner { session: self }.plan(shape, region, quantity)
@@ -54,6 +64,7 @@ impl Session<'_> {
         }
     }
 
+    /// Runs each job of a plan, and keeps its results as pages.
     pub fn run(&self, plan: Plan) -> Result<Source> {
         self.admit(self.cost(&plan))?;
         plan.try_map(&mut |job: Job| {
@@ -63,117 +74,37 @@ impl Session<'_> {
         })
     }
 
-    /// Refuses a pass over a whole table, at `seconds_per_cell`, that would take too long.
-    pub fn admit_pass(&self, frame: &Frame, seconds_per_cell: f64) -> Result<()> {
-        let seconds = frame.indices().cells() as f64 * seconds_per_cell;
-        self.admit(Cost { seconds: seconds / self.context.threads_for(seconds) as f64, bytes: 0.0 })
-    }
-
-    /// This and [`summary`](Self::summary) take a plain frame.
-    pub fn table(&self, frame: Frame) -> Result<Table> {
-        let contents = match self.plan_frame(&frame)? {
-            Some((plan, region)) => Contents::Machine {
-                source: self.run(plan)?.into(),
-                region,
-                level: self.context.level,
-            },
-            None => Contents::Listed(self.cell_by_cell(&frame)?),
-        };
-        Ok(Table { frame, convention: self.context.convention, contents })
-    }
-
-    pub fn summary(&self, frame: Frame) -> Result<Summary> {
-        if let Some((plan, region)) = self.plan_frame(&frame)?
-            && let Some(tally) = self.fold(&plan, &region)?
-        {
-            return Ok(tally.into());
-        }
-        self.admit_pass(&frame, passes::SECONDS_TO_SUM)?;
-        self.table(frame)?.summarise(&self.context)
-    }
-
-    /// The work that a table takes, on one core.
-    pub fn core_seconds(&self, frame: &Frame) -> Result<f64> {
-        let Some(region) = frame.region() else { return Ok(cost_by_cell(frame).seconds) };
-        let seconds = questions_of(frame).into_iter().map(|(_, question, _)| {
-            let plan =
-                Quantity::asked(question).map(|own| self.plan(&frame.setting.shape, &region, &own));
-            Ok(match plan.transpose()?.filter(|plan| !self.prefers_cells(frame, plan, &region)) {
-                Some(plan) => plan.engines().iter().map(|job| job.cost.seconds).sum(),
-                None => cost_by_cell(frame).seconds,
-            })
-        });
-        seconds.sum()
-    }
-
-    /// None for a window so far out that its cells are better solved one by one.
-    fn plan_frame(&self, frame: &Frame) -> Result<Option<(Plan, Region)>> {
-        let Some(region) = frame.region() else { return Ok(None) };
-        let plan = self.plan(&frame.setting.shape, &region, &frame.quantity)?;
-        Ok((!self.prefers_cells(frame, &plan, &region)).then_some((plan, region)))
-    }
-
-    fn cell_by_cell(&self, frame: &Frame) -> Result<Entries> {
-        let cost = cost_by_cell(frame);
-        self.admit(cost)?;
-        self.context.budget.spend(cost.bytes as usize)?;
-        let (indices, mut inquiry) = (frame.indices(), Inquiry::new(self, false));
-        let count = indices.cells();
-        // The last cells are the likeliest to be refused, so they come first.
-        let cells = (0..count).rev().map(|number| {
-            self.context.report("solving", Some(1.0 - number as f64 / count as f64))?;
-            let index = indices.position_at(number);
-            inquiry.enter(frame, &index);
-            inquiry.quantity(&frame.setting.shape, &frame.sizes_at(&index), &frame.quantity)
-        });
-        let mut entries = Entries::default();
-        cells
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .rev()
-            .for_each(|cell| entries.push(Ok(cell.into())));
-        Ok(entries)
-    }
-
-    /// Tallies a plan without keeping its results, where its cells are those of one job or formula.
-    fn fold(&self, plan: &Plan, region: &Region) -> Result<Option<Tally>> {
-        let (job, baseline) = match plan {
-            Source::Depth => return Ok(Some(Tally::of_depths(region))),
-            Source::Engine(job) => (job, Baseline::Zero),
-            Source::Combined(operation, parts) => {
-                let own = parts.first().map(|part| region.merged(&part.groups));
-                let Some(own) = own.filter(|own| own.cells() == region.cells()) else {
-                    return Ok(None);
-                };
-                match (
-                    operation,
-                    &parts[0].source,
-                    parts.get(1).map(|part| &part.source),
-                    parts.len(),
-                ) {
-                    (Operation::Xor, only, None, _) => return self.fold(only, &own),
-                    (Operation::Excess, Source::Depth, Some(Source::Engine(job)), 2) => {
-                        (job, Baseline::Depth)
-                    }
-                    _ => return Ok(None),
-                }
-            }
-        };
+    /// Runs one job for a sink that keeps next to nothing.
+    pub fn run_into(&self, job: &Job, sink: &dyn Sink) -> Result<()> {
         self.admit(Cost { seconds: job.wall_seconds(&self.context), ..job.cost })?;
+        job.run(&self.context, sink)
+    }
+
+    /// Tallies a plan without keeping its results. None unless its cells are those of one job or formula.
+    pub fn tally(&self, plan: &Plan, region: &Region) -> Result<Option<Tally>> {
+        let (operation, parts) = match plan {
+            Source::Depth => return Ok(Some(Tally::of_depths(region))),
+            Source::Engine(job) => return self.tally_job(job, Baseline::Zero),
+            Source::Combined(operation, parts) => (operation, parts),
+        };
+        let region_of_part = parts.first().map(|part| region.merged(&part.groups));
+        let Some(region_of_part) = region_of_part.filter(|merged| merged.cells() == region.cells())
+        else {
+            return Ok(None);
+        };
+        let sources: Vec<_> = parts.iter().map(|part| &part.source).collect();
+        match (operation, &sources[..]) {
+            (Operation::Xor, [only]) => self.tally(only, &region_of_part),
+            (Operation::Excess, [Source::Depth, Source::Engine(job)]) => {
+                self.tally_job(job, Baseline::Depth)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn tally_job(&self, job: &Job, baseline: Baseline) -> Result<Option<Tally>> {
         let sink = TallySink::new(self.context.level, baseline);
-        job.run(&self.context, &sink)?;
+        self.run_into(job, &sink)?;
         Ok(Some(sink.finish()))
     }
-}
-
-pub fn cost_by_cell(frame: &Frame) -> Cost {
-    let cells = frame.indices().cells() as f64;
-    let bytes: f64 = frame.setting.sizes.iter().map(|size| 8.0 + size.bits() as f64 / 8.0).sum();
-    let seconds = passes::SECONDS_PER_POSITION + bytes * passes::SECONDS_PER_BYTE_OF_POSITION;
-    Cost { seconds: cells * seconds, bytes: cells * (40.0 + bytes) }
-}
-
-/// Formulas are taken apart before they get to the solver.
-pub fn not_a_quantity(formula: &Formula) -> Error {
-    Error::bad_input(format!("`{formula}` is not the name of a quantity"))
 }

@@ -77,13 +77,11 @@ fn range(scanner: &mut Scanner, mut axis: Axis) -> Result<Axis> {
     }
     if scanner.take(":") {
         let place = scanner.place();
-        axis.step = natural(scanner)?;
-        if axis.step == BigUint::ZERO {
+        let step = natural(scanner)?;
+        if step == BigUint::ZERO {
             return Err(scanner.error(place, "a step must be at least 1"));
         }
-        if let Extent::Length(length) = &mut axis.extent {
-            *length = (&*length - 1u8) / &axis.step + 1u8;
-        }
+        axis = axis.thinned(&step);
     }
     Ok(axis)
 }

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::number::literal;
 use super::scanner::Scanner;
 use super::{choose, nearest};
-use crate::error::{Error, Result};
+use crate::error::{Caller, Error, Result};
 use crate::expression::{Binary, Comparison, Expression, Question, Unary};
 use crate::words::{counted, joined};
 
@@ -237,8 +237,8 @@ impl Parser<'_> {
         let is_free = |name: &&str| !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
         let name = scanner.take_name().filter(is_free);
         let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
-        if let Some(&(_, question)) =
-            Question::NAMED.iter().find(|own| own.0.eq_ignore_ascii_case(name))
+        if let Some((_, question)) =
+            Question::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
             && let Some(asked) = self.question(scanner, place, question)?
         {
             return Ok(asked);
@@ -247,12 +247,11 @@ impl Parser<'_> {
             return self.variable(name).map_err(|error| scanner.at(place, error));
         }
         let function = choose("function", name, &FUNCTIONS).map_err(|message| {
-            let quantity =
-                nearest(name, Question::NAMED.map(|own| own.0)).filter(|_| self.may_ask());
+            let quantity = nearest(name, Question::names()).filter(|_| self.may_ask());
             scanner.error(
                 place,
-                quantity.map_or(message, |own| {
-                    format!("unknown quantity `{name}`; did you mean `{own}`?")
+                quantity.map_or(message, |near| {
+                    format!("unknown quantity `{name}`; did you mean `{near}`?")
                 }),
             )
         })?;
@@ -319,7 +318,7 @@ impl Parser<'_> {
         if let Some(outcome) =
             ["P", "N"].iter().position(|letter| self.may_ask() && *letter == name)
         {
-            return match names.iter().any(|own| own == name) {
+            return match names.iter().any(|heap| heap == name) {
                 true => Err(Error::bad_input(format!(
                     "`{name}` is an outcome; for the heap, write `{}`",
                     name.to_lowercase()
@@ -331,14 +330,20 @@ impl Parser<'_> {
         let mut letters =
             ('a'..='z').take(names.len()).filter(|_| !matches!(self.scope, Scope::Names(_)));
         let by_letter = letters.position(|letter| name.eq_ignore_ascii_case(&letter.to_string()));
-        let quantity = nearest(name, Question::NAMED.map(|own| own.0)).filter(|_| self.may_ask());
+        let quantity = nearest(name, Question::names()).filter(|_| self.may_ask());
         let hint = match (
             names.iter().position(|known| known.eq_ignore_ascii_case(name)).or(by_letter),
             self.scope,
         ) {
             (Some(variable), _) => return Ok(Expression::Variable(variable)),
             (None, Scope::Names([])) => {
-                format!("`period` gives it values with --for {name}=1..9")
+                let unknown = Error::bad_input(format!("unknown name `{name}`"));
+                return Err(unknown.advised(|cause, caller| match caller {
+                    Caller::Program => {
+                        format!("{cause}; `period` gives it values with --for {name}=1..9")
+                    }
+                    Caller::Library => format!("{cause}; only a number can stand here"),
+                }));
             }
             (None, Scope::Earlier([])) => {
                 "an axis may use only the heaps before its own".to_string()
@@ -346,8 +351,8 @@ impl Parser<'_> {
             (None, Scope::Earlier(_)) => {
                 format!("the heaps before this axis are {}", joined(names, ", "))
             }
-            _ if let Some(own @ ("gap" | "reaches")) = quantity => {
-                format!("did you mean `{own}(1)`?")
+            _ if let Some(question @ ("gap" | "reaches")) = quantity => {
+                format!("did you mean `{question}(1)`?")
             }
             _ if let Some(quantity) = quantity => format!("did you mean `{quantity}`?"),
             _ => format!("the names here are {}", joined(names, ", ")),

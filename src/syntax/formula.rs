@@ -5,8 +5,7 @@ use std::str::FromStr;
 use super::expression::{COMPARISONS, FUNCTIONS, Function, INFIX, Scope, expression};
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
-use crate::expression::{Binary, Expression, Unary};
-use crate::game::{Formula, Quantity};
+use crate::expression::{Binary, Expression, Formula, Quantity, Unary};
 use crate::words::joined;
 
 pub fn read(text: &str, scope: Scope) -> Result<Expression> {
@@ -37,7 +36,7 @@ impl FromStr for Quantity {
 
 impl Quantity {
     /// Whether it is more than arithmetic on the heaps.
-    pub(crate) fn depends_on_play(&self) -> bool {
+    pub fn depends_on_play(&self) -> bool {
         let Self::Formula(formula) = self else { return true };
         read(&formula.0, Scope::Any).expect("a formula has been read before").has_question()
     }

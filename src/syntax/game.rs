@@ -42,7 +42,6 @@ pub fn read_game_with(text: &str, budget: &Budget, graphs: &mut GraphSource) -> 
 }
 
 /// The text with `number` wherever `name` stands for one. None if that is nowhere.
-#[cfg(feature = "cli")]
 pub fn with_number(text: &str, name: &str, number: &num_bigint::BigUint) -> Option<String> {
     let (mut scanner, mut written, mut copied) = (Scanner::new(text), String::new(), 0);
     while let Some(next) = scanner.rest().chars().next() {

@@ -1,6 +1,7 @@
 //! Text to games, positions and axes, with errors that point at the place.
 
 mod axis;
+mod constructors;
 mod delimited;
 mod expression;
 mod formula;
@@ -17,10 +18,9 @@ mod text;
 
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
-pub use self::game::{game_text, read_game, read_game_with};
+pub use self::game::{game_text, read_game, read_game_with, with_number};
 #[cfg(feature = "cli")]
 pub use self::{
-    game::with_number,
     rulesets::RULESETS,
     text::{TextReader, without_comment},
 };

@@ -1,16 +1,18 @@
 //! Rules: `rule(HEAPS: MOVE; MOVE; …)`, where a move is an option and then `for` and `if` clauses.
 
+use std::sync::Arc;
+
 use super::expression::{KEYWORDS, Scope, expression};
-use super::rulesets::MOST_HEAPS;
+use super::rulesets::{MOST_HEAPS, Parsed};
 use super::scanner::Scanner;
 use crate::error::Result;
 use crate::expression::{Compiled, Expression};
 use crate::game::MAX_NESTING;
-use crate::game::rulesets::{Clause, Move, Rule, Ruleset};
+use crate::game::rulesets::{Clause, Move, Rule};
 use crate::words::{counted, joined};
 
 /// Reads from after the opening parenthesis to after the closing one.
-pub fn rule(scanner: &mut Scanner) -> Result<(String, Ruleset)> {
+pub fn rule(scanner: &mut Scanner) -> Result<Parsed> {
     let (place, mut names) = (scanner.place(), Vec::new());
     scanner.list(":", |scanner| declare(scanner, &mut names))?;
     let mut moves = vec![one_move(scanner, &names)?];
@@ -21,7 +23,7 @@ pub fn rule(scanner: &mut Scanner) -> Result<(String, Ruleset)> {
     if !scanner.take(")") {
         return Err(scanner.expected("`for`, `if`, `;` or `)`"));
     }
-    Ok((text.clone(), Ruleset::Rule(Rule { text, names, moves: moves.into() })))
+    Ok((text.clone(), Arc::new(Rule { text, names, moves: moves.into() })))
 }
 
 fn declare(scanner: &mut Scanner, names: &mut Vec<String>) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -15,7 +16,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Tree;
 use crate::game::rulesets::{
-    Family, Graph, HEAP_LIMIT, Octal, Ruleset, Series, Sets, Shared, Subtraction, Vector,
+    Family, Graph, HEAP_LIMIT, Lowering, Octal, Ruleset, Series, Sets, Subtraction, Takes, Vector,
     VectorSet, binomial,
 };
 use crate::words::joined;
@@ -41,14 +42,18 @@ pub struct Entry {
 /// Gives the graph that a file holds.
 pub type GraphSource<'a> = dyn FnMut(&GraphFile) -> Result<Graph> + 'a;
 
+/// A ruleset, after its arguments as they are to be shown.
+pub type Parsed = (String, Arc<dyn Ruleset>);
+
 enum Reader {
     /// It takes no arguments.
-    Plain(fn() -> Ruleset),
-    /// Reads its arguments and the closing parenthesis, and gives them as they are to be shown.
-    Arguments(fn(&mut Scanner, &Budget) -> Result<(String, Ruleset)>),
+    Plain(fn() -> Arc<dyn Ruleset>),
+    /// Reads its arguments and the closing parenthesis.
+    Arguments(fn(&mut Scanner, &Budget) -> Result<Parsed>),
     /// The same, for a graph.
     Graph,
-    Own(fn(&mut Scanner) -> Result<Tree>),
+    /// For the games that are made of Nim heaps, and so need no ruleset.
+    Tree(fn(&mut Scanner) -> Result<Tree>),
 }
 
 const fn entry([form, heaps, moves, game, position]: [&'static str; 5], reader: Reader) -> Entry {
@@ -56,43 +61,43 @@ const fn entry([form, heaps, moves, game, position]: [&'static str; 5], reader: 
 }
 
 #[rustfmt::skip]
-pub static RULESETS: [Entry; 20] = [
+pub static RULESETS: &[Entry] = &[
     entry(["nim", "1", "lowers the heap", "nim", "3 5 7"],
-        Reader::Own(|_| Ok(Tree::Nim))),
+        Reader::Tree(|_| Ok(Tree::Nim))),
     entry(["aux", "1 + any", "lowers the first heap, one of the others, or both", "aux", "1 5 6"],
-        Reader::Own(auxiliary)),
+        Reader::Tree(auxiliary)),
     entry(["sub(SET)", "1", "takes an amount in the set: numbers, ranges, squares, cubes, primes, fibonacci, triangular, powers(b)", "sub(1,3,4)", "100"],
-        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, false))),
+        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, Takes::Members))),
     entry(["allbut(SET)", "1", "takes any amount that is not in the set", "allbut(2,3)", "100"],
-        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, true))),
+        Reader::Arguments(|scanner, budget| subtraction(scanner, budget, Takes::AllButMembers))),
     entry(["octal(CODE)", "1", "takes tokens and leaves up to two heaps, as the code says", "octal(.137)", "100"],
         Reader::Arguments(octal)),
     entry(["kayles", "1", "is one of octal(.77)", "kayles", "7 11"],
-        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 7, 7])))),
+        Reader::Plain(|| Arc::new(Octal::new(vec![0, 7, 7])))),
     entry(["dawson", "1", "is one of octal(.137)", "dawson", "10^18"],
-        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 1, 3, 7])))),
+        Reader::Plain(|| Arc::new(Octal::new(vec![0, 1, 3, 7])))),
     entry(["officers", "1", "is one of octal(.6)", "officers", "1000"],
-        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 6])))),
+        Reader::Plain(|| Arc::new(Octal::new(vec![0, 6])))),
     entry(["treblecross", "1", "is one of octal(.007), in which an empty row of n cells is the heap n + 2", "treblecross", "1000"],
-        Reader::Plain(|| Ruleset::Octal(Octal::new(vec![0, 0, 0, 7])))),
+        Reader::Plain(|| Arc::new(Octal::new(vec![0, 0, 0, 7])))),
     entry(["grundy", "1", "splits the heap into two unequal parts", "grundy", "1000"],
-        Reader::Plain(|| Ruleset::Octal(Octal::grundy()))),
+        Reader::Plain(|| Arc::new(Octal::grundy()))),
     entry(["wythoff", "2", "lowers one heap, or both equally", "wythoff", "10 20"],
-        Reader::Plain(|| Ruleset::Vectors(VectorSet::wythoff()))),
+        Reader::Plain(|| Arc::new(VectorSet::wythoff()))),
     entry(["vectors(VECTOR,…)", "any", "subtracts a vector, or any positive multiple of one marked *", "vectors((1,0)*, (0,1)*, (2,-1))", "10 20"],
         Reader::Arguments(vectors)),
     entry(["moore(n,k)", "n", "lowers at most k heaps", "moore(4,2)", "3 5 6 9"],
-        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, true)))),
+        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, Lowering::AnySubset)))),
     entry(["exact(n,k)", "n", "lowers exactly k heaps", "exact(4,2)", "3 5 6 9"],
-        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, false)))),
+        Reader::Arguments(|scanner, _| of_sizes(scanner, |heaps, size| every(heaps, size, Lowering::EveryHeap)))),
     entry(["slow(n,k)", "n", "takes one token from each of exactly k heaps", "slow(3,2)", "3 5 6"],
         Reader::Arguments(|scanner, _| of_sizes(scanner, slow))),
     entry(["circular(n,k)", "n", "lowers any of k neighbouring heaps on a circle", "circular(5,2)", "3 5 6 9 2"],
         Reader::Arguments(|scanner, _| of_sizes(scanner, circular))),
     entry(["simplicial(SET,…)", "largest index", "lowers any non-empty subset of one of the sets", "simplicial({1,2},{2,3},{3,4})", "3 5 6 9"],
-        Reader::Arguments(|scanner, _| sets(scanner, true))),
+        Reader::Arguments(|scanner, _| sets(scanner, Lowering::AnySubset))),
     entry(["hypergraph(SET,…)", "largest index", "lowers every heap of one of the sets", "hypergraph({1,2},{2,3})", "3 5 6"],
-        Reader::Arguments(|scanner, _| sets(scanner, false))),
+        Reader::Arguments(|scanner, _| sets(scanner, Lowering::EveryHeap))),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
     entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
@@ -101,7 +106,7 @@ pub static RULESETS: [Entry; 20] = [
 
 impl Entry {
     pub fn name(&self) -> &'static str {
-        self.form.split('(').next().unwrap_or_default()
+        self.form.split_once('(').map_or(self.form, |(name, _)| name)
     }
 
     /// Reads whatever follows the name.
@@ -113,13 +118,13 @@ impl Entry {
     ) -> Result<Tree> {
         let name = self.name();
         let (arguments, ruleset) = match self.reader {
-            Reader::Own(read) => return read(scanner),
-            Reader::Plain(ruleset) => return Ok(Tree::Named(name.to_string(), ruleset().into())),
+            Reader::Tree(read) => return read(scanner),
+            Reader::Plain(ruleset) => return Ok(Tree::Named(name.to_string(), ruleset())),
             Reader::Arguments(read) if scanner.take("(") => read(scanner, budget)?,
             Reader::Graph if scanner.take("(") => graph(scanner, graphs)?,
             _ => return Err(scanner.expected(format!("`(`, as in `{}`", self.example[0]))),
         };
-        Ok(Tree::Named(format!("{name}({arguments})"), ruleset.into()))
+        Ok(Tree::Named(format!("{name}({arguments})"), ruleset))
     }
 }
 
@@ -149,7 +154,7 @@ fn amount(scanner: &mut Scanner) -> Result<BigUint> {
     amount.ok_or_else(|| scanner.error(place, message))
 }
 
-fn subtraction(scanner: &mut Scanner, budget: &Budget, all_but: bool) -> Result<(String, Ruleset)> {
+fn subtraction(scanner: &mut Scanner, budget: &Budget, takes: Takes) -> Result<Parsed> {
     let (mut ranges, mut series, place) = (Vec::new(), Vec::new(), scanner.place());
     let is_braced = scanner.take("{");
     let shown = scanner.list(if is_braced { "}" } else { ")" }, |scanner| {
@@ -162,7 +167,7 @@ fn subtraction(scanner: &mut Scanner, budget: &Budget, all_but: bool) -> Result<
     if series.contains(&Series::Primes) && ranges.iter().any(|range| range.end.bits() > 62) {
         return Err(scanner.too_large(place, "beside `primes`, an amount must be below 2^62"));
     }
-    Ok((joined(shown, ","), Ruleset::Subtraction(Subtraction::new(ranges, series, all_but))))
+    Ok((joined(shown, ","), Arc::new(Subtraction::new(ranges, series, takes))))
 }
 
 /// Adds the series that is named next, if one is, and gives it as it is to be shown.
@@ -252,7 +257,7 @@ fn bytes_of_range(end: &BigUint) -> usize {
     size_of::<Range<BigUint>>() + 2 * (BYTES_PER_ALLOCATION + end.bits() as usize / 8)
 }
 
-fn octal(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
+fn octal(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {
     let place = scanner.place();
     let code = scanner.take_while(|c| c.is_ascii_digit() || c == '.');
     let digits = match code.split_once('.') {
@@ -267,10 +272,10 @@ fn octal(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
     let digits = digits.map_err(|message| scanner.error(place, message))?;
     scanner.expect(")")?;
     let octal = Octal::new(digits.bytes().map(|digit| digit - b'0').collect());
-    Ok((code.to_string(), Ruleset::Octal(octal)))
+    Ok((code.to_string(), Arc::new(octal)))
 }
 
-fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
+fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {
     let entry = |scanner: &mut Scanner| {
         let place = scanner.place();
         let entry = constant(scanner)?.to_i64().filter(|entry| entry.unsigned_abs() < HEAP_LIMIT);
@@ -283,25 +288,25 @@ fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<(String, Ruleset)> {
             scanner.expect("(")?;
             let entries = scanner.list(")", entry)?;
             match (*heaps.get_or_insert(entries.len()), entries.len()) {
-                (_, own) if own > MOST_HEAPS => Err(scanner
+                (_, length) if length > MOST_HEAPS => Err(scanner
                     .too_large(place, format!("a vector may have at most {MOST_HEAPS} entries"))),
-                (first, own) if first != own => Err(scanner.error(
+                (first, length) if first != length => Err(scanner.error(
                     place,
-                    format!("this vector is of length {own}, but the first is of {first}"),
+                    format!("this vector is of length {length}, but the first is of {first}"),
                 )),
                 _ => Ok(Vector { entries, repeats: scanner.take("*") }),
             }
         })?;
     let shown = joined(&vectors, ", ");
     let set = VectorSet::new(vectors[0].entries.len(), vectors).checked();
-    Ok((shown, Ruleset::Vectors(set.map_err(|error| scanner.at(start, error))?)))
+    Ok((shown, Arc::new(set.map_err(|error| scanner.at(start, error))?)))
 }
 
 /// Reads `n,k`. `ruleset` gives none if it would be too large.
 fn of_sizes(
     scanner: &mut Scanner,
-    ruleset: fn(usize, usize) -> Option<Ruleset>,
-) -> Result<(String, Ruleset)> {
+    ruleset: fn(usize, usize) -> Option<Arc<dyn Ruleset>>,
+) -> Result<Parsed> {
     let heaps = count(scanner, "the number of heaps", 1..=MOST_HEAPS)?;
     scanner.expect(",")?;
     let place = scanner.place();
@@ -314,41 +319,43 @@ fn of_sizes(
     Ok((format!("{heaps},{size}"), ruleset))
 }
 
-fn every(heaps: usize, size: usize, subsets: bool) -> Option<Ruleset> {
-    Some(Ruleset::Sets(Sets { heaps, family: Family::Every(size), subsets }))
+fn every(heaps: usize, size: usize, lowering: Lowering) -> Option<Arc<dyn Ruleset>> {
+    Some(Arc::new(Sets { heaps, family: Family::Every(size), lowering }))
 }
 
-fn slow(heaps: usize, size: usize) -> Option<Ruleset> {
+fn slow(heaps: usize, size: usize) -> Option<Arc<dyn Ruleset>> {
     let vector = |set: Vec<usize>| Vector {
         entries: (0..heaps).map(|heap| set.binary_search(&heap).is_ok().into()).collect(),
         repeats: false,
     };
     let vectors = (0..heaps).combinations(size).map(vector);
-    (binomial(heaps, size) * heaps as f64 <= MOST_EXPANDED as f64)
-        .then(|| Ruleset::Vectors(VectorSet::new(heaps, vectors.collect())))
+    if binomial(heaps, size) * heaps as f64 > MOST_EXPANDED as f64 {
+        return None;
+    }
+    Some(Arc::new(VectorSet::new(heaps, vectors.collect())))
 }
 
-fn circular(heaps: usize, size: usize) -> Option<Ruleset> {
+fn circular(heaps: usize, size: usize) -> Option<Arc<dyn Ruleset>> {
     let arcs = (0..heaps).map(|first| (first..first + size).map(|heap| heap % heaps).collect());
-    Some(Ruleset::Sets(Sets::listed(heaps, arcs, true)))
+    Some(Arc::new(Sets::listed(heaps, arcs, Lowering::AnySubset)))
 }
 
-fn sets(scanner: &mut Scanner, subsets: bool) -> Result<(String, Ruleset)> {
+fn sets(scanner: &mut Scanner, lowering: Lowering) -> Result<Parsed> {
     let sets: Vec<BTreeSet<_>> = scanner.list(")", |scanner| {
         scanner.expect("{")?;
         let index = |scanner: &mut Scanner| count(scanner, "a heap's index", 1..=MOST_HEAPS);
         Ok(scanner.list("}", index)?.into_iter().collect())
     })?;
     let shown = joined(sets.iter().map(|set| format!("{{{}}}", joined(set, ","))), ",");
-    let heaps = sets.iter().flatten().copied().max().unwrap_or(0);
+    let heaps = sets.iter().flatten().copied().max().expect("a list has an item");
     let from_zero = sets.iter().map(|set| set.iter().map(|index| index - 1).collect());
-    Ok((shown, Ruleset::Sets(Sets::listed(heaps, from_zero, subsets))))
+    Ok((shown, Arc::new(Sets::listed(heaps, from_zero, lowering))))
 }
 
-fn graph(scanner: &mut Scanner, graphs: &mut GraphSource) -> Result<(String, Ruleset)> {
+fn graph(scanner: &mut Scanner, graphs: &mut GraphSource) -> Result<Parsed> {
     let place = scanner.place();
     let file = GraphFile::parse(scanner)?;
     let shown = scanner.since(place).trim_end().to_string();
     scanner.expect(")")?;
-    Ok((shown, Ruleset::Graph(Shared(graphs(&file)?.into()))))
+    Ok((shown, Arc::new(graphs(&file)?)))
 }

@@ -74,7 +74,7 @@ impl Entries {
     }
 
     pub fn count(&self, mark: Mark) -> u64 {
-        count(&self.marks, mark)
+        count_marks(&self.marks, mark)
     }
 
     /// The places of the cells that have a number.
@@ -82,7 +82,7 @@ impl Entries {
         // Most stretches of a list have none.
         let stretches = self.marks.chunks(128).enumerate();
         let stretches =
-            stretches.filter(|(_, marks)| count(marks, Mark::Absent) < marks.len() as u64);
+            stretches.filter(|(_, marks)| count_marks(marks, Mark::Absent) < marks.len() as u64);
         stretches.flat_map(|(number, marks)| {
             let is_present =
                 |(_, mark): &(usize, &Mark)| matches!(mark, Mark::Number | Mark::Large);
@@ -92,10 +92,10 @@ impl Entries {
 }
 
 #[inline(always)]
-pub fn count(marks: &[Mark], mark: Mark) -> u64 {
+pub fn count_marks(marks: &[Mark], mark: Mark) -> u64 {
     // Counting in bytes fills the vectors.
     let within = |marks: &[Mark]| {
-        marks.iter().fold(0u8, |count, &own| count.wrapping_add((own == mark).into()))
+        marks.iter().fold(0u8, |count, &other| count.wrapping_add((other == mark).into()))
     };
     marks.chunks(128).map(|marks| u64::from(within(marks))).sum()
 }

@@ -2,9 +2,10 @@
 
 use fearless_simd::Level;
 
-use super::Cell;
+use super::cell::Cell;
 use super::pages::{Baseline, Pages};
 use crate::engine::{Region, for_each_run, vectorised};
+use crate::theory::Operation;
 
 /// `E` stands for an engine's results: first a job to be run, and then its pages.
 pub enum Source<E = Pages> {
@@ -13,19 +14,6 @@ pub enum Source<E = Pages> {
     Engine(E),
     /// Folds the parts from the left. With none, every cell is 0.
     Combined(Operation, Vec<Part<E>>),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operation {
-    Xor,
-    /// 1 if any part is not 0.
-    Any,
-    /// The difference, or 0 where that is negative.
-    Excess,
-    Sum,
-    Least,
-    /// The last bit of the one part.
-    Odd,
 }
 
 pub struct Part<E = Pages> {

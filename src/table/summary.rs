@@ -6,13 +6,11 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use num_bigint::BigInt;
 
+use super::entries::{Entries, Mark};
 use super::pages::{Baseline, gather};
-use super::{Cell, Contents, Entries, Frame, Mark, Table, Windows};
 use crate::checkpoint::{Reader, Writer};
-use crate::engine::{
-    Block, Context, PerHeap, Region, Resumable, Sink, for_each_run, lock, vectorised,
-};
-use crate::error::{Error, Result};
+use crate::engine::{Block, PerHeap, Region, Resumable, Sink, for_each_run, lock, vectorised};
+use crate::error::Result;
 
 /// The figures of a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,7 +34,7 @@ impl Summary {
     pub(crate) fn of(entries: &Entries) -> Self {
         let (mut sum, mut min, mut max, mut zeros) = (0, i64::MAX, i64::MIN, 0);
         for (&number, _) in
-            entries.numbers.iter().zip(&entries.marks).filter(|own| *own.1 == Mark::Number)
+            entries.numbers.iter().zip(&entries.marks).filter(|(_, mark)| **mark == Mark::Number)
         {
             (sum, min, max) = (sum + i128::from(number), min.min(number), max.max(number));
             zeros += u64::from(number == 0);
@@ -44,12 +42,12 @@ impl Summary {
         let (cells, skipped) = (entries.count(Mark::Number), entries.count(Mark::Skipped));
         let mut summary =
             Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped };
-        for own in &entries.large {
+        for large in &entries.large {
             summary.merge(Self {
                 cells: 1,
-                sum: own.clone(),
-                min: own.clone(),
-                max: own.clone(),
+                sum: large.clone(),
+                min: large.clone(),
+                max: large.clone(),
                 ..Self::default()
             });
         }
@@ -68,18 +66,6 @@ impl Summary {
         self.zeros += other.zeros;
         self.skipped += other.skipped;
     }
-
-    pub(crate) fn unless_empty(self, frame: &Frame) -> Result<Self> {
-        Err(Error::bad_input(match (self.cells, self.skipped, &frame.condition) {
-            (1.., ..) => return Ok(self),
-            (_, 1.., _) => format!(
-                "no position is left: {} skipped, where a formula asks about a negative heap",
-                self.skipped
-            ),
-            (_, _, Some(_)) => "no position meets the condition".to_string(),
-            _ => "the axes give no position".to_string(),
-        }))
-    }
 }
 
 /// A summary in machine integers. Fewer than 2^63 cells below 2^62 cannot overflow the sum.
@@ -88,7 +74,7 @@ pub struct Tally {
     cells: u64,
     sum: u128,
     min: u64,
-    pub max: u64,
+    max: u64,
     zeros: u64,
 }
 
@@ -111,7 +97,7 @@ impl Tally {
         }
     }
 
-    fn merge(&mut self, other: &Self) {
+    pub fn merge(&mut self, other: &Self) {
         *self = Self {
             cells: self.cells + other.cells,
             sum: self.sum + other.sum,
@@ -123,7 +109,7 @@ impl Tally {
 
     /// Adds the cells `base + offset`. The offsets must sum to less than 2^64.
     #[inline(always)]
-    fn add<T: Copy + Ord + Into<u64>>(&mut self, base: u64, offsets: &[T]) {
+    pub fn add<T: Copy + Ord + Into<u64>>(&mut self, base: u64, offsets: &[T]) {
         let (mut sum, mut min, mut max) = (0, offsets[0], offsets[0]);
         for &offset in offsets {
             (sum, min, max) = (sum + offset.into(), min.min(offset), max.max(offset));
@@ -176,7 +162,7 @@ impl Resumable for TallySink {
         let Tally { cells, sum, min, max, zeros } = *lock(&self.tally);
         [cells, sum as u64, (sum >> 64) as u64, min, max, zeros]
             .into_iter()
-            .for_each(|own| frontier.number(own));
+            .for_each(|word| frontier.number(word));
     }
 
     fn load(&self, frontier: &mut Reader, _: &mut Reader) -> io::Result<()> {
@@ -231,44 +217,5 @@ impl Sink for TallySink {
             Baseline::Zero => Tally::of_depths(region),
             Baseline::Depth => Tally { cells, sum: 0, min: 0, max: 0, zeros: cells },
         });
-    }
-}
-
-impl Table {
-    /// Reads every cell.
-    pub(crate) fn summarise(&self, context: &Context) -> Result<Summary> {
-        Ok(match &self.contents {
-            Contents::Machine { source, region, level } => match source.bound(region) {
-                bound @ ..=0xffff => self.tally::<u16>(context, *level, bound)?.into(),
-                bound => self.tally::<u64>(context, *level, bound)?.into(),
-            },
-            Contents::Listed(entries) => Summary::of(entries),
-            Contents::Derived(_, summary) => summary.clone(),
-        })
-    }
-
-    fn tally<T: Cell>(&self, context: &Context, level: Level, bound: u64) -> Result<Tally> {
-        let windows = Windows::new(self.frame.indices(), (1 << 19) / size_of::<T>() as u64);
-        let summable = (u64::MAX / bound.max(1)).min(1 << 20) as usize;
-        let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
-            self.read_machine(&windows.get(number), cells);
-            *tally = Tally::default();
-            vectorised(
-                level,
-                #[inline(always)]
-                || {
-                    for cells in cells.chunks(summable) {
-                        tally.add(0, cells);
-                    }
-                },
-            );
-            Ok(())
-        };
-        let mut total = Tally::default();
-        context.in_order("summing", windows.count(), produce, |(_, tally)| {
-            total.merge(tally);
-            Ok(())
-        })?;
-        Ok(total)
     }
 }

@@ -34,6 +34,10 @@ impl Windows {
         self.numbers.cells()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = Region> {
+        (0..self.count()).map(|number| self.get(number))
+    }
+
     pub fn get(&self, number: u64) -> Region {
         let page = self.numbers.position_at(number);
         let ranges = self.whole.page(&page, &self.sides).0.into_iter().zip(&self.origin);

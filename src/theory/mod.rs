@@ -3,21 +3,27 @@
 //! The solver, the listing and the verifier all go through [`Theorem::rule`], so what is verified is what answers.
 
 mod bits;
+#[cfg(test)]
+pub(crate) mod falsehoods;
 mod gaps;
+mod known;
 mod neighbours;
+mod reduction;
 mod thresholds;
 mod values;
 mod working;
 
 use num_bigint::BigUint;
 
-pub(crate) use bits::{NimHeaps, low_bits, power};
-pub(crate) use gaps::gap_after;
-pub(crate) use neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
-pub(crate) use thresholds::FINITE;
-pub(crate) use values::{SATURATION, SHARED_TOP_BIT};
-pub(crate) use working::Note;
-pub use working::Step;
+pub(crate) use self::bits::{NimHeaps, low_bits, power};
+pub(crate) use self::gaps::gap_after;
+pub(crate) use self::known::Known;
+pub(crate) use self::neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
+pub(crate) use self::reduction::{Law, Operand, Operation, Reduction, Shortcuts, reduce};
+pub(crate) use self::thresholds::{FINITE, same_length_threshold};
+pub(crate) use self::values::{SHARED_TOP_BIT, value_by_threshold};
+pub(crate) use self::working::Note;
+pub use self::working::Step;
 
 /// A known result.
 #[derive(Debug)]
@@ -34,7 +40,7 @@ pub struct Theorem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
     Proved,
-    /// No proof was at hand. Answers may rest on it, and say so.
+    /// It is unproved here. Answers may rest on it, and say so.
     Recalled,
     /// The hypothesis is a guess, so no answer rests on it.
     Guessed,
@@ -70,7 +76,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    fn exactly(number: BigUint) -> Self {
+    pub fn exactly(number: BigUint) -> Self {
         Self { least: number.clone(), most: Some(number) }
     }
 
@@ -149,7 +155,7 @@ impl Theorem {
         self.source
     }
 
-    /// Whether a proof of this very statement was at hand.
+    /// Whether this very statement has a proof, in its source or in the documentation. If not, it is only checked.
     pub fn is_proved(&self) -> bool {
         self.standing == Standing::Proved
     }
@@ -159,38 +165,3 @@ impl Theorem {
         self.any_heaps || heaps.sizes.len() == 2
     }
 }
-
-/// A false statement of each kind, for the verifier to catch.
-#[cfg(test)]
-pub(crate) static FALSEHOODS: [Theorem; 7] = {
-    const fn claim(rule: Rule) -> Theorem {
-        Theorem { rule, ..values::SAME_LENGTH }
-    }
-    [
-        // same-length without its `k < l`.
-        claim(Rule::Value(|a, heaps, note| values::same_length(a, heaps, note, |_, _| true))),
-        // N rises by exactly 1.
-        claim(Rule::NextValue(|_, _, before| Some(Bounds::exactly(before + 1u8)))),
-        // threshold-subset without its hypothesis.
-        claim(Rule::Threshold(|heaps, _| {
-            let (b, c) = heaps.pairs().next().filter(|(b, c)| BigUint::ZERO < **b && b <= c)?;
-            Some(Bounds::at_most(gaps::gaps_below(heaps, &(c | (b + bits::complement(b))))))
-        })),
-        // threshold-lower with the greater neighbour.
-        claim(Rule::NextThreshold(|_, before| before.iter().max().cloned().map(Bounds::at_least))),
-        // shared-top-bit where the heaps may differ in the bit P.
-        claim(Rule::Remainder(|heaps, bit, _| {
-            let rest = heaps.sizes.iter().map(|size| low_bits(size, bit));
-            (heaps.xor.bits() <= bit + 1).then(|| NimHeaps::new(rest.collect()))
-        })),
-        // Every number from the xor on is a gap.
-        claim(Rule::Gap(|heaps, earlier| &heaps.xor + earlier)),
-        // Misère Nim has the values of normal play.
-        claim(Rule::ClosedForm(&ClosedForm {
-            quantity: crate::Quantity::Value,
-            convention: crate::game::Convention::Misere,
-            samples: &[("nim", 2)],
-            conclude: |_, sizes, _| Some(Bounds::exactly(NimHeaps::new(sizes.to_vec()).xor)),
-        })),
-    ]
-};

@@ -5,8 +5,9 @@ use num_traits::{CheckedSub, Zero};
 
 use super::{Bounds, NimHeaps, Note, Rule, Standing, Theorem};
 use crate::error::Result;
-use crate::game::rulesets::{Family, Ruleset, Sets};
-use crate::game::{Convention, Operator, Quantity, Shape};
+use crate::expression::Quantity;
+use crate::game::rulesets::{Family, Lowering, Sets};
+use crate::game::{Convention, Operator, Shape};
 use crate::watch::Watch;
 use crate::words::joined;
 
@@ -41,7 +42,8 @@ pub static MOORE_VALUE: Theorem = theorem(
         convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,3)", 4), ("moore(5,4)", 5)],
         conclude: |shape, sizes, note| {
-            chosen(shape, true).filter(|&most| most >= 2 && most + 1 == sizes.len())?;
+            chosen(shape, Lowering::AnySubset)
+                .filter(|&most| most >= 2 && most + 1 == sizes.len())?;
             let (least, sum) = (sizes.iter().min()?, sizes.iter().sum::<BigUint>());
             Some(jenkyns_mayberry(least, &sum - least * sizes.len(), sum, note))
         },
@@ -60,7 +62,7 @@ pub static MOORE_OUTCOME: Theorem = theorem(
         convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,2)", 4), ("moore(5,2)", 5), ("moore(5,3)", 5)],
         conclude: |shape, sizes, note| {
-            let base = chosen(shape, true)? + 1;
+            let base = chosen(shape, Lowering::AnySubset)? + 1;
             let digit = |bit| sizes.iter().filter(|size| size.bit(bit)).count() % base;
             let top = (0..sizes.iter().map(BigUint::bits).max()?)
                 .rfind(|&bit| digit(bit) > 0)
@@ -95,7 +97,7 @@ pub static EXACT_DEPTH: Theorem = theorem(
         convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,2)", 5), ("exact(5,3)", 5)],
         conclude: |shape, sizes, note| {
-            let depth = exact_depth(sizes.to_vec(), chosen(shape, false)?);
+            let depth = exact_depth(sizes.to_vec(), chosen(shape, Lowering::EveryHeap)?);
             note.write(format_args!("T({}) = {depth}", joined(sizes, ", ")));
             Some(Bounds::exactly(depth))
         },
@@ -114,8 +116,8 @@ pub static EXACT_VALUE: Theorem = theorem(
         convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,3)", 5), ("exact(6,3)", 6)],
         conclude: |shape, sizes, note| {
-            let count =
-                chosen(shape, false).filter(|&count| count >= 2 && sizes.len() <= 2 * count)?;
+            let count = chosen(shape, Lowering::EveryHeap)
+                .filter(|&count| count >= 2 && sizes.len() <= 2 * count)?;
             let (depth, least) = (exact_depth(sizes.to_vec(), count), sizes.iter().min()?);
             if sizes.len() == 2 * count {
                 let above = exact_depth(sizes.iter().map(|size| size - least).collect(), count);
@@ -211,16 +213,10 @@ pub static CIRCULAR: Theorem = theorem(
     },
 );
 
-/// The k of `moore(n, k)`, or without `subsets` of `exact(n, k)`.
-fn chosen(shape: &Shape, subsets: bool) -> Option<usize> {
-    match shape.ruleset()? {
-        Ruleset::Sets(Sets { family: Family::Every(count), subsets: own, .. })
-            if *own == subsets =>
-        {
-            Some(*count)
-        }
-        _ => None,
-    }
+/// The k of `moore(n, k)` or of `exact(n, k)`, which differ in their lowering.
+fn chosen(shape: &Shape, lowering: Lowering) -> Option<usize> {
+    let sets = shape.ruleset_as::<Sets>().filter(|sets| sets.lowering == lowering)?;
+    if let Family::Every(count) = sets.family { Some(count) } else { None }
 }
 
 fn jenkyns_mayberry(least: &BigUint, excess: BigUint, depth: BigUint, note: &mut Note) -> Bounds {

@@ -1,5 +1,7 @@
 //! Results on the thresholds A(b, c) of Auxiliary Nim.
 
+use std::ops::Sub;
+
 use num_bigint::BigUint;
 
 use super::bits::complement;
@@ -100,13 +102,19 @@ pub static SAME_LENGTH: Theorem = Theorem {
     any_heaps: false,
     rule: Rule::Threshold(|heaps, note| {
         let [top, k, l] = heaps.below_shared_top_bit()?;
-        let threshold = &top - &l;
+        let threshold = same_length_threshold(top.clone(), k.clone(), l.clone());
         note.write(format_args!(
             "the heaps are {top} + {k} and {top} + {l}, so A({heaps}) = {top} − {l} = {threshold}"
         ));
         Some(Bounds::exactly(threshold))
     }),
 };
+
+/// A(P + k, P + l), where `top` is the power of two P. The sweep uses this too, on machine integers.
+#[inline(always)]
+pub fn same_length_threshold<T: Ord + Sub<Output = T>>(top: T, k: T, l: T) -> T {
+    top - k.max(l)
+}
 
 pub static ODD_HEAP: Theorem = Theorem {
     name: "odd-heap",

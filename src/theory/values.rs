@@ -59,9 +59,21 @@ pub static SATURATION: Theorem = Theorem {
     any_heaps: true,
     rule: Rule::NextValue(|a, heaps, before| {
         let depth = a + &heaps.sum;
-        (before + 1u8 == depth).then(|| Bounds::exactly(depth))
+        let was_saturated = before + 1u8 == depth;
+        was_saturated.then(|| value_by_threshold(a, &depth, &Bounds::at_most(a - 1u8)))?
     }),
 };
+
+/// What bounds on the threshold say of the value with the auxiliary heap `a`, at a position of this depth.
+///
+/// The threshold is the least `a` at which the value is the depth. So below it the value is less, and by
+/// saturation it is the depth from there on.
+pub fn value_by_threshold(a: &BigUint, depth: &BigUint, threshold: &Bounds) -> Option<Bounds> {
+    if threshold.most.as_ref().is_some_and(|most| most <= a) {
+        return Some(Bounds::exactly(depth.clone()));
+    }
+    (*a < threshold.least).then(|| Bounds::at_most(depth - 1u8))
+}
 
 pub static SHARED_TOP_BIT: Theorem = Theorem {
     name: "shared-top-bit",

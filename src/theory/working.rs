@@ -12,7 +12,7 @@ pub struct Step {
     pub name: &'static str,
     /// The step, with the numbers put in.
     pub text: String,
-    /// Whether it rests on a statement that has been checked on many cases, but whose proof was not at hand.
+    /// Whether it rests on a statement that has been checked on many cases, but is unproved here.
     pub recalled: bool,
 }
 

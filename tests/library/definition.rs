@@ -54,6 +54,20 @@ const NAMED: [Rules; 14] = [
 ];
 
 impl Rules {
+    /// Whether it is written so that every move can be seen to subtract the same from every position.
+    pub fn has_fixed_moves(&self) -> bool {
+        match self {
+            Self::Heap(text, _) => ["nim", "sub(squares)"].contains(text),
+            Self::Taking(text, ..) => !text.starts_with("rule"),
+            Self::Sub(..) | Self::Sets(..) => true,
+            Self::Octal(_) => false,
+            Self::Vectors(vectors) => vectors.iter().all(|(entries, _)| entries[1] >= 0),
+            Self::Compound(sign, left, right) => {
+                *sign != "then" && left.has_fixed_moves() && right.has_fixed_moves()
+            }
+        }
+    }
+
     pub fn heaps(&self) -> usize {
         match self {
             Self::Heap(..) | Self::Sub(..) | Self::Octal(_) => 1,

@@ -75,6 +75,18 @@ pub fn ranges_below(bounds: &[u64]) -> impl Strategy<Value = Vec<Range<u64>>> + 
     bounds.iter().map(|&bound| range_below(bound)).collect::<Vec<_>>()
 }
 
+/// Whether a method may not refuse a game of Nim heaps. It may take more, as where some heaps are empty.
+fn must_take(method: Method, tree: &Tree, quantity: &Quantity, shortcuts: bool) -> bool {
+    let is_auxiliary = matches!(tree, Tree::Select(left, right)
+        if left.is_nim() && right.is_nim() && left.heaps().min(right.heaps()) == 1 && tree.heaps() > 2);
+    match (method, quantity) {
+        (Method::Reach, Quantity::Threshold) => !shortcuts,
+        (Method::Sweep, Quantity::Depth) => true,
+        (Method::Sweep, _) => is_auxiliary || tree.is_nim() && shortcuts,
+        _ => true,
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -93,7 +105,9 @@ proptest! {
                     let solver = machine.get(&MACHINES).clone().method(method).shortcuts(shortcuts);
                     let last: Position = positions.last().unwrap().iter().copied().collect();
                     if let Err(error) = solver.table(&game, &axes_of(&ranges), quantity.clone()) {
-                        prop_assert!(matches!(method, Method::Reach | Method::Sweep) && error.kind() == ErrorKind::BadInput);
+                        let context = format!("{quantity} of {game} on {ranges:?} by {method}, shortcuts {shortcuts}");
+                        prop_assert!(!must_take(method, &tree, quantity, shortcuts), "{context}: {error}");
+                        prop_assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains("cannot compute"));
                         continue;
                     }
                     assert_table(&solver, &game, &ranges, quantity, &expected);

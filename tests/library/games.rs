@@ -27,6 +27,18 @@ fn game_and_box() -> impl Strategy<Value = (Rules, Vec<std::ops::Range<u64>>)> {
     })
 }
 
+/// Whether a method may not refuse a game. It may take more, as where a game comes apart into simpler ones.
+fn must_take(method: Method, rules: &Rules, quantity: &Quantity, misere: bool) -> bool {
+    let is_auxiliary = matches!(rules, Rules::Taking("aux", ..)) && !misere;
+    match (method, quantity) {
+        (Method::Automatic | Method::Definition, _)
+        | (_, Quantity::Depth | Quantity::Remoteness) => true,
+        (Method::Sweep, _) if is_auxiliary => true,
+        (_, Quantity::Threshold) => false,
+        _ => rules.heaps() == 1 || method == Method::Reach && rules.has_fixed_moves(),
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
@@ -53,7 +65,8 @@ proptest! {
             for (method, shortcuts) in ways {
                 let solver = machine.get(&MACHINES).clone().method(method).shortcuts(shortcuts).misere(misere);
                 if let Err(error) = solver.table(&game, &axes_of(&ranges), quantity.clone()) {
-                    prop_assert!(matches!(method, Method::Reach | Method::Sweep) && error.kind() == ErrorKind::BadInput, "{}", error);
+                    prop_assert!(!must_take(method, &definition.rules, &quantity, misere), "{quantity} of {game}: {error}");
+                    prop_assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains("cannot compute"));
                     continue;
                 }
                 assert_table(&solver, &game, &ranges, &quantity, &expected);

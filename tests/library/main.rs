@@ -1,5 +1,6 @@
 //! Tests of the library, through its public interface.
 
+mod constructors;
 mod custom;
 mod definition;
 mod engines;
@@ -10,6 +11,7 @@ mod games;
 mod gaps;
 mod graphs;
 mod heaps;
+mod layers;
 mod limits;
 mod moves;
 mod neighbours;

@@ -49,3 +49,37 @@ fn vast_lists_start_at_once() {
         assert_eq!(found, first.map(|option| option.parse().unwrap()));
     }
 }
+
+#[test]
+fn the_referee_objects_to_just_the_positions_that_are_no_options() {
+    let cases = [
+        ("aux", "2 2 3"),
+        ("kayles | (grundy + nim)", "5 [3,4] 1"),
+        ("sub(squares) & allbut(2) & octal(4.17)", "6 4 5"),
+        ("(sub(2) & nim) then dawson then nim", "4 1 6 1"),
+        ("exact(3,2) + vectors((1,0)*, (0,2), (2,-1)*)", "1 2 2 3 1"),
+        ("hypergraph({1,2},{3}) | circular(4,2)", "1 1 1 1 1 1 1"),
+        ("rule(n: [] if n == 0; [0, n-2]; n-1) + rule(x, y: (x-1, y+1); (x, y-2))", "3 2 1"),
+    ];
+    let solver = Solver::new();
+    for (text, start) in cases {
+        let game: Game = text.parse().unwrap();
+        let options = |from: &Position| -> std::collections::HashSet<_> {
+            solver.moves(&game, from, Target::Any).unwrap().map(Result::unwrap).collect()
+        };
+        let mut all = std::collections::HashSet::from([start.parse().unwrap()]);
+        for _ in 0..3 {
+            all = all.iter().flat_map(&options).chain(all.iter().cloned()).collect();
+        }
+        for from in &all {
+            let legal = options(from);
+            for to in &all {
+                assert_eq!(
+                    solver.objection(&game, from, to).unwrap().is_none(),
+                    legal.contains(to),
+                    "{text}: {from} to {to}"
+                );
+            }
+        }
+    }
+}

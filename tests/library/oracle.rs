@@ -118,6 +118,14 @@ impl Tree {
         }
     }
 
+    pub fn is_nim(&self) -> bool {
+        match self {
+            Self::Nim => true,
+            Self::Sum(left, right) => left.is_nim() && right.is_nim(),
+            Self::Select(..) => false,
+        }
+    }
+
     pub fn game(&self) -> Game {
         self.to_string().parse().unwrap()
     }

@@ -51,7 +51,7 @@ fn games() {
             ("sub(0,1)", "at least 1"),
             ("sub(3..)", "`allbut`"),
             ("sub(sqares)", "did you mean `squares`?"),
-            ("sub(2,k)", "--for k="),
+            ("sub(2,k)", "only a number can stand here"),
             ("sub(powers(1))", "at least 2"),
             ("octal(137)", "needs its dot"),
             ("octal(.18)", "digits 0 to 7"),

@@ -17,8 +17,8 @@ const ENDLESS: u64 = 1 << 61;
 /// By default a proof is sought for about this long.
 const DEFAULT_SECONDS: f64 = 20.0;
 
-pub struct FiniteProof {
-    /// Of the values.
+/// As many values or columns as the next one depends on have come again.
+pub struct RepeatedWindow {
     pub cycle: Cycle,
     pub window: u64,
     pub searched: u64,
@@ -29,7 +29,7 @@ pub fn prove_finite(
     context: &Context,
     subtraction: &Subtraction,
     most: u64,
-) -> Result<Option<FiniteProof>> {
+) -> Result<Option<RepeatedWindow>> {
     let seconds_per_heap = stepper::cost(subtraction, ENDLESS).seconds / ENDLESS as f64;
     let affordable = DEFAULT_SECONDS / (seconds_per_heap + tuning::SECONDS_PER_MATCH);
     let limit = context.period_limit.unwrap_or(affordable as u64).min(most).min(ENDLESS);
@@ -66,7 +66,7 @@ pub fn prove_finite(
     };
     let cycle =
         least_cycle(context, subtraction, Cycle { preperiod: from, period }, |value| value)?;
-    Ok(Some(FiniteProof { cycle, window, searched }))
+    Ok(Some(RepeatedWindow { cycle, window, searched }))
 }
 
 /// From a cycle of the values, the least cycle of what `term` makes of them.

@@ -14,12 +14,13 @@ mod view;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub(crate) use self::finite::RepeatedWindow;
 pub use self::finite::{least_cycle, prove_finite};
 pub use self::one_heap::OneHeap;
 use self::splits::Splits;
 use super::repeats::{Cycle, first_final_cycle};
 use super::{Charge, Context};
-use crate::error::Result;
+use crate::error::{Caller, Error, Result};
 use crate::game::rulesets::Octal;
 use crate::words;
 
@@ -53,13 +54,10 @@ impl<'a> Sequence<'a> {
         let mut cycle =
             seek(context, &mut splits, terms, if terms <= DEFAULT_TERMS { 1 } else { 4 })?;
         if cycle.is_none() && splits.len() < terms {
-            context.admit(splits.forecast(words::approximate(end))).map_err(|error| match octal.unequal {
-                true => error,
-                false => error.reworded(|cause| {
-                    let searched = splits.len();
-                    format!("{cause}\nNo period is proved within {searched} heaps (--limit seeks further).")
-                }),
-            })?;
+            let forecast = splits.forecast(words::approximate(end));
+            context
+                .admit(forecast)
+                .map_err(|refusal| without_proof(refusal, octal, splits.len()))?;
         }
         while cycle.is_none() && splits.len() < terms {
             splits.extend(terms.min(2 * splits.len() + 1), terms)?;
@@ -80,6 +78,26 @@ impl<'a> Sequence<'a> {
         self.cycle.is_some() || *size < self.values.len().into()
     }
 
+    /// Of a heap that is covered.
+    pub fn value(&self, size: &BigUint) -> u32 {
+        self.values[self.place(size)]
+    }
+
+    /// The lesser part and the value of each split of `total`, as far as the lesser part `greatest`. It stops one
+    /// period past the preperiod, since both parts repeat from there.
+    pub fn splits(
+        &self,
+        total: &BigUint,
+        greatest: &BigUint,
+    ) -> impl Iterator<Item = (u64, u32)> + use<'_> {
+        let end = self.cycle.map_or(u64::MAX, |cycle| cycle.preperiod.max(1) + cycle.period);
+        let end = (greatest + 1u8).to_u64().map_or(end, |past_greatest| past_greatest.min(end));
+        let total = total.clone();
+        (1..end).map(move |lesser| {
+            (lesser, self.values[lesser as usize] ^ self.value(&(&total - lesser)))
+        })
+    }
+
     /// The least heap that is known to have the value of this one, which must be covered.
     pub fn place(&self, size: &BigUint) -> usize {
         let place = match self.cycle {
@@ -88,8 +106,22 @@ impl<'a> Sequence<'a> {
             }
             _ => size.clone(),
         };
-        place.to_usize().unwrap_or(usize::MAX)
+        place.to_usize().expect("the heap is covered")
     }
+}
+
+/// Adds to a refusal that a proof would have answered, unless the game is Grundy's, for which no test is known.
+fn without_proof(refusal: Error, octal: &Octal, searched: u64) -> Error {
+    if octal.unequal {
+        return refusal;
+    }
+    refusal.advised(|cause, caller| {
+        let remedy = match caller {
+            Caller::Program => "--limit",
+            Caller::Library => "a higher limit on the terms",
+        };
+        format!("{cause}\nNo period is proved within {searched} heaps ({remedy} seeks further).")
+    })
 }
 
 /// Extends the values until they prove a period, or reach `terms` or the limit. It looks for the proof each

@@ -7,8 +7,9 @@ use super::{DEFAULT_TERMS, Sequence};
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::Result;
-use crate::game::rulesets::{Octal, Ruleset, Subtraction};
-use crate::game::{Quantity, Shape};
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::game::rulesets::{Octal, Subtraction};
 
 pub enum OneHeap {
     Subtraction(Subtraction),
@@ -20,17 +21,13 @@ impl Engine for OneHeap {
         if !context.shortcuts || task.quantity != Quantity::Value {
             return None;
         }
-        match (&task.shape, task.shape.ruleset()) {
-            (Shape::Nim(_), _) => Some(Self::Subtraction(Subtraction::nim())),
-            (_, Some(Ruleset::Subtraction(subtraction))) => {
-                Some(Self::Subtraction(subtraction.clone()))
-            }
-            // Only in normal play does a split heap have the xor of its pieces' values.
-            (_, Some(Ruleset::Octal(octal))) if context.convention.is_normal() => {
-                Some(Self::Octal(octal.clone()))
-            }
-            _ => None,
+        if let Shape::Nim(_) = task.shape {
+            return Some(Self::Subtraction(Subtraction::nim()));
         }
+        let subtraction = task.shape.ruleset_as().cloned().map(Self::Subtraction);
+        // Only in normal play does a split heap have the xor of its pieces' values.
+        let octal = task.shape.ruleset_as().filter(|_| context.convention.is_normal());
+        subtraction.or_else(|| octal.cloned().map(Self::Octal))
     }
 
     fn name(&self, _: &Context) -> &'static str {

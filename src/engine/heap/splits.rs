@@ -154,7 +154,7 @@ impl<'a> Splits<'a> {
         for size in self.values.len()..end {
             seen.clear();
             seen.resize(self.ceiling.next_power_of_two() + 1, false);
-            seen[0] = size > 0 && self.octal.digit(size) & 1 == 1;
+            seen[0] = size > 0 && self.octal.may_take_all(size);
             for taken in self.leaving_one.iter().take_while(|&&taken| taken < size) {
                 seen[self.values[size - taken] as usize] = true;
             }

@@ -30,7 +30,7 @@ impl View<'_> {
     ) -> usize {
         for word in floor / 64..self.sets.len() / 2 {
             let mut seen = if word == floor / 64 { (1 << (floor % 64)) - 1 } else { 0 };
-            seen |= u64::from(word == 0 && self.octal.digit(size) & 1 == 1);
+            seen |= u64::from(word == 0 && self.octal.may_take_all(size));
             for taken in self.leaving_two {
                 let (total, lane) = (size - taken, (size - taken) / 2 - self.first);
                 seen |= self.sets[2 * word + total % 2][lane % 64][lane / 64];

@@ -10,6 +10,7 @@
 mod line;
 mod strip;
 
+use fearless_simd::Level;
 use smallvec::smallvec;
 
 use self::strip::Strip;
@@ -17,8 +18,8 @@ use super::tuning::reach as tuning;
 use super::wavefront::{self, Grid};
 use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides, vectorised};
 use crate::error::Result;
-use crate::game::{Cone, Convention, Quantity};
-use fearless_simd::Level;
+use crate::expression::Quantity;
+use crate::game::{Cone, Convention};
 
 /// The window of values moves by half a word, so that a narrow one always fits a single word.
 const SLIDE: u64 = 32;

@@ -6,8 +6,7 @@ use super::line::{Line, Serial, unite};
 use super::{Reach, SLIDE, extent};
 use crate::engine::{Charge, PerHeap, Region};
 use crate::error::Result;
-use crate::game::Cone;
-use crate::game::Convention;
+use crate::game::{Cone, Convention};
 
 pub struct Strip<'a> {
     reach: &'a Reach,

@@ -65,7 +65,7 @@ impl<'a> Generator<'a> {
                 let part = |part: &'a Shape| Part {
                     generator: Self::of_part(budget, part),
                     options: List {
-                        heaps: part.groups().concat(),
+                        heaps: part.heaps(),
                         sizes: Vec::new(),
                         count: 0,
                         charge: budget.charge(),

@@ -17,7 +17,8 @@ use self::folds::{Depth, Fold, Mex, Remoteness};
 use self::walk::Walk;
 use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::{Error, Result};
-use crate::game::{Convention, Operator, Quantity, Shape};
+use crate::expression::Quantity;
+use crate::game::{Convention, Operator, Shape};
 
 pub struct Search;
 

@@ -7,7 +7,7 @@ use super::pieces::Pieces;
 use crate::engine::{Charge, Context, Region};
 use crate::error::{Error, Result};
 use crate::game::Shape;
-use crate::game::rulesets::{Ruleset, Visitor, one_by_one};
+use crate::game::rulesets::{Visitor, one_by_one};
 use crate::words::{cycle, joined};
 
 /// About how many options are looked at between two reports.
@@ -64,10 +64,8 @@ impl<'a, F: Fold> Walk<'a, F> {
         by_pieces: bool,
     ) -> Result<Self> {
         let mut sides: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
-        for leaf in shape.leaves() {
-            if let (Some(Ruleset::Graph(graph)), Shape::Played(_, heaps)) = (leaf.ruleset(), leaf) {
-                sides[heaps[0]] = graph.vertex_count();
-            }
+        for (heap, graph) in shape.graphs() {
+            sides[heap] = graph.vertex_count();
         }
         let (entries, unsolved, again) = Default::default();
         let (memo, of_sum) = (Memo::new(context, &sides, wanted)?, fold.of_sum());
@@ -105,9 +103,9 @@ impl<'a, F: Fold> Walk<'a, F> {
         }
         let mut position = vec![0; heaps.len()];
         for leaf in self.shape.leaves() {
-            for heap in leaf.groups().concat() {
-                let zero_is_dead =
-                    heaps[heap].len() != 1 && leaf.ruleset().is_some_and(Ruleset::zero_is_dead);
+            for heap in leaf.heaps() {
+                let zero_is_dead = heaps[heap].len() != 1
+                    && leaf.ruleset().is_some_and(|ruleset| ruleset.zero_is_dead());
                 position[heap] = self.pieces.heap(&mut heaps[heap].clone(), zero_is_dead)?;
             }
         }
@@ -175,7 +173,7 @@ impl<'a, F: Fold> Walk<'a, F> {
             [size] => size.to_string(),
             pieces => format!("[{}]", joined(pieces, ",")),
         };
-        let own_heaps = self.shape.groups().concat();
+        let own_heaps = self.shape.heaps();
         let spell = |position: &&[u64]| match own_heaps[..] {
             [only] => heap(&position[only]),
             _ => format!("({})", joined(own_heaps.iter().map(|&own| heap(&position[own])), ", ")),

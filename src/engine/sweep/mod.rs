@@ -28,7 +28,8 @@ pub use self::repeat::Repeat;
 use super::{Context, Cost, Engine, Region, Resumable, Sink, Task};
 use crate::checkpoint::Journal;
 use crate::error::Result;
-use crate::game::{AuxiliaryHeaps, Quantity};
+use crate::expression::Quantity;
+use crate::game::AuxiliaryHeaps;
 
 /// The side of a tile.
 const SIDE: usize = 32;

@@ -9,6 +9,7 @@ use super::tile::{Record, Tile};
 use super::{BAND, MAX_HEIGHT, SIDE, Sweep};
 use crate::engine::{Block, Context, PerHeap, Region, Sink};
 use crate::error::{Error, Result};
+use crate::theory::same_length_threshold;
 
 pub struct Outlet<'a> {
     /// It says which cells are wanted.
@@ -113,7 +114,7 @@ impl Outlet<'_> {
         })
     }
 
-    /// The thresholds past the rows that were swept: A(P + k, P + l) = P − max(k, l).
+    /// The thresholds past the rows that were swept, by threshold-same-length.
     pub fn emit_same_length(&self, context: &Context) -> Result<()> {
         let Sweep { wanted, rows: top_bit, row_heap, .. } = self.sweep;
         let block = Region(smallvec![*top_bit..2 * top_bit; 2]);
@@ -125,14 +126,18 @@ impl Outlet<'_> {
         block.pages(&sides).try_for_each(|page| {
             let page = block.page(page, &sides);
             let (rows, columns) = (page.0[0].clone(), page.0[1].clone());
-            let corner = rows.end.max(columns.end);
+            let threshold =
+                |b: u64, c: u64| same_length_threshold(*top_bit, b - top_bit, c - top_bit);
+            let base = threshold(rows.end - 1, columns.end - 1);
             offsets.clear();
-            rows.for_each(|b| offsets.extend(columns.clone().map(|c| (corner - b.max(c)) as u32)));
+            rows.for_each(|b| {
+                offsets.extend(columns.clone().map(|c| (threshold(b, c) - base) as u32))
+            });
             context.report("sweeping", Some(1.0))?;
             self.sink.block(&Block {
                 strides: page.strides(),
                 region: page,
-                base: 2 * top_bit - corner,
+                base,
                 offsets: &offsets,
             })
         })

@@ -1,6 +1,6 @@
 //! Sweeping along the longest heap until the front repeats. `docs/results.md` shows why that proves a period.
 
-use std::{fmt, io};
+use std::io;
 
 use super::edge::EdgeState;
 use super::grid::Front;
@@ -17,13 +17,6 @@ pub struct Repeat {
     pub period: u64,
     /// How many sizes of the heap were swept.
     pub searched: u64,
-}
-
-impl fmt::Display for Repeat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (from, to) = (self.from, self.from + self.period);
-        write!(f, "the sweep's state at {from} comes again, shifted, at {to}")
-    }
 }
 
 impl Sweep {

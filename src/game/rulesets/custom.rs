@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{HEAP_LIMIT, Visitor, heap_too_large};
+use super::{HEAP_LIMIT, Player, Ruleset, Visitor, compare_by_address, heap_too_large};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::words::{counted, joined};
 
@@ -87,7 +88,7 @@ pub struct Custom {
 }
 
 impl Custom {
-    pub(super) fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
+    fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
         let mut options = Options { heaps: self.heaps, visitor, failure: None };
         let listed = self.rules.options(position, &mut options).map_err(|failure| {
             let place = joined(position, ", ");
@@ -96,6 +97,22 @@ impl Custom {
         options.failure.map_or(listed, Err)
     }
 }
+
+impl Ruleset for Custom {
+    fn heaps(&self) -> usize {
+        self.heaps
+    }
+
+    fn player<'a>(&'a self, _: &'a Budget) -> Player<'a> {
+        Box::new(|position, visitor| self.options(position, visitor))
+    }
+
+    fn may_split(&self) -> bool {
+        self.heaps == 1
+    }
+}
+
+compare_by_address!(Custom);
 
 impl fmt::Debug for Custom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

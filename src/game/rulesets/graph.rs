@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::budget::Charge;
+use super::{Player, Ruleset, compare_by_address};
+use crate::budget::{Budget, Charge};
 use crate::error::{Error, Result};
 use crate::words::{cycle, excerpt, quoted_if_needed};
 
@@ -102,6 +103,30 @@ impl Graph {
         }
     }
 }
+
+impl Ruleset for Graph {
+    fn heaps(&self) -> usize {
+        1
+    }
+
+    fn player<'a>(&'a self, _: &'a Budget) -> Player<'a> {
+        Box::new(|position, visitor| {
+            self.successors(position[0]).iter().try_for_each(|&to| visitor.option(&[to.into()]))
+        })
+    }
+
+    /// A graph with a cycle is refused when it is built.
+    fn is_fallible(&self) -> bool {
+        false
+    }
+
+    /// The vertex with the number 0 is one like any other.
+    fn zero_is_dead_within(&self, _: &Budget) -> bool {
+        false
+    }
+}
+
+compare_by_address!(Graph);
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

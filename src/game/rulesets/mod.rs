@@ -1,178 +1,179 @@
-//! The games that compounds are built from, and how each lists its options on machine integers.
+//! The games that compounds are built from. Each family is one file that implements [`Ruleset`].
 
+mod components;
 mod custom;
 mod endless;
 mod graph;
 mod octal;
+mod proposal;
 mod rule;
 mod sets;
 mod subtraction;
 mod vector_set;
+mod visitor;
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
-use std::sync::Arc;
 
-pub use custom::{Custom, Failure, Options, Rules};
-pub use graph::{Graph, GraphBuilder};
-pub use octal::Octal;
-pub use rule::{Clause, Move, Rule};
-pub use sets::{Family, Sets, binomial};
-pub use subtraction::{Series, Subtraction};
-pub use vector_set::{Vector, VectorSet};
+use num_bigint::BigUint;
 
+pub use self::custom::{Custom, Failure, Options, Rules};
+pub use self::graph::{Graph, GraphBuilder};
+pub use self::octal::{LesserParts, Octal, Remainder};
+pub use self::proposal::Proposal;
+pub use self::rule::{Clause, Move, Rule};
+pub use self::sets::{Family, Lowering, Sets, binomial};
+pub use self::subtraction::{Series, Subtraction, Takes};
+pub use self::vector_set::{Vector, VectorSet};
+pub use self::visitor::{HEAP_LIMIT, Player, Visitor, heap_too_large, one_by_one};
+use super::{Cone, Listing, Shape};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
-/// Every heap that a ruleset sees or leaves is less than this.
-pub const HEAP_LIMIT: u64 = 1 << 62;
+/// A game that is no compound. Its heaps are numbered from 0, wherever it stands in a compound.
+///
+/// [`heaps`](Self::heaps) and [`player`](Self::player) define the game, and with those two alone every command
+/// plays it. Each other method says something that makes a job quicker, or that lets it go on to heaps of any
+/// size. Their defaults claim nothing, and the tests hold every answer that rests on one against the player.
+pub trait Ruleset: Identity + Debug + Send + Sync {
+    fn heaps(&self) -> usize;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Ruleset {
-    Subtraction(Subtraction),
-    Octal(Octal),
-    Sets(Sets),
-    Vectors(VectorSet),
-    Rule(Rule),
-    Graph(Shared<Graph>),
-    Custom(Shared<Custom>),
-}
+    /// The moves, on machine integers.
+    fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a>;
 
-/// Hears of the options of a position. One may come more than once.
-pub trait Visitor {
-    fn option(&mut self, heaps: &[u64]) -> Result<()>;
-
-    /// The one heap leaves these, which may be none.
-    fn split(&mut self, pieces: &[u64]) -> Result<()>;
-
-    /// `count` options, at least one, each `step` on from the last. It may change `first`.
-    fn run(&mut self, first: &mut [u64], step: &[i64], count: u64) -> Result<()> {
-        one_by_one(self, first, step, count)
-    }
-}
-
-pub fn one_by_one(
-    visitor: &mut (impl Visitor + ?Sized),
-    option: &mut [u64],
-    step: &[i64],
-    count: u64,
-) -> Result<()> {
-    for _ in 1..count {
-        visitor.option(option)?;
-        option.iter_mut().zip(step).for_each(|(size, &by)| *size = size.strict_add_signed(by));
-    }
-    visitor.option(option)
-}
-
-/// Lists the options of the position that it is given. It keeps whatever makes the next call quicker.
-pub type Player<'a> = Box<dyn FnMut(&[u64], &mut dyn Visitor) -> Result<()> + 'a>;
-
-impl Ruleset {
-    pub fn heaps(&self) -> usize {
-        match self {
-            Self::Subtraction(_) | Self::Octal(_) | Self::Graph(_) => 1,
-            Self::Sets(sets) => sets.heaps,
-            Self::Vectors(vectors) => vectors.heaps,
-            Self::Rule(rule) => rule.names.len(),
-            Self::Custom(custom) => custom.heaps,
-        }
+    /// Whether a move may leave several heaps in place of the one. A game whose player does that must say so.
+    fn may_split(&self) -> bool {
+        false
     }
 
-    pub fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
-        match self {
-            Self::Subtraction(subtraction) => subtraction.player(budget),
-            Self::Octal(octal) => Box::new(|heaps, visitor| octal.options(heaps[0], visitor)),
-            Self::Sets(sets) => Box::new(|heaps, visitor| sets.options(heaps, visitor)),
-            Self::Vectors(vectors) => Box::new(|heaps, visitor| vectors.options(heaps, visitor)),
-            Self::Rule(rule) => rule.player(&budget.watch),
-            Self::Graph(graph) => Box::new(|heaps, visitor| {
-                graph.successors(heaps[0]).iter().try_for_each(|&to| visitor.option(&[to.into()]))
-            }),
-            Self::Custom(custom) => Box::new(|heaps, visitor| custom.options(heaps, visitor)),
-        }
+    /// What the game calls its heaps, if it names them.
+    fn heap_names(&self) -> Option<&[String]> {
+        None
     }
 
-    /// Whether a move may leave several heaps in place of one.
-    pub fn may_split(&self) -> bool {
-        match self {
-            Self::Octal(octal) => octal.splitting().next().is_some(),
-            Self::Rule(rule) => rule.splits(),
-            Self::Custom(custom) => custom.heaps == 1,
-            _ => false,
-        }
+    /// Whether only a search can tell that play ends, and that every move can be worked out.
+    fn is_fallible(&self) -> bool {
+        true
     }
 
-    /// Whether only a search can tell that play ends and that every move can be worked out.
-    pub fn is_fallible(&self) -> bool {
-        matches!(self, Self::Rule(_) | Self::Custom(_))
+    /// Whether a move leaves as many heaps as it found, and none of them larger.
+    fn only_lowers(&self) -> bool {
+        false
     }
 
     /// Whether every move takes tokens away, and any one token can be taken alone.
-    pub fn depth_is_sum(&self) -> bool {
-        match self {
-            Self::Subtraction(subtraction) => subtraction.least() == Some(1u8.into()),
-            Self::Octal(octal) => octal.digits[0] == 0 && octal.digit(1) & 3 == 3,
-            Self::Sets(sets) => sets.lowers_each_alone(),
-            Self::Vectors(vectors) => vectors.only_lowers() && vectors.lowers_each_alone(),
-            Self::Rule(_) | Self::Graph(_) | Self::Custom(_) => false,
-        }
+    fn depth_is_sum(&self) -> bool {
+        false
+    }
+
+    /// Whether play from a position reaches most of the box below it, so that a search would save nothing.
+    fn fills_its_box(&self) -> bool {
+        false
+    }
+
+    /// The same game, move for move, in simpler parts. It is played on `heaps` of a position, of which only
+    /// those at the places `live` can have a token.
+    fn taken_apart(&self, _heaps: &[usize], _live: &[usize]) -> Option<Shape> {
+        None
+    }
+
+    /// The moves as cones, without those that are too long for heaps below `ends`.
+    fn cones(&self, _ends: &[u64]) -> Option<Vec<Cone>> {
+        None
+    }
+
+    /// What a search from the heaps just below `ends` has to go through, if that can be told.
+    fn search_size(&self, _ends: &[u64]) -> Option<SearchSize> {
+        None
+    }
+
+    /// Every move, when the game is played on `heaps` of a position and they have these `sizes`. By default
+    /// the player lists them all at once, which is for heaps below 2^62 with few enough moves to keep.
+    fn every_move(&self, budget: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {
+        visitor::collect_moves(self, budget, heaps, sizes)
+    }
+
+    /// Why a proposed move is none, in words for the player. By default it is sought among every move.
+    fn objection(&self, budget: &Budget, proposal: &Proposal) -> Result<Option<String>> {
+        proposal.objection_by_listing(self, budget)
     }
 
     /// For a game of one heap, whether a heap of 0 has no move, so that it can be left out of a split heap.
-    pub fn zero_is_dead(&self) -> bool {
+    /// If the job is stopped meanwhile it says no, which is always safe.
+    fn zero_is_dead_within(&self, budget: &Budget) -> bool {
+        self.heaps() == 1 && visitor::has_no_move(self.player(budget), &[0])
+    }
+
+    /// The same, where something has already shown that the moves at 0 are soon listed.
+    fn zero_is_dead(&self) -> bool {
         self.zero_is_dead_within(&Budget::new(None))
     }
+}
 
-    /// The same, where nothing has shown yet that the rule's loops at 0 end soon. If the job is stopped it
-    /// says no, which is always safe.
-    pub fn zero_is_dead_within(&self, budget: &Budget) -> bool {
-        struct Objector;
-        impl Visitor for Objector {
-            fn option(&mut self, _: &[u64]) -> Result<()> {
-                Err(Error::cancelled())
-            }
-            fn split(&mut self, _: &[u64]) -> Result<()> {
-                Err(Error::cancelled())
+/// An estimate of how much a search has to go through.
+#[derive(Clone, Copy)]
+pub struct SearchSize {
+    pub positions: f64,
+    /// The mean for a position.
+    pub options: f64,
+}
+
+/// Equality and a hash across families. Every type that has `Eq` and `Hash` has this.
+pub trait Identity: Any {
+    fn is_same_as(&self, other: &dyn Any) -> bool;
+
+    fn hash_into(&self, state: &mut dyn Hasher);
+}
+
+impl<T: Any + Eq + Hash> Identity for T {
+    fn is_same_as(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn hash_into(&self, mut state: &mut dyn Hasher) {
+        self.hash(&mut state);
+    }
+}
+
+impl dyn Ruleset {
+    /// The ruleset, if it is of the family `R`. It is for a theorem or an engine that is about that family.
+    pub fn of_family<R: Ruleset>(&self) -> Option<&R> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+impl PartialEq for dyn Ruleset {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same_as(other)
+    }
+}
+
+impl Eq for dyn Ruleset {}
+
+impl Hash for dyn Ruleset {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash_into(state);
+    }
+}
+
+/// Makes a ruleset equal only itself, for a family whose games are too large or too opaque to compare.
+/// A ruleset stays behind one `Arc` for all its life, so its address tells it apart.
+macro_rules! compare_by_address {
+    ($family:ty) => {
+        impl PartialEq for $family {
+            fn eq(&self, other: &Self) -> bool {
+                std::ptr::eq(self, other)
             }
         }
-        self.heaps() == 1
-            && !matches!(self, Self::Graph(_))
-            && self.player(budget)(&[0], &mut Objector).is_ok()
-    }
+
+        impl Eq for $family {}
+
+        impl std::hash::Hash for $family {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                std::ptr::hash(self, state);
+            }
+        }
+    };
 }
-
-pub fn heap_too_large() -> Error {
-    Error::too_large("a move leads to a heap of 2^62 or more, where the engines stop")
-}
-
-/// What is too large or too opaque to compare by content, and so equals only its own clones.
-#[derive(Debug)]
-pub struct Shared<T>(pub Arc<T>);
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> Deref for Shared<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Eq for Shared<T> {}
-
-impl<T> Hash for Shared<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Arc::as_ptr(&self.0).hash(state);
-    }
-}
+use compare_by_address;

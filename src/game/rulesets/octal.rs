@@ -1,29 +1,63 @@
 //! Octal games, and Grundy's game.
 
-use super::Visitor;
-use crate::error::Result;
+use std::fmt;
+use std::sync::Arc;
 
-/// The digit at place t says what taking t tokens may leave: 1 no heap, 2 one heap, 4 two heaps.
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, Zero};
+
+use super::{Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Listing, Shape, sizes_between};
+use crate::words::{approximate, counted, joined};
+
+const LEAVES_NONE: u8 = 1;
+const LEAVES_ONE: u8 = 2;
+const LEAVES_TWO: u8 = 4;
+
+/// The digit at place t says what taking t tokens from a heap may leave: 1 no heap, 2 one heap, 4 two heaps.
+/// In Kayles, .77, a move takes one token or two and may leave any of these.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Octal {
     /// From the one before the dot, which is 0 or 4, to the last that is not 0.
     pub digits: Vec<u8>,
-    /// Whether two heaps that are left must differ.
+    /// Whether two heaps that are left must differ, as in Grundy's game.
     pub unequal: bool,
+}
+
+/// Starts an iterator over the lesser parts of some splits of one total.
+pub type LesserParts = Arc<dyn Fn() -> Box<dyn Iterator<Item = BigUint> + Send> + Send + Sync>;
+
+/// What a move that takes a certain amount may do with the tokens that are left.
+pub struct Remainder {
+    pub tokens: BigUint,
+    /// Whether it may leave them as they are: as one heap, or as none if there are none.
+    pub may_stay_whole: bool,
+    pub may_split: bool,
 }
 
 impl Octal {
     pub fn new(mut digits: Vec<u8>) -> Self {
-        digits.truncate(1 + digits.iter().rposition(|&digit| digit != 0).unwrap_or(0));
+        while digits.len() > 1 && digits.ends_with(&[0]) {
+            digits.pop();
+        }
         Self { digits, unequal: false }
     }
 
     pub fn grundy() -> Self {
-        Self { digits: vec![4], unequal: true }
+        Self { digits: vec![LEAVES_TWO], unequal: true }
     }
 
-    pub fn digit(&self, place: usize) -> u8 {
+    /// Past the last, every digit is 0.
+    fn digit(&self, place: usize) -> u8 {
         self.digits.get(place).copied().unwrap_or(0)
+    }
+
+    /// Whether one move may take the whole of a heap of this size.
+    #[inline(always)]
+    pub fn may_take_all(&self, size: usize) -> bool {
+        self.digit(size) & LEAVES_NONE != 0
     }
 
     /// The amounts that may leave this many heaps.
@@ -40,31 +74,151 @@ impl Octal {
         total.saturating_sub(self.unequal.into()) / 2
     }
 
-    pub(super) fn options(&self, size: u64, visitor: &mut dyn Visitor) -> Result<()> {
-        for (taken, digit) in (0..=size).zip(&self.digits) {
+    /// The same for a total of any size.
+    pub fn greatest_lesser_of(&self, total: &BigUint) -> BigUint {
+        if self.unequal && !total.is_zero() { (total - 1u8) / 2u8 } else { total / 2u8 }
+    }
+
+    /// One for each amount that a heap of this size has tokens for.
+    pub fn remainders(&self, size: &BigUint) -> impl Iterator<Item = Remainder> {
+        let left = (0usize..).map_while(|taken| size.checked_sub(&taken.into()));
+        left.zip(&self.digits).map(|(tokens, &digit)| Remainder {
+            may_stay_whole: may_stay_whole(digit, tokens.is_zero()),
+            may_split: digit & LEAVES_TWO != 0,
+            tokens,
+        })
+    }
+
+    /// Some of the moves from a heap: those to one heap or none that `keeps` accepts, and for each total that
+    /// may split, the splits that `lesser_parts` gives.
+    pub fn chosen_moves(
+        &self,
+        heap: usize,
+        size: &BigUint,
+        keeps: impl Fn(&BigUint) -> bool,
+        lesser_parts: impl Fn(&BigUint) -> LesserParts,
+    ) -> Listing {
+        let mut listings = Vec::new();
+        for Remainder { tokens, may_stay_whole, may_split } in self.remainders(size) {
+            if may_stay_whole && keeps(&tokens) {
+                listings.push(Listing::of([vec![(heap, vec![tokens.clone()])]]));
+            }
+            if may_split {
+                let lesser_parts = lesser_parts(&tokens);
+                listings.push(Listing::new(f64::INFINITY, move || {
+                    let total = tokens.clone();
+                    lesser_parts()
+                        .map(move |lesser| vec![(heap, vec![lesser.clone(), &total - lesser])])
+                }));
+            }
+        }
+        Listing::either(listings)
+    }
+
+    fn options(&self, size: u64, visitor: &mut dyn Visitor) -> Result<()> {
+        for (taken, &digit) in (0..=size).zip(&self.digits) {
             let left = size - taken;
-            if digit & if left == 0 { 1 } else { 2 } != 0 {
+            if may_stay_whole(digit, left == 0) {
                 visitor.option(&[left])?;
             }
-            if digit & 4 != 0 {
-                (1..=self.greatest_lesser(left))
-                    .try_for_each(|lesser| visitor.split(&[lesser, left - lesser]))?;
+            if digit & LEAVES_TWO != 0 {
+                for lesser in 1..=self.greatest_lesser(left) {
+                    visitor.split(&[lesser, left - lesser])?;
+                }
             }
         }
         Ok(())
     }
 }
 
-impl std::fmt::Display for Octal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.unequal {
-            true => f.write_str("grundy"),
-            false => write!(
-                f,
-                "octal({}.{})",
-                self.digits[0],
-                crate::words::joined(&self.digits[1..], "")
-            ),
+fn may_stay_whole(digit: u8, is_nothing_left: bool) -> bool {
+    digit & if is_nothing_left { LEAVES_NONE } else { LEAVES_ONE } != 0
+}
+
+impl Ruleset for Octal {
+    fn heaps(&self) -> usize {
+        1
+    }
+
+    fn player<'a>(&'a self, _: &'a Budget) -> Player<'a> {
+        Box::new(|position, visitor| self.options(position[0], visitor))
+    }
+
+    fn may_split(&self) -> bool {
+        self.splitting().next().is_some()
+    }
+
+    fn is_fallible(&self) -> bool {
+        false
+    }
+
+    fn only_lowers(&self) -> bool {
+        !self.may_split()
+    }
+
+    fn depth_is_sum(&self) -> bool {
+        let takes_any_token =
+            [true, false].into_iter().all(|is_last| may_stay_whole(self.digit(1), is_last));
+        self.digits[0] == 0 && takes_any_token
+    }
+
+    /// A code of only 0s and 3s is a subtraction game.
+    fn taken_apart(&self, heaps: &[usize], live: &[usize]) -> Option<Shape> {
+        if live.is_empty() {
+            return Some(Shape::EMPTY);
         }
+        let is_subtraction =
+            self.digits.iter().all(|&digit| digit == 0 || digit == LEAVES_NONE | LEAVES_ONE);
+        is_subtraction
+            .then(|| Subtraction::shape_of(self.leaving(1).map(|amount| amount as u64), heaps[0]))
+    }
+
+    fn search_size(&self, ends: &[u64]) -> Option<SearchSize> {
+        let positions = ends[0] as f64;
+        // The mean heap is half of the greatest, and has half as many splits as tokens.
+        let options = self.splitting().count() as f64 * positions / 4.0;
+        self.may_split().then_some(SearchSize { positions, options })
+    }
+
+    fn every_move(&self, _: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {
+        let every_split = |total: &BigUint| -> LesserParts {
+            let end = self.greatest_lesser_of(total) + 1u8;
+            Arc::new(move || Box::new(sizes_between(BigUint::ONE, end.clone())))
+        };
+        let mut listing = self.chosen_moves(heaps[0], &sizes[0], |_| true, every_split);
+        let splits = self.splitting().count() as f64 * approximate(&sizes[0]) / 2.0;
+        listing.count = splits + self.digits.len() as f64;
+        Ok(listing)
+    }
+
+    fn objection(&self, _: &Budget, proposal: &Proposal) -> Result<Option<String>> {
+        let objection = if self.may_split() {
+            proposal.objection_to_gain()
+        } else {
+            proposal.objection_unless_lowering()
+        };
+        if objection.is_some() {
+            return Ok(objection);
+        }
+        if self.unequal && matches!(proposal.to, [lesser, greater] if lesser == greater) {
+            return Ok(Some("the two parts must differ".into()));
+        }
+        let taken = &proposal.taken()[0];
+        let heaps_left = proposal.to.len();
+        let is_legal = heaps_left <= 2
+            && usize::try_from(taken).is_ok_and(|taken| self.digit(taken) >> heaps_left & 1 == 1);
+        let left = counted(heaps_left as u64, "heap");
+        Ok((!is_legal)
+            .then(|| format!("no move takes {taken} from {} and leaves {left}", proposal.place())))
+    }
+}
+
+/// Checkpoints hold this text, so it cannot change.
+impl fmt::Display for Octal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.unequal {
+            return f.write_str("grundy");
+        }
+        write!(f, "octal({}.{})", self.digits[0], joined(&self.digits[1..], ""))
     }
 }

@@ -5,7 +5,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{HEAP_LIMIT, Player, Visitor, heap_too_large};
+use super::{HEAP_LIMIT, Player, Ruleset, Visitor, heap_too_large};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::expression::{Compiled, Expression};
 use crate::watch::Watch;
@@ -49,30 +50,43 @@ impl Move {
     }
 }
 
-impl Rule {
-    pub(super) fn splits(&self) -> bool {
-        self.moves.iter().any(|own| own.splits)
+impl Ruleset for Rule {
+    fn heaps(&self) -> usize {
+        self.names.len()
     }
 
-    pub(super) fn player<'a>(&'a self, watch: &'a Watch) -> Player<'a> {
-        let loops = self.moves.iter().map(|own| own.loops).max().unwrap_or(0);
+    fn may_split(&self) -> bool {
+        self.moves.iter().any(|the_move| the_move.splits)
+    }
+
+    fn heap_names(&self) -> Option<&[String]> {
+        Some(&self.names)
+    }
+
+    fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
+        let loops = self.moves.iter().fold(0, |most, the_move| the_move.loops.max(most));
         let mut scratch = Scratch {
             heaps: self.names.len(),
             variables: vec![0; self.names.len() + loops],
             option: Vec::new(),
             step: vec![0; self.names.len()],
-            watch,
+            watch: &budget.watch,
             turns_taken: 0,
         };
         Box::new(move |position, visitor| {
-            scratch.variables.iter_mut().zip(position).for_each(|(own, &size)| *own = size as i64);
-            self.moves
-                .iter()
-                .try_for_each(|own| scratch.follow(own, &own.clauses, position.len(), visitor))
+            scratch
+                .variables
+                .iter_mut()
+                .zip(position)
+                .for_each(|(variable, &size)| *variable = size as i64);
+            self.moves.iter().try_for_each(|the_move| {
+                scratch.follow(the_move, &the_move.clauses, position.len(), visitor)
+            })
         })
     }
 }
 
+/// The state of a player: the variables of the loops that it is in, and the option that it is building.
 struct Scratch<'a> {
     heaps: usize,
     variables: Vec<i64>,
@@ -112,22 +126,25 @@ impl Scratch<'_> {
         error.reworded(|cause| format!("{cause}, in the rule at position ({position})"))
     }
 
-    /// `variable` is that of the next loop.
+    /// Goes through the `clauses` that are left of a move, the outermost first, and emits its option wherever
+    /// they all hold. `variable` is that of the next loop.
     fn follow(
         &mut self,
-        own: &Move,
+        the_move: &Move,
         clauses: &[Clause],
         variable: usize,
         visitor: &mut dyn Visitor,
     ) -> Result<()> {
-        let Some((clause, later)) = clauses.split_first() else { return self.emit(own, visitor) };
+        let Some((clause, later)) = clauses.split_first() else {
+            return self.emit(the_move, visitor);
+        };
         let mut turn = |scratch: &mut Self, value: i64| {
             scratch.start_turn(variable, value)?;
-            scratch.follow(own, later, variable + 1, visitor)
+            scratch.follow(the_move, later, variable + 1, visitor)
         };
         let (first, last, step) = match clause {
             Clause::If(condition) if self.value(condition)? == 0 => return Ok(()),
-            Clause::If(_) => return self.follow(own, later, variable, visitor),
+            Clause::If(_) => return self.follow(the_move, later, variable, visitor),
             Clause::List(items) => {
                 return items.iter().try_for_each(|item| turn(self, self.bound(item)?));
             }
@@ -144,8 +161,8 @@ impl Scratch<'_> {
         if turns as u64 > MOST_TURNS {
             return Err(self.at_position(Error::too_large(format!("a loop has {turns} turns"))));
         }
-        let is_last = variable + 1 == self.heaps + own.loops;
-        let Some(slopes) = own.slopes.as_ref().filter(|_| is_last) else {
+        let is_last = variable + 1 == self.heaps + the_move.loops;
+        let Some(slopes) = the_move.slopes.as_ref().filter(|_| is_last) else {
             return (0..turns).try_for_each(|number| turn(self, first + number * step));
         };
         // Only conditions are left. Each stretch of turns that passes them is a run.
@@ -155,7 +172,7 @@ impl Scratch<'_> {
             if number == turns || !self.passes(later, variable, first + number * step)? {
                 if start < number {
                     self.variables[variable] = first + start * step;
-                    self.run(own, slopes, (variable, step), number - start, visitor)?;
+                    self.run(the_move, slopes, (variable, step), number - start, visitor)?;
                 }
                 start = number + 1;
             }
@@ -176,15 +193,15 @@ impl Scratch<'_> {
         Ok(true)
     }
 
-    fn emit(&mut self, own: &Move, visitor: &mut dyn Visitor) -> Result<()> {
+    fn emit(&mut self, the_move: &Move, visitor: &mut dyn Visitor) -> Result<()> {
         self.option.clear();
         let (mut least, mut greatest) = (0, 0);
-        for heap in &own.option {
+        for heap in &the_move.option {
             let size = self.value(heap)?;
             (least, greatest) = (size.min(least), size.max(greatest));
             self.option.push(size as u64);
         }
-        match own.splits {
+        match the_move.splits {
             _ if least < 0 => Ok(()),
             _ if greatest as u64 >= HEAP_LIMIT => Err(self.at_position(heap_too_large())),
             true => visitor.split(&self.option),
@@ -193,10 +210,13 @@ impl Scratch<'_> {
     }
 
     /// Emits `turns` turns of the last loop, from its variable's present value.
+    ///
+    /// Each heap moves in a straight line, so if the options at both ends are positions, all between them are, and
+    /// the visitor gets them as one run. Otherwise the turns with no negative heap are found, and taken one by one.
     #[inline(always)]
     fn run(
         &mut self,
-        own: &Move,
+        the_move: &Move,
         slopes: &[i64],
         (variable, step): (usize, i64),
         turns: i64,
@@ -206,8 +226,8 @@ impl Scratch<'_> {
         let mut fits = true;
         self.option.resize(self.heaps, 0);
         for (heap, &slope) in slopes.iter().enumerate() {
-            let (size, (by, overflows)) =
-                (self.value(&own.option[heap])?, slope.overflowing_mul(step));
+            let size = self.value(&the_move.option[heap])?;
+            let (by, overflows) = slope.overflowing_mul(step);
             let end = i128::from(size) + i128::from(by) * i128::from(turns - 1);
             fits &= !overflows & is_heap(size.into()) & is_heap(end);
             (self.option[heap], self.step[heap]) = (size as u64, by);
@@ -229,7 +249,7 @@ impl Scratch<'_> {
         let first = self.variables[variable];
         (from.min(to) as i64..to as i64).try_for_each(|number| {
             self.start_turn(variable, first + number * step)?;
-            self.emit(own, visitor)
+            self.emit(the_move, visitor)
         })
     }
 }

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::Subject;
 use super::scene::{Anchor, Area, Scene, TEXT, shortened, width_of};
-use crate::table::Label;
+use crate::query::Label;
 use crate::words::abridged;
 
 const TICK: u32 = 7;
@@ -33,7 +33,7 @@ enum Kind<'a> {
 impl<'a> Scale<'a> {
     pub fn of_dimension(subject: &'a Subject, dimension: usize) -> Self {
         let frame = &subject.table.frame;
-        let (caption, length) = (frame.caption(dimension), frame.shape[dimension]);
+        let (caption, length) = (frame.caption(dimension), frame.lengths[dimension]);
         match frame.labels().swap_remove(frame.dimensions[dimension]) {
             Label::Sizes { first, step, .. } => {
                 Self::of_numbers(caption, first.clone().into(), step.clone(), length, true)

@@ -7,8 +7,8 @@ use super::shades::{bitmap, palette, shade};
 use crate::engine::Cost;
 use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
+use crate::query::Frame;
 use crate::solve::Session;
-use crate::table::Frame;
 
 /// The side of a map, or of all the small ones together.
 const SIDE: u32 = 1024;
@@ -17,7 +17,7 @@ const GAP: u32 = 28;
 const BAR: u32 = 28;
 
 pub fn admit_bare(session: &Session, frame: &Frame) -> Result<()> {
-    let (cells, width) = (frame.indices().cells(), frame.shape[frame.shape.len() - 1]);
+    let (cells, width) = (frame.indices().cells(), frame.lengths[frame.lengths.len() - 1]);
     if width.max(cells / width) >= 1 << 31 {
         return Err(Error::too_large("a PNG has fewer than 2^31 pixels on a side"));
     }

@@ -15,13 +15,13 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::analysis::{Selection, tabulate};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
-use crate::game::Quantity;
+use crate::expression::Quantity;
+use crate::query::{Label, Selection, Table, tabulate};
 use crate::solve::Session;
-use crate::table::{Label, Mark, Table};
+use crate::table::Mark;
 use crate::words::joined;
 
 /// A kind of picture file.
@@ -46,13 +46,13 @@ pub fn plot(
     mut writer: impl Write,
 ) -> Result<()> {
     let frame = selection.frame(Some(&quantity))?;
-    if !(1..=3).contains(&frame.shape.len()) {
+    if !(1..=3).contains(&frame.lengths.len()) {
         return Err(Error::bad_input(format!(
             "a plot needs one, two or three ranges, but there are {}",
-            frame.shape.len()
+            frame.lengths.len()
         )));
     }
-    session.admit_pass(&frame, passes::SECONDS_TO_SHADE)?;
+    frame.admit_pass(session, passes::SECONDS_TO_SHADE)?;
     match picture {
         Picture::Html => page::admit(&frame)?,
         Picture::BarePng => heat::admit_bare(session, &frame)?,

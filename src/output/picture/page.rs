@@ -11,11 +11,12 @@ use super::Subject;
 use super::scene::shortened;
 use super::shades::palette;
 use super::svg::escape;
-use crate::analysis::{Selection, tabulate};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Heap, Quantity};
+use crate::expression::Quantity;
+use crate::game::Heap;
+use crate::query::{Frame, Label, Selection, tabulate};
 use crate::solve::Session;
-use crate::table::{Frame, Label, Windows};
+use crate::table::Windows;
 use crate::words::rough;
 
 const MOST_CELLS: u64 = 1 << 26;
@@ -30,7 +31,7 @@ const SCRIPTS: [&str; 3] = [
 ];
 
 pub fn admit(frame: &Frame) -> Result<()> {
-    let sides = frame.shape.iter().rev().take(if frame.shape.len() > 1 { 2 } else { 0 });
+    let sides = frame.lengths.iter().rev().take(if frame.lengths.len() > 1 { 2 } else { 0 });
     if frame.indices().cells() <= MOST_CELLS && sides.max().is_none_or(|&side| side <= LONGEST) {
         return Ok(());
     }
@@ -83,7 +84,7 @@ pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Resu
     };
     let heaps =
         frame.names.iter().zip(frame.labels()).zip(0..).map(|(own, number)| heap(own, number));
-    let data = json!({"shape": frame.shape, "heaps": heaps.collect::<Result<Vec<_>>>()?, "layers": layers, "note": notes.join(" ")});
+    let data = json!({"shape": frame.lengths, "heaps": heaps.collect::<Result<Vec<_>>>()?, "layers": layers, "note": notes.join(" ")});
     // Without a `<`, no text can end the script that it stands in.
     let parts = [
         escape(&shortened(&subject.title, 400)),

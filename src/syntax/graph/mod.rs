@@ -98,7 +98,7 @@ impl GraphFile {
             }
             // How the file was read is often why it failed.
             Err(error) => {
-                Err(error.reworded(|cause| [vec![in_file(cause)], remarks].concat().join("\n")))
+                Err(error.reworded(|cause| [&[in_file(cause)], &remarks[..]].concat().join("\n")))
             }
         }
     }

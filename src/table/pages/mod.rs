@@ -11,8 +11,8 @@ use std::fmt;
 use hashbrown::HashMap;
 
 pub use self::writer::PageWriter;
-use super::Cell;
 use crate::engine::{Block, PerHeap, Region, for_each_run};
+use crate::table::Cell;
 
 /// What a page's entries are.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,35 @@
+"""Questions that are about more than one game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from . import _arguments, _native
+from ._arguments import Axis
+from ._game import Game
+from ._options import Options, solver
+from ._results import Period, Theorem, Verdict
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def survey(games: Iterable[Game], *axes: Axis, of: str = "value", **options: Unpack[Options]) -> list[list[Period]]:
+    """The `periods` of each game. The games are solved at once, one to a core."""
+    natives = [game._native for game in games]
+    with solver(options) as native:
+        found = native.survey(natives, _arguments.axes(axes), of)
+    return [[Period(*row) for row in rows] for rows in found]
+
+
+def theorems() -> list[Theorem]:
+    """Every result that this release knows."""
+    return [Theorem(*fields) for fields in _native.theorems()]
+
+
+def verify(side: int = 256, **options: Unpack[Options]) -> list[Verdict]:
+    """Tries each theorem on a box of this side, against values that rest on none of them."""
+    with solver(options) as native:
+        tried = native.verify(_arguments.count("side", side))
+    return [Verdict(theorem, *fields) for theorem, fields in zip(theorems(), tried, strict=True)]

@@ -1,0 +1,65 @@
+//! A move that a player proposes in one ruleset, and the objections that several families share.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Signed, Zero};
+
+use super::Ruleset;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Change;
+use crate::words::heaps_by_number;
+
+/// `from` and `to` differ.
+pub struct Proposal<'a> {
+    /// Where the ruleset's heaps stand in the position.
+    pub heaps: &'a [usize],
+    pub from: &'a [BigUint],
+    /// For a game of one heap, these are the pieces that it leaves, rising, without any that is a dead 0.
+    pub to: &'a [BigUint],
+}
+
+impl Proposal<'_> {
+    /// The heaps as a player counts them, such as "heaps 2, 3".
+    pub fn place(&self) -> String {
+        heaps_by_number(self.heaps)
+    }
+
+    /// The tokens that each heap loses, which are negative where it gains.
+    pub fn taken(&self) -> Vec<BigInt> {
+        let difference =
+            |from: &BigUint, to: &BigUint| BigInt::from(from.clone()) - BigInt::from(to.clone());
+        match self.from {
+            [size] => vec![difference(size, &self.to.iter().sum())],
+            sizes => sizes.iter().zip(self.to).map(|(from, to)| difference(from, to)).collect(),
+        }
+    }
+
+    pub fn objection_to_split(&self) -> Option<String> {
+        (self.to.len() > self.from.len()).then(|| format!("{} cannot split", self.place()))
+    }
+
+    pub fn objection_to_gain(&self) -> Option<String> {
+        let gains = self.taken().iter().any(BigInt::is_negative);
+        gains.then(|| format!("no move adds tokens to {}", self.place()))
+    }
+
+    /// To any move but one that lowers some heaps. It is the only objection that a Nim heap has.
+    pub fn objection_unless_lowering(&self) -> Option<String> {
+        self.objection_to_split().or_else(|| self.objection_to_gain())
+    }
+
+    pub(super) fn objection_by_listing(
+        &self,
+        ruleset: &(impl Ruleset + ?Sized),
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        let zero_is_dead = ruleset.zero_is_dead();
+        let is_proposed = |change: Change| {
+            let left = change.iter().flat_map(|(_, pieces)| pieces);
+            left.filter(|piece| !(zero_is_dead && piece.is_zero())).eq(self.to)
+        };
+        let is_legal =
+            ruleset.every_move(budget, self.heaps, self.from)?.changes().any(is_proposed);
+        Ok((!is_legal).then(|| format!("the game has no such move in {}", self.place())))
+    }
+}

@@ -1,0 +1,178 @@
+//! Periods of a *row*: the positions that differ only in the size of one heap, the *open* one.
+//!
+//! [`prove`] picks the argument that suits the row. It serves both `period`, and the value of a position far
+//! along a row. `docs/engines.md` has the arguments. They all need normal play.
+
+mod auxiliary;
+mod columns;
+mod evidence;
+mod observed;
+mod proof;
+mod store;
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use self::auxiliary::expected_preperiod;
+use self::columns::Window;
+pub(crate) use self::evidence::Evidence;
+pub(crate) use self::observed::observed_period;
+pub use self::proof::Period;
+pub(crate) use self::proof::Proof;
+pub(crate) use self::store::Store;
+use crate::budget::Cost;
+use crate::engine::heap::Sequence;
+use crate::engine::{Context, Leaf, Margin, Region};
+use crate::error::Result;
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::game::rulesets::Octal;
+use crate::table::Source;
+
+/// A shorter heap is as quick to compute through as its period is to prove.
+const FAR: u64 = 1 << 12;
+/// A heap is far along a row of Auxiliary Nim at so many times the expected preperiod.
+const FAR_IN_PREPERIODS: u64 = 4;
+/// A search that fails should cost much less than computing through to the heap, so it goes one part in so many.
+const SHARE_SOUGHT: u64 = 4;
+
+pub struct Row<'r> {
+    /// In normal form, and no sum. It need not have the open heap, if no move can change that.
+    pub shape: &'r Shape,
+    /// For [`Aim::Period`] the first position of the row, and otherwise the one whose value is wanted.
+    pub sizes: &'r [BigUint],
+    pub open: usize,
+    /// The value of the parts that stand beside the shape in a sum. It is xored into every value of the row.
+    pub xor: &'r BigUint,
+    /// The rows that may be asked about next. One search serves them too, where it can.
+    pub margins: &'r [Margin],
+}
+
+/// What a proof is wanted for, which decides how long it is worth seeking.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// As far as the user's limit, or the default for the game.
+    Period,
+    /// No further than makes it the quicker way to this one value.
+    Value,
+}
+
+pub enum Finding<'a> {
+    Proof(Proof<'a>),
+    /// The first values of the open heap, without the xor. They prove nothing, or they hold the wanted value.
+    Values(Rc<Sequence<'a>>),
+    Nothing,
+}
+
+/// What a proof needs of the solver. The solver in turn uses proofs, so this trait keeps the two apart.
+pub trait Solve<'a> {
+    fn context(&self) -> &'a Context<'a>;
+
+    fn store(&mut self) -> &mut Store<'a>;
+
+    fn cost_of_values(&self, shape: &Shape, region: &Region) -> Result<Cost>;
+
+    fn values_on(&self, shape: &Shape, region: &Region) -> Result<Source>;
+
+    fn quantity_at(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        quantity: &Quantity,
+    ) -> Result<BigUint>;
+}
+
+/// Seeks a proof that the values of a row are periodic.
+pub fn prove<'a>(solver: &mut impl Solve<'a>, row: &Row, aim: Aim) -> Result<Finding<'a>> {
+    let Some(open) = row.shape.groups().iter().position(|heaps| heaps.contains(&row.open)) else {
+        return Ok(Finding::Proof(Proof::of_idle_heap()));
+    };
+    let leaf = Leaf::new(row.shape, row.sizes, row.margins);
+    let size = &leaf.sizes[open];
+    // The tokens of any other Nim heaps that have merged with the open one.
+    let merged = size - &row.sizes[row.open];
+
+    if let Some(octal) = leaf.shape.ruleset_as::<Octal>() {
+        return of_octal(solver, octal, &leaf, aim);
+    }
+    let proof = if let Shape::Nim(_) = leaf.shape {
+        Some(Proof::of_nim_heap(row.xor, &merged))
+    } else if let Some(window) = Window::of(&leaf, open) {
+        let most = match (aim, size.to_u64()) {
+            (Aim::Value, Some(size)) => size / SHARE_SOUGHT,
+            _ => u64::MAX,
+        };
+        Store::columns(solver, &leaf, &window, most)?
+            .and_then(|columns| Proof::of_columns(columns, &leaf.sizes))
+    } else if !row.xor.is_zero() {
+        None
+    } else if leaf.shape.beside_nim().is_some_and(|(heaps, _)| heaps.contains(&open)) {
+        Some(by_saturation(solver, row)?)
+    } else if let Some(heaps) = leaf.shape.as_auxiliary() {
+        let context = solver.context();
+        let limit = if aim == Aim::Value { size.to_u64() } else { context.period_limit };
+        let fixed: Vec<_> =
+            heaps.auxiliary.into_iter().chain(heaps.nim).filter(|&heap| heap != open).collect();
+        let fixed = leaf.as_position_of(Shape::auxiliary(fixed.len() - 1), &fixed);
+        let (rows, number) = solver.store().auxiliary_rows(context, &fixed, limit)?;
+        Proof::of_auxiliary_row(rows, number, fixed.sizes.iter().sum(), &merged)
+    } else {
+        None
+    };
+    // An xor breaks up values that rise. Only the proof for a Nim heap allows for that.
+    let survives_xor = |proof: &Proof| {
+        row.xor.is_zero()
+            || proof.period.saltus.is_zero()
+            || matches!(proof.evidence, Evidence::NimHeap { .. })
+    };
+    Ok(proof.filter(survives_xor).map_or(Finding::Nothing, Finding::Proof))
+}
+
+fn of_octal<'a>(
+    solver: &mut impl Solve<'a>,
+    octal: &Octal,
+    leaf: &Leaf,
+    aim: Aim,
+) -> Result<Finding<'a>> {
+    let context = solver.context();
+    let size = &leaf.sizes[0];
+    let sequence = match aim {
+        Aim::Period => solver.store().sequence_until_proved(context, octal)?,
+        Aim::Value => solver.store().sequence(context, octal, &(size + leaf.margins[0].above))?,
+    };
+    let holds_value = aim == Aim::Value && *size < sequence.values.len().into();
+    Ok(match sequence.cycle {
+        Some(cycle) if !holds_value => Finding::Proof(Proof::of_octal(octal, sequence, cycle)),
+        _ => Finding::Values(sequence),
+    })
+}
+
+/// For a Nim heap beside any game. Its values rise strictly, so only the first of the row can be 0.
+fn by_saturation<'a>(solver: &mut impl Solve<'a>, row: &Row) -> Result<Proof<'a>> {
+    let first = &row.sizes[row.open];
+    let threshold = solver.quantity_at(row.shape, row.sizes, &Quantity::Threshold)?;
+    let is_lost = solver.quantity_at(row.shape, row.sizes, &Quantity::Outcome)?.is_zero();
+    Ok(Proof::by_saturation(first + threshold, is_lost.then(|| first.clone())))
+}
+
+/// The heap of a position that is so long that a period may be the quicker way to its value.
+pub fn far_heap(leaf: &Leaf) -> Option<usize> {
+    if leaf.shape.ruleset_as::<Octal>().is_some() {
+        // Its values are computed in order anyway, and a proof can only end that early.
+        return Some(0);
+    }
+    let longest = |heaps: &[usize]| heaps.iter().copied().max_by_key(|&heap| &leaf.sizes[heap]);
+    if let Some(heaps) = leaf.shape.as_auxiliary() {
+        let open = longest(&heaps.nim)?;
+        let others = heaps.nim.iter().filter(|&&heap| heap != open);
+        let next_longest = others.map(|&heap| &leaf.sizes[heap]).max()?.to_u32()?;
+        let expected = expected_preperiod(&Region::at(&[1, next_longest.into()]));
+        return (leaf.sizes[open] > (FAR_IN_PREPERIODS * expected).into()).then_some(open);
+    }
+    let played = leaf.shape.leaves().into_iter().filter(|part| part.ruleset().is_some());
+    let played = played.flat_map(Shape::heaps).sorted().collect_vec();
+    longest(&played).filter(|&open| leaf.sizes[open] > FAR.into())
+}

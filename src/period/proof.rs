@@ -1,0 +1,197 @@
+//! A proved period, and what follows from it: far values, the least period, and the period of the outcomes.
+
+use std::rc::Rc;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{CheckedSub, ToPrimitive};
+
+use super::auxiliary::AuxiliaryRows;
+use super::columns::Columns;
+use super::evidence::{Evidence, Growth};
+use crate::engine::Context;
+use crate::engine::heap::{RepeatedWindow, Sequence, least_cycle, terms_for_proof};
+use crate::engine::repeats::Cycle;
+use crate::error::Result;
+use crate::game::rulesets::{Octal, Subtraction};
+use crate::theory::{Operation, power};
+
+/// g(n + period) = g(n) + saltus for every n ≥ preperiod, with the period least, and then the preperiod.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Period {
+    /// The size of the heap from which it holds.
+    pub preperiod: BigUint,
+    /// Its length.
+    pub period: BigUint,
+    /// What each period adds.
+    pub saltus: BigInt,
+}
+
+impl Period {
+    fn new(preperiod: BigUint, period: BigUint, growth: Growth) -> Self {
+        Self { preperiod, saltus: growth.over(period.clone()).into(), period }
+    }
+
+    fn of_cycle(cycle: Cycle, growth: Growth) -> Self {
+        Self::new(cycle.preperiod.into(), cycle.period.into(), growth)
+    }
+}
+
+pub struct Proof<'a> {
+    /// It need not be the least, until [`least`](Self::least) has made it so.
+    pub period: Period,
+    pub evidence: Evidence,
+    /// How many sizes of the heap were looked at.
+    pub searched: u64,
+    terms: Terms<'a>,
+}
+
+/// The values of the row, as far as one period past the preperiod.
+enum Terms<'a> {
+    /// They are all the same.
+    Constant,
+    /// They have a formula and rise, and this is the last size with the value 0.
+    Rising {
+        last_zero: Option<BigUint>,
+    },
+    Octal(Rc<Sequence<'a>>, Cycle),
+    /// There may be too many to keep, so they are stepped through again.
+    Subtraction(Subtraction, Cycle),
+    /// With the place of the row within a column.
+    Columns(Rc<Columns>, u64, Cycle),
+    /// With the number of the row among those that were swept, and the sum of its fixed heaps.
+    Deficits(Rc<AuxiliaryRows>, usize, BigUint),
+}
+
+impl<'a> Proof<'a> {
+    pub(super) fn of_idle_heap() -> Self {
+        let period = Period::new(BigUint::ZERO, BigUint::ONE, Growth::Level);
+        Self { period, evidence: Evidence::IdleHeap, searched: 0, terms: Terms::Constant }
+    }
+
+    /// An xor changes only the bits below the next power of two, which is therefore the period.
+    pub(super) fn of_nim_heap(xor: &BigUint, merged: &BigUint) -> Self {
+        Self {
+            period: Period::new(BigUint::ZERO, power(xor.bits()), Growth::Rising),
+            evidence: Evidence::NimHeap { xor: xor.clone() },
+            searched: 0,
+            terms: Terms::Rising { last_zero: xor.checked_sub(merged) },
+        }
+    }
+
+    pub(super) fn by_saturation(from: BigUint, last_zero: Option<BigUint>) -> Self {
+        Self {
+            period: Period::new(from.clone(), BigUint::ONE, Growth::Rising),
+            evidence: Evidence::Saturation { from },
+            searched: 0,
+            terms: Terms::Rising { last_zero },
+        }
+    }
+
+    pub(super) fn of_octal(octal: &Octal, sequence: Rc<Sequence<'a>>, cycle: Cycle) -> Self {
+        let sizes = cycle.preperiod.max(1)..terms_for_proof(octal, cycle) - cycle.period;
+        Self {
+            period: Period::of_cycle(cycle, Growth::Level),
+            evidence: Evidence::GuyAndSmith { period: cycle.period, sizes },
+            searched: sequence.values.len() as u64,
+            terms: Terms::Octal(sequence, cycle),
+        }
+    }
+
+    /// For the row of the position with these sizes. None if no window came again.
+    pub(super) fn of_columns(columns: Rc<Columns>, sizes: &[BigUint]) -> Option<Self> {
+        let RepeatedWindow { window, cycle, searched, .. } = *columns.repeat.as_ref()?;
+        let growth = columns.growth;
+        let (evidence, terms) = match columns.shape.ruleset_as::<Subtraction>() {
+            Some(game) => (
+                Evidence::RepeatedValues { window, cycle },
+                Terms::Subtraction(game.clone(), cycle),
+            ),
+            None => {
+                let place = columns.place_of_row(sizes);
+                (
+                    Evidence::RepeatedColumns { window, cycle, growth },
+                    Terms::Columns(columns, place, cycle),
+                )
+            }
+        };
+        Some(Self { period: Period::of_cycle(cycle, growth), evidence, searched, terms })
+    }
+
+    /// None if the front did not repeat.
+    pub(super) fn of_auxiliary_row(
+        rows: Rc<AuxiliaryRows>,
+        number: usize,
+        fixed_tokens: BigUint,
+        merged: &BigUint,
+    ) -> Option<Self> {
+        let repeat = rows.repeat?;
+        let row = &rows.deficits[number];
+        let preperiod = Operation::Excess.apply(&[row.preperiod.into(), merged.clone()]);
+        Some(Self {
+            period: Period::new(preperiod, row.deficits.len().into(), Growth::Rising),
+            evidence: Evidence::RepeatedFront(repeat),
+            searched: repeat.searched,
+            terms: Terms::Deficits(rows, number, fixed_tokens),
+        })
+    }
+
+    /// The value at a size within the first period, without any xor. None if the proof has not kept it.
+    pub fn value_at(&self, size: u64) -> Option<BigUint> {
+        match &self.terms {
+            Terms::Constant | Terms::Rising { .. } | Terms::Subtraction(..) => None,
+            Terms::Octal(sequence, _) => Some(sequence.values[size as usize].into()),
+            Terms::Columns(columns, place, _) => Some(columns.value(*place, size).into()),
+            Terms::Deficits(rows, number, fixed_tokens) => {
+                Some(fixed_tokens + size - rows.deficits[*number].at(size))
+            }
+        }
+    }
+
+    /// The proof of the least period of the values.
+    ///
+    /// Only a proof for whole columns can have a longer one. An xor with a fixed number changes no period.
+    pub fn least(mut self) -> Result<Self> {
+        if let Terms::Columns(columns, place, cycle) = &self.terms {
+            let least = cycle.least_of(|size| columns.term(*place, size))?;
+            self.period = Period::of_cycle(least, columns.growth);
+        }
+        Ok(self)
+    }
+
+    /// The proof of the least period of the outcomes, in a sum whose other parts have the value `xor`.
+    pub fn of_outcomes(self, context: &Context, xor: &BigUint) -> Result<Self> {
+        let losing = xor.to_u64();
+        let is_lost = |value: u64| Some(value) == losing;
+        let least = match &self.terms {
+            Terms::Constant => return Ok(self),
+            Terms::Rising { last_zero } => {
+                let last_zero = last_zero.clone();
+                return Ok(self.without_zeros_after(last_zero));
+            }
+            // A value is at least its auxiliary heap, which is not empty.
+            Terms::Deficits(..) => return Ok(self.without_zeros_after(None)),
+            // Landman's bounds put the last 0 within the first window.
+            Terms::Columns(columns, place, _) if columns.growth == Growth::Rising => {
+                let last_zero = (0..self.searched).rfind(|&size| columns.value(*place, size) == 0);
+                return Ok(self.without_zeros_after(last_zero.map(BigUint::from)));
+            }
+            Terms::Columns(columns, place, cycle) => {
+                cycle.least_of(|size| is_lost(columns.value(*place, size)))?
+            }
+            Terms::Octal(sequence, cycle) => {
+                cycle.least_of(|size| is_lost(sequence.values[size as usize].into()))?
+            }
+            Terms::Subtraction(game, cycle) => {
+                least_cycle(context, game, *cycle, |value| is_lost(value.into()))?
+            }
+        };
+        Ok(Self { period: Period::of_cycle(least, Growth::Level), ..self })
+    }
+
+    fn without_zeros_after(self, last_zero: Option<BigUint>) -> Self {
+        let preperiod = last_zero.map_or(BigUint::ZERO, |size| size + 1u8);
+        let period = Period::new(preperiod, BigUint::ONE, Growth::Level);
+        Self { period, evidence: Evidence::LastZero(self.evidence.into()), ..self }
+    }
+}

@@ -1,0 +1,9 @@
+//! Playing a game: the moves to a value, a perfect opponent, and a referee.
+
+mod moves;
+mod opponent;
+mod referee;
+
+pub use self::moves::{Moves, Target, moves};
+pub use self::opponent::{Choice, choose};
+pub use self::referee::objection;

@@ -1,0 +1,300 @@
+//! Moves to a value, by theory where it reaches, and lazily wherever there can be very many.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::engine::repeats::Cycle;
+use crate::error::Result;
+use crate::expression::Quantity;
+use crate::game::rulesets::{LesserParts, Octal};
+use crate::game::{
+    Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
+};
+use crate::query::{for_each_option, for_each_option_within};
+use crate::solve::{Inquiry, Session};
+use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
+use crate::words::{counted, joined};
+
+/// What a heap of an option that is kept takes, beside its digits.
+const BYTES_PER_HEAP: u64 = 160;
+
+/// Which options to list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// Those of this value.
+    Value(BigUint),
+    /// All of them.
+    Any,
+}
+
+impl Target {
+    /// The winning moves, which are those to value 0.
+    pub const WINNING: Self = Self::Value(BigUint::ZERO);
+}
+
+/// The positions that moves lead to, each once and in the same order on every run. There may be too many
+/// to collect.
+pub struct Moves {
+    from: EncodedPosition,
+    changes: Changes,
+    steps: Vec<Step>,
+}
+
+impl Moves {
+    /// Why these are the moves, if the solver was told to [`explain`](crate::Solver::explain).
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+}
+
+impl Iterator for Moves {
+    /// A game may find a fault only as its moves are listed.
+    type Item = Result<Position>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(Ok(self.from.after(&self.changes.next()?)))
+    }
+}
+
+impl fmt::Debug for Moves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moves").field("from", &self.from.sizes).finish_non_exhaustive()
+    }
+}
+
+/// By theory as far as that reaches, and else by the value of each option.
+pub fn moves(session: &Session, game: &Game, position: &Position, target: Target) -> Result<Moves> {
+    let from = EncodedPosition::new(game, position.heaps())?;
+    let EncodedPosition { shape, sizes, .. } = &from;
+    let context = &session.context;
+    let mut inquiry = Inquiry::for_user(session);
+    let listing = match target {
+        Target::Any => Listing::every_move(&context.budget, shape, sizes)?,
+        Target::Value(value) if !context.shortcuts => scanned(&mut inquiry, shape, sizes, &value)?,
+        Target::Value(value) => {
+            let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
+            let find = match context.convention {
+                Convention::Normal => moves_to,
+                Convention::Misere => misere_moves_to,
+            };
+            find(&mut inquiry, &shape, sizes, &value)?
+        }
+    };
+    let twins = from.twins();
+    let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
+    Ok(Moves { changes: Box::new(listing.changes().filter(is_new)), steps: inquiry.steps, from })
+}
+
+fn moves_to(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    if let Shape::Nim(heaps) = shape.normal(&|heap| sizes[heap] == BigUint::ZERO) {
+        let heaps: Arc<[_]> = heaps.into_iter().map(|heap| (heap, sizes[heap].clone())).collect();
+        let size: BigUint = heaps.iter().map(|(_, size)| size).sum();
+        let can = if *target < size { "can" } else { "cannot" };
+        inquiry.step("nim", || format!("a Nim heap of {size} {can} be lowered to {target}"));
+        return Ok(if *target < size {
+            Listing::totalling(heaps, target.clone())
+        } else {
+            Listing::of([])
+        });
+    }
+    let is_winning = *target == BigUint::ZERO;
+    match shape {
+        Shape::Nim(_) => Ok(Listing::of([])),
+        Shape::Compound(Operator::Disjunctive, parts) => {
+            moves_in_sum(inquiry, parts, sizes, target)
+        }
+        Shape::Compound(Operator::Selective, parts) if is_winning => {
+            inquiry.step("selective", || {
+                "every part must be left a P-position, so move in just those that are not".into()
+            });
+            let mut moving = Vec::new();
+            for part in parts {
+                let mark = inquiry.steps.len();
+                if inquiry.quantity(part, sizes, &Quantity::Outcome)? != BigUint::ZERO {
+                    // The working of its moves says the same, and more.
+                    inquiry.steps.truncate(mark);
+                    moving.push(moves_to(inquiry, part, sizes, target)?);
+                }
+            }
+            Ok(if moving.is_empty() { Listing::of([]) } else { Listing::each(moving) })
+        }
+        Shape::Played(_, heaps) if is_winning && shape.is_wythoff() => {
+            let watch = &inquiry.session.context.budget.watch;
+            let options = wythoff_options(watch, &sizes[heaps[0]], &sizes[heaps[1]])?;
+            inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
+            inquiry.step(WYTHOFF.name(), || {
+                format!(
+                    "its row, column and diagonal have one P-position each, and it can move to {}",
+                    options.len()
+                )
+            });
+            let change = |option: [BigUint; 2]| {
+                heaps.iter().copied().zip(option.map(|size| vec![size])).collect()
+            };
+            Ok(Listing::of(options.into_iter().map(change)))
+        }
+        Shape::Played(_, heaps) if let Some(octal) = shape.ruleset_as() => {
+            moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
+        }
+        _ => scanned(inquiry, shape, sizes, target),
+    }
+}
+
+fn moves_in_sum(
+    inquiry: &mut Inquiry,
+    parts: &[Shape],
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let values = inquiry.values(parts, sizes)?;
+    let change = values.iter().fold(target.clone(), |xor, value| xor ^ value);
+    inquiry.step("sum", || {
+        let (xor, values) = (&change ^ target, joined(&values, " xor "));
+        let plan = match change == BigUint::ZERO {
+            true => "and every move changes that".to_string(),
+            false => format!("so one part must go to its own value xor {change}"),
+        };
+        if parts.is_empty() {
+            "there is no move".into()
+        } else {
+            format!("the parts' values give {values} = {xor}, {plan}")
+        }
+    });
+    if change == BigUint::ZERO {
+        return Ok(Listing::of([]));
+    }
+    let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
+    Ok(Listing::either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
+}
+
+fn moves_in_octal(
+    inquiry: &mut Inquiry,
+    octal: &Octal,
+    heap: usize,
+    size: &BigUint,
+    target: &BigUint,
+) -> Result<Listing> {
+    let sequence = inquiry.sequence(octal, size)?;
+    let is_target = |value: u32| target.to_u32() == Some(value);
+    let lesser_parts = |total: &BigUint| {
+        let greatest = octal.greatest_lesser_of(total);
+        let splits = sequence.splits(total, &greatest).filter(|&(_, value)| is_target(value));
+        repeated_up_to(splits.map(|(lesser, _)| lesser).collect(), sequence.cycle, greatest)
+    };
+    let listing =
+        octal.chosen_moves(heap, size, |left| is_target(sequence.value(left)), lesser_parts);
+    inquiry.step("heap", || {
+        let can = if listing.is_empty() { "cannot" } else { "can" };
+        format!(
+            "a heap of {size}, of value {}, {can} be moved to value {target}",
+            sequence.value(size)
+        )
+    });
+    Ok(listing)
+}
+
+/// The lesser parts in `hits`, and then again and again those that lie past the preperiod, each time one period
+/// further on. Both parts of such a split repeat, so its value does.
+fn repeated_up_to(hits: Arc<[u64]>, cycle: Option<Cycle>, greatest: BigUint) -> LesserParts {
+    let (first_repeated, period) = match cycle {
+        Some(cycle) => {
+            (hits.partition_point(|&lesser| lesser < cycle.preperiod.max(1)), cycle.period)
+        }
+        None => (hits.len(), 0),
+    };
+    let per_period = hits.len() - first_repeated;
+    let count = if per_period == 0 { hits.len() } else { usize::MAX };
+    Arc::new(move || {
+        let hits = hits.clone();
+        let greatest = greatest.clone();
+        let lesser = move |number: usize| match number.checked_sub(first_repeated) {
+            None => hits[number].into(),
+            Some(past) => {
+                BigUint::from(past / per_period) * period + hits[first_repeated + past % per_period]
+            }
+        };
+        Box::new((0..count).map(lesser).take_while(move |lesser| *lesser <= greatest))
+    })
+}
+
+fn misere_moves_to(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let Some(heaps) = shape.as_nim() else { return scanned(inquiry, shape, sizes, target) };
+    let all = NimHeaps::new(heaps.iter().map(|&heap| sizes[heap].clone()).collect());
+    let large = all.sizes.iter().filter(|size| size.bits() > 1).count();
+    inquiry.quantity(shape, sizes, &Quantity::Value)?;
+    inquiry.step(MISERE_NIM.name(), || {
+        format!(
+            "a move must leave an xor of {target}, or else of {} if no heap then exceeds 1",
+            target ^ BigUint::ONE
+        )
+    });
+    let mut changes = Vec::new();
+    for (&heap, size) in heaps.iter().zip(&all.sizes) {
+        let (others, has_other_large) = (&all.xor ^ size, large > usize::from(size.bits() > 1));
+        let even = (&others ^ target) >> 1u8 << 1u8;
+        for left in [even.clone(), even + 1u8] {
+            if left < *size
+                && misere_nim(&(&others ^ &left), has_other_large || left.bits() > 1) == *target
+            {
+                changes.push(vec![(heap, vec![left])]);
+            }
+        }
+    }
+    Ok(Listing::of(changes))
+}
+
+/// By the value of each option.
+fn scanned(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let session = inquiry.session;
+    let (part, groups) = shape.standalone();
+    let heaps = groups.concat();
+    let sizes_of_part: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();
+    let bytes: u64 = sizes_of_part.iter().map(|size| BYTES_PER_HEAP + size.bits() / 8).sum();
+    let mut options = BTreeSet::new();
+    let mut keep = |option: Vec<Vec<BigUint>>| {
+        options.insert(option);
+        session.context.budget.spend(bytes as usize)
+    };
+    if part.is_of_nim_heaps() && session.context.convention.is_normal() {
+        let values = target.clone()..=target.clone();
+        for_each_option_within(session, &part, &sizes_of_part, &values, |option, _| {
+            keep(option.into_iter().map(|size| vec![size]).collect())
+        })?;
+    } else {
+        let wanted = if *target == BigUint::ZERO { &Quantity::Outcome } else { &Quantity::Value };
+        for_each_option(session, &part, &sizes_of_part, wanted, |option, value| {
+            if value == *target { keep(option) } else { Ok(()) }
+        })?;
+    }
+    inquiry.step("options", || {
+        format!(
+            "a look at every option finds {} to value {target}",
+            counted(options.len() as u64, "move")
+        )
+    });
+    let change = |option: Vec<Vec<BigUint>>| {
+        let is_changed = |(heap, pieces): &(usize, Vec<BigUint>)| *pieces != sizes[*heap..=*heap];
+        heaps.iter().copied().zip(option).filter(is_changed).collect()
+    };
+    Ok(Listing::of(options.into_iter().map(change)))
+}

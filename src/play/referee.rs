@@ -1,0 +1,148 @@
+//! Whether one position is an option of another, and if not, why. It lists no moves where there can be very many.
+
+use num_bigint::BigUint;
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::rulesets::Proposal;
+use crate::game::{EncodedPosition, Game, Listing, Operator, Position, Shape};
+use crate::solve::Session;
+use crate::words::{counted, heaps_by_number};
+
+/// The pieces of each heap, rising.
+type Pieces = Vec<Vec<BigUint>>;
+
+/// Why there is no move from one position to the other, if there is none.
+pub fn objection(
+    session: &Session,
+    game: &Game,
+    from: &Position,
+    to: &Position,
+) -> Result<Option<String>> {
+    let (heaps, given) = (from.heaps().len(), to.heaps().len());
+    if given != heaps {
+        return Ok(Some(format!(
+            "the position has {}, but you gave {given}",
+            counted(heaps as u64, "heap")
+        )));
+    }
+    let (from, to) = (
+        EncodedPosition::new(game, from.heaps())?.pieces(),
+        EncodedPosition::new(game, to.heaps())?.pieces(),
+    );
+    if from == to {
+        return Ok(Some("that is the same position, and a move must change it".into()));
+    }
+    Referee { budget: &session.context.budget, from, to }.in_part(&game.shape(heaps)?)
+}
+
+struct Referee<'a> {
+    budget: &'a Budget,
+    from: Pieces,
+    to: Pieces,
+}
+
+impl Referee<'_> {
+    fn has_changed(&self, part: &Shape) -> bool {
+        part.heaps().into_iter().any(|heap| self.from[heap] != self.to[heap])
+    }
+
+    /// Whether the part has a move before the one that is proposed.
+    fn can_move(&self, part: &Shape) -> Result<bool> {
+        let has_move = |sizes: &[BigUint]| {
+            Ok(!Listing::every_move(self.budget, &part.standalone().0, sizes)?.is_empty())
+        };
+        let in_each: Vec<bool> = match (part, &part.heaps()[..]) {
+            (Shape::Compound(_, parts), _) => {
+                parts.iter().map(|part| self.can_move(part)).collect::<Result<_>>()?
+            }
+            (_, &[heap]) => self.from[heap].chunks(1).map(has_move).collect::<Result<_>>()?,
+            (_, heaps) => vec![has_move(&sizes_of(&self.from, heaps))?],
+        };
+        let needs_every_part = matches!(part, Shape::Compound(Operator::Conjunctive, _));
+        Ok(if needs_every_part { !in_each.contains(&false) } else { in_each.contains(&true) })
+    }
+
+    /// For a part that has changed.
+    fn in_part(&self, shape: &Shape) -> Result<Option<String>> {
+        let Shape::Compound(operator, parts) = shape else { return self.in_leaf(shape) };
+        let named = |part: &Shape| heaps_by_number(&part.heaps());
+        let (changed, left): (Vec<_>, Vec<_>) =
+            parts.iter().partition(|part| self.has_changed(part));
+        match (operator, &changed[..], &left[..]) {
+            (Operator::Disjunctive | Operator::Sequential, [first, second, ..], _) => {
+                return Ok(Some(format!(
+                    "a move here is made in one part, but you changed {} and {}",
+                    named(first),
+                    named(second)
+                )));
+            }
+            (Operator::Conjunctive, _, [part, ..]) => {
+                return Ok(Some(format!(
+                    "a move here is made in every part, but you left {}",
+                    named(part)
+                )));
+            }
+            (Operator::Sequential, ..) => {
+                for earlier in parts.iter().take_while(|part| !self.has_changed(part)) {
+                    if self.can_move(earlier)? {
+                        return Ok(Some(format!(
+                            "play stays in {} while there is a move",
+                            named(earlier)
+                        )));
+                    }
+                }
+            }
+            _ => {}
+        }
+        changed.into_iter().find_map(|part| self.in_part(part).transpose()).transpose()
+    }
+
+    /// A heap that has split is a sum of its pieces, so any of them may be the one that was moved in.
+    fn in_leaf(&self, leaf: &Shape) -> Result<Option<String>> {
+        let heaps = &leaf.heaps();
+        let judge = |from: &[BigUint], to: &[BigUint]| {
+            let proposal = Proposal { heaps, from, to };
+            match leaf.ruleset() {
+                Some(ruleset) => ruleset.objection(self.budget, &proposal),
+                None => Ok(proposal.objection_unless_lowering()),
+            }
+        };
+        let [heap] = heaps[..] else {
+            return judge(&sizes_of(&self.from, heaps), &sizes_of(&self.to, heaps));
+        };
+        let pieces = &self.from[heap];
+        let place = heaps_by_number(heaps);
+        if pieces.is_empty() {
+            return Ok(Some(format!("{place} is empty")));
+        }
+        let mut objection = format!("a move changes one piece of {place}, and leaves the others");
+        for moved in 0..pieces.len() {
+            let others = pieces[..moved].iter().chain(&pieces[moved + 1..]);
+            if let Some(left) = without(&self.to[heap], others) {
+                match judge(&pieces[moved..=moved], &left)? {
+                    Some(to_this_piece) => objection = to_this_piece,
+                    None => return Ok(None),
+                }
+            }
+        }
+        Ok(Some(objection))
+    }
+}
+
+/// Of heaps that cannot split.
+fn sizes_of(pieces: &Pieces, heaps: &[usize]) -> Vec<BigUint> {
+    heaps.iter().map(|&heap| pieces[heap].iter().sum()).collect()
+}
+
+/// The rising `pieces`, less one of each of `others`. None if one is not there.
+fn without<'p>(
+    pieces: &[BigUint],
+    others: impl Iterator<Item = &'p BigUint>,
+) -> Option<Vec<BigUint>> {
+    let mut left = pieces.to_vec();
+    for other in others {
+        left.remove(left.binary_search(other).ok()?);
+    }
+    Some(left)
+}

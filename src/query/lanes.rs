@@ -1,0 +1,332 @@
+//! A formula on some thousand positions at once, an operator at a time, in machine integers.
+//!
+//! Each position is a *lane* with a [`Mark`]. A lane is live while that is `Number`, and keeps the first other mark
+//! that it gets. At an overflow, a fault or a question that no table answers, it is left for exact work.
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::evaluator::Lookup;
+use super::frame::Frame;
+use crate::engine::{Region, vectorised};
+use crate::expression::{Binary, Comparison, Expression, Quantity, Question, Unary};
+use crate::table::{Mark, count_marks};
+
+pub struct Lanes<'a> {
+    frame: &'a Frame,
+    level: Level,
+    lookup: &'a dyn Lookup,
+    /// The indices. Every heap at one of them fits a machine integer.
+    window: &'a Region,
+    /// The sizes of each follower so far.
+    followers: Vec<Vec<i64>>,
+}
+
+impl<'a> Lanes<'a> {
+    /// The frame's formula, where there is a position that meets its condition.
+    pub fn evaluate(
+        frame: &'a Frame,
+        level: Level,
+        lookup: &'a dyn Lookup,
+        window: &'a Region,
+        marks: &mut [Mark],
+    ) -> Vec<i64> {
+        let mut lanes = Self { frame, level, lookup, window, followers: Vec::new() };
+        for follower in &frame.followers {
+            let mut sizes = lanes.stepped(follower.heap);
+            if let Some(first) = &follower.first {
+                sizes = lanes.arithmetic(Binary::Add, sizes, &lanes.of(first, marks), marks);
+            }
+            if let Some(last) = &follower.last {
+                let within =
+                    lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
+                lanes.mark(marks, &within, |own| own == 0, Mark::Absent);
+            }
+            lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
+            lanes.followers.push(sizes);
+        }
+        if let Some(condition) = &frame.condition {
+            let is_met = lanes.of(condition, marks);
+            lanes.mark(marks, &is_met, |own| own == 0, Mark::Absent);
+        }
+        lanes.of(&frame.formula, marks)
+    }
+
+    fn of(&self, expression: &Expression, marks: &mut [Mark]) -> Vec<i64> {
+        match expression {
+            Expression::Number(number) => {
+                let numbers = vec![number.to_i64().unwrap_or(0); marks.len()];
+                if number.bits() > 63 {
+                    self.mark(marks, &numbers, |_| true, Mark::Large);
+                }
+                numbers
+            }
+            _ if count_marks(marks, Mark::Number) == 0 => vec![0; marks.len()],
+            Expression::Variable(heap) => self.heap(*heap),
+            Expression::Ask(question, heaps) => self.answers(question, heaps, marks),
+            Expression::Unary(Unary::Not, operand) => {
+                self.zipped(self.of(operand, marks), &vec![0; marks.len()], |x, _| (x == 0).into())
+            }
+            Expression::Unary(operator, operand) => {
+                let numbers = self.of(operand, marks);
+                one_by_one(numbers, marks, |x, _| operator.machine(x))
+            }
+            Expression::Binary(
+                operator @ (Binary::And | Binary::Or | Binary::Implies),
+                operands,
+            ) => {
+                let left = self.of(&operands[0], marks);
+                let right = self.only_where(&left, *operator != Binary::Or, marks, &operands[1]);
+                match operator {
+                    Binary::And => self.zipped(left, &right, |x, y| if x == 0 { x } else { y }),
+                    Binary::Or => self.zipped(left, &right, |x, y| if x == 0 { y } else { x }),
+                    _ => self.zipped(left, &right, |x, y| ((x == 0) | (y != 0)).into()),
+                }
+            }
+            Expression::Binary(operator, operands) => {
+                let left = self.of(&operands[0], marks);
+                self.arithmetic(*operator, left, &self.of(&operands[1], marks), marks)
+            }
+            Expression::Chain(first, rest) => {
+                let first = self.of(first, marks);
+                let mut left = self.of(&rest[0].1, marks);
+                let mut holds = self.compared(rest[0].0, first, &left);
+                for (comparison, operand) in &rest[1..] {
+                    let right = self.only_where(&holds, true, marks, operand);
+                    holds =
+                        self.zipped(holds, &self.compared(*comparison, left, &right), |x, y| x & y);
+                    left = right;
+                }
+                holds
+            }
+            Expression::Conditional(operands) => {
+                let condition = self.of(&operands[1], marks);
+                if self.all(&condition, |own| own != 0) {
+                    return self.of(&operands[0], marks);
+                }
+                let yes = self.only_where(&condition, true, marks, &operands[0]);
+                let no = self.only_where(&condition, false, marks, &operands[2]);
+                let yes = self.zipped(yes, &condition, |yes, own| if own == 0 { 0 } else { yes });
+                let no = self.zipped(no, &condition, |no, own| if own == 0 { no } else { 0 });
+                self.zipped(yes, &no, |x, y| x | y)
+            }
+        }
+    }
+
+    /// Past a short circuit: the other lanes keep their marks, and get any numbers.
+    fn only_where(
+        &self,
+        condition: &[i64],
+        is: bool,
+        marks: &mut [Mark],
+        operand: &Expression,
+    ) -> Vec<i64> {
+        let mut own = marks.to_vec();
+        self.mark(&mut own, condition, |number| (number != 0) != is, Mark::Absent);
+        let numbers = self.of(operand, &mut own);
+        marks
+            .iter_mut()
+            .zip(own)
+            .for_each(|(mark, own)| *mark = if own == Mark::Absent { *mark } else { own });
+        numbers
+    }
+
+    fn arithmetic(&self, operator: Binary, x: Vec<i64>, y: &[i64], marks: &mut [Mark]) -> Vec<i64> {
+        let are_below = |bits: u32| self.magnitudes(&x) | self.magnitudes(y) < 1 << bits;
+        let are_powers = || self.all(y, |y| (y > 0) & (y & y.wrapping_sub(1) == 0));
+        match operator {
+            Binary::BitOr => self.zipped(x, y, |x, y| x | y),
+            Binary::Xor => self.zipped(x, y, |x, y| x ^ y),
+            Binary::BitAnd => self.zipped(x, y, |x, y| x & y),
+            Binary::Min => self.zipped(x, y, i64::min),
+            Binary::Max => self.zipped(x, y, i64::max),
+            Binary::Add if are_below(62) => self.zipped(x, y, i64::wrapping_add),
+            Binary::Subtract if are_below(62) => self.zipped(x, y, i64::wrapping_sub),
+            Binary::Multiply if are_below(31) => self.zipped(x, y, i64::wrapping_mul),
+            Binary::Remainder if are_powers() => self.zipped(x, y, |x, y| x & y.wrapping_sub(1)),
+            _ => one_by_one(x, marks, |x, lane| operator.machine(x, y[lane])),
+        }
+    }
+
+    fn compared(&self, comparison: Comparison, x: Vec<i64>, y: &[i64]) -> Vec<i64> {
+        match comparison {
+            Comparison::Equal => self.zipped(x, y, |x, y| (x == y).into()),
+            Comparison::Unequal => self.zipped(x, y, |x, y| (x != y).into()),
+            Comparison::Less => self.zipped(x, y, |x, y| (x < y).into()),
+            Comparison::AtMost => self.zipped(x, y, |x, y| (x <= y).into()),
+            Comparison::Greater => self.zipped(x, y, |x, y| (x > y).into()),
+            Comparison::AtLeast => self.zipped(x, y, |x, y| (x >= y).into()),
+        }
+    }
+
+    /// Below 2^k if every number is from −2^k to below 2^k.
+    fn magnitudes(&self, numbers: &[i64]) -> i64 {
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || numbers.iter().fold(0, |all, &number| all | number ^ (number >> 63)),
+        )
+    }
+
+    fn all(&self, numbers: &[i64], test: impl Fn(i64) -> bool) -> bool {
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || numbers.iter().fold(0, |fails, &number| fails | i64::from(!test(number))) == 0,
+        )
+    }
+
+    fn zipped(&self, mut x: Vec<i64>, y: &[i64], operate: impl Fn(i64, i64) -> i64) -> Vec<i64> {
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || x.iter_mut().zip(y).for_each(|(x, &y)| *x = operate(*x, y)),
+        );
+        x
+    }
+
+    /// Gives `mark` to each live lane whose number passes `test`.
+    fn mark(&self, marks: &mut [Mark], numbers: &[i64], test: impl Fn(i64) -> bool, mark: Mark) {
+        if self.all(numbers, |number| !test(number)) {
+            return;
+        }
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || {
+                // Bytes of their own first, or the choice would be a branch.
+                for (marks, numbers) in marks.chunks_mut(64).zip(numbers.chunks(64)) {
+                    let mut passed = [0u8; 64];
+                    passed
+                        .iter_mut()
+                        .zip(numbers)
+                        .for_each(|(own, &number)| *own = test(number).into());
+                    for (own, passed) in marks.iter_mut().zip(passed) {
+                        *own = std::hint::select_unpredictable(
+                            *own as u8 | passed ^ 1 == 0,
+                            mark,
+                            *own,
+                        );
+                    }
+                }
+            },
+        );
+    }
+
+    fn heap(&self, heap: usize) -> Vec<i64> {
+        match self.frame.followers.iter().zip(&self.followers).find(|(own, _)| own.heap == heap) {
+            Some((_, sizes)) => sizes.clone(),
+            None => self.stepped(heap),
+        }
+    }
+
+    /// The sizes of a heap, but for what it follows.
+    fn stepped(&self, heap: usize) -> Vec<i64> {
+        let small =
+            |number: &BigUint| number.to_i64().expect("a frame with a hull has small heaps");
+        let first = small(&self.frame.origin.sizes[heap]);
+        let lanes = self.window.cells() as usize;
+        let Ok(dimension) = self.frame.dimensions.binary_search(&heap) else {
+            return vec![first; lanes];
+        };
+        let step = small(&self.frame.steps[dimension]);
+        let sizes = self.window.0[dimension].clone().map(|index| first + step * index as i64);
+        let mut column = Vec::with_capacity(lanes);
+        match self.window.strides()[dimension] as usize {
+            1 => column.extend(sizes),
+            stride => sizes.for_each(|size| column.resize(column.len() + stride, size)),
+        }
+        while column.len() < lanes {
+            column.extend_from_within(..column.len().min(lanes - column.len()));
+        }
+        column
+    }
+
+    fn answers(&self, question: &Question, given: &[Expression], marks: &mut [Mark]) -> Vec<i64> {
+        let mut answers = vec![0; marks.len()];
+        let Some(quantity) = question.quantity().filter(|quantity| self.lookup.has(quantity))
+        else {
+            self.mark(marks, &answers, |_| true, Mark::Large);
+            return answers;
+        };
+        if given.is_empty() && self.frame.is_box() {
+            let window = self.frame.heaps_in(self.window);
+            if self.lookup.read(quantity, &window, bytemuck::cast_slice_mut(&mut answers)) {
+                return answers;
+            }
+        }
+        let mut heaps: Vec<_> = given.iter().map(|heap| self.of(heap, marks)).collect();
+        heaps.iter().for_each(|sizes| self.mark(marks, sizes, |size| size < 0, Mark::Skipped));
+        heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.heap(heap)));
+        self.gather(quantity, &heaps, 0, marks, &mut answers);
+        answers
+    }
+
+    /// Reads the box around the live lanes from `first` on, or if they lie far apart, each half of them.
+    fn gather(
+        &self,
+        quantity: &Quantity,
+        heaps: &[Vec<i64>],
+        first: usize,
+        marks: &mut [Mark],
+        answers: &mut [i64],
+    ) {
+        let live = count_marks(marks, Mark::Number);
+        if live == 0 {
+            return;
+        }
+        let range = |sizes: &Vec<i64>| {
+            let (least, greatest) = vectorised(
+                self.level,
+                #[inline(always)]
+                || {
+                    let (mut least, mut greatest) = (i64::MAX, 0);
+                    for (&size, &mark) in sizes[first..].iter().zip(&*marks) {
+                        least = least.min(if mark == Mark::Number { size } else { i64::MAX });
+                        greatest = greatest.max(if mark == Mark::Number { size } else { 0 });
+                    }
+                    (least, greatest)
+                },
+            );
+            least as u64..greatest as u64 + 1
+        };
+        if let Some(around) = Region::checked(heaps.iter().map(range).collect())
+            && around.cells() <= 8 * live + 128
+            && let mut cells = vec![0; around.cells() as usize]
+            && self.lookup.read(quantity, &around, &mut cells)
+        {
+            let mut places = vec![0; marks.len()];
+            for ((sizes, range), stride) in heaps.iter().zip(&around.0).zip(around.strides()) {
+                let along =
+                    |size: i64| size.wrapping_sub(range.start as i64).wrapping_mul(stride as i64);
+                places = self
+                    .zipped(places, &sizes[first..], |place, size| place.wrapping_add(along(size)));
+            }
+            // A lane that is not live may point anywhere.
+            let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell as i64);
+            return answers.iter_mut().zip(places).for_each(|(own, place)| *own = answer(place));
+        }
+        if marks.len() == 1 {
+            return marks.fill(Mark::Large);
+        }
+        let half = marks.len() / 2;
+        self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
+        self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
+    }
+}
+
+fn one_by_one(
+    mut numbers: Vec<i64>,
+    marks: &mut [Mark],
+    operate: impl Fn(i64, usize) -> Option<i64>,
+) -> Vec<i64> {
+    for (lane, (number, mark)) in numbers.iter_mut().zip(marks).enumerate() {
+        match (*mark == Mark::Number).then(|| operate(*number, lane)) {
+            Some(Some(result)) => *number = result,
+            Some(None) => *mark = Mark::Large,
+            None => {}
+        }
+    }
+    numbers
+}

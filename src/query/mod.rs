@@ -1,0 +1,32 @@
+//! Questions about many positions: tables, formulas, lists, claims, gaps, periods, surveys, and whether the
+//! theorems hold.
+
+mod claims;
+mod evaluator;
+mod frame;
+mod gaps;
+mod lanes;
+mod lookup;
+mod options;
+mod periods;
+mod plain;
+mod scan;
+mod selection;
+mod stream;
+mod survey;
+mod table;
+mod tables;
+mod verify;
+
+pub use self::claims::{Check, check};
+pub(crate) use self::evaluator::BYTES_PER_WINDOW;
+pub(crate) use self::frame::{Frame, Label};
+pub use self::gaps::{Gaps, gaps};
+pub(crate) use self::options::{for_each_option, for_each_option_within};
+pub use self::periods::{Periodicity, periods};
+pub(crate) use self::plain::core_seconds;
+pub use self::selection::{Count, Selection, count, list_as};
+pub use self::survey::{Member, family, survey};
+pub use self::table::Table;
+pub use self::tables::{evaluate, summarise, tabulate};
+pub use self::verify::{Verdict, verify};

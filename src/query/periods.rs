@@ -1,0 +1,270 @@
+//! Periods along one open axis: proved where an argument is known, and otherwise observed.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::frame::{Asked, Frame};
+use super::plain::core_seconds;
+use super::table::Table;
+use super::tables::tabulate;
+use crate::engine::tuning::passes;
+use crate::engine::{Cost, Region};
+use crate::error::{Error, Result};
+use crate::expression::{Expression, Quantity};
+use crate::game::{Axis, Extent, Game, Operator, Position, Shape};
+use crate::period::{Aim, Finding, Period, Proof, Row, observed_period, prove};
+use crate::solve::{Inquiry, Session};
+use crate::table::Mark;
+use crate::theory::{Operation, low_bits};
+use crate::watch::Watch;
+
+/// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
+const MOST_TERMS: u64 = 1 << 20;
+const MOST_CELLS: u64 = 1 << 24;
+const MOST_SECONDS: f64 = 2.0;
+/// No estimate tells how fast these grow: a rule can be anything, and pieces make as many positions as partitions.
+const TERMS_OF_RULE: u64 = 1 << 12;
+const TERMS_IN_PIECES: u64 = 48;
+/// An observation starts with so many, and doubles them while that is affordable.
+const FEWEST_TERMS: u64 = 32;
+const BYTES_PER_ROW: f64 = 400.0;
+/// A term, and what the search for a repeat keeps of it.
+const BYTES_PER_TERM: f64 = 24.0;
+
+/// What was found along one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// The first position of the row.
+    pub position: Position,
+    /// None if no period was found.
+    pub found: Option<Period>,
+    /// Whether it holds for ever. If not, it was only observed, and may break further on.
+    pub proved: bool,
+    /// The proof, or what was seen, in a sentence.
+    pub reason: String,
+    /// How many sizes of the heap were looked at.
+    pub searched: u64,
+}
+
+pub fn periods(
+    session: &Session,
+    game: &Game,
+    axes: &[Axis],
+    quantity: Quantity,
+) -> Result<Vec<Periodicity>> {
+    let open: Vec<_> = (0..axes.len()).filter(|&i| axes[i].extent == Extent::Open).collect();
+    let [open] = open[..] else {
+        let given = open.len();
+        let message =
+            format!("a period needs one open range, such as `0..`, but there are {given}");
+        return Err(Error::bad_input(message));
+    };
+    let frame_with = |extent: Extent| {
+        let mut axes = axes.to_vec();
+        axes[open].extent = extent;
+        Frame::new(game, &axes, quantity.clone())
+    };
+    let rows = frame_with(Extent::Fixed)?;
+    let count = rows.indices().cells();
+    session.admit(Cost {
+        seconds: count as f64 * passes::SECONDS_PER_SMALL_TABLE,
+        bytes: count as f64 * BYTES_PER_ROW,
+    })?;
+
+    session.ensure_defined(&quantity)?;
+    let uses_open_heap =
+        |end: &Option<Expression>| end.as_ref().is_some_and(|end| end.mentions(open));
+    if rows.followers.iter().any(|follower| uses_open_heap(&follower.last)) {
+        return Err(Error::bad_input("the open heap cannot be the end of another range"));
+    }
+    // The proofs are of one heap that rises by 1 while the others stay.
+    let step = &axes[open].step;
+    let is_alone = !rows.followers.iter().any(|follower| uses_open_heap(&follower.first));
+
+    let is_provable = is_alone
+        && *step == BigUint::ONE
+        && session.context.has_normal_theory()
+        && matches!(quantity, Quantity::Value | Quantity::Outcome);
+
+    let mut inquiry = Inquiry::new(session);
+    // One table serves every row that has no proof. It is made when the first of those comes.
+    let mut table = None;
+    let mut periodicities = Vec::new();
+    for number in 0..count {
+        session.context.report("seeking a period", Some(number as f64 / count as f64))?;
+        let index = rows.indices().position_at(number);
+        let Some(sizes) = rows.locate(&index)? else { continue };
+        let position = rows.origin.with_sizes(&sizes);
+        inquiry.margins = rows.margins_at(&index);
+        let sought = if is_provable {
+            seek_proof(&mut inquiry, &rows.origin.shape, &sizes, open, &quantity)?
+        } else {
+            None
+        };
+        let sought = match (sought, &mut table) {
+            (Some(sought), _) => sought,
+            (None, Some(table)) => observe(session, table, &index, open)?,
+            (None, empty) => {
+                let table =
+                    table_to_observe(session, |terms| frame_with(Extent::Length(terms.into())))?;
+                observe(session, empty.insert(table), &index, open)?
+            }
+        };
+        periodicities.push(sought.into_periodicity(position, &sizes[open], step));
+    }
+    Ok(periodicities)
+}
+
+enum Sought<'a> {
+    Proved(Proof<'a>),
+    /// What was seen in so many terms. It counts terms from the first of the row, and not sizes of the heap.
+    Observed(Option<Period>, u64),
+}
+
+impl Sought<'_> {
+    /// For a row whose sizes start at `first`, and lie `step` apart.
+    fn into_periodicity(self, position: Position, first: &BigUint, step: &BigUint) -> Periodicity {
+        match self {
+            Self::Proved(Proof { mut period, evidence, searched, .. }) => {
+                period.preperiod = period.preperiod.max(first.clone());
+                Periodicity {
+                    position,
+                    found: Some(period),
+                    proved: true,
+                    reason: evidence.to_string(),
+                    searched,
+                }
+            }
+            Self::Observed(seen, searched) => {
+                let found = seen.map(|seen| Period {
+                    preperiod: seen.preperiod * step + first,
+                    period: seen.period * step,
+                    ..seen
+                });
+                let subject = if found.is_some() { "with no proof, it" } else { "no period" };
+                let reason = format!(
+                    "{subject} holds over the last half of {searched} terms and for three periods"
+                );
+                Periodicity { position, found, proved: false, reason, searched }
+            }
+        }
+    }
+}
+
+/// For the values or the outcomes of the row that starts at `sizes`. None if it has nothing to show.
+fn seek_proof<'a>(
+    inquiry: &mut Inquiry<'a>,
+    shape: &Shape,
+    sizes: &[BigUint],
+    open: usize,
+    quantity: &Quantity,
+) -> Result<Option<Sought<'a>>> {
+    let context = &inquiry.session.context;
+    let parts = match shape.normal(&|heap| heap != open && sizes[heap].is_zero()) {
+        Shape::Compound(Operator::Disjunctive, parts) => parts,
+        whole => vec![whole],
+    };
+    let (changing, fixed): (Vec<_>, Vec<_>) =
+        parts.into_iter().partition(|part| part.heaps().contains(&open));
+    let xor = &Operation::Xor.apply(&inquiry.values(&fixed, sizes)?);
+    let margins = &inquiry.margins.clone();
+    let row = Row { shape: &Shape::of(Operator::Disjunctive, changing), sizes, open, xor, margins };
+    let proof = match prove(inquiry, &row, Aim::Period)? {
+        Finding::Proof(proof) if *quantity == Quantity::Outcome => {
+            proof.of_outcomes(context, xor)?
+        }
+        Finding::Proof(proof) => proof.least()?,
+        Finding::Values(sequence) => {
+            return observe_values(&context.budget.watch, &sequence.values, &row, quantity);
+        }
+        Finding::Nothing => return Ok(None),
+    };
+    Ok(Some(Sought::Proved(proof)))
+}
+
+/// What the search for a proof saw, unless the row starts too late in its values.
+fn observe_values<'a>(
+    watch: &Watch,
+    values: &[u32],
+    row: &Row,
+    quantity: &Quantity,
+) -> Result<Option<Sought<'a>>> {
+    let Some(first) = row.sizes[row.open].to_usize().filter(|&first| first <= values.len() / 2)
+    else {
+        return Ok(None);
+    };
+    let values = &values[first..];
+    let losing = row.xor.to_u32();
+    // Only the bits that a value can have change how the terms differ.
+    let xor = low_bits(row.xor, u32::BITS.into()).to_u32().expect("these bits fit");
+    let term = |n: usize| match quantity {
+        Quantity::Outcome => i64::from(Some(values[n]) != losing),
+        _ => i64::from(values[n] ^ xor),
+    };
+    Ok(Some(Sought::Observed(observed_period(watch, values.len(), term)?, values.len() as u64)))
+}
+
+/// `frame` gives the rows with so many terms.
+fn table_to_observe(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<Table> {
+    let terms = match session.context.period_limit {
+        Some(limit) => limit,
+        None => affordable_terms(session, &frame)?,
+    };
+    session.admit(Cost { seconds: 0.0, bytes: terms as f64 * BYTES_PER_TERM })?;
+    let frame = frame(terms)?;
+    frame.admit_pass(session, passes::SECONDS_TO_OBSERVE)?;
+    tabulate(session, frame)
+}
+
+fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<u64> {
+    let first = frame(FEWEST_TERMS)?;
+    let shape = &first.origin.shape;
+    let needs_whole_position = |asked: &Asked| {
+        matches!(asked.question.quantity(), Some(Quantity::Remoteness | Quantity::Threshold))
+    };
+    let is_solved_by_pieces = session.context.has_normal_theory()
+        && shape.is_sum_of_leaves()
+        && !first.questions().iter().any(needs_whole_position);
+    let most = if shape.has(|ruleset| ruleset.may_split()) && !is_solved_by_pieces {
+        TERMS_IN_PIECES
+    } else if shape.is_fallible() {
+        TERMS_OF_RULE
+    } else {
+        MOST_TERMS
+    };
+    let mut terms = FEWEST_TERMS;
+    while terms < most {
+        let more = frame(most.min(2 * terms))?;
+        if more.indices().cells() > MOST_CELLS || core_seconds(session, &more)? > MOST_SECONDS {
+            break;
+        }
+        terms = most.min(2 * terms);
+    }
+    Ok(terms)
+}
+
+/// The period that a row shows, and its length. `index` is the row's place in the table's other dimensions.
+fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> Result<Sought<'a>> {
+    let dimension = table.frame.dimensions.partition_point(|&heap| heap < open);
+    let searched = table.shape()[dimension];
+    let mut row = Region::at(index);
+    row.0.insert(dimension, 0..searched);
+    session.admit(Cost { seconds: 0.0, bytes: searched as f64 * table.bytes_per_cell() as f64 })?;
+    let watch = &session.context.budget.watch;
+    let entries = table.entries(watch, &row)?;
+    // A formula that looks back has no value at the start.
+    let first = entries.marks.iter().take_while(|&&mark| mark == Mark::Skipped).count();
+    let count = entries.len() - first;
+    if entries.count(Mark::Skipped) > first as u64 {
+        return Err(Error::bad_input(
+            "the formula asks about a negative heap in the middle of a row",
+        ));
+    }
+    let found = match entries.large.is_empty() {
+        true => observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?,
+        false => observed_period(watch, count, |n| entries.number(first + n))?,
+    };
+    let found = found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen });
+    Ok(Sought::Observed(found, count as u64))
+}

@@ -1,0 +1,106 @@
+//! Tables and summaries of a *plain* frame: one named quantity on a box, with no formula to work out.
+//!
+//! Such a box goes to the planner whole, unless it lies so far out that theory is quicker for each cell.
+
+use super::frame::{Asked, Frame};
+use super::table::{Contents, Table};
+use crate::budget::Cost;
+use crate::engine::Region;
+use crate::engine::tuning::passes;
+use crate::error::Result;
+use crate::solve::{Inquiry, Plan, Session};
+use crate::table::{Entries, Summary};
+
+/// A box with so many cells for each that is asked about is mostly computed in vain.
+const SPARSE: u64 = 64;
+/// What a cell that is solved alone takes beside its digits, and what each heap of its position does.
+const BYTES_PER_LISTED_CELL: f64 = 40.0;
+const BYTES_PER_HEAP: f64 = 8.0;
+
+pub fn plain_table(session: &Session, frame: Frame) -> Result<Table> {
+    let contents = match plan_box(session, &frame)? {
+        Some((plan, region)) => Contents::Machine {
+            source: session.run(plan)?.into(),
+            region,
+            level: session.context.level,
+        },
+        None => Contents::Listed(cell_by_cell(session, &frame)?),
+    };
+    Ok(Table { frame, convention: session.context.convention, contents })
+}
+
+pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
+    if let Some((plan, region)) = plan_box(session, &frame)?
+        && let Some(tally) = session.tally(&plan, &region)?
+    {
+        return Ok(tally.into());
+    }
+    frame.admit_pass(session, passes::SECONDS_TO_SUM)?;
+    plain_table(session, frame)?.summarise(&session.context)
+}
+
+/// None if the cells are better solved one by one.
+fn plan_box(session: &Session, frame: &Frame) -> Result<Option<(Plan, Region)>> {
+    let Some(region) = frame.region() else { return Ok(None) };
+    let plan = session.plan(&frame.origin.shape, &region, &frame.quantity)?;
+    Ok((!prefers_cells(session, frame, &plan, &region)).then_some((plan, region)))
+}
+
+/// Whether a plan takes longer than theory would for each of the frame's positions, or cannot be run at all.
+pub fn prefers_cells(session: &Session, frame: &Frame, plan: &Plan, region: &Region) -> bool {
+    let cost = session.cost(plan);
+    let by_cell = cost_by_cell(frame);
+    let is_refused = session.admit(cost).is_err();
+    // Theory settles few cells of a box that reaches back towards 0.
+    let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
+    let is_sparse = region.cells() / SPARSE > frame.indices().cells();
+    let is_better = is_far && by_cell.seconds < cost.seconds || (is_far || is_sparse) && is_refused;
+    session.has_theory() && is_better && session.admit(by_cell).is_ok()
+}
+
+pub fn cost_by_cell(frame: &Frame) -> Cost {
+    let cells = frame.indices().cells() as f64;
+    let bytes: f64 =
+        frame.origin.sizes.iter().map(|size| BYTES_PER_HEAP + size.bits() as f64 / 8.0).sum();
+    let seconds = passes::SECONDS_PER_POSITION + bytes * passes::SECONDS_PER_BYTE_OF_POSITION;
+    Cost { seconds: cells * seconds, bytes: cells * (BYTES_PER_LISTED_CELL + bytes) }
+}
+
+fn cell_by_cell(session: &Session, frame: &Frame) -> Result<Entries> {
+    let cost = cost_by_cell(frame);
+    session.admit(cost)?;
+    session.context.budget.spend(cost.bytes as usize)?;
+    let indices = frame.indices();
+    let count = indices.cells();
+    let mut inquiry = Inquiry::new(session);
+    // The last cells are the likeliest to be refused, so they come first.
+    let mut backwards = Vec::new();
+    for number in (0..count).rev() {
+        session.context.report("solving", Some(1.0 - number as f64 / count as f64))?;
+        let index = indices.position_at(number);
+        inquiry.margins = frame.margins_at(&index);
+        backwards.push(inquiry.quantity(
+            &frame.origin.shape,
+            &frame.sizes_at(&index),
+            &frame.quantity,
+        )?);
+    }
+    let mut entries = Entries::default();
+    backwards.into_iter().rev().for_each(|cell| entries.push(Ok(cell.into())));
+    Ok(entries)
+}
+
+/// The work that the table of any frame takes, on one core.
+pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
+    let by_cell = cost_by_cell(frame).seconds;
+    let Some(region) = frame.region() else { return Ok(by_cell) };
+    let seconds = |asked: Asked| {
+        let Some(quantity) = asked.question.quantity() else { return Ok(by_cell) };
+        let plan = session.plan(&frame.origin.shape, &region, quantity)?;
+        if prefers_cells(session, frame, &plan, &region) {
+            return Ok(by_cell);
+        }
+        Ok(plan.engines().iter().map(|job| job.cost.seconds).sum())
+    };
+    frame.questions().into_iter().map(seconds).sum()
+}

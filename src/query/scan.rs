@@ -1,0 +1,187 @@
+//! A pass over a frame's cells: on all cores where tables answer every question, and else on this one.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use num_bigint::BigInt;
+use num_traits::Signed;
+
+use super::Gaps;
+use super::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
+use super::frame::Frame;
+use super::lookup::QuantityTables;
+use super::plain::cost_by_cell;
+use super::stream::stream;
+use crate::engine::tuning::passes;
+use crate::engine::{Cost, Margin, Region, lock};
+use crate::error::{Error, Result};
+use crate::expression::{Expression, Question};
+use crate::solve::{Inquiry, Session};
+use crate::table::{Entries, Windows};
+
+/// What is computed for one position serves its neighbours up to this far.
+const NEIGHBOURHOOD: u64 = 64;
+const CELLS_PER_WINDOW: u64 = 1 << 15;
+/// Where cells are solved one by one, a list that stops early should not have solved many more.
+const CELLS_PER_SLOW_WINDOW: u64 = 1 << 6;
+
+pub struct Scan<'a> {
+    session: &'a Session<'a>,
+    frame: &'a Frame,
+    pub tables: QuantityTables,
+}
+
+/// Answers a question that the tables do not.
+pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Result<BigInt> {
+    let Unanswered { index, question, number, sizes } = asked;
+    let shape = &frame.origin.shape;
+    let session = inquiry.session;
+    session.context.report("solving", None)?;
+    let gaps = || Gaps::new(session, shape, sizes);
+    Ok(match (question, number) {
+        (Question::Quantity(quantity), _) => {
+            // A rule might fail at a neighbour.
+            let most = if shape.is_fallible() { 0 } else { NEIGHBOURHOOD };
+            let near = |margin: Margin| Margin {
+                below: margin.below.min(most),
+                above: margin.above.min(most),
+            };
+            inquiry.margins = frame.margins_at(index).into_iter().map(near).collect();
+            inquiry.quantity(shape, sizes, quantity)?.into()
+        }
+        (Question::Reaches, Some(value)) => {
+            (!value.is_negative() && !gaps().contains(value.magnitude())?).into()
+        }
+        // A negative number is refused as 0 is.
+        (Question::Gap, Some(j)) => gaps().get(j.max(BigInt::ZERO).magnitude())?.into(),
+        (_, None) => unreachable!("the parser requires the number"),
+    })
+}
+
+fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
+    let operands: usize =
+        frame.condition.iter().chain([&frame.formula]).map(Expression::size).sum();
+    frame.admit_pass(session, passes::SECONDS_PER_OPERATOR * (2 + operands) as f64)
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
+        admit_pass(session, frame)?;
+        let tables = QuantityTables::for_frame(session, frame)?;
+        if !tables.is_complete {
+            session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
+        }
+        Ok(Self { session, frame, tables })
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        self.tables.evaluator(self.frame, &self.session.context.budget.watch)
+    }
+
+    /// Runs `work` on each window, and then `consume` on this thread and in order, until that says no more.
+    /// A fault is reported after the cells before it have been consumed.
+    pub fn in_order<T: Default + Send>(
+        &self,
+        work: impl Fn(&Region, &Entries) -> T + Sync,
+        mut consume: impl FnMut(T) -> Result<bool>,
+    ) -> Result<()> {
+        let mut is_over = false;
+        let mut consume = |made| {
+            is_over = !consume(made)?;
+            if is_over { Err(Error::cancelled()) } else { Ok(()) }
+        };
+        let wanted_cells =
+            if self.tables.is_complete { CELLS_PER_WINDOW } else { CELLS_PER_SLOW_WINDOW };
+        // The work may spell out each position.
+        let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
+        let windows = Windows::new(self.frame.indices(), cells);
+        let passed = match self.tables.is_complete {
+            true => self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume),
+            false => self.pass_on_this_thread(&windows, &work, &mut consume),
+        };
+        if is_over { Ok(()) } else { passed }
+    }
+
+    fn pass_on_this_thread<T>(
+        &self,
+        windows: &Windows,
+        work: &impl Fn(&Region, &Entries) -> T,
+        consume: &mut dyn FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let mut inquiry = Inquiry::new(self.session);
+        let mut entries = Entries::default();
+        (0..windows.count()).try_for_each(|number| {
+            self.session
+                .context
+                .report("scanning", Some(number as f64 / windows.count() as f64))?;
+            let window = windows.get(number);
+            let read = self.evaluator().read(
+                &window,
+                &mut |asked| inquire(&mut inquiry, self.frame, asked),
+                &mut entries,
+            );
+            consume(work(&window, &entries)).and(read)
+        })
+    }
+
+    /// `share` is where these windows lie in the whole scan, for its progress.
+    fn pass_on_all_threads<T: Default + Send>(
+        &self,
+        windows: &Windows,
+        share: Range<f64>,
+        work: &(impl Fn(&Region, &Entries) -> T + Sync),
+        consume: &mut dyn FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let evaluator = self.evaluator();
+        let produce = |number, slot: &mut Slot<T>| {
+            let window = windows.get(number);
+            match evaluator.try_read(&window, &mut slot.entries) {
+                Ok(reading) => slot.reading = reading,
+                Err(fault) => slot.fault = Some(fault),
+            }
+            slot.made = work(&window, &slot.entries);
+            Ok(())
+        };
+        let fraction_before = |number: u64| {
+            share.start + (share.end - share.start) * number as f64 / windows.count() as f64
+        };
+        let context = &self.session.context;
+        context.report("scanning", Some(share.start))?;
+        context.in_turn(windows.count(), produce, |number, slot| {
+            let share = fraction_before(number)..fraction_before(number + 1);
+            if std::mem::take(&mut slot.reading) == Reading::TooBulky {
+                let parts = Windows::parts_of(&windows.get(number));
+                return self.pass_on_all_threads(&parts, share, work, consume);
+            }
+            consume(std::mem::take(&mut slot.made))?;
+            slot.fault.take().map_or_else(|| context.report("scanning", Some(share.end)), Err)
+        })
+    }
+}
+
+/// What a thread makes of one window.
+#[derive(Default)]
+struct Slot<T> {
+    entries: Entries,
+    reading: Reading,
+    /// From the cells before any fault.
+    made: T,
+    fault: Option<Error>,
+}
+
+/// Merges what `work` makes of each window into `total`, in any order. It keeps no table if it can help it.
+pub(super) fn fold<T: Default + Send, U: Send>(
+    session: &Session,
+    frame: &Frame,
+    total: U,
+    work: impl Fn(&Region, &Entries) -> T + Sync,
+    merge: impl Fn(&mut U, T) -> Result<()> + Sync,
+) -> Result<U> {
+    admit_pass(session, frame)?;
+    let total = Mutex::new(total);
+    let add = |made: T| merge(&mut lock(&total), made);
+    if !stream(session, frame, &|window, entries| add(work(window, entries)))? {
+        Scan::new(session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
+    }
+    Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
+}

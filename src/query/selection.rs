@@ -1,0 +1,204 @@
+//! Listing and counting the positions that meet a condition.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::frame::Frame;
+use super::scan::{Scan, fold};
+use crate::engine::Region;
+use crate::error::{Error, Result};
+use crate::expression::{Expression, Formula, Quantity};
+use crate::game::{Axis, Extent, Game};
+use crate::solve::{Configuration, Session};
+use crate::table::{Entries, Mark};
+
+/// The positions of a game that some axes give, or those of them that meet a condition.
+///
+/// ```
+/// use grundy::{Axis, Game, Selection, Solver};
+///
+/// let cube = Selection::new(&Game::aux(), &[(0..16).into(), (0..16).into(), (0..16).into()]);
+/// let solver = Solver::new();
+/// assert!(solver.check(&cube, &"value >= a + (b xor c)".parse()?)?.holds());
+/// assert_eq!(solver.count(&cube.meeting("outcome == P".parse()?), None)?.count, 16);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub(crate) game: Game,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) condition: Option<Formula>,
+}
+
+impl Selection {
+    /// Every position, with one axis for each heap.
+    pub fn new(game: &Game, axes: &[Axis]) -> Self {
+        Self { game: game.clone(), axes: axes.to_vec(), condition: None }
+    }
+
+    /// Only those that also meet this condition.
+    #[must_use]
+    pub fn meeting(self, condition: Formula) -> Self {
+        let both = self
+            .condition
+            .as_ref()
+            .map(|earlier| Formula(format!("({earlier}) and ({condition})")));
+        Self { condition: both.or(Some(condition)), ..self }
+    }
+
+    /// Without a quantity, each position's cell is 0.
+    pub(crate) fn frame(&self, quantity: Option<&Quantity>) -> Result<Frame> {
+        let frame =
+            Frame::new(&self.game, &self.axes, quantity.cloned().unwrap_or(Quantity::Value))?;
+        let frame = frame.meeting(self.condition.as_ref())?;
+        Ok(if quantity.is_some() {
+            frame
+        } else {
+            Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
+        })
+    }
+}
+
+/// How many positions a [`Selection`] has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// In all.
+    pub count: u64,
+    /// The positions that were left out because a formula asks about a negative heap there.
+    pub skipped: u64,
+    /// For each value that the quantity takes, if one was given.
+    pub by: BTreeMap<BigInt, u64>,
+}
+
+/// Lists the positions in batches. Each position and its cell is rendered on any thread.
+pub fn list_as<T: Send>(
+    configuration: &Configuration,
+    selection: &Selection,
+    quantity: Option<&Quantity>,
+    first: Option<u64>,
+    render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
+    mut visit: impl FnMut(Vec<T>) -> Result<()>,
+) -> Result<u64> {
+    let mut left = first.unwrap_or(u64::MAX);
+    let mut skipped = 0;
+    for part in growing_parts(selection, first)? {
+        // Each part has a session of its own, which gives its memory back.
+        let session = configuration.session()?;
+        let frame = part.frame(quantity)?;
+        let most = left as usize;
+        if left == 0 {
+            break;
+        }
+        let work = |window: &Region, entries: &Entries| {
+            let cells: Vec<_> = entries.present().take(most).collect();
+            let rendered = cells.iter().map(|&cell| {
+                render(&frame, &window.position_at(cell as u64), entries.number(cell))
+            });
+            let has_skips = entries.count(Mark::Skipped) > 0;
+            (
+                rendered.collect::<Vec<_>>(),
+                cells,
+                if has_skips { entries.marks.clone() } else { Vec::new() },
+            )
+        };
+        Scan::new(&session, &frame)?.in_order(work, |(mut rendered, cells, mut marks)| {
+            rendered.truncate(left as usize);
+            left -= rendered.len() as u64;
+            if left == 0 {
+                marks.truncate(cells[rendered.len() - 1]);
+            }
+            skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
+            if !rendered.is_empty() {
+                visit(rendered)?;
+            }
+            Ok(left > 0)
+        })?;
+    }
+    Ok(skipped)
+}
+
+pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+    /// What an entry of the map takes, beside the digits of its value.
+    const BYTES_PER_VALUE: usize = 128;
+    let frame = selection.frame(by.as_ref())?;
+    let count_window = |_: &Region, entries: &Entries| Count {
+        count: entries.count(Mark::Number) + entries.count(Mark::Large),
+        skipped: entries.count(Mark::Skipped),
+        by: if by.is_some() { counts_by_value(entries) } else { BTreeMap::new() },
+    };
+    let budget = &session.context.budget;
+    let merge = |total: &mut Count, window: Count| {
+        total.count += window.count;
+        total.skipped += window.skipped;
+        for (value, count) in window.by {
+            if let Some(sum) = total.by.get_mut(&value) {
+                *sum += count;
+            } else {
+                budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8)?;
+                total.by.insert(value, count);
+            }
+        }
+        Ok(())
+    };
+    fold(session, &frame, Count::default(), count_window, merge)
+}
+
+fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {
+    // Nearly every cell is a machine integer, and those are counted far quicker by themselves.
+    let mut of_small = hashbrown::HashMap::new();
+    let mut counts = BTreeMap::new();
+    for cell in entries.present() {
+        match entries.marks[cell] {
+            Mark::Number => *of_small.entry(entries.numbers[cell]).or_insert(0) += 1,
+            _ => *counts.entry(entries.number(cell)).or_insert(0) += 1,
+        }
+    }
+    counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
+    counts
+}
+
+/// The selection whole, or if only the `first` so many are wanted, in ever longer stretches of its first range.
+fn growing_parts(
+    selection: &Selection,
+    first: Option<u64>,
+) -> Result<impl Iterator<Item = Selection>> {
+    /// Each part is as long as all those before it together, and so many sizes more.
+    const FIRST_PART: u8 = 16;
+    let may_stop = first.is_some();
+    let axes = &selection.axes;
+    let leading = axes.iter().position(|axis| !axis.is_fixed());
+    if let Some(open) = axes.iter().rposition(|axis| axis.extent == Extent::Open) {
+        match (may_stop, Some(open) == leading) {
+            (false, _) => {
+                let endless = Error::bad_input("a list along an open range has no end");
+                return Err(endless.advised(|cause, caller| {
+                    format!("{cause}; give {}, or close the range", caller.option("first"))
+                }));
+            }
+            (_, false) => {
+                return Err(Error::bad_input(
+                    "only the first range of a list can be open, since the last heap runs fastest",
+                ));
+            }
+            _ => {}
+        }
+    }
+    let is_cut =
+        |&heap: &usize| may_stop && matches!(axes[heap].extent, Extent::Open | Extent::Length(_));
+    let (cut, mut done) = (leading.filter(is_cut), Some(BigUint::ZERO));
+    Ok(std::iter::from_fn(move || {
+        let (before, mut part) = (done.take()?, selection.clone());
+        let Some(axis) = cut.map(|heap| &mut part.axes[heap]) else { return Some(part) };
+        let (mut end, total) = (&before * 2u8 + FIRST_PART, axis.length("").ok());
+        match total {
+            Some(total) if total <= end => end = total,
+            None if axis.extent != Extent::Open => return Some(part),
+            _ => done = Some(end.clone()),
+        }
+        axis.first += &before * &axis.step;
+        axis.extent = Extent::Length(end - before);
+        Some(part)
+    }))
+}

@@ -1,0 +1,90 @@
+//! Answers, tables and summaries, of a named quantity or of any formula.
+
+use super::frame::Frame;
+use super::lookup::QuantityTables;
+use super::plain::{plain_summary, plain_table};
+use super::scan::{Scan, fold, inquire};
+use super::table::{Contents, Table};
+use crate::error::{Error, Result};
+use crate::expression::Quantity;
+use crate::game::{Axis, EncodedPosition, Game, Position};
+use crate::solve::{Answer, Inquiry, Session};
+use crate::table::{Entries, Summary};
+
+/// A mark and a machine integer, with the room in which their lists grow.
+const BYTES_PER_KEPT_CELL: usize = 18;
+/// The second word of a number makes it an allocation of its own.
+const BYTES_PER_FURTHER_WORD: usize = 64;
+
+/// A named quantity goes straight to theory. A formula is a table of one cell.
+pub fn evaluate(
+    session: &Session,
+    game: &Game,
+    position: &Position,
+    quantity: Quantity,
+) -> Result<Answer> {
+    let mut inquiry = Inquiry::for_user(session);
+    if quantity.formula().is_none() {
+        let EncodedPosition { shape, sizes, .. } = EncodedPosition::new(game, position.heaps())?;
+        let value = inquiry.quantity(&shape, &sizes, &quantity)?;
+        return Ok(inquiry.into_answer(value.into()));
+    }
+    let axes: Vec<_> = position.heaps().iter().cloned().map(Axis::from).collect();
+    let frame = Frame::new(game, &axes, quantity)?;
+    let tables = QuantityTables::none(session);
+    let evaluator = tables.evaluator(&frame, &session.context.budget.watch);
+    let value = evaluator.cell(&[], &mut |asked| inquire(&mut inquiry, &frame, asked))?;
+    let value = value.map_err(|_| {
+        Error::bad_input(format!(
+            "at position {position}, `{}` asks about a negative heap",
+            frame.quantity
+        ))
+    })?;
+    Ok(inquiry.into_answer(value))
+}
+
+/// A plain frame is the solver's to compute. A formula is worked out on the tables that it asks about.
+pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
+    if frame.is_plain() {
+        return plain_table(session, frame);
+    }
+    let scan = Scan::new(session, &frame)?;
+    // Where the tables answer every question, the formula is worked out again as the table is read. Where
+    // they do not, reading would need the solver, so the cells are kept.
+    let is_kept = !scan.tables.is_complete;
+    let mut summary = Summary::default();
+    let mut kept = Entries::default();
+    // This first pass finds any fault, so that reading the table cannot fail.
+    let work = |_: &_, entries: &Entries| (Summary::of(entries), is_kept.then(|| entries.clone()));
+    scan.in_order(work, |(of_window, entries)| {
+        summary.merge(of_window);
+        let Some(entries) = entries else { return Ok(true) };
+        for entry in (0..entries.len()).map(|cell| entries.get(cell)) {
+            let further_words = entry.as_ref().map_or(0, |number| number.bits() as usize / 64);
+            session
+                .context
+                .budget
+                .spend(BYTES_PER_KEPT_CELL + further_words * BYTES_PER_FURTHER_WORD)?;
+            kept.push(entry);
+        }
+        Ok(true)
+    })?;
+    frame.ensure_some(summary.cells, summary.skipped)?;
+    let contents =
+        if is_kept { Contents::Listed(kept) } else { Contents::Derived(scan.tables, summary) };
+    Ok(Table { frame, convention: session.context.convention, contents })
+}
+
+pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
+    if frame.is_plain() {
+        return plain_summary(session, frame);
+    }
+    let merge = |total: &mut Summary, of_window| {
+        total.merge(of_window);
+        Ok(())
+    };
+    let summary =
+        fold(session, &frame, Summary::default(), |_, entries| Summary::of(entries), merge)?;
+    frame.ensure_some(summary.cells, summary.skipped)?;
+    Ok(summary)
+}

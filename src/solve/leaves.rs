@@ -1,0 +1,213 @@
+//! One position of a game that theory cannot take apart: a closed form if one applies, then a period, and last
+//! an engine.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::inquiry::{Inquiry, THEORY};
+use crate::engine::{Leaf, Task, region_at, tokens_in};
+use crate::error::{Caller, Error, ErrorKind, Result};
+use crate::expression::Quantity;
+use crate::game::rulesets::Subtraction;
+use crate::game::{AuxiliaryHeaps, Convention, Shape};
+use crate::table::Source;
+use crate::theory::{Bounds, FINITE, NimHeaps, Note, Reduction, Rule, Theorem, value_by_threshold};
+use crate::words::{abridged, joined, quoted_if_needed};
+
+/// Beside a shorter Nim heap, a search finds the saturation itself as soon as it would find the depth.
+const BITS_WORTH_A_BOUND: u64 = 24;
+
+/// The results of an engine, kept for the positions to come.
+pub struct Computed {
+    task: Task,
+    source: Source,
+    method: &'static str,
+}
+
+impl Inquiry<'_> {
+    /// Any number up to `spare` may stand for another.
+    pub(super) fn of_leaf(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        quantity: &Quantity,
+        spare: &BigUint,
+    ) -> Result<BigUint> {
+        let leaf = Leaf::new(shape, sizes, &self.margins);
+        match quantity {
+            Quantity::Value => self.value_of_leaf(shape, sizes, &leaf),
+            Quantity::Outcome => self.follow(&Reduction::outcome_of_value(shape), sizes),
+            Quantity::Depth => self.depth_of_leaf(&leaf),
+            Quantity::Threshold
+                if self.session.has_theory()
+                    && let Some(heaps) = leaf.shape.as_auxiliary() =>
+            {
+                let nim = leaf.as_position_of(Shape::nim(0..heaps.nim.len()), &heaps.nim);
+                self.auxiliary_threshold(&nim, spare)
+            }
+            _ => self.compute(&leaf, quantity),
+        }
+    }
+
+    fn value_of_leaf(&mut self, shape: &Shape, sizes: &[BigUint], leaf: &Leaf) -> Result<BigUint> {
+        if let Some(bounds) = self.closed_form(leaf, &Quantity::Value, Bounds::is_exact) {
+            return Ok(bounds.least);
+        }
+        if self.session.has_theory() && self.session.context.convention.is_normal() {
+            if let Some(AuxiliaryHeaps { auxiliary: Some(auxiliary), nim }) =
+                leaf.shape.as_auxiliary()
+            {
+                let heaps = [&[auxiliary], &nim[..]].concat();
+                return self
+                    .auxiliary_value(&leaf.as_position_of(Shape::auxiliary(nim.len()), &heaps));
+            }
+            if let Some(value) = self.value_if_saturated(shape, sizes)? {
+                return Ok(value);
+            }
+            if let Some(value) = self.value_by_period(leaf)? {
+                return Ok(value);
+            }
+        }
+        self.compute(leaf, &Quantity::Value).map_err(|error| self.with_known_outcome(error, leaf))
+    }
+
+    /// Adds to a refusal any bound that a closed form gives.
+    fn with_known_outcome(&mut self, error: Error, leaf: &Leaf) -> Error {
+        if error.kind() != ErrorKind::TooLarge {
+            return error;
+        }
+        let Some(bounds) = self.closed_form(leaf, &Quantity::Value, |_| true) else { return error };
+        error.advised(|cause, caller| {
+            let question = if caller == Caller::Program {
+                "--of outcome"
+            } else {
+                "the working of its outcome"
+            };
+            format!(
+                "{cause}\nIt is an N-position, of value at least {}; {question} shows why.",
+                abridged(&bounds.least)
+            )
+        })
+    }
+
+    fn depth_of_leaf(&mut self, leaf: &Leaf) -> Result<BigUint> {
+        if let Some(least) = leaf.shape.ruleset_as().and_then(Subtraction::least) {
+            let depth = &leaf.sizes[0] / &least;
+            self.step("depth", || {
+                format!("the longest play takes {least} at a time, {depth} times")
+            });
+            return Ok(depth);
+        }
+        match self.closed_form(leaf, &Quantity::Depth, Bounds::is_exact) {
+            Some(bounds) => Ok(bounds.least),
+            None => self.compute(leaf, &Quantity::Depth),
+        }
+    }
+
+    pub(super) fn outcome_by_closed_form(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+    ) -> Option<BigUint> {
+        let decides = |bounds: &Bounds| bounds.is_exact() || !bounds.least.is_zero();
+        let bounds = self.closed_form(&Leaf::new(shape, sizes, &[]), &Quantity::Value, decides)?;
+        Some(bounds.least.min(BigUint::ONE))
+    }
+
+    /// What the first closed form that speaks of this game says, if `is_enough` takes that.
+    fn closed_form(
+        &mut self,
+        leaf: &Leaf,
+        quantity: &Quantity,
+        is_enough: fn(&Bounds) -> bool,
+    ) -> Option<Bounds> {
+        if !self.session.has_theory() {
+            return None;
+        }
+        // The other closed forms are of the depth, which is the same under every convention.
+        let convention = match quantity {
+            Quantity::Value => self.session.context.convention,
+            _ => Convention::Normal,
+        };
+        for theorem in Theorem::all() {
+            let mut note = Note::new(self.explains());
+            if let Rule::ClosedForm(form) = theorem.rule
+                && (&form.quantity, form.convention) == (quantity, convention)
+                && let Some(bounds) =
+                    (form.conclude)(&leaf.shape, &leaf.sizes, &mut note).filter(is_enough)
+            {
+                self.record(&[note.into_step(theorem)]);
+                return Some(bounds);
+            }
+        }
+        None
+    }
+
+    /// The depth of `nim | G`, if threshold-finite shows that to be its value.
+    fn value_if_saturated(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<Option<BigUint>> {
+        let Rule::Threshold(bound) = FINITE.rule else {
+            unreachable!("threshold-finite bounds a threshold")
+        };
+        let Some((beside, rest)) = shape.beside_nim() else { return Ok(None) };
+        let a = tokens_in(beside, sizes);
+        let steps_before = self.steps.len();
+        // The bound needs only the depth of G, so any Nim heaps with that sum can stand for it.
+        let heaps = NimHeaps::new(if rest.depth_is_sum() {
+            rest.heaps().into_iter().map(|heap| sizes[heap].clone()).collect()
+        } else if a.bits() >= BITS_WORTH_A_BOUND {
+            vec![self.of_normal_form(&rest, sizes, &Quantity::Depth, &BigUint::ZERO)?]
+        } else {
+            return Ok(None);
+        });
+        let mut note = Note::new(self.explains());
+        let depth = &a + &heaps.sum;
+        let value = bound(&heaps, &mut note)
+            .and_then(|threshold| value_by_threshold(&a, &depth, &threshold));
+        let Some(Bounds { least: value, .. }) = value.filter(Bounds::is_exact) else {
+            self.steps.truncate(steps_before);
+            return Ok(None);
+        };
+        self.record(&[note.into_step(&FINITE)]);
+        self.step("saturation", || format!("{a} ≥ A({heaps}), so the value is the depth, {value}"));
+        Ok(Some(value))
+    }
+
+    /// Runs an engine, unless an earlier run covered the position.
+    pub(super) fn compute(&mut self, leaf: &Leaf, quantity: &Quantity) -> Result<BigUint> {
+        let position = region_at(&leaf.sizes)?;
+        let covers = |Computed { task, .. }: &Computed| {
+            task.quantity == *quantity
+                && task.shape == leaf.shape
+                && task.region.contains(&position)
+        };
+        let place = match self.computed.iter().rposition(covers) {
+            Some(place) => place,
+            None => {
+                let task = Task {
+                    shape: leaf.shape.clone(),
+                    region: leaf.region()?,
+                    quantity: quantity.clone(),
+                };
+                let plan = self.session.plan(&task.shape, &task.region, quantity)?;
+                let method =
+                    plan.engines().first().map_or(THEORY, |job| job.method(&self.session.context));
+                self.computed.push(Computed { task, source: self.session.run(plan)?, method });
+                self.computed.len() - 1
+            }
+        };
+        let mut cell = [0u64];
+        self.computed[place].source.read(self.session.context.level, &position, &mut cell);
+        let method = self.computed[place].method;
+        if method != THEORY {
+            self.method = method;
+        }
+        self.step(method, || {
+            let mut heaps: Vec<_> = leaf.sizes.iter().map(BigUint::to_string).collect();
+            for (heap, graph) in leaf.shape.graphs() {
+                heaps[heap] = quoted_if_needed(graph.name(position.0[heap].start));
+            }
+            format!("the {quantity} at ({}) is computed to be {}", joined(heaps, ", "), cell[0])
+        });
+        Ok(cell[0].into())
+    }
+}

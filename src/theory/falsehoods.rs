@@ -1,0 +1,40 @@
+//! A false statement of each kind, for the verifier to catch.
+
+use num_bigint::BigUint;
+
+use super::{Bounds, ClosedForm, NimHeaps, Rule, Theorem, bits, gaps, low_bits, values};
+use crate::expression::Quantity;
+use crate::game::Convention;
+
+pub static FALSEHOODS: [Theorem; 7] = {
+    const fn claim(rule: Rule) -> Theorem {
+        Theorem { rule, ..values::SAME_LENGTH }
+    }
+    [
+        // same-length without its `k < l`.
+        claim(Rule::Value(|a, heaps, note| values::same_length(a, heaps, note, |_, _| true))),
+        // N rises by exactly 1.
+        claim(Rule::NextValue(|_, _, before| Some(Bounds::exactly(before + 1u8)))),
+        // threshold-subset without its hypothesis.
+        claim(Rule::Threshold(|heaps, _| {
+            let (b, c) = heaps.pairs().next().filter(|(b, c)| BigUint::ZERO < **b && b <= c)?;
+            Some(Bounds::at_most(gaps::gaps_below(heaps, &(c | (b + bits::complement(b))))))
+        })),
+        // threshold-lower with the greater neighbour.
+        claim(Rule::NextThreshold(|_, before| before.iter().max().cloned().map(Bounds::at_least))),
+        // shared-top-bit where the heaps may differ in the bit P.
+        claim(Rule::Remainder(|heaps, bit, _| {
+            let rest = heaps.sizes.iter().map(|size| low_bits(size, bit));
+            (heaps.xor.bits() <= bit + 1).then(|| NimHeaps::new(rest.collect()))
+        })),
+        // Every number from the xor on is a gap.
+        claim(Rule::Gap(|heaps, earlier| &heaps.xor + earlier)),
+        // Misère Nim has the values of normal play.
+        claim(Rule::ClosedForm(&ClosedForm {
+            quantity: Quantity::Value,
+            convention: Convention::Misere,
+            samples: &[("nim", 2)],
+            conclude: |_, sizes, _| Some(Bounds::exactly(NimHeaps::new(sizes.to_vec()).xor)),
+        })),
+    ]
+};
