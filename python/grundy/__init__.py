@@ -13,7 +13,32 @@ from ._game import Game, game, rule
 from ._results import Check, Period, Plot, Summary, Theorem, TooLarge, Verdict
 from ._studies import survey, theorems, verify
 
-__all__ = ['Check', 'Game', 'Period', 'Plot', 'Summary', 'Theorem', 'TooLarge', 'Verdict', 'all_but', 'aux', 'exact', 'game', 'graph', 'hypergraph', 'moore', 'nim', 'octal', 'rule', 'simplicial', 'subtraction', 'survey', 'theorems', 'vectors', 'verify']
+__all__ = [
+    "Check",
+    "Game",
+    "Period",
+    "Plot",
+    "Summary",
+    "Theorem",
+    "TooLarge",
+    "Verdict",
+    "all_but",
+    "aux",
+    "exact",
+    "game",
+    "graph",
+    "hypergraph",
+    "moore",
+    "nim",
+    "octal",
+    "rule",
+    "simplicial",
+    "subtraction",
+    "survey",
+    "theorems",
+    "vectors",
+    "verify",
+]
 __version__ = version("grundy")
 
 nim = game("nim")

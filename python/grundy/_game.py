@@ -205,7 +205,9 @@ class Game:
             _pass_on(["the position is too large to find the longest defence"])
         return option
 
-    def objection(self, before: Heap | Position, after: Heap | Position, **options: Unpack[Options]) -> str | None:
+    def objection(
+        self, before: Heap | Position, after: Heap | Position, **options: Unpack[Options]
+    ) -> str | None:
         """Why there is no move from one position to the other, or None if there is one."""
         with solver(options) as native:
             return native.objection(self._native, _arguments.heaps((before,)), _arguments.heaps((after,)))
@@ -305,26 +307,61 @@ class Game:
         _remark_on(skipped)
         return total if by is None else dict(counts)
 
-    def write_table(self, file: BinaryIO, *axes: Axis, of: str = "value", format: str = "text", offset: int | None = None, order: str | None = None, **options: Unpack[Options]) -> None:
+    def write_table(
+        self,
+        file: BinaryIO,
+        *axes: Axis,
+        of: str = "value",
+        format: str = "text",
+        offset: int | None = None,
+        order: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
         """Streams a table to a binary file, in one of the program's formats."""
         with solver(options) as native:
-            remarks = native.write_table((file, format, offset, order), self._native, _arguments.axes(axes), of)
+            remarks = native.write_table(
+                (file, format, offset, order), self._native, _arguments.axes(axes), of
+            )
         _pass_on(remarks)
 
-    def write_list(self, file: BinaryIO, *axes: Axis, where: str = _P_POSITION, first: int | None = None, of: str | None = None, format: str = "text", offset: int | None = None, **options: Unpack[Options]) -> int:
+    def write_list(
+        self,
+        file: BinaryIO,
+        *axes: Axis,
+        where: str = _P_POSITION,
+        first: int | None = None,
+        of: str | None = None,
+        format: str = "text",
+        offset: int | None = None,
+        **options: Unpack[Options],
+    ) -> int:
         """Streams a `list` to a binary file, and gives the number of its positions."""
         most = None if first is None else _arguments.count("first", first)
         with solver(options) as native:
-            count, skipped, remarks = native.write_list((file, format, offset, None), self._native, _arguments.axes(axes), where, of, most)
+            count, skipped, remarks = native.write_list(
+                (file, format, offset, None), self._native, _arguments.axes(axes), where, of, most
+            )
         _pass_on(remarks)
         _remark_on(skipped)
         return count
 
-    def write_count(self, file: BinaryIO, *axes: Axis, where: str | None = None, by: str | None = None, cumulative: bool = False, format: str = "text", offset: int | None = None, **options: Unpack[Options]) -> int:
+    def write_count(
+        self,
+        file: BinaryIO,
+        *axes: Axis,
+        where: str | None = None,
+        by: str | None = None,
+        cumulative: bool = False,
+        format: str = "text",
+        offset: int | None = None,
+        **options: Unpack[Options],
+    ) -> int:
         """Writes a `count` to a binary file, and gives the number of positions in all."""
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
-            total, skipped = native.write_count((file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative)
+            total, skipped = native.write_count(
+                (file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative
+            )
         _remark_on_default_condition(where, by)
         _remark_on(skipped)
         return total

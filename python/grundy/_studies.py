@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def survey(games: Iterable[Game], *axes: Axis, of: str = "value", **options: Unpack[Options]) -> list[list[Period]]:
+def survey(
+    games: Iterable[Game], *axes: Axis, of: str = "value", **options: Unpack[Options]
+) -> list[list[Period]]:
     """The `periods` of each game. The games are solved at once, one to a core."""
     natives = [game._native for game in games]
     with solver(options) as native:

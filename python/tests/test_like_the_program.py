@@ -6,13 +6,14 @@ import pickle
 import subprocess
 import sys
 
-import pytest
-
 import grundy
+import pytest
 
 
 def printed(*arguments):
-    return subprocess.run([sys.executable, "-m", "grundy", *arguments], capture_output=True, check=True).stdout
+    return subprocess.run(
+        [sys.executable, "-m", "grundy", *arguments], capture_output=True, check=True
+    ).stdout
 
 
 @pytest.mark.parametrize(

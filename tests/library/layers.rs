@@ -26,10 +26,14 @@ fn uses_of(layer: &str) -> Vec<(String, PathBuf)> {
         let lines = text.lines().take_while(|line| !line.starts_with("mod tests {"));
         for line in lines.filter(|line| !line.trim_start().starts_with("//")) {
             for path in line.split("crate::").skip(1) {
-                uses.push((
-                    path.chars().take_while(char::is_ascii_lowercase).collect(),
-                    file.clone(),
-                ));
+                let paths = match path.strip_prefix('{') {
+                    Some(group) => group.split(", ").collect(),
+                    None => vec![path],
+                };
+                for path in paths {
+                    let module = path.chars().take_while(char::is_ascii_lowercase).collect();
+                    uses.push((module, file.clone()));
+                }
             }
         }
     }
