@@ -9,9 +9,11 @@ use grundy::{Error, Format, Game, Quantity, Solver};
 fn main() -> Result<(), Error> {
     let mut words = std::env::args().skip(1);
     let game: Game = words.next().unwrap_or_default().parse()?;
-    let (axes, mut quickest) = (game.axes(&words.collect::<Vec<_>>())?, f64::MAX);
+    let axes = game.axes(&words.collect::<Vec<_>>())?;
+    let mut quickest = f64::MAX;
     for _ in 0..5 {
-        let (start, solver) = (Instant::now(), Solver::new());
+        let start = Instant::now();
+        let solver = Solver::new();
         let table = solver.table(&game, &axes, Quantity::Value)?;
         let mut bytes =
             Vec::with_capacity(128 + 2 * table.shape().iter().product::<u64>() as usize);

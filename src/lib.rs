@@ -39,6 +39,8 @@ mod game;
 mod output;
 mod period;
 mod play;
+#[doc(hidden)]
+pub mod probes;
 mod query;
 mod solve;
 mod solver;

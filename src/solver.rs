@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::checkpoint::Checkpoints;
+use crate::checkpoint::{Checkpoints, Pace};
 use crate::engine::{Budget, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
@@ -104,7 +104,7 @@ impl Solver {
     /// other work that it [is unsaved](Progress::is_unsaved).
     #[must_use]
     pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
-        Self(Configuration { checkpoints: Some(Checkpoints::new(folder.into()).into()), ..self.0 })
+        self.with_checkpoints(Checkpoints::new(folder.into(), Pace::Timed))
     }
 
     /// Calls `monitor` many times a second during long work, on the thread that asked the question.
@@ -407,7 +407,6 @@ impl Solver {
         &self.0
     }
 
-    #[cfg(test)]
     pub(crate) fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
         Self(Configuration { checkpoints: Some(checkpoints.into()), ..self.0 })
     }

@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let [game, heaps, quantity] = [(); 3].map(|()| lines.next().unwrap_or_default());
     let Ok(game) = game.parse::<Game>() else { return };
     assert_eq!(game.to_string().parse::<Game>().unwrap(), game);
-    let (position, axes) = (game.position(heaps), game.axes(&heaps.split(' ').collect::<Vec<_>>()));
+    let position = game.position(heaps);
+    let axes = game.axes(&heaps.split(' ').collect::<Vec<_>>());
     let Ok(quantity) = quantity.parse::<grundy::Quantity>() else { return };
 
     let start = std::time::Instant::now();

@@ -29,7 +29,8 @@ pub fn row(arguments: &str, command: &str, other: &Timing, word: &str) {
     if !word.is_empty() {
         assert_eq!(own.figure("sum"), other.figure(word), "{arguments}");
     }
-    let (memory, ratio) = (own.memory(), own.beside(other));
+    let memory = own.memory();
+    let ratio = own.beside(other);
     println!("| {} | {own} | {memory} | `{command}` | {other} | {ratio} |", shown(arguments));
 }
 

@@ -13,7 +13,9 @@ pub fn overhead() {
         "officers 0..4*10^6 --format npy -o table.npy",
     ];
     for job in jobs {
-        let (mut plain, mut saving, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let mut plain = Vec::new();
+        let mut saving = Vec::new();
+        let mut bytes = 0;
         for _ in 0..ROUNDS {
             // Each of these runs for so long that it is timed once, and so never resumes.
             plain.push(grundy(&format!("table {job}")));
@@ -23,7 +25,8 @@ pub fn overhead() {
             std::fs::remove_dir_all(scratch().join("saved")).unwrap();
         }
         let [plain, saving] = [plain, saving].map(Timing::quickest);
-        let (ratio, megabytes) = (saving.seconds / plain.seconds, bytes as f64 / 1e6);
+        let ratio = saving.seconds / plain.seconds;
+        let megabytes = bytes as f64 / 1e6;
         println!("| `{job}` | {plain} | {saving} | {ratio:.2} | {megabytes:.2} MB |");
     }
 }

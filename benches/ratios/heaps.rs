@@ -28,7 +28,8 @@ pub fn octal() {
         let other = time(&ogsolve, &format!("{code} -n {heaps} -m {method}"));
         let last = grundy(&format!("value octal({code}) {heaps}"));
         assert_eq!(last.output.trim(), other.figure(&format!("{heaps}:")), "{code}");
-        let (memory, ratio) = (own.memory(), own.beside(&other));
+        let memory = own.memory();
+        let ratio = own.beside(&other);
         println!("| {code} | {heaps} | {own} | {memory} | `-m {method}` | {other} | {ratio} |");
     }
 }

@@ -63,7 +63,8 @@ pub fn time(program: &Path, arguments: &str) -> Timing {
             });
         }
         command.stdout(if arguments.ends_with('>') { Stdio::null() } else { Stdio::piped() });
-        let (start, mut output) = (Instant::now(), String::new());
+        let start = Instant::now();
+        let mut output = String::new();
         let mut child = command.spawn().unwrap();
         if let Some(mut pipe) = child.stdout.take() {
             pipe.read_to_string(&mut output).unwrap();

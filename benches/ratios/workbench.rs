@@ -8,7 +8,8 @@ use crate::timing::{Timing, baseline, grundy, heading, scratch};
 
 pub fn claims() {
     heading(&["`grundy …`", "time", "memory", "beside `layer_sweep 256 256 256`"]);
-    let (cube, sweep) = ("aux 0..255 0..255 0..255", baseline("layer_sweep 256 256 256"));
+    let cube = "aux 0..255 0..255 0..255";
+    let sweep = baseline("layer_sweep 256 256 256");
     for claim in ["value >= a + (b xor c)", "value(a+1, b, c) > value"] {
         let command = format!("check {cube} --claim '{claim}'");
         let own = grundy(&command);
@@ -39,7 +40,8 @@ pub fn pictures() {
     ] {
         let summary = grundy(&format!("table {table} --summary"));
         for bare in ["", " --bare"] {
-            let (own, encoding) = (grundy(&format!("plot {table}{bare} -o plot.png")), encoding());
+            let own = grundy(&format!("plot {table}{bare} -o plot.png"));
+            let encoding = encoding();
             let share = own.seconds / (2.0 * summary.seconds + encoding.seconds);
             println!("| `{table}{bare}` | {own} | {summary} | {encoding} | {share:.2} |");
         }

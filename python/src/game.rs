@@ -63,7 +63,8 @@ impl Game {
     }
 
     fn compound(&self, sign: &str, other: &Self) -> Self {
-        let (left, right) = (self.0.clone(), other.0.clone());
+        let left = self.0.clone();
+        let right = other.0.clone();
         Self(match sign {
             "+" => left + right,
             "|" => left | right,

@@ -138,7 +138,8 @@ impl Solver {
         of: &str,
         explains: bool,
     ) -> PyResult<(BigInt, Vec<String>)> {
-        let (position, quantity) = (position(&heaps)?, parsed(of)?);
+        let position = position(&heaps)?;
+        let quantity = parsed(of)?;
         let answer = self.ask(py, |solver| {
             solver.clone().explain(explains).evaluate(&game.0, &position, quantity)
         })?;
@@ -153,7 +154,8 @@ impl Solver {
         to: Option<BigInt>,
         first: usize,
     ) -> PyResult<Vec<Heaps>> {
-        let (position, value) = (position(&heaps)?, to.as_ref().map(natural).transpose()?);
+        let position = position(&heaps)?;
+        let value = to.as_ref().map(natural).transpose()?;
         let moves = self.ask(py, |solver| {
             solver.moves(&game.0, &position, value.map_or(Target::Any, Target::Value))
         })?;
@@ -183,10 +185,12 @@ impl Solver {
         of: &str,
         copy_width: usize,
     ) -> PyResult<(Vec<u64>, usize, Py<PyAny>)> {
-        let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
+        let axes = game.axes(&axes)?;
+        let quantity = parsed(of)?;
         let table =
             self.ask(py, |solver| binding::dense_table(solver, &game.0, &axes, quantity))?;
-        let (shape, count) = (table.shape().to_vec(), table.shape().iter().product::<u64>());
+        let shape = table.shape().to_vec();
+        let count = table.shape().iter().product::<u64>();
         let Some(array) = self.ask(py, |solver| binding::Array::new(solver, &table, copy_width))?
         else {
             let cells = (0..count).map(|mut number| {
@@ -217,7 +221,8 @@ impl Solver {
         axes: Vec<GivenAxis>,
         of: &str,
     ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64)> {
-        let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
+        let axes = game.axes(&axes)?;
+        let quantity = parsed(of)?;
         let Summary { cells, sum, min, max, zeros, skipped, .. } =
             self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
         Ok((cells, sum, min, max, zeros, skipped))
@@ -230,7 +235,8 @@ impl Solver {
         axes: Vec<GivenAxis>,
         of: &str,
     ) -> PyResult<Vec<Period>> {
-        let (axes, quantity) = (game.axes(&axes)?, parsed(of)?);
+        let axes = game.axes(&axes)?;
+        let quantity = parsed(of)?;
         let rows = self.ask(py, |solver| solver.periods(&game.0, &axes, quantity))?;
         Ok(rows.into_iter().map(period).collect())
     }
@@ -376,8 +382,8 @@ impl Solver {
         condition: &str,
         by: Option<&str>,
     ) -> PyResult<Counted> {
-        let (selection, by) =
-            (selection(game, &axes, Some(condition))?, by.map(parsed).transpose()?);
+        let selection = selection(game, &axes, Some(condition))?;
+        let by = by.map(parsed).transpose()?;
         let counted = self.ask(py, |solver| solver.count(&selection, by))?;
         Ok((counted.count, counted.by.into_iter().collect(), counted.skipped))
     }
@@ -390,7 +396,8 @@ impl Solver {
         condition: Option<&str>,
         claim: &str,
     ) -> PyResult<Checked> {
-        let (selection, claim) = (selection(game, &axes, condition)?, parsed(claim)?);
+        let selection = selection(game, &axes, condition)?;
+        let claim = parsed(claim)?;
         let check = self.ask(py, |solver| solver.check(&selection, &claim))?;
         Ok((
             check.checked,
@@ -410,8 +417,9 @@ impl Solver {
         of: &str,
         kind: &str,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let (selection, quantity, mut file) =
-            (selection(game, &axes, condition)?, parsed::<Quantity>(of)?, Vec::new());
+        let selection = selection(game, &axes, condition)?;
+        let quantity = parsed::<Quantity>(of)?;
+        let mut file = Vec::new();
         let picture = match kind {
             "png" => Picture::Png,
             "svg" => Picture::Svg,

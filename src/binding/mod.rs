@@ -50,7 +50,8 @@ pub fn dense_table(
     axes: &[Axis],
     quantity: Quantity,
 ) -> Result<Table> {
-    let (session, frame) = (solver.session()?, Frame::new(game, axes, quantity)?);
+    let session = solver.session()?;
+    let frame = Frame::new(game, axes, quantity)?;
     let cells = frame.indices().cells() as f64;
     let seconds = core_seconds(&session, &frame)? / session.context.workers.count() as f64;
     session.admit(Cost { seconds, bytes: 2.0 * cells })?;

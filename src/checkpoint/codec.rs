@@ -74,19 +74,14 @@ impl Reader<'_> {
     }
 
     pub fn list(&mut self) -> io::Result<Vec<u32>> {
-        let (count, mut width) = (self.number()?, [0]);
-        self.0.read_exact(&mut width)?;
-        let bytes = self.bytes(
-            count
-                .checked_mul(width[0].into())
-                .filter(|_| count >> 32 == 0)
-                .ok_or_else(malformed)?,
-        )?;
-        Ok(match width[0] {
+        let count = u32::try_from(self.number()?).map_err(|_| malformed())?;
+        let width = self.bytes(1)?[0];
+        let bytes = self.bytes(u64::from(count) * u64::from(width))?;
+        Ok(match width {
             0 => vec![0; count as usize],
             1 => bytes.into_iter().map(u32::from).collect(),
-            2 => bytes.as_chunks().0.iter().map(|&own| u16::from_le_bytes(own).into()).collect(),
-            4 => bytes.as_chunks().0.iter().map(|&own| u32::from_le_bytes(own)).collect(),
+            2 => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair).into()).collect(),
+            4 => bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect(),
             _ => return Err(malformed()),
         })
     }

@@ -12,8 +12,12 @@ use crate::staged::StagedFile;
 
 const MAGIC: &[u8] = b"grundy checkpoint\n";
 const VERSION: u64 = 1;
+const NUMBER_BYTES: u64 = 8;
+/// The magic, and the version.
+const HEADER: u64 = MAGIC.len() as u64 + NUMBER_BYTES;
 /// The length and the checksum of the output, and the checksum of all that is before it.
-const TRAILER: u64 = 24;
+const TRAILER: u64 = 3 * NUMBER_BYTES;
+const BUFFER_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
@@ -29,8 +33,8 @@ struct Measured<W> {
 
 impl<W: Write> Write for Measured<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (count, mut hasher) =
-            (self.out.write(bytes)?, Hasher::new_with_initial(self.extent.checksum));
+        let count = self.out.write(bytes)?;
+        let mut hasher = Hasher::new_with_initial(self.extent.checksum);
         hasher.update(&bytes[..count]);
         self.extent =
             Extent { length: self.extent.length + count as u64, checksum: hasher.finalize() };
@@ -75,12 +79,12 @@ fn damaged(cause: impl Into<String>) -> io::Error {
 fn verified(mut file: File, length: u64, checksum: u64) -> io::Result<impl Read> {
     let mut measured = Measured { out: io::sink(), extent: Extent::default() };
     file.rewind()?;
-    io::copy(&mut BufReader::with_capacity(1 << 16, (&file).take(length)), &mut measured)?;
+    io::copy(&mut BufReader::with_capacity(BUFFER_BYTES, (&file).take(length)), &mut measured)?;
     if (measured.extent.length, u64::from(measured.extent.checksum)) != (length, checksum) {
         return Err(damaged("it is damaged: a checksum does not match"));
     }
     file.rewind()?;
-    Ok(BufReader::with_capacity(1 << 16, file.take(length)))
+    Ok(BufReader::with_capacity(BUFFER_BYTES, file.take(length)))
 }
 
 /// A checkpoint whose checksums are right.
@@ -93,8 +97,9 @@ pub struct Saved {
 
 pub fn open(path: &Path) -> io::Result<Saved> {
     let mut file = File::open(path)?;
-    let (length, mut reader) = (file.metadata()?.len(), Reader(&mut file));
-    if length < MAGIC.len() as u64 + 16 + TRAILER || reader.bytes(MAGIC.len() as u64)? != MAGIC {
+    let length = file.metadata()?.len();
+    let mut reader = Reader(&mut file);
+    if length < HEADER + NUMBER_BYTES + TRAILER || reader.bytes(MAGIC.len() as u64)? != MAGIC {
         return Err(damaged("it is damaged: it does not start as a checkpoint does"));
     }
     let version = reader.number()?;
@@ -105,11 +110,12 @@ pub fn open(path: &Path) -> io::Result<Saved> {
     }
     file.seek(SeekFrom::Start(length - TRAILER))?;
     let mut reader = Reader(&mut file);
-    let [output_length, output_checksum, checksum] =
-        [reader.number()?, reader.number()?, reader.number()?];
-    let mut frontier = verified(file, length - 8, checksum)?;
+    let output_length = reader.number()?;
+    let output_checksum = reader.number()?;
+    let checksum = reader.number()?;
+    let mut frontier = verified(file, length - NUMBER_BYTES, checksum)?;
     let mut reader = Reader(&mut frontier);
-    reader.bytes(MAGIC.len() as u64 + 8)?;
+    reader.bytes(HEADER)?;
     let job = reader.number().and_then(|length| reader.bytes(length))?;
     let output: Box<dyn Read> = match File::open(path.with_extension("output")) {
         _ if output_length == 0 => Box::new(io::empty()),
@@ -134,7 +140,6 @@ pub fn save(
     extent: Extent,
     write: impl FnOnce(&mut Writer, &mut Writer),
 ) -> io::Result<(u64, Extent)> {
-    const BUFFER_BYTES: usize = 1 << 18;
     let mut options = OpenOptions::new();
     options.write(true).create(true).truncate(true);
     let part = StagedFile::open(&path.with_extension("part"), &options)?;

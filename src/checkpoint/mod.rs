@@ -21,6 +21,23 @@ const SHARE: f64 = 0.035;
 /// What a save is taken to cost until one has been timed.
 const SECONDS_PER_SAVE: f64 = 5e-3;
 const SECONDS_PER_BYTE: f64 = 2e-9;
+/// A shorter save takes its time in the file system's delays, and says nothing about the time of a byte.
+const LEAST_BYTES_TO_TIME: u64 = 1 << 22;
+/// The time between saves is this share of the time so far, within the two limits below. So a job that is
+/// killed loses little of its work, however long it has run.
+const INTERVAL_SHARE: f64 = 0.05;
+const SHORTEST_INTERVAL: f64 = 0.25;
+const LONGEST_INTERVAL: f64 = 120.0;
+
+/// When a job saves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// As often as its share of the time allows.
+    Timed,
+    /// At every chance, and it is cancelled once it has saved more often than this. That lets a test stop a job
+    /// at each of its saves in turn.
+    StopAfter(u32),
+}
 
 /// A folder of checkpoints, one for each job of a question.
 pub struct Checkpoints {
@@ -28,9 +45,7 @@ pub struct Checkpoints {
     /// Set by the first job. It keeps other processes out.
     lock: OnceLock<File>,
     activity: Arc<Mutex<Activity>>,
-    /// Saves at every chance, and cancels a job after this many saves.
-    #[cfg(test)]
-    pub saves_before_stop: Option<u32>,
+    pace: Pace,
 }
 
 fn unusable(path: &Path, cause: io::Error) -> Error {
@@ -48,14 +63,8 @@ fn of_another_job(path: &Path, job: &str, other: &str) -> Error {
 }
 
 impl Checkpoints {
-    pub fn new(folder: PathBuf) -> Self {
-        Self {
-            folder,
-            lock: OnceLock::new(),
-            activity: Arc::default(),
-            #[cfg(test)]
-            saves_before_stop: None,
-        }
+    pub fn new(folder: PathBuf, pace: Pace) -> Self {
+        Self { folder, lock: OnceLock::new(), activity: Arc::default(), pace }
     }
 
     pub fn is_used(&self) -> bool {
@@ -93,8 +102,7 @@ impl Checkpoints {
             last: 0.0,
             spent: 0.0,
             seconds_per_byte: SECONDS_PER_BYTE,
-            #[cfg(test)]
-            saves_before_stop: self.saves_before_stop,
+            pace: self.pace,
         })
     }
 
@@ -112,7 +120,8 @@ impl Checkpoints {
             )));
         }
         let paths = fs::read_dir(&self.folder).map_err(failed)?.flatten().map(|entry| entry.path());
-        match paths.filter(|own| own.extension().is_some_and(|ending| ending == "frontier")).min() {
+        let is_frontier = |file: &PathBuf| file.extension().is_some_and(|end| end == "frontier");
+        match paths.filter(is_frontier).min() {
             Some(other) if !path.exists() => {
                 let saved = files::open(&other).map_err(|error| unusable(&other, error))?;
                 Err(of_another_job(&other, job, &saved.job))
@@ -140,8 +149,7 @@ pub struct Journal {
     last: f64,
     spent: f64,
     seconds_per_byte: f64,
-    #[cfg(test)]
-    saves_before_stop: Option<u32>,
+    pace: Pace,
 }
 
 impl Drop for Journal {
@@ -160,52 +168,51 @@ impl Journal {
             read(&mut Reader(&mut saved.frontier), &mut Reader(&mut saved.output))
         });
         read.transpose().map_err(|error| match error.downcast::<Error>() {
-            Ok(own) => own,
+            Ok(refusal) => refusal,
             Err(error) => unusable(&self.path, error),
         })
     }
 
     /// How long a job may run before it next asks whether a save [is due](Self::is_due), in seconds.
     pub fn interval(&self) -> f64 {
-        #[cfg(test)]
-        if self.saves_before_stop.is_some() {
+        if self.pace != Pace::Timed {
             return 0.0;
         }
-        (self.start.elapsed().as_secs_f64() / 20.0).clamp(0.25, 120.0)
+        (self.seconds() * INTERVAL_SHARE).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL)
+    }
+
+    /// How long the job has run.
+    fn seconds(&self) -> f64 {
+        self.start.elapsed().as_secs_f64()
     }
 
     /// `bytes` is about what the frontier and all the output take.
     pub fn is_due(&self, bytes: u64) -> bool {
-        #[cfg(test)]
-        if self.saves_before_stop.is_some() {
+        if self.is_overdue || self.pace != Pace::Timed {
             return true;
         }
-        let (now, new) =
-            (self.start.elapsed().as_secs_f64(), bytes.saturating_sub(self.extent.length));
-        let expected = SECONDS_PER_SAVE + new as f64 * self.seconds_per_byte;
-        self.is_overdue
-            || now - self.last >= self.interval() && self.spent + expected <= SHARE * now
+        let now = self.seconds();
+        let unsaved_bytes = bytes.saturating_sub(self.extent.length);
+        let expected = SECONDS_PER_SAVE + unsaved_bytes as f64 * self.seconds_per_byte;
+        now - self.last >= self.interval() && self.spent + expected <= SHARE * now
     }
 
     /// `write` gets the frontier, and the end of the output.
     pub fn save(&mut self, write: impl FnOnce(&mut Writer, &mut Writer)) -> Result<()> {
-        let (start, before) = (self.start.elapsed().as_secs_f64(), self.extent.length);
-        let saved = files::save(&self.path, &self.job, self.extent, write);
-        let (length, extent) =
-            saved.map_err(|error| Error::io(format!("save `{}`", self.path.display()), error))?;
-        (self.extent, self.is_overdue, self.last) =
-            (extent, false, self.start.elapsed().as_secs_f64());
+        let start = self.seconds();
+        let (frontier_bytes, extent) = files::save(&self.path, &self.job, self.extent, write)
+            .map_err(|error| Error::io(format!("save `{}`", self.path.display()), error))?;
+        let written = frontier_bytes + extent.length - self.extent.length;
+        self.extent = extent;
+        self.is_overdue = false;
+        self.last = self.seconds();
         self.spent += self.last - start;
-        if length + extent.length - before > 1 << 22 {
-            self.seconds_per_byte = (self.last - start) / (length + extent.length - before) as f64;
+        if written > LEAST_BYTES_TO_TIME {
+            self.seconds_per_byte = (self.last - start) / written as f64;
         }
-        #[cfg(test)]
-        if let Some(left) = &mut self.saves_before_stop {
-            *left = left.checked_sub(1).ok_or_else(Error::cancelled)?;
+        if let Pace::StopAfter(saves) = &mut self.pace {
+            *saves = saves.checked_sub(1).ok_or_else(Error::cancelled)?;
         }
         Ok(())
     }
 }
-
-#[cfg(test)]
-mod tests;

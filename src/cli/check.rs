@@ -14,7 +14,8 @@ pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
     let Check { checked, failed, skipped, counterexample, working } = &check;
     program.print(|out| {
         if program.shared.json {
-            let (holds, position) = (check.holds(), counterexample.as_ref().map_or("null".into(), Position::json));
+            let holds = check.holds();
+            let position = counterexample.as_ref().map_or("null".into(), Position::json);
             let part = |(text, value): &(String, BigInt)| format!(r#"{{"text":{},"value":{value}}}"#, Value::from(text.as_str()));
             return writeln!(
                 out,

@@ -16,7 +16,8 @@ pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
         return Err(Error::bad_input("`play` has no JSON; `moves` gives the winning moves"));
     }
     let game = program.game(&arguments.game)?;
-    let (mut position, solver) = (game.position_of_words(&arguments.position)?, &program.solver);
+    let mut position = game.position_of_words(&arguments.position)?;
+    let solver = &program.solver;
     // A game that the program cannot play is refused before it starts.
     solver.moves(&game, &position, Target::WINNING)?;
     say(

@@ -69,7 +69,8 @@ fn write_items(
 }
 
 pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
-    let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
+    let solver = program.solver.clone().explain(arguments.explain);
+    let json = program.shared.json;
     for_each(program, &arguments.positions, |game, position, _| {
         let Answer { value, method, steps } =
             solver.evaluate(game, position, arguments.of.clone())?;
@@ -88,7 +89,8 @@ pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
 }
 
 pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
-    let (solver, json) = (program.solver.clone().explain(arguments.explain), program.shared.json);
+    let solver = program.solver.clone().explain(arguments.explain);
+    let json = program.shared.json;
     for_each(program, &arguments.positions, |game, position, several| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
         // The winning moves may be known where the value is too large to find.

@@ -6,13 +6,15 @@ use super::{PerHeap, Region};
 use crate::checkpoint::{Reader, Writer};
 use crate::error::Result;
 
+/// Every offset of a [`Block`] is below this, which leaves room to add a cell's distance from a corner.
+pub const OFFSET_LIMIT: u64 = 1 << 31;
+
 /// The results on one region, viewed in whatever layout the engine had them.
 pub struct Block<'a> {
     pub region: Region,
     pub strides: PerHeap,
     /// A cell's result is `base` plus its offset.
     pub base: u64,
-    /// Each is below 2^31, which leaves room to add a cell's distance from a corner.
     pub offsets: &'a [u32],
 }
 

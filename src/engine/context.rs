@@ -55,7 +55,7 @@ impl Context<'_> {
 
     /// The checkpoint of the job that `describe` gives in words, if there are to be any.
     pub fn journal(&self, describe: impl FnOnce() -> String) -> Result<Option<Journal>> {
-        self.checkpoints.map(|own| own.journal(describe())).transpose()
+        self.checkpoints.map(|checkpoints| checkpoints.journal(describe())).transpose()
     }
 
     /// How many threads suit work that takes `seconds` on one. Starting any takes longer than a small job.
@@ -68,7 +68,7 @@ impl Context<'_> {
         self.budget.watch.report(stage, fraction)
     }
 
-    /// Runs `work` where it can share itself out through rayon, if `shares`, and tells it whether it can.
+    /// Runs `work` on the pool if it is worth sharing out, and tells it whether rayon's threads are at hand.
     pub fn sharing<T: Send>(&self, shares: bool, work: impl FnOnce(bool) -> T + Send) -> T {
         match shares.then(|| self.workers.pool()).flatten() {
             Some(pool) => pool.install(|| work(true)),

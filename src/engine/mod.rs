@@ -15,7 +15,7 @@ mod vectors;
 mod wavefront;
 mod workers;
 
-pub use self::block::{Block, Resumable, Sink, page_sides};
+pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, page_sides};
 pub use self::context::Context;
 pub use self::contract::{Engine, Task};
 pub(crate) use self::leaf::{Leaf, Margin, region_at, tokens_in};

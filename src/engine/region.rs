@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::game::rulesets::HEAP_LIMIT;
+
 /// One item for each heap. Regions are made for every page, so those of a few heaps need no allocation.
 pub type PerHeap<T = u64> = SmallVec<[T; 4]>;
 
@@ -23,7 +25,7 @@ impl Region {
     pub fn checked(ranges: PerHeap<Range<u64>>) -> Option<Self> {
         let depth: u128 = ranges.iter().map(|range| u128::from(range.end)).sum();
         ranges.iter().try_fold(2u64, |cells, range| cells.checked_mul(range.end - range.start))?;
-        (depth < 1 << 62).then_some(Self(ranges))
+        (depth < HEAP_LIMIT.into()).then_some(Self(ranges))
     }
 
     /// The region of one position.
@@ -44,6 +46,11 @@ impl Region {
 
     pub fn origin(&self) -> PerHeap {
         self.0.iter().map(|range| range.start).collect()
+    }
+
+    /// One more than the greatest size of each heap.
+    pub fn ends(&self) -> Vec<u64> {
+        self.0.iter().map(|range| range.end).collect()
     }
 
     pub fn sides(&self) -> PerHeap {
@@ -172,7 +179,9 @@ pub fn for_each_run<const N: usize>(
 ) {
     let mut axes: PerHeap<(usize, [usize; N])> = PerHeap::new();
     for (axis, &side) in sides.iter().enumerate().filter(|(_, side)| **side > 1) {
-        let (side, steps) = (side as usize, strides.map(|strides| strides[axis] as usize));
+        let side = side as usize;
+        let steps = strides.map(|strides| strides[axis] as usize);
+        // An axis that follows on from the one outside it in every layout is merged with it.
         match axes.last_mut() {
             Some(outer) if outer.1 == steps.map(|step| step * side) => {
                 *outer = (outer.0 * side, steps)
@@ -180,6 +189,7 @@ pub fn for_each_run<const N: usize>(
             _ => axes.push((side, steps)),
         }
     }
+    // The two innermost axes get loops of their own. A box that lacks one has it with a length of 1.
     let (length, steps) = axes.pop().unwrap_or((1, [1; N]));
     let (runs, run_strides) = axes.pop().unwrap_or((1, [0; N]));
     let mut index: PerHeap<usize> = smallvec![0; axes.len()];
@@ -203,7 +213,7 @@ pub fn for_each_run<const N: usize>(
 impl std::fmt::Display for Region {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&crate::words::joined(
-            self.0.iter().map(|own| format!("{}..{}", own.start, own.end - 1)),
+            self.0.iter().map(|range| format!("{}..{}", range.start, range.end - 1)),
             " ",
         ))
     }

@@ -15,13 +15,18 @@ pub struct Cycle {
 impl Cycle {
     /// The same for a sequence that is worked out from this one term by term, with its least period and
     /// preperiod. `last_exception` gives the last n in a range whose term differs from that `lag` later.
+    ///
+    /// The least period divides every other. So it is enough to take each prime factor out of the period, and to keep
+    /// it out if what is left is still a period.
     pub fn least(
         self,
         mut last_exception: impl FnMut(u64, Range<u64>) -> Result<Option<u64>>,
     ) -> Result<Self> {
-        let (mut period, mut rest, mut factor) = (self.period, self.period, 2);
+        let mut period = self.period;
+        let mut rest = self.period;
+        let mut factor = 2;
         while rest > 1 {
-            if rest % factor != 0 {
+            if !rest.is_multiple_of(factor) {
                 factor = if factor * factor > rest { rest } else { factor + 1 };
                 continue;
             }
@@ -36,7 +41,7 @@ impl Cycle {
         Ok(Self { preperiod, period })
     }
 
-    /// The same, for a sequence that is at hand as far as one period past the preperiod.
+    /// As [`least`](Self::least), for a sequence that is at hand as far as one period past the preperiod.
     pub fn least_of<T: PartialEq>(self, term: impl Fn(u64) -> T) -> Result<Self> {
         self.least(|lag, mut range| Ok(range.rfind(|&n| term(n) != term(n + lag))))
     }
@@ -45,7 +50,10 @@ impl Cycle {
 /// The least of the shifts from 1 to `last_shift` that `accepts`, which gets it with the number of items for
 /// which a sequence of this length agrees with itself from there on. It gives both.
 ///
-/// It is the Z-algorithm, so the time is in proportion to the length.
+/// Trying each shift afresh takes quadratic time on just the sequences that are of interest, those that nearly repeat.
+/// This is the Z-algorithm. Within the match that reaches furthest, the sequence is a copy of its own start, so a shift
+/// there agrees for at least as long as its counterpart did, and only items past that match are compared. The time is
+/// in proportion to the length.
 pub fn first_self_match(
     watch: &Watch,
     length: usize,
@@ -58,9 +66,10 @@ pub fn first_self_match(
     let mut furthest = 0..0;
     for shift in (1..length).take(last_shift) {
         watch.pulse_at(shift as u64)?;
-        let mut matched = match furthest.contains(&shift) {
-            true => (furthest.end - shift).min(matches[shift - furthest.start]),
-            false => 0,
+        let mut matched = if furthest.contains(&shift) {
+            (furthest.end - shift).min(matches[shift - furthest.start])
+        } else {
+            0
         };
         while shift + matched < length && are_equal(matched, shift + matched) {
             watch.pulse_at(matched as u64)?;

@@ -3,9 +3,14 @@
 //! None of them can change a value. They choose the engine and the size of its jobs, give the estimates, and
 //! so decide what is refused, and how far a period is sought by default. A time need only be right within a
 //! small factor, since the engines that compete differ by far more. `cargo bench` shows the effect of a change.
+//!
+//! They are for release builds on the machine of `docs/performance.md`, two cores of an AMD EPYC with AVX2, and
+//! for the boxes and heaps of that page. No other processor was measured.
 
 /// Starting the threads takes longer than a job that is shorter than this.
 pub const SECONDS_WORTH_THREADS: f64 = 1.5e-3;
+/// Work is cut into at least so many jobs for each thread, so that the threads end at about the same time.
+pub const JOBS_PER_THREAD: u64 = 4;
 
 pub mod sweep {
     /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
@@ -40,6 +45,17 @@ pub mod reach {
     pub const LEAST_WORDS_PER_STRIP: f64 = 4096.0;
     /// Enough to hide the hand-over of a job.
     pub const WORDS_PER_JOB: f64 = 32768.0;
+    /// With several threads, each gets at least so many strips.
+    pub const STRIPS_PER_THREAD: f64 = 2.0;
+    /// A strip has at least so many times the rows that it must copy from the one before.
+    pub const ROWS_PER_HALO_ROW: f64 = 4.0;
+    /// With fewer columns a job reloads its strip's sets too often, and with more its results leave the cache.
+    pub const FEWEST_COLUMNS: f64 = 4.0;
+    pub const MOST_COLUMNS: f64 = 4096.0;
+    /// With two heaps and sets of this many words, one cell is work enough to be a line, which frees a heap for strips.
+    pub const WIDE_SET: u64 = 48;
+    /// A ring holds a little more than whole layers of its axis, for what its vectors take along the later axes.
+    pub const SPARE_LAYERS_OF_RING: f64 = 0.1;
     pub const SECONDS_PER_LINE: f64 = 1e-8;
     pub const SECONDS_PER_LINE_AND_TERM: f64 = 5e-9;
     pub const SECONDS_PER_CELL: f64 = 2e-9;
@@ -58,11 +74,38 @@ pub mod heap {
     /// The option that a range of amounts gains, and the one that it loses.
     pub const SECONDS_PER_RANGE: f64 = 3e-9;
     pub const BYTES_PER_RANGE: f64 = 24.0;
+    /// A range costs as much as so many single amounts, so shorter ones are taken apart.
+    pub const AMOUNTS_PER_RANGE: usize = 8;
+    /// With more short ranges than this, their amounts are read in vectors.
+    pub const FEW_RANGES: usize = 32;
+    /// With more scattered amounts than this, a batch goes to all threads.
+    pub const AMOUNTS_WORTH_SHARING: usize = 300;
+    /// Up to this many words, it is quicker to build their sets in vectors than to mark values one by one.
+    pub const MOST_WORDS_IN_VECTORS: usize = 6;
+    /// What the search for a repeated window takes for each value of the window and of a batch.
+    pub const BYTES_PER_SOUGHT_VALUE: f64 = 64.0;
     /// To hold one value against the window whose return is sought.
     pub const SECONDS_PER_MATCH: f64 = 4e-9;
 
     /// A first guess for an octal game. Once it runs, it counts its work with the next three.
     pub const SECONDS_PER_OCTAL_HEAP: f64 = 1e-7;
+    /// A heap's value and its two mirrored copies, with the room in which they grow.
+    pub const BYTES_PER_OCTAL_HEAP: f64 = 18.0;
+    /// What a heap takes beside its splits where they are taken one by one, counted in splits.
+    pub const SPLITS_PER_PLAIN_HEAP: usize = 8;
+    /// A symbol is rare if fewer than one heap in so many has it.
+    pub const HEAPS_PER_RARE_HEAP: usize = 1000;
+    /// With more rare heaps than this in a block's reach, a search is quicker than marking their splits.
+    pub const MOST_RARE_HEAPS: usize = 100;
+    /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
+    pub const FEW_TOTALS: f32 = 50.0;
+    /// A scan compares so many splits in the time of one shift.
+    pub const SPLITS_PER_SHIFT: f32 = 512.0;
+    /// The shifts that the commonest pair of symbols gets in its first turn.
+    pub const SHIFTS_OF_FIRST_TURN: f32 = 100.0;
+    /// The totals that are still missing are counted after so many shifts, and one part in so many of those so far.
+    pub const SHIFTS_PER_COUNT: usize = 48;
+    pub const SHARE_BETWEEN_COUNTS: usize = 16;
     /// One split, where they are taken one by one.
     pub const SECONDS_PER_SPLIT: f64 = 5e-10;
     /// One shift of a plane of bits, with its share of the scans.
@@ -82,6 +125,11 @@ pub mod search {
     pub const SECONDS_PER_STEP: f64 = 2e-9;
     /// What a position takes beside its options, in such steps.
     pub const STEPS_PER_POSITION: f64 = 20.0;
+    /// A threshold is about the number of options divided by this.
+    pub const OPTIONS_PER_THRESHOLD: f64 = 4.0;
+    /// The memo is an array if that has no more cells than this, or than so many for each that is wanted.
+    pub const SMALL_ARRAY: f64 = 2e7;
+    pub const CELLS_PER_WANTED_CELL: f64 = 8.0;
     /// To find one option in the hash table.
     pub const SECONDS_PER_LOOKUP: f64 = 1e-8;
     /// To look a wanted position up, and to deliver it.

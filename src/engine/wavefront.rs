@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock};
 
 use rayon::Scope;
 
+use super::tuning::JOBS_PER_THREAD;
 use super::{Context, lock};
 use crate::error::{Error, Result};
 use crate::watch::REPORT_INTERVAL;
@@ -22,6 +23,11 @@ pub trait Grid: Sync {
 
     /// Does one short job, and says how many units of work that was.
     fn job(&self, slab: &mut Self::Slab, line: &mut Self::Line) -> Result<u64>;
+}
+
+/// The most slabs that are unfinished at once.
+pub fn slabs_under_way(slabs: u64, threads: u64) -> u64 {
+    slabs.min(JOBS_PER_THREAD * threads)
 }
 
 /// `report` hears the units of work done so far, on the calling thread, and may stop the run.
@@ -53,7 +59,7 @@ pub fn run<G: Grid>(
             .map(|line| Mutex::new(Gate { turn: 0, line: Some(line), waiting: Vec::new() }))
             .collect(),
         slabs,
-        under_way: slabs.min(4 * threads),
+        under_way: slabs_under_way(slabs, threads),
         done: AtomicU64::new(0),
         failure: OnceLock::new(),
     };
@@ -82,6 +88,7 @@ struct Wavefront<'a, G: Grid> {
     failure: OnceLock<Error>,
 }
 
+/// What lets the slabs have one line, in their order.
 struct Gate<'a, G: Grid> {
     /// The slab that gets the line next.
     turn: u64,
@@ -113,6 +120,8 @@ impl<G: Grid> Wavefront<'_, G> {
         });
     }
 
+    /// Takes a slab down the lines. No thread ever blocks: a slab that finds its line busy is left at the gate, and
+    /// whichever slab has the line starts it again as a new task. One that gets to the end starts a fresh slab.
     fn descend<'s>(
         &'s self,
         scope: &Scope<'s>,
@@ -135,7 +144,8 @@ impl<G: Grid> Wavefront<'_, G> {
             runner.line += 1;
 
             let mut open = lock(gate);
-            (open.turn, open.line) = (runner.number + 1, Some(line));
+            open.turn = runner.number + 1;
+            open.line = Some(line);
             if let Some(next) =
                 open.waiting.iter().position(|next| next.number == runner.number + 1)
             {

@@ -76,7 +76,8 @@ impl Binary {
         let corners = |x: &Span, y: &Span| {
             around(iproduct!(x, y).map(|(x, y)| self.limited(x.clone(), y.clone()).ok()))
         };
-        let (natural, is_signed) = (y.clone().map(|end| end.max(BigInt::ZERO)), x[0].is_negative());
+        let natural = y.clone().map(|end| end.max(BigInt::ZERO));
+        let is_signed = x[0].is_negative();
         let greater = magnitude(&x).max(magnitude(&y));
         match self {
             Self::Add | Self::Subtract | Self::Multiply | Self::Min | Self::Max => corners(&x, &y),

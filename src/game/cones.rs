@@ -124,7 +124,8 @@ fn of_compound(operator: Operator, parts: &[Shape], ends: &[u64]) -> Option<Vec<
 /// Drops the vectors that do not fit, and joins the cones that have the same generators. None if there are too many.
 pub fn gathered(cones: impl IntoIterator<Item = Cone>, ends: &[u64]) -> Option<Vec<Cone>> {
     let fits = |vector: &Amounts| vector.iter().zip(ends).all(|(amount, end)| amount < end);
-    let (mut joined, mut count) = (BTreeMap::<_, BTreeSet<_>>::new(), 0);
+    let mut joined = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut count = 0;
     for Cone { mut generators, apexes } in cones {
         count += apexes.len();
         if count > MOST_APEXES {

@@ -129,7 +129,8 @@ impl Game {
 
     /// The game's structure when it is played on `heaps` heaps.
     pub(crate) fn shape(&self, heaps: usize) -> Result<Shape> {
-        let (own, mut numbers) = (self.0.heaps(0, &mut 0)?, 0..);
+        let own = self.0.heaps(0, &mut 0)?;
+        let mut numbers = 0..;
         let takes = match &self.0 {
             Tree::Auxiliary(None) if heaps > 0 => {
                 return Ok(Tree::Auxiliary(Some(heaps - 1)).expand(&mut numbers));
@@ -148,7 +149,8 @@ impl Game {
 
     /// The parts that are no compounds, from left to right.
     fn leaves(&self) -> Vec<&Tree> {
-        let (mut leaves, mut waiting) = (Vec::new(), vec![&self.0]);
+        let mut leaves = Vec::new();
+        let mut waiting = vec![&self.0];
         while let Some(tree) = waiting.pop() {
             match tree {
                 Tree::Compound(_, parts) => waiting.extend(parts.iter().rev()),

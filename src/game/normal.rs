@@ -29,7 +29,8 @@ impl Shape {
             Self::Compound(operator, parts) => (*operator, parts),
             leaf => return leaf.clone(),
         };
-        let (mut merged, mut kept) = (Vec::new(), Vec::new());
+        let mut merged = Vec::new();
+        let mut kept = Vec::new();
         for part in parts {
             let flattened = match part.tidied(is_empty) {
                 // A conjunctive compound has no move if one of its parts has none.

@@ -87,7 +87,8 @@ impl RowFormat for Latex<'_> {
 
     fn open(&self, row: &[u64], out: &mut Vec<u8>) {
         let Some((&index, slice)) = row.split_last() else { return };
-        let (rows, columns) = (slice.len(), slice.len() + 1);
+        let rows = slice.len();
+        let columns = slice.len() + 1;
         if index == 0 {
             let fixed = |(own, &index): (usize, &u64)| {
                 format!("{} = {}", escape(&self.frame.caption(own)), self.label(own, index))

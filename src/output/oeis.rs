@@ -70,7 +70,8 @@ pub fn write(
         [heap] => frame.sizes_at(&[0])[heap].clone().into(),
         _ => BigInt::ZERO,
     };
-    let (mut sequence, mut out) = (Sequence::new(style, first), BufWriter::new(writer));
+    let mut sequence = Sequence::new(style, first);
+    let mut out = BufWriter::new(writer);
     let consume = |entries: &mut Entries| {
         let mut digits = itoa::Buffer::new();
         let write_term = |cell| match entries.marks[cell] {

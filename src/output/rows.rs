@@ -82,7 +82,8 @@ impl<F: RowFormat> Rows<'_, F> {
         let mut rows = window.clone();
         let columns = rows.0.pop().unwrap_or(0..1);
         let row_length = self.table.shape().last().copied().unwrap_or(1);
-        let (mut row, mut cell) = (rows.origin(), 0);
+        let mut row = rows.origin();
+        let mut cell = 0;
         loop {
             if columns.start == 0 {
                 self.format.open(&row, out);

@@ -68,7 +68,7 @@ impl AuxiliaryRows {
         let limit = limit.map_or(ENDLESS, |limit| limit.min(ENDLESS));
         let expected = expected_preperiod(&rows).min(limit);
         let lag = stride(&rows);
-        let cost = sweep(&rows, expected.max(2 * lag)).estimate(true);
+        let cost = sweep(context, &rows, expected.max(2 * lag)).estimate();
         let seconds = cost.seconds / context.threads_for(cost.seconds) as f64;
         context.admit(Cost {
             seconds,
@@ -102,10 +102,10 @@ fn stride(rows: &Region) -> u64 {
     )
 }
 
-fn sweep(rows: &Region, end: u64) -> Sweep {
+fn sweep(context: &Context, rows: &Region, end: u64) -> Sweep {
     let heaps = AuxiliaryHeaps { auxiliary: Some(0), nim: (1..=rows.0.len()).collect() };
     let region = Region(rows.0.iter().cloned().chain(std::iter::once(0..end)).collect());
-    Sweep::new(&heaps, &region, true).expect("there are two Nim heaps or more")
+    Sweep::new(context, &heaps, &region).expect("there are two Nim heaps or more")
 }
 
 /// Sweeps until the front repeats, and holds each row against itself `lag` earlier. A row's cycle is right
@@ -124,8 +124,12 @@ fn follow(
     let fresh = |_| Mutex::new(PeriodicDeficits { preperiod: 0, deficits: vec![0; lag as usize] });
     let cycles = (0..rows.cells()).map(fresh).collect();
     let tracker = Tracker { level: context.level, rows, strides: rows.strides(), lag, cycles };
-    let repeat =
-        sweep(rows, end).run_until_repeat(context, &tracker, lag, expected_preperiod(rows))?;
+    let repeat = sweep(context, rows, end).run_until_repeat(
+        context,
+        &tracker,
+        lag,
+        expected_preperiod(rows),
+    )?;
     let shortened = |row: &Mutex<PeriodicDeficits>| lock(row).shortened();
     Ok(repeat.map(|repeat| (repeat, tracker.cycles.iter().map(shortened).collect())))
 }
@@ -151,11 +155,13 @@ impl Tracker<'_> {
     fn enter<'d>(&self, region: &Region, mut deficits: impl FnMut(usize) -> &'d [u32]) {
         let mut rows = region.clone();
         let run = rows.0.pop().expect("the last heap is c");
-        let (length, place) = ((run.end - run.start) as usize, (run.start % self.lag) as usize);
+        let length = (run.end - run.start) as usize;
+        let place = (run.start % self.lag) as usize;
         let mut row = rows.origin();
         loop {
             let mut cycle = lock(&self.cycles[self.rows.number_of(&row, &self.strides) as usize]);
-            let (new, old) = (deficits(length), &mut cycle.deficits[place..][..length]);
+            let new = deficits(length);
+            let old = &mut cycle.deficits[place..][..length];
             if new.iter().zip(&*old).fold(0, |changed, (new, old)| changed | new ^ old) != 0 {
                 let last = new.iter().zip(&*old).rposition(|(new, old)| new != old);
                 old.copy_from_slice(new);

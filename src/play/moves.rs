@@ -245,7 +245,8 @@ fn misere_moves_to(
     });
     let mut changes = Vec::new();
     for (&heap, size) in heaps.iter().zip(&all.sizes) {
-        let (others, has_other_large) = (&all.xor ^ size, large > usize::from(size.bits() > 1));
+        let others = &all.xor ^ size;
+        let has_other_large = large > usize::from(size.bits() > 1);
         let even = (&others ^ target) >> 1u8 << 1u8;
         for left in [even.clone(), even + 1u8] {
             if left < *size

@@ -19,17 +19,16 @@ pub fn objection(
     from: &Position,
     to: &Position,
 ) -> Result<Option<String>> {
-    let (heaps, given) = (from.heaps().len(), to.heaps().len());
+    let heaps = from.heaps().len();
+    let given = to.heaps().len();
     if given != heaps {
         return Ok(Some(format!(
             "the position has {}, but you gave {given}",
             counted(heaps as u64, "heap")
         )));
     }
-    let (from, to) = (
-        EncodedPosition::new(game, from.heaps())?.pieces(),
-        EncodedPosition::new(game, to.heaps())?.pieces(),
-    );
+    let from = EncodedPosition::new(game, from.heaps())?.pieces();
+    let to = EncodedPosition::new(game, to.heaps())?.pieces();
     if from == to {
         return Ok(Some("that is the same position, and a move must change it".into()));
     }

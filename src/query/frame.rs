@@ -116,10 +116,8 @@ impl Frame {
     /// A vertex or a split heap can only be passed on as it is.
     fn ensure_numbers(&self, expression: &Expression) -> Result<()> {
         let refuse = |heap: usize| {
-            let (name, kind) = (
-                &self.names[heap],
-                if self.origin.graph(heap).is_some() { "a vertex" } else { "split" },
-            );
+            let name = &self.names[heap];
+            let kind = if self.origin.graph(heap).is_some() { "a vertex" } else { "split" };
             Err(Error::bad_input(format!(
                 "`{name}` is {kind}, so an expression can neither count nor change it"
             )))
@@ -159,7 +157,8 @@ impl Frame {
             hull: None,
             bytes_per_position: 0,
         };
-        let (mut spans, mut lengths) = (Vec::new(), Vec::new());
+        let mut spans = Vec::new();
+        let mut lengths = Vec::new();
         for (heap, axis) in axes.iter().enumerate() {
             let (span, length) = frame.enter(heap, axis, &spans)?;
             spans.push(span);
@@ -328,7 +327,8 @@ impl Frame {
 
     /// What the labels of a dimension count.
     pub fn caption(&self, dimension: usize) -> String {
-        let (heap, name) = (self.dimensions[dimension], &self.names[self.dimensions[dimension]]);
+        let heap = self.dimensions[dimension];
+        let name = &self.names[self.dimensions[dimension]];
         match self.follower(heap).and_then(|follower| follower.axis.start.as_ref()) {
             Some(start) if start.chars().all(char::is_alphanumeric) => format!("{name}-{start}"),
             Some(start) => format!("{name}-({start})"),

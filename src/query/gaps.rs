@@ -75,9 +75,11 @@ impl Gaps {
 
     pub(super) fn contains(&mut self, number: &BigUint) -> Result<bool> {
         // The first gap that is no less comes after the `low`-th, and is no later than the `high`-th.
-        let (mut low, mut high) = (BigUint::ZERO, BigUint::ONE);
+        let mut low = BigUint::ZERO;
+        let mut high = BigUint::ONE;
         while self.get(&high)? < *number {
-            (low, high) = (high.clone(), high * 2u8);
+            low = high.clone();
+            high *= 2u8;
         }
         while &low + 1u8 < high {
             let middle = (&low + &high) / 2u8;

@@ -281,7 +281,8 @@ impl<'a> Lanes<'a> {
                 self.level,
                 #[inline(always)]
                 || {
-                    let (mut least, mut greatest) = (i64::MAX, 0);
+                    let mut least = i64::MAX;
+                    let mut greatest = 0;
                     for (&size, &mark) in sizes[first..].iter().zip(&*marks) {
                         least = least.min(if mark == Mark::Number { size } else { i64::MAX });
                         greatest = greatest.max(if mark == Mark::Number { size } else { 0 });

@@ -187,11 +187,14 @@ fn growing_parts(
     }
     let is_cut =
         |&heap: &usize| may_stop && matches!(axes[heap].extent, Extent::Open | Extent::Length(_));
-    let (cut, mut done) = (leading.filter(is_cut), Some(BigUint::ZERO));
+    let cut = leading.filter(is_cut);
+    let mut done = Some(BigUint::ZERO);
     Ok(std::iter::from_fn(move || {
-        let (before, mut part) = (done.take()?, selection.clone());
+        let before = done.take()?;
+        let mut part = selection.clone();
         let Some(axis) = cut.map(|heap| &mut part.axes[heap]) else { return Some(part) };
-        let (mut end, total) = (&before * 2u8 + FIRST_PART, axis.length("").ok());
+        let mut end = &before * 2u8 + FIRST_PART;
+        let total = axis.length("").ok();
         match total {
             Some(total) if total <= end => end = total,
             None if axis.extent != Extent::Open => return Some(part),

@@ -132,7 +132,8 @@ impl Table {
                 entries.numbers = cells.into_iter().map(|cell| cell as i64).collect();
             }
             Contents::Listed(listed) => {
-                let (all, strides) = (self.frame.indices(), self.frame.indices().strides());
+                let all = self.frame.indices();
+                let strides = self.frame.indices().strides();
                 let place = |number| all.number_of(&indices.position_at(number), &strides) as usize;
                 (0..indices.cells()).for_each(|number| entries.push(listed.get(place(number))));
             }

@@ -21,6 +21,21 @@ use crate::solve::{Configuration, Method, Session};
 use crate::theory::{Bounds, ClosedForm, NimHeaps, Note, Rule, Theorem};
 use crate::words::joined;
 
+/// A box with three Nim heaps has a side so many times shorter than the cube with two.
+const SHRINK_FOR_THREE: u64 = 8;
+/// That lets three Nim heaps have four bits.
+const LEAST_SIDE_OF_THREE: u64 = 9;
+/// A closed form is tried on at least so many sizes of each heap.
+const LEAST_SIDE: u64 = 4;
+/// Periods are tried on every subtraction set with no greater amount.
+const GREATEST_AMOUNT: u64 = 6;
+/// A period must hold for so many times as far as its proof looked.
+const OVERRUN: u64 = 4;
+/// The gaps are tried for so many values past the depth, where every number is one.
+const GAPS_PAST_DEPTH: usize = 8;
+/// A value of a sample, with its share of the table that it is read from.
+const BYTES_PER_CELL: f64 = 2.5;
+
 /// How one theorem fared.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,6 +47,27 @@ pub struct Verdict {
     /// The first case where its conclusion fails: (a, b, c, …) for a result on values, and (b, c, …) for
     /// one on thresholds or gaps. For another game it is that game's position.
     pub counterexample: Option<Position>,
+}
+
+impl Verdict {
+    fn untried(theorem: &'static Theorem) -> Self {
+        Self { theorem, cases: 0, counterexample: None }
+    }
+
+    fn record(&mut self, position: impl IntoIterator<Item = u64>, holds: bool) {
+        self.cases += 1;
+        if !holds && self.counterexample.is_none() {
+            self.counterexample = Some(position.into_iter().collect());
+        }
+    }
+
+    /// Takes in the verdict on some later cases.
+    fn extend(&mut self, later: &Self) {
+        self.cases += later.cases;
+        if self.counterexample.is_none() {
+            self.counterexample.clone_from(&later.counterexample);
+        }
+    }
 }
 
 pub fn verify(
@@ -46,42 +82,15 @@ pub fn verify(
     let session = normal.session()?;
     let method = if session.method == Method::Definition { session.method } else { Method::Reach };
     let plain = Configuration { method, is_plain: true, ..normal.clone() };
-    let untried =
-        || theorems.iter().map(|theorem| Verdict { theorem, cases: 0, counterexample: None });
-    let mut verdicts: Vec<_> = untried().collect();
-    for (nim_heaps, side) in [(2, side), (3, side.min((side / 8).max(9)))] {
-        let sample = Sample::new(&plain, &session, nim_heaps, side)?;
-        let try_position = |number, own: &mut Vec<Verdict>| {
-            *own = untried().collect();
-            for number in number * side..(number + 1) * side {
-                sample.try_all(&sample.positions.position_at(number), own);
-            }
-            Ok(())
-        };
-        session.context.in_order(
-            "verifying",
-            sample.positions.cells() / side,
-            try_position,
-            |own| {
-                for (verdict, own) in verdicts.iter_mut().zip(own) {
-                    verdict.cases += own.cases;
-                    verdict.counterexample =
-                        verdict.counterexample.take().or(own.counterexample.clone());
-                }
-                Ok(())
-            },
-        )?;
+    let mut verdicts: Vec<_> = theorems.iter().copied().map(Verdict::untried).collect();
+    let side_of_three = side.min((side / SHRINK_FOR_THREE).max(LEAST_SIDE_OF_THREE));
+    for (nim_heaps, side) in [(2, side), (3, side_of_three)] {
+        Sample::new(&plain, &session, nim_heaps, side)?.try_everywhere(&session, &mut verdicts)?;
     }
     for verdict in &mut verdicts {
-        let case = &mut |position: &[u64], holds: bool| {
-            verdict.cases += 1;
-            if !holds && verdict.counterexample.is_none() {
-                verdict.counterexample = Some(position.iter().copied().collect());
-            }
-        };
         match verdict.theorem.rule {
-            Rule::ClosedForm(form) => try_closed_form(&plain, form, side, case)?,
-            Rule::Periodic => try_selective_period(normal, &plain, side, case)?,
+            Rule::ClosedForm(form) => try_closed_form(&plain, form, side, verdict)?,
+            Rule::Periodic => try_selective_period(normal, &plain, side, verdict)?,
             _ => {}
         }
     }
@@ -97,12 +106,12 @@ fn table_of(
     tabulate(&configuration.session()?, Frame::new(game, axes, quantity)?)
 }
 
-/// On boxes of about as many cells as a square of this side, with at least 4 sizes of each heap.
+/// On boxes of about as many cells as a square of this side.
 fn try_closed_form(
     plain: &Configuration,
     form: &ClosedForm,
     side: u64,
-    case: &mut dyn FnMut(&[u64], bool),
+    verdict: &mut Verdict,
 ) -> Result<()> {
     // The depth is had only by search, so its boxes are smaller.
     let (method, dimensions) = match form.quantity {
@@ -112,37 +121,37 @@ fn try_closed_form(
     let plain = &Configuration { method, convention: form.convention, ..plain.clone() };
     let watch = &plain.budget().watch;
     for &(text, heaps) in form.samples {
-        let (game, side): (Game, _) = (
-            text.parse()?,
-            side.min(((side as f64).powf(dimensions / heaps as f64) as u64).max(4)),
-        );
+        let game: Game = text.parse()?;
+        let root = (side as f64).powf(dimensions / heaps as f64) as u64;
+        let side = side.min(root.max(LEAST_SIDE));
         let table =
             table_of(plain, &game, &vec![Axis::from(0..side); heaps], form.quantity.clone())?;
-        let (shape, positions) = (game.shape(heaps)?.normal(&|_| false), table.frame.indices());
+        let shape = game.shape(heaps)?.normal(&|_| false);
+        let positions = table.frame.indices();
         for (number, value) in (0..).zip(table.cells(watch, &positions)?) {
             watch.pulse_at(number)?;
             let position = positions.position_at(number);
             let sizes: Vec<_> = position.iter().map(|&size| size.into()).collect();
             if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::new(false)) {
-                case(&position, bounds.contains(&value));
+                verdict.record(position, bounds.contains(&value));
             }
         }
     }
     Ok(())
 }
 
-/// For each set of amounts up to 6 and each small Nim heap, that a period is proved and that the plain values
-/// keep it for four times as far as the proof looked. A case is the Nim heap and then the amounts.
+/// For each small set of amounts and each small Nim heap, that a period is proved and that the plain values
+/// keep it far past where the proof looked. A case is the Nim heap and then the amounts.
 fn try_selective_period(
     configuration: &Configuration,
     plain: &Configuration,
     side: u64,
-    case: &mut dyn FnMut(&[u64], bool),
+    verdict: &mut Verdict,
 ) -> Result<()> {
     let nim_heaps = Axis::from(0..side.isqrt());
     let prover =
         Configuration { method: Method::Automatic, is_plain: false, ..configuration.clone() };
-    for amounts in (1..=6).powerset().skip(1) {
+    for amounts in (1..=GREATEST_AMOUNT).powerset().skip(1) {
         let game: Game = format!("nim | sub({})", joined(&amounts, ",")).parse()?;
         let rows = periods(
             &prover.session()?,
@@ -150,18 +159,18 @@ fn try_selective_period(
             &[nim_heaps.clone(), Axis::from(0..)],
             Quantity::Value,
         )?;
-        let length = 4 * rows.iter().map(|row| row.searched).max().unwrap_or(0).max(1);
+        let length = OVERRUN * rows.iter().map(|row| row.searched).fold(1, u64::max);
         let table =
             table_of(plain, &game, &[nim_heaps.clone(), Axis::from(0..length)], Quantity::Value)?;
         let cells = table.cells(&plain.budget().watch, &table.frame.indices())?;
         for ((a, row), values) in (0..).zip(rows).zip(cells.chunks(length as usize)) {
             let holds = |found: Period| {
-                let (values, period) =
-                    (values.get(found.preperiod.to_usize()?..)?, found.period.to_usize()?);
+                let values = values.get(found.preperiod.to_usize()?..)?;
+                let period = found.period.to_usize()?;
                 Some(values.iter().zip(values.get(period..)?).all(|(early, late)| early == late))
             };
-            case(
-                &[&[a], &amounts[..]].concat(),
+            verdict.record(
+                [&[a], &amounts[..]].concat(),
                 row.proved && row.found.and_then(holds) == Some(true),
             );
         }
@@ -181,7 +190,10 @@ struct Sample {
 impl Sample {
     fn new(plain: &Configuration, session: &Session, nim_heaps: usize, side: u64) -> Result<Self> {
         let cells = (side as f64).powi(nim_heaps as i32 + 1);
-        session.admit(Cost { seconds: cells * passes::SECONDS_TO_VERIFY, bytes: cells * 2.5 })?;
+        session.admit(Cost {
+            seconds: cells * passes::SECONDS_TO_VERIFY,
+            bytes: cells * BYTES_PER_CELL,
+        })?;
         let game = (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim();
         let table =
             table_of(plain, &game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
@@ -215,7 +227,7 @@ impl Sample {
 
     /// The gaps of the Nim position, to a little past its depth.
     fn gaps(&self, sizes: &[u64]) -> impl Iterator<Item = usize> {
-        let mut reached = vec![false; sizes.iter().sum::<u64>() as usize + 8];
+        let mut reached = vec![false; sizes.iter().sum::<u64>() as usize + GAPS_PAST_DEPTH];
         for heap in 0..sizes.len() {
             (0..sizes[heap]).for_each(|size| {
                 reached[usize::from(self.column(&with(sizes, heap, size))[0])] = true
@@ -224,15 +236,29 @@ impl Sample {
         (0..reached.len()).filter(move |&value| !reached[value])
     }
 
+    /// Tries each theorem on every position, a row of them to a thread.
+    fn try_everywhere(&self, session: &Session, verdicts: &mut [Verdict]) -> Result<()> {
+        let side = self.side as u64;
+        let untried: Vec<_> =
+            verdicts.iter().map(|verdict| Verdict::untried(verdict.theorem)).collect();
+        let try_row = |row: u64, of_row: &mut Vec<Verdict>| {
+            of_row.clone_from(&untried);
+            for number in row * side..(row + 1) * side {
+                self.try_all(&self.positions.position_at(number), of_row);
+            }
+            Ok(())
+        };
+        session.context.in_order("verifying", self.positions.cells() / side, try_row, |of_row| {
+            verdicts.iter_mut().zip(of_row).for_each(|(verdict, later)| verdict.extend(later));
+            Ok(())
+        })
+    }
+
     fn try_all(&self, sizes: &[u64], verdicts: &mut [Verdict]) {
         let heaps = NimHeaps::new(sizes.iter().map(|&size| size.into()).collect());
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.theorem.covers(&heaps)) {
             self.try_rule(verdict.theorem.rule, sizes, &heaps, |a, holds| {
-                verdict.cases += 1;
-                if !holds && verdict.counterexample.is_none() {
-                    verdict.counterexample =
-                        Some(a.into_iter().chain(sizes.iter().copied()).collect());
-                }
+                verdict.record(a.into_iter().chain(sizes.iter().copied()), holds);
             });
         }
     }
@@ -245,7 +271,8 @@ impl Sample {
         heaps: &NimHeaps,
         mut case: impl FnMut(Option<u64>, bool),
     ) {
-        let (column, note) = (self.column(sizes), &mut Note::new(false));
+        let column = self.column(sizes);
+        let note = &mut Note::new(false);
         let values = || (0u64..).zip(column.iter().map(|&value| BigUint::from(value)));
         let threshold_within = |bounds: Option<Bounds>| match (bounds?, self.threshold(sizes)) {
             (bounds, Some(threshold)) => Some(bounds.contains(&threshold)),
@@ -280,8 +307,8 @@ impl Sample {
                 for bit in 0..heaps.or.bits() {
                     let Some(rest) = rule(heaps, bit, note) else { continue };
                     let rest: Vec<_> = rest.sizes.iter().filter_map(BigUint::to_u64).collect();
-                    for (a, (own, rest)) in (0..).zip(column.iter().zip(self.column(&rest))) {
-                        case(Some(a), own.min(&(1 << bit)) == rest.min(&(1 << bit)));
+                    for (a, (value, rest)) in (0..).zip(column.iter().zip(self.column(&rest))) {
+                        case(Some(a), value.min(&(1 << bit)) == rest.min(&(1 << bit)));
                     }
                 }
             }
@@ -295,21 +322,4 @@ impl Sample {
 
 fn with(sizes: &[u64], heap: usize, size: u64) -> Vec<u64> {
     [&sizes[..heap], &[size], &sizes[heap + 1..]].concat()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::theory::falsehoods::FALSEHOODS;
-
-    #[test]
-    fn a_wrong_statement_of_each_kind_is_caught() {
-        let theorems: Vec<_> = FALSEHOODS.iter().collect();
-        let verdicts = verify(&Configuration::default(), &theorems, 16).unwrap();
-        let found: Vec<_> = verdicts
-            .iter()
-            .map(|verdict| verdict.counterexample.as_ref().unwrap().to_string())
-            .collect();
-        assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "0 0"]);
-    }
 }

@@ -139,7 +139,8 @@ impl Inquiry<'_> {
 
     /// The number, if its bounds meet. Their steps then join the working.
     fn conclude(&mut self, known: &Known, name: impl Fn() -> String) -> Option<BigUint> {
-        let (least, most) = (&known.least, known.most.as_ref().filter(|_| known.is_exact())?);
+        let least = &known.least;
+        let most = known.most.as_ref().filter(|_| known.is_exact())?;
         self.record(&least.steps);
         if most.steps != least.steps {
             self.record(&most.steps);
@@ -154,7 +155,8 @@ impl Inquiry<'_> {
 /// Where both heaps lack the bit P, 2P leaves the same remainder and says more. Where both have the bit P/2,
 /// no value from P/2 to P is a gap, so P fails if P/2 does.
 fn shared_bits(heaps: &NimHeaps) -> impl Iterator<Item = u64> {
-    let (first, or) = (heaps.xor.bits(), &heaps.or);
+    let first = heaps.xor.bits();
+    let or = &heaps.or;
     let end = if SHARED_TOP_BIT.covers(heaps) { or.bits() } else { 0 };
     (first..end).filter(move |&bit| or.bit(bit) && (bit == first || !or.bit(bit - 1)))
 }

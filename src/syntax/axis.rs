@@ -45,7 +45,8 @@ impl FromStr for Axis {
 
 /// Takes one end of a range, if that is more than a number. Its names are looked up later.
 fn following(scanner: &mut Scanner) -> Result<Option<String>> {
-    let (place, end) = (scanner.place(), scanner.rest().split("..").next().unwrap_or_default());
+    let place = scanner.place();
+    let end = scanner.rest().split("..").next().unwrap_or_default();
     let mut words = end
         .split(':')
         .take(1)

@@ -125,7 +125,8 @@ impl Parser<'_> {
             false => (self.signed(scanner)?, Level::Sign),
         };
         loop {
-            let (place, mut ahead) = (scanner.place(), scanner.clone());
+            let place = scanner.place();
+            let mut ahead = scanner.clone();
             if let Some(&(_, operator, level, next)) =
                 INFIX.iter().find(|own| ahead.take_token(own.0))
             {
@@ -141,17 +142,20 @@ impl Parser<'_> {
                     let message = "arithmetic beside a bit operator needs parentheses, as in `a + (b xor c)` or `(a + b) xor c`";
                     return Err(scanner.error(place, message));
                 }
-                (left, left_level) = (Expression::binary(operator, left, right), level);
+                left = Expression::binary(operator, left, right);
+                left_level = level;
             } else if least <= Level::Comparison
                 && left_level > Level::Comparison
                 && let Some(comparison) = self.comparison(scanner, &left)?
             {
-                (left, left_level) = (comparison, Level::Comparison);
+                left = comparison;
+                left_level = Level::Comparison;
             } else if least <= Level::Conditional
                 && let Some(condition) = self.condition(scanner)?
             {
                 let operands = [left, condition, self.inner(scanner, Level::Conditional)?];
-                (left, left_level) = (Expression::Conditional(operands.into()), Level::Conditional);
+                left = Expression::Conditional(operands.into());
+                left_level = Level::Conditional;
             } else if scanner.rest().starts_with('=') && !scanner.rest().starts_with("==") {
                 return Err(scanner.error(place, "to compare two numbers, write `==`"));
             } else {
@@ -176,7 +180,8 @@ impl Parser<'_> {
 
     /// Takes `if CONDITION else`. Without the `else`, the `if` is a clause of a rule and is left.
     fn condition(&mut self, scanner: &mut Scanner) -> Result<Option<Expression>> {
-        let (mut ahead, operands) = (scanner.clone(), self.operands);
+        let mut ahead = scanner.clone();
+        let operands = self.operands;
         if !ahead.take_word("if") {
             return Ok(None);
         }
@@ -233,7 +238,8 @@ impl Parser<'_> {
             scanner.expect(")")?;
             return Ok(inner);
         }
-        let (place, before) = (scanner.place(), scanner.clone());
+        let place = scanner.place();
+        let before = scanner.clone();
         let is_free = |name: &&str| !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
         let name = scanner.take_name().filter(is_free);
         let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
@@ -256,7 +262,8 @@ impl Parser<'_> {
             )
         })?;
         let mut arguments = scanner.list(")", |scanner| self.whole(scanner))?;
-        let (count, first) = (arguments.len(), arguments.remove(0));
+        let count = arguments.len();
+        let first = arguments.remove(0);
         let wanted = match function {
             Function::OfOne(operator) if count == 1 => {
                 return Ok(Expression::Unary(operator, first.into()));
@@ -284,7 +291,8 @@ impl Parser<'_> {
         place: usize,
         question: Question,
     ) -> Result<Option<Expression>> {
-        let (name, numbers) = (question.name(), usize::from(question.takes_number()));
+        let name = question.name();
+        let numbers = usize::from(question.takes_number());
         if !self.may_ask() || numbers > 0 && !scanner.rest().starts_with('(') {
             return Ok(None);
         }
@@ -295,10 +303,8 @@ impl Parser<'_> {
         };
         match self.scope {
             Scope::Position(heaps) if ![numbers, numbers + heaps.len()].contains(&given.len()) => {
-                let (first, heaps) = (
-                    if numbers > 0 { "a number and then " } else { "" },
-                    counted(heaps.len() as u64, "heap"),
-                );
+                let first = if numbers > 0 { "a number and then " } else { "" };
+                let heaps = counted(heaps.len() as u64, "heap");
                 let given = counted(given.len() as u64, "argument");
                 Err(scanner.error(
                     place,

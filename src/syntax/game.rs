@@ -43,7 +43,9 @@ pub fn read_game_with(text: &str, budget: &Budget, graphs: &mut GraphSource) -> 
 
 /// The text with `number` wherever `name` stands for one. None if that is nowhere.
 pub fn with_number(text: &str, name: &str, number: &num_bigint::BigUint) -> Option<String> {
-    let (mut scanner, mut written, mut copied) = (Scanner::new(text), String::new(), 0);
+    let mut scanner = Scanner::new(text);
+    let mut written = String::new();
+    let mut copied = 0;
     while let Some(next) = scanner.rest().chars().next() {
         let place = scanner.place();
         if scanner.take_word("graph") || scanner.take_word("octal") {

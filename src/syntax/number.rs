@@ -42,7 +42,8 @@ pub fn refuse_thousands(scanner: &Scanner) -> Result<()> {
         .next()
         .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'));
     if leads && word.contains(',') && groups.all(|group| group.len() == 3) {
-        let (one, several) = (word.replace(',', ""), word.replace(',', " "));
+        let one = word.replace(',', "");
+        let several = word.replace(',', " ");
         let message =
             format!("`{word}` is ambiguous; write `{one}` for one heap or `{several}` for several");
         return Err(scanner.error(scanner.place(), message));

@@ -13,7 +13,8 @@ use crate::words::{counted, joined};
 
 /// Reads from after the opening parenthesis to after the closing one.
 pub fn rule(scanner: &mut Scanner) -> Result<Parsed> {
-    let (place, mut names) = (scanner.place(), Vec::new());
+    let place = scanner.place();
+    let mut names = Vec::new();
     scanner.list(":", |scanner| declare(scanner, &mut names))?;
     let mut moves = vec![one_move(scanner, &names)?];
     while scanner.take(";") && !scanner.rest().starts_with(')') {
@@ -46,7 +47,8 @@ fn declare(scanner: &mut Scanner, names: &mut Vec<String>) -> Result<()> {
 
 /// The option comes before the clauses that name its variables, so it is read twice.
 fn one_move(scanner: &mut Scanner, heaps: &[String]) -> Result<Move> {
-    let (mut start, mut names) = (scanner.clone(), heaps.to_vec());
+    let mut start = scanner.clone();
+    let mut names = heaps.to_vec();
     option(scanner, heaps.len(), Scope::Any)?;
     let mut clauses = Vec::new();
     while let Some(clause) = clause(scanner, &mut names)? {
@@ -62,7 +64,8 @@ fn one_move(scanner: &mut Scanner, heaps: &[String]) -> Result<Move> {
 
 /// The heaps after a move, and whether they are the pieces of one.
 fn option(scanner: &mut Scanner, heaps: usize, scope: Scope) -> Result<(Vec<Expression>, bool)> {
-    let (place, item) = (scanner.place(), |scanner: &mut Scanner| expression(scanner, scope));
+    let place = scanner.place();
+    let item = |scanner: &mut Scanner| expression(scanner, scope);
     if scanner.take("[") {
         return match heaps {
             1 if scanner.take("]") => Ok((Vec::new(), true)),

@@ -130,7 +130,8 @@ impl Entry {
 
 /// A count. Below the range it is a mistake, and above it too large.
 fn count(scanner: &mut Scanner, noun: &str, range: RangeInclusive<usize>) -> Result<usize> {
-    let (place, number) = (scanner.place(), constant(scanner)?);
+    let place = scanner.place();
+    let number = constant(scanner)?;
     if number < BigInt::from(*range.start()) {
         return Err(scanner.error(place, format!("{noun} must be at least {}", range.start())));
     }
@@ -155,7 +156,9 @@ fn amount(scanner: &mut Scanner) -> Result<BigUint> {
 }
 
 fn subtraction(scanner: &mut Scanner, budget: &Budget, takes: Takes) -> Result<Parsed> {
-    let (mut ranges, mut series, place) = (Vec::new(), Vec::new(), scanner.place());
+    let mut ranges = Vec::new();
+    let mut series = Vec::new();
+    let place = scanner.place();
     let is_braced = scanner.take("{");
     let shown = scanner.list(if is_braced { "}" } else { ")" }, |scanner| {
         named_series(scanner, &mut series)?
@@ -180,7 +183,8 @@ fn named_series(scanner: &mut Scanner, all: &mut Vec<Series>) -> Result<Option<S
         ("triangular", Some(Series::Triangular)),
         ("powers", None),
     ];
-    let (place, mut ahead) = (scanner.place(), scanner.clone());
+    let place = scanner.place();
+    let mut ahead = scanner.clone();
     let Some(name) = ahead.take_name() else { return Ok(None) };
     let series = match choose("set", name, &NAMED) {
         Ok(series) => series,
@@ -281,7 +285,8 @@ fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {
         let entry = constant(scanner)?.to_i64().filter(|entry| entry.unsigned_abs() < HEAP_LIMIT);
         entry.ok_or_else(|| scanner.too_large(place, "an entry must be within 2^62 of 0"))
     };
-    let (start, mut heaps) = (scanner.place(), None);
+    let start = scanner.place();
+    let mut heaps = None;
     let vectors =
         scanner.list(")", |scanner| {
             let place = scanner.place();

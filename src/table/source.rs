@@ -163,7 +163,8 @@ impl<E> Part<E> {
         for (heaps, stride) in self.groups.iter().zip(own_window.strides()) {
             heaps.iter().for_each(|&heap| own_strides[heap] = stride);
         }
-        let (sides, strides) = (window.sides(), window.strides());
+        let sides = window.sides();
+        let strides = window.strides();
         if fold.is_none()
             && (0..sides.len()).all(|heap| sides[heap] == 1 || own_strides[heap] == strides[heap])
         {
@@ -182,7 +183,8 @@ impl<E> Part<E> {
                     [&strides, &own_strides],
                     #[inline(always)]
                     |[to, from], length, [_, step]| {
-                        let (cells, own) = (cells[to..][..length].iter_mut(), &own[from..]);
+                        let cells = cells[to..][..length].iter_mut();
+                        let own = &own[from..];
                         match step {
                             0 => cells.for_each(|cell| fold(cell, own[0])),
                             1 => cells.zip(own).for_each(|(cell, &own)| fold(cell, own)),

@@ -32,14 +32,20 @@ pub struct Summary {
 
 impl Summary {
     pub(crate) fn of(entries: &Entries) -> Self {
-        let (mut sum, mut min, mut max, mut zeros) = (0, i64::MAX, i64::MIN, 0);
+        let mut sum = 0;
+        let mut min = i64::MAX;
+        let mut max = i64::MIN;
+        let mut zeros = 0;
         for (&number, _) in
             entries.numbers.iter().zip(&entries.marks).filter(|(_, mark)| **mark == Mark::Number)
         {
-            (sum, min, max) = (sum + i128::from(number), min.min(number), max.max(number));
+            sum += i128::from(number);
+            min = min.min(number);
+            max = max.max(number);
             zeros += u64::from(number == 0);
         }
-        let (cells, skipped) = (entries.count(Mark::Number), entries.count(Mark::Skipped));
+        let cells = entries.count(Mark::Number);
+        let skipped = entries.count(Mark::Skipped);
         let mut summary =
             Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped };
         for large in &entries.large {
@@ -87,7 +93,9 @@ impl Default for Tally {
 impl Tally {
     /// The depths of a region. They lie symmetrically about their middle.
     pub fn of_depths(region: &Region) -> Self {
-        let (cells, min, max) = (region.cells(), region.least_depth(), region.greatest_depth());
+        let cells = region.cells();
+        let min = region.least_depth();
+        let max = region.greatest_depth();
         Self {
             cells,
             sum: u128::from(cells) * u128::from(min + max) / 2,
@@ -110,9 +118,13 @@ impl Tally {
     /// Adds the cells `base + offset`. The offsets must sum to less than 2^64.
     #[inline(always)]
     pub fn add<T: Copy + Ord + Into<u64>>(&mut self, base: u64, offsets: &[T]) {
-        let (mut sum, mut min, mut max) = (0, offsets[0], offsets[0]);
+        let mut sum = 0;
+        let mut min = offsets[0];
+        let mut max = offsets[0];
         for &offset in offsets {
-            (sum, min, max) = (sum + offset.into(), min.min(offset), max.max(offset));
+            sum += offset.into();
+            min = min.min(offset);
+            max = max.max(offset);
         }
         let has_zero = base + min.into() == 0;
         let zeros =
@@ -167,7 +179,8 @@ impl Resumable for TallySink {
 
     fn load(&self, frontier: &mut Reader, _: &mut Reader) -> io::Result<()> {
         let mut next = || frontier.number();
-        let (cells, sum) = (next()?, u128::from(next()?) | u128::from(next()?) << 64);
+        let cells = next()?;
+        let sum = u128::from(next()?) | u128::from(next()?) << 64;
         *lock(&self.tally) = Tally { cells, sum, min: next()?, max: next()?, zeros: next()? };
         Ok(())
     }

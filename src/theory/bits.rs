@@ -31,7 +31,8 @@ impl NimHeaps {
     pub fn below_shared_top_bit(&self) -> Option<[BigUint; 3]> {
         let (b, c) = self.pairs().find(|(b, c)| b <= c)?;
         let top = power(b.bits().checked_sub(1).filter(|_| b.bits() == c.bits())?);
-        let (k, l) = (b - &top, c - &top);
+        let k = b - &top;
+        let l = c - &top;
         Some([top, k, l])
     }
 

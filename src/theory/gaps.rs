@@ -24,7 +24,8 @@ pub static GAP_BOUND: Theorem = Theorem {
     standing: Standing::Proved,
     any_heaps: true,
     rule: Rule::Value(|a, heaps, note| {
-        let (number, gap) = (a + 1u8, gap_after(heaps, a));
+        let number = a + 1u8;
+        let gap = gap_after(heaps, a);
         note.write(format_args!("gap {number} of ({heaps}) is {gap}, so N({a}, {heaps}) ≥ {gap}"));
         Some(Bounds::at_least(gap))
     }),

@@ -3,8 +3,7 @@
 //! The solver, the listing and the verifier all go through [`Theorem::rule`], so what is verified is what answers.
 
 mod bits;
-#[cfg(test)]
-pub(crate) mod falsehoods;
+pub mod falsehoods;
 mod gaps;
 mod known;
 mod neighbours;

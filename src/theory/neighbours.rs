@@ -44,7 +44,8 @@ pub static MOORE_VALUE: Theorem = theorem(
         conclude: |shape, sizes, note| {
             chosen(shape, Lowering::AnySubset)
                 .filter(|&most| most >= 2 && most + 1 == sizes.len())?;
-            let (least, sum) = (sizes.iter().min()?, sizes.iter().sum::<BigUint>());
+            let least = sizes.iter().min()?;
+            let sum = sizes.iter().sum::<BigUint>();
             Some(jenkyns_mayberry(least, &sum - least * sizes.len(), sum, note))
         },
     },
@@ -118,7 +119,8 @@ pub static EXACT_VALUE: Theorem = theorem(
         conclude: |shape, sizes, note| {
             let count = chosen(shape, Lowering::EveryHeap)
                 .filter(|&count| count >= 2 && sizes.len() <= 2 * count)?;
-            let (depth, least) = (exact_depth(sizes.to_vec(), count), sizes.iter().min()?);
+            let depth = exact_depth(sizes.to_vec(), count);
+            let least = sizes.iter().min()?;
             if sizes.len() == 2 * count {
                 let above = exact_depth(sizes.iter().map(|size| size - least).collect(), count);
                 return Some(jenkyns_mayberry(least, above, depth, note));
@@ -145,9 +147,10 @@ pub static WYTHOFF: Theorem = theorem(
         convention: Convention::Normal,
         samples: &[("wythoff", 2)],
         conclude: |shape, sizes, note| {
-            let (lesser, greater) =
-                (sizes.iter().min().filter(|_| shape.is_wythoff())?, sizes.iter().max()?);
-            let (difference, golden) = (greater - lesser, golden_multiple(&(greater - lesser)));
+            let lesser = sizes.iter().min().filter(|_| shape.is_wythoff())?;
+            let greater = sizes.iter().max()?;
+            let difference = greater - lesser;
+            let golden = golden_multiple(&(greater - lesser));
             let (verb, letter) = if golden == *lesser { ("is", "a P") } else { ("is not", "an N") };
             note.write(format_args!(
                 "the heaps differ by {difference}, and ⌊{difference}φ⌋ = {golden} {verb} the lesser, so this is {letter}-position"
@@ -174,10 +177,8 @@ pub static MISERE_NIM: Theorem = theorem(
         samples: &[("nim", 1), ("nim", 2), ("nim", 3), ("nim", 5)],
         conclude: |shape, sizes, note| {
             let heaps = shape.as_nim().map(|_| NimHeaps::new(sizes.to_vec()))?;
-            let (value, word) = (
-                misere_nim(&heaps.xor, heaps.or.bits() > 1),
-                if heaps.or.bits() > 1 { "a" } else { "no" },
-            );
+            let value = misere_nim(&heaps.xor, heaps.or.bits() > 1);
+            let word = if heaps.or.bits() > 1 { "a" } else { "no" };
             note.write(format_args!(
                 "the xor is {} and {word} heap exceeds 1, so the value is {value}",
                 heaps.xor

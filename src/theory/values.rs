@@ -20,8 +20,10 @@ pub static BOUNDS: Theorem = Theorem {
     standing: Standing::Proved,
     any_heaps: true,
     rule: Rule::Value(|a, heaps, note| {
-        let (least, most) = (a + &heaps.xor, a + &heaps.sum);
-        let (xor, sum) = (heaps.joined(" xor "), heaps.joined(" + "));
+        let least = a + &heaps.xor;
+        let most = a + &heaps.sum;
+        let xor = heaps.joined(" xor ");
+        let sum = heaps.joined(" + ");
         note.write(format_args!(
             "{a} + ({xor}) = {least} ≤ N({a}, {heaps}) ≤ {most} = {a} + {sum}"
         ));
@@ -83,7 +85,8 @@ pub static SHARED_TOP_BIT: Theorem = Theorem {
     any_heaps: false,
     rule: Rule::Remainder(|heaps, bit, note| {
         let (b, c) = heaps.pairs().next().filter(|_| heaps.xor.bits() <= bit)?;
-        let (k, l) = (low_bits(b, bit), low_bits(c, bit));
+        let k = low_bits(b, bit);
+        let l = low_bits(c, bit);
         note.write(format_args!(
             "{b} and {c} agree from the bit 2^{bit} up, and leave {k} and {l}"
         ));
@@ -129,7 +132,8 @@ pub static POWER_OF_TWO: Theorem = Theorem {
         let (b, c) = heaps.pairs().find(|(b, _)| b.count_ones() == 1)?;
         let bit = b.bits() - 1;
         let threshold = power(bit) - low_bits(c, bit);
-        let (is_shared, is_below) = (c.bit(bit), *a < threshold);
+        let is_shared = c.bit(bit);
+        let is_below = *a < threshold;
         let (sign, value) =
             if is_shared && is_below { ('−', a + c - b) } else { ('+', a + c + b) };
         let reason = std::fmt::from_fn(|f| match (is_shared, if is_below { '<' } else { '≥' }) {

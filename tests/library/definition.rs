@@ -112,7 +112,8 @@ impl Rules {
         match self {
             Self::Compound(sign, left, right) => {
                 let (x, y) = at.split_at(left.heaps());
-                let (lefts, rights) = (left.options(x), right.options(y));
+                let lefts = left.options(x);
+                let rights = right.options(y);
                 let in_left = lefts.iter().map(|x| [x, y].concat());
                 let in_right = rights.iter().map(|y| [x, y].concat());
                 let in_both =

@@ -54,7 +54,8 @@ pub fn assert_table(
     let summary = solver.summary(game, &axes_of(ranges), quantity.clone()).unwrap();
     let figures =
         [summary.cells.into(), summary.sum, summary.min, summary.max, summary.zeros.into()];
-    let (min, max) = (expected.iter().min().unwrap(), expected.iter().max().unwrap());
+    let min = expected.iter().min().unwrap();
+    let max = expected.iter().max().unwrap();
     let zeros = expected.iter().filter(|&&cell| cell == 0).count() as u64;
     assert_eq!(
         figures,
@@ -97,7 +98,8 @@ proptest! {
     ) {
         let height = if bounds.len() == 1 { 1 } else { bounds.iter().sum() };
         let oracle = Oracle::new(&tree.beside_nim(), &[&[height], &bounds[..]].concat());
-        let (game, positions) = (tree.game(), positions(&ranges));
+        let game = tree.game();
+        let positions = positions(&ranges);
         for quantity in &QUANTITIES {
             let expected: Vec<_> = positions.iter().map(|position| oracle.beside_nim(quantity, position)).collect();
             for method in [Method::Automatic, Method::Definition, Method::Reach, Method::Sweep] {

@@ -32,7 +32,8 @@ fn written(table: &Table, format: Format) -> Vec<u8> {
 fn read_npy(bytes: &[u8]) -> (String, Vec<u64>, Vec<u64>) {
     let file = npyz::NpyFile::new(bytes).unwrap();
     assert_eq!(file.order(), npyz::Order::C);
-    let (descriptor, shape) = (file.dtype().descr(), file.shape().to_vec());
+    let descriptor = file.dtype().descr();
+    let shape = file.shape().to_vec();
     let (width, cells): (usize, Vec<i64>) = match descriptor.as_str() {
         "'<i2'" => (2, file.into_vec::<i16>().unwrap().into_iter().map(i64::from).collect()),
         "'<i4'" => (4, file.into_vec::<i32>().unwrap().into_iter().map(i64::from).collect()),
@@ -128,7 +129,8 @@ fn text_is_aligned_and_labelled() {
 #[test]
 fn any_window_can_be_read() {
     let table = table("0..40 3..130 0..140");
-    let (all, mut window) = (cells(&table), vec![0u16; 3 * 40 * 66]);
+    let all = cells(&table);
+    let mut window = vec![0u16; 3 * 40 * 66];
     table.read(&[7..10, 20..60, 31..97], &mut window).unwrap();
     let expected = crate::positions(&[7..10, 20..60, 31..97])
         .into_iter()

@@ -84,8 +84,8 @@ impl Term {
             Self::Number(number) => (*number).into(),
             Self::Heap(heap) => heaps[*heap].into(),
             Self::Own(name) => {
-                let (known, options) =
-                    (definition.of(&state(heaps)), definition.rules.options(&state(heaps)));
+                let known = definition.of(&state(heaps));
+                let options = definition.rules.options(&state(heaps));
                 let reached: Vec<_> =
                     options.iter().map(|option| definition.of(option).value).collect();
                 match *name {
@@ -171,10 +171,13 @@ proptest! {
         (what, condition) in (Term::arbitrary(), prop::option::of(Term::arbitrary())),
         machine in any::<Index>(),
     ) {
-        let (solver, formula) = (machine.get(&MACHINES), what.text().parse::<Formula>().unwrap());
-        let (game, mut definition) = (game(&rules.to_string()), Definition::new(rules, false));
+        let solver = machine.get(&MACHINES);
+        let formula = what.text().parse::<Formula>().unwrap();
+        let game = game(&rules.to_string());
+        let mut definition = Definition::new(rules, false);
         let selection = condition.iter().fold(Selection::new(&game, &axes(ranges)), |own, term| own.meeting(term.text().parse().unwrap()));
-        let (mut met, mut skipped) = (Vec::new(), 0);
+        let mut met = Vec::new();
+        let mut skipped = 0;
         for heaps in positions(&[0..8, 0..8, 0..8]).into_iter().filter(|own| keeps(own[0], own[1], own[2])) {
             let is_met = condition.as_ref().map_or(Ok(true), |own| Ok(own.at(&heaps, &mut definition)? != BigInt::ZERO));
             match is_met.and_then(|is_met| is_met.then(|| what.at(&heaps, &mut definition)).transpose()) {
@@ -195,7 +198,8 @@ proptest! {
             prop_assert!(listed == expected && (first.is_some() || passed == skipped));
         }
 
-        let (count, mut by) = (solver.count(&selection, Some(formula.clone().into())).unwrap(), BTreeMap::new());
+        let count = solver.count(&selection, Some(formula.clone().into())).unwrap();
+        let mut by = BTreeMap::new();
         met.iter().for_each(|(_, cell)| *by.entry(cell.clone()).or_insert(0) += 1);
         prop_assert_eq!((count.count, count.skipped, &count.by), (met.len() as u64, skipped, &by));
 
@@ -204,7 +208,8 @@ proptest! {
             prop_assert_eq!(check.unwrap_err().kind(), ErrorKind::BadInput);
             return Ok(());
         }
-        let (check, failing) = (check.unwrap(), met.iter().filter(|own| own.1 == BigInt::ZERO).map(|own| &own.0));
+        let check = check.unwrap();
+        let failing = met.iter().filter(|own| own.1 == BigInt::ZERO).map(|own| &own.0);
         let least = failing.clone().min_by_key(|heaps| heaps.iter().sum::<u64>()).map(written);
         prop_assert_eq!((check.checked, check.failed, check.skipped, &check.counterexample), (met.len() as u64, failing.count() as u64, skipped, &least));
         for (text, value) in check.working {
@@ -213,7 +218,8 @@ proptest! {
 
         if condition.is_none() {
             let summary = solver.summary(&game, &axes(ranges), formula.clone().into()).unwrap();
-            let (cells, extremes) = (met.iter().map(|own| own.1.clone()), (by.keys().next(), by.keys().next_back()));
+            let cells = met.iter().map(|own| own.1.clone());
+            let extremes = (by.keys().next(), by.keys().next_back());
             prop_assert_eq!((summary.sum, (Some(&summary.min), Some(&summary.max))), (cells.clone().sum(), extremes));
             let table = solver.table(&game, &axes(ranges), formula.into()).unwrap();
             let indices = positions(&table.shape().iter().map(|&length| 0..length).collect::<Vec<_>>());
@@ -264,14 +270,15 @@ fn a_count_keeps_no_table_and_agrees_with_one() {
     let condition: Formula =
         "(value + deficit * 3 + outcome + a * 7 + b * 5) % 11 == 0".parse().unwrap();
     for (text, ranges) in cases {
-        let (selection, mut listed) = (selection(text, ranges).meeting(condition.clone()), 0);
+        let selection = selection(text, ranges).meeting(condition.clone());
+        let mut listed = 0;
         Solver::new().list(&selection, None, None, |_, _| listed += 1).unwrap();
         for machine in MACHINES.iter() {
             assert_eq!(machine.count(&selection, None).unwrap().count, listed, "{text}");
         }
     }
-    let (small, square) =
-        (Solver::new().memory(8_000_000), selection("wythoff", "0..2999 0..2999"));
+    let small = Solver::new().memory(8_000_000);
+    let square = selection("wythoff", "0..2999 0..2999");
     assert_eq!(
         small
             .table(&game("wythoff"), &axes("0..2999 0..2999"), Quantity::Value)

@@ -44,8 +44,10 @@ proptest! {
 
     #[test]
     fn every_quantity_by_every_method((rules, ranges) in game_and_box(), misere in prop::bool::weighted(0.3), machine in any::<Index>()) {
-        let (game, positions) = (game(&rules.to_string()), positions(&ranges));
-        let (mut beside_nim, mut definition) = (Definition::new(rules.beside_nim(), false), Definition::new(rules, misere));
+        let game = game(&rules.to_string());
+        let positions = positions(&ranges);
+        let mut beside_nim = Definition::new(rules.beside_nim(), false);
+        let mut definition = Definition::new(rules, misere);
         use Quantity::*;
         for quantity in [Value, Outcome, Remoteness, Depth, Deficit, Threshold].into_iter().take(if misere { 4 } else { 6 }) {
             let expected = positions.iter().map(|position| {
@@ -85,12 +87,14 @@ proptest! {
         played in prop::collection::vec(any::<Index>(), 0..3),
         misere in prop::bool::weighted(0.3),
     ) {
-        let (game, mut at) = (game(&rules.to_string()), state(&ranges.iter().map(|range| range.end).collect::<Vec<_>>()));
+        let game = game(&rules.to_string());
+        let mut at = state(&ranges.iter().map(|range| range.end).collect::<Vec<_>>());
         for choice in played {
             let options = Vec::from_iter(rules.options(&at));
             at = if options.is_empty() { at } else { choice.get(&options).clone() };
         }
-        let (position, mut definition) = (written(&at), Definition::new(rules.clone(), misere));
+        let position = written(&at);
+        let mut definition = Definition::new(rules.clone(), misere);
         let options: Vec<_> = rules.options(&at).iter().map(|option| (written(option), definition.of(option).value)).collect();
         let reached: BTreeSet<_> = options.iter().map(|(_, value)| *value).collect();
         for method in [Method::Automatic, Method::Definition] {

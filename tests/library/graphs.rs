@@ -9,7 +9,8 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Game, Error> {
 }
 
 fn written(game: &Game, axes: &[Axis], format: Format) -> String {
-    let (solver, mut out) = (Solver::new(), Vec::new());
+    let solver = Solver::new();
+    let mut out = Vec::new();
     solver.write(&solver.table(game, axes, Quantity::Value).unwrap(), format, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }

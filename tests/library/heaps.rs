@@ -101,7 +101,8 @@ proptest! {
 
     #[test]
     fn finite_sets_alone_and_beside_nim_heaps(set in prop::collection::btree_set(1..12u64, 1..5), a in 0..5u64, b in 0..4u64) {
-        let (sub, plain) = (Rules::Sub(set, false), Solver::new().shortcuts(false));
+        let sub = Rules::Sub(set, false);
+        let plain = Solver::new().shortcuts(false);
         for (text, fixed) in [
             (format!("{sub}"), String::new()),
             (format!("nim + {sub}"), format!("{a}")),

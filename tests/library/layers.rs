@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &str = "words error system watch staged budget checkpoint expression game syntax theory engine table \
-                      period solve query play output solver cli binding";
+                      period solve query play output solver cli binding probes";
 /// Beside the public library, the program may use what reads text, words messages and stages files.
 const PLUMBING: &str = "words error system watch staged budget syntax";
 
@@ -46,7 +46,7 @@ fn no_layer_uses_a_later_one() {
     let mut count = 0;
     for (place, layer) in layers.iter().enumerate() {
         // A name with a capital is the public library's, which only its clients may use.
-        let is_client = ["cli", "binding"].contains(layer);
+        let is_client = ["cli", "binding", "probes"].contains(layer);
         let allowed =
             if *layer == "cli" { PLUMBING.split(' ').collect() } else { layers[..=place].to_vec() };
         for (used, file) in uses_of(layer) {

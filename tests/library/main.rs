@@ -1,5 +1,6 @@
 //! Tests of the library, through its public interface.
 
+mod checkpoints;
 mod constructors;
 mod custom;
 mod definition;

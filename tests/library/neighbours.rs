@@ -26,7 +26,8 @@ fn the_winning_moves_of_wythoffs_game() {
 
 #[test]
 fn at_any_size() {
-    let (normal, misere) = (Solver::new().explain(true), Solver::new().explain(true).misere(true));
+    let normal = Solver::new().explain(true);
+    let misere = Solver::new().explain(true).misere(true);
     // The digits of the golden ratio.
     let lost = "1618033988749894848 2618033988749894848";
     assert_eq!(

@@ -28,7 +28,8 @@ fn moves(game: &Tree, heaps: &mut impl Iterator<Item = (u64, u64)>) -> Vec<u64> 
             .unwrap(),
         Tree::Sum(left, right) => [moves(left, heaps), moves(right, heaps)].concat(),
         Tree::Select(left, right) => {
-            let (left, right) = (moves(left, heaps), moves(right, heaps));
+            let left = moves(left, heaps);
+            let right = moves(right, heaps);
             let mut all = [&left[..], &right].concat();
             left.iter().for_each(|x| all.extend(right.iter().map(|y| x + y)));
             all
@@ -88,7 +89,8 @@ impl Oracle {
     /// For the oracle of `nim | G`, a quantity of `G`.
     pub fn beside_nim(&self, quantity: &Quantity, position: &[u64]) -> u64 {
         let place = |a: u64| self.place(&[&[a], position].concat());
-        let (value, depth) = (self.values[place(0)], self.depths[place(0)]);
+        let value = self.values[place(0)];
+        let depth = self.depths[place(0)];
         match quantity {
             Quantity::Value => value,
             Quantity::Outcome => u64::from(value > 0),

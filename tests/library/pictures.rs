@@ -94,7 +94,8 @@ fn a_picture_is_a_whole_file_at_every_size() {
 
 #[test]
 fn a_large_table_is_reduced_as_the_picture_says() {
-    let (ranges, columns) = ("0..1099 0..2499", 2500);
+    let ranges = "0..1099 0..2499";
+    let columns = 2500;
     let cells = values(&Solver::new(), "wythoff", ranges);
     let greatest = *cells.iter().max().unwrap() as f64;
     for (what, note) in [
@@ -105,7 +106,8 @@ fn a_large_table_is_reduced_as_the_picture_says() {
         let (width, pixels) = embedded(&svg);
         assert!(svg.contains(note) && width == 834 && pixels.len() == 834 * 367);
         for (pixel, shade) in pixels.into_iter().enumerate() {
-            let (row, column) = (pixel / 834 * 3, pixel % 834 * 3);
+            let row = pixel / 834 * 3;
+            let column = pixel % 834 * 3;
             let rows = cells.chunks(columns).skip(row).take(3);
             let block: Vec<_> =
                 rows.flat_map(|own| own.iter().skip(column).take(3)).copied().collect();
@@ -156,8 +158,8 @@ fn names_stay_text() {
         let file = String::from_utf8(drawn(&text, ".. 0..3", "value", picture)).unwrap();
         assert!(!file.contains("<b>") && file.contains("n&lt;9 and n&amp;7"));
     }
-    let (table, mut file) =
-        (Solver::new().table(&game(&text), &axes(".. 1"), Quantity::Value).unwrap(), Vec::new());
+    let table = Solver::new().table(&game(&text), &axes(".. 1"), Quantity::Value).unwrap();
+    let mut file = Vec::new();
     Solver::new().write(&table, grundy::Format::Latex, &mut file).unwrap();
     assert!(
         String::from_utf8(file)

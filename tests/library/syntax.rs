@@ -108,7 +108,8 @@ fn positions() {
         ],
     );
     assert!("2^999999".parse::<Position>().is_ok());
-    let (long, deep) = ("9".repeat(400_000), "2^".repeat(300));
+    let long = "9".repeat(400_000);
+    let deep = "2^".repeat(300);
     let too_long = ["2^1000000", "1e400000", "9^9^9^9", "2^999999*2", "2^999999+2^999999", &long]
         .map(|text| (text, "a million bits"));
     assert_refused::<Position>(ErrorKind::TooLarge, &too_long);
@@ -145,7 +146,8 @@ proptest! {
 
     #[test]
     fn text_reads_back_or_has_its_fault_marked(text in "(nim|aux|sub\\(|rule\\(n:|n|[0-9]{1,3}|\\.\\.|[-+*|^(),_e=. ⊕é\t]){0,10}") {
-        let (game, position) = (text.parse::<Game>(), text.parse::<Position>());
+        let game = text.parse::<Game>();
+        let position = text.parse::<Position>();
         if let Ok(game) = &game {
             prop_assert_eq!(&game.to_string().parse::<Game>().unwrap(), game);
         }

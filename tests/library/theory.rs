@@ -150,3 +150,11 @@ fn every_theorem_holds_and_is_put_to_the_test() {
         assert!(verdict.cases > 100 || name == "selective-period", "{name}");
     }
 }
+
+#[test]
+fn a_wrong_statement_of_each_kind_is_caught() {
+    let verdicts = grundy::probes::verify_falsehoods(16).unwrap();
+    let found: Vec<_> =
+        verdicts.into_iter().map(|verdict| verdict.counterexample.unwrap().to_string()).collect();
+    assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "0 0"]);
+}

@@ -31,7 +31,8 @@ fn every_example_prints_what_it_shows() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .chain([root.join("README.md")]);
-    let (mut count, mut faults) = (0, String::new());
+    let mut count = 0;
+    let mut faults = String::new();
     for page in pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")) {
         let folder = tempfile::tempdir().unwrap();
         for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {

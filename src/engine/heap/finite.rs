@@ -16,6 +16,8 @@ use crate::game::rulesets::Subtraction;
 const ENDLESS: u64 = 1 << 61;
 /// By default a proof is sought for about this long.
 const DEFAULT_SECONDS: f64 = 20.0;
+/// Even the first window is sought for so many heaps past its end.
+const LEAST_REACH: u64 = 16;
 
 /// As many values or columns as the next one depends on have come again.
 pub struct RepeatedWindow {
@@ -35,22 +37,24 @@ pub fn prove_finite(
     let limit = context.period_limit.unwrap_or(affordable as u64).min(most).min(ENDLESS);
     let window = subtraction.greatest().and_then(|greatest| u64::try_from(greatest).ok());
     let Some(window) = window.filter(|&window| window < limit) else { return Ok(None) };
-    let bytes = 64.0 * (window + BATCH) as f64;
+    let bytes = tuning::BYTES_PER_SOUGHT_VALUE * (window + BATCH) as f64;
     // A heap that the engines can count to may be within reach of a search.
     if most < u64::MAX && !context.budget.fits(bytes) {
         return Ok(None);
     }
     context.admit(Cost { seconds: 0.0, bytes })?;
     let mut charge = context.budget.charge();
+    // The steppers charge for the other half themselves.
     charge.set(bytes as usize / 2)?;
 
     let watch = &context.budget.watch;
     // Brent's method: each window is sought for as far again as it lies from the start.
-    let (mut stepper, mut from, last) =
-        (Stepper::new(context, subtraction, ENDLESS)?, 0, limit - window);
+    let mut stepper = Stepper::new(context, subtraction, ENDLESS)?;
+    let mut from = 0;
+    let last = limit - window;
     let (period, searched) = loop {
-        let (saved, next) =
-            (stepper.values(from..from + window)?.to_vec(), last.min(2 * from + window + 16));
+        let saved = stepper.values(from..from + window)?.to_vec();
+        let next = last.min(2 * from + window + LEAST_REACH);
         if let Some(again) = find(watch, &mut stepper, &saved, from + 1..next + 1)? {
             break (again - from, again + window);
         }
@@ -78,28 +82,32 @@ pub fn least_cycle<T: PartialEq>(
 ) -> Result<Cycle> {
     cycle.least(|lag, sizes| {
         let stepper = || Stepper::new(context, subtraction, ENDLESS);
-        let (mut early, mut late, mut last) = (stepper()?, stepper()?, None);
+        let mut early = stepper()?;
+        let mut late = stepper()?;
+        let mut last = None;
         for first in sizes.clone().step_by(BATCH as usize) {
             let end = sizes.end.min(first + BATCH);
             let mut pairs =
                 early.values(first..end)?.iter().zip(late.values(first + lag..end + lag)?);
             last = pairs
                 .rposition(|(&x, &y)| term(x) != term(y))
-                .map(|own| first + own as u64)
+                .map(|place| first + place as u64)
                 .or(last);
         }
         Ok(last)
     })
 }
 
-/// The first of `starts` at which the values are those of `window`.
+/// The first of `starts` at which the values are those of `window`. With the window put before a batch of values,
+/// that is a place where the whole agrees with its own start for the length of the window.
 fn find(
     watch: &Watch,
     stepper: &mut Stepper,
     window: &[u32],
     starts: Range<u64>,
 ) -> Result<Option<u64>> {
-    let (length, batch) = (window.len(), BATCH.max(2 * window.len() as u64));
+    let length = window.len();
+    let batch = BATCH.max(2 * window.len() as u64);
     for first in starts.clone().step_by(batch as usize) {
         let end = starts.end.min(first + batch) - 1 + length as u64;
         let both = [window, stepper.values(first..end)?].concat();

@@ -22,15 +22,21 @@ pub struct Mirror<'a> {
 
 impl<'a> Mirror<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        let (forwards, backwards) = Default::default();
-        Self { forwards, backwards, room: 0, entered: 0, charge: budget.charge() }
+        Self {
+            forwards: Vec::new(),
+            backwards: Vec::new(),
+            room: 0,
+            entered: 0,
+            charge: budget.charge(),
+        }
     }
 
     /// Enters the new values, and makes room for heaps below `end` with values below `ceiling`.
     pub fn enter(&mut self, values: &[u32], end: usize, ceiling: usize) -> Result<()> {
-        let bytes = (ceiling - 1).ilog2() as usize / 8 + 1;
+        let bytes = ((ceiling - 1).ilog2() / u8::BITS) as usize + 1;
         if end > self.room || bytes > self.forwards.len() {
-            (self.room, self.entered) = (end + end / 2, 0);
+            self.room = end + end / 2;
+            self.entered = 0;
             self.charge.set(2 * bytes * self.room)?;
             for side in [&mut self.forwards, &mut self.backwards] {
                 side.clear();
@@ -45,37 +51,46 @@ impl<'a> Mirror<'a> {
     pub fn push(&mut self, value: u32) {
         let sides = self.forwards.iter_mut().zip(&mut self.backwards);
         for ((forwards, backwards), byte) in sides.zip(value.to_le_bytes()) {
-            (forwards[self.entered], backwards[self.room - 1 - self.entered]) = (byte, byte);
+            forwards[self.entered] = byte;
+            backwards[self.room - 1 - self.entered] = byte;
         }
         self.entered += 1;
     }
 
     /// There must be [`STRIDE`] lesser parts or more, and both parts of each split must have been entered.
     #[inline(always)]
-    pub fn has_split(&self, total: usize, lessers: Range<usize>, value: usize) -> bool {
+    pub fn has_split(&self, total: usize, lesser_parts: Range<usize>, value: usize) -> bool {
         match self.forwards.len() {
-            1 => self.scan::<1>(total, lessers, value),
-            2 => self.scan::<2>(total, lessers, value),
-            3 => self.scan::<3>(total, lessers, value),
-            _ => self.scan::<4>(total, lessers, value),
+            1 => self.scan::<1>(total, lesser_parts, value),
+            2 => self.scan::<2>(total, lesser_parts, value),
+            3 => self.scan::<3>(total, lesser_parts, value),
+            _ => self.scan::<4>(total, lesser_parts, value),
         }
     }
 
     #[inline(always)]
-    fn scan<const BYTES: usize>(&self, total: usize, lessers: Range<usize>, value: usize) -> bool {
-        let (count, greater) = (lessers.len(), self.room - 1 - (total - lessers.start));
+    fn scan<const BYTES: usize>(
+        &self,
+        total: usize,
+        lesser_parts: Range<usize>,
+        value: usize,
+    ) -> bool {
+        let count = lesser_parts.len();
+        let greater = self.room - 1 - (total - lesser_parts.start);
         let mut sides = [(&[][..], &[][..]); BYTES];
-        for (byte, own) in sides.iter_mut().enumerate() {
-            *own = (
-                &self.forwards[byte][lessers.start..][..count],
+        for (byte, side) in sides.iter_mut().enumerate() {
+            *side = (
+                &self.forwards[byte][lesser_parts.start..][..count],
                 &self.backwards[byte][greater..][..count],
             );
         }
         for first in (0..count).step_by(STRIDE) {
             // The last stride overlaps the one before.
-            let (first, mut differences) = (first.min(count - STRIDE), [0u8; STRIDE]);
+            let first = first.min(count - STRIDE);
+            let mut differences = [0u8; STRIDE];
             for (&(x, y), byte) in sides.iter().zip(value.to_le_bytes()) {
-                let (x, y) = (&x[first..][..STRIDE], &y[first..][..STRIDE]);
+                let x = &x[first..][..STRIDE];
+                let y = &y[first..][..STRIDE];
                 (0..STRIDE).for_each(|i| differences[i] |= x[i] ^ y[i] ^ byte);
             }
             if differences.iter().fold(false, |any, &difference| any | (difference == 0)) {

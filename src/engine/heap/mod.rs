@@ -29,6 +29,20 @@ use crate::words;
 const DEFAULT_TERMS: u64 = 1 << 20;
 const DEFAULT_WORK: f64 = 1e12;
 
+/// How often a proof is looked for: each time that the values have grown by one part in so many. Looking often finds
+/// it early, and looking seldom costs little where it would save little.
+#[derive(Clone, Copy)]
+enum Looks {
+    /// The terms are few enough to compute anyway.
+    Seldom = 1,
+    Sometimes = 4,
+    /// The proof is what was asked for.
+    Often = 8,
+}
+
+/// The values grow by at least so many between two looks.
+const TERMS_PER_LOOK: u64 = 64;
+
 /// The first values of an octal game, and its period if they prove one.
 pub struct Sequence<'a> {
     pub values: Vec<u32>,
@@ -40,19 +54,16 @@ impl<'a> Sequence<'a> {
     /// As far as a proof, or else as the limit on the search for one.
     pub fn until_proved(context: &'a Context<'a>, octal: &Octal) -> Result<Self> {
         let mut splits = Splits::new(context, octal, format_args!("as far as a period"))?;
-        let cycle = seek(context, &mut splits, u64::MAX, 8)?;
+        let cycle = seek(context, &mut splits, u64::MAX, Looks::Often)?;
         Ok(Self::of(splits, cycle))
     }
 
     /// Enough for every heap below `end`.
     pub fn up_to(context: &'a Context<'a>, octal: &Octal, end: &BigUint) -> Result<Self> {
-        let (mut splits, terms) = (
-            Splits::new(context, octal, format_args!("below {end}"))?,
-            end.to_u64().unwrap_or(u64::MAX),
-        );
-        // Where the terms are few enough to compute anyway, the search for a proof should cost little.
-        let mut cycle =
-            seek(context, &mut splits, terms, if terms <= DEFAULT_TERMS { 1 } else { 4 })?;
+        let mut splits = Splits::new(context, octal, format_args!("below {end}"))?;
+        let terms = end.to_u64().unwrap_or(u64::MAX);
+        let looks = if terms <= DEFAULT_TERMS { Looks::Seldom } else { Looks::Sometimes };
+        let mut cycle = seek(context, &mut splits, terms, looks)?;
         if cycle.is_none() && splits.len() < terms {
             let forecast = splits.forecast(words::approximate(end));
             context
@@ -61,10 +72,9 @@ impl<'a> Sequence<'a> {
         }
         while cycle.is_none() && splits.len() < terms {
             splits.extend(terms.min(2 * splits.len() + 1), terms)?;
-            cycle = (splits.len() < terms)
-                .then(|| guy_and_smith(context, &splits))
-                .transpose()?
-                .flatten();
+            if splits.len() < terms {
+                cycle = guy_and_smith(context, &splits)?;
+            }
         }
         Ok(Self::of(splits, cycle))
     }
@@ -124,18 +134,17 @@ fn without_proof(refusal: Error, octal: &Octal, searched: u64) -> Error {
     })
 }
 
-/// Extends the values until they prove a period, or reach `terms` or the limit. It looks for the proof each
-/// time that they have grown by one part in `parts`.
-fn seek(context: &Context, splits: &mut Splits, terms: u64, parts: u64) -> Result<Option<Cycle>> {
+/// Extends the values until they prove a period, or reach `terms` or the limit.
+fn seek(context: &Context, splits: &mut Splits, terms: u64, looks: Looks) -> Result<Option<Cycle>> {
     let end = terms.min(context.period_limit.unwrap_or(DEFAULT_TERMS));
     loop {
-        let next = end.min(splits.len() + splits.len() / parts + 64);
+        let next = end.min(splits.len() + splits.len() / looks as u64 + TERMS_PER_LOOK);
         splits.extend(next, end)?;
         if splits.len() == terms {
             return Ok(None);
         }
         let cycle = guy_and_smith(context, splits)?;
-        let greatest = f64::from(splits.values().iter().copied().max().unwrap_or(0));
+        let greatest = f64::from(splits.values().iter().copied().fold(0, u32::max));
         let is_dear =
             context.period_limit.is_none() && next as f64 * greatest.powi(2) > DEFAULT_WORK;
         if cycle.is_some() || is_dear || next == end {
@@ -147,12 +156,13 @@ fn seek(context: &Context, splits: &mut Splits, terms: u64, parts: u64) -> Resul
 /// The least period that the values prove. Every period is a multiple of the least and has its preperiod,
 /// so the first to pass the test is the least.
 fn guy_and_smith(context: &Context, splits: &Splits) -> Result<Option<Cycle>> {
-    let (values, octal) = (splits.values(), &splits.octal);
+    let values = splits.values();
+    let octal = &splits.octal;
     if octal.unequal {
         return Ok(None);
     }
     let mut charge = context.budget.charge();
-    charge.set(8 * values.len())?;
+    charge.set(size_of::<usize>() * values.len())?;
     let are_equal = |x: usize, y: usize| values[x] == values[y];
     let is_proved = |cycle| terms_for_proof(octal, cycle) <= values.len() as u64;
     first_final_cycle(&context.budget.watch, values.len(), values.len() / 2, are_equal, is_proved)

@@ -5,15 +5,34 @@
 //! split into two given symbols, take each heap of the rarer one and shift the commoner one's plane by it.
 //! A value that many splits have is found at every total after a few shifts. One that few have needs them all,
 //! but then in each of its pairs one symbol is rare. That is the rare-value method, with no mask to choose.
+//!
+//! Say that the heaps 2, 6 and 8 have the value 1, and the heap 4 has the value 3. The plane of the first symbol marks
+//! 2, 6 and 8. Shifted by 4 it marks 6, 10 and 12, and each of those totals has a split of the value 1 xor 3. All heaps
+//! of a plane have one parity, so it needs a bit only for every other size: heap n is at half of n.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
+use crate::engine::tuning::heap as tuning;
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
 
+/// The totals of a block fill so many vectors, which stay in registers while the shifts are united.
 const VECTORS: usize = 2;
-pub const WORDS: usize = 8 * VECTORS;
+const WORDS_PER_VECTOR: usize = 8;
+pub const WORDS: usize = WORDS_PER_VECTOR * VECTORS;
+/// A word of a plane has a bit for every other one of so many heaps.
+const HEAPS_PER_WORD: usize = 2 * 64;
+/// Planes are made long enough for so many heaps at once, unless fewer will be solved. Later they grow by half.
+const FIRST_ROOM: usize = 1 << 20;
+/// The symbols are ranked again whenever the heaps have grown by one part in so many.
+const SHARE_BETWEEN_RANKINGS: usize = 16;
+/// What a symbol takes beside its list and its plane.
+const BYTES_PER_SYMBOL: usize = 128;
+/// A heap in the list of its symbol, with the room in which that grows.
+const BYTES_PER_LISTED_HEAP: f64 = 6.0;
+/// So many symbols are sifted for pairs in the time of one shift.
+const SYMBOLS_PER_SHIFT: usize = 4;
 /// The totals of each parity in a block.
 pub const LANES: usize = 64 * WORDS;
 
@@ -45,11 +64,10 @@ pub struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        let (symbols, ranking, ranks) = Default::default();
         Self {
-            symbols,
-            ranking,
-            ranks,
+            symbols: Vec::new(),
+            ranking: Vec::new(),
+            ranks: Vec::new(),
             entered: 1,
             ranked_at: 0,
             words: 0,
@@ -59,24 +77,13 @@ impl<'a> Planes<'a> {
 
     /// About how many bytes each further heap takes.
     pub fn bytes_per_heap(&self) -> f64 {
-        6.0 + self.ranking.len() as f64 / 16.0
+        let heaps_per_byte = (HEAPS_PER_WORD / size_of::<u64>()) as f64;
+        BYTES_PER_LISTED_HEAP + self.ranking.len() as f64 / heaps_per_byte
     }
 
     /// Enters the new values, and makes ready for values below `ceiling`. There will be at most `horizon` heaps.
     pub fn enter(&mut self, values: &[u32], ceiling: usize, horizon: usize) -> Result<()> {
-        let words_for = |heaps: usize| heaps / 128 + 2 * WORDS + 2;
-        if words_for(values.len()) > self.words {
-            let words = words_for(
-                horizon.min(1 << 20).max(values.len() / 2 * 3).min(horizon).max(values.len()),
-            );
-            self.charge.add(8 * (words - self.words) * self.ranking.len())?;
-            for &symbol in &self.ranking {
-                let plane = &mut self.symbols[symbol as usize].plane;
-                plane.reserve_exact(words - plane.len());
-                plane.resize(words, 0);
-            }
-            self.words = words;
-        }
+        self.make_room(values.len(), horizon)?;
         let count = (2 * ceiling).next_power_of_two().max(self.symbols.len());
         self.symbols.resize_with(count, Symbol::default);
         self.ranks.resize(count, 0);
@@ -84,22 +91,39 @@ impl<'a> Planes<'a> {
             let number = 2 * value as usize + size % 2;
             let Symbol { halves, plane } = &mut self.symbols[number];
             if halves.is_empty() {
-                self.charge.add(8 * self.words + 128)?;
+                self.charge.add(size_of::<u64>() * self.words + BYTES_PER_SYMBOL)?;
                 *plane = vec![0; self.words];
                 self.ranking.push(number as u32);
                 self.ranks[number] = self.ranking.len() as u32;
             }
             self.charge.push(halves, (size / 2) as u32)?;
-            plane[WORDS + size / 128] |= 1 << (size / 2 % 64);
+            plane[WORDS + size / HEAPS_PER_WORD] |= 1 << (size / 2 % 64);
         }
         self.entered = values.len();
-        if self.entered > self.ranked_at + self.ranked_at / 16 {
+        if self.entered > self.ranked_at + self.ranked_at / SHARE_BETWEEN_RANKINGS {
             self.ranking.sort_by_key(|&symbol| {
                 std::cmp::Reverse(self.symbols[symbol as usize].halves.len())
             });
             (1..).zip(&self.ranking).for_each(|(rank, &symbol)| self.ranks[symbol as usize] = rank);
             self.ranked_at = self.entered;
         }
+        Ok(())
+    }
+
+    fn make_room(&mut self, heaps: usize, horizon: usize) -> Result<()> {
+        // A shift reads up to a block's width before the first heap, and as much past the last.
+        let words_for = |heaps: usize| heaps / HEAPS_PER_WORD + 2 * (WORDS + 1);
+        if words_for(heaps) <= self.words {
+            return Ok(());
+        }
+        let words = words_for(FIRST_ROOM.max(heaps / 2 * 3).min(horizon).max(heaps));
+        self.charge.add(size_of::<u64>() * (words - self.words) * self.ranking.len())?;
+        for &symbol in &self.ranking {
+            let plane = &mut self.symbols[symbol as usize].plane;
+            plane.reserve_exact(words - plane.len());
+            plane.resize(words, 0);
+        }
+        self.words = words;
         Ok(())
     }
 
@@ -111,12 +135,12 @@ impl<'a> Planes<'a> {
 
     #[inline(always)]
     fn are_few(&self, halves: &[u32]) -> bool {
-        halves.len() * 1000 < self.entered
+        halves.len() * tuning::HEAPS_PER_RARE_HEAP < self.entered
     }
 
     /// Finds which totals split into two entered heaps with `target` as their symbol. The totals have the
     /// target's parity, and their halves start at `first`, which is less than [`LANES`] before that of the
-    /// next heap. It stops early if `is_enough` takes the numbers of totals not found and of shifts left.
+    /// next heap. It stops early if `is_enough` accepts the numbers of totals not found and of shifts left.
     #[inline(always)]
     pub fn find<S: Simd>(
         &self,
@@ -126,33 +150,39 @@ impl<'a> Planes<'a> {
         is_enough: impl Fn(u32, usize) -> bool,
         found: &mut Found,
     ) -> Effort {
-        const CHECKED_EVERY: usize = 48;
-        const FIRST_TURN: f32 = 100.0;
         let mut pairs = self.pairs(target, first);
         let needs_rare = pairs.iter().all(|pair| self.are_few(pair.halves));
         let all: usize = pairs.iter().map(|pair| pair.halves.len()).sum();
-        let (mut sets, mut shifts, mut next_check) = ([u64x8::splat(simd, 0); VECTORS], 0, 0);
+        let mut sets = [u64x8::splat(simd, 0); VECTORS];
+        let mut shifts = 0;
+        let mut next_check = 0;
         // A pair tends to miss the same totals again and again, so the pairs take turns, of growing length.
-        let mut share = FIRST_TURN / pairs.first().map_or(1.0, |pair| pair.count);
+        let mut share = tuning::SHIFTS_OF_FIRST_TURN / pairs.first().map_or(1.0, |pair| pair.count);
         'turns: while shifts < all {
             for Pair { plane, halves, origin, count } in &mut pairs {
                 if shifts >= next_check {
-                    found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
+                    found
+                        .chunks_mut(WORDS_PER_VECTOR)
+                        .zip(sets)
+                        .for_each(|(words, set)| set.store_slice(words));
                     let missing = found.iter().map(|word| word.count_zeros()).sum();
                     if missing == 0 || is_enough(missing, all - shifts) {
                         break 'turns;
                     }
-                    next_check = shifts + CHECKED_EVERY + shifts / 16;
+                    next_check =
+                        shifts + tuning::SHIFTS_PER_COUNT + shifts / tuning::SHARE_BETWEEN_COUNTS;
                 }
                 let turn;
                 (turn, *halves) = halves.split_at(halves.len().min((share * *count) as usize + 1));
                 for &half in turn {
-                    let (word, bit) =
-                        ((*origin - half as usize) / 64, (*origin - half as usize) as u32 % 64);
+                    let word = (*origin - half as usize) / 64;
+                    let bit = (*origin - half as usize) as u32 % 64;
                     let words = &plane[word..][..WORDS + 1];
                     for (vector, set) in sets.iter_mut().enumerate() {
-                        let low = u64x8::from_slice(simd, &words[8 * vector..][..8]);
-                        let high = u64x8::from_slice(simd, &words[8 * vector + 1..][..8]);
+                        let start = WORDS_PER_VECTOR * vector;
+                        let low = u64x8::from_slice(simd, &words[start..][..WORDS_PER_VECTOR]);
+                        let high = u64x8::from_slice(simd, &words[start + 1..][..WORDS_PER_VECTOR]);
+                        // Two shifts, since one by 64 would not give 0.
                         *set |= low >> bit | high << 1 << (63 - bit);
                     }
                 }
@@ -161,15 +191,23 @@ impl<'a> Planes<'a> {
             pairs.retain(|pair| !pair.halves.is_empty());
             share *= 2.0;
         }
-        found.chunks_mut(8).zip(sets).for_each(|(words, set)| set.store_slice(words));
-        Effort { shifts: shifts + self.ranking.len() / 4, is_complete: shifts == all, needs_rare }
+        found
+            .chunks_mut(WORDS_PER_VECTOR)
+            .zip(sets)
+            .for_each(|(words, set)| set.store_slice(words));
+        Effort {
+            shifts: shifts + self.ranking.len() / SYMBOLS_PER_SHIFT,
+            is_complete: shifts == all,
+            needs_rare,
+        }
     }
 
     /// Each pair of symbols with this xor, about the commonest first.
     #[inline(always)]
     fn pairs(&self, target: usize, first: usize) -> Vec<Pair<'_>> {
         // Sifting them first saves a branch on each.
-        let (mut commoner, mut count) = (vec![0; self.ranking.len() + 1], 0);
+        let mut commoner = vec![0; self.ranking.len() + 1];
+        let mut count = 0;
         for (rank, &symbol) in (1..).zip(&self.ranking) {
             commoner[count] = symbol;
             count += usize::from(self.ranks[symbol as usize ^ target] >= rank);
@@ -191,9 +229,11 @@ struct Pair<'p> {
     count: f32,
     /// Of the rarer symbol, those still to shift by.
     halves: &'p [u32],
+    /// The bit of the plane that a shift by 0 would put at the first total.
     origin: usize,
 }
 
+/// How the search for one symbol went.
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
     pub shifts: usize,
@@ -204,17 +244,24 @@ pub struct Effort {
 }
 
 /// Turns 64 values' bits for each total into each total's 64 bits: row r gets total 64·w + r in its word w.
+///
+/// Each word position is a square of 64 × 64 bits. Swapping its two off-diagonal quarters, and then doing the same within
+/// every quarter, transposes it in six rounds.
 #[inline(always)]
 pub fn transpose(rows: &mut [Found; 64]) {
-    let (mut width, mut mask) = (32, u64::from(u32::MAX));
+    let mut width = 32;
+    let mut mask = u64::from(u32::MAX);
     while width > 0 {
         for row in (0..64).filter(|row| row & width == 0) {
-            let (mut low, mut high) = (rows[row], rows[row + width]);
+            let mut low = rows[row];
+            let mut high = rows[row + width];
             for word in 0..WORDS {
                 let swapped = (low[word] >> width ^ high[word]) & mask;
-                (low[word], high[word]) = (low[word] ^ swapped << width, high[word] ^ swapped);
+                low[word] ^= swapped << width;
+                high[word] ^= swapped;
             }
-            (rows[row], rows[row + width]) = (low, high);
+            rows[row] = low;
+            rows[row + width] = high;
         }
         width /= 2;
         mask ^= mask << width;

@@ -2,9 +2,8 @@
 //! a search, and for a value that no two common heaps give, it is all the search that is needed.
 
 use super::planes::Planes;
+use crate::engine::tuning::heap::MOST_RARE_HEAPS;
 
-/// With more rare heaps than this, none is marked.
-const MOST: usize = 100;
 /// The totals that are marked together.
 const GROUP: usize = 16;
 
@@ -21,26 +20,32 @@ pub struct RareSplits {
 }
 
 impl RareSplits {
-    /// `lessers` are the values of the heaps from 0 on that can be the lesser part of a near split.
-    pub fn new(planes: &Planes, lessers: &[u32]) -> Self {
-        let heaps = lessers.iter().copied().enumerate().skip(1);
+    /// `lesser_parts` are the values of the heaps from 0 on that can be the lesser part of a near split.
+    pub fn new(planes: &Planes, lesser_parts: &[u32]) -> Self {
+        let heaps = lesser_parts.iter().copied().enumerate().skip(1);
         let mut small: Vec<_> =
             heaps.filter(|&(size, value)| planes.is_rare(size, value)).collect();
-        let are_all = small.len() <= MOST;
-        small.truncate(if are_all { MOST } else { 0 });
+        let are_all = small.len() <= MOST_RARE_HEAPS;
+        if !are_all {
+            small.clear();
+        }
         let large = small.split_off(small.partition_point(|&(size, _)| size < GROUP));
         Self { small, large, sets: [0; GROUP], count: 0, are_all }
     }
 
-    /// Their values below 64. Each `total` is one more than the last, and every lesser heap is in `values`.
+    /// The values below 64 that these splits of `total` have. Each total is one more than the last, every lesser heap
+    /// is in `values`, and the block begins at the heap `start`.
+    ///
+    /// Beside a large rare part, the other parts of a whole group of totals are already solved and lie side by side,
+    /// so they are read as one vector. Beside a small one, the other part may have been solved only just now.
     #[inline(always)]
     pub fn next(&mut self, values: &[u32], total: usize, start: usize) -> u64 {
         let place = self.count % GROUP;
         self.count += 1;
         if place == 0 {
             let mut sets = [0; GROUP];
-            for &(size, value) in self.large.iter().take_while(|own| own.0 + start < total + GROUP)
-            {
+            let is_near = |&&(size, _): &&(usize, u32)| size + start < total + GROUP;
+            for &(size, value) in self.large.iter().take_while(is_near) {
                 let greater = &values[total - size..][..GROUP];
                 (0..GROUP).for_each(|i| sets[i] |= 1u64.unbounded_shl(greater[i] ^ value));
             }

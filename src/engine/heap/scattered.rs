@@ -6,14 +6,15 @@
 use fearless_simd::Level;
 use rayon::prelude::*;
 
+use crate::engine::tuning::heap as tuning;
 use crate::engine::{Charge, Context, vectorised};
 use crate::error::Result;
 
 const BATCH: usize = 1024;
 /// The heaps that go together.
 const LANES: usize = 32;
-/// Up to this many words, it is quicker to build sets in vectors than to mark values one by one.
-const MOST_WORDS: usize = 6;
+/// The values of a set that one lane holds.
+const WORD_BITS: usize = u32::BITS as usize;
 
 pub struct Amounts {
     /// Rising.
@@ -40,20 +41,24 @@ impl Amounts {
     ) -> Result<()> {
         for first in (start..values.len()).step_by(BATCH) {
             context.budget.watch.pulse()?;
-            let (count, width) =
-                (BATCH.min(values.len() - first), self.ceiling.next_multiple_of(32));
-            let [near, far, fitting] = [BATCH, first + 1, first + count]
-                .map(|end| self.amounts.partition_point(|&amount| amount < end));
-            let far = far.max(near);
+            let count = BATCH.min(values.len() - first);
+            let width = self.ceiling.next_multiple_of(WORD_BITS);
+            // The amounts from `near` to `far` lead from every heap of the batch to a heap before it. The shorter ones
+            // may stay within the batch, and those from `far` to `fitting` are too long for its first heaps.
+            let count_below = |end| self.amounts.partition_point(|&amount| amount < end);
+            let near = count_below(BATCH);
+            let far = count_below(first + 1).max(near);
+            let fitting = count_below(first + count);
             self.far.clear();
             charge.lengthen(&mut self.far, BATCH * width)?;
-            let (amounts, known, level) =
-                (&self.amounts[near..far], &values[..first], context.level);
+            let amounts = &self.amounts[near..far];
+            let known = &values[..first];
+            let level = context.level;
             let mark = |(group, seen): (usize, &mut [bool])| {
                 mark(level, amounts, known, first + group * LANES, seen)
             };
             let groups = &mut self.far[..count.next_multiple_of(LANES) * width];
-            context.sharing(amounts.len() > 300, |shares| match shares {
+            context.sharing(amounts.len() > tuning::AMOUNTS_WORTH_SHARING, |shares| match shares {
                 true => groups.par_chunks_mut(LANES * width).enumerate().for_each(mark),
                 false => groups.chunks_mut(LANES * width).enumerate().for_each(mark),
             });
@@ -65,9 +70,10 @@ impl Amounts {
                     let options = amounts.iter().map_while(|&amount| heap.checked_sub(amount));
                     options.for_each(|option| self.seen[values[option] as usize] = true);
                 }
-                let mex = self.seen.iter().position(|seen| !seen).unwrap_or(self.seen.len());
+                let mex = self.seen.iter().take_while(|&&seen| seen).count();
                 // There are too few amounts in memory for it to pass 2^31.
-                (values[heap], self.ceiling) = (mex as u32, self.ceiling.max(mex + 1));
+                values[heap] = mex as u32;
+                self.ceiling = self.ceiling.max(mex + 1);
             }
         }
         Ok(())
@@ -77,20 +83,22 @@ impl Amounts {
 /// Marks what these amounts reach from each of [`LANES`] heaps.
 fn mark(level: Level, amounts: &[usize], values: &[u32], first: usize, seen: &mut [bool]) {
     let width = seen.len() / LANES;
-    let options = |amount: &usize| values[first - amount..].first_chunk::<LANES>();
-    if width / 32 > MOST_WORDS {
-        for options in amounts.iter().filter_map(options) {
+    let options = |amount: &usize| -> &[u32; LANES] {
+        values[first - amount..].first_chunk().expect("a far amount is at least a batch")
+    };
+    if width / WORD_BITS > tuning::MOST_WORDS_IN_VECTORS {
+        for options in amounts.iter().map(options) {
             (0..LANES).for_each(|lane| seen[lane * width + options[lane] as usize] = true);
         }
         return;
     }
-    for floor in (0..width).step_by(32) {
+    for floor in (0..width).step_by(WORD_BITS) {
         let sets = vectorised(
             level,
             #[inline(always)]
             || {
                 let mut sets = [0u32; LANES];
-                for options in amounts.iter().filter_map(options) {
+                for options in amounts.iter().map(options) {
                     (0..LANES).for_each(|lane| {
                         sets[lane] |= 1u32.unbounded_shl(options[lane].wrapping_sub(floor as u32))
                     });
@@ -99,7 +107,7 @@ fn mark(level: Level, amounts: &[usize], values: &[u32], first: usize, seen: &mu
             },
         );
         for (seen, set) in seen.chunks_mut(width).zip(sets) {
-            (0..32).for_each(|bit| seen[floor + bit] = set >> bit & 1 == 1);
+            (0..WORD_BITS).for_each(|bit| seen[floor + bit] = set >> bit & 1 == 1);
         }
     }
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::mirror::{Mirror, STRIDE};
 use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
 use super::rare::RareSplits;
-use super::view::View;
+use super::view::{self, View};
 use crate::checkpoint::Journal;
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{Charge, Context, Cost, vectorised};
@@ -24,8 +24,16 @@ use crate::game::rulesets::Octal;
 const BLOCK: usize = 2 * LANES;
 /// The heaps before this have too few splits for blocks. A block's near splits must have a lesser part before it.
 const FIRST_BLOCK: usize = BLOCK + 2 * STRIDE;
-/// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
-const FEW_TOTALS: f32 = 50.0;
+/// The heaps that are solved plainly between two reports.
+const PLAIN_BATCH: usize = 64;
+const FIRST_CEILING: usize = 8;
+/// A new ceiling leaves so much room, as one part of the value, since each rise cuts a block short.
+const SHARE_OF_HEADROOM: usize = 16;
+/// The values in one list of a checkpoint.
+const SAVED_TOGETHER: usize = 1 << 20;
+/// The most heaps, and the most values, in one task of a thread.
+const HEAPS_PER_TASK: usize = 64;
+const VALUES_PER_TASK: usize = 16;
 
 pub struct Splits<'a> {
     context: &'a Context<'a>,
@@ -56,8 +64,8 @@ pub struct Splits<'a> {
 impl<'a> Splits<'a> {
     /// `extent` says how far it is to go, in words for a checkpoint.
     pub fn new(context: &'a Context<'a>, octal: &Octal, extent: fmt::Arguments) -> Result<Self> {
-        let (mut journal, mut replayed) =
-            (context.journal(|| format!("the values of {octal} {extent}"))?, Vec::new());
+        let mut journal = context.journal(|| format!("the values of {octal} {extent}"))?;
+        let mut replayed = Vec::new();
         if let Some(journal) = &mut journal {
             journal.resume(|frontier, output| {
                 let count = frontier.number()?;
@@ -76,7 +84,7 @@ impl<'a> Splits<'a> {
             leaving_one: octal.leaving(1).collect(),
             leaving_two: octal.splitting().collect(),
             values: Vec::new(),
-            ceiling: 8,
+            ceiling: FIRST_CEILING,
             planes: Planes::new(&context.budget),
             mirror: Mirror::new(&context.budget),
             first: 0,
@@ -103,54 +111,62 @@ impl<'a> Splits<'a> {
     pub fn forecast(&self, heaps: f64) -> Cost {
         Cost {
             seconds: heaps * self.seconds_per_heap,
-            bytes: heaps * (18.0 + self.planes.bytes_per_heap()),
+            bytes: heaps * (tuning::BYTES_PER_OCTAL_HEAP + self.planes.bytes_per_heap()),
         }
     }
 
-    /// Solves the heaps below `end`.
+    /// Solves the heaps below `end`. No later call will go past `horizon`.
     pub fn extend(&mut self, end: u64, horizon: u64) -> Result<()> {
         if let Some(known) =
             self.replayed.get(self.values.len()..self.replayed.len().min(end as usize))
         {
             self.charge.extend(&mut self.values, known)?;
-            self.raise_ceiling(known.iter().copied().max().unwrap_or(0) as usize);
+            self.raise_ceiling(known.iter().copied().fold(0, u32::max) as usize);
         }
         while self.len() < end {
-            if let Some(journal) =
-                self.journal.as_mut().filter(|own| own.is_due(2 * self.values.len() as u64))
-            {
-                let new = &self.values[std::mem::replace(&mut self.saved, self.values.len())..];
-                journal.save(|frontier, output| {
-                    frontier.number(self.values.len() as u64);
-                    new.chunks(1 << 20).for_each(|values| output.list(values));
-                })?;
-            }
-            if self.len() >= 1 << 32 {
+            self.save_if_due()?;
+            if self.len() > u32::MAX.into() {
                 return Err(Error::too_large("heaps that split are counted to 2^32"));
             }
             self.context.report("solving heaps", Some(self.len() as f64 / horizon as f64))?;
-            let (start, end) = (self.values.len(), end.min(self.len() + BLOCK as u64) as usize);
+            let start = self.values.len();
+            let end = end.min(self.len() + BLOCK as u64) as usize;
             self.charge.reserve(&mut self.values, end - start)?;
             let work = match self.leaving_two.last() {
                 Some(&most) if most < LANES && start >= FIRST_BLOCK + most => {
                     self.block(end, horizon as usize)?
                 }
-                _ => self.plainly(end.min(start + 64)),
+                _ => self.plainly(end.min(start + PLAIN_BATCH)),
             };
             self.seconds_per_heap = work / (self.values.len() - start).max(1) as f64;
         }
         Ok(())
     }
 
+    fn save_if_due(&mut self) -> Result<()> {
+        // Most values are saved in one byte or two.
+        let bytes = 2 * self.len();
+        let Some(journal) = self.journal.as_mut().filter(|journal| journal.is_due(bytes)) else {
+            return Ok(());
+        };
+        let unsaved = &self.values[self.saved..];
+        self.saved = self.values.len();
+        journal.save(|frontier, output| {
+            frontier.number(self.values.len() as u64);
+            unsaved.chunks(SAVED_TOGETHER).for_each(|values| output.list(values));
+        })
+    }
+
     fn raise_ceiling(&mut self, value: usize) {
         if value >= self.ceiling {
-            self.ceiling = value + value / 16 + 2;
+            self.ceiling = value + value / SHARE_OF_HEADROOM + 2;
         }
     }
 
-    /// Gives the work in seconds.
+    /// Solves the heaps below `end` by the definition, one split at a time. Gives the work in seconds.
     fn plainly(&mut self, end: usize) -> f64 {
-        let (mut seen, mut options) = (Vec::new(), 0);
+        let mut seen = Vec::new();
+        let mut options = 0;
         for size in self.values.len()..end {
             seen.clear();
             seen.resize(self.ceiling.next_power_of_two() + 1, false);
@@ -167,7 +183,10 @@ impl<'a> Splits<'a> {
                 pairs.for_each(|(lesser, greater)| seen[(lesser ^ greater) as usize] = true);
                 options += count;
             }
-            options += 8 + self.leaving_one.len() + self.ceiling / 8;
+            // The marks are cleared and read a word at a time.
+            options += tuning::SPLITS_PER_PLAIN_HEAP
+                + self.leaving_one.len()
+                + self.ceiling / size_of::<u64>();
             let mex = seen.iter().take_while(|&&seen| seen).count();
             self.raise_ceiling(mex);
             self.values.push(mex as u32);
@@ -176,8 +195,14 @@ impl<'a> Splits<'a> {
     }
 
     /// Solves heaps below `end` for as long as the block and the ceiling last. Gives the work in seconds.
+    ///
+    /// A *total* is what a move leaves to be split. The sets say, for each total of the block, which values its far
+    /// splits are known to have. A value that is absent there may still be had, by a far split that the shifts did not
+    /// get to or by a near one, so it is sought before it is taken for the mex. The sets therefore need not be
+    /// complete, only true, and no threshold here can change a value.
     fn block(&mut self, end: usize, horizon: usize) -> Result<f64> {
-        let (start, level) = (self.values.len(), self.context.level);
+        let start = self.values.len();
+        let level = self.context.level;
         self.first = (start - self.leaving_two[self.leaving_two.len() - 1]) / 2;
         let end = end.min(2 * self.first + BLOCK + self.leaving_two[0]);
         self.planes.enter(&self.values, self.ceiling, horizon)?;
@@ -195,7 +220,7 @@ impl<'a> Splits<'a> {
                     self.sets[total % 2][lane % 64][lane / 64] |=
                         rare.next(&self.values, total, start);
                     let far_mex = far_mexes.get(size - start).copied();
-                    let mex = self.view(start).mex(size, far_mex, rare.are_all);
+                    let mex = self.view(start).mex(size, far_mex, &rare);
                     if mex >= self.ceiling {
                         return self.raise_ceiling(mex);
                     }
@@ -209,9 +234,10 @@ impl<'a> Splits<'a> {
         Ok(shifts as f64 * tuning::SECONDS_PER_SHIFT + solved * tuning::SECONDS_PER_MEX)
     }
 
-    /// None, unless there are scans enough to share out.
+    /// For each heap, the least value that no far move has. It is empty unless there are scans enough to share out.
     fn far_mexes(&self, sizes: Range<usize>) -> Vec<usize> {
-        let (block, level) = (self.view(sizes.start), self.context.level);
+        let block = self.view(sizes.start);
+        let level = self.context.level;
         let seek = |size| {
             vectorised(
                 level,
@@ -222,7 +248,7 @@ impl<'a> Splits<'a> {
         self.context.sharing(
             self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SCANS,
             |shares| match shares {
-                true => sizes.into_par_iter().with_max_len(64).map(seek).collect(),
+                true => sizes.into_par_iter().with_max_len(HEAPS_PER_TASK).map(seek).collect(),
                 false => Vec::new(),
             },
         )
@@ -230,8 +256,11 @@ impl<'a> Splits<'a> {
 
     /// Fills the sets, and gives the number of shifts.
     fn shift_planes(&mut self) -> Result<usize> {
-        let (planes, first, level) = (&self.planes, self.first, self.context.level);
-        let (ceiling, unequal) = (self.ceiling, self.octal.unequal);
+        let planes = &self.planes;
+        let first = self.first;
+        let level = self.context.level;
+        let ceiling = self.ceiling;
+        let unequal = self.octal.unequal;
         let count = 2 * ceiling.div_ceil(64);
         self.charge.reserve(&mut self.sets, count)?;
         self.sets.resize(count, [[0; WORDS]; 64]);
@@ -242,30 +271,32 @@ impl<'a> Splits<'a> {
         latest.iter().for_each(|&value| shares[value as usize] += 1.0 / BLOCK as f32);
         (0..ceiling).rev().for_each(|value| shares[value] += shares[value + 1]);
         let find = |(row, (found, effort)): (usize, (&mut Found, &mut Effort))| {
-            let value = row / 128 * 64 + row % 64;
+            let (value, parity) = view::symbol_of_row(row);
             // A scan in vain is long, so it is better to finish the shifts if few are left.
             let is_enough = |missing: u32, left: usize| {
                 let wanted = missing as f32 * shares[value];
-                wanted < FEW_TOTALS && wanted * (first as f32) < 512.0 * left as f32
+                wanted < tuning::FEW_TOTALS
+                    && wanted * (first as f32) < tuning::SPLITS_PER_SHIFT * left as f32
             };
             // The planes cannot keep two equal heaps out.
-            *effort = match value < ceiling && !(unequal && value == 0) {
-                true => {
-                    dispatch!(level, simd => planes.find(simd, 2 * value + row / 64 % 2, first, is_enough, found))
-                }
-                false => {
-                    *found = [0; WORDS];
-                    Effort::default()
-                }
+            *effort = if value < ceiling && !(unequal && value == 0) {
+                dispatch!(level, simd => planes.find(simd, 2 * value + parity, first, is_enough, found))
+            } else {
+                *found = [0; WORDS];
+                Effort::default()
             };
         };
-        let (rows, efforts) = (self.sets.as_flattened_mut(), &mut self.efforts);
+        let rows = self.sets.as_flattened_mut();
+        let efforts = &mut self.efforts;
         self.context.sharing(
             self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SHIFTS,
             |shares| match shares {
-                true => {
-                    rows.par_iter_mut().zip(efforts).with_max_len(16).enumerate().for_each(find)
-                }
+                true => rows
+                    .par_iter_mut()
+                    .zip(efforts)
+                    .with_max_len(VALUES_PER_TASK)
+                    .enumerate()
+                    .for_each(find),
                 false => rows.iter_mut().zip(efforts).enumerate().for_each(find),
             },
         );
@@ -283,19 +314,17 @@ impl<'a> Splits<'a> {
 
     #[inline(always)]
     fn view(&self, start: usize) -> View<'_> {
-        let Self { octal, leaving_one, leaving_two, values, mirror, sets, efforts, .. } = self;
-        let (first, ceiling) = (self.first, self.ceiling);
         View {
-            octal,
-            leaving_one,
-            leaving_two,
-            values,
-            mirror,
-            sets,
-            efforts,
+            octal: &self.octal,
+            leaving_one: &self.leaving_one,
+            leaving_two: &self.leaving_two,
+            values: &self.values,
+            mirror: &self.mirror,
+            sets: &self.sets,
+            efforts: &self.efforts,
             start,
-            first,
-            ceiling,
+            first: self.first,
+            ceiling: self.ceiling,
         }
     }
 }

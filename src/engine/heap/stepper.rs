@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::scattered;
 use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::tuning::heap as tuning;
-use crate::engine::{Charge, Context, Cost};
+use crate::engine::{Charge, Context, Cost, OFFSET_LIMIT};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Subtraction;
 use crate::words::approximate;
@@ -15,6 +15,8 @@ use crate::words::approximate;
 pub const BATCH: u64 = 4096;
 /// With more, a batch takes too long to go without a pulse.
 const MANY_RANGES: usize = 4096;
+/// An end as far as this only says that there is none, so progress is no share of it.
+const FAR_END: u64 = 1 << 60;
 
 pub struct Stepper<'a> {
     context: &'a Context<'a>,
@@ -42,6 +44,7 @@ enum Way {
 #[derive(Default)]
 struct Counts {
     counts: Vec<u64>,
+    /// A bit for each value whose count is not 0.
     present: Vec<u64>,
     /// Every word before this one is full.
     first_gap: usize,
@@ -49,7 +52,8 @@ struct Counts {
 
 pub fn cost(subtraction: &Subtraction, end: u64) -> Cost {
     let end = end as f64;
-    let (amounts, ranges) = (subtraction.count_up_to(end), subtraction.ranges_up_to(end));
+    let amounts = subtraction.count_up_to(end);
+    let ranges = subtraction.ranges_up_to(end);
     let memory = subtraction.greatest().as_ref().map_or(end, approximate).min(end);
     let per_heap = tuning::SECONDS_PER_HEAP
         + (tuning::SECONDS_PER_AMOUNT * amounts).min(tuning::SECONDS_PER_RANGE * ranges);
@@ -66,10 +70,14 @@ impl<'a> Stepper<'a> {
         let count: usize = ranges.iter().map(Range::len).sum();
         let least = ranges.first().map_or(usize::MAX, |range| range.start);
         let mut memory = ranges.last().map_or(0, |range| range.end);
-        let way = if count < 64 && count < 8 * ranges.len() + 8 {
+        let way = if count < u64::BITS as usize
+            && count < tuning::AMOUNTS_PER_RANGE * (ranges.len() + 1)
+        {
             Way::Few(ranges.into_iter().flatten().collect())
-        } else if ranges.len() > 32 && count < 8 * ranges.len() {
-            charge.add(8 * count)?;
+        } else if ranges.len() > tuning::FEW_RANGES
+            && count < tuning::AMOUNTS_PER_RANGE * ranges.len()
+        {
+            charge.add(size_of::<usize>() * count)?;
             Way::Scattered(scattered::Amounts::new(ranges.into_iter().flatten().collect()))
         } else {
             // A range that runs to the end never loses an option.
@@ -87,19 +95,20 @@ impl<'a> Stepper<'a> {
         let kept = &self.values[self.values.len().saturating_sub(self.memory)..];
         frontier.number(self.first + self.values.len() as u64);
         frontier.list(kept);
-        let counts = if let Way::Ranges(_, own) = &self.way { &own.counts[..] } else { &[] };
+        let counts = if let Way::Ranges(_, counts) = &self.way { &counts.counts[..] } else { &[] };
         frontier.number(counts.len() as u64);
         counts.iter().for_each(|&count| frontier.number(count));
     }
 
     /// Gives the next heap.
     pub fn load(&mut self, frontier: &mut Reader) -> io::Result<u64> {
-        let (next, kept) = (frontier.number()?, frontier.list()?);
+        let next = frontier.number()?;
+        let kept = frontier.list()?;
         self.first = next.checked_sub(kept.len() as u64).ok_or_else(malformed)?;
         self.charge.extend(&mut self.values, &kept).map_err(io::Error::other)?;
         if let Way::Scattered(amounts) = &mut self.way {
             amounts.ceiling =
-                amounts.ceiling.max(1 + kept.iter().copied().max().unwrap_or(0) as usize);
+                amounts.ceiling.max(1 + kept.iter().copied().fold(0, u32::max) as usize);
         }
         for value in 0..frontier.number()? as usize {
             if let (count @ 1.., Way::Ranges(_, counts)) = (frontier.number()?, &mut self.way) {
@@ -118,6 +127,7 @@ impl<'a> Stepper<'a> {
                 return Ok(&self.values
                     [(sizes.start - self.first) as usize..(sizes.end - self.first) as usize]);
             }
+            // Values that nothing reads any more are dropped, but only once they are worth the copying.
             let spare =
                 next.saturating_sub(self.memory as u64).min(sizes.start).saturating_sub(self.first)
                     as usize;
@@ -125,14 +135,15 @@ impl<'a> Stepper<'a> {
                 self.values.drain(..spare);
                 self.first += spare as u64;
             }
-            let fraction = (self.end < 1 << 60).then(|| next as f64 / self.end as f64);
+            let fraction = (self.end < FAR_END).then(|| next as f64 / self.end as f64);
             self.context.report("solving heaps", fraction)?;
             self.extend((sizes.end - next).min(BATCH) as usize)?;
         }
     }
 
     fn extend(&mut self, count: usize) -> Result<()> {
-        let (start, values) = (self.values.len(), &mut self.values);
+        let start = self.values.len();
+        let values = &mut self.values;
         self.charge.lengthen(values, start + count)?;
         // Below the least amount there is no move. Nothing has been dropped yet while that lasts.
         let terminal = (self.least as u64)
@@ -198,9 +209,10 @@ impl Counts {
         while self.present[self.first_gap] == u64::MAX {
             self.first_gap += 1;
         }
-        match 64 * self.first_gap + self.present[self.first_gap].trailing_ones() as usize {
-            mex @ ..0x8000_0000 => Ok(mex as u32),
-            _ => Err(Error::too_large("the values of one heap are counted to 2^31")),
+        let mex = 64 * self.first_gap + self.present[self.first_gap].trailing_ones() as usize;
+        if mex as u64 >= OFFSET_LIMIT {
+            return Err(Error::too_large("the values of one heap are counted to 2^31"));
         }
+        Ok(mex as u32)
     }
 }

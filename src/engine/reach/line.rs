@@ -2,6 +2,11 @@
 //!
 //! No value passes the width of a set, so there is always a zero to find.
 
+use super::{Asked, WORD_BITS, WORD_BYTES};
+
+/// Sets of up to so many words are kept in registers along a line.
+const FEW_WORDS: usize = 4;
+
 /// What a cone takes from the line's heap alone.
 pub struct Serial {
     pub generator: Option<usize>,
@@ -17,10 +22,10 @@ pub struct Line {
     pub seen: Vec<u64>,
     /// For each cell, the values of it and of the cells before it, if a cone needs them.
     along: Vec<u64>,
+    /// The values of the cells that have been solved.
     so_far: Vec<u64>,
     sight: Sight,
-    /// Whether every value but 0 counts as 1. A set is then one word.
-    only_outcome: bool,
+    asked: Asked,
 }
 
 /// Which earlier cells of its line are options of a cell.
@@ -35,20 +40,21 @@ impl Line {
     pub fn new<'s>(
         cells: usize,
         words: usize,
-        only_outcome: bool,
+        asked: Asked,
         serials: impl Iterator<Item = &'s Serial> + Clone,
     ) -> Self {
         let any = |test: fn(&Serial) -> bool| serials.clone().any(test);
-        let sight = if any(|own| own.generator.is_some_and(|cells| cells > 1)) {
+        let sight = if any(|serial| serial.generator.is_some_and(|cells| cells > 1)) {
             Sight::Some
-        } else if any(|own| own.generator.is_some() && own.apexes.contains(&1)) {
+        } else if any(|serial| serial.generator.is_some() && serial.apexes.contains(&1)) {
             Sight::All
-        } else if any(|own| !own.apexes.is_empty()) {
+        } else if any(|serial| !serial.apexes.is_empty()) {
             Sight::Some
         } else {
             Sight::None
         };
-        let needs_along = words <= 4 || any(|own| own.generator.is_some() && own.is_read_later);
+        let needs_along =
+            words <= FEW_WORDS || any(|serial| serial.generator.is_some() && serial.is_read_later);
         let along = vec![0; if needs_along { cells * words } else { 0 }];
         Self {
             cells,
@@ -57,8 +63,13 @@ impl Line {
             along,
             so_far: vec![0; words],
             sight,
-            only_outcome,
+            asked,
         }
+    }
+
+    /// It has three lists of sets, none longer than the line.
+    pub fn most_bytes(cells: usize, words: usize) -> usize {
+        3 * cells * words * WORD_BYTES
     }
 
     /// Whether [`solve`](Self::solve) will do.
@@ -71,11 +82,14 @@ impl Line {
         self.seen.iter_mut().step_by(self.words).take(cells).for_each(|word| *word |= 1);
     }
 
+    /// Solves a line in which a cell sees all the cells before it, or none. Each gets the first zero of its set in
+    /// `bits`. Those are the lines of nearly every game, and they need no cone's sets until they are done.
     #[inline(always)]
     pub fn solve(&mut self, bits: &mut [u32]) {
+        // A mask, so that the two kinds of line share one loop without a branch.
         let sees = if self.sight == Sight::All { u64::MAX } else { 0 };
         match self.words {
-            _ if self.only_outcome => {
+            _ if self.asked == Asked::Outcomes => {
                 let mut has_zero = 0;
                 for ((seen, along), bit) in self.seen.iter().zip(&mut self.along).zip(bits) {
                     *bit = ((seen | has_zero & sees) & 1) as u32;
@@ -123,7 +137,7 @@ impl Line {
         }
     }
 
-    /// Adds the line's own values to a cone's sets, after [`solve`](Self::solve).
+    /// Adds the line's serial values to a cone's sets, after [`solve`](Self::solve).
     #[inline(always)]
     pub fn record(&self, serial: &Serial, bits: &[u32], sets: &mut [u64]) {
         match serial.generator {
@@ -144,13 +158,17 @@ impl Line {
                     unite(seen, &sets[earlier * words..]);
                 }
             }
-            *bit = if self.only_outcome { seen[0] as u32 & 1 } else { first_zero(seen, seen) };
+            *bit = if self.asked == Asked::Outcomes {
+                seen[0] as u32 & 1
+            } else {
+                first_zero(seen, seen)
+            };
             for (serial, sets) in &mut *cones {
-                let (before, own) = sets.split_at_mut(cell * words);
+                let (before, rest) = sets.split_at_mut(cell * words);
                 if let Some(earlier) = serial.generator.and_then(|cells| cell.checked_sub(cells)) {
-                    unite(&mut own[..words], &before[earlier * words..]);
+                    unite(&mut rest[..words], &before[earlier * words..]);
                 }
-                insert(own, *bit);
+                insert(rest, *bit);
             }
         }
     }
@@ -163,10 +181,10 @@ pub fn unite(sets: &mut [u64], others: &[u64]) {
 
 #[inline(always)]
 fn insert(set: &mut [u64], bit: u32) {
-    set[bit as usize / 64] |= 1 << (bit % 64);
+    set[(bit / WORD_BITS) as usize] |= 1 << (bit % WORD_BITS);
 }
 
-/// Of the union of two sets.
+/// The first zero of the union of two sets. Full words are passed over a block at a time, in vectors.
 #[inline(always)]
 fn first_zero(set: &[u64], other: &[u64]) -> u32 {
     const BLOCK: usize = 16;
@@ -178,5 +196,5 @@ fn first_zero(set: &[u64], other: &[u64]) -> u32 {
     while set[word] | other[word] == u64::MAX {
         word += 1;
     }
-    64 * word as u32 + (set[word] | other[word]).trailing_ones()
+    WORD_BITS * word as u32 + (set[word] | other[word]).trailing_ones()
 }

@@ -1,9 +1,11 @@
 //! One strip's sets. Each cone keeps a ring of lines, just long enough to reach back by its longest vector.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::line::{Line, Serial, unite};
-use super::{Reach, SLIDE, extent};
+use super::{Reach, SLIDE, WORD_BITS, extent};
 use crate::engine::{Charge, PerHeap, Region};
 use crate::error::Result;
 use crate::game::{Cone, Convention};
@@ -31,12 +33,29 @@ struct Term {
 }
 
 impl Term {
+    /// `strides` count lines, and are for every axis but the line's.
+    fn new(vector: &[u64], strides: &[u64]) -> Self {
+        let across = vector[..strides.len()].iter().copied();
+        let lines: u64 = across.clone().zip(strides).map(|(amount, stride)| amount * stride).sum();
+        Self {
+            amounts: across.enumerate().filter(|&(_, amount)| amount > 0).collect(),
+            lines: lines as usize,
+            cells: vector[strides.len()] as usize,
+        }
+    }
+
+    fn leaves_line(&self) -> bool {
+        self.lines > 0
+    }
+
+    /// Whether the heaps of the line at `place` are large enough for it.
     #[inline(always)]
     fn fits(&self, place: &[u64]) -> bool {
         self.amounts.iter().all(|&(axis, amount)| place[axis] >= amount)
     }
 }
 
+/// One cone's sets, for the latest lines.
 struct Ring {
     sets: Vec<u64>,
     /// Where the present line is, or will be, in `sets`. Until then the oldest is there.
@@ -50,61 +69,24 @@ struct Ring {
     serial: Serial,
     /// The words of the rows that it needs of the strip before.
     halo: usize,
+    /// Whether a later column reads its sets.
     outlasts_column: bool,
 }
 
 impl<'a> Strip<'a> {
     pub fn new(reach: &'a Reach, number: u64, charge: &mut Charge) -> Result<Self> {
-        let (last, words) = (reach.lengths.len() - 1, reach.words as usize);
+        let last = reach.lengths.len() - 1;
         let rows = number * reach.rows..reach.lengths[1].min((number + 1) * reach.rows);
         let mut lines = Region::from_sides(&reach.lengths[1..last]);
         lines.0[0] = rows.clone();
-        let (cells, strides) = (reach.lengths[last] as usize, lines.strides());
-        let mut ring = |cone: &Cone| {
-            let halo = if reach.strips() > 1 { extent(cone, 1) * strides[0] } else { 0 };
-            let term = |vector: &Vec<u64>| Term {
-                amounts: vector[..last]
-                    .iter()
-                    .copied()
-                    .enumerate()
-                    .filter(|own| own.1 > 0)
-                    .collect(),
-                lines: (vector[0] * (halo + lines.cells())
-                    + vector[1..]
-                        .iter()
-                        .zip(&strides)
-                        .map(|(amount, stride)| amount * stride)
-                        .sum::<u64>()) as usize,
-                cells: vector[last] as usize,
-            };
-            let leaves_line = |term: &Term| term.lines > 0;
-            let (mut generators, along): (Vec<_>, Vec<_>) =
-                cone.generators.iter().map(term).partition(leaves_line);
-            let (apexes, near): (Vec<_>, Vec<_>) =
-                cone.apexes.iter().map(term).partition(leaves_line);
-            generators.sort_by_key(|term| std::cmp::Reverse(term.lines));
-            let length = generators.iter().chain(&apexes).map(|term| term.lines).max().unwrap_or(0);
-            let mut sets = Vec::new();
-            charge.lengthen(&mut sets, length.max(1).saturating_mul(cells * words))?;
-            Ok(Ring {
-                sets,
-                head: 0,
-                generators,
-                apexes: if cone.is_closed() { Vec::new() } else { apexes },
-                is_closed: cone.is_closed(),
-                serial: Serial {
-                    generator: along.first().map(|term| term.cells),
-                    apexes: near.iter().map(|term| term.cells).collect(),
-                    is_read_later: length > 0,
-                },
-                halo: halo as usize * cells * words,
-                outlasts_column: extent(cone, 0) > 0,
-            })
-        };
-        let mut rings = reach.cones.iter().map(&mut ring).collect::<Result<Vec<_>>>()?;
-        charge.add(24 * cells * words)?;
-        let line =
-            Line::new(cells, words, reach.only_outcome, rings.iter().map(|ring| &ring.serial));
+        let rings = reach.cones.iter().map(|cone| Ring::new(reach, &lines, cone, charge));
+        let mut rings = rings.collect::<Result<Vec<_>>>()?;
+
+        let cells = reach.lengths[last] as usize;
+        let words = reach.window.words as usize;
+        charge.add(Line::most_bytes(cells, words))?;
+        let line = Line::new(cells, words, reach.asked, rings.iter().map(|ring| &ring.serial));
+        // A simple line does the work of the cones that stay within it.
         rings.retain(|ring| ring.serial.is_read_later || !line.is_simple());
         let mut offsets = Vec::new();
         charge.lengthen(&mut offsets, (reach.columns * lines.cells()) as usize * cells)?;
@@ -120,17 +102,12 @@ impl<'a> Strip<'a> {
     #[inline(always)]
     pub fn step(&mut self, column: u64, number: usize, base: u64, halo: &mut [u64]) {
         self.slide_to(self.reach.floor(column));
-        let (cells, size) = (self.line.cells, self.line.seen.len());
-        let mut rest = &*halo;
-        for ring in &mut self.rings {
-            let lines = rest.split_off(..ring.halo).expect("the halo has a part for each ring");
-            for line in lines.chunks_exact(size) {
-                ring.sets[ring.head..][..size].copy_from_slice(line);
-                ring.advance(size);
-            }
-        }
+        let cells = self.line.cells;
+        let size = self.line.seen.len();
+        self.take_halo(halo);
         let mut place: PerHeap = [column].into_iter().chain(self.lines.origin()).collect();
-        let (place, count) = (&mut place[..], self.lines.cells() as usize * cells);
+        let place = &mut place[..];
+        let count = self.lines.cells() as usize * cells;
         for offsets in self.offsets[number * count..][..count].chunks_exact_mut(cells) {
             self.line.seen.fill(0);
             for ring in &mut self.rings {
@@ -145,11 +122,11 @@ impl<'a> Strip<'a> {
                     self.line.record(&ring.serial, offsets, &mut ring.sets[ring.head..][..size]);
                 }
             } else {
-                let own = self
+                let cones = self
                     .rings
                     .iter_mut()
                     .map(|ring| (&ring.serial, &mut ring.sets[ring.head..][..size]));
-                self.line.solve_with(&mut own.collect::<PerHeap<_>>(), offsets);
+                self.line.solve_with(&mut cones.collect::<PerHeap<_>>(), offsets);
             }
             self.rings.iter_mut().for_each(|ring| ring.advance(size));
             if self.floor > base {
@@ -157,15 +134,34 @@ impl<'a> Strip<'a> {
             }
             self.lines.advance(&mut place[1..]);
         }
-        let mut rest = halo;
+        self.leave_halo(halo);
+    }
+
+    /// Enters the last lines of the strip before, as if this one had just solved them.
+    #[inline(always)]
+    fn take_halo(&mut self, mut halo: &[u64]) {
+        let size = self.line.seen.len();
+        for ring in &mut self.rings {
+            let lines = halo.split_off(..ring.halo).expect("the halo has a part for each ring");
+            for line in lines.chunks_exact(size) {
+                ring.sets[ring.head..][..size].copy_from_slice(line);
+                ring.advance(size);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn leave_halo(&self, mut halo: &mut [u64]) {
+        let size = self.line.seen.len();
         for ring in &self.rings {
-            let lines = rest.split_off_mut(..ring.halo).expect("the halo has a part for each ring");
+            let lines = halo.split_off_mut(..ring.halo).expect("the halo has a part for each ring");
             for (line, back) in lines.rchunks_exact_mut(size).zip(1..) {
                 line.copy_from_slice(&ring.sets[ring.before(back * size)..][..size]);
             }
         }
     }
 
+    /// Moves the window up, by one step at most. The sets that later columns read are shifted to match.
     #[inline(always)]
     fn slide_to(&mut self, floor: u64) {
         if floor == self.floor {
@@ -176,7 +172,9 @@ impl<'a> Strip<'a> {
             for set in ring.sets.chunks_exact_mut(self.line.words) {
                 for word in 0..set.len() {
                     set[word] = set[word] >> SLIDE
-                        | set.get(word + 1).map_or(0, |next| next << (64 - SLIDE));
+                        | set
+                            .get(word + 1)
+                            .map_or(0, |next| next << (u64::from(WORD_BITS) - SLIDE));
                 }
             }
         }
@@ -191,20 +189,59 @@ fn terminal_cells(reach: &Reach, place: &[u64]) -> usize {
 }
 
 impl Ring {
+    /// `lines` are those of one column of the strip.
+    fn new(reach: &Reach, lines: &Region, cone: &Cone, charge: &mut Charge) -> Result<Self> {
+        let strides = lines.strides();
+        let halo_lines = if reach.strips() > 1 { extent(cone, 1) * strides[0] } else { 0 };
+        // The lines of a column enter the ring after those of its halo.
+        let strides: Vec<_> = [halo_lines + lines.cells()].into_iter().chain(strides).collect();
+        let terms = |vectors: &BTreeSet<Vec<u64>>| -> (Vec<_>, Vec<_>) {
+            vectors.iter().map(|vector| Term::new(vector, &strides)).partition(Term::leaves_line)
+        };
+        let (mut generators, serial_generators) = terms(&cone.generators);
+        let (apexes, serial_apexes) = terms(&cone.apexes);
+        generators.sort_by_key(|term| Reverse(term.lines));
+
+        let length = generators.iter().chain(&apexes).map(|term| term.lines).fold(0, usize::max);
+        let words_per_line = (reach.lengths[strides.len()] * reach.window.words) as usize;
+        let mut sets = Vec::new();
+        charge.lengthen(&mut sets, length.max(1).saturating_mul(words_per_line))?;
+        Ok(Self {
+            sets,
+            head: 0,
+            generators,
+            apexes: if cone.is_closed() { Vec::new() } else { apexes },
+            is_closed: cone.is_closed(),
+            serial: Serial {
+                generator: serial_generators.first().map(|term| term.cells),
+                apexes: serial_apexes.iter().map(|term| term.cells).collect(),
+                is_read_later: length > 0,
+            },
+            halo: halo_lines as usize * words_per_line,
+            outlasts_column: extent(cone, 0) > 0,
+        })
+    }
+
     #[inline(always)]
     fn advance(&mut self, size: usize) {
         self.head = if self.head + size == self.sets.len() { 0 } else { self.head + size };
     }
 
+    /// The place that lies so many words before the head.
     #[inline(always)]
     fn before(&self, words: usize) -> usize {
         if words <= self.head { self.head - words } else { self.head + self.sets.len() - words }
     }
 
     /// Starts the present line's sets from those of other lines, and adds what these reach to the line.
+    ///
+    /// A cell's set is the union of the sets one generator back, and later its own value. What it reaches is the
+    /// union of the sets one apex back. In a closed cone those are the same sets, so they are united only once.
+    /// A vector that also lowers the line's heap reads the earlier line shifted by so many cells.
     #[inline(always)]
     fn gather(&mut self, place: &[u64], line: &mut Line) {
-        let (size, words) = (line.seen.len(), line.words);
+        let size = line.seen.len();
+        let words = line.words;
         for apex in self.apexes.iter().filter(|apex| apex.fits(place)) {
             unite(
                 &mut line.seen[apex.cells * words..],
@@ -222,22 +259,25 @@ impl Ring {
                 None => 0,
             };
         if kept < size {
-            let own = &mut self.sets[self.head..][..size];
-            own.copy_within(..kept, size - kept);
-            own[..size - kept].fill(0);
+            let present = &mut self.sets[self.head..][..size];
+            present.copy_within(..kept, size - kept);
+            present[..size - kept].fill(0);
         }
         for generator in generators.iter().filter(|generator| generator.fits(place)) {
             let from = self.before(generator.lines * size);
             let lines = [self.head..self.head + size, from..from + size];
-            if let Ok([own, earlier]) = self.sets.get_disjoint_mut(lines) {
-                unite(&mut own[generator.cells * words..], earlier);
-            }
+            let [present, earlier] =
+                self.sets.get_disjoint_mut(lines).expect("only one generator goes round the ring");
+            unite(&mut present[generator.cells * words..], earlier);
         }
-        let own = &self.sets[self.head..][..size];
+        let present = &self.sets[self.head..][..size];
         if self.is_closed {
-            unite(&mut line.seen, own);
+            unite(&mut line.seen, present);
         } else if !self.generators.is_empty() {
-            self.serial.apexes.iter().for_each(|cells| unite(&mut line.seen[cells * words..], own));
+            self.serial
+                .apexes
+                .iter()
+                .for_each(|cells| unite(&mut line.seen[cells * words..], present));
         }
     }
 }

@@ -9,14 +9,20 @@ use crate::error::Result;
 
 /// With more, each size of the Nim heap is worth a report.
 const MANY_OPTIONS: usize = 1 << 16;
+const SIZES_PER_REPORT: u64 = 256;
+
+/// The places in a column's record: the depth of G, how many values come before the first that is saturated, and those.
+const DEPTH: usize = 0;
+const UNSATURATED: usize = 1;
+const VALUES: usize = 2;
 
 pub struct Columns<'a> {
     context: &'a Context<'a>,
     /// No column goes higher.
     height: u64,
-    /// At each entry: the depth of G, the number of values before the first that is saturated, and those.
+    /// End to end. A column's entry is the place of its record.
     records: Vec<u32>,
-    /// For each value, the entry of the last column that has seen it, plus 1.
+    /// For each value, the entry of the last column that has seen it, plus 1. So it is never cleared.
     seen_by: Vec<u32>,
     charge: Charge<'a>,
 }
@@ -29,24 +35,26 @@ impl<'a> Columns<'a> {
 
     /// The threshold, if that is below the height.
     pub fn unsaturated(&self, entry: u32) -> u64 {
-        self.records[entry as usize + 1].into()
+        self.records[entry as usize + UNSATURATED].into()
     }
 
     #[inline]
     pub fn value(&self, entry: u32, nim_heap: u64) -> u64 {
         let record = &self.records[entry as usize..];
-        match nim_heap < record[1].into() {
-            true => record[2 + nim_heap as usize].into(),
-            false => nim_heap + u64::from(record[0]),
+        if nim_heap < record[UNSATURATED].into() {
+            record[VALUES + nim_heap as usize].into()
+        } else {
+            nim_heap + u64::from(record[DEPTH])
         }
     }
 }
 
 impl Fold for Columns<'_> {
     fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        let own = entry(self.records.len() as u64)?;
-        let depth =
-            options.iter().map(|&option| self.records[option as usize] + 1).max().unwrap_or(0);
+        let column = entry(self.records.len() as u64)?;
+        let mark = column + 1;
+        let depths = options.iter().map(|&option| self.records[option as usize + DEPTH]);
+        let depth = depths.max().map_or(0, |deepest| deepest + 1);
         self.charge.extend(&mut self.records, &[depth, 0])?;
         let mut mex = 0;
         for nim_heap in 0..self.height {
@@ -54,21 +62,21 @@ impl Fold for Columns<'_> {
             self.charge.lengthen(&mut self.seen_by, saturated as usize + 1)?;
             for &option in options {
                 let value = self.value(option, nim_heap);
-                self.seen_by[value as usize] = own + 1;
+                self.seen_by[value as usize] = mark;
             }
-            while self.seen_by[mex as usize] == own + 1 {
+            while self.seen_by[mex as usize] == mark {
                 mex += 1;
             }
             if mex == saturated {
                 break;
             }
             self.charge.push(&mut self.records, mex)?;
-            self.records[own as usize + 1] += 1;
+            self.records[column as usize + UNSATURATED] += 1;
             mex += 1;
-            if nim_heap % 256 == 255 || options.len() > MANY_OPTIONS {
+            if (nim_heap + 1).is_multiple_of(SIZES_PER_REPORT) || options.len() > MANY_OPTIONS {
                 self.context.report("searching", None)?;
             }
         }
-        Ok(own)
+        Ok(column)
     }
 }

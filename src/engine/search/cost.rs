@@ -10,8 +10,8 @@ pub fn cost(context: &Context, shape: &Shape, region: &Region, quantity: &Quanti
     let columns = super::columns_of(context, shape).filter(|_| *quantity == Quantity::Value);
     let SearchSize { positions, options } =
         size_of_shape(columns.as_ref().map_or(shape, |(_, rest)| rest), region);
-    // Thresholds run to about a quarter of the number of options.
-    let threshold = 1.0 + options.min(region.greatest_depth() as f64) / 4.0;
+    let threshold =
+        1.0 + options.min(region.greatest_depth() as f64) / tuning::OPTIONS_PER_THRESHOLD;
     let layers = match columns {
         Some((heap, _)) => threshold.min(region.0[heap].end as f64),
         None if *quantity == Quantity::Threshold => threshold,
@@ -65,8 +65,7 @@ fn size_of_shape(shape: &Shape, region: &Region) -> SearchSize {
 /// A ruleset that cannot tell is taken to reach only the positions that are asked for, each with one option.
 fn size_of_ruleset(ruleset: &dyn Ruleset, region: &Region) -> SearchSize {
     let asked = region.cells() as f64;
-    let ends: Vec<_> = region.0.iter().map(|range| range.end).collect();
-    match ruleset.search_size(&ends) {
+    match ruleset.search_size(&region.ends()) {
         Some(size) => SearchSize { positions: size.positions.max(asked), ..size },
         None => SearchSize { positions: asked, options: 1.0 },
     }

@@ -1,10 +1,11 @@
 //! How a position's entry follows from those of its options.
 
 use super::too_many;
+use crate::engine::OFFSET_LIMIT;
 use crate::error::Result;
 use crate::game::Convention;
 
-/// Every entry is below 2^31.
+/// An *entry* is what the memo keeps of a solved position, such as its value. Each is below [`OFFSET_LIMIT`].
 pub trait Fold {
     fn entry(&mut self, options: &[u32]) -> Result<u32>;
 
@@ -15,7 +16,7 @@ pub trait Fold {
 }
 
 pub fn entry(number: u64) -> Result<u32> {
-    if number < 1 << 31 { Ok(number as u32) } else { Err(too_many()) }
+    if number < OFFSET_LIMIT { Ok(number as u32) } else { Err(too_many()) }
 }
 
 pub struct Mex {

@@ -6,10 +6,21 @@ use crate::error::{Error, Result};
 use crate::game::rulesets::{Player, Visitor};
 use crate::game::{Operator, Shape};
 
+/// What becomes of a heap that splits, where the shape is one ruleset.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Splits {
+    /// The visitor gets the pieces, and puts their entries together itself.
+    PieceByPiece,
+    /// Each set of pieces is a position of its own.
+    AsPositions,
+}
+
+/// A shape, made ready to list its options. Each ruleset in it has its player.
 pub enum Generator<'a> {
     Nim(usize),
     /// A ruleset on every heap, which tells the visitor itself of any split.
     Whole(Player<'a>),
+    /// A ruleset on some of the heaps.
     Part {
         player: Player<'a>,
         heaps: Vec<usize>,
@@ -23,6 +34,7 @@ pub enum Generator<'a> {
     Compound(Operator, Vec<Part<'a>>),
 }
 
+/// A part of a compound, with room for its options.
 pub struct Part<'a> {
     generator: Generator<'a>,
     options: List<'a>,
@@ -38,16 +50,14 @@ struct List<'a> {
 }
 
 impl<'a> Generator<'a> {
-    /// With `by_pieces`, a shape that is one ruleset leaves its splits to the visitor.
-    pub fn new(context: &'a Context<'a>, shape: &'a Shape, heaps: usize, by_pieces: bool) -> Self {
-        match shape {
-            Shape::Played(ruleset, own)
-                if own.len() == heaps && (by_pieces || !ruleset.may_split()) =>
-            {
-                Self::Whole(ruleset.player(&context.budget))
-            }
-            _ => Self::of_part(&context.budget, shape),
+    pub fn new(context: &'a Context<'a>, shape: &'a Shape, heaps: usize, splits: Splits) -> Self {
+        if let Shape::Played(ruleset, played) = shape
+            && played.len() == heaps
+            && (splits == Splits::PieceByPiece || !ruleset.may_split())
+        {
+            return Self::Whole(ruleset.player(&context.budget));
         }
+        Self::of_part(&context.budget, shape)
     }
 
     fn of_part(budget: &'a Budget, shape: &'a Shape) -> Self {
@@ -89,16 +99,22 @@ impl<'a> Generator<'a> {
                 Placed::new(&[*heap], position, visitor).run(&mut [0], &[1], position[*heap])
             }
             Self::Part { player, heaps } => {
-                let own: PerHeap = heaps.iter().map(|&heap| position[heap]).collect();
-                player(&own, &mut Placed::new(heaps, position, visitor))
+                let sizes: PerHeap = heaps.iter().map(|&heap| position[heap]).collect();
+                player(&sizes, &mut Placed::new(heaps, position, visitor))
             }
             Self::Splitting { player, heap, zero_is_dead } => {
-                let (all, heaps) = (pieces.of(&position[*heap]).to_vec(), [*heap]);
+                let all = pieces.of(&position[*heap]).to_vec();
+                let heaps = [*heap];
                 let placed = Placed::new(&heaps, position, visitor);
-                let (others, left) = Default::default();
-                let mut joiner =
-                    Joiner { pieces, zero_is_dead: *zero_is_dead, others, left, placed };
-                for moved in (0..all.len()).filter(|&own| own == 0 || all[own - 1] != all[own]) {
+                let mut joiner = Joiner {
+                    pieces,
+                    zero_is_dead: *zero_is_dead,
+                    others: Vec::new(),
+                    left: Vec::new(),
+                    placed,
+                };
+                // Equal pieces have the same moves.
+                for moved in (0..all.len()).filter(|&i| i == 0 || all[i - 1] != all[i]) {
                     joiner.others.clone_from(&all);
                     joiner.others.remove(moved);
                     player(&all[moved..=moved], &mut joiner)?;
@@ -120,44 +136,49 @@ impl<'a> Generator<'a> {
                         _ => {}
                     }
                 }
-                let may_stay = *operator != Operator::Conjunctive;
-                combine(
-                    &parts[..listed],
-                    may_stay,
-                    false,
-                    &mut PerHeap::from_slice(position),
-                    visitor,
-                )
+                let mut option = PerHeap::from_slice(position);
+                combine(&parts[..listed], *operator, SoFar::Unmoved, &mut option, visitor)
             }
         }
     }
 }
 
-/// Every way to move in each of `parts`, or with `may_stay` in some. It leaves `option` as it was.
+/// Whether any of the earlier parts has moved.
+#[derive(Clone, Copy, PartialEq)]
+enum SoFar {
+    Unmoved,
+    Moved,
+}
+
+/// Every way to move in each of `parts`, or in some of them unless the compound is conjunctive. It leaves `option`
+/// as it was. Of a sequential compound's parts, only the last that was listed has any option.
 fn combine(
     parts: &[Part],
-    may_stay: bool,
-    has_moved: bool,
+    operator: Operator,
+    so_far: SoFar,
     option: &mut [u64],
     visitor: &mut dyn Visitor,
 ) -> Result<()> {
     let Some((Part { options: List { heaps, sizes, .. }, .. }, later)) = parts.split_first() else {
-        return if has_moved { visitor.option(option) } else { Ok(()) };
+        return if so_far == SoFar::Moved { visitor.option(option) } else { Ok(()) };
     };
     let before: PerHeap = heaps.iter().map(|&heap| option[heap]).collect();
-    let place = |option: &mut [u64], own: &[u64]| {
-        heaps.iter().zip(own).for_each(|(&heap, &size)| option[heap] = size)
+    let place = |option: &mut [u64], of_part: &[u64]| {
+        heaps.iter().zip(of_part).for_each(|(&heap, &size)| option[heap] = size)
     };
-    for own in sizes.chunks_exact(heaps.len().max(1)) {
-        place(option, own);
+    for of_part in sizes.chunks_exact(heaps.len().max(1)) {
+        place(option, of_part);
         if later.is_empty() {
             visitor.option(option)
         } else {
-            combine(later, may_stay, true, option, visitor)
+            combine(later, operator, SoFar::Moved, option, visitor)
         }?;
     }
     place(option, &before);
-    if may_stay { combine(later, may_stay, has_moved, option, visitor) } else { Ok(()) }
+    match operator {
+        Operator::Conjunctive => Ok(()),
+        _ => combine(later, operator, so_far, option, visitor),
+    }
 }
 
 /// Splits are turned into sizes before they get to a visitor that gives this.
@@ -193,8 +214,8 @@ impl<'p> Placed<'p> {
 }
 
 impl Visitor for Placed<'_> {
-    fn option(&mut self, own: &[u64]) -> Result<()> {
-        self.heaps.iter().zip(own).for_each(|(&heap, &size)| self.position[heap] = size);
+    fn option(&mut self, of_part: &[u64]) -> Result<()> {
+        self.heaps.iter().zip(of_part).for_each(|(&heap, &size)| self.position[heap] = size);
         self.visitor.option(&self.position)
     }
 
@@ -202,10 +223,11 @@ impl Visitor for Placed<'_> {
         no_splits()
     }
 
-    fn run(&mut self, first: &mut [u64], own_step: &[i64], count: u64) -> Result<()> {
+    fn run(&mut self, first: &mut [u64], step_of_part: &[i64], count: u64) -> Result<()> {
         let mut step = PerHeap::from_elem(0, self.position.len());
-        for (own, &heap) in self.heaps.iter().enumerate() {
-            (self.position[heap], step[heap]) = (first[own], own_step[own]);
+        for (place, &heap) in self.heaps.iter().enumerate() {
+            self.position[heap] = first[place];
+            step[heap] = step_of_part[place];
         }
         self.visitor.run(&mut self.position, &step, count)
     }
@@ -221,13 +243,13 @@ struct Joiner<'j, 'a> {
 }
 
 impl Visitor for Joiner<'_, '_> {
-    fn option(&mut self, own: &[u64]) -> Result<()> {
-        self.split(own)
+    fn option(&mut self, piece: &[u64]) -> Result<()> {
+        self.split(piece)
     }
 
-    fn split(&mut self, own: &[u64]) -> Result<()> {
+    fn split(&mut self, pieces: &[u64]) -> Result<()> {
         self.left.clone_from(&self.others);
-        self.left.extend(own);
+        self.left.extend(pieces);
         self.placed.option(&[self.pieces.heap(&mut self.left, self.zero_is_dead)?])
     }
 }

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::folds::entry;
+use crate::engine::tuning::search as tuning;
 use crate::engine::{Charge, Context, PerHeap, Region};
 use crate::error::Result;
 
@@ -37,9 +38,13 @@ pub struct Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        let (hasher, places, records) = Default::default();
-        let [charge, table_charge] = [(); 2].map(|()| context.budget.charge());
-        Self { hasher, places, records, charge, table_charge }
+        Self {
+            hasher: DefaultHashBuilder::default(),
+            places: HashTable::new(),
+            records: Vec::new(),
+            charge: context.budget.charge(),
+            table_charge: context.budget.charge(),
+        }
     }
 
     #[inline]
@@ -72,11 +77,11 @@ impl<'a> Numbering<'a> {
     /// A number that is kept with the list, at first 0.
     #[inline]
     fn note(&self, place: usize) -> u32 {
-        (self.records[place] >> 32) as u32
+        (self.records[place] >> u32::BITS) as u32
     }
 
     fn set_note(&mut self, place: usize, note: u32) {
-        self.records[place] = u64::from(note) << 32 | u64::from(self.records[place] as u32);
+        self.records[place] = u64::from(note) << u32::BITS | u64::from(self.records[place] as u32);
     }
 }
 
@@ -97,12 +102,14 @@ impl<'a> Memo<'a> {
     /// The box has these sides if that is worth while for a search from `wanted`.
     pub fn new(context: &'a Context<'a>, sides: &[u64], wanted: &Region) -> Result<Self> {
         let cells: f64 = sides.iter().map(|&side| side as f64).product();
-        let is_worth_it = context.shortcuts
-            && cells <= (8.0 * wanted.cells() as f64).max(2e7)
-            && context.budget.fits(8.0 * cells);
+        let most = (tuning::CELLS_PER_WANTED_CELL * wanted.cells() as f64).max(tuning::SMALL_ARRAY);
+        // The array must leave as much again for the stack and for the results.
+        let fits = context.budget.fits(2.0 * size_of::<State>() as f64 * cells);
+        let is_worth_it = context.shortcuts && cells <= most && fits;
         let sides = if is_worth_it { sides.to_vec() } else { vec![0; sides.len()] };
-        let (whole, mut charge) = (Region::from_sides(&sides), context.budget.charge());
-        charge.set(4 * whole.cells() as usize)?;
+        let whole = Region::from_sides(&sides);
+        let mut charge = context.budget.charge();
+        charge.set(size_of::<State>() * whole.cells() as usize)?;
         Ok(Self {
             sides: sides.into_iter().zip(whole.strides()).collect(),
             array: vec![State::UNSEEN.0; whole.cells() as usize],
@@ -120,14 +127,16 @@ impl<'a> Memo<'a> {
     /// If a run lies within the array: where it starts, and its step.
     #[inline(always)]
     pub fn place_of_run(&self, first: &[u64], step: &[i64], count: u64) -> Option<(usize, isize)> {
-        let (mut place, mut distance) = (0, 0i64);
+        let mut place = 0;
+        let mut distance = 0i64;
         for ((&size, &by), &(side, stride)) in first.iter().zip(step).zip(&self.sides) {
             // A run of one may have any step, and a longer one ends at a heap.
             let by = if count > 1 { by } else { 0 };
             if size.max(size.strict_add_signed(by * (count - 1) as i64)) >= side {
                 return None;
             }
-            (place, distance) = (place + size * stride, distance + by * stride as i64);
+            place += size * stride;
+            distance += by * stride as i64;
         }
         Some((place as usize, distance as isize))
     }
@@ -139,7 +148,7 @@ impl<'a> Memo<'a> {
             None => self
                 .outside
                 .find(position)
-                .map_or(State::UNSEEN, |own| State(self.outside.note(own))),
+                .map_or(State::UNSEEN, |place| State(self.outside.note(place))),
         }
     }
 

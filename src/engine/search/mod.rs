@@ -70,11 +70,11 @@ fn run(
             let mut others = region.clone();
             let height = std::mem::replace(&mut others.0[heap], 0..1).end;
             let mut walk = Walk::new(context, &rest, &others, Columns::new(context, height))?;
-            let mut own = Vec::new();
+            let mut of_rest = Vec::new();
             emit(context, region, sink, |position| {
-                position.clone_into(&mut own);
-                own[heap] = 0;
-                walk.solve(&own).map(|entry| walk.fold.value(entry, position[heap]))
+                position.clone_into(&mut of_rest);
+                of_rest[heap] = 0;
+                walk.solve(&of_rest).map(|entry| walk.fold.value(entry, position[heap]))
             })
         }
         _ => fill(context, Walk::new(context, shape, region, Mex::new(convention))?, region, sink),
@@ -87,6 +87,7 @@ fn columns_of(context: &Context, shape: &Shape) -> Option<(usize, Shape)> {
     Some((heaps[0], rest))
 }
 
+/// Raises a Nim heap beside each position until the value is the depth.
 fn plain_thresholds(
     context: &Context,
     shape: &Shape,
@@ -100,7 +101,8 @@ fn plain_thresholds(
     let mut depths = Walk::new(context, shape, region, Depth)?;
     let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(Convention::Normal))?;
     emit(context, region, sink, |position| {
-        let (depth, mut auxiliary) = (u64::from(depths.solve(position)?), 0);
+        let depth = u64::from(depths.solve(position)?);
+        let mut auxiliary = 0;
         while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
             auxiliary += 1;
         }
@@ -117,6 +119,7 @@ fn fill(
     emit(context, region, sink, |position| walk.solve(position).map(u64::from))
 }
 
+/// Asks `result` for each position of the region, and delivers them a page at a time.
 fn emit(
     context: &Context,
     region: &Region,
@@ -130,7 +133,7 @@ fn emit(
         let page = region.page(page, &sides);
         let mut results = Vec::new();
         page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
-        let base = results.iter().copied().min().unwrap_or(0);
+        let base = *results.iter().min().expect("a page has a cell");
         let offsets = results.iter().map(|result| folds::entry(result - base));
         let offsets = offsets.collect::<Result<Vec<_>>>()?;
         sink.block(&Block { strides: page.strides(), region: page, base, offsets: &offsets })

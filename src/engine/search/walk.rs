@@ -1,10 +1,10 @@
 //! The walk: depth first, on a stack of its own, so that a long play cannot overflow the thread's.
 
 use super::folds::{Ending, Fold};
-use super::generator::{Generator, no_splits};
+use super::generator::{Generator, Splits, no_splits};
 use super::memo::{Memo, State};
 use super::pieces::Pieces;
-use crate::engine::{Charge, Context, Region};
+use crate::engine::{Charge, Context, OFFSET_LIMIT, Region};
 use crate::error::{Error, Result};
 use crate::game::Shape;
 use crate::game::rulesets::{Visitor, one_by_one};
@@ -12,6 +12,8 @@ use crate::words::{cycle, joined};
 
 /// About how many options are looked at between two reports.
 const OPTIONS_PER_REPORT: usize = 1 << 16;
+/// A position counts towards a report as so many options, beside those that it has.
+const OPTIONS_PER_POSITION: usize = 16;
 
 pub struct Walk<'a, F> {
     context: &'a Context<'a>,
@@ -25,6 +27,7 @@ pub struct Walk<'a, F> {
     /// Where those stand that make the play from the first to the present one.
     path: Vec<usize>,
     position: Vec<u64>,
+    /// How many positions have been solved, and how many will be if that can be told.
     solved: f64,
     expected: Option<f64>,
     since_report: usize,
@@ -53,7 +56,8 @@ impl<'a, F: Fold> Walk<'a, F> {
         if !(by_pieces && shape.ruleset().is_some()) {
             ensure_pieces_end(context, shape, wanted)?;
         }
-        Self::unchecked(context, shape, wanted, fold, by_pieces)
+        let splits = if by_pieces { Splits::PieceByPiece } else { Splits::AsPositions };
+        Self::unchecked(context, shape, wanted, fold, splits)
     }
 
     fn unchecked(
@@ -61,26 +65,26 @@ impl<'a, F: Fold> Walk<'a, F> {
         shape: &'a Shape,
         wanted: &Region,
         fold: F,
-        by_pieces: bool,
+        splits: Splits,
     ) -> Result<Self> {
-        let mut sides: Vec<_> = wanted.0.iter().map(|range| range.end).collect();
+        let mut sides = wanted.ends();
         for (heap, graph) in shape.graphs() {
             sides[heap] = graph.vertex_count();
         }
-        let (entries, unsolved, again) = Default::default();
-        let (memo, of_sum) = (Memo::new(context, &sides, wanted)?, fold.of_sum());
+        let memo = Memo::new(context, &sides, wanted)?;
+        let of_sum = fold.of_sum();
         Ok(Self {
             context,
             shape,
-            generator: Generator::new(context, shape, sides.len(), by_pieces),
+            generator: Generator::new(context, shape, sides.len(), splits),
             pieces: Pieces::new(context),
             fold,
             gathered: Gathered {
                 memo,
-                entries,
-                unsolved,
+                entries: Vec::new(),
+                unsolved: Vec::new(),
                 of_sum,
-                again,
+                again: None,
                 lookups: 0,
                 charge: context.budget.charge(),
             },
@@ -112,6 +116,12 @@ impl<'a, F: Fold> Walk<'a, F> {
         self.solve(&position)
     }
 
+    /// The entry of a position.
+    ///
+    /// The options of a position are listed at most twice. The first time puts the unsolved ones on the stack above
+    /// it, and by the time that it is on top again they are all solved. Listing them again is cheaper than keeping
+    /// them, since a stack of all options would be far larger than the memo. Between those two times the position
+    /// is *on the path*, and to meet it then is to have gone round a cycle.
     pub fn solve(&mut self, start: &[u64]) -> Result<u32> {
         if start.is_empty() {
             return self.fold.entry(&[]);
@@ -144,7 +154,8 @@ impl<'a, F: Fold> Walk<'a, F> {
             return Err(self.cycle_through(&again));
         }
         listed?;
-        self.since_report += 16 + gathered.entries.len() + gathered.unsolved.len();
+        self.since_report +=
+            OPTIONS_PER_POSITION + gathered.entries.len() + gathered.unsolved.len();
         if gathered.unsolved.is_empty() {
             let entry = self.fold.entry(&gathered.entries)?;
             gathered.memo.set(&self.position, State(entry + State::SOLVED))?;
@@ -168,15 +179,17 @@ impl<'a, F: Fold> Walk<'a, F> {
 
     fn cycle_through(&self, again: &[u64]) -> Error {
         let path = self.path.iter().map(|&place| &self.stack[place..][..again.len()]);
-        let stops: Vec<_> = path.skip_while(|own| *own != again).chain([again]).collect();
+        let stops: Vec<_> = path.skip_while(|stop| *stop != again).chain([again]).collect();
         let heap = |heap: &u64| match self.pieces.of(heap) {
             [size] => size.to_string(),
             pieces => format!("[{}]", joined(pieces, ",")),
         };
-        let own_heaps = self.shape.heaps();
-        let spell = |position: &&[u64]| match own_heaps[..] {
+        let played = self.shape.heaps();
+        let spell = |position: &&[u64]| match played[..] {
             [only] => heap(&position[only]),
-            _ => format!("({})", joined(own_heaps.iter().map(|&own| heap(&position[own])), ", ")),
+            _ => {
+                format!("({})", joined(played.iter().map(|&number| heap(&position[number])), ", "))
+            }
         };
         Error::bad_input(format!(
             "play can go on for ever, round the cycle {}",
@@ -191,17 +204,18 @@ fn ensure_pieces_end(context: &Context, shape: &Shape, wanted: &Region) -> Resul
     for leaf in shape
         .leaves()
         .into_iter()
-        .filter(|leaf| leaf.has(|own| own.is_fallible() && own.may_split()))
+        .filter(|leaf| leaf.has(|ruleset| ruleset.is_fallible() && ruleset.may_split()))
     {
         let (alone, groups) = leaf.standalone();
         let sizes = wanted.merged(&groups);
-        let mut walk = Walk::unchecked(context, &alone, &sizes, Ending, true)?;
+        let mut walk = Walk::unchecked(context, &alone, &sizes, Ending, Splits::PieceByPiece)?;
         sizes.try_for_each(|size| walk.solve(size).map(drop))?;
     }
     Ok(())
 }
 
 impl Gathered<'_> {
+    /// None if the position is unsolved, which is noted.
     #[inline(always)]
     fn entry_of(&mut self, position: &[u64]) -> Result<Option<u32>> {
         // One position can have billions of options.
@@ -225,30 +239,38 @@ impl Visitor for Gathered<'_> {
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
         let Some(of_sum) = self.of_sum else { return no_splits() };
-        // If a piece is unsolved, the entries are not used.
-        let add = |sum, &piece: &u64| of_sum(sum, self.entry_of(&[piece])?.unwrap_or(0));
-        let sum = pieces.iter().try_fold(0, add)?;
+        let mut sum = 0;
+        for &piece in pieces {
+            // An unsolved piece has been noted, and then no entry of this listing is used.
+            if let Some(entry) = self.entry_of(&[piece])? {
+                sum = of_sum(sum, entry)?;
+            }
+        }
         self.charge.push(&mut self.entries, sum)
     }
 
+    /// A run that lies in the array is copied with no look at each state. Whether one was unsolved shows afterwards,
+    /// and then the run is taken again, one by one.
     fn run(&mut self, first: &mut [u64], step: &[i64], count: u64) -> Result<()> {
         self.charge.reserve(&mut self.entries, count as usize)?;
         if let Some((place, distance)) = self.memo.place_of_run(first, step, count) {
-            let (before, array, mut all) = (self.entries.len(), &self.memo.array[..], 0);
+            let before = self.entries.len();
+            let array = &self.memo.array[..];
+            let mut all = 0;
             // An unsolved state wraps round to a number with its top bit set.
             let mut entry = |state: &u32| {
                 let entry = state.wrapping_sub(State::SOLVED);
                 all |= entry;
                 entry
             };
-            let (stride, span) =
-                (distance.unsigned_abs(), distance.unsigned_abs() * (count as usize - 1));
+            let stride = distance.unsigned_abs();
+            let span = distance.unsigned_abs() * (count as usize - 1);
             let states = &array[if distance < 0 { place - span } else { place }..][..=span];
             match stride {
                 0 | 1 => self.entries.extend(states.iter().map(&mut entry)),
                 _ => self.entries.extend((0..count as usize).map(|i| entry(&states[i * stride]))),
             }
-            if all >> 31 == 0 {
+            if u64::from(all) < OFFSET_LIMIT {
                 return Ok(());
             }
             self.entries.truncate(before);

@@ -10,8 +10,8 @@ use crate::engine::Cost;
 use crate::engine::tuning::sweep as tuning;
 
 impl Sweep {
-    pub fn estimate(&self, shortcuts: bool) -> Cost {
-        Cost { seconds: self.seconds(shortcuts), bytes: self.bytes(shortcuts) }
+    pub fn estimate(&self) -> Cost {
+        Cost { seconds: self.seconds(), bytes: self.bytes() }
     }
 
     /// About how many layers of a tile are not saturated.
@@ -26,35 +26,36 @@ impl Sweep {
     }
 
     /// The bands of an average tile that the kernel sweeps.
-    fn swept_bands(&self, shortcuts: bool) -> f64 {
+    fn swept_bands(&self) -> f64 {
         let height = f64::from(self.height);
-        if shortcuts {
+        if self.shortcuts {
             return tuning::swept_bands(height, self.breadth() as f64);
         }
         (height + self.wanted.greatest_depth() as f64 / 2.0) / BAND as f64
     }
 
-    fn seconds(&self, shortcuts: bool) -> f64 {
+    fn seconds(&self) -> f64 {
         // The kernel reads one more edge for each further Nim heap.
         let edges = 1.0 + self.plane_heaps.len() as f64;
         let per_band = self.diagonals() * edges * tuning::SECONDS_PER_DIAGONAL;
-        let sweeping = self.swept_bands(shortcuts) * per_band;
+        let sweeping = self.swept_bands() * per_band;
 
-        let passed_bands = if shortcuts { self.breadth() as f64 / (2 * BAND) as f64 } else { 0.0 };
+        let passed_bands =
+            if self.shortcuts { self.breadth() as f64 / (2 * BAND) as f64 } else { 0.0 };
         let passing = passed_bands * tuning::SECONDS_PER_PASSED_BAND;
 
         // Thresholds are one layer, whose cost is within that of the tile.
         let layers = if self.auxiliary.is_some() { self.unsaturated_layers() } else { 0.0 };
         let delivering = layers * self.diagonals() * tuning::SECONDS_PER_DIAGONAL_OF_LAYER;
 
-        self.tiles(shortcuts) * (tuning::SECONDS_PER_TILE + sweeping + passing + delivering)
+        self.tiles(self.coverage()) * (tuning::SECONDS_PER_TILE + sweeping + passing + delivering)
     }
 
     /// The memory is that of the edges. Each has a face for each band, and a sheet for those that were swept.
-    fn bytes(&self, shortcuts: bool) -> f64 {
-        let swept = self.swept_bands(shortcuts);
+    fn bytes(&self) -> f64 {
+        let swept = self.swept_bands();
         let breadth = self.breadth() as f64;
-        let (faces, written_faces) = if shortcuts {
+        let (faces, written_faces) = if self.shortcuts {
             let unsaturated_bands = f64::from(self.height).min(breadth) / (2 * BAND) as f64;
             (2.0 + breadth / (BAND / 2) as f64, 1.0 + swept + unsaturated_bands)
         } else {

@@ -40,69 +40,82 @@ pub struct Edge<'a> {
     faces: VecDeque<Face>,
     /// The face of every band past those listed.
     beyond: Face,
+    /// How many sheets the faces hold.
     sheets: usize,
     charge: Charge<'a>,
 }
 
-/// All that an edge holds, with its values counted from some band.
+/// All that an edge holds, with its values counted from some band. The last face is that of the bands beyond.
 #[derive(PartialEq)]
 pub struct EdgeState {
     first: u64,
     faces: Vec<Face>,
 }
 
-/// For edges of rows or columns, whose faces have one sheet. `slots` says where each line stands in a vector, so
-/// that the bytes are the same on every machine.
-impl EdgeState {
-    pub fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
-        writer.number(self.first);
-        writer.number(self.faces.len() as u64);
-        for face in &self.faces {
-            match face {
-                Face::Open => writer.bytes(&[0]),
-                Face::Closed => writer.bytes(&[1]),
-                Face::Saturated { depth } => {
-                    writer.bytes(&[2]);
-                    writer.number(*depth);
-                }
-                Face::Written { sheets, .. } => {
-                    writer.bytes(&[3]);
-                    writer.list(
-                        sheets[0]
-                            .map(|minima| slots.map(|slot| load(minima.0[slot])))
-                            .as_flattened(),
-                    );
-                }
+/// The byte with which each kind of face is saved.
+const OPEN: u8 = 0;
+const CLOSED: u8 = 1;
+const SATURATED: u8 = 2;
+const WRITTEN: u8 = 3;
+
+/// Only the edges of rows and of columns are saved, whose faces have one sheet. `slots` says where each line stands
+/// in a vector, so that the bytes are the same on every machine.
+impl Face {
+    fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
+        match self {
+            Self::Open => writer.bytes(&[OPEN]),
+            Self::Closed => writer.bytes(&[CLOSED]),
+            Self::Saturated { depth } => {
+                writer.bytes(&[SATURATED]);
+                writer.number(*depth);
+            }
+            Self::Written { sheets, .. } => {
+                let by_line = sheets[0].map(|minima| slots.map(|slot| load(minima.0[slot])));
+                writer.bytes(&[WRITTEN]);
+                writer.list(by_line.as_flattened());
             }
         }
     }
 
+    fn read(reader: &mut Reader, slots: &[usize; SIDE]) -> io::Result<Self> {
+        match reader.bytes(1)?[0] {
+            OPEN => Ok(Self::Open),
+            CLOSED => Ok(Self::Closed),
+            SATURATED => Ok(Self::Saturated { depth: reader.number()? }),
+            WRITTEN => Self::written(&reader.list()?, slots).ok_or_else(malformed),
+            _ => Err(malformed()),
+        }
+    }
+
+    /// From the minima of each value in turn, line by line. None unless they fill a sheet and fit its lanes.
+    fn written(listed: &[u32], slots: &[usize; SIDE]) -> Option<Self> {
+        let listed: &[u32; BAND * SIDE] = listed.try_into().ok()?;
+        let greatest = listed.iter().copied().fold(0, u32::max).try_into().ok()?;
+        let mut sheet = [Lanes([0; SIDE]); BAND];
+        for (minima, by_line) in sheet.iter_mut().zip(listed.chunks_exact(SIDE)) {
+            for (&slot, &minimum) in slots.iter().zip(by_line) {
+                minima.0[slot] = store(minimum as u16);
+            }
+        }
+        Some(Self::Written { sheets: [sheet].into(), greatest })
+    }
+}
+
+impl EdgeState {
+    pub fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
+        writer.number(self.first);
+        writer.number(self.faces.len() as u64);
+        self.faces.iter().for_each(|face| face.write(writer, slots));
+    }
+
     pub fn read(reader: &mut Reader, slots: &[usize; SIDE]) -> io::Result<Self> {
-        let (first, count) = (reader.number()?, reader.number()?);
-        let face = |_| {
-            Ok(match reader.bytes(1)?[0] {
-                0 => Face::Open,
-                1 => Face::Closed,
-                2 => Face::Saturated { depth: reader.number()? },
-                3 => {
-                    let listed: Box<[u32; BAND * SIDE]> =
-                        reader.list()?.try_into().map_err(|_| malformed())?;
-                    let mut sheet = [Lanes([0; SIDE]); BAND];
-                    for (minima, own) in sheet.iter_mut().zip(listed.as_chunks::<SIDE>().0) {
-                        slots
-                            .iter()
-                            .zip(own)
-                            .for_each(|(&slot, &own)| minima.0[slot] = store(own as u16));
-                    }
-                    Face::Written {
-                        sheets: [sheet].into(),
-                        greatest: listed.iter().fold(0, |most, &own| most.max(own as u16)),
-                    }
-                }
-                _ => return Err(malformed()),
-            })
-        };
-        Ok(Self { first, faces: (0..count).map(face).collect::<io::Result<_>>()? })
+        let first = reader.number()?;
+        let count = reader.number()?;
+        if count == 0 {
+            return Err(malformed());
+        }
+        let faces = (0..count).map(|_| Face::read(reader, slots)).collect::<io::Result<_>>()?;
+        Ok(Self { first, faces })
     }
 }
 
@@ -115,11 +128,13 @@ impl<'a> Edge<'a> {
 
     /// From its state counted from band 0.
     pub fn of(budget: &'a Budget, height: u16, EdgeState { first, mut faces }: EdgeState) -> Self {
-        let beyond = faces.pop().unwrap_or(Face::Open);
+        let beyond = faces.pop().expect("a state ends with the face of the bands beyond");
         let sheets = faces.iter().filter(|face| matches!(face, Face::Written { .. })).count();
         Self { faces: faces.into(), beyond, sheets, ..Self::open(budget, height, first) }
     }
 
+    /// With its values counted from the band `origin`, so that two edges which differ only by a shift are equal.
+    /// A number that falls below the origin wraps, which keeps that equality.
     pub fn state(&self, origin: u64) -> EdgeState {
         let shifted = |face: &Face| match face {
             Face::Saturated { depth } => {
@@ -131,6 +146,7 @@ impl<'a> Edge<'a> {
         EdgeState { first: self.first.wrapping_sub(origin), faces }
     }
 
+    /// The edge before the first tile of a line, where no value has been taken.
     pub fn open(budget: &'a Budget, height: u16, first: u64) -> Self {
         Self {
             height,
@@ -175,6 +191,8 @@ impl<'a> Edge<'a> {
         }
     }
 
+    /// The minima that a pattern stands for. A saturated cell takes the value v with the counter v less the sum of
+    /// its heaps, so a line's minimum falls by one with each step of distance from the nearest.
     #[inline(always)]
     fn write_out(&self, pattern: &Face, band: u64, distances: &[Distances]) -> Box<[Sheet]> {
         let above_all = u64::from(IDLE);
@@ -197,6 +215,7 @@ impl<'a> Edge<'a> {
         sheets.into()
     }
 
+    /// Returns a band's minima. If they are all 0, the face stays closed and the sheets are dropped.
     #[inline(always)]
     pub fn put(&mut self, band: u64, sheets: Box<[Sheet]>) {
         let mut greatest = [store(0); SIDE];
@@ -233,6 +252,7 @@ impl<'a> Edge<'a> {
         }
     }
 
+    /// Charges the budget for what it holds now.
     pub fn settle_budget(&mut self) -> Result<()> {
         self.charge
             .set(self.sheets * size_of::<Sheet>() + self.faces.capacity() * size_of::<Face>())
@@ -240,7 +260,8 @@ impl<'a> Edge<'a> {
 
     /// Becomes the edge of the rows that enter a tile on the diagonal, which mirrors that of its `columns`.
     pub fn mirror(&mut self, columns: &Self, layout: &Layout) {
-        (self.first, self.sheets) = (columns.first, columns.sheets);
+        self.first = columns.first;
+        self.sheets = columns.sheets;
         self.beyond.clone_from(&columns.beyond);
         self.faces.clone_from(&columns.faces);
         let slots: Vec<_> =

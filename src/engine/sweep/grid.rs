@@ -15,8 +15,9 @@ use super::layers::Layers;
 use super::layout::{Layout, Stored};
 use super::outlet::{Image, Outlet};
 use super::tile::{Edges, Record, Tile};
-use super::{BAND, SIDE, Sweep};
+use super::{BAND, Coverage, SIDE, Sweep};
 use crate::checkpoint::{Reader, Writer};
+use crate::engine::tuning::JOBS_PER_THREAD;
 use crate::engine::tuning::sweep::JOB_SECONDS;
 use crate::engine::wavefront::{self, Grid};
 use crate::engine::{Budget, Charge, Context, Region, lock};
@@ -36,12 +37,12 @@ struct Tiles<'a> {
     sweep: &'a Sweep,
     budget: &'a Budget,
     level: Level,
-    shortcuts: bool,
-    /// Whether the tiles below the diagonal are taken from those above.
-    symmetric: bool,
+    coverage: Coverage,
+    /// The positions of the further Nim heaps.
     planes: Region,
     /// For full tiles, and for the last row of tiles.
     layouts: [Layout; 2],
+    /// Buffers that no job is using.
     spare: Mutex<Vec<Box<Scratch>>>,
 }
 
@@ -66,25 +67,32 @@ struct Column<'a> {
     others: Vec<Vec<Edge<'a>>>,
 }
 
+/// What the front does once it has advanced.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Afterwards {
+    GoesOn,
+    /// Edges that would only serve later columns are dropped.
+    Stops,
+}
+
 /// One call of [`Front::advance`].
 struct Advance<'r, 'a> {
     tiles: &'r Tiles<'a>,
     columns: Range<u64>,
     columns_per_slab: u64,
-    is_last: bool,
+    afterwards: Afterwards,
     outlet: &'r Outlet<'r>,
 }
 
 impl<'a> Front<'a> {
-    pub fn new(context: &'a Context, sweep: &'a Sweep, symmetric: bool) -> Result<Self> {
+    pub(super) fn new(context: &'a Context, sweep: &'a Sweep, coverage: Coverage) -> Result<Self> {
         let lanes = dispatch!(context.level, simd => lanes(simd));
         let last_rows = (sweep.length(sweep.row_heap) - 1) as usize % SIDE + 1;
         let tiles = Tiles {
             sweep,
             budget: &context.budget,
             level: context.level,
-            shortcuts: context.shortcuts,
-            symmetric,
+            coverage,
             planes: Region(sweep.plane_heaps.iter().map(|&heap| 0..sweep.length(heap)).collect()),
             layouts: [Layout::new(SIDE, lanes), Layout::new(last_rows, lanes)],
             spare: Mutex::default(),
@@ -92,10 +100,10 @@ impl<'a> Front<'a> {
         let strips = tiles.strips();
         let mut charge = context.budget.charge();
         charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
-        let seconds = sweep.estimate(context.shortcuts).seconds;
+        let seconds = sweep.estimate().seconds;
         let threads = context.threads_for(seconds) as u64;
-        let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(context.shortcuts)).ceil() as u64;
-        let strips_per_line = (strips / (4 * threads)).clamp(1, tiles_per_job);
+        let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(sweep.coverage())).ceil() as u64;
+        let strips_per_line = (strips / (JOBS_PER_THREAD * threads)).clamp(1, tiles_per_job);
         let line = |first_strip: u64| Line {
             first_strip,
             edges: (first_strip..strips.min(first_strip + strips_per_line))
@@ -130,25 +138,23 @@ impl<'a> Front<'a> {
         })
     }
 
-    /// Does the columns of tiles before `end`. With `is_last`, edges that would only serve later ones are
-    /// dropped. `report` hears what share of the whole sweep is done.
+    /// Does the columns of tiles before `end`. `report` hears what share of the whole sweep is done.
     pub fn advance(
         &mut self,
         context: &Context,
         end: u64,
-        is_last: bool,
+        afterwards: Afterwards,
         outlet: &Outlet,
         report: impl Fn(f64) -> Result<()>,
     ) -> Result<()> {
         let columns = std::mem::replace(&mut self.next_column, end)..end;
         let count = columns.end - columns.start;
-        let most_per_slab = (count / (4 * self.threads)).max(1);
+        let most_per_slab = (count / (JOBS_PER_THREAD * self.threads)).max(1);
         let columns_per_slab =
             (self.tiles_per_job / self.lines[0].edges.len() as u64).min(most_per_slab);
-        let (sweep, symmetric) = (self.tiles.sweep, self.tiles.symmetric);
-        let (before, total) =
-            (sweep.tiles_before(columns.start, symmetric), sweep.tiles(symmetric));
-        let advance = Advance { tiles: &self.tiles, columns, columns_per_slab, is_last, outlet };
+        let before = self.tiles.sweep.tiles_before(columns.start, self.tiles.coverage);
+        let total = self.tiles.sweep.tiles(self.tiles.coverage);
+        let advance = Advance { tiles: &self.tiles, columns, columns_per_slab, afterwards, outlet };
         wavefront::run(
             context,
             self.threads,
@@ -160,6 +166,7 @@ impl<'a> Front<'a> {
     }
 }
 
+/// How many counters one vector holds.
 pub fn lanes<S: Simd>(_: S) -> usize {
     S::i16s::LEN
 }
@@ -171,7 +178,11 @@ impl<'a> Tiles<'a> {
 
     /// By the bounds, no tile of this column or a later one has a value below this band.
     fn floor(&self, column: u64) -> u64 {
-        if self.shortcuts { column.saturating_sub(self.sweep.breadth() / BAND as u64) } else { 0 }
+        if self.sweep.shortcuts {
+            column.saturating_sub(self.sweep.breadth() / BAND as u64)
+        } else {
+            0
+        }
     }
 
     fn open_edge(&self, column: u64) -> Edge<'a> {
@@ -198,7 +209,8 @@ impl<'a> Grid for Advance<'_, 'a> {
         let mut done = 0;
         for column in slab {
             for (strip, rows) in (line.first_strip..).zip(&mut line.edges) {
-                if !self.tiles.symmetric || strip / self.tiles.planes.cells() <= column.number {
+                let row = strip / self.tiles.planes.cells();
+                if self.tiles.coverage == Coverage::Whole || row <= column.number {
                     self.tile(strip, rows, column, &mut scratch)?;
                     done += 1;
                 }
@@ -210,6 +222,7 @@ impl<'a> Grid for Advance<'_, 'a> {
 }
 
 impl<'a> Advance<'_, 'a> {
+    /// Sweeps the tile where a strip meets a column, and delivers it.
     fn tile(
         &self,
         strip: u64,
@@ -217,20 +230,22 @@ impl<'a> Advance<'_, 'a> {
         column: &mut Column<'a>,
         scratch: &mut Scratch,
     ) -> Result<()> {
-        let Tiles { sweep, planes, layouts, shortcuts, symmetric, level, .. } = self.tiles;
-        let (row, plane_number) = (strip / planes.cells(), strip % planes.cells());
+        let Tiles { sweep, planes, layouts, coverage, level, .. } = self.tiles;
+        let row = strip / planes.cells();
+        let plane_number = strip % planes.cells();
         let strides = planes.strides();
         let plane = planes.position_at(plane_number);
         let is_last_row = row + 1 == sweep.tiles_along(sweep.row_heap);
-        let is_diagonal = *symmetric && row == column.number;
+        let is_diagonal = *coverage == Coverage::Triangle && row == column.number;
+        // No value is below the xor of the Nim heaps, whose high bits are the same throughout the tile.
         let xor = plane.iter().fold(row ^ column.number, |xor, size| xor ^ (size / BAND as u64));
         let tile = Tile {
             layout: &layouts[usize::from(is_last_row)],
             corner: (row + column.number) * SIDE as u64 + plane.iter().sum::<u64>(),
-            first_band: if *shortcuts { xor } else { 0 },
+            first_band: if sweep.shortcuts { xor } else { 0 },
             height: sweep.height,
-            shortcuts: *shortcuts,
-            is_thin: sweep.is_thin(*shortcuts),
+            shortcuts: sweep.shortcuts,
+            is_thin: sweep.is_thin(),
         };
 
         let columns = &mut column.edges[plane_number as usize];
@@ -245,17 +260,18 @@ impl<'a> Advance<'_, 'a> {
             .map(|(edges, stride)| &mut edges[(plane_number % stride) as usize]);
         let mut edges = Edges { rows, columns, others: others.collect() };
         let corner = [row, column.number].map(|tiles| tiles * SIDE as u64);
-        let images =
-            self.outlet.images(&plane, corner, tile.layout.rows, *symmetric && !is_diagonal);
+        let images = self.outlet.images(&plane, corner, tile.layout.rows, *coverage);
         dispatch!(*level, simd => self.sweep_and_emit(simd, &tile, &mut edges, &images, scratch))?;
 
-        let has_ended =
-            [self.is_last && column.number + 1 == self.columns.end, is_last_row || is_diagonal];
-        let has_ended = has_ended
-            .into_iter()
-            .chain(plane.iter().zip(&planes.0).map(|(size, range)| size + 1 == range.end));
+        // An edge that no later tile reads is opened again, which frees it and readies it for another line.
+        let row_has_ended =
+            self.afterwards == Afterwards::Stops && column.number + 1 == self.columns.end;
+        let column_has_ended = is_last_row || is_diagonal;
+        let others_have_ended =
+            plane.iter().zip(&planes.0).map(|(size, range)| size + 1 == range.end);
+        let sides = [(edges.rows, row_has_ended), (edges.columns, column_has_ended)];
         for (edge, has_ended) in
-            [edges.rows, edges.columns].into_iter().chain(edges.others).zip(has_ended)
+            sides.into_iter().chain(edges.others.into_iter().zip(others_have_ended))
         {
             if has_ended {
                 *edge = self.tiles.open_edge(column.number);
@@ -277,7 +293,8 @@ impl<'a> Advance<'_, 'a> {
     where
         S::i16s: SimdInt<S, Element = Stored>,
     {
-        if tile.is_thin || self.outlet.sweep.auxiliary.is_some() && !images.is_empty() {
+        let needs_values = self.outlet.sweep.auxiliary.is_some() && !images.is_empty();
+        if tile.is_thin || needs_values {
             tile.sweep::<S, S::i16s, true>(simd, edges, &mut scratch.record);
         } else {
             tile.sweep::<S, S::i16s, false>(simd, edges, &mut scratch.record);

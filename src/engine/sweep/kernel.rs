@@ -1,7 +1,4 @@
 //! The step of the sweep: one band of values offered to every cell of one tile.
-//!
-//! It has no branch that depends on data and no shuffle. The minimum of a row moves from lane to lane by
-//! being read back one place further on, a whole band after it was written.
 
 use fearless_simd::prelude::*;
 
@@ -12,7 +9,7 @@ use super::{BAND, SIDE, wide};
 /// The bits of one lane.
 pub const HALF_BAND: usize = 16;
 /// The most columns that a lane owns, with 128-bit vectors.
-const MOST_COLUMNS: usize = 4;
+pub const MOST_COLUMNS: usize = 4;
 
 /// The cells of a tile, diagonal by diagonal.
 #[derive(Default)]
@@ -41,8 +38,31 @@ impl Default for PaddedRows {
     }
 }
 
-/// With `RECORD`, sets a bit in `takes` for each value taken: the band's low half, then its high half.
-/// No counter at or above `ceiling` can take one.
+/// Where the rows of a diagonal start among padded rows. There are fewer than `2 * SIDE` diagonals, and the
+/// remainder only tells the compiler so, which spares it a check of the bounds.
+#[inline(always)]
+pub fn first_padded_row(diagonal: usize) -> usize {
+    2 * SIDE - 1 - diagonal % (2 * SIDE)
+}
+
+/// Offers each value of a band to each cell of a tile.
+///
+/// The rule for one cell and one value is short: the cell takes the value if its counter is below the minimum of
+/// its row and that of its column, and then both minima become the counter, which grows by 1. The obvious loop
+/// goes along a row, where each cell must wait for the minimum that its left neighbour leaves. That allows no
+/// vectors, and its branch is taken at random.
+///
+/// So the lanes are skewed, as [`layout`](super::layout) shows: each is one row behind the lane before it. No two
+/// cells of such a *diagonal* then share a row or a column, and the rule becomes one compare and a few selects for
+/// all of them. A column stays in its lane. A row moves on by one lane with each diagonal, which costs nothing,
+/// because the rows' minima lie in reverse order in `padded` and are read from one place earlier each time.
+///
+/// The inner loop runs over the values and not over the diagonals. That keeps the counters in registers, and it
+/// puts a whole band between the store of a row's minima and the load that overlaps it, which the processor could
+/// not forward.
+///
+/// With `RECORD`, it sets a bit in `takes` for each value taken: the band's low half, then its high half. `OTHERS`
+/// says that there are further Nim heaps. No counter at or above `ceiling` can take a value.
 #[inline(always)]
 pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
     simd: S,
@@ -63,7 +83,8 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
     let write = |lanes: &mut Lanes, column: usize, vector: V| {
         vector.store_slice(&mut lanes.0[column * V::LEN..][..V::LEN])
     };
-    let (zero, one) = (V::splat(simd, 0), V::splat(simd, 1));
+    let zero = V::splat(simd, 0);
+    let one = V::splat(simd, 1);
 
     for (padded, rows) in padded.0.iter_mut().zip(&*minima.rows) {
         padded[SIDE..2 * SIDE].copy_from_slice(&rows.0);
@@ -75,15 +96,16 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
         let mut threshold = [zero; MOST_COLUMNS];
         let mut least = V::splat(simd, ceiling);
         for column in 0..columns_per_lane {
-            (counter[column], threshold[column]) =
-                (read(counters, column), read(thresholds, column));
+            counter[column] = read(counters, column);
+            threshold[column] = read(thresholds, column);
             least = least.min(counter[column]);
         }
         if least.simd_eq(ceiling).all_true() {
+            // Every cell of the diagonal misses the whole band.
             *thresholds = *counters;
             continue;
         }
-        let first_row = 2 * SIDE - 1 - diagonal % (2 * SIDE);
+        let first_row = first_padded_row(diagonal);
         for half in 0..2 {
             let mut taken = [zero; MOST_COLUMNS];
             let mut bit = one;
@@ -91,7 +113,7 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
                 let rows = &mut padded.0[value][first_row..][..V::LEN];
                 let mut row = V::from_slice(simd, rows);
                 for column in 0..columns_per_lane {
-                    let own = counter[column];
+                    let current = counter[column];
                     let above = read(&minima.columns[value], column);
                     let mut blocked_from = row.min(above);
                     if OTHERS {
@@ -100,18 +122,19 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
                         }
                     }
                     // A cell takes the value unless an option with an equal or lower auxiliary heap has it.
-                    let takes = own.simd_lt(blocked_from);
-                    row = takes.select(own, row);
-                    write(&mut minima.columns[value], column, takes.select(own, above));
+                    let takes = current.simd_lt(blocked_from);
+                    row = takes.select(current, row);
+                    write(&mut minima.columns[value], column, takes.select(current, above));
                     if OTHERS {
                         for sheets in &mut *minima.others {
                             let other = &mut sheets[diagonal][value];
-                            write(other, column, takes.select(own, read(other, column)));
+                            write(other, column, takes.select(current, read(other, column)));
                         }
                     }
-                    threshold[column] = takes.select(threshold[column], own);
+                    threshold[column] = takes.select(threshold[column], current);
+                    // All ones are −1, so taking them away counts up.
                     let all_ones = takes.select(!zero, zero);
-                    counter[column] = own - all_ones;
+                    counter[column] = current - all_ones;
                     taken[column] |= all_ones & bit;
                 }
                 row.store_slice(rows);

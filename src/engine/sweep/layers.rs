@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 
+use super::kernel::HALF_BAND;
 use super::layout::Lanes;
 use super::tile::{Record, Tile};
 use super::{BAND, SIDE, thin};
@@ -33,6 +34,11 @@ pub struct Finished<'a> {
 
 impl Layers {
     /// Hands the layers below `end` to `emit`, lowest first. `end` is at most the height.
+    ///
+    /// A cell's values rise with the layer, so the k-th bit that it set, over all bands, is its value in layer k.
+    /// The bands are dealt out in order, each bit to the layer where its cell's counter stands. A layer is finished
+    /// once every counter has passed it. Counters differ by at most the record's spread, so only that many layers
+    /// and a band or two are open at a time, and a ring of them stays in the cache however tall the box is.
     #[inline(always)]
     pub fn decode<S: Simd>(
         &mut self,
@@ -90,15 +96,17 @@ impl Layers {
         Ok(())
     }
 
+    /// Joins the two halves of a band's takes, and puts them row by row.
     #[inline(always)]
     fn unskew<S: Simd>(&mut self, simd: S, places: &[u16], takes: &[[Lanes; 2]]) {
         const SLOTS: usize = 2 * SIDE * SIDE;
         self.skewed.resize(SLOTS, 0);
         let joined = &mut self.skewed[..SLOTS];
         for (joined, [low, high]) in joined.chunks_exact_mut(SIDE).zip(takes) {
-            let (low, high) = (widened(simd, low), widened(simd, high));
-            (low[0] | high[0] << 16).store_slice(&mut joined[..GROUP]);
-            (low[1] | high[1] << 16).store_slice(&mut joined[GROUP..]);
+            let low = widened(simd, low);
+            let high = widened(simd, high);
+            (low[0] | high[0] << HALF_BAND as u32).store_slice(&mut joined[..GROUP]);
+            (low[1] | high[1] << HALF_BAND as u32).store_slice(&mut joined[GROUP..]);
         }
         for (takes, &place) in self.takes.iter_mut().zip(places) {
             *takes = joined[usize::from(place) % SLOTS];
@@ -123,9 +131,8 @@ impl Layers {
                 continue;
             }
             let mut counter = u32x16::from_slice(simd, counters);
-            for layer in
-                takes.simd_eq(zero).select(u32x16::splat(simd, end), counter).reduce_min()..end
-            {
+            let of_takers = takes.simd_eq(zero).select(u32x16::splat(simd, end), counter);
+            for layer in of_takers.reduce_min()..end {
                 let lowest = counter.simd_eq(layer).select(takes & (zero - takes), zero);
                 let idle = lowest.simd_eq(zero);
                 let value = place_of_bit(lowest, first_value);
@@ -151,6 +158,10 @@ pub fn widened<S: Simd>(simd: S, lanes: &Lanes) -> [u32x16<S>; 2] {
 /// The place of each lane's one bit, counted from `first`. A float shows it as its exponent.
 #[inline(always)]
 pub fn place_of_bit<S: Simd>(bit: u32x16<S>, first: u32) -> u32x16<S> {
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    const EXPONENT_BIAS: u32 = f32::MAX_EXP as u32 - 1;
     let float: f32x16<S> = bit.bitcast::<i32x16<S>>().to_float();
-    (float.bitcast::<u32x16<S>>() << 1 >> 24) + first.wrapping_sub(127)
+    // The top bit is converted as a negative number, so the sign is shifted out first.
+    let exponent = float.bitcast::<u32x16<S>>() << 1 >> (MANTISSA_BITS + 1);
+    exponent + first.wrapping_sub(EXPONENT_BIAS)
 }

@@ -3,6 +3,17 @@
 //! Each lane owns a few neighbouring columns and runs one row behind the lane before it, so that the
 //! cells of one *diagonal* do not depend on each other. A diagonal fills one [`Lanes`]. Slots that fall
 //! outside the tile are *idle*.
+//!
+//! A tile of 3 rows and 8 columns, on vectors of 4 lanes, would have each cell on this diagonal:
+//!
+//! ```text
+//! lane    0 0 1 1 2 2 3 3
+//! row 0   0 0 1 1 2 2 3 3
+//! row 1   1 1 2 2 3 3 4 4
+//! row 2   2 2 3 3 4 4 5 5
+//! ```
+//!
+//! A diagonal is then two vectors: the left column of each lane, and after it the right one.
 
 use super::SIDE;
 

@@ -21,10 +21,11 @@ mod wide;
 
 use std::time::Instant;
 
-use self::grid::Front;
+use self::grid::{Afterwards, Front};
 use self::outlet::Outlet;
 pub use self::patch::{Patch, Patches};
 pub use self::repeat::Repeat;
+use super::tuning::JOBS_PER_THREAD;
 use super::{Context, Cost, Engine, Region, Resumable, Sink, Task};
 use crate::checkpoint::Journal;
 use crate::error::Result;
@@ -37,6 +38,21 @@ const SIDE: usize = 32;
 const BAND: usize = SIDE;
 /// The greatest counter. A counter plus its distance from a tile's corner must fit a lane.
 const MAX_HEIGHT: u16 = 65_000;
+/// The least size at which two Nim heaps have a threshold above [`MAX_HEIGHT`].
+const FIRST_OVERFLOW: u64 = 1 << 16;
+
+/// Which tiles of a plane are swept.
+#[derive(Clone, Copy, PartialEq)]
+enum Coverage {
+    Whole,
+    /// Those on and above the diagonal. The others are their mirror images.
+    Triangle,
+}
+
+/// The greatest power of two among the sizes below `end`, or the side of a tile if that is more.
+fn top_bit_below(end: u64) -> u64 {
+    (end.next_power_of_two() / 2).max(SIDE as u64)
+}
 
 /// How a region is cut into tiles.
 #[derive(Clone)]
@@ -54,14 +70,18 @@ pub struct Sweep {
     height: u16,
     /// The rows that are swept. Any further ones have their thresholds by threshold-same-length.
     rows: u64,
+    /// Whether it may lean on the bounds, saturation and symmetry.
+    shortcuts: bool,
 }
 
 impl Sweep {
     /// None unless there are two Nim heaps or more.
-    pub fn new(heaps: &AuxiliaryHeaps, wanted: &Region, shortcuts: bool) -> Option<Self> {
+    pub fn new(context: &Context, heaps: &AuxiliaryHeaps, wanted: &Region) -> Option<Self> {
+        let shortcuts = context.shortcuts;
         let mut plane_heaps = heaps.nim.clone();
         plane_heaps.sort_by_key(|&heap| wanted.0[heap].end);
-        let (column_heap, row_heap) = (plane_heaps.pop()?, plane_heaps.pop()?);
+        let column_heap = plane_heaps.pop()?;
+        let row_heap = plane_heaps.pop()?;
         // The first of these heaps keeps the fewest edges.
         plane_heaps.reverse();
         let layers = heaps.auxiliary.map_or(u64::MAX, |heap| wanted.0[heap].end);
@@ -69,7 +89,7 @@ impl Sweep {
         // The block where both heaps have the top bit is the dearest, and no other tile reads its edges.
         let mut rows = wanted.0[row_heap].end;
         if shortcuts && heaps.auxiliary.is_none() && plane_heaps.is_empty() {
-            rows = rows.min((wanted.0[column_heap].end.next_power_of_two() / 2).max(SIDE as u64));
+            rows = rows.min(top_bit_below(wanted.0[column_heap].end));
         }
         Some(Self {
             rows,
@@ -79,9 +99,12 @@ impl Sweep {
             column_heap,
             plane_heaps,
             height,
+            shortcuts,
         })
     }
 
+    /// The checkpoint of this sweep, if there is to be one, with the sink's part in it. The sentence that
+    /// describes the job is part of the stored format.
     fn journal<'s>(
         &self,
         context: &Context,
@@ -94,7 +117,7 @@ impl Sweep {
             let results = self.auxiliary.map_or("thresholds".into(), |heap| {
                 format!("values with auxiliary heap {}", heap + 1)
             });
-            let how = if context.shortcuts { "" } else { " without shortcuts" };
+            let how = if self.shortcuts { "" } else { " without shortcuts" };
             format!("{job}{how} of the {results} on {heaps}, keeping {}", kept.kind())
         };
         Ok(context.journal(describe)?.map(|journal| (journal, kept)))
@@ -121,24 +144,37 @@ impl Sweep {
     }
 
     /// Whether the box has so few layers that the step for thin boxes is the quicker.
-    fn is_thin(&self, shortcuts: bool) -> bool {
+    fn is_thin(&self) -> bool {
         let fits =
             usize::from(self.height) <= thin::MOST_LAYERS && self.breadth() < thin::MOST_BREADTH;
-        shortcuts && self.plane_heaps.is_empty() && fits
+        self.shortcuts && self.plane_heaps.is_empty() && fits
     }
 
     fn planes(&self) -> f64 {
         self.plane_heaps.iter().map(|&heap| self.length(heap) as f64).product()
     }
 
-    fn tiles(&self, symmetric: bool) -> f64 {
-        self.tiles_before(self.tiles_along(self.column_heap), symmetric)
+    fn coverage(&self) -> Coverage {
+        if self.shortcuts { Coverage::Triangle } else { Coverage::Whole }
     }
 
-    fn tiles_before(&self, column: u64, symmetric: bool) -> f64 {
-        let rows =
-            self.tiles_along(self.row_heap).min(if symmetric { column } else { u64::MAX }) as f64;
-        self.planes() * rows * (column as f64 - if symmetric { (rows - 1.0) / 2.0 } else { 0.0 })
+    fn tiles(&self, coverage: Coverage) -> f64 {
+        self.tiles_before(self.tiles_along(self.column_heap), coverage)
+    }
+
+    /// How many tiles are swept before this column of them.
+    fn tiles_before(&self, column: u64, coverage: Coverage) -> f64 {
+        let rows = self.tiles_along(self.row_heap) as f64;
+        let columns = column as f64;
+        let per_plane = match coverage {
+            Coverage::Whole => rows * columns,
+            Coverage::Triangle => {
+                // Row r starts at column r.
+                let rows = rows.min(columns);
+                rows * (columns - (rows - 1.0) / 2.0)
+            }
+        };
+        self.planes() * per_plane
     }
 }
 
@@ -151,27 +187,28 @@ impl Engine for Sweep {
             Quantity::Threshold => heaps.auxiliary.is_none(),
             _ => false,
         };
-        is_asked.then(|| Self::new(&heaps, &task.region, context.shortcuts)).flatten()
+        is_asked.then(|| Self::new(context, &heaps, &task.region)).flatten()
     }
 
     fn name(&self, _: &Context) -> &'static str {
         "sweep"
     }
 
-    fn cost(&self, context: &Context, _: &Task) -> Cost {
-        self.estimate(context.shortcuts)
+    fn cost(&self, _: &Context, _: &Task) -> Cost {
+        self.estimate()
     }
 
     fn run(&self, context: &Context, _: &Task, sink: &dyn Sink) -> Result<()> {
         // A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
-        if self.height == MAX_HEIGHT && self.length(self.row_heap) > 1 << 16 {
+        if self.height == MAX_HEIGHT && self.length(self.row_heap) > FIRST_OVERFLOW {
             return Err(outlet::overflow());
         }
         let outlet = Outlet { sweep: self, sink };
-        let mut front = Front::new(context, self, context.shortcuts)?;
+        let mut front = Front::new(context, self, self.coverage())?;
         let columns = self.tiles_along(self.column_heap);
         let advance = |front: &mut Front, end: u64| {
-            front.advance(context, end, end == columns, &outlet, |done| {
+            let afterwards = if end == columns { Afterwards::Stops } else { Afterwards::GoesOn };
+            front.advance(context, end, afterwards, &outlet, |done| {
                 context.report("sweeping", Some(done))
             })
         };
@@ -184,7 +221,7 @@ impl Engine for Sweep {
             front.load(frontier).and_then(|()| kept.load(frontier, output))
         })?;
         // The threads meet between stretches, so these are about as long as the time between saves.
-        let mut stretch = 4 * front.threads;
+        let mut stretch = JOBS_PER_THREAD * front.threads;
         while front.next_column < columns {
             if journal.is_due(context.budget.used()) {
                 journal.save(|frontier, output| {
@@ -192,7 +229,8 @@ impl Engine for Sweep {
                     kept.save(frontier, output);
                 })?;
             }
-            let (start, end) = (Instant::now(), columns.min(front.next_column + stretch));
+            let start = Instant::now();
+            let end = columns.min(front.next_column + stretch);
             advance(&mut front, end)?;
             if start.elapsed().as_secs_f64() < journal.interval() / 2.0 {
                 stretch *= 2;

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use super::layers::Layers;
 use super::layout::load;
 use super::tile::{Record, Tile};
-use super::{BAND, MAX_HEIGHT, SIDE, Sweep};
+use super::{BAND, Coverage, MAX_HEIGHT, SIDE, Sweep};
 use crate::engine::{Block, Context, PerHeap, Region, Sink};
 use crate::error::{Error, Result};
 use crate::theory::same_length_threshold;
@@ -17,10 +17,24 @@ pub struct Outlet<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// A tile's cells in every wanted layer, and the strides of one of its layers.
+/// A tile, or its mirror image, in the caller's heaps: its cells in every wanted layer, and the strides of a layer.
 pub struct Image {
     region: Region,
     strides: PerHeap,
+}
+
+impl Image {
+    fn block<'a>(&self, base: u64, offsets: &'a [u32]) -> Block<'a> {
+        Block { region: self.region.clone(), strides: self.strides.clone(), base, offsets }
+    }
+}
+
+/// The thresholds of a tile that has been swept, row by row.
+pub fn thresholds<'a>(tile: &'a Tile, record: &'a Record) -> Result<impl Iterator<Item = u16>> {
+    if record.unsaturated == MAX_HEIGHT {
+        return Err(overflow());
+    }
+    Ok(tile.layout.by_cell(&record.cells.thresholds).map(load))
 }
 
 pub fn overflow() -> Error {
@@ -30,29 +44,31 @@ pub fn overflow() -> Error {
 }
 
 impl Outlet<'_> {
-    /// Of a tile and, with `mirrored`, its mirror image, those that hold a wanted cell.
+    /// Those of a tile's images that hold a wanted cell. They are the tile, and its mirror image if that is not swept.
     pub fn images(
         &self,
         plane: &[u64],
         [row, column]: [u64; 2],
         rows: usize,
-        mirrored: bool,
+        coverage: Coverage,
     ) -> Vec<Image> {
         let Sweep { wanted, row_heap, column_heap, plane_heaps, .. } = self.sweep;
-        let orientations = [(*row_heap, *column_heap), (*column_heap, *row_heap)];
-        let image = |&(row_heap, column_heap): &(usize, usize)| {
-            let mut image = Image { region: wanted.clone(), strides: smallvec![0; wanted.0.len()] };
-            (image.region.0[row_heap], image.strides[row_heap]) =
-                (row..row + rows as u64, SIDE as u64);
-            (image.region.0[column_heap], image.strides[column_heap]) =
-                (column..column + SIDE as u64, 1);
-            plane_heaps
-                .iter()
-                .zip(plane)
-                .for_each(|(&heap, &size)| image.region.0[heap] = size..size + 1);
-            image.region.intersection(wanted).map(|_| image)
+        let image = |(row_heap, column_heap): (usize, usize)| {
+            let mut region = wanted.clone();
+            region.0[row_heap] = row..row + rows as u64;
+            region.0[column_heap] = column..column + SIDE as u64;
+            for (&heap, &size) in plane_heaps.iter().zip(plane) {
+                region.0[heap] = size..size + 1;
+            }
+            region.intersection(wanted)?;
+            let mut strides: PerHeap = smallvec![0; wanted.0.len()];
+            strides[row_heap] = SIDE as u64;
+            strides[column_heap] = 1;
+            Some(Image { region, strides })
         };
-        orientations[..1 + usize::from(mirrored)].iter().filter_map(image).collect()
+        let has_mirror_image = coverage == Coverage::Triangle && row != column;
+        let mirrored = has_mirror_image.then_some((*column_heap, *row_heap));
+        [(*row_heap, *column_heap)].into_iter().chain(mirrored).filter_map(image).collect()
     }
 
     #[inline(always)]
@@ -65,22 +81,7 @@ impl Outlet<'_> {
         layers: &mut Layers,
     ) -> Result<()> {
         let Some(auxiliary) = self.sweep.auxiliary else {
-            if record.unsaturated == MAX_HEIGHT {
-                return Err(overflow());
-            }
-            let offsets: Vec<u32> = tile
-                .layout
-                .by_cell(&record.cells.thresholds)
-                .map(|stored| load(stored).into())
-                .collect();
-            return images.iter().try_for_each(|Image { region, strides }| {
-                self.send(&Block {
-                    region: region.clone(),
-                    strides: strides.clone(),
-                    base: 0,
-                    offsets: &offsets,
-                })
-            });
+            return self.emit_thresholds(tile, record, images);
         };
         let wanted = self.sweep.wanted.0[auxiliary].clone();
         let unsaturated = u64::from(record.unsaturated);
@@ -88,9 +89,9 @@ impl Outlet<'_> {
             if record.unsaturated == tile.height {
                 return Err(overflow());
             }
-            for mut region in
-                images.iter().filter_map(|image| image.region.intersection(&self.sweep.wanted))
-            {
+            for image in images {
+                let region = image.region.intersection(&self.sweep.wanted);
+                let mut region = region.expect("an image holds a wanted cell");
                 region.0[auxiliary].start = wanted.start.max(unsaturated);
                 self.sink.saturated(&region);
             }
@@ -100,18 +101,18 @@ impl Outlet<'_> {
         }
         let base = tile.first_band * BAND as u64;
         layers.decode(simd, tile, record, record.unsaturated.into(), &mut |finished| {
-            images.iter().try_for_each(|Image { region, strides }| {
-                let mut block = Block {
-                    region: region.clone(),
-                    strides: strides.clone(),
-                    base,
-                    offsets: finished.offsets,
-                };
-                (block.region.0[auxiliary], block.strides[auxiliary]) =
-                    (finished.layers.clone(), finished.stride as u64);
+            images.iter().try_for_each(|image| {
+                let mut block = image.block(base, finished.offsets);
+                block.region.0[auxiliary] = finished.layers.clone();
+                block.strides[auxiliary] = finished.stride as u64;
                 self.send(&block)
             })
         })
+    }
+
+    fn emit_thresholds(&self, tile: &Tile, record: &Record, images: &[Image]) -> Result<()> {
+        let offsets: Vec<u32> = thresholds(tile, record)?.map(u32::from).collect();
+        images.iter().try_for_each(|image| self.send(&image.block(0, &offsets)))
     }
 
     /// The thresholds past the rows that were swept, by threshold-same-length.
@@ -122,10 +123,12 @@ impl Outlet<'_> {
         let Some(block) = block.intersection(wanted).filter(|_| has_more_rows) else {
             return Ok(());
         };
-        let (sides, mut offsets) = (self.sweep.layer_sides(), Vec::new());
+        let sides = self.sweep.layer_sides();
+        let mut offsets = Vec::new();
         block.pages(&sides).try_for_each(|page| {
             let page = block.page(page, &sides);
-            let (rows, columns) = (page.0[0].clone(), page.0[1].clone());
+            let rows = page.0[0].clone();
+            let columns = page.0[1].clone();
             let threshold =
                 |b: u64, c: u64| same_length_threshold(*top_bit, b - top_bit, c - top_bit);
             let base = threshold(rows.end - 1, columns.end - 1);

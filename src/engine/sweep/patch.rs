@@ -1,19 +1,19 @@
 //! One rectangle of the thresholds of two Nim heaps, from the edges of its neighbours, as bytes. It is the tiles
 //! and the kernel of any sweep, for a scheduler that runs on many machines.
 
-use std::io;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::edge::{Edge, EdgeState};
-use super::layout::{Layout, load};
+use super::layout::Layout;
 use super::tile::{Edges, Record, Tile};
-use super::{MAX_HEIGHT, SIDE, grid, outlet};
+use super::{FIRST_OVERFLOW, MAX_HEIGHT, SIDE, grid, outlet, top_bit_below};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::{Budget, Watch};
 use crate::error::{Error, Result};
+use crate::theory::same_length_threshold;
 
 /// The square of side `length`, cut into patches.
 #[derive(Clone, Copy, Debug)]
@@ -44,17 +44,13 @@ impl Patches {
                 "the sides of the square and of a tile must be at least 1",
             ));
         }
-        if length > 1 << 16 {
+        if length > FIRST_OVERFLOW {
             return Err(Error::too_large(
                 "a square of thresholds in patches has a side of at most 65536",
             ));
         }
         let side = side.min(length).next_multiple_of(SIDE as u64);
-        Ok(Self { length, side, swept_rows: Self::top_bit(length).div_ceil(side) })
-    }
-
-    fn top_bit(length: u64) -> u64 {
-        (length.next_power_of_two() / 2).max(SIDE as u64)
+        Ok(Self { length, side, swept_rows: top_bit_below(length).div_ceil(side) })
     }
 
     /// The sizes of a heap in one row or column of patches.
@@ -70,108 +66,146 @@ impl Patches {
         left: &[u8],
         top: &[u8],
     ) -> Result<Patch> {
-        let (rows, columns) = (self.sizes(row), self.sizes(column));
+        let rows = self.sizes(row);
+        let columns = self.sizes(column);
         if row >= self.swept_rows {
-            let end = 2 * Self::top_bit(self.length);
-            let mut thresholds = Vec::with_capacity(rows.clone().count() * columns.clone().count());
-            let (first, last) = (columns.start as u32, columns.end as u32);
-            rows.for_each(|b| {
-                thresholds.extend((first..last).map(|c| (end as u32 - c.max(b as u32)) as u16))
-            });
-            return Ok(Patch { thresholds, ..Patch::default() });
+            return Ok(self.by_same_length(rows, columns));
         }
-        let (level, budget, side) = (Level::new(), Budget::new(None), SIDE as u64);
+        let level = Level::new();
+        let budget = Budget::new(None);
         let layout = Layout::new(SIDE, dispatch!(level, simd => grid::lanes(simd)));
-        let [down, across] =
-            [&rows, &columns].map(|sizes| sizes.start / side..sizes.end.div_ceil(side));
-        let slots = [Layout::row_slots(), layout.column_slots()];
-        let read = |mut bytes: &[u8], tiles: &Range<u64>, slots| {
-            let (is_open, mut reader) = (bytes.is_empty(), Reader(&mut bytes));
-            let edge = |_| match is_open {
-                true => Ok(Edge::open(&budget, MAX_HEIGHT, 0)),
-                false => EdgeState::read(&mut reader, slots)
-                    .map(|state| Edge::of(&budget, MAX_HEIGHT, state)),
-            };
-            tiles
-                .clone()
-                .map(edge)
-                .collect::<io::Result<Vec<_>>>()
-                .map_err(|error| Error::io("read an edge", error))
-        };
-        let (mut row_edges, mut column_edges) =
-            (read(left, &down, &slots[0])?, read(top, &across, &slots[1])?);
+        let mut row_side = Side::read(&budget, left, &rows, Layout::row_slots())?;
+        let mut column_side = Side::read(&budget, top, &columns, layout.column_slots())?;
 
         let width = (columns.end - columns.start) as usize;
-        let (mut thresholds, mut record) =
-            (vec![0; (rows.end - rows.start) as usize * width], Record::default());
-        for (c, columns_edge) in across.clone().zip(&mut column_edges) {
-            for (b, rows_edge) in down.clone().zip(&mut row_edges).take_while(|own| own.0 <= c) {
+        let mut thresholds = vec![0; (rows.end - rows.start) as usize * width];
+        let mut record = Record::default();
+        for (x, (c, column_edge)) in column_side.numbered_edges().enumerate() {
+            let above_diagonal = row_side.numbered_edges().take_while(|&(b, _)| b <= c);
+            for (y, (b, row_edge)) in above_diagonal.enumerate() {
                 watch.pulse()?;
                 if b == c {
-                    rows_edge.mirror(columns_edge, &layout);
+                    row_edge.mirror(column_edge, &layout);
                 }
-                let tile = Tile {
-                    layout: &layout,
-                    corner: (b + c) * side,
-                    first_band: b ^ c,
-                    height: MAX_HEIGHT,
-                    shortcuts: true,
-                    is_thin: false,
-                };
-                let mut edges =
-                    Edges { rows: rows_edge, columns: columns_edge, others: Vec::new() };
-                dispatch!(level, simd => sweep(simd, &tile, &mut edges, &mut record));
-                if record.unsaturated == MAX_HEIGHT {
-                    return Err(outlet::overflow());
-                }
-                let corner =
-                    [b * side - rows.start, c * side - columns.start].map(|own| own as usize);
-                let mut cells = [[0; SIDE]; SIDE];
-                let stored = layout.by_cell(&record.cells.thresholds);
-                cells
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(stored)
-                    .for_each(|(cell, own)| *cell = load(own));
-                paste(&cells, corner, width, &mut thresholds);
+                let edges = Edges { rows: row_edge, columns: column_edge, others: Vec::new() };
+                let cells = sweep_tile(level, &layout, [b, c], edges, &mut record)?;
+                paste(&cells, [y * SIDE, x * SIDE], width, &mut thresholds);
                 if row == column {
-                    let mirror = std::array::from_fn(|y| std::array::from_fn(|x| cells[x][y]));
-                    paste(&mirror, [corner[1], corner[0]], width, &mut thresholds);
+                    paste(&transposed(&cells), [x * SIDE, y * SIDE], width, &mut thresholds);
                 }
             }
         }
 
-        // By the bounds, no tile has a value below the xor of its numbers, so lower bands need not travel.
-        let ends = [self.length.div_ceil(side), self.swept_rows * self.side / side];
-        let write = |edges: Vec<Edge>, tiles: Range<u64>, later: Range<u64>, slots| {
-            let mut bytes = Vec::new();
-            let mut writer = Writer::new(&mut bytes);
-            for (own, mut edge) in tiles.zip(edges) {
-                let Some(floor) = later.clone().map(|other| own ^ other).min() else { break };
-                edge.forget_below(floor);
-                edge.into_state().write(&mut writer, slots);
-            }
-            bytes
-        };
-        let below = down.end..if row == column { 0 } else { ends[1] };
-        let bottom = write(column_edges, across.clone(), below, &slots[1]);
-        Ok(Patch {
-            thresholds,
-            right: write(row_edges, down, across.end..ends[0], &slots[0]),
-            bottom,
-        })
+        let later_columns = column_side.tiles.end..self.length.div_ceil(SIDE as u64);
+        let later_rows = row_side.tiles.end..self.swept_rows * self.side / SIDE as u64;
+        // No patch lies below one on the diagonal.
+        let bottom = if row == column { Vec::new() } else { column_side.into_bytes(later_rows) };
+        Ok(Patch { thresholds, right: row_side.into_bytes(later_columns), bottom })
+    }
+
+    /// A patch where both heaps have the top bit.
+    fn by_same_length(&self, rows: Range<u64>, columns: Range<u64>) -> Patch {
+        // Sizes have at most 16 bits here, and narrow integers go many to a vector.
+        let top = top_bit_below(self.length) as u32;
+        let rests = |sizes: &Range<u64>| sizes.start as u32 - top..sizes.end as u32 - top;
+        let mut thresholds = Vec::with_capacity(rests(&rows).len() * rests(&columns).len());
+        for k in rests(&rows) {
+            thresholds.extend(rests(&columns).map(|l| same_length_threshold(top, k, l) as u16));
+        }
+        Patch { thresholds, ..Patch::default() }
     }
 }
 
-/// What lies past the sides of the patch is dropped.
-fn paste(cells: &[[u16; SIDE]; SIDE], [y, x]: [usize; 2], width: usize, patch: &mut [u16]) {
-    let length = SIDE.min(width - x);
-    for (row, own) in patch.chunks_mut(width).skip(y).zip(cells) {
-        row[x..][..length].copy_from_slice(&own[..length]);
+/// The edges of the rows of a patch, or those of its columns.
+struct Side<'a> {
+    /// The numbers of its rows or columns of tiles.
+    tiles: Range<u64>,
+    edges: Vec<Edge<'a>>,
+    slots: [usize; SIDE],
+}
+
+impl<'a> Side<'a> {
+    /// Without any bytes, every edge is open.
+    fn read(
+        budget: &'a Budget,
+        mut bytes: &[u8],
+        sizes: &Range<u64>,
+        slots: [usize; SIDE],
+    ) -> Result<Self> {
+        let tiles = sizes.start / SIDE as u64..sizes.end.div_ceil(SIDE as u64);
+        let is_open = bytes.is_empty();
+        let mut reader = Reader(&mut bytes);
+        let edge = |_| {
+            if is_open {
+                return Ok(Edge::open(budget, MAX_HEIGHT, 0));
+            }
+            let state = EdgeState::read(&mut reader, &slots)
+                .map_err(|error| Error::io("read an edge", error))?;
+            Ok(Edge::of(budget, MAX_HEIGHT, state))
+        };
+        let edges = tiles.clone().map(edge).collect::<Result<_>>()?;
+        Ok(Self { tiles, edges, slots })
     }
+
+    fn numbered_edges(&mut self) -> impl Iterator<Item = (u64, &mut Edge<'a>)> {
+        self.tiles.clone().zip(&mut self.edges)
+    }
+
+    /// What the `later` tiles along its lines need. By the bounds, no tile has a value below the xor of its two
+    /// numbers, so lower bands need not travel.
+    fn into_bytes(self, later: Range<u64>) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut writer = Writer::new(&mut bytes);
+        for (number, mut edge) in self.tiles.zip(self.edges) {
+            let Some(floor) = later.clone().map(|other| number ^ other).min() else { break };
+            edge.forget_below(floor);
+            edge.into_state().write(&mut writer, &self.slots);
+        }
+        bytes
+    }
+}
+
+/// The thresholds of a tile, row by row.
+type Square = [[u16; SIDE]; SIDE];
+
+/// `b` and `c` number the tile's row and column.
+fn sweep_tile(
+    level: Level,
+    layout: &Layout,
+    [b, c]: [u64; 2],
+    mut edges: Edges,
+    record: &mut Record,
+) -> Result<Square> {
+    let tile = Tile {
+        layout,
+        corner: (b + c) * SIDE as u64,
+        first_band: b ^ c,
+        height: MAX_HEIGHT,
+        shortcuts: true,
+        is_thin: false,
+    };
+    dispatch!(level, simd => sweep(simd, &tile, &mut edges, record));
+    let mut cells = [[0; SIDE]; SIDE];
+    let thresholds = outlet::thresholds(&tile, record)?;
+    for (cell, threshold) in cells.as_flattened_mut().iter_mut().zip(thresholds) {
+        *cell = threshold;
+    }
+    Ok(cells)
 }
 
 #[inline(always)]
 fn sweep<S: Simd>(simd: S, tile: &Tile, edges: &mut Edges, record: &mut Record) {
     tile.sweep::<S, S::i16s, false>(simd, edges, record);
+}
+
+fn transposed(cells: &Square) -> Square {
+    std::array::from_fn(|y| std::array::from_fn(|x| cells[x][y]))
+}
+
+/// What lies past the sides of the patch is dropped.
+fn paste(cells: &Square, [y, x]: [usize; 2], width: usize, patch: &mut [u16]) {
+    let length = SIDE.min(width - x);
+    for (row_of_patch, row_of_tile) in patch.chunks_mut(width).skip(y).zip(cells) {
+        row_of_patch[x..][..length].copy_from_slice(&row_of_tile[..length]);
+    }
 }

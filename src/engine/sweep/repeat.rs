@@ -3,10 +3,11 @@
 use std::io;
 
 use super::edge::EdgeState;
-use super::grid::Front;
+use super::grid::{Afterwards, Front};
 use super::layout::Layout;
 use super::outlet::Outlet;
-use super::{SIDE, Sweep};
+use super::{Coverage, SIDE, Sweep};
+use crate::checkpoint::{Reader, Writer};
 use crate::engine::{Context, Sink};
 use crate::error::Result;
 
@@ -19,6 +20,32 @@ pub struct Repeat {
     pub searched: u64,
 }
 
+/// A landmark is kept for one part in so many of the way that has been swept, and at least for so many strides.
+const SHARE_OF_LANDMARK: u64 = 32;
+const LEAST_STRIDES_OF_LANDMARK: u64 = 3;
+
+/// The front as it was at one size of the longest heap. Until there is one, its state is empty.
+#[derive(Default)]
+struct Landmark {
+    size: u64,
+    state: Vec<EdgeState>,
+}
+
+impl Landmark {
+    fn save(&self, frontier: &mut Writer) {
+        frontier.number(self.size);
+        frontier.number(self.state.len() as u64);
+        self.state.iter().for_each(|edge| edge.write(frontier, &Layout::row_slots()));
+    }
+
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        let size = frontier.number()?;
+        let count = frontier.number()?;
+        let edges = (0..count).map(|_| EdgeState::read(frontier, &Layout::row_slots()));
+        Ok(Self { size, state: edges.collect::<io::Result<_>>()? })
+    }
+}
+
 impl Sweep {
     /// The fronts are compared at its multiples. The other Nim heaps, all below `end`, have no bit this high.
     pub fn stride_above(end: u64) -> u64 {
@@ -27,6 +54,10 @@ impl Sweep {
 
     /// Sweeps until the front repeats, and then `further`, a multiple of the stride. None if the region ends
     /// first. `expected` is a guess at how far that is, for the monitor. It needs the shortcuts.
+    ///
+    /// A front is too large to keep every one, so this is Brent's method: one front is kept as a landmark, each
+    /// later one is held against it, and the landmark moves up whenever it has fallen too far behind. Brent doubles
+    /// that distance. Here it stays a small share of the way, since the preperiods are far longer than the periods.
     pub fn run_until_repeat(
         &self,
         context: &Context,
@@ -36,61 +67,49 @@ impl Sweep {
     ) -> Result<Option<Repeat>> {
         let stride = Self::stride_above(self.length(self.row_heap));
         let outlet = Outlet { sweep: self, sink };
-        let mut front = Front::new(context, self, false)?;
+        let mut front = Front::new(context, self, Coverage::Whole)?;
         let advance = |front: &mut Front, end: u64| {
             let fraction = (end < expected).then_some(end as f64 / expected as f64);
             let report = |_| context.report("seeking a period", fraction);
-            front.advance(context, end / SIDE as u64, false, &outlet, report)
+            front.advance(context, end / SIDE as u64, Afterwards::GoesOn, &outlet, report)
         };
-        // Before this, the window of values still starts at 0 and so has not begun to move.
-        let first = self.breadth().max(1).next_multiple_of(stride);
-        let (mut saved, slots) = (None::<(u64, Vec<EdgeState>)>, &Layout::row_slots());
+        let mut landmark = Landmark::default();
         let mut rows = self.wanted.clone();
         rows.0.remove(self.column_heap);
         let mut journal = self.journal(context, sink, &rows, "a search for the periods")?;
         if let Some((journal, kept)) = &mut journal {
             journal.resume(|frontier, output| {
                 front.load(frontier)?;
-                let (from, count) = (frontier.number()?, frontier.number()?);
-                let state = (0..count)
-                    .map(|_| EdgeState::read(frontier, slots))
-                    .collect::<io::Result<_>>()?;
-                saved = (count > 0).then_some((from, state));
+                landmark = Landmark::load(frontier)?;
                 kept.load(frontier, output)
             })?;
         }
-        let (next, last) = (
-            front.next_column * SIDE as u64 + stride,
-            self.length(self.column_heap).saturating_sub(further),
-        );
+        // Before this, the window of values still starts at 0 and so has not begun to move.
+        let first = self.breadth().max(1).next_multiple_of(stride);
+        let next = front.next_column * SIDE as u64 + stride;
+        let last = self.length(self.column_heap).saturating_sub(further);
         for end in (first.max(next)..=last).step_by(stride as usize) {
-            if let Some((journal, kept)) =
-                journal.as_mut().filter(|own| own.0.is_due(2 * context.budget.used()))
+            // The landmark is as large as the front, but the budget counts only the front.
+            if let Some((journal, kept)) = &mut journal
+                && journal.is_due(2 * context.budget.used())
             {
                 journal.save(|frontier, output| {
                     front.save(frontier);
-                    let (from, state) =
-                        saved.as_ref().map_or((0, &[][..]), |(from, state)| (*from, state));
-                    frontier.number(from);
-                    frontier.number(state.len() as u64);
-                    state.iter().for_each(|edge| edge.write(frontier, slots));
+                    landmark.save(frontier);
                     kept.save(frontier, output);
                 })?;
             }
             advance(&mut front, end)?;
             let state = front.state();
-            match &saved {
-                Some((from, earlier)) if *earlier == state => {
-                    advance(&mut front, end + further)?;
-                    return Ok(Some(Repeat {
-                        from: *from,
-                        period: end - from,
-                        searched: end + further,
-                    }));
-                }
-                // Brent's method, with a slow growth: the preperiods are far longer than the periods.
-                Some((from, _)) if end - from < (end / 32).max(3 * stride) => {}
-                _ => saved = Some((end, state)),
+            let distance = end - landmark.size;
+            if landmark.state == state {
+                advance(&mut front, end + further)?;
+                let searched = end + further;
+                return Ok(Some(Repeat { from: landmark.size, period: distance, searched }));
+            }
+            let reach = (end / SHARE_OF_LANDMARK).max(LEAST_STRIDES_OF_LANDMARK * stride);
+            if landmark.state.is_empty() || distance >= reach {
+                landmark = Landmark { size: end, state };
             }
         }
         Ok(None)

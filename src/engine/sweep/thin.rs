@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::edge::Sheet;
-use super::kernel::HALF_BAND;
+use super::kernel::{HALF_BAND, MOST_COLUMNS, first_padded_row};
 use super::layers::{place_of_bit, widened};
 use super::layout::{Lanes, Stored, store};
 use super::tile::{Record, Tile};
@@ -43,6 +43,8 @@ impl Default for Sets {
 }
 
 impl Sets {
+    /// A layer's set has a value if the minimum for that value is at most the layer. The bits are shifted in from
+    /// the highest value down.
     #[inline(always)]
     fn read<S: Simd, V: SimdInt<S, Element = Stored>>(
         &mut self,
@@ -98,6 +100,11 @@ fn all_ones<S: Simd, V: SimdInt<S, Element = Stored>>(simd: S, mask: V::Mask) ->
 }
 
 /// Offers one band to every cell of a tile. `band` counts from the tile's first.
+///
+/// The options of a cell in layer a are the earlier cells of its row and of its column in the layers up to a, and
+/// the cell itself in the layers below a. Their values within half a band are three sets of 16 bits. The cell
+/// *waits* in this layer if its counter stands there, which means that its options have every lower value. It then
+/// takes the first zero of the union, or, if there is none, waits on into the next half band.
 #[inline(always)]
 pub fn sweep_band<S: Simd, V: SimdInt<S, Element = Stored>>(
     simd: S,
@@ -106,41 +113,42 @@ pub fn sweep_band<S: Simd, V: SimdInt<S, Element = Stored>>(
     layers: usize,
     band: u64,
 ) {
-    let (zero, one) = (V::splat(simd, 0), V::splat(simd, 1));
+    let zero = V::splat(simd, 0);
+    let one = V::splat(simd, 1);
     let Record { cells, sets: [rows, columns], taken, .. } = record;
     rows.read::<S, V>(simd, row_minima, layers);
     columns.read::<S, V>(simd, column_minima, layers);
     for (diagonal, (counters, taken)) in
         cells.counters.iter_mut().zip(taken.chunks_exact_mut(layers)).enumerate()
     {
-        let first_row = 2 * SIDE - 1 - diagonal % (2 * SIDE);
-        let mut counter = [zero; 4];
+        let first_row = first_padded_row(diagonal);
+        let mut counter = [zero; MOST_COLUMNS];
         #[allow(clippy::needless_range_loop)]
         for column in 0..SIDE / V::LEN {
             counter[column] = V::from_slice(simd, &counters.0[column * V::LEN..][..V::LEN]);
         }
         for half in 0..2 {
             let half_band = V::splat(simd, (2 * band + half as u64) as i16);
-            let mut own = [zero; 4];
+            let mut of_lower_layers = [zero; MOST_COLUMNS];
             let sets = rows.0[half].iter_mut().zip(&mut columns.0[half]);
             for (layer, (taken, (rows, columns))) in taken.iter_mut().zip(sets).enumerate() {
                 let rows = &mut rows[first_row..][..V::LEN];
-                let (mut row, layer) =
-                    (V::from_slice(simd, rows), V::splat(simd, store(layer as u16)));
+                let mut row = V::from_slice(simd, rows);
+                let layer = V::splat(simd, store(layer as u16));
                 for column in 0..SIDE / V::LEN {
                     let lanes = column * V::LEN..(column + 1) * V::LEN;
                     let columns = &mut columns[SIDE..][lanes.clone()];
                     let above = V::from_slice(simd, columns);
-                    let seen = row | above | own[column];
+                    let seen = row | above | of_lower_layers[column];
                     // Adding 1 to a set carries as far as its first zero.
                     let first_zero = !seen & (seen + one);
                     let waits = all_ones::<S, V>(simd, counter[column].simd_eq(layer));
                     let bit = first_zero & waits;
                     let takes = waits & !all_ones::<S, V>(simd, first_zero.simd_eq(zero));
                     counter[column] -= takes;
-                    own[column] |= bit;
-                    row |= own[column];
-                    (above | own[column]).store_slice(columns);
+                    of_lower_layers[column] |= bit;
+                    row |= of_lower_layers[column];
+                    (above | of_lower_layers[column]).store_slice(columns);
                     for (kept, new) in
                         [(&mut taken.bit, bit), (&mut taken.half_band, half_band & takes)]
                     {
@@ -169,7 +177,8 @@ pub fn decode<S: Simd>(simd: S, tile: &Tile, record: &Record, layer: u16, offset
     let saturated = u32x16::splat(simd, saturated);
     let taken = record.taken.iter().skip(layer.into()).step_by(tile.height.into());
     for ((skewed, taken), counters) in skewed.iter_mut().zip(taken).zip(&record.cells.counters) {
-        let (bits, half_bands) = (widened(simd, &taken.bit), widened(simd, &taken.half_band));
+        let bits = widened(simd, &taken.bit);
+        let half_bands = widened(simd, &taken.half_band);
         let counters = widened(simd, counters);
         for (i, skewed) in skewed.chunks_exact_mut(SIDE / 2).enumerate() {
             let counter = counters[i] ^ u32::from(store(0) as u16);

@@ -60,6 +60,14 @@ pub struct Record {
 }
 
 impl Tile<'_> {
+    /// Takes the tile through the bands, from its first until every cell is saturated or at the height.
+    ///
+    /// Most bands need no kernel. If the least counter has reached the [ceiling](Edges::ceiling), every cell misses
+    /// every value, and neither a counter nor an edge changes. All that follows from such a band is that each
+    /// counter is now the one at its cell's last miss, and that copy is put off until a band is swept again.
+    ///
+    /// Once the band starts at or above the depth of every cell, each takes all further values. The edges then
+    /// follow a formula, and the loop ends.
     #[inline(always)]
     pub fn sweep<S: Simd, V, const RECORD: bool>(
         &self,
@@ -69,28 +77,11 @@ impl Tile<'_> {
     ) where
         V: SimdInt<S, Element = Stored>,
     {
-        let layout = self.layout;
-        let start = layout
-            .cells
-            .iter()
-            .map(|distances| Lanes(distances.map(|d| store(if d == IDLE { IDLE } else { 0 }))));
-        record.cells.counters.clear();
-        record.cells.counters.extend(start);
-        record.cells.thresholds.clone_from(&record.cells.counters);
-        record.bands.clear();
-        record.takes.clear();
-        record.spread = 0;
-        if self.is_thin {
-            record.taken.clear();
-            record.taken.resize(layout.cells.len() * usize::from(self.height), thin::Taken::NONE);
-        }
-
+        self.start(record);
         let (mut least, mut deepest) = self.extremes(&record.cells.counters);
         let mut missed_band = false;
         let mut band = self.first_band;
-        while least < self.height
-            && !(self.shortcuts && band * BAND as u64 >= self.corner + u64::from(deepest))
-        {
+        while least < self.height && !self.is_saturated_from(band, deepest) {
             let ceiling = if self.shortcuts { edges.ceiling(band) } else { IDLE };
             if ceiling <= least {
                 missed_band = true;
@@ -116,11 +107,36 @@ impl Tile<'_> {
             record.unsaturated = thresholds
                 .fold(0, |most, threshold| most.max(if threshold == IDLE { 0 } else { threshold }));
             edges.rows.saturate(band, self.corner + SIDE as u64 - 1);
-            edges.columns.saturate(band, self.corner + layout.rows as u64 - 1);
+            edges.columns.saturate(band, self.corner + self.layout.rows as u64 - 1);
             edges.others.iter_mut().for_each(|edge| edge.saturate(band, self.corner));
         }
     }
 
+    /// Empties the record, and sets every counter to 0.
+    #[inline(always)]
+    fn start(&self, record: &mut Record) {
+        let counter = |distance: u16| store(if distance == IDLE { IDLE } else { 0 });
+        let counters = self.layout.cells.iter().map(|distances| Lanes(distances.map(counter)));
+        record.cells.counters.clear();
+        record.cells.counters.extend(counters);
+        record.cells.thresholds.clone_from(&record.cells.counters);
+        record.bands.clear();
+        record.takes.clear();
+        record.spread = 0;
+        if self.is_thin {
+            let count = self.layout.cells.len() * usize::from(self.height);
+            record.taken.clear();
+            record.taken.resize(count, thin::Taken::NONE);
+        }
+    }
+
+    /// `deepest` is as [`extremes`](Self::extremes) gives it.
+    #[inline(always)]
+    fn is_saturated_from(&self, band: u64, deepest: u16) -> bool {
+        self.shortcuts && band * BAND as u64 >= self.corner + u64::from(deepest)
+    }
+
+    /// Takes one band out of the edges, runs the kernel on it, and puts it back.
     #[inline(always)]
     fn sweep_band<S: Simd, V, const RECORD: bool>(
         &self,
@@ -158,24 +174,12 @@ impl Tile<'_> {
         }
         let Record { cells, padded, takes, .. } = record;
         let minima = Minima { rows: &mut rows[0], columns: &mut columns[0], others: &mut others };
+        let ceiling = store(ceiling);
+        let takes = &mut takes[recorded..];
         if minima.others.is_empty() {
-            sweep_band::<S, V, RECORD, false>(
-                simd,
-                cells,
-                minima,
-                store(ceiling),
-                padded,
-                &mut takes[recorded..],
-            );
+            sweep_band::<S, V, RECORD, false>(simd, cells, minima, ceiling, padded, takes);
         } else {
-            sweep_band::<S, V, RECORD, true>(
-                simd,
-                cells,
-                minima,
-                store(ceiling),
-                padded,
-                &mut takes[recorded..],
-            );
+            sweep_band::<S, V, RECORD, true>(simd, cells, minima, ceiling, padded, takes);
         }
         edges.rows.put(band, rows);
         edges.columns.put(band, columns);
@@ -188,10 +192,12 @@ impl Tile<'_> {
     /// A cell is saturated once the value on offer has reached its depth, the corner's plus that sum.
     #[inline(always)]
     fn extremes(&self, counters: &[Lanes]) -> (u16, u16) {
-        let (mut least, mut deepest) = ([IDLE; SIDE], [0; SIDE]);
+        let mut least = [IDLE; SIDE];
+        let mut deepest = [0; SIDE];
         for (counters, distances) in counters.iter().zip(&self.layout.cells) {
             for slot in 0..SIDE {
-                let (counter, distance) = (load(counters.0[slot]), distances[slot]);
+                let counter = load(counters.0[slot]);
+                let distance = distances[slot];
                 least[slot] = least[slot].min(counter);
                 deepest[slot] =
                     deepest[slot].max(if distance == IDLE { 0 } else { counter + distance });
@@ -204,11 +210,11 @@ impl Tile<'_> {
 #[cfg(test)]
 mod tests {
     use fearless_simd::{Level, dispatch, i16x8, i16x16, i16x32};
+    use itertools::iproduct;
 
     use super::super::layers::Layers;
     use super::*;
     use crate::engine::Budget;
-    use crate::{Axis, Game, Method, Quantity, Solver};
 
     const HEIGHT: u16 = 5;
     const ROWS: usize = SIDE + 7;
@@ -221,18 +227,20 @@ mod tests {
     ) -> Vec<([u64; 4], u64)> {
         let budget = Budget::new(None);
         let open = || Edge::open(&budget, HEIGHT, 0);
-        let (mut rows, mut columns) = ([open(), open()], [[open(), open()], [open(), open()]]);
+        let mut rows = [open(), open()];
+        let mut columns = [[open(), open()], [open(), open()]];
         let mut cells = Vec::new();
         for (row, column) in [(0, 0), (0, 1), (1, 1)] {
             let layout = Layout::new(SIDE.min(ROWS - row * SIDE), V::LEN);
             let mut across = open();
             for plane in 0..planes {
-                let (rows, columns) = (&mut rows[plane], &mut columns[column][plane]);
+                let rows = &mut rows[plane];
+                let columns = &mut columns[column][plane];
                 if row == 1 {
                     rows.mirror(columns, &layout);
                 }
-                let (corner, first_band) =
-                    (((row + column) * SIDE + plane) as u64, (row ^ column) as u64);
+                let corner = ((row + column) * SIDE + plane) as u64;
+                let first_band = (row ^ column) as u64;
                 let tile = Tile {
                     layout: &layout,
                     corner,
@@ -275,14 +283,36 @@ mod tests {
         cells
     }
 
+    const SIDES: [usize; 4] = [HEIGHT as usize, 2, ROWS, 2 * SIDE];
+
+    fn number_of(position: [usize; 4]) -> usize {
+        position.iter().zip(SIDES).fold(0, |number, (size, side)| number * side + size)
+    }
+
+    /// The mex of the options, which lower the first heap, one of the others, or both.
+    fn by_definition() -> Vec<u64> {
+        let mut values: Vec<u64> = Vec::new();
+        for (a, plane, b, c) in iproduct!(0..SIDES[0], 0..SIDES[1], 0..SIDES[2], 0..SIDES[3]) {
+            let position = [a, plane, b, c];
+            let mut is_reached = vec![false; a + plane + b + c + 1];
+            for (lower_a, heap) in iproduct!(0..=a, 1..4) {
+                for size in 0..=position[heap] {
+                    let mut option = [lower_a, plane, b, c];
+                    option[heap] = size;
+                    if option != position {
+                        is_reached[values[number_of(option)] as usize] = true;
+                    }
+                }
+            }
+            values.push(is_reached.iter().position(|is_reached| !is_reached).unwrap() as u64);
+        }
+        values
+    }
+
     /// A processor without AVX-512 still runs the 32-lane kernel here, on pairs of narrower vectors.
     #[test]
     fn every_lane_count_agrees_with_the_definition() {
-        let axes = [HEIGHT.into(), 2, ROWS, 2 * SIDE].map(|length| Axis::from(0..length as u64));
-        let table = Solver::new()
-            .method(Method::Definition)
-            .table(&Game::aux(), &axes, Quantity::Value)
-            .unwrap();
+        let values = by_definition();
         for planes in [1, 2] {
             let runs = dispatch!(Level::baseline(), simd => [
                 sweep_corner::<_, i16x8<_>>(simd, planes),
@@ -292,7 +322,11 @@ mod tests {
             .concat();
             assert_eq!(runs.len(), 3 * usize::from(HEIGHT) * planes * (ROWS + SIDE) * SIDE);
             for (position, value) in runs {
-                assert_eq!(table.get(&position), Some(value.into()), "at {position:?}");
+                assert_eq!(
+                    values[number_of(position.map(|size| size as usize))],
+                    value,
+                    "at {position:?}"
+                );
             }
         }
     }

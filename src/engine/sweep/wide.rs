@@ -10,8 +10,17 @@ use super::SIDE;
 use super::kernel::{Cells, HALF_BAND, Minima};
 use super::layout::{IDLE, Lanes, Stored, store};
 
+/// The diagonals that are in flight at once. The schedule of `offer!` below is written out for this number.
 const TOGETHER: usize = 4;
 
+/// As [`kernel::sweep_band`](super::kernel::sweep_band).
+///
+/// At step s, diagonal i of a group is offered the value s − i. It needs the minima that diagonal i − 1 left for
+/// that value, one step earlier, so the diagonals go from last to first within a step, and each reads `passed`
+/// before its predecessor overwrites it. Only the first diagonal loads minima, and only the last stores them.
+///
+/// The rows are stored as the last diagonal had them, rotated. `rotated` says by how much, so the next group
+/// turns them on from there, and they are turned back once at the end.
 #[inline(always)]
 pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
     simd: S,
@@ -24,18 +33,20 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
 {
     let read = |lanes: &Lanes| V::from_slice(simd, &lanes.0[..V::LEN]);
     let write = |lanes: &mut Lanes, vector: V| vector.store_slice(&mut lanes.0[..V::LEN]);
-    let (zero, one) = (V::splat(simd, 0), V::splat(simd, 1));
+    let zero = V::splat(simd, 0);
+    let one = V::splat(simd, 1);
     let by_one = rotation::<S, V>(simd, 1);
     let mut rotated = 0;
 
     let groups = cells.counters.chunks_mut(TOGETHER).zip(cells.thresholds.chunks_mut(TOGETHER));
     for (first, (counters, thresholds)) in (0..).step_by(TOGETHER).zip(groups) {
-        let (mut counter, mut threshold) =
-            ([V::splat(simd, store(IDLE)); TOGETHER], [zero; TOGETHER]);
+        let mut counter = [V::splat(simd, store(IDLE)); TOGETHER];
+        let mut threshold = [zero; TOGETHER];
         let mut least = V::splat(simd, ceiling);
         for i in 0..TOGETHER {
             if let (Some(counters), Some(thresholds)) = (counters.get(i), thresholds.get(i)) {
-                (counter[i], threshold[i]) = (read(counters), read(thresholds));
+                counter[i] = read(counters);
+                threshold[i] = read(thresholds);
                 least = least.min(counter[i]);
             }
         }
@@ -46,30 +57,34 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
         let to_first = rotation::<S, V>(simd, first + 1 - rotated);
         rotated = first + TOGETHER;
         for half in 0..2 {
-            let (mut taken, mut passed) = ([zero; TOGETHER], [(zero, zero); TOGETHER]);
+            let mut taken = [zero; TOGETHER];
+            let mut passed = [(zero, zero); TOGETHER];
             let mut bit = [one; TOGETHER];
             // A macro, so that `i` is a constant and every vector stays in a register.
             macro_rules! offer {
                 ($step:expr; $($i:literal)+) => {$({
-                    let (i, value): (usize, usize) = ($i, half * HALF_BAND + $step - $i);
+                    let i: usize = $i;
+                    let value: usize = half * HALF_BAND + $step - $i;
                     let (row, above) = match i.checked_sub(1) {
                         None => (read(&minima.rows[value]).swizzle_dyn(to_first), read(&minima.columns[value])),
                         Some(before) => (passed[before].0.swizzle_dyn(by_one), passed[before].1),
                     };
-                    let (own, mut blocked_from) = (counter[i], row.min(above));
+                    let current = counter[i];
+                    let mut blocked_from = row.min(above);
                     let others = if OTHERS && i < counters.len() { &mut *minima.others } else { &mut [] };
                     for sheets in &*others {
                         blocked_from = blocked_from.min(read(&sheets[first + i][value]));
                     }
-                    let takes = own.simd_lt(blocked_from);
-                    passed[i] = (takes.select(own, row), takes.select(own, above));
-                    threshold[i] = takes.select(threshold[i], own);
-                    counter[i] = own.saturating_add(one).min(own.max(blocked_from));
+                    let takes = current.simd_lt(blocked_from);
+                    passed[i] = (takes.select(current, row), takes.select(current, above));
+                    threshold[i] = takes.select(threshold[i], current);
+                    // One more if it takes the value. This form does not wait for the compare.
+                    counter[i] = current.saturating_add(one).min(current.max(blocked_from));
                     taken[i] = takes.select(taken[i] | bit[i], taken[i]);
                     bit[i] += bit[i];
                     for sheets in others {
                         let other = &mut sheets[first + i][value];
-                        write(other, takes.select(own, read(other)));
+                        write(other, takes.select(current, read(other)));
                     }
                     if i == TOGETHER - 1 {
                         write(&mut minima.rows[value], passed[i].0);
@@ -109,7 +124,8 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
 fn rotation<S: Simd, V: SimdInt<S>>(simd: S, lanes: usize) -> V::Bytes {
     const BYTES: usize = size_of::<Lanes>();
     const TWICE_AROUND: [u8; 2 * BYTES] = {
-        let (mut places, mut place) = ([0; 2 * BYTES], 0);
+        let mut places = [0; 2 * BYTES];
+        let mut place = 0;
         while place < 2 * BYTES {
             places[place] = (place % BYTES) as u8;
             place += 1;

@@ -15,7 +15,8 @@ const MOST_WORK: u64 = 20_000_000;
 
 /// How often each vector is used in such a sum, if there is one.
 pub fn combination(set: &VectorSet) -> Result<Option<Vec<BigInt>>> {
-    let (heaps, count) = (set.heaps, set.vectors.len());
+    let heaps = set.heaps;
+    let count = set.vectors.len();
     let total = |entries: &[i64]| entries.iter().copied().map(i128::from).sum::<i128>();
     if set.vectors.iter().all(|vector| total(&vector.entries) > 0) {
         return Ok(None);
@@ -32,8 +33,10 @@ pub fn combination(set: &VectorSet) -> Result<Option<Vec<BigInt>>> {
     // The last row is what the objective gains from each column.
     let mut rows: Vec<_> = (0..heaps + 2).map(row).collect();
     rows[heaps + 1][count..].fill(BigInt::ZERO);
-    let (bound, mut basis): (_, Vec<_>) = (count + heaps + 1, (count..=count + heaps).collect());
-    let (mut divisor, mut work) = (BigInt::ONE, 0);
+    let bound = count + heaps + 1;
+    let mut basis: Vec<_> = (count..=count + heaps).collect();
+    let mut divisor = BigInt::ONE;
+    let mut work = 0;
 
     // Bland's rule, the least index in and out, cannot go round in circles.
     while let Some(column) = rows[heaps + 1][..bound].iter().position(BigInt::is_positive) {
@@ -55,7 +58,8 @@ pub fn combination(set: &VectorSet) -> Result<Option<Vec<BigInt>>> {
                 *entry = (&*entry * &pivot[column] - &factor * above) / &divisor;
             }
         }
-        (divisor, basis[leaving]) = (pivot[column].clone(), column);
+        divisor = pivot[column].clone();
+        basis[leaving] = column;
     }
     let mut times = vec![BigInt::ZERO; count];
     for (row, &column) in rows.iter().zip(&basis).filter(|(_, column)| **column < count) {

@@ -51,7 +51,8 @@ impl Graph {
     }
 
     fn key(&self, name: &str) -> Key {
-        let (mut key, last) = (Key::default(), size_of::<Key>() - 1);
+        let mut key = Key::default();
+        let last = size_of::<Key>() - 1;
         match name.len() <= last {
             true => key[..name.len()].copy_from_slice(name.as_bytes()),
             false => key[..8].copy_from_slice(&self.hasher.hash_one(name).to_le_bytes()),
@@ -61,7 +62,8 @@ impl Graph {
     }
 
     pub fn vertex(&self, name: &str) -> Option<u32> {
-        let (key, is_short) = (self.key(name), name.len() < size_of::<Key>());
+        let key = self.key(name);
+        let is_short = name.len() < size_of::<Key>();
         let is_named = |&(own, vertex): &(Key, u32)| {
             own == key && (is_short || self.name(vertex.into()) == name)
         };

@@ -195,10 +195,12 @@ impl Scratch<'_> {
 
     fn emit(&mut self, the_move: &Move, visitor: &mut dyn Visitor) -> Result<()> {
         self.option.clear();
-        let (mut least, mut greatest) = (0, 0);
+        let mut least = 0;
+        let mut greatest = 0;
         for heap in &the_move.option {
             let size = self.value(heap)?;
-            (least, greatest) = (size.min(least), size.max(greatest));
+            least = size.min(least);
+            greatest = size.max(greatest);
             self.option.push(size as u64);
         }
         match the_move.splits {
@@ -230,7 +232,8 @@ impl Scratch<'_> {
             let (by, overflows) = slope.overflowing_mul(step);
             let end = i128::from(size) + i128::from(by) * i128::from(turns - 1);
             fits &= !overflows & is_heap(size.into()) & is_heap(end);
-            (self.option[heap], self.step[heap]) = (size as u64, by);
+            self.option[heap] = size as u64;
+            self.step[heap] = by;
         }
         if fits {
             return visitor.run(&mut self.option, &self.step, turns as u64);

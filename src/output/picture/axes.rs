@@ -33,7 +33,8 @@ enum Kind<'a> {
 impl<'a> Scale<'a> {
     pub fn of_dimension(subject: &'a Subject, dimension: usize) -> Self {
         let frame = &subject.table.frame;
-        let (caption, length) = (frame.caption(dimension), frame.lengths[dimension]);
+        let caption = frame.caption(dimension);
+        let length = frame.lengths[dimension];
         match frame.labels().swap_remove(frame.dimensions[dimension]) {
             Label::Sizes { first, step, .. } => {
                 Self::of_numbers(caption, first.clone().into(), step.clone(), length, true)
@@ -48,7 +49,8 @@ impl<'a> Scale<'a> {
     }
 
     pub fn of_cells(subject: &Subject) -> Self {
-        let (caption, length) = (subject.table.frame.quantity.to_string(), subject.spread + 1);
+        let caption = subject.table.frame.quantity.to_string();
+        let length = subject.spread + 1;
         match subject.is_outcome() {
             true => Self {
                 caption,
@@ -140,8 +142,8 @@ impl<'a> Scale<'a> {
     }
 
     pub fn draw_beside(&self, scene: &mut Scene, area: Area, is_left: bool, rises: bool) {
-        let (right, room) =
-            (area.x + area.width, if self.length <= 16 { TEXT + 4 } else { 3 * TEXT });
+        let right = area.x + area.width;
+        let room = if self.length <= 16 { TEXT + 4 } else { 3 * TEXT };
         for (pixel, label) in self.ticks(area.height, room) {
             let y = area.y + if rises { area.height - 1 - pixel } else { pixel };
             let (tick, x, anchor) = match is_left {
@@ -152,7 +154,8 @@ impl<'a> Scale<'a> {
             scene.label(x, y + TEXT * 3 / 8, anchor, &label);
         }
         let x = if is_left { area.x + TEXT - self.beside() } else { right + self.beside() - TICK };
-        let (y, is_short) = (area.y + area.height / 2, self.caption.chars().count() == 1);
+        let y = area.y + area.height / 2;
+        let is_short = self.caption.chars().count() == 1;
         scene.label(x, y, if is_short { Anchor::Middle } else { Anchor::Turned }, &self.caption);
     }
 }

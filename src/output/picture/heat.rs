@@ -17,7 +17,8 @@ const GAP: u32 = 28;
 const BAR: u32 = 28;
 
 pub fn admit_bare(session: &Session, frame: &Frame) -> Result<()> {
-    let (cells, width) = (frame.indices().cells(), frame.lengths[frame.lengths.len() - 1]);
+    let cells = frame.indices().cells();
+    let width = frame.lengths[frame.lengths.len() - 1];
     if width.max(cells / width) >= 1 << 31 {
         return Err(Error::too_large("a PNG has fewer than 2^31 pixels on a side"));
     }
@@ -42,32 +43,35 @@ pub fn bare(session: &Session, subject: &Subject) -> Result<Bitmap> {
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let dimensions = subject.table.shape().len();
     let [rows, columns] = [2, 1].map(|back| Scale::of_dimension(subject, dimensions - back));
-    let (slices, cells) =
-        ((dimensions == 3).then(|| Scale::of_dimension(subject, 0)), Scale::of_cells(subject));
+    let slices = (dimensions == 3).then(|| Scale::of_dimension(subject, 0));
+    let cells = Scale::of_cells(subject);
     let count = slices.as_ref().map_or(1, |slices| slices.length);
     let every = count.div_ceil(MOST_SLICES);
     let shown = count.div_ceil(every) as u32;
     let across = (shown - 1).isqrt() + 1;
 
     // Every pixel takes as many cells, and every cell as many pixels. They are square unless the map would be too thin.
-    let (side, longest) = (u64::from(SIDE / across), rows.length.max(columns.length));
+    let side = u64::from(SIDE / across);
+    let longest = rows.length.max(columns.length);
     let fit = |length: u64| {
         let as_long = if length * 4 >= longest { longest } else { length * 4 };
-        let (block, zoom) = (as_long.div_ceil(side), (side / as_long).max(1));
+        let block = as_long.div_ceil(side);
+        let zoom = (side / as_long).max(1);
         (block, (length.div_ceil(block) * zoom) as u32)
     };
-    let ((tall, height), (wide, width)) = (fit(rows.length), fit(columns.length));
+    let (tall, height) = fit(rows.length);
+    let (wide, width) = fit(columns.length);
 
-    let (left, heading) = (MARGIN + rows.beside(), if slices.is_some() { 2 * TEXT } else { 0 });
+    let left = MARGIN + rows.beside();
+    let heading = if slices.is_some() { 2 * TEXT } else { 0 };
     let right = left + across * (width + GAP);
     let mut scene = Scene::new(&subject.title, (right + BAR + cells.beside() + MARGIN).max(640));
     let top = scene.height;
     for number in 0..shown {
-        let (x, y) = (
-            left + number % across * (width + GAP),
-            top + heading + number / across * (heading + height),
-        );
-        let (area, slice) = (Area { x, y, width, height }, u64::from(number) * every);
+        let x = left + number % across * (width + GAP);
+        let y = top + heading + number / across * (heading + height);
+        let area = Area { x, y, width, height };
+        let slice = u64::from(number) * every;
         scene.items.push(Item::Image(
             area,
             bitmap(session, subject, slices.as_ref().map(|_| slice), [tall, wide])?,

@@ -93,7 +93,8 @@ struct Subject {
 
 impl Subject {
     fn new(session: &Session, table: Table, selection: &Selection) -> Result<Self> {
-        let (summary, frame) = (table.summarise(&session.context)?, &table.frame);
+        let summary = table.summarise(&session.context)?;
+        let frame = &table.frame;
         let (least, greatest) = match frame.quantity {
             Quantity::Outcome => (BigInt::ZERO, BigInt::ONE),
             _ => (summary.min, summary.max),

@@ -43,7 +43,8 @@ pub fn admit(frame: &Frame) -> Result<()> {
 
 pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Result<String> {
     let frame = &subject.table.frame;
-    let (mut layers, mut notes) = (vec![layer(session, subject)?], Vec::new());
+    let mut layers = vec![layer(session, subject)?];
+    let mut notes = Vec::new();
     for quantity in [Quantity::Value, Quantity::Deficit, Quantity::Outcome] {
         if quantity != frame.quantity && session.ensure_defined(&quantity).is_ok() {
             let table = tabulate(session, frame.clone().asking(quantity.clone())?);
@@ -78,7 +79,8 @@ pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Resu
             own["sizes"] =
                 layer(session, &Subject::new(session, tabulate(session, sizes)?, selection)?)?;
         }
-        (own["name"], own["dimension"]) = (name.as_str().into(), dimension.into());
+        own["name"] = name.as_str().into();
+        own["dimension"] = dimension.into();
         own["caption"] = dimension.map(|own| frame.caption(own)).into();
         Ok(own)
     };
@@ -98,8 +100,8 @@ pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Resu
 
 /// Each cell's height, in as few bytes as hold them all, the lowest first.
 fn layer(session: &Session, subject: &Subject) -> Result<Value> {
-    let (width, indices) =
-        ((subject.spread + 1).ilog2() as usize / 8 + 1, subject.table.frame.indices());
+    let width = (subject.spread + 1).ilog2() as usize / 8 + 1;
+    let indices = subject.table.frame.indices();
     let budget = &session.context.budget;
     let windows = Windows::new(indices, subject.table.cells_per_window(1 << 16));
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));

@@ -78,8 +78,8 @@ impl Canvas {
             {
                 let corner = outline.px_bounds().min;
                 outline.draw(|along, down, cover| {
-                    let (along, down) =
-                        (corner.x as i64 + i64::from(along), corner.y as i64 + i64::from(down));
+                    let along = corner.x as i64 + i64::from(along);
+                    let down = corner.y as i64 + i64::from(down);
                     let (right, down) =
                         if anchor == Anchor::Turned { (down, -along) } else { (along, down) };
                     self.blend(x + right, y + down, INK, cover);

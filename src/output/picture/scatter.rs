@@ -16,7 +16,8 @@ const BLUE: Colour = [0x31, 0x68, 0x8e];
 const MOST_DOTS: usize = 20_000;
 
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
-    let (sizes, cells) = (Scale::of_dimension(subject, 0), Scale::of_cells(subject));
+    let sizes = Scale::of_dimension(subject, 0);
+    let cells = Scale::of_cells(subject);
     let table = &subject.table;
     let windows = Windows::new(table.frame.indices(), table.cells_per_window(1 << 16));
     let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
@@ -56,10 +57,8 @@ pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
         };
         scene.items.extend(dots.into_iter().map(dot));
     }
-    let (wider, taller) = (
-        Area { x: left - PADDING, width: WIDTH + 2 * PADDING, ..area },
-        Area { y: area.y - PADDING, height: HEIGHT + 2 * PADDING, ..area },
-    );
+    let wider = Area { x: left - PADDING, width: WIDTH + 2 * PADDING, ..area };
+    let taller = Area { y: area.y - PADDING, height: HEIGHT + 2 * PADDING, ..area };
     scene.outline(Area { x: wider.x, width: wider.width, ..taller });
     cells.draw_beside(&mut scene, wider, true, true);
     sizes.draw_below(&mut scene, taller);

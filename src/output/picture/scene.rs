@@ -112,7 +112,9 @@ impl Scene {
             let end =
                 rest[..end].rfind(' ').filter(|_| end < rest.len()).map_or(end, |space| space + 1);
             self.height += size * 3 / 2;
-            let (x, y, text) = (self.width / 2, self.height, rest[..end].trim_end().to_string());
+            let x = self.width / 2;
+            let y = self.height;
+            let text = rest[..end].trim_end().to_string();
             self.items.push(Item::Text { x, y, size, anchor: Anchor::Middle, text });
             rest = &rest[end..];
         }

@@ -36,13 +36,17 @@ pub fn bitmap(
     if let Some(slice) = slice {
         whole.0[0] = slice..slice + 1;
     }
-    let (row, last) = (whole.0.len().checked_sub(2), whole.0.len() - 1);
-    let (rows, columns) = (row.map_or(1, |row| whole.0[row].end), whole.0[last].end);
-    let (height, width) = (rows.div_ceil(block[0]), columns.div_ceil(block[1]) as usize);
+    let row = whole.0.len().checked_sub(2);
+    let last = whole.0.len() - 1;
+    let rows = row.map_or(1, |row| whole.0[row].end);
+    let columns = whole.0[last].end;
+    let height = rows.div_ceil(block[0]);
+    let width = columns.div_ceil(block[1]) as usize;
     let band = ((1 << 18) / (block[0] * columns)).max(1);
     let watch = &session.context.budget.watch;
     let produce = |number: u64, pixels: &mut Vec<u8>| {
-        let (mut own, first) = (whole.clone(), number * band * block[0]);
+        let mut own = whole.clone();
+        let first = number * band * block[0];
         if let Some(row) = row {
             own.0[row] = first..rows.min(first + band * block[0]);
         }
@@ -74,8 +78,8 @@ fn shaded<T: Copy + Into<u64>>(
     let windows = (0..cut.count()).map(|number| cut.get(number));
     if block == [1, 1] {
         let of = |height: u64| if height == 0 { 0 } else { shade(subject, (height - 1) as f64) };
-        let (known, mut pixels) =
-            (Vec::from_iter((0..=subject.spread.min(1 << 14) + 1).map(of)), Vec::new());
+        let known = Vec::from_iter((0..=subject.spread.min(1 << 14) + 1).map(of));
+        let mut pixels = Vec::new();
         for window in windows {
             let heights = read(subject, watch, &window)?.into_iter().map(T::into);
             pixels.extend(
@@ -84,14 +88,20 @@ fn shaded<T: Copy + Into<u64>>(
         }
         return Ok(pixels);
     }
-    let (row, last, sides) = (band.0.len() - 2, band.0.len() - 1, band.sides());
-    let (first, width) = (band.0[row].start, sides[last].div_ceil(block[1]) as usize);
+    let row = band.0.len() - 2;
+    let last = band.0.len() - 1;
+    let sides = band.sides();
+    let first = band.0[row].start;
+    let width = sides[last].div_ceil(block[1]) as usize;
     // For each pixel, the sum of its cells' heights above the least, and how many there are.
     let mut totals = vec![(0.0, 0.0); width * sides[row].div_ceil(block[0]) as usize];
-    let (mut sums, mut blanks) = (Vec::<u64>::new(), Vec::<u64>::new());
+    let mut sums = Vec::<u64>::new();
+    let mut blanks = Vec::<u64>::new();
     for window in windows {
-        let (heights, columns) = (read(subject, watch, &window)?, window.0[last].clone());
-        let (length, mut rows) = ((columns.end - columns.start) as usize, 0);
+        let heights = read(subject, watch, &window)?;
+        let columns = window.0[last].clone();
+        let length = (columns.end - columns.start) as usize;
+        let mut rows = 0;
         sums.resize(length, 0);
         blanks.resize(if subject.is_narrow() { 0 } else { length }, 0);
         // Rows are added up first, which goes in vectors.
@@ -106,7 +116,8 @@ fn shaded<T: Copy + Into<u64>>(
             if (number + 1) % block[0] == 0 || number + 1 == window.0[row].end || is_full {
                 let pixel = ((number - first) / block[0]) as usize * width
                     + (columns.start / block[1]) as usize;
-                let (mut start, mut end) = (0, (block[1] - columns.start % block[1]) as usize);
+                let mut start = 0;
+                let mut end = (block[1] - columns.start % block[1]) as usize;
                 for total in &mut totals[pixel..] {
                     let own = start..end.min(length);
                     let count = rows * own.len() as u64
@@ -119,7 +130,8 @@ fn shaded<T: Copy + Into<u64>>(
                     if end >= length {
                         break;
                     }
-                    (start, end) = (end, end + block[1] as usize);
+                    start = end;
+                    end += block[1] as usize;
                 }
                 sums.fill(0);
                 blanks.fill(0);

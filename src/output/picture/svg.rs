@@ -27,10 +27,11 @@ fn rectangle(area: Area, colour: Colour) -> String {
 }
 
 fn rectangles(area: Area, bitmap: &Bitmap) -> String {
-    let (width, height) = (area.width / bitmap.width, area.height / bitmap.height);
+    let width = area.width / bitmap.width;
+    let height = area.height / bitmap.height;
     let cell = |(pixel, &shade): (u32, &u8)| {
-        let (x, y) =
-            (area.x + pixel % bitmap.width * width, area.y + pixel / bitmap.width * height);
+        let x = area.x + pixel % bitmap.width * width;
+        let y = area.y + pixel / bitmap.width * height;
         rectangle(Area { x, y, width, height }, bitmap.palette[usize::from(shade)]) + "\n"
     };
     (0..).zip(&bitmap.pixels).filter(|own| *own.1 > 0).map(cell).collect()

@@ -86,7 +86,8 @@ fn keyword(scanner: &mut Scanner, word: &str) -> Result<bool> {
 /// What DOT calls an ID, if one comes next.
 fn name<'a>(scanner: &mut Scanner<'a>) -> Result<Option<Cow<'a, str>>> {
     skip_comments(scanner)?;
-    let (place, rest) = (scanner.place(), scanner.rest());
+    let place = scanner.place();
+    let rest = scanner.rest();
     if rest.starts_with(['"', '<']) {
         let mut name = enclosed(scanner)?;
         while take(scanner, "+")? {
@@ -125,7 +126,9 @@ fn enclosed(scanner: &mut Scanner) -> Result<String> {
     if !rest.starts_with(['"', '<']) {
         return Err(scanner.expected("a name in quotes"));
     }
-    let (is_quoted, mut open, mut name) = (rest.starts_with('"'), 1, String::new());
+    let is_quoted = rest.starts_with('"');
+    let mut open = 1;
+    let mut name = String::new();
     let mut chars = rest[1..].chars();
     while let Some(c) = chars.next() {
         let escapes = [("\"", "\""), ("\\", "\\\\"), ("\n", ""), ("\r\n", "")];
@@ -165,7 +168,8 @@ struct Reader<'r, 'b, 't> {
 impl<'t> Reader<'_, '_, 't> {
     /// Reads to after the closing brace.
     fn statements(&mut self, scanner: &mut Scanner<'t>, subgraph: usize) -> Result<()> {
-        let (mut tails, mut heads) = (Vec::new(), Vec::new());
+        let mut tails = Vec::new();
+        let mut heads = Vec::new();
         while !take(scanner, "}")? {
             if scanner.rest().is_empty() {
                 return Err(scanner.expected("`}`"));
@@ -205,7 +209,8 @@ impl<'t> Reader<'_, '_, 't> {
     ) -> Result<bool> {
         vertices.clear();
         if keyword(scanner, "subgraph")? || scanner.rest().starts_with('{') {
-            let (title, new) = (name(scanner)?, self.members.len());
+            let title = name(scanner)?;
+            let new = self.members.len();
             let own =
                 title.map_or(new, |title| *self.named.entry((parent, title.into())).or_insert(new));
             self.members.resize(new.max(own + 1), Vec::new());

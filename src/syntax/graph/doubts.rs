@@ -112,7 +112,8 @@ impl<'g> Vertices<'g> {
         self.names(|starts, ends| !starts && !ends).find_map(|name| {
             let is_sign = |c: char| !c.is_alphanumeric() && c != '_';
             let mut halves = name.split(is_sign).filter(|half| !half.is_empty());
-            let [from, to] = [halves.next()?, halves.next()?];
+            let from = halves.next()?;
+            let to = halves.next()?;
             let cause = match has_edges {
                 true if !self.has(from) && !self.has(to) => return None,
                 true => format!("`{}` is one vertex, but looks like an edge", excerpt(name)),

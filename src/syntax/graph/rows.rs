@@ -77,7 +77,8 @@ impl<'a> Dialect<'a> {
     fn is_marked_row(&self, line: &str) -> bool {
         let Separator::Sign(sign) = self.separator else { return false };
         let mut cells = line.split(sign).map(str::trim);
-        let [first, second] = [cells.next(), cells.next()];
+        let first = cells.next();
+        let second = cells.next();
         let is_marked =
             |cell: Option<&str>| cell.is_some_and(|cell| self.marked_names.contains(cell));
         is_marked(first) || first.is_some_and(is_marked_name) && is_marked(second)

@@ -70,8 +70,8 @@ pub fn gather(block: &Block, baseline: Baseline, entries: &mut Vec<u32>) -> (u64
         [&region.strides(), &block.strides, &distances],
         #[inline(always)]
         |[to, from, distance], length, [_, step, _]| {
-            let (entries, offsets) =
-                (&mut entries[to..][..length], &block.offsets[from..=from + (length - 1) * step]);
+            let entries = &mut entries[to..][..length];
+            let offsets = &block.offsets[from..=from + (length - 1) * step];
             if step == 1 {
                 entries.iter_mut().zip(offsets).for_each(|(entry, &offset)| *entry = offset);
             } else {
@@ -100,8 +100,10 @@ impl Pages {
     /// Brings `cells`, which hold the baseline on `window`, to the results.
     #[inline(always)]
     pub fn apply<T: Cell>(&self, window: &Region, cells: &mut [T]) {
-        let (all, met) = (self.region.pages(&self.sides), window.pages(&self.sides));
-        let (numbering, strides) = (all.strides(), window.strides());
+        let all = self.region.pages(&self.sides);
+        let met = window.pages(&self.sides);
+        let numbering = all.strides();
+        let strides = window.strides();
         let mut index = met.origin();
         loop {
             let number = all.number_of(&index, &numbering);
@@ -110,8 +112,8 @@ impl Pages {
                 .get(&(number / SHELF))
                 .and_then(|shelf| shelf[(number % SHELF) as usize])
             {
-                let (whole, shared) =
-                    (self.region.page(&index, &self.sides), window.page(&index, &self.sides));
+                let whole = self.region.page(&index, &self.sides);
+                let shared = window.page(&index, &self.sides);
                 let own_strides = whole.strides();
                 let from = whole.offset_of(&shared, &own_strides) as usize;
                 let cells = &mut cells[window.offset_of(&shared, &strides) as usize..];
@@ -142,7 +144,8 @@ impl Pages {
         (sides, strides): (&[u64], [&[u64]; 2]),
         cells: &mut [T],
     ) {
-        let (least, below_depth) = (T::narrow(least), self.baseline == Baseline::Depth);
+        let least = T::narrow(least);
+        let below_depth = self.baseline == Baseline::Depth;
         let apply = |cell: &mut T, above: P| {
             let entry = least + T::narrow(above.into());
             *cell = if below_depth { *cell - entry } else { entry };

@@ -108,8 +108,8 @@ impl<'a> PageWriter<'a> {
     }
 
     fn shelve(&self, number: u64, page: Page, greatest: u64) -> Result<()> {
-        let (Written { shelves, greatest_entry, unsaved, .. }, mut is_new) =
-            (&mut *lock(&self.written), false);
+        let Written { shelves, greatest_entry, unsaved, .. } = &mut *lock(&self.written);
+        let mut is_new = false;
         let shelf = shelves.entry(number / SHELF).or_insert_with(|| {
             is_new = true;
             Box::default()
@@ -156,7 +156,9 @@ impl Resumable for PageWriter<'_> {
     }
 
     fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()> {
-        let (batches, greatest, mut count) = (frontier.number()?, frontier.number()?, 0);
+        let batches = frontier.number()?;
+        let greatest = frontier.number()?;
+        let mut count = 0;
         for _ in 0..batches {
             for _ in 0..output.number()? {
                 let entries = output.list()?;
@@ -165,7 +167,8 @@ impl Resumable for PageWriter<'_> {
                     .map_err(io::Error::other)?;
             }
             for _ in 0..output.number()? {
-                let (number, least) = (output.number()?, output.number()?);
+                let number = output.number()?;
+                let least = output.number()?;
                 let pattern = u32::try_from(output.number()?)
                     .ok()
                     .filter(|&own| own < count)
@@ -174,8 +177,9 @@ impl Resumable for PageWriter<'_> {
             }
         }
         let mut written = lock(&self.written);
-        (written.unsaved, written.saved_patterns, written.batches) =
-            (Some(Vec::new()), count as usize, batches);
+        written.unsaved = Some(Vec::new());
+        written.saved_patterns = count as usize;
+        written.batches = batches;
         Ok(())
     }
 }

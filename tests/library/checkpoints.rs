@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::Checkpoints;
-use crate::error::Result;
-use crate::{ErrorKind, Format, Game, Quantity, Solver, Vectors};
+use grundy::probes::stopping;
+use grundy::{Error, ErrorKind, Format, Game, Quantity, Solver, Vectors};
 
 /// Each fixture is what two saves of its job leave.
 const JOBS: [[&str; 4]; 9] = [
@@ -20,9 +19,11 @@ const JOBS: [[&str; 4]; 9] = [
     ["few", "sub(2,5,7)", "0..20000", "value"],
 ];
 
-fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Vec<u8>> {
-    let (game, quantity): (Game, Quantity) = (text.parse()?, quantity.parse()?);
-    let (axes, mut file) = (game.axes(&axes.split(' ').collect::<Vec<_>>())?, Vec::new());
+fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Vec<u8>, Error> {
+    let game: Game = text.parse()?;
+    let quantity: Quantity = quantity.parse()?;
+    let axes = game.axes(&axes.split(' ').collect::<Vec<_>>())?;
+    let mut file = Vec::new();
     match name {
         "summary" | "planes" | "few" => {
             file = format!("{:?}", solver.summary(&game, &axes, quantity)?).into()
@@ -33,17 +34,11 @@ fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Ve
     Ok(file)
 }
 
-fn stopping(folder: &Path, saves: u32) -> Solver {
-    Solver::new().with_checkpoints(Checkpoints {
-        saves_before_stop: Some(saves),
-        ..Checkpoints::new(folder.into())
-    })
-}
-
 #[test]
 fn a_job_that_is_stopped_again_and_again_ends_the_same() {
     for job in JOBS {
-        let (folder, levels) = (tempfile::tempdir().unwrap(), Vectors::available());
+        let folder = tempfile::tempdir().unwrap();
+        let levels = Vectors::available();
         // Each run has another vector level and number of threads.
         let runs = (0..500).map(|run| {
             let solver =
@@ -52,7 +47,7 @@ fn a_job_that_is_stopped_again_and_again_ends_the_same() {
         });
         let (stops, end) = runs
             .enumerate()
-            .find(|(_, run)| !run.as_ref().is_err_and(|own| own.kind() == ErrorKind::Cancelled))
+            .find(|(_, run)| !run.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled))
             .unwrap();
         assert!(
             stops > 1 && end.unwrap() == answer(&Solver::new(), job).unwrap(),
@@ -77,7 +72,8 @@ fn the_checkpoints_of_version_1_resume() {
 
 #[test]
 fn any_damage_is_reported_and_left_but_a_torn_save_is_none() {
-    let (folder, job) = (tempfile::tempdir().unwrap(), JOBS[1]);
+    let folder = tempfile::tempdir().unwrap();
+    let job = JOBS[1];
     answer(&stopping(folder.path(), 2), job).unwrap_err();
     let resumed = || answer(&Solver::new().checkpoint(folder.path()), job);
     let paths: Vec<_> =

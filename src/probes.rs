@@ -1,0 +1,22 @@
+//! What the tests need beyond the public interface. It may change in any release.
+//!
+//! Unit tests could reach these directly, but one that asks the solver anything makes Cargo compile all of the
+//! library a second time.
+
+use std::path::Path;
+
+use crate::checkpoint::{Checkpoints, Pace};
+use crate::error::Result;
+use crate::theory::falsehoods::FALSEHOODS;
+use crate::{Solver, Verdict, query};
+
+/// A solver that saves at every chance, and cancels each job once it has saved more often than `saves`.
+pub fn stopping(folder: &Path, saves: u32) -> Solver {
+    Solver::new().with_checkpoints(Checkpoints::new(folder.into(), Pace::StopAfter(saves)))
+}
+
+/// What the verifier makes of one false statement of each kind.
+pub fn verify_falsehoods(side: u64) -> Result<Vec<Verdict>> {
+    let statements: Vec<_> = FALSEHOODS.iter().collect();
+    query::verify(Solver::new().configuration(), &statements, side)
+}
