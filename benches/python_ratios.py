@@ -37,7 +37,7 @@ def cluster() -> None:
     subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     command = [*program, "--summary", "--threads", "2"]
     print("\n| tile | two workers | the program | its share of the program's speed |\n|---|---|---|---|")
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as own, Client(own):
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster, Client(cluster):
         for tile in (1024, 1376, 2048):
             total = grundy.dask.thresholds(8192, tile).sum()
             assert f"sum {total.compute()}\n" in subprocess.check_output(command, text=True)

@@ -9,6 +9,12 @@ use crate::{system, words};
 
 /// Below this, the default limit is not worth the time that it takes to look up.
 const TRIFLE: f64 = 4e6;
+/// No machine has this much, and a count cannot wrap below it.
+const MOST_BYTES: usize = usize::MAX >> 4;
+/// A list grows by half, and by at least so many items.
+const LEAST_GROWTH: usize = 4;
+/// What a job may have of a limited address space. The rest is for the program itself and its threads.
+const FIFTHS_OF_ADDRESS_SPACE: u64 = 3;
 
 /// What a job is expected to take. `seconds` is on one core.
 #[derive(Clone, Copy, Debug, Default)]
@@ -125,8 +131,7 @@ impl<'a> Charge<'a> {
     }
 
     pub fn add(&mut self, bytes: usize) -> Result<()> {
-        // No machine has this much, and the count cannot wrap below it.
-        self.set(self.bytes.saturating_add(bytes).min(usize::MAX >> 4))
+        self.set(self.bytes.saturating_add(bytes).min(MOST_BYTES))
     }
 
     /// Makes room for `more` items, and counts that room before it is taken.
@@ -137,7 +142,7 @@ impl<'a> Charge<'a> {
 
     #[cold]
     fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
-        let more = more.max(items.len() / 2).max(4);
+        let more = more.max(items.len() / 2).max(LEAST_GROWTH);
         self.add(
             more.saturating_sub(items.capacity() - items.len()).saturating_mul(size_of::<T>()),
         )?;
@@ -191,7 +196,6 @@ fn out_of_memory() -> Error {
     Error::too_large("the system has no more memory")
 }
 
-/// Under a limit on the address space, the rest is for the program itself and its threads.
 fn highest_limit() -> Option<u64> {
-    system::address_space_limit().map(|space| space / 5 * 3)
+    system::address_space_limit().map(|space| space / 5 * FIFTHS_OF_ADDRESS_SPACE)
 }

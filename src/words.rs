@@ -57,11 +57,14 @@ pub fn outcome_letter(outcome: &BigInt) -> char {
 
 /// A number in full, unless it would fill many lines.
 pub fn abridged(number: &BigUint) -> String {
+    const TOO_LONG: usize = 200;
+    const AT_EACH_END: usize = 20;
     let digits = number.to_string();
-    match digits.len() {
-        length @ 200.. => format!("{}…{} ({length} digits)", &digits[..20], &digits[length - 20..]),
-        _ => digits,
+    let length = digits.len();
+    if length < TOO_LONG {
+        return digits;
     }
+    format!("{}…{} ({length} digits)", &digits[..AT_EACH_END], &digits[length - AT_EACH_END..])
 }
 
 pub fn approximate(number: &BigUint) -> f64 {
@@ -70,26 +73,30 @@ pub fn approximate(number: &BigUint) -> f64 {
 
 /// The stops of a cycle, without the middle of a long one.
 pub fn cycle<T>(stops: &[T], spell: impl Fn(&T) -> String) -> String {
+    const TOO_LONG: usize = 16;
+    const AT_START: usize = 8;
+    const AT_END: usize = 4;
     let path = |stops: &[T]| joined(stops.iter().map(&spell), " → ");
-    match stops.len() {
-        count @ 16.. => {
-            format!(
-                "{} → … → {} ({} moves)",
-                path(&stops[..8]),
-                path(&stops[count - 4..]),
-                count - 1
-            )
-        }
-        _ => path(stops),
+    if stops.len() < TOO_LONG {
+        return path(stops);
     }
+    let start = path(&stops[..AT_START]);
+    let end = path(&stops[stops.len() - AT_END..]);
+    format!("{start} → … → {end} ({} moves)", stops.len() - 1)
+}
+
+/// No fewer than the digits of a number with so many bits, less one. Each digit takes more than three.
+pub fn digits_of(bits: u64) -> u64 {
+    bits / 3
 }
 
 /// A vertex's name, in a form that reads back as one heap.
 pub fn quoted_if_needed(name: &str) -> String {
     let is_plain = |c: char| !c.is_whitespace() && !is_unprintable(c) && !"\"'(),#\\".contains(c);
-    match name.chars().all(is_plain) && !["", "-", ".."].contains(&name) {
-        true => name.to_string(),
-        false => json_string(name),
+    if name.chars().all(is_plain) && !["", "-", ".."].contains(&name) {
+        name.to_string()
+    } else {
+        json_string(name)
     }
 }
 

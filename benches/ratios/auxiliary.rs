@@ -25,13 +25,13 @@ pub fn compare(arguments: &str, command: &str, word: &str) {
 
 /// Prints one row, once the two programs have been seen to agree.
 pub fn row(arguments: &str, command: &str, other: &Timing, word: &str) {
-    let own = grundy(&format!("table {arguments}"));
+    let run = grundy(&format!("table {arguments}"));
     if !word.is_empty() {
-        assert_eq!(own.figure("sum"), other.figure(word), "{arguments}");
+        assert_eq!(run.figure("sum"), other.figure(word), "{arguments}");
     }
-    let memory = own.memory();
-    let ratio = own.beside(other);
-    println!("| {} | {own} | {memory} | `{command}` | {other} | {ratio} |", shown(arguments));
+    let memory = run.memory();
+    let ratio = run.beside(other);
+    println!("| {} | {run} | {memory} | `{command}` | {other} | {ratio} |", shown(arguments));
 }
 
 pub const COMPARISON: [&str; 6] =
@@ -61,8 +61,8 @@ pub fn machine() {
 pub fn thresholds() {
     heading(&["side", "time", "memory", "sum"]);
     for side in [1024, 2048, 4096, 8192, 16384] {
-        let own = grundy(&format!("table nim 0..{side}-1 0..{side}-1 --of threshold --summary"));
-        println!("| {side} | {own} | {} | {} |", own.memory(), own.figure("sum"));
+        let run = grundy(&format!("table nim 0..{side}-1 0..{side}-1 --of threshold --summary"));
+        println!("| {side} | {run} | {} | {} |", run.memory(), run.figure("sum"));
     }
 }
 
@@ -76,8 +76,8 @@ pub fn shapes() {
     println!();
     heading(&["`grundy table aux 0..2 0..12 0..LENGTH --summary`", "time", "memory"]);
     for length in ["10^5", "10^6", "10^7"] {
-        let own = grundy(&format!("table aux 0..2 0..12 0..{length} --summary"));
-        println!("| {length} | {own} | {} |", own.memory());
+        let run = grundy(&format!("table aux 0..2 0..12 0..{length} --summary"));
+        println!("| {length} | {run} | {} |", run.memory());
     }
 }
 
@@ -97,6 +97,6 @@ pub fn theory() {
     commands.into_iter().for_each(|command| println!("| `{command}` | {} |", grundy(command)));
     println!();
     heading(&["`grundy period …`", "time", "memory", &format!("beside `{CUBE}`")]);
-    let own = grundy("period aux 1 0..511 0..");
-    println!("| `aux 1 0..511 0..` | {own} | {} | {} |", own.memory(), own.beside(&baseline(CUBE)));
+    let run = grundy("period aux 1 0..511 0..");
+    println!("| `aux 1 0..511 0..` | {run} | {} | {} |", run.memory(), run.beside(&baseline(CUBE)));
 }

@@ -33,8 +33,8 @@ pub fn many_heaps() {
 pub fn search() {
     heading(&["`grundy table … --summary`", "time", "memory"]);
     let print = |title: &str, arguments: &str| {
-        let own = grundy(&format!("table {arguments} --summary"));
-        println!("| {title} | {own} | {} |", own.memory());
+        let run = grundy(&format!("table {arguments} --summary"));
+        println!("| {title} | {run} | {} |", run.memory());
     };
     print("`'nim \\| kayles' 1 0..60`", "nim|kayles 1 0..60");
     for edges in [1_000_000, 10_000_000] {

@@ -24,13 +24,13 @@ pub fn octal() {
     let ogsolve = ogsolve();
     heading(&["code", "heaps", "time", "memory", "ogsolve", "time", "ratio"]);
     for (code, heaps, method) in OCTALS {
-        let own = grundy(&format!("table octal({code}) 0..{heaps} --summary"));
+        let run = grundy(&format!("table octal({code}) 0..{heaps} --summary"));
         let other = time(&ogsolve, &format!("{code} -n {heaps} -m {method}"));
         let last = grundy(&format!("value octal({code}) {heaps}"));
         assert_eq!(last.output.trim(), other.figure(&format!("{heaps}:")), "{code}");
-        let memory = own.memory();
-        let ratio = own.beside(&other);
-        println!("| {code} | {heaps} | {own} | {memory} | `-m {method}` | {other} | {ratio} |");
+        let memory = run.memory();
+        let ratio = run.beside(&other);
+        println!("| {code} | {heaps} | {run} | {memory} | `-m {method}` | {other} | {ratio} |");
     }
 }
 
@@ -47,10 +47,10 @@ pub fn long_runs() {
         "period octal(.354) 0.. --limit 3*10^7",
     ];
     for command in commands {
-        let own = grundy(command);
+        let run = grundy(command);
         let is_table = command.starts_with("table");
         let result =
-            if is_table { format!("max {}", own.figure("max")) } else { own.output.trim().into() };
-        println!("| `{command}` | {own} | {} | {result} |", own.memory());
+            if is_table { format!("max {}", run.figure("max")) } else { run.output.trim().into() };
+        println!("| `{command}` | {run} | {} | {result} |", run.memory());
     }
 }

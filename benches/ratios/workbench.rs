@@ -12,15 +12,15 @@ pub fn claims() {
     let sweep = baseline("layer_sweep 256 256 256");
     for claim in ["value >= a + (b xor c)", "value(a+1, b, c) > value"] {
         let command = format!("check {cube} --claim '{claim}'");
-        let own = grundy(&command);
-        println!("| `{command}` | {own} | {} | {} |", own.memory(), own.beside(&sweep));
+        let run = grundy(&command);
+        println!("| `{command}` | {run} | {} | {} |", run.memory(), run.beside(&sweep));
     }
     for command in [
         "list aux 0..1023 0..1023 0..1023 --count --where 'value == a'",
         "list wythoff 0..9999 0..9999 --count",
     ] {
-        let own = grundy(command);
-        println!("| `{command}` | {own} | {} | |", own.memory());
+        let run = grundy(command);
+        println!("| `{command}` | {run} | {} | |", run.memory());
     }
 }
 
@@ -40,10 +40,10 @@ pub fn pictures() {
     ] {
         let summary = grundy(&format!("table {table} --summary"));
         for bare in ["", " --bare"] {
-            let own = grundy(&format!("plot {table}{bare} -o plot.png"));
+            let run = grundy(&format!("plot {table}{bare} -o plot.png"));
             let encoding = encoding();
-            let share = own.seconds / (2.0 * summary.seconds + encoding.seconds);
-            println!("| `{table}{bare}` | {own} | {summary} | {encoding} | {share:.2} |");
+            let share = run.seconds / (2.0 * summary.seconds + encoding.seconds);
+            println!("| `{table}{bare}` | {run} | {summary} | {encoding} | {share:.2} |");
         }
     }
 }

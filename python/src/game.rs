@@ -119,11 +119,10 @@ impl Rules for Function {
                 self.0.bind(py).call1(PyTuple::new(py, position)?)?.try_iter()?.enumerate()
             {
                 let option = option?;
-                let heaps = match option.is_instance_of::<PyInt>() || option.len().is_err() {
-                    true => size(&option)?.map(|size| vec![size]),
-                    false => {
-                        option.try_iter()?.map(|heap| size(&heap?)).collect::<PyResult<_>>()?
-                    }
+                let heaps = if option.is_instance_of::<PyInt>() || option.len().is_err() {
+                    size(&option)?.map(|size| vec![size])
+                } else {
+                    option.try_iter()?.map(|heap| size(&heap?)).collect::<PyResult<_>>()?
                 };
                 heaps.map_or(Ok(()), |heaps: Vec<u64>| options.push(&heaps))?;
                 // An iterator that is written in C does not look for Ctrl-C itself.

@@ -33,7 +33,8 @@ def test_an_interrupted_call_resumes_while_its_traceback_is_held(tmp_path):
 
     box = range(3), range(99), range(10**5)
     with pytest.raises(KeyboardInterrupt) as held:
-        aux.summary(*box, checkpoint=tmp_path, progress=interrupt)
+        # With more threads, a job this short may end before its first report.
+        aux.summary(*box, checkpoint=tmp_path, progress=interrupt, threads=1)
     assert list(tmp_path.glob("*.frontier")) and held.traceback
     assert aux.summary(*box, checkpoint=tmp_path) == aux.summary(*box)
 

@@ -54,7 +54,7 @@ pub fn dense_table(
     let frame = Frame::new(game, axes, quantity)?;
     let cells = frame.indices().cells() as f64;
     let seconds = core_seconds(&session, &frame)? / session.context.workers.count() as f64;
-    session.admit(Cost { seconds, bytes: 2.0 * cells })?;
+    session.admit(Cost { seconds, bytes: size_of::<i16>() as f64 * cells })?;
     tabulate(&session, frame)
 }
 

@@ -17,7 +17,8 @@ pub trait Collected {
 
 impl Collected for BigUint {
     fn bytes(&self) -> usize {
-        BYTES_PER_OBJECT + self.bits() as usize / 4
+        // It is held once here, and once by Python.
+        BYTES_PER_OBJECT + 2 * self.bits() as usize / u8::BITS as usize
     }
 }
 

@@ -2,6 +2,11 @@
 
 use std::io::{self, Read, Write};
 
+/// A long list is packed so many numbers at a time, so that it is never copied whole.
+const PACKED_TOGETHER: usize = 1 << 16;
+/// A length in a file may be damaged, so no more room than this is made before the bytes have come.
+const TRUSTED_BYTES: u64 = 1 << 16;
+
 type Packer<T> = fn(&[T]) -> Vec<u8>;
 
 /// It keeps its first failure for [`finish`](Self::finish), so that what saves itself need not.
@@ -43,7 +48,7 @@ impl<'a> Writer<'a> {
             };
         self.number(numbers.len() as u64);
         self.bytes(&[width]);
-        numbers.chunks(1 << 16).for_each(|numbers| self.bytes(&pack(numbers)));
+        numbers.chunks(PACKED_TOGETHER).for_each(|numbers| self.bytes(&pack(numbers)));
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -59,7 +64,7 @@ pub fn malformed() -> io::Error {
 
 impl Reader<'_> {
     pub fn bytes(&mut self, count: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(count.min(1 << 16) as usize);
+        let mut bytes = Vec::with_capacity(count.min(TRUSTED_BYTES) as usize);
         (&mut *self.0).take(count).read_to_end(&mut bytes)?;
         if bytes.len() as u64 == count {
             Ok(bytes)

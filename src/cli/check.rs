@@ -29,10 +29,7 @@ pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
             Some(position) => writeln!(out, "fails on {failed} of {positions}; the least is {position}")?,
         }
         for (text, value) in working {
-            match text == "outcome" {
-                true => writeln!(out, "  {text} = {}", outcome_letter(value))?,
-                false => writeln!(out, "  {text} = {value}")?,
-            }
+            if text == "outcome" { writeln!(out, "  {text} = {}", outcome_letter(value))? } else { writeln!(out, "  {text} = {value}")? }
         }
         if *skipped > 0 {
             writeln!(out, "skipped {skipped} more, where a formula asks about a negative heap")?;

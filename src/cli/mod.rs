@@ -36,6 +36,11 @@ use crate::syntax::TextReader;
 use crate::words::safe_message;
 use crate::{Formula, Game, Selection, Solver};
 
+/// The exit statuses. A command whose answer is no gives 1.
+const DONE: u8 = 0;
+const BAD_INPUT: u8 = 2;
+const TOO_LARGE: u8 = 3;
+
 /// Runs the program with these arguments, the first being its name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     let Arguments { command, shared } = match Arguments::try_parse_from(arguments) {
@@ -170,11 +175,11 @@ fn complain(message: &str) {
 fn error_status(error: Error) -> u8 {
     let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
     if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-        return 0;
+        return DONE;
     }
     let error = error.for_program();
     complain(&format!("error: {error}"));
-    if error.kind() == ErrorKind::TooLarge { 3 } else { 2 }
+    if error.kind() == ErrorKind::TooLarge { TOO_LARGE } else { BAD_INPUT }
 }
 
 fn usage_status(error: &clap::Error) -> u8 {
@@ -199,7 +204,12 @@ fn usage_status(error: &clap::Error) -> u8 {
     let too_large =
         error.source().and_then(|source| source.downcast_ref::<Error>()).map(Error::kind)
             == Some(ErrorKind::TooLarge);
-    if too_large { 3 } else { 2 * u8::from(error.use_stderr()) }
+    match error.use_stderr() {
+        _ if too_large => TOO_LARGE,
+        true => BAD_INPUT,
+        // The help and the version come as errors too.
+        false => DONE,
+    }
 }
 
 fn commands_with_option(word: &str) -> Vec<String> {

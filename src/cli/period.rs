@@ -74,9 +74,10 @@ fn sentence(row: &Periodicity) -> String {
     let Some(Period { preperiod, period, saltus }) = &row.found else {
         return format!("no period found in {} terms", row.searched);
     };
-    let standing = match row.proved {
-        true => "proved".to_string(),
-        false => format!("observed in {} terms", row.searched),
+    let standing = if row.proved {
+        "proved".to_string()
+    } else {
+        format!("observed in {} terms", row.searched)
     };
     format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})")
 }

@@ -17,6 +17,9 @@ use super::error_status;
 use crate::budget::Budget;
 use crate::{staged, system};
 
+/// A shell adds this to a signal's number for the status of a program that it ended.
+const SIGNALLED: i32 = 128;
+
 const INTERVAL: Duration = Duration::from_millis(10);
 /// On top of the memory limit, for the program's code and the buffers that do not grow with a job.
 const ALLOWANCE: u64 = 32_000_000;
@@ -70,7 +73,7 @@ impl Caught {
             staged::abandon_all(|| {
                 let _ = low_level::emulate_default_handler(signal);
                 // If the signal did not end the process, this is the status that a shell would give for it.
-                std::process::exit(128 + signal)
+                std::process::exit(SIGNALLED + signal)
             });
         }
     }

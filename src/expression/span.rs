@@ -18,9 +18,17 @@ fn magnitude([least, greatest]: &Span) -> BigInt {
     least.abs().max(greatest.abs())
 }
 
-/// From 0, or with `is_signed` from as far below.
-fn up_to(most: BigInt, is_signed: bool) -> Span {
-    [if is_signed { -&most } else { BigInt::ZERO }, most]
+fn up_to(most: BigInt) -> Span {
+    [BigInt::ZERO, most]
+}
+
+fn either_way(most: BigInt) -> Span {
+    [-&most, most]
+}
+
+/// Of a number that can be negative only if one within `operand` can.
+fn signed_like(operand: &Span, most: BigInt) -> Span {
+    if operand[0].is_negative() { either_way(most) } else { up_to(most) }
 }
 
 impl Expression {
@@ -37,7 +45,7 @@ impl Expression {
             Self::Ask(question, _) => ask(question),
             Self::Chain(..)
             | Self::Unary(Unary::Not | Unary::Isprime, _)
-            | Self::Binary(Binary::Equivalent | Binary::Implies, _) => Some(up_to(1.into(), false)),
+            | Self::Binary(Binary::Equivalent | Binary::Implies, _) => Some(up_to(1.into())),
             Self::Unary(operator, operand) => operator.span(of(operand)?),
             Self::Binary(operator, operands) => operator.span(of(&operands[0])?, of(&operands[1])?),
             Self::Conditional(operands) => {
@@ -65,8 +73,8 @@ impl Unary {
         match self {
             Self::Negate | Self::Invert => around(x.map(|end| self.exact(end).ok())),
             Self::Isqrt => around(x.map(|end| self.exact(end.max(BigInt::ZERO)).ok())),
-            Self::Bitlen | Self::Popcount => Some(up_to(magnitude(&x).bits().into(), false)),
-            _ => Some(up_to(magnitude(&x), false)),
+            Self::Bitlen | Self::Popcount => Some(up_to(magnitude(&x).bits().into())),
+            _ => Some(up_to(magnitude(&x))),
         }
     }
 }
@@ -77,23 +85,23 @@ impl Binary {
             around(iproduct!(x, y).map(|(x, y)| self.limited(x.clone(), y.clone()).ok()))
         };
         let natural = y.clone().map(|end| end.max(BigInt::ZERO));
-        let is_signed = x[0].is_negative();
         let greater = magnitude(&x).max(magnitude(&y));
         match self {
             Self::Add | Self::Subtract | Self::Multiply | Self::Min | Self::Max => corners(&x, &y),
             Self::ShiftLeft | Self::ShiftRight => corners(&x, &natural),
             Self::Divide if y[0].is_positive() || y[1].is_negative() => corners(&x, &y),
-            Self::Divide => Some(up_to(magnitude(&x), true)),
-            Self::Remainder => Some(up_to(magnitude(&y), y[0].is_negative())),
+            Self::Divide => Some(either_way(magnitude(&x))),
+            Self::Remainder => Some(signed_like(&y, magnitude(&y))),
             Self::Power => {
                 let [_, exponent] = natural;
-                Some(up_to(self.limited(magnitude(&x).max(1.into()), exponent).ok()?, is_signed))
+                Some(signed_like(&x, self.limited(magnitude(&x).max(1.into()), exponent).ok()?))
             }
-            Self::Gcd => Some(up_to(greater, false)),
-            Self::BitOr | Self::Xor | Self::BitAnd => Some(match is_signed || y[0].is_negative() {
-                true => up_to(BigInt::ONE << greater.bits(), true),
-                false => up_to((BigInt::ONE << greater.bits()) - 1, false),
-            }),
+            Self::Gcd => Some(up_to(greater)),
+            Self::BitOr | Self::Xor | Self::BitAnd => {
+                let power = BigInt::ONE << greater.bits();
+                let is_signed = x[0].is_negative() || y[0].is_negative();
+                Some(if is_signed { either_way(power) } else { up_to(power - 1) })
+            }
             _ => around([x, y].into_iter().flatten().map(Some)),
         }
     }

@@ -28,6 +28,9 @@ pub(crate) use self::shape::{AuxiliaryHeaps, Operator, Shape};
 use crate::error::{Error, Result};
 use crate::words::counted;
 
+/// No ruleset has so many heaps.
+const TOO_MANY_HEAPS: usize = 1 << 24;
+
 /// The deepest nesting of compounds or parentheses.
 pub(crate) const MAX_NESTING: usize = 200;
 /// The most games in one compound. Listing moves recurses once for each.
@@ -98,14 +101,14 @@ impl Game {
 
     /// Whether the game needs more than one heap. One that does not is played on several as their sum.
     pub(crate) fn has_several_heaps(&self) -> bool {
-        matches!(self.0, Tree::Compound(..)) || self.0.own_heaps() > 1
+        matches!(self.0, Tree::Compound(..)) || self.0.heaps_of_leaf() > 1
     }
 
     /// How many heaps a position must have, unless it may have any number.
     #[cfg(feature = "cli")]
     pub(crate) fn fixed_heap_count(&self) -> Option<usize> {
         let is_fixed = self.has_several_heaps() && self.0 != Tree::Auxiliary(None);
-        is_fixed.then(|| self.leaves().into_iter().map(Tree::own_heaps).sum())
+        is_fixed.then(|| self.leaves().into_iter().map(Tree::heaps_of_leaf).sum())
     }
 
     pub(crate) fn has_graph(&self) -> bool {
@@ -129,19 +132,19 @@ impl Game {
 
     /// The game's structure when it is played on `heaps` heaps.
     pub(crate) fn shape(&self, heaps: usize) -> Result<Shape> {
-        let own = self.0.heaps(0, &mut 0)?;
+        let needed = self.0.heaps(0, &mut 0)?;
         let mut numbers = 0..;
         let takes = match &self.0 {
             Tree::Auxiliary(None) if heaps > 0 => {
                 return Ok(Tree::Auxiliary(Some(heaps - 1)).expand(&mut numbers));
             }
-            tree if own == heaps => return Ok(tree.expand(&mut numbers)),
-            tree if own == 1 && heaps > 0 => {
+            tree if needed == heaps => return Ok(tree.expand(&mut numbers)),
+            tree if needed == 1 && heaps > 0 => {
                 let copies = (0..heaps).map(|_| tree.expand(&mut numbers));
                 return Ok(Shape::of(Operator::Disjunctive, copies.collect()));
             }
-            tree if own == 1 || *tree == Tree::Auxiliary(None) => "1 heap or more".to_string(),
-            _ => counted(own as u64, "heap"),
+            tree if needed == 1 || *tree == Tree::Auxiliary(None) => "1 heap or more".to_string(),
+            _ => counted(needed as u64, "heap"),
         };
         let given = if heaps == 1 { "was" } else { "were" };
         Err(Error::bad_input(format!("`{self}` takes {takes}, but {heaps} {given} given")))
@@ -163,8 +166,9 @@ impl Game {
     /// For each heap in turn, its graph if it has one. A game of one heap repeats without end.
     pub(crate) fn graphs(&self) -> impl Iterator<Item = Option<&Graph>> {
         let leaves = self.leaves().into_iter();
-        let own = leaves.flat_map(|leaf| std::iter::repeat_n(leaf.graph(), leaf.own_heaps()));
-        own.chain(std::iter::repeat(self.0.graph()))
+        let graphs =
+            leaves.flat_map(|leaf| std::iter::repeat_n(leaf.graph(), leaf.heaps_of_leaf()));
+        graphs.chain(std::iter::repeat(self.0.graph()))
     }
 
     /// The names that rules give to the first `heaps` heaps.
@@ -175,7 +179,7 @@ impl Game {
                 Tree::Named(_, ruleset) if let Some(given) = ruleset.heap_names() => {
                     names.extend(given.iter().map(|name| Some(name.as_str())));
                 }
-                _ => names.resize(names.len() + leaf.own_heaps(), None),
+                _ => names.resize(names.len() + leaf.heaps_of_leaf(), None),
             }
         }
         if names.len() == heaps { names } else { vec![None; heaps] }
@@ -200,7 +204,7 @@ impl Tree {
     }
 
     /// Of a part that is no compound.
-    fn own_heaps(&self) -> usize {
+    fn heaps_of_leaf(&self) -> usize {
         match self {
             Self::Auxiliary(nim_heaps) => 1 + nim_heaps.unwrap_or(2),
             Self::Named(_, ruleset) => ruleset.heaps(),
@@ -212,11 +216,11 @@ impl Tree {
     fn heaps(&self, nesting: usize, parts_seen: &mut usize) -> Result<usize> {
         let Self::Compound(_, parts) = self else {
             *parts_seen += 1;
-            return match self.own_heaps() {
+            return match self.heaps_of_leaf() {
                 _ if *parts_seen > MAX_PARTS => {
                     Err(Error::too_large(format!("a compound may have at most {MAX_PARTS} parts")))
                 }
-                heaps @ 1..0x100_0000 => Ok(heaps),
+                heaps @ 1..TOO_MANY_HEAPS => Ok(heaps),
                 _ => Err(Error::bad_input(format!("`{self}` must have from 1 to 2^24 heaps"))),
             };
         };

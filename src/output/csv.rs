@@ -16,8 +16,9 @@ pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
     let frame = &table.frame;
     let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
     for (heap, label) in frame.labels().into_iter().enumerate() {
-        if let Label::Fixed(own) = label {
-            fixed[frame.dimensions.partition_point(|&own| own < heap)] += &(field(&own) + ",");
+        if let Label::Fixed(fixed_heap) = label {
+            let ranges_before = frame.dimensions.partition_point(|&ranged| ranged < heap);
+            fixed[ranges_before] += &(field(&fixed_heap) + ",");
         }
     }
     Rows { table, format: Csv { frame, sizes: Sizes::along(frame, escape), fixed } }
@@ -38,9 +39,10 @@ pub fn escape(text: &str) -> String {
             _ => field += &printable(character.encode_utf8(&mut [0; 4])),
         }
     }
-    match field.contains(NEED_QUOTES) || field.trim() != field {
-        true => format!("\"{}\"", field.replace('"', "\"\"")),
-        false => field,
+    if field.contains(NEED_QUOTES) || field.trim() != field {
+        format!("\"{}\"", field.replace('"', "\"\""))
+    } else {
+        field
     }
 }
 

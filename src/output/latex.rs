@@ -77,7 +77,8 @@ impl RowFormat for Latex<'_> {
     fn header(&self) -> Vec<u8> {
         match self.sizes.len() {
             1 => begin(
-                &[self.frame.caption(0), self.frame.quantity.to_string()].map(|own| escape(&own)),
+                &[self.frame.caption(0), self.frame.quantity.to_string()]
+                    .map(|heading| escape(&heading)),
                 1,
             )
             .into(),
@@ -90,8 +91,12 @@ impl RowFormat for Latex<'_> {
         let rows = slice.len();
         let columns = slice.len() + 1;
         if index == 0 {
-            let fixed = |(own, &index): (usize, &u64)| {
-                format!("{} = {}", escape(&self.frame.caption(own)), self.label(own, index))
+            let fixed = |(dimension, &index): (usize, &u64)| {
+                format!(
+                    "{} = {}",
+                    escape(&self.frame.caption(dimension)),
+                    self.label(dimension, index)
+                )
             };
             if !slice.is_empty() {
                 out.extend(

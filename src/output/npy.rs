@@ -9,6 +9,12 @@ use crate::query::Table;
 use crate::solve::Session;
 use crate::words::joined;
 
+/// The cells start at a multiple of so many bytes.
+const ALIGNMENT: usize = 64;
+/// The cells of a window, where they are read straight into the file's bytes, and where they are read as words.
+const NARROW_WINDOW: u64 = 1 << 19;
+const WIDE_WINDOW: u64 = 1 << 16;
+
 /// NumPy opens no array with more.
 const MAX_DIMENSIONS: usize = 64;
 
@@ -34,7 +40,7 @@ impl<'a> Npy<'a> {
         let mut width =
             bound.and_then(|bound| width_for((u64::BITS - bound.leading_zeros()).into()));
         // A pass for the greatest cell is needed only if the bound and the last cell disagree.
-        if width.is_none() || width != width_for(table.get(&last).unwrap_or_default().bits()) {
+        if width.is_none() || width != table.get(&last).and_then(|cell| width_for(cell.bits())) {
             let summary = table.summarise(&session.context)?;
             if summary.skipped > 0 {
                 return Ok(Err(Error::bad_input(
@@ -66,14 +72,14 @@ impl Encoder for Npy<'_> {
             "{{'descr': '<i{}', 'fortran_order': False, 'shape': ({shape}), }}",
             self.width
         );
-        // The cells start at a multiple of 64 bytes.
-        let length = (MAGIC.len() + 2 + fields.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
+        let start = MAGIC.len() + size_of::<u16>();
+        let length = (start + fields.len() + "\n".len()).next_multiple_of(ALIGNMENT) - start;
         [MAGIC, &(length as u16).to_le_bytes(), format!("{fields:0$}\n", length - 1).as_bytes()]
             .concat()
     }
 
     fn cells_per_window(&self) -> u64 {
-        if self.narrow { 1 << 19 } else { 1 << 16 }
+        if self.narrow { NARROW_WINDOW } else { WIDE_WINDOW }
     }
 
     fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {

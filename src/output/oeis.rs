@@ -12,6 +12,11 @@ use crate::query::{Frame, Table};
 use crate::solve::Session;
 use crate::table::{Entries, Mark, Windows};
 
+/// Antidiagonals are read together in a band, since a table is quick to read only along its rows.
+const CELLS_PER_BAND: u64 = 1 << 17;
+const MOST_ANTIDIAGONALS: u64 = 64;
+const TERMS_PER_WINDOW: u64 = 1 << 13;
+
 /// Writes terms as they come.
 pub struct Sequence {
     is_bfile: bool,
@@ -85,7 +90,8 @@ pub fn write(
         [rows, columns] if !frame.is_ragged() => {
             let count = rows.min(columns);
             session.admit(Cost { seconds: 0.0, bytes: (count * table.bytes_per_cell()) as f64 })?;
-            let band = (table.cells_per_window(1 << 17) / count).clamp(1, 64);
+            let band =
+                (table.cells_per_window(CELLS_PER_BAND) / count).clamp(1, MOST_ANTIDIAGONALS);
             let produce = |number: u64, entries: &mut Entries| {
                 let sums = number * band..count.min((number + 1) * band);
                 read_antidiagonals(watch, table, sums, style.order, entries)
@@ -93,7 +99,7 @@ pub fn write(
             session.context.in_order("writing", count.div_ceil(band), produce, consume)?;
         }
         _ => {
-            let windows = Windows::new(frame.indices(), table.cells_per_window(1 << 13));
+            let windows = Windows::new(frame.indices(), table.cells_per_window(TERMS_PER_WINDOW));
             let produce = |number, entries: &mut Entries| {
                 *entries = table.entries(watch, &windows.get(number))?;
                 Ok(())

@@ -10,6 +10,9 @@ use crate::query::{BYTES_PER_WINDOW, Frame, Label, Table};
 use crate::solve::Session;
 use crate::table::Mark;
 
+/// The text of so many cells stays in the cache.
+const MOST_CELLS_PER_WINDOW: u64 = 1 << 15;
+
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
 pub trait RowFormat: Sync {
     /// What stands for a cell whose formula asks about a negative heap.
@@ -44,7 +47,7 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
 
     fn cells_per_window(&self) -> u64 {
         let bytes = self.table.frame.bytes_per_position + self.table.bytes_per_cell();
-        (BYTES_PER_WINDOW / bytes).clamp(1, 1 << 15)
+        (BYTES_PER_WINDOW / bytes).clamp(1, MOST_CELLS_PER_WINDOW)
     }
 
     fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {
@@ -142,11 +145,12 @@ impl<'a> Sizes<'a> {
     /// The most characters that one of the first `length` takes.
     pub fn width(&self, length: u64) -> usize {
         let first = if matches!(self, Self::Vertices(..)) { 0 } else { length - 1 };
-        (first..length).map(|index| self.spell(index, characters)).max().unwrap_or(0)
+        (first..length).map(|index| self.spell(index, characters)).fold(0, usize::max)
     }
 }
 
 /// Of UTF-8 text.
 pub fn characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+    let continues = |byte: u8| byte.leading_ones() == 1;
+    text.iter().filter(|&&byte| !continues(byte)).count()
 }

@@ -159,10 +159,12 @@ fn moves_in_sum(
     let values = inquiry.values(parts, sizes)?;
     let change = values.iter().fold(target.clone(), |xor, value| xor ^ value);
     inquiry.step("sum", || {
-        let (xor, values) = (&change ^ target, joined(&values, " xor "));
-        let plan = match change == BigUint::ZERO {
-            true => "and every move changes that".to_string(),
-            false => format!("so one part must go to its own value xor {change}"),
+        let xor = &change ^ target;
+        let values = joined(&values, " xor ");
+        let plan = if change == BigUint::ZERO {
+            "and every move changes that".to_string()
+        } else {
+            format!("so one part must go to its own value xor {change}")
         };
         if parts.is_empty() {
             "there is no move".into()

@@ -57,9 +57,10 @@ impl Trial {
         }
         let fails = |&cell: &usize| entries.numbers[cell] >= 0;
         let failing = entries.present().filter(fails).inspect(|_| trial.failed += 1);
-        let least = match entries.large.is_empty() {
-            true => failing.min_by_key(|&cell| entries.numbers[cell]),
-            false => failing.min_by_key(|&cell| entries.get(cell).ok()),
+        let least = if entries.large.is_empty() {
+            failing.min_by_key(|&cell| entries.numbers[cell])
+        } else {
+            failing.min_by_key(|&cell| entries.get(cell).ok())
         };
         trial.least = least.map(|cell| (entries.number(cell), window.position_at(cell as u64)));
         trial

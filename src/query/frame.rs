@@ -9,11 +9,14 @@ use crate::budget::Cost;
 use crate::engine::{Margin, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Binary, Expression, Formula, Quantity, Question, Span};
-use crate::game::rulesets::Graph;
+use crate::game::rulesets::{Graph, HEAP_LIMIT};
 use crate::game::{Axis, EncodedPosition, Extent, Game, Heap, Position, Shape, heap_names};
 use crate::solve::Session;
 use crate::syntax::{Scope, read_expression};
-use crate::words::{self, joined};
+use crate::words::{self, digits_of, joined};
+
+/// As text, a heap has a separator and a first digit beside what its bits account for.
+const BYTES_BESIDE_HEAP: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -180,11 +183,15 @@ impl Frame {
         let pieces = frame.origin.sizes[axes.len()..].iter();
         spans.extend(pieces.map(|size| [size.clone().into(), size.clone().into()]));
         let reach = |(step, length): (&BigUint, &u64)| step * length;
-        let is_small =
-            frame.steps.iter().zip(&frame.lengths).map(reach).all(|reach| reach.bits() < 63);
+        let is_small = frame
+            .steps
+            .iter()
+            .zip(&frame.lengths)
+            .map(reach)
+            .all(|reach| reach < HEAP_LIMIT.into());
         let bytes_of = |(heap, [_, greatest]): (usize, &Span)| match frame.origin.graph(heap) {
-            Some(graph) => 2 + graph.longest_name() as u64,
-            None => 2 + greatest.bits() / 3,
+            Some(graph) => BYTES_BESIDE_HEAP + graph.longest_name() as u64,
+            None => BYTES_BESIDE_HEAP + digits_of(greatest.bits()),
         };
         frame.bytes_per_position = spans.iter().enumerate().map(bytes_of).sum::<u64>().max(1);
         frame.hull = region_around(&spans).filter(|_| is_small);
@@ -404,7 +411,7 @@ impl Frame {
 pub fn region_around(spans: &[Span]) -> Option<Region> {
     let range = |span: &Span| {
         let [least, greatest] =
-            span.clone().map(|end| end.max(BigInt::ZERO).to_u64().filter(|&end| end < 1 << 62));
+            span.clone().map(|end| end.max(BigInt::ZERO).to_u64().filter(|&end| end < HEAP_LIMIT));
         Some(least?..greatest? + 1)
     };
     spans.iter().map(range).collect::<Option<_>>().map(Region)

@@ -58,9 +58,10 @@ impl Gaps {
         let shape = if session.context.shortcuts { &shape.normal(&is_empty) } else { shape };
         let leaf = Leaf::new(shape, sizes, &[]);
         let is_nim = leaf.shape.as_auxiliary().is_some_and(|heaps| heaps.auxiliary.is_none());
-        let finder = match is_nim && session.context.has_normal_theory() {
-            true => Finder::Nim(NimHeaps::new(leaf.sizes)),
-            false => Finder::Search(Box::new(Search {
+        let finder = if is_nim && session.context.has_normal_theory() {
+            Finder::Nim(NimHeaps::new(leaf.sizes))
+        } else {
+            Finder::Search(Box::new(Search {
                 configuration: session.configuration.clone(),
                 shape: leaf.shape,
                 sizes: leaf.sizes,
@@ -68,7 +69,7 @@ impl Gaps {
                 found: Vec::new(),
                 end: BigUint::ZERO,
                 bits: FIRST_BLOCK_BITS,
-            })),
+            }))
         };
         Self { finder, given: BigUint::ZERO }
     }

@@ -23,6 +23,22 @@ pub struct Lanes<'a> {
     followers: Vec<Vec<i64>>,
 }
 
+/// The lanes on which a condition comes out so.
+#[derive(Clone, Copy, PartialEq)]
+enum Where {
+    True,
+    False,
+}
+
+/// No sum of two numbers with so many bits overflows, and no product of two with so many.
+const SUMMAND_BITS: u32 = 62;
+const FACTOR_BITS: u32 = 31;
+/// The marks that are set together.
+const MARKS_TOGETHER: usize = 64;
+/// A box is read whole if it has no more than so many cells for each lane that wants one, and so many beside.
+const CELLS_PER_LANE: u64 = 8;
+const SMALL_BOX: u64 = 128;
+
 impl<'a> Lanes<'a> {
     /// The frame's formula, where there is a position that meets its condition.
     pub fn evaluate(
@@ -41,27 +57,24 @@ impl<'a> Lanes<'a> {
             if let Some(last) = &follower.last {
                 let within =
                     lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
-                lanes.mark(marks, &within, |own| own == 0, Mark::Absent);
+                lanes.mark(marks, &within, |holds| holds == 0, Mark::Absent);
             }
             lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
             lanes.followers.push(sizes);
         }
         if let Some(condition) = &frame.condition {
             let is_met = lanes.of(condition, marks);
-            lanes.mark(marks, &is_met, |own| own == 0, Mark::Absent);
+            lanes.mark(marks, &is_met, |holds| holds == 0, Mark::Absent);
         }
         lanes.of(&frame.formula, marks)
     }
 
     fn of(&self, expression: &Expression, marks: &mut [Mark]) -> Vec<i64> {
         match expression {
-            Expression::Number(number) => {
-                let numbers = vec![number.to_i64().unwrap_or(0); marks.len()];
-                if number.bits() > 63 {
-                    self.mark(marks, &numbers, |_| true, Mark::Large);
-                }
-                numbers
-            }
+            Expression::Number(number) => match number.to_i64() {
+                Some(small) => vec![small; marks.len()],
+                None => leave_for_exact_work(marks),
+            },
             _ if count_marks(marks, Mark::Number) == 0 => vec![0; marks.len()],
             Expression::Variable(heap) => self.heap(*heap),
             Expression::Ask(question, heaps) => self.answers(question, heaps, marks),
@@ -77,7 +90,8 @@ impl<'a> Lanes<'a> {
                 operands,
             ) => {
                 let left = self.of(&operands[0], marks);
-                let right = self.only_where(&left, *operator != Binary::Or, marks, &operands[1]);
+                let side = if *operator == Binary::Or { Where::False } else { Where::True };
+                let right = self.only_where(&left, side, marks, &operands[1]);
                 match operator {
                     Binary::And => self.zipped(left, &right, |x, y| if x == 0 { x } else { y }),
                     Binary::Or => self.zipped(left, &right, |x, y| if x == 0 { y } else { x }),
@@ -93,7 +107,7 @@ impl<'a> Lanes<'a> {
                 let mut left = self.of(&rest[0].1, marks);
                 let mut holds = self.compared(rest[0].0, first, &left);
                 for (comparison, operand) in &rest[1..] {
-                    let right = self.only_where(&holds, true, marks, operand);
+                    let right = self.only_where(&holds, Where::True, marks, operand);
                     holds =
                         self.zipped(holds, &self.compared(*comparison, left, &right), |x, y| x & y);
                     left = right;
@@ -102,33 +116,39 @@ impl<'a> Lanes<'a> {
             }
             Expression::Conditional(operands) => {
                 let condition = self.of(&operands[1], marks);
-                if self.all(&condition, |own| own != 0) {
+                if self.all(&condition, |holds| holds != 0) {
                     return self.of(&operands[0], marks);
                 }
-                let yes = self.only_where(&condition, true, marks, &operands[0]);
-                let no = self.only_where(&condition, false, marks, &operands[2]);
-                let yes = self.zipped(yes, &condition, |yes, own| if own == 0 { 0 } else { yes });
-                let no = self.zipped(no, &condition, |no, own| if own == 0 { no } else { 0 });
+                let yes = self.only_where(&condition, Where::True, marks, &operands[0]);
+                let no = self.only_where(&condition, Where::False, marks, &operands[2]);
+                let yes =
+                    self.zipped(yes, &condition, |yes, holds| if holds == 0 { 0 } else { yes });
+                let no = self.zipped(no, &condition, |no, holds| if holds == 0 { no } else { 0 });
                 self.zipped(yes, &no, |x, y| x | y)
             }
         }
     }
 
-    /// Past a short circuit: the other lanes keep their marks, and get any numbers.
+    /// An operand past a short circuit, on the lanes that get there. A fault on another lane is none, so those keep
+    /// their marks, and get any numbers.
     fn only_where(
         &self,
         condition: &[i64],
-        is: bool,
+        side: Where,
         marks: &mut [Mark],
         operand: &Expression,
     ) -> Vec<i64> {
-        let mut own = marks.to_vec();
-        self.mark(&mut own, condition, |number| (number != 0) != is, Mark::Absent);
-        let numbers = self.of(operand, &mut own);
-        marks
-            .iter_mut()
-            .zip(own)
-            .for_each(|(mark, own)| *mark = if own == Mark::Absent { *mark } else { own });
+        let mut inner = marks.to_vec();
+        self.mark(
+            &mut inner,
+            condition,
+            |holds| (holds != 0) != (side == Where::True),
+            Mark::Absent,
+        );
+        let numbers = self.of(operand, &mut inner);
+        for (mark, inner) in marks.iter_mut().zip(inner) {
+            *mark = if inner == Mark::Absent { *mark } else { inner };
+        }
         numbers
     }
 
@@ -141,9 +161,9 @@ impl<'a> Lanes<'a> {
             Binary::BitAnd => self.zipped(x, y, |x, y| x & y),
             Binary::Min => self.zipped(x, y, i64::min),
             Binary::Max => self.zipped(x, y, i64::max),
-            Binary::Add if are_below(62) => self.zipped(x, y, i64::wrapping_add),
-            Binary::Subtract if are_below(62) => self.zipped(x, y, i64::wrapping_sub),
-            Binary::Multiply if are_below(31) => self.zipped(x, y, i64::wrapping_mul),
+            Binary::Add if are_below(SUMMAND_BITS) => self.zipped(x, y, i64::wrapping_add),
+            Binary::Subtract if are_below(SUMMAND_BITS) => self.zipped(x, y, i64::wrapping_sub),
+            Binary::Multiply if are_below(FACTOR_BITS) => self.zipped(x, y, i64::wrapping_mul),
             Binary::Remainder if are_powers() => self.zipped(x, y, |x, y| x & y.wrapping_sub(1)),
             _ => one_by_one(x, marks, |x, lane| operator.machine(x, y[lane])),
         }
@@ -165,7 +185,7 @@ impl<'a> Lanes<'a> {
         vectorised(
             self.level,
             #[inline(always)]
-            || numbers.iter().fold(0, |all, &number| all | number ^ (number >> 63)),
+            || numbers.iter().fold(0, |all, &number| all | number ^ (number >> (i64::BITS - 1))),
         )
     }
 
@@ -195,19 +215,17 @@ impl<'a> Lanes<'a> {
             self.level,
             #[inline(always)]
             || {
-                // Bytes of their own first, or the choice would be a branch.
-                for (marks, numbers) in marks.chunks_mut(64).zip(numbers.chunks(64)) {
-                    let mut passed = [0u8; 64];
-                    passed
-                        .iter_mut()
-                        .zip(numbers)
-                        .for_each(|(own, &number)| *own = test(number).into());
-                    for (own, passed) in marks.iter_mut().zip(passed) {
-                        *own = std::hint::select_unpredictable(
-                            *own as u8 | passed ^ 1 == 0,
-                            mark,
-                            *own,
-                        );
+                // The tests go into bytes first, or the choice would be a branch.
+                let together = marks.chunks_mut(MARKS_TOGETHER).zip(numbers.chunks(MARKS_TOGETHER));
+                for (marks, numbers) in together {
+                    let mut passed = [0u8; MARKS_TOGETHER];
+                    for (passed, &number) in passed.iter_mut().zip(numbers) {
+                        *passed = test(number).into();
+                    }
+                    for (old, passed) in marks.iter_mut().zip(passed) {
+                        // The mark of a live lane is 0.
+                        let is_live_and_passed = *old as u8 | passed ^ 1 == 0;
+                        *old = std::hint::select_unpredictable(is_live_and_passed, mark, *old);
                     }
                 }
             },
@@ -215,7 +233,13 @@ impl<'a> Lanes<'a> {
     }
 
     fn heap(&self, heap: usize) -> Vec<i64> {
-        match self.frame.followers.iter().zip(&self.followers).find(|(own, _)| own.heap == heap) {
+        match self
+            .frame
+            .followers
+            .iter()
+            .zip(&self.followers)
+            .find(|(follower, _)| follower.heap == heap)
+        {
             Some((_, sizes)) => sizes.clone(),
             None => self.stepped(heap),
         }
@@ -244,12 +268,11 @@ impl<'a> Lanes<'a> {
     }
 
     fn answers(&self, question: &Question, given: &[Expression], marks: &mut [Mark]) -> Vec<i64> {
-        let mut answers = vec![0; marks.len()];
         let Some(quantity) = question.quantity().filter(|quantity| self.lookup.has(quantity))
         else {
-            self.mark(marks, &answers, |_| true, Mark::Large);
-            return answers;
+            return leave_for_exact_work(marks);
         };
+        let mut answers = vec![0; marks.len()];
         if given.is_empty() && self.frame.is_box() {
             let window = self.frame.heaps_in(self.window);
             if self.lookup.read(quantity, &window, bytemuck::cast_slice_mut(&mut answers)) {
@@ -293,7 +316,7 @@ impl<'a> Lanes<'a> {
             least as u64..greatest as u64 + 1
         };
         if let Some(around) = Region::checked(heaps.iter().map(range).collect())
-            && around.cells() <= 8 * live + 128
+            && around.cells() <= CELLS_PER_LANE * live + SMALL_BOX
             && let mut cells = vec![0; around.cells() as usize]
             && self.lookup.read(quantity, &around, &mut cells)
         {
@@ -306,7 +329,7 @@ impl<'a> Lanes<'a> {
             }
             // A lane that is not live may point anywhere.
             let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell as i64);
-            return answers.iter_mut().zip(places).for_each(|(own, place)| *own = answer(place));
+            return answers.iter_mut().zip(places).for_each(|(lane, place)| *lane = answer(place));
         }
         if marks.len() == 1 {
             return marks.fill(Mark::Large);
@@ -315,6 +338,12 @@ impl<'a> Lanes<'a> {
         self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
         self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
     }
+}
+
+/// Gives up on every live lane. The numbers of such lanes are never read.
+fn leave_for_exact_work(marks: &mut [Mark]) -> Vec<i64> {
+    marks.iter_mut().filter(|mark| **mark == Mark::Number).for_each(|mark| *mark = Mark::Large);
+    vec![0; marks.len()]
 }
 
 fn one_by_one(

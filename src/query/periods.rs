@@ -261,9 +261,10 @@ fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> 
             "the formula asks about a negative heap in the middle of a row",
         ));
     }
-    let found = match entries.large.is_empty() {
-        true => observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?,
-        false => observed_period(watch, count, |n| entries.number(first + n))?,
+    let found = if entries.large.is_empty() {
+        observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?
+    } else {
+        observed_period(watch, count, |n| entries.number(first + n))?
     };
     let found = found.map(|seen| Period { preperiod: seen.preperiod + first, ..seen });
     Ok(Sought::Observed(found, count as u64))

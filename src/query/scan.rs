@@ -95,9 +95,10 @@ impl<'a> Scan<'a> {
         // The work may spell out each position.
         let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
         let windows = Windows::new(self.frame.indices(), cells);
-        let passed = match self.tables.is_complete {
-            true => self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume),
-            false => self.pass_on_this_thread(&windows, &work, &mut consume),
+        let passed = if self.tables.is_complete {
+            self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume)
+        } else {
+            self.pass_on_this_thread(&windows, &work, &mut consume)
         };
         if is_over { Ok(()) } else { passed }
     }

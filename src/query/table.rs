@@ -13,6 +13,12 @@ use crate::error::{Error, Result};
 use crate::game::Convention;
 use crate::table::{Cell, Entries, Mark, Source, Summary, Tally, Windows};
 use crate::watch::{UNWATCHED, Watch};
+use crate::words;
+
+/// The cells that are read at a time for a caller.
+const CELLS_PER_READ: u64 = 1 << 16;
+/// The most cells that are added up at a time.
+const CELLS_PER_SUM: u64 = 1 << 20;
 
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
 ///
@@ -69,7 +75,7 @@ impl Table {
         if cells.is_empty() {
             return Ok(());
         }
-        let windows = Windows::new(window, self.cells_per_window(1 << 16));
+        let windows = Windows::new(window, self.cells_per_window(CELLS_PER_READ));
         let mut buffer = Vec::<u64>::new();
         let mut cells = cells.iter_mut();
         for window in windows.iter() {
@@ -112,7 +118,7 @@ impl Table {
             Contents::Listed(entries) => entries.most_bits,
             Contents::Derived(_, summary) => summary.min.bits().max(summary.max.bits()),
         };
-        bits / 3
+        words::digits_of(bits)
     }
 
     /// As many as are `wanted`, unless they would take too much memory.
@@ -188,7 +194,7 @@ impl Table {
     fn tally<T: Cell>(&self, context: &Context, level: Level, bound: u64) -> Result<Tally> {
         let windows = Windows::new(self.frame.indices(), BYTES_PER_WINDOW / size_of::<T>() as u64);
         // So many cells can be added up in one word.
-        let summable = (u64::MAX / bound.max(1)).min(1 << 20) as usize;
+        let summable = (u64::MAX / bound.max(1)).min(CELLS_PER_SUM) as usize;
         let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
             self.read_machine(&windows.get(number), cells);
             *tally = Tally::default();

@@ -27,6 +27,8 @@ const SHRINK_FOR_THREE: u64 = 8;
 const LEAST_SIDE_OF_THREE: u64 = 9;
 /// A closed form is tried on at least so many sizes of each heap.
 const LEAST_SIDE: u64 = 4;
+/// A box for the search has as many cells as the side to this power.
+const DIMENSIONS_BY_SEARCH: f64 = 1.6;
 /// Periods are tried on every subtraction set with no greater amount.
 const GREATEST_AMOUNT: u64 = 6;
 /// A period must hold for so many times as far as its proof looked.
@@ -115,7 +117,7 @@ fn try_closed_form(
 ) -> Result<()> {
     // The depth is had only by search, so its boxes are smaller.
     let (method, dimensions) = match form.quantity {
-        Quantity::Depth => (Method::Definition, 1.6),
+        Quantity::Depth => (Method::Definition, DIMENSIONS_BY_SEARCH),
         _ => (plain.method, 2.0),
     };
     let plain = &Configuration { method, convention: form.convention, ..plain.clone() };
@@ -132,7 +134,7 @@ fn try_closed_form(
             watch.pulse_at(number)?;
             let position = positions.position_at(number);
             let sizes: Vec<_> = position.iter().map(|&size| size.into()).collect();
-            if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::new(false)) {
+            if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::unwanted()) {
                 verdict.record(position, bounds.contains(&value));
             }
         }
@@ -272,7 +274,7 @@ impl Sample {
         mut case: impl FnMut(Option<u64>, bool),
     ) {
         let column = self.column(sizes);
-        let note = &mut Note::new(false);
+        let note = &mut Note::unwanted();
         let values = || (0u64..).zip(column.iter().map(|&value| BigUint::from(value)));
         let threshold_within = |bounds: Option<Bounds>| match (bounds?, self.threshold(sizes)) {
             (bounds, Some(threshold)) => Some(bounds.contains(&threshold)),

@@ -34,23 +34,36 @@ pub(super) enum Level {
     Sign,
 }
 
-/// Each with its level and that of its right operand. A sign comes before any that it starts with.
-pub(super) const INFIX: [(&str, Binary, Level, Level); 15] = [
-    ("<=>", Binary::Equivalent, Level::Equivalence, Level::Implication),
-    ("=>", Binary::Implies, Level::Implication, Level::Implication),
-    ("or", Binary::Or, Level::Or, Level::And),
-    ("and", Binary::And, Level::And, Level::Not),
-    ("|", Binary::BitOr, Level::BitOr, Level::Xor),
-    ("xor", Binary::Xor, Level::Xor, Level::BitAnd),
-    ("&", Binary::BitAnd, Level::BitAnd, Level::Shift),
-    ("<<", Binary::ShiftLeft, Level::Shift, Level::Sum),
-    (">>", Binary::ShiftRight, Level::Shift, Level::Sum),
-    ("+", Binary::Add, Level::Sum, Level::Product),
-    ("-", Binary::Subtract, Level::Sum, Level::Product),
-    ("*", Binary::Multiply, Level::Product, Level::Sign),
-    ("//", Binary::Divide, Level::Product, Level::Sign),
-    ("/", Binary::Divide, Level::Product, Level::Sign),
-    ("%", Binary::Remainder, Level::Product, Level::Sign),
+/// An operator that stands between its operands.
+pub(super) struct Infix {
+    pub sign: &'static str,
+    pub operator: Binary,
+    pub level: Level,
+    /// The loosest level of its right operand. One that is tighter than its own makes it group to the left.
+    pub right: Level,
+}
+
+const fn infix(sign: &'static str, operator: Binary, level: Level, right: Level) -> Infix {
+    Infix { sign, operator, level, right }
+}
+
+/// A sign comes before any that it starts with.
+pub(super) const INFIX: [Infix; 15] = [
+    infix("<=>", Binary::Equivalent, Level::Equivalence, Level::Implication),
+    infix("=>", Binary::Implies, Level::Implication, Level::Implication),
+    infix("or", Binary::Or, Level::Or, Level::And),
+    infix("and", Binary::And, Level::And, Level::Not),
+    infix("|", Binary::BitOr, Level::BitOr, Level::Xor),
+    infix("xor", Binary::Xor, Level::Xor, Level::BitAnd),
+    infix("&", Binary::BitAnd, Level::BitAnd, Level::Shift),
+    infix("<<", Binary::ShiftLeft, Level::Shift, Level::Sum),
+    infix(">>", Binary::ShiftRight, Level::Shift, Level::Sum),
+    infix("+", Binary::Add, Level::Sum, Level::Product),
+    infix("-", Binary::Subtract, Level::Sum, Level::Product),
+    infix("*", Binary::Multiply, Level::Product, Level::Sign),
+    infix("//", Binary::Divide, Level::Product, Level::Sign),
+    infix("/", Binary::Divide, Level::Product, Level::Sign),
+    infix("%", Binary::Remainder, Level::Product, Level::Sign),
 ];
 
 pub(super) const COMPARISONS: [(&str, Comparison); 6] = [
@@ -117,18 +130,20 @@ impl Parser<'_> {
     }
 
     /// An expression whose operators bind at least as tightly as `least`, and the level of its outermost.
+    ///
+    /// This is precedence climbing: it reads one operand, and then takes each following operator that is tight enough,
+    /// with all that binds more tightly than that as its right operand.
     fn from(&mut self, scanner: &mut Scanner, least: Level) -> Result<(Expression, Level)> {
-        let (mut left, mut left_level) = match least <= Level::Not && scanner.take_word("not") {
-            true => {
-                (Expression::Unary(Unary::Not, self.inner(scanner, Level::Not)?.into()), Level::Not)
-            }
-            false => (self.signed(scanner)?, Level::Sign),
+        let (mut left, mut left_level) = if least <= Level::Not && scanner.take_word("not") {
+            (Expression::Unary(Unary::Not, self.inner(scanner, Level::Not)?.into()), Level::Not)
+        } else {
+            (self.signed(scanner)?, Level::Sign)
         };
         loop {
             let place = scanner.place();
             let mut ahead = scanner.clone();
-            if let Some(&(_, operator, level, next)) =
-                INFIX.iter().find(|own| ahead.take_token(own.0))
+            if let Some(&Infix { operator, level, right: next, .. }) =
+                INFIX.iter().find(|infix| ahead.take_token(infix.sign))
             {
                 if level < least {
                     return Ok((left, left_level));
@@ -171,7 +186,7 @@ impl Parser<'_> {
     ) -> Result<Option<Expression>> {
         let mut rest = Vec::new();
         while !scanner.rest().starts_with("<=>")
-            && let Some((_, comparison)) = COMPARISONS.iter().find(|own| scanner.take(own.0))
+            && let Some((_, comparison)) = COMPARISONS.iter().find(|(sign, _)| scanner.take(sign))
         {
             rest.push((*comparison, self.inner(scanner, Level::BitOr)?));
         }
@@ -324,12 +339,13 @@ impl Parser<'_> {
         if let Some(outcome) =
             ["P", "N"].iter().position(|letter| self.may_ask() && *letter == name)
         {
-            return match names.iter().any(|heap| heap == name) {
-                true => Err(Error::bad_input(format!(
+            return if names.iter().any(|heap| heap == name) {
+                Err(Error::bad_input(format!(
                     "`{name}` is an outcome; for the heap, write `{}`",
                     name.to_lowercase()
-                ))),
-                false => Ok(Expression::Number(outcome.into())),
+                )))
+            } else {
+                Ok(Expression::Number(outcome.into()))
             };
         }
         // A heap that has a name of its own still answers to its letter, unless another heap is called that.

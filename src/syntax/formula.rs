@@ -42,12 +42,13 @@ impl Quantity {
     }
 }
 
+fn name_in<T: PartialEq>(names: &[(&'static str, T)], sought: T) -> Option<&'static str> {
+    names.iter().find(|(_, named)| *named == sought).map(|&(name, _)| name)
+}
+
 /// As text that reads back as the same expression.
 pub fn spell(expression: &Expression, names: &[String]) -> String {
     let whole = |operand: &Expression| spell(operand, names);
-    let function = |is_it: &dyn Fn(Function) -> bool| {
-        FUNCTIONS.iter().find(|own| is_it(own.1)).map(|own| own.0)
-    };
     let part = |operand: &Expression| match operand {
         Expression::Binary(Binary::Min | Binary::Max | Binary::Gcd, _) => whole(operand),
         Expression::Unary(Unary::Not | Unary::Negate | Unary::Invert, _)
@@ -65,31 +66,35 @@ pub fn spell(expression: &Expression, names: &[String]) -> String {
         Expression::Unary(Unary::Negate, operand) => format!("-{}", part(operand)),
         Expression::Unary(Unary::Invert, operand) => format!("~{}", part(operand)),
         Expression::Unary(operator, operand) => {
-            match function(&|own| own == Function::OfOne(*operator)) {
+            match name_in(&FUNCTIONS, Function::OfOne(*operator)) {
                 Some(name) => format!("{name}({})", arguments()),
                 None => format!("not {}", part(operand)),
             }
         }
         Expression::Binary(operator, operands) => {
-            if let Some(name) = function(&|own| own == Function::OfSeveral(*operator)) {
+            if let Some(name) = name_in(&FUNCTIONS, Function::OfSeveral(*operator)) {
                 return format!("{name}({})", arguments());
             }
-            let infix = |operator: &Binary| INFIX.iter().rfind(|own| own.1 == *operator);
+            let infix = |operator: &Binary| INFIX.iter().rfind(|infix| infix.operator == *operator);
             // Within one level of arithmetic, operators group to the left.
             let left = match (&operands[0], infix(operator)) {
                 (Expression::Binary(inner, _), Some(outer))
-                    if outer.2 != outer.3 && infix(inner).is_some_and(|own| own.2 == outer.2) =>
+                    if outer.level != outer.right
+                        && infix(inner).is_some_and(|inner| inner.level == outer.level) =>
                 {
                     whole(&operands[0])
                 }
                 _ => part(&operands[0]),
             };
-            format!("{left} {} {}", infix(operator).map_or("**", |own| own.0), part(&operands[1]))
+            let sign = match operator {
+                Binary::Power => "**",
+                _ => infix(operator).expect("an operator is a function or has a sign").sign,
+            };
+            format!("{left} {sign} {}", part(&operands[1]))
         }
         Expression::Chain(first, rest) => {
             let link = |(comparison, operand): &(_, Expression)| {
-                let sign =
-                    COMPARISONS.iter().find(|own| own.1 == *comparison).map_or("", |own| own.0);
+                let sign = name_in(&COMPARISONS, *comparison).expect("every comparison has a sign");
                 format!(" {sign} {}", part(operand))
             };
             part(first) + &rest.iter().map(link).collect::<String>()

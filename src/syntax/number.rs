@@ -6,6 +6,7 @@ use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::expression::{self, MAX_BITS};
 use crate::game::Heap;
+use crate::words::digits_of;
 
 /// A number that is not negative.
 pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
@@ -158,9 +159,9 @@ pub fn literal(scanner: &mut Scanner) -> Result<BigInt> {
                 "this is not a number; write one as `1000`, `1_000`, `1e3` or `10^3`",
             ));
         }
-        // Each digit adds more than three bits, and reading a vast literal takes quadratic time.
+        // Reading a vast literal takes quadratic time.
         if text.bytes().filter(u8::is_ascii_digit).skip_while(|&b| b == b'0').count() as u64
-            > MAX_BITS / 3
+            > digits_of(MAX_BITS)
         {
             return Err(too_long(scanner, place));
         }

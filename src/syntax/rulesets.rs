@@ -167,7 +167,8 @@ fn subtraction(scanner: &mut Scanner, budget: &Budget, takes: Takes) -> Result<P
     if is_braced {
         scanner.expect(")")?;
     }
-    if series.contains(&Series::Primes) && ranges.iter().any(|range| range.end.bits() > 62) {
+    if series.contains(&Series::Primes) && ranges.iter().any(|range| range.end >= HEAP_LIMIT.into())
+    {
         return Err(scanner.too_large(place, "beside `primes`, an amount must be below 2^62"));
     }
     Ok((joined(shown, ","), Arc::new(Subtraction::new(ranges, series, takes))))

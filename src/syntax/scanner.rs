@@ -169,9 +169,10 @@ impl<'a> Scanner<'a> {
         let before = shown(&mut self.text[..place].chars().rev().take_while(is_in_line));
         let after = shown(&mut self.text[place..].chars().take_while(is_in_line));
         let line: String = before.iter().rev().chain(&after).collect();
-        let number = match self.text.trim_end().contains('\n') {
-            true => format!("line {}: ", 1 + self.text[..place].matches('\n').count()),
-            false => String::new(),
+        let number = if self.text.trim_end().contains('\n') {
+            format!("line {}: ", 1 + self.text[..place].matches('\n').count())
+        } else {
+            String::new()
         };
         format!("{number}{message}\n  {}\n  {}^", line.trim_end(), " ".repeat(before.len()))
     }

@@ -9,6 +9,9 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use crate::budget::{Budget, Charge};
 use crate::error::{Error, Result};
 
+/// So much of a file is read at a time.
+const BLOCK_BYTES: usize = 1 << 16;
+
 /// Stands in the decoded text for bytes that are not text. No text has this character itself.
 const NOT_TEXT: char = '\0';
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -37,7 +40,7 @@ pub fn read_file<'a>(path: &Path, budget: &'a Budget) -> Result<(String, Charge<
     let failed = |error| Error::io(format!("read {name}"), error);
     let file = File::open(path).map_err(failed)?;
     let size = usize::try_from(file.metadata().map_err(failed)?.len()).unwrap_or(usize::MAX);
-    let mut reader = TextReader::new(BufReader::with_capacity(1 << 16, file), name, budget);
+    let mut reader = TextReader::new(BufReader::with_capacity(BLOCK_BYTES, file), name, budget);
     reader.charge.reserve_text(&mut reader.text, size)?;
     while !reader.is_at_end {
         let checked = reader.text.len();

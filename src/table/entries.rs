@@ -3,6 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+/// So many marks can be counted in a byte.
+const STRETCH: usize = 128;
+
+/// Whether a cell has a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Mark {
@@ -80,13 +84,13 @@ impl Entries {
     /// The places of the cells that have a number.
     pub fn present(&self) -> impl Iterator<Item = usize> {
         // Most stretches of a list have none.
-        let stretches = self.marks.chunks(128).enumerate();
+        let stretches = self.marks.chunks(STRETCH).enumerate();
         let stretches =
             stretches.filter(|(_, marks)| count_marks(marks, Mark::Absent) < marks.len() as u64);
         stretches.flat_map(|(number, marks)| {
             let is_present =
                 |(_, mark): &(usize, &Mark)| matches!(mark, Mark::Number | Mark::Large);
-            (128 * number..).zip(marks).filter(is_present).map(|(cell, _)| cell)
+            (STRETCH * number..).zip(marks).filter(is_present).map(|(cell, _)| cell)
         })
     }
 }
@@ -97,5 +101,5 @@ pub fn count_marks(marks: &[Mark], mark: Mark) -> u64 {
     let within = |marks: &[Mark]| {
         marks.iter().fold(0u8, |count, &other| count.wrapping_add((other == mark).into()))
     };
-    marks.chunks(128).map(|marks| u64::from(within(marks))).sum()
+    marks.chunks(STRETCH).map(|marks| u64::from(within(marks))).sum()
 }

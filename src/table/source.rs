@@ -46,7 +46,7 @@ impl<E> Source<E> {
         }
     }
 
-    /// Each engine with what its heaps sum, where the source's own sum `groups`.
+    /// Each engine, with the heaps of the whole that each of its heaps is the sum of. `groups` says the same of this source.
     pub fn engines_with(&self, groups: &[Vec<usize>]) -> Vec<(&E, Vec<Vec<usize>>)> {
         let Self::Combined(_, parts) = self else {
             return self.engines().into_iter().map(|engine| (engine, groups.to_vec())).collect();
@@ -72,7 +72,7 @@ impl Source {
                 // An xor is at most the sum.
                 match operation {
                     Operation::Xor | Operation::Sum => bounds.sum(),
-                    _ => bounds.max().unwrap_or(0),
+                    _ => bounds.fold(0, u64::max),
                 }
             }
         }
@@ -150,6 +150,9 @@ impl<E> Source<E> {
 
 impl<E> Part<E> {
     /// Folds the part's cells into `cells`, or overwrites them if there is no `fold`.
+    ///
+    /// The part is read once, on its own heaps, and then spread over the window by strides. A heap that is not in the
+    /// part has the stride 0, and heaps that are merged into one of the part's share its stride.
     fn combine<T: Cell>(
         &self,
         level: Level,
@@ -158,37 +161,37 @@ impl<E> Part<E> {
         reader: Reader<E, T>,
         fold: Option<impl Fn(T, T) -> T>,
     ) {
-        let own_window = window.merged(&self.groups);
-        let mut own_strides = vec![0; window.0.len()];
-        for (heaps, stride) in self.groups.iter().zip(own_window.strides()) {
-            heaps.iter().for_each(|&heap| own_strides[heap] = stride);
+        let part_window = window.merged(&self.groups);
+        let mut part_strides = vec![0; window.0.len()];
+        for (heaps, stride) in self.groups.iter().zip(part_window.strides()) {
+            heaps.iter().for_each(|&heap| part_strides[heap] = stride);
         }
         let sides = window.sides();
         let strides = window.strides();
         if fold.is_none()
-            && (0..sides.len()).all(|heap| sides[heap] == 1 || own_strides[heap] == strides[heap])
+            && (0..sides.len()).all(|heap| sides[heap] == 1 || part_strides[heap] == strides[heap])
         {
-            return self.source.read_by(level, &own_window, cells, reader);
+            return self.source.read_by(level, &part_window, cells, reader);
         }
-        let mut own = vec![T::default(); own_window.cells() as usize];
-        self.source.read_by(level, &own_window, &mut own, reader);
+        let mut of_part = vec![T::default(); part_window.cells() as usize];
+        self.source.read_by(level, &part_window, &mut of_part, reader);
         let fold =
-            |cell: &mut T, own: T| *cell = fold.as_ref().map_or(own, |fold| fold(*cell, own));
+            |cell: &mut T, new: T| *cell = fold.as_ref().map_or(new, |fold| fold(*cell, new));
         vectorised(
             level,
             #[inline(always)]
             || {
                 for_each_run(
                     &sides,
-                    [&strides, &own_strides],
+                    [&strides, &part_strides],
                     #[inline(always)]
                     |[to, from], length, [_, step]| {
                         let cells = cells[to..][..length].iter_mut();
-                        let own = &own[from..];
+                        let run = &of_part[from..];
                         match step {
-                            0 => cells.for_each(|cell| fold(cell, own[0])),
-                            1 => cells.zip(own).for_each(|(cell, &own)| fold(cell, own)),
-                            _ => cells.enumerate().for_each(|(i, cell)| fold(cell, own[i * step])),
+                            0 => cells.for_each(|cell| fold(cell, run[0])),
+                            1 => cells.zip(run).for_each(|(cell, &new)| fold(cell, new)),
+                            _ => cells.enumerate().for_each(|(i, cell)| fold(cell, run[i * step])),
                         }
                     },
                 );
@@ -196,6 +199,9 @@ impl<E> Part<E> {
         );
     }
 }
+
+/// So many cells stay in the first-level cache while they are copied.
+const CACHED_CELLS: usize = 2048;
 
 /// Works outwards from the last heap: each further size of a heap repeats the cells so far, one higher.
 fn fill_with_depths<T: Cell>(level: Level, window: &Region, cells: &mut [T]) {
@@ -208,8 +214,9 @@ fn fill_with_depths<T: Cell>(level: Level, window: &Region, cells: &mut [T]) {
             for side in window.sides().into_iter().rev() {
                 let mut sizes = 1;
                 while sizes < side as usize {
-                    // Doubling keeps the runs long, and stopping at a few kilobytes keeps their source in cache.
-                    let repeated = (2048 / filled).clamp(1, sizes).min(side as usize - sizes);
+                    // Doubling keeps the runs long.
+                    let repeated =
+                        (CACHED_CELLS / filled).clamp(1, sizes).min(side as usize - sizes);
                     let (done, rest) = cells.split_at_mut(sizes * filled);
                     let higher = T::narrow(sizes as u64);
                     rest[..repeated * filled]

@@ -65,6 +65,7 @@ pub static MOORE_OUTCOME: Theorem = theorem(
         conclude: |shape, sizes, note| {
             let base = chosen(shape, Lowering::AnySubset)? + 1;
             let digit = |bit| sizes.iter().filter(|size| size.bit(bit)).count() % base;
+            // M has the one digit 0 if it has no other.
             let top = (0..sizes.iter().map(BigUint::bits).max()?)
                 .rfind(|&bit| digit(bit) > 0)
                 .unwrap_or(0);
@@ -234,7 +235,7 @@ fn exact_depth(mut sizes: Vec<BigUint>, count: usize) -> BigUint {
     let without = |greatest: usize| {
         sizes[..sizes.len() - greatest].iter().sum::<BigUint>() / (count - greatest)
     };
-    (0..count).map(without).min().unwrap_or_default()
+    (0..count).map(without).min().expect("a move takes from at least one heap")
 }
 
 pub fn misere_nim(xor: &BigUint, has_large_heap: bool) -> BigUint {
@@ -261,7 +262,7 @@ pub fn wythoff_options(watch: &Watch, x: &BigUint, y: &BigUint) -> Result<Vec<[B
     let diagonal =
         if x < y { [lesser.clone(), lesser + difference] } else { [&lesser + difference, lesser] };
     let mut options = vec![[x.clone(), partner(x)?], [partner(y)?, y.clone()], diagonal];
-    options.retain(|[own_x, own_y]| own_x <= x && own_y <= y && (own_x, own_y) != (x, y));
+    options.retain(|[to_x, to_y]| to_x <= x && to_y <= y && (to_x, to_y) != (x, y));
     options.sort_unstable();
     Ok(options)
 }

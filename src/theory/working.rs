@@ -41,6 +41,10 @@ impl Note {
         Self(wanted.then(String::new))
     }
 
+    pub fn unwanted() -> Self {
+        Self(None)
+    }
+
     pub fn write(&mut self, working: fmt::Arguments) {
         if let Some(text) = &mut self.0 {
             *text = working.to_string();
@@ -49,6 +53,7 @@ impl Note {
 
     pub fn into_step(self, theorem: &Theorem) -> Step {
         let recalled = theorem.standing != Standing::Proved;
+        // A step whose working was not wanted still names its result.
         Step { name: theorem.name, text: self.0.unwrap_or_default(), recalled }
     }
 }

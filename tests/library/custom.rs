@@ -24,24 +24,24 @@ fn it_gets_every_question_and_composes() {
         }
         Ok(())
     });
-    let own = Game::custom("skittles", 1, kayles);
+    let custom = Game::custom("skittles", 1, kayles);
     let pairs = [
-        (own.clone(), "kayles", "0..12 0..9"),
-        (Game::nim() | own.clone(), "nim | kayles", "0..3 0..9"),
+        (custom.clone(), "kayles", "0..12 0..9"),
+        (Game::nim() | custom.clone(), "nim | kayles", "0..3 0..9"),
         (
-            own.clone().then(Game::nim() & own.clone()),
+            custom.clone().then(Game::nim() & custom.clone()),
             "kayles then (nim & kayles)",
             "0..6 0..3 0..5",
         ),
     ];
     let solver = Solver::new();
-    for (own, named, ranges) in pairs {
+    for (custom, named, ranges) in pairs {
         for quantity in
             [Quantity::Value, Quantity::Remoteness, Quantity::Deficit, Quantity::Threshold]
         {
             let table =
                 |game: &Game| cells(&solver.table(game, &axes(ranges), quantity.clone()).unwrap());
-            assert_eq!(table(&own), table(&game(named)), "{quantity} of {own}");
+            assert_eq!(table(&custom), table(&game(named)), "{quantity} of {custom}");
         }
     }
     let moves = |game: &Game| -> HashSet<_> {
@@ -51,8 +51,8 @@ fn it_gets_every_question_and_composes() {
             .map(Result::unwrap)
             .collect()
     };
-    assert!(moves(&own) == moves(&game("kayles")) && !moves(&own).is_empty());
-    let row = solver.periods(&own, &axes("0.."), Quantity::Value).unwrap().remove(0);
+    assert!(moves(&custom) == moves(&game("kayles")) && !moves(&custom).is_empty());
+    let row = solver.periods(&custom, &axes("0.."), Quantity::Value).unwrap().remove(0);
     assert_eq!((row.found.unwrap().period, row.proved), (12u8.into(), false));
 }
 

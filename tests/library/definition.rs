@@ -278,7 +278,7 @@ impl fmt::Display for Rules {
                 write!(
                     f,
                     "{name}({})",
-                    list(sets.iter().map(|own| format!("{{{}}}", set(own))).collect())
+                    list(sets.iter().map(|members| format!("{{{}}}", set(members))).collect())
                 )
             }
             Self::Vectors(vectors) => {

@@ -94,7 +94,7 @@ impl Term {
                     "depth" => known.depth,
                     "deficit" => known.depth - known.value,
                     "remoteness" => known.remoteness,
-                    "gap" => (0..u64::MAX).filter(|own| !reached.contains(own)).nth(2).unwrap(),
+                    "gap" => (0..u64::MAX).filter(|value| !reached.contains(value)).nth(2).unwrap(),
                     _ => reached.contains(&3).into(),
                 }
                 .into()
@@ -175,11 +175,11 @@ proptest! {
         let formula = what.text().parse::<Formula>().unwrap();
         let game = game(&rules.to_string());
         let mut definition = Definition::new(rules, false);
-        let selection = condition.iter().fold(Selection::new(&game, &axes(ranges)), |own, term| own.meeting(term.text().parse().unwrap()));
+        let selection = condition.iter().fold(Selection::new(&game, &axes(ranges)), |so_far, term| so_far.meeting(term.text().parse().unwrap()));
         let mut met = Vec::new();
         let mut skipped = 0;
-        for heaps in positions(&[0..8, 0..8, 0..8]).into_iter().filter(|own| keeps(own[0], own[1], own[2])) {
-            let is_met = condition.as_ref().map_or(Ok(true), |own| Ok(own.at(&heaps, &mut definition)? != BigInt::ZERO));
+        for heaps in positions(&[0..8, 0..8, 0..8]).into_iter().filter(|heaps| keeps(heaps[0], heaps[1], heaps[2])) {
+            let is_met = condition.as_ref().map_or(Ok(true), |term| Ok(term.at(&heaps, &mut definition)? != BigInt::ZERO));
             match is_met.and_then(|is_met| is_met.then(|| what.at(&heaps, &mut definition)).transpose()) {
                 Ok(cell) => met.extend(cell.map(|cell| (heaps, cell))),
                 Err(Stop::Skip) => skipped += 1,
@@ -193,7 +193,7 @@ proptest! {
         let written = |heaps: &Vec<u64>| Position::from_iter(heaps.iter().copied());
         for first in [None, Some(3)] {
             let mut listed = Vec::new();
-            let passed = solver.list(&selection, Some(formula.clone().into()), first, |own, cell| listed.push((own, cell.unwrap()))).unwrap();
+            let passed = solver.list(&selection, Some(formula.clone().into()), first, |position, cell| listed.push((position, cell.unwrap()))).unwrap();
             let expected: Vec<_> = met.iter().take(first.unwrap_or(999) as usize).map(|(heaps, cell)| (written(heaps), cell.clone())).collect();
             prop_assert!(listed == expected && (first.is_some() || passed == skipped));
         }
@@ -209,7 +209,7 @@ proptest! {
             return Ok(());
         }
         let check = check.unwrap();
-        let failing = met.iter().filter(|own| own.1 == BigInt::ZERO).map(|own| &own.0);
+        let failing = met.iter().filter(|(_, cell)| *cell == BigInt::ZERO).map(|(position, _)| position);
         let least = failing.clone().min_by_key(|heaps| heaps.iter().sum::<u64>()).map(written);
         prop_assert_eq!((check.checked, check.failed, check.skipped, &check.counterexample), (met.len() as u64, failing.count() as u64, skipped, &least));
         for (text, value) in check.working {
@@ -218,7 +218,7 @@ proptest! {
 
         if condition.is_none() {
             let summary = solver.summary(&game, &axes(ranges), formula.clone().into()).unwrap();
-            let cells = met.iter().map(|own| own.1.clone());
+            let cells = met.iter().map(|(_, cell)| cell.clone());
             let extremes = (by.keys().next(), by.keys().next_back());
             prop_assert_eq!((summary.sum, (Some(&summary.min), Some(&summary.max))), (cells.clone().sum(), extremes));
             let table = solver.table(&game, &axes(ranges), formula.into()).unwrap();

@@ -110,7 +110,7 @@ fn a_large_table_is_reduced_as_the_picture_says() {
             let column = pixel % 834 * 3;
             let rows = cells.chunks(columns).skip(row).take(3);
             let block: Vec<_> =
-                rows.flat_map(|own| own.iter().skip(column).take(3)).copied().collect();
+                rows.flat_map(|cells| cells.iter().skip(column).take(3)).copied().collect();
             let mean = block.iter().sum::<u64>() as f64 / block.len() as f64;
             let expected = if what == "value" {
                 1.0 + mean / greatest * 254.0

@@ -63,7 +63,10 @@ fn squares_in_the_oeis() {
 #[test]
 fn losing_positions_in_the_oeis() {
     let zeros = |text, ranges| {
-        (0..).zip(values(&Solver::new(), text, ranges)).filter(|own| own.1 == 0).map(|own| own.0)
+        (0..)
+            .zip(values(&Solver::new(), text, ranges))
+            .filter(|&(_, value)| value == 0)
+            .map(|(size, _)| size)
     };
     assert_starts("A030193", zeros("sub(squares)", "0..999"));
     assert_starts(

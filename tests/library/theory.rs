@@ -1,8 +1,9 @@
 //! The chained solver against tables that rest on no theorem.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use grundy::{Axis, BigUint, ErrorKind, Game, Method, Position, Quantity, Solver, Theorem};
+use grundy::{Axis, BigUint, ErrorKind, Game, Method, Position, Quantity, Solver, Table, Theorem};
 use proptest::prelude::*;
 
 use crate::{axes, axes_of, cells, number, position, positions, seeded};
@@ -27,6 +28,30 @@ fn every_position_of_a_small_box() {
     }
 }
 
+const HEIGHT: u64 = 12;
+
+/// Boxes of Nim heaps, each with its plain values beside every auxiliary heap below the height.
+static PLAIN_BOXES: LazyLock<Vec<(Vec<u64>, Table)>> = LazyLock::new(|| {
+    let solver = Solver::new().method(Method::Sweep).shortcuts(false);
+    let with_values = |ends: Vec<u64>| {
+        let axes: Vec<_> = [HEIGHT].iter().chain(&ends).map(|&end| Axis::from(0..end)).collect();
+        (ends, solver.table(&Game::aux(), &axes, Quantity::Value).unwrap())
+    };
+    [vec![2048, 2048], vec![32, 9000], vec![6, 6, 6000]].map(with_values).into()
+});
+
+/// The plain values at these Nim heaps, whose order does not matter to the definition.
+fn plain_column(heaps: &[u64]) -> Vec<u64> {
+    let mut rising = heaps.to_vec();
+    rising.sort_unstable();
+    let holds = |ends: &[u64]| {
+        ends.len() == heaps.len() && rising.iter().zip(ends).all(|(size, end)| size < end)
+    };
+    let (_, table) = PLAIN_BOXES.iter().find(|(ends, _)| holds(ends)).unwrap();
+    let value = |a| table.get(&[&[a], &rising[..]].concat()).unwrap().try_into().unwrap();
+    (0..HEIGHT).map(value).collect()
+}
+
 /// Nim heaps that share top bits, that are far apart, or neither.
 fn nim_heaps() -> impl Strategy<Value = Vec<u64>> {
     prop_oneof![
@@ -44,9 +69,7 @@ proptest! {
 
     #[test]
     fn values_and_thresholds_of_larger_positions(heaps in nim_heaps()) {
-        const HEIGHT: u64 = 12;
-        let fixed = heaps.iter().map(|&size| size..size + 1);
-        let column = plain(&std::iter::once(0..HEIGHT).chain(fixed).collect::<Vec<_>>());
+        let column = plain_column(&heaps);
         for (a, &value) in (0..).zip(&column) {
             prop_assert_eq!(evaluate(&Game::aux(), &[&[a], &heaps[..]].concat(), Quantity::Value), value);
         }

@@ -39,7 +39,9 @@ fn unpacked(output: &[u8]) -> Vec<u8> {
         });
         if is_packed && !cells.is_empty() { cells } else { string.into() }
     };
-    str::from_utf8(output).unwrap().split('"').flat_map(unpacked_string).collect()
+    // A page's own scripts come last. They are code, which `tests/browser` tries, and no result.
+    let results = str::from_utf8(output).unwrap().split("<script>").next().unwrap();
+    results.split('"').flat_map(unpacked_string).collect()
 }
 
 /// What stands after a command in the file.

@@ -53,9 +53,10 @@ impl Graph {
     fn key(&self, name: &str) -> Key {
         let mut key = Key::default();
         let last = size_of::<Key>() - 1;
-        match name.len() <= last {
-            true => key[..name.len()].copy_from_slice(name.as_bytes()),
-            false => key[..8].copy_from_slice(&self.hasher.hash_one(name).to_le_bytes()),
+        if name.len() <= last {
+            key[..name.len()].copy_from_slice(name.as_bytes())
+        } else {
+            key[..8].copy_from_slice(&self.hasher.hash_one(name).to_le_bytes())
         }
         key[last] = name.len().min(last + 1) as u8;
         key
@@ -64,8 +65,8 @@ impl Graph {
     pub fn vertex(&self, name: &str) -> Option<u32> {
         let key = self.key(name);
         let is_short = name.len() < size_of::<Key>();
-        let is_named = |&(own, vertex): &(Key, u32)| {
-            own == key && (is_short || self.name(vertex.into()) == name)
+        let is_named = |&(found, vertex): &(Key, u32)| {
+            found == key && (is_short || self.name(vertex.into()) == name)
         };
         self.vertices.find(self.hasher.hash_one(key), is_named).map(|&(_, vertex)| vertex)
     }
@@ -97,7 +98,8 @@ impl Graph {
                     path.push((vertex, self.successors(vertex.into()).iter()));
                 }
                 Some((vertex, State::OnPath)) => {
-                    let around = path.iter().map(|(own, _)| *own).skip_while(|own| *own != vertex);
+                    let around =
+                        path.iter().map(|&(stop, _)| stop).skip_while(|&stop| stop != vertex);
                     return Some(around.chain([vertex]).collect());
                 }
                 Some((_, State::Done)) => {}
@@ -165,8 +167,9 @@ impl<'a> GraphBuilder<'a> {
         graph.names.push_str(name);
         graph.longest_name = graph.longest_name.max(name.len());
         self.charge.push(&mut graph.name_ends, graph.names.len())?;
-        let (key, hash) = (graph.key(name), |key: &Key| graph.hasher.hash_one(key));
-        graph.vertices.insert_unique(hash(&key), (key, vertex as u32), |own| hash(&own.0));
+        let key = graph.key(name);
+        let hash = |key: &Key| graph.hasher.hash_one(key);
+        graph.vertices.insert_unique(hash(&key), (key, vertex as u32), |(key, _)| hash(key));
         Ok(vertex as u32)
     }
 

@@ -239,7 +239,8 @@ impl Scratch<'_> {
             return visitor.run(&mut self.option, &self.step, turns as u64);
         }
         // Heaps move in a straight line, so the turns at which none is negative lie together.
-        let (mut from, mut to) = (0, i128::from(turns));
+        let mut from = 0;
+        let mut to = i128::from(turns);
         for (&size, &slope) in self.option.iter().zip(slopes) {
             match (i128::from(size as i64), i128::from(slope) * i128::from(step)) {
                 (size, _) if size.unsigned_abs() >= HEAP_LIMIT.into() => {}

@@ -4,14 +4,61 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::Subject;
 use super::scene::{Anchor, Area, Scene, TEXT, shortened, width_of};
+use super::{SPREAD_LIMIT, Subject};
 use crate::query::Label;
 use crate::words::abridged;
 
 const TICK: u32 = 7;
 /// What the labels and the caption take below an area.
 pub const BELOW: u32 = 3 * TEXT + 2 * TICK;
+/// A first number with more bits goes into the caption, and the ticks count from it.
+const MOST_LABEL_BITS: u64 = 30;
+/// In characters: a label, and a caption that has such a number beside it.
+const LONGEST_LABEL: usize = 20;
+const LONGEST_SHIFTED_CAPTION: usize = 16;
+/// The width of a scale is that of so many of its first labels, and of its last.
+const SAMPLED_LABELS: u64 = 64;
+/// A scale with no more places has its labels close together, so that each may get one.
+const FEW_PLACES: u64 = 16;
+/// From the middle of a digit down to its baseline.
+const HALF_DIGIT: u32 = TEXT * 3 / 8;
+/// A little space that keeps text clear of what is next to it.
+const CLEARANCE: u32 = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// Which way the places of an upright scale run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Up,
+    Down,
+}
+
+/// Which numbers are round, and so get a tick.
+#[derive(Clone, Copy)]
+enum Base {
+    /// For heaps, whose patterns change at powers of two.
+    Binary,
+    Decimal,
+}
+
+impl Base {
+    /// The least round gap between ticks that is at least `least`.
+    fn gap(self, least: u64) -> u64 {
+        match self {
+            Self::Binary => least.next_power_of_two(),
+            Self::Decimal => (0..=SPREAD_LIMIT.ilog10())
+                .flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)))
+                .find(|&gap| gap >= least)
+                .expect("5 × 10^18 is above the limit"),
+        }
+    }
+}
 
 /// A row of `length` places, each with a label.
 pub struct Scale<'a> {
@@ -21,12 +68,7 @@ pub struct Scale<'a> {
 }
 
 enum Kind<'a> {
-    /// Heaps are ticked at powers of two, where their patterns change, and other numbers in decimal.
-    Numbers {
-        first: BigInt,
-        step: BigUint,
-        is_binary: bool,
-    },
+    Numbers { first: BigInt, step: BigUint, base: Base },
     Names(Box<dyn Fn(u64) -> String + Sync + 'a>),
 }
 
@@ -37,47 +79,43 @@ impl<'a> Scale<'a> {
         let length = frame.lengths[dimension];
         match frame.labels().swap_remove(frame.dimensions[dimension]) {
             Label::Sizes { first, step, .. } => {
-                Self::of_numbers(caption, first.clone().into(), step.clone(), length, true)
+                Self::of_numbers(caption, first.clone().into(), step.clone(), length, Base::Binary)
             }
             Label::Vertices(graph) => Self {
                 caption,
                 length,
                 kind: Kind::Names(Box::new(|vertex| graph.name(vertex).into())),
             },
-            _ => Self::of_numbers(caption, BigInt::ZERO, BigUint::ONE, length, true),
+            _ => Self::of_numbers(caption, BigInt::ZERO, BigUint::ONE, length, Base::Binary),
         }
     }
 
     pub fn of_cells(subject: &Subject) -> Self {
         let caption = subject.table.frame.quantity.to_string();
         let length = subject.spread + 1;
-        match subject.is_outcome() {
-            true => Self {
-                caption,
-                length,
-                kind: Kind::Names(Box::new(|cell| if cell == 0 { "P" } else { "N" }.into())),
-            },
-            false => Self::of_numbers(caption, subject.least.clone(), BigUint::ONE, length, false),
+        if subject.is_outcome() {
+            let name = |cell| if cell == 0 { "P" } else { "N" }.into();
+            return Self { caption, length, kind: Kind::Names(Box::new(name)) };
         }
+        Self::of_numbers(caption, subject.least.clone(), BigUint::ONE, length, Base::Decimal)
     }
 
-    /// A long first number goes into the caption.
     fn of_numbers(
         mut caption: String,
         mut first: BigInt,
         step: BigUint,
         length: u64,
-        is_binary: bool,
+        base: Base,
     ) -> Self {
-        if first.bits() > 30 {
+        if first.bits() > MOST_LABEL_BITS {
             let sign = if first < BigInt::ZERO { '+' } else { '−' };
             caption = format!(
                 "{} {sign} {}",
-                shortened(&caption, 16),
+                shortened(&caption, LONGEST_SHIFTED_CAPTION),
                 abridged(std::mem::take(&mut first).magnitude())
             );
         }
-        Self { caption, length, kind: Kind::Numbers { first, step, is_binary } }
+        Self { caption, length, kind: Kind::Numbers { first, step, base } }
     }
 
     pub fn label(&self, place: u64) -> String {
@@ -87,13 +125,13 @@ impl<'a> Scale<'a> {
             }
             Kind::Names(name) => name(place),
         };
-        shortened(&label, 20)
+        shortened(&label, LONGEST_LABEL)
     }
 
     /// The widest label, or near it.
     pub fn width(&self) -> u32 {
-        let sampled = (0..self.length.min(64)).chain([self.length - 1]);
-        sampled.map(|place| width_of(&self.label(place), TEXT)).max().unwrap_or(0)
+        let sampled = (0..self.length.min(SAMPLED_LABELS)).chain([self.length - 1]);
+        sampled.map(|place| width_of(&self.label(place), TEXT)).fold(0, u32::max)
     }
 
     /// What the labels and the caption take beside an area.
@@ -110,20 +148,15 @@ impl<'a> Scale<'a> {
     fn ticks(&self, pixels: u32, room: u32) -> Vec<(u32, String)> {
         let least = (u128::from(self.length) * u128::from(room))
             .div_ceil(pixels.into())
-            .min(1 << 62) as u64;
+            .min(SPREAD_LIMIT.into()) as u64;
         let (gap, first) = match &self.kind {
-            Kind::Numbers { first, step, is_binary } => {
-                let decimal = (0..19)
-                    .flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)))
-                    .find(|&gap| gap >= least);
-                let gap = decimal.filter(|_| !is_binary).unwrap_or(least.next_power_of_two());
+            Kind::Numbers { first, step, base } => {
+                let gap = base.gap(least);
                 let to_round = (-first).mod_floor(&gap.into()).to_u64();
-                (
-                    gap,
-                    to_round
-                        .filter(|&place| *step == BigUint::ONE && place < self.length)
-                        .unwrap_or(0),
-                )
+                let to_round = to_round.expect("a remainder is below the gap");
+                // With a step, or where no round number is in range, the ticks count from the first place.
+                let is_in_range = *step == BigUint::ONE && to_round < self.length;
+                (gap, if is_in_range { to_round } else { 0 })
             }
             Kind::Names(_) => (least, 0),
         };
@@ -136,24 +169,33 @@ impl<'a> Scale<'a> {
         let y = area.y + area.height;
         for (pixel, label) in self.ticks(area.width, self.width() + 2 * TEXT) {
             scene.line(area.x + pixel, y, 1, TICK);
-            scene.label(area.x + pixel, y + TICK + TEXT + 2, Anchor::Middle, &label);
+            scene.label(area.x + pixel, y + TICK + TEXT + CLEARANCE, Anchor::Middle, &label);
         }
-        scene.label(area.x + area.width / 2, y + BELOW - TICK - 4, Anchor::Middle, &self.caption);
+        scene.label(
+            area.x + area.width / 2,
+            y + BELOW - TICK - 2 * CLEARANCE,
+            Anchor::Middle,
+            &self.caption,
+        );
     }
 
-    pub fn draw_beside(&self, scene: &mut Scene, area: Area, is_left: bool, rises: bool) {
+    pub fn draw_beside(&self, scene: &mut Scene, area: Area, side: Side, direction: Direction) {
         let right = area.x + area.width;
-        let room = if self.length <= 16 { TEXT + 4 } else { 3 * TEXT };
+        let room = if self.length <= FEW_PLACES { TEXT + 2 * CLEARANCE } else { 3 * TEXT };
         for (pixel, label) in self.ticks(area.height, room) {
-            let y = area.y + if rises { area.height - 1 - pixel } else { pixel };
-            let (tick, x, anchor) = match is_left {
-                true => (area.x - TICK, area.x - 2 * TICK, Anchor::End),
-                false => (right, right + 2 * TICK, Anchor::Start),
+            let y =
+                area.y + if direction == Direction::Up { area.height - 1 - pixel } else { pixel };
+            let (tick, x, anchor) = match side {
+                Side::Left => (area.x - TICK, area.x - 2 * TICK, Anchor::End),
+                Side::Right => (right, right + 2 * TICK, Anchor::Start),
             };
             scene.line(tick, y, TICK, 1);
-            scene.label(x, y + TEXT * 3 / 8, anchor, &label);
+            scene.label(x, y + HALF_DIGIT, anchor, &label);
         }
-        let x = if is_left { area.x + TEXT - self.beside() } else { right + self.beside() - TICK };
+        let x = match side {
+            Side::Left => area.x + TEXT - self.beside(),
+            Side::Right => right + self.beside() - TICK,
+        };
         let y = area.y + area.height / 2;
         let is_short = self.caption.chars().count() == 1;
         scene.label(x, y, if is_short { Anchor::Middle } else { Anchor::Turned }, &self.caption);

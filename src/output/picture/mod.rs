@@ -19,6 +19,7 @@ use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
+use crate::game::Axis;
 use crate::query::{Label, Selection, Table, tabulate};
 use crate::solve::Session;
 use crate::table::Mark;
@@ -82,6 +83,13 @@ pub fn plot(
         .map_err(|error| Error::io("write the picture", error))
 }
 
+/// The cells of a picture lie less than this apart.
+const SPREAD_LIMIT: u64 = 1 << 62;
+/// The height of a cell that has no number.
+const BLANK: u64 = 0;
+/// The cells that are read at a time.
+const WINDOW_CELLS: u64 = 1 << 16;
+
 /// A table that is to be drawn.
 struct Subject {
     table: Table,
@@ -99,27 +107,13 @@ impl Subject {
             Quantity::Outcome => (BigInt::ZERO, BigInt::ONE),
             _ => (summary.min, summary.max),
         };
-        let spread = (greatest - &least).to_u64().filter(|&spread| spread < 1 << 62);
+        let spread = (greatest - &least).to_u64().filter(|&spread| spread < SPREAD_LIMIT);
         let spread = spread.ok_or_else(|| {
             Error::too_large(
                 "the cells of a picture must lie within 2^62 of each other; try `bitlen(…)`",
             )
         })?;
-        let fixed = |((name, label), axis): ((&String, Label), &crate::game::Axis)| match label {
-            Label::Fixed(heap) => Some(format!("{name} = {heap}")),
-            Label::Following => axis.start.as_ref().map(|start| format!("{name} = {start}")),
-            _ => None,
-        };
-        let fixed = joined(
-            frame.names.iter().zip(frame.labels()).zip(&selection.axes).filter_map(fixed),
-            ", ",
-        );
-        let title = [
-            Some(format!("{} of {}{}", frame.quantity, table.convention.prefix(), frame.title)),
-            (!fixed.is_empty()).then(|| format!("at {fixed}")),
-            selection.condition.as_ref().map(|condition| format!("where {condition}")),
-        ];
-        Ok(Self { least, spread, title: joined(title.into_iter().flatten(), " "), table })
+        Ok(Self { least, spread, title: title(&table, selection), table })
     }
 
     fn is_outcome(&self) -> bool {
@@ -140,18 +134,36 @@ impl Subject {
         Ok(cells)
     }
 
-    /// Each cell's height above the least, plus 1, and 0 where it is blank.
+    /// Each cell's *height*: 1 for the least, and so on upwards, or [`BLANK`].
     fn heights(&self, watch: &Watch, window: &Region) -> Result<Vec<u64>> {
         let entries = self.table.entries(watch, window)?;
         let least = self.least.to_i64();
         let height = |cell: usize| match (entries.marks[cell], least) {
             (Mark::Number, Some(least)) => entries.numbers[cell].abs_diff(least) + 1,
-            _ => entries
-                .get(cell)
-                .ok()
-                .and_then(|own| (own - &self.least).to_u64())
-                .map_or(0, |own| own + 1),
+            (Mark::Number | Mark::Large, _) => {
+                let above = (entries.number(cell) - &self.least).to_u64();
+                above.expect("every cell lies within the spread") + 1
+            }
+            (Mark::Skipped | Mark::Absent, _) => BLANK,
         };
         Ok((0..entries.len()).map(height).collect())
     }
+}
+
+/// Such as "value of aux at a = 1 where b < c".
+fn title(table: &Table, selection: &Selection) -> String {
+    let frame = &table.frame;
+    let fixed = |((name, label), axis): ((&String, Label), &Axis)| match label {
+        Label::Fixed(heap) => Some(format!("{name} = {heap}")),
+        Label::Following => axis.start.as_ref().map(|start| format!("{name} = {start}")),
+        _ => None,
+    };
+    let heaps = frame.names.iter().zip(frame.labels()).zip(&selection.axes);
+    let fixed = joined(heaps.filter_map(fixed), ", ");
+    let clauses = [
+        Some(format!("{} of {}{}", frame.quantity, table.convention.prefix(), frame.title)),
+        (!fixed.is_empty()).then(|| format!("at {fixed}")),
+        selection.condition.as_ref().map(|condition| format!("where {condition}")),
+    ];
+    joined(clauses.into_iter().flatten(), " ")
 }

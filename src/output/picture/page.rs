@@ -7,12 +7,12 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde_json::{Value, json};
 
-use super::Subject;
 use super::scene::shortened;
 use super::shades::palette;
 use super::svg::escape;
+use super::{Subject, WINDOW_CELLS};
 use crate::error::{Error, ErrorKind, Result};
-use crate::expression::Quantity;
+use crate::expression::{Expression, Quantity};
 use crate::game::Heap;
 use crate::query::{Frame, Label, Selection, tabulate};
 use crate::solve::Session;
@@ -24,6 +24,8 @@ const MOST_CELLS: u64 = 1 << 26;
 const LONGEST: u64 = 16_384;
 /// On their way into the page, the compressed cells are held so many times over, in base64.
 const COPIES_OF_CELLS: usize = 6;
+const LONGEST_TITLE: usize = 400;
+const QUICK_COMPRESSION: Compression = Compression::new(3);
 const SCRIPTS: [&str; 3] = [
     include_str!("viewer/cells.js"),
     include_str!("viewer/drawing.js"),
@@ -52,44 +54,21 @@ pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Resu
                 Err(error) if error.kind() == ErrorKind::TooLarge => {
                     notes.push(format!("The {quantity} is too large."))
                 }
-                own => layers.push(layer(session, &own?)?),
+                other => layers.push(layer(session, &other?)?),
             }
         }
     }
-    // A follower's sizes are cells like any others.
-    let heap = |(name, label): (&String, Label), heap: usize| {
-        let dimension = frame.dimensions.binary_search(&heap).ok();
-        let mut own = match label {
-            Label::Fixed(Heap::Size(size)) => json!({"first": size.to_string()}),
-            Label::Fixed(heap) => json!({"names": [heap.to_string()]}),
-            Label::Sizes { first, step, .. } => {
-                json!({"first": first.to_string(), "step": step.to_string()})
-            }
-            Label::Vertices(graph) => {
-                json!({"names": Value::from_iter((0..graph.vertex_count()).map(|own| graph.name(own)))})
-            }
-            Label::Following => json!({}),
-        };
-        if frame.follower(heap).is_some_and(|follower| follower.first.is_some()) {
-            let sizes = Frame {
-                formula: crate::expression::Expression::Variable(heap),
-                quantity: Quantity::Value,
-                ..frame.clone()
-            };
-            own["sizes"] =
-                layer(session, &Subject::new(session, tabulate(session, sizes)?, selection)?)?;
-        }
-        own["name"] = name.as_str().into();
-        own["dimension"] = dimension.into();
-        own["caption"] = dimension.map(|own| frame.caption(own)).into();
-        Ok(own)
-    };
-    let heaps =
-        frame.names.iter().zip(frame.labels()).zip(0..).map(|(own, number)| heap(own, number));
-    let data = json!({"shape": frame.lengths, "heaps": heaps.collect::<Result<Vec<_>>>()?, "layers": layers, "note": notes.join(" ")});
+    let heaps = frame.labels().into_iter().enumerate();
+    let heaps = heaps.map(|(heap, label)| describe_heap(session, frame, selection, heap, label));
+    let data = json!({
+        "shape": frame.lengths,
+        "heaps": heaps.collect::<Result<Vec<_>>>()?,
+        "layers": layers,
+        "note": notes.join(" "),
+    });
     // Without a `<`, no text can end the script that it stands in.
     let parts = [
-        escape(&shortened(&subject.title, 400)),
+        escape(&shortened(&subject.title, LONGEST_TITLE)),
         data.to_string().replace('<', "\\u003c"),
         SCRIPTS.concat(),
     ];
@@ -98,13 +77,47 @@ pub fn page(session: &Session, subject: &Subject, selection: &Selection) -> Resu
     Ok(pieces.flat_map(|(piece, part)| [piece, part]).collect())
 }
 
+/// What the page needs to name one heap of a position.
+fn describe_heap(
+    session: &Session,
+    frame: &Frame,
+    selection: &Selection,
+    heap: usize,
+    label: Label,
+) -> Result<Value> {
+    let mut description = match label {
+        Label::Fixed(Heap::Size(size)) => json!({"first": size.to_string()}),
+        Label::Fixed(heap) => json!({"names": [heap.to_string()]}),
+        Label::Sizes { first, step, .. } => {
+            json!({"first": first.to_string(), "step": step.to_string()})
+        }
+        Label::Vertices(graph) => {
+            let names = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
+            json!({"names": Value::from_iter(names)})
+        }
+        Label::Following => json!({}),
+    };
+    // A follower's sizes are cells like any others.
+    if frame.follower(heap).is_some_and(|follower| follower.first.is_some()) {
+        let formula = Expression::Variable(heap);
+        let sizes =
+            tabulate(session, Frame { formula, quantity: Quantity::Value, ..frame.clone() })?;
+        description["sizes"] = layer(session, &Subject::new(session, sizes, selection)?)?;
+    }
+    let dimension = frame.dimensions.binary_search(&heap).ok();
+    description["name"] = frame.names[heap].as_str().into();
+    description["dimension"] = dimension.into();
+    description["caption"] = dimension.map(|dimension| frame.caption(dimension)).into();
+    Ok(description)
+}
+
 /// Each cell's height, in as few bytes as hold them all, the lowest first.
 fn layer(session: &Session, subject: &Subject) -> Result<Value> {
-    let width = (subject.spread + 1).ilog2() as usize / 8 + 1;
+    let width = (subject.spread + 1).ilog2() as usize / u8::BITS as usize + 1;
     let indices = subject.table.frame.indices();
     let budget = &session.context.budget;
-    let windows = Windows::new(indices, subject.table.cells_per_window(1 << 16));
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    let windows = Windows::new(indices, subject.table.cells_per_window(WINDOW_CELLS));
+    let mut packer = ZlibEncoder::new(Vec::new(), QUICK_COMPRESSION);
     let failed = |error| Error::io("compress the cells", error);
     let produce = |number, bytes: &mut Vec<u8>| {
         let heights = subject.heights(&budget.watch, &windows.get(number))?;

@@ -5,6 +5,9 @@ use itertools::iproduct;
 
 use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene, font, width_of};
 
+/// A dot fades out this far past its radius.
+const DOT_FRINGE: f32 = 0.3;
+
 struct Canvas {
     width: u32,
     pixels: Vec<Colour>,
@@ -22,7 +25,7 @@ pub fn pixels(scene: &Scene) -> Vec<Colour> {
             Item::Dot { x, y, radius, colour } => {
                 let around = -i64::from(radius)..=radius.into();
                 for (right, down) in iproduct!(around.clone(), around) {
-                    let cover = radius as f32 + 0.3 - (right as f32).hypot(down as f32);
+                    let cover = radius as f32 + DOT_FRINGE - (right as f32).hypot(down as f32);
                     canvas.blend(i64::from(x) + right, i64::from(y) + down, colour, cover);
                 }
             }
@@ -45,27 +48,28 @@ impl Canvas {
         for y in 0..area.height {
             let pixels =
                 &bitmap.pixels[(y * bitmap.height / area.height * bitmap.width) as usize..];
-            for (own, &column) in self.row(area, y).iter_mut().zip(&columns) {
-                *own = bitmap.palette[usize::from(pixels[column])];
+            for (pixel, &column) in self.row(area, y).iter_mut().zip(&columns) {
+                *pixel = bitmap.palette[usize::from(pixels[column])];
             }
         }
     }
 
     /// What lies outside the canvas is dropped.
     fn blend(&mut self, x: i64, y: i64, colour: Colour, cover: f32) {
-        let place = usize::try_from(y * i64::from(self.width) + x)
-            .ok()
-            .filter(|_| (0..self.width.into()).contains(&x));
-        for (own, part) in
-            place.and_then(|place| self.pixels.get_mut(place)).into_iter().flatten().zip(colour)
-        {
-            *own = (f32::from(*own) + (f32::from(part) - f32::from(*own)) * cover.clamp(0.0, 1.0))
-                .round() as u8;
+        if !(0..self.width.into()).contains(&x) || y < 0 {
+            return;
+        }
+        let Some(pixel) = self.pixels.get_mut((y * i64::from(self.width) + x) as usize) else {
+            return;
+        };
+        for (channel, new) in pixel.iter_mut().zip(colour) {
+            let old = f32::from(*channel);
+            *channel = (old + (f32::from(new) - old) * cover.clamp(0.0, 1.0)).round() as u8;
         }
     }
 
     fn text(&mut self, [x, y]: [i64; 2], size: u32, anchor: Anchor, text: &str) {
-        let Some(font) = font(size) else { return };
+        let font = font(size);
         let mut pen = -(width_of(text, size) as f32)
             * match anchor {
                 Anchor::Start => 0.0,

@@ -1,8 +1,8 @@
 //! A scatter plot, for one range.
 
-use super::Subject;
-use super::axes::{BELOW, Scale};
+use super::axes::{BELOW, Direction, Scale, Side};
 use super::scene::{Area, Bitmap, Colour, Item, MARGIN, PAPER, Scene};
+use super::{BLANK, Subject, WINDOW_CELLS};
 use crate::error::Result;
 use crate::solve::Session;
 use crate::table::Windows;
@@ -14,18 +14,20 @@ const PADDING: u32 = 8;
 const BLUE: Colour = [0x31, 0x68, 0x8e];
 /// More dots than this are drawn as one image.
 const MOST_DOTS: usize = 20_000;
+/// A dot has a radius of one pixel, and one more for each of these numbers that the dots do not pass.
+const DOTS_THAT_GROW: [usize; 4] = [100, 300, 1000, 5000];
 
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let sizes = Scale::of_dimension(subject, 0);
     let cells = Scale::of_cells(subject);
     let table = &subject.table;
-    let windows = Windows::new(table.frame.indices(), table.cells_per_window(1 << 16));
+    let windows = Windows::new(table.frame.indices(), table.cells_per_window(WINDOW_CELLS));
     let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
     let watch = &session.context.budget.watch;
     let produce = |number, hit: &mut Vec<u32>| {
         let window = windows.get(number);
         let heights = window.0[0].clone().zip(subject.heights(watch, &window)?);
-        let heights = heights.filter(|&(_, height)| height > 0);
+        let heights = heights.filter(|&(_, height)| height != BLANK);
         hit.clear();
         hit.extend(heights.map(|(index, height)| {
             (HEIGHT - 1 - cells.pixel(height - 1, HEIGHT)) * WIDTH + sizes.pixel(index, WIDTH)
@@ -47,8 +49,7 @@ pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
             Bitmap { width: WIDTH, height: HEIGHT, pixels, palette: vec![PAPER, BLUE] },
         ));
     } else {
-        let radius =
-            [100, 300, 1000, 5000].iter().filter(|&&few| dots.len() <= few).count() as u32 + 1;
+        let radius = DOTS_THAT_GROW.iter().filter(|&&few| dots.len() <= few).count() as u32 + 1;
         let dot = |pixel| Item::Dot {
             x: area.x + pixel % WIDTH,
             y: area.y + pixel / WIDTH,
@@ -60,7 +61,7 @@ pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let wider = Area { x: left - PADDING, width: WIDTH + 2 * PADDING, ..area };
     let taller = Area { y: area.y - PADDING, height: HEIGHT + 2 * PADDING, ..area };
     scene.outline(Area { x: wider.x, width: wider.width, ..taller });
-    cells.draw_beside(&mut scene, wider, true, true);
+    cells.draw_beside(&mut scene, wider, Side::Left, Direction::Up);
     sizes.draw_below(&mut scene, taller);
     let is_crowded = sizes.length > WIDTH.into();
     let note = if is_crowded {

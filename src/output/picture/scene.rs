@@ -10,7 +10,12 @@ pub const INK: Colour = [0x22; 3];
 pub const PAPER: Colour = [0xff; 3];
 /// The size of a label.
 pub const TEXT: u32 = 22;
+const TITLE_TEXT: u32 = 26;
+const NOTE_TEXT: u32 = 20;
 pub const MARGIN: u32 = 24;
+/// In characters.
+const LONGEST_TITLE: usize = 240;
+const LONGEST_LABEL: usize = 48;
 
 /// Colours by number. Number 0 is blank.
 #[derive(Clone)]
@@ -66,17 +71,17 @@ pub struct Scene {
 }
 
 /// The font is part of the program, so that a picture is the same on every machine.
-pub fn font(size: u32) -> Option<PxScaleFont<&'static FontRef<'static>>> {
-    static FONT: LazyLock<Option<FontRef>> =
-        LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
-    let font = FONT.as_ref()?;
-    Some(font.as_scaled(size as f32 * font.height_unscaled() / font.units_per_em()?))
+pub fn font(size: u32) -> PxScaleFont<&'static FontRef<'static>> {
+    static FONT: LazyLock<FontRef> = LazyLock::new(|| {
+        FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is sound")
+    });
+    let em = FONT.units_per_em().expect("the built-in font has an em");
+    FONT.as_scaled(size as f32 * FONT.height_unscaled() / em)
 }
 
 pub fn width_of(text: &str, size: u32) -> u32 {
-    font(size)
-        .map_or(0.0, |font| text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum())
-        .ceil() as u32
+    let font = font(size);
+    text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum::<f32>().ceil() as u32
 }
 
 /// At most `most` characters, none of them a control.
@@ -93,9 +98,9 @@ pub fn shortened(text: &str, most: usize) -> String {
 impl Scene {
     /// Starts with the title. Its height grows as things are added.
     pub fn new(title: &str, width: u32) -> Self {
-        let title = shortened(title, 240);
+        let title = shortened(title, LONGEST_TITLE);
         let mut scene = Self { title: title.clone(), width, height: MARGIN / 2, items: Vec::new() };
-        scene.paragraph(&title, TEXT + 4);
+        scene.paragraph(&title, TITLE_TEXT);
         scene.height += MARGIN;
         scene
     }
@@ -108,6 +113,7 @@ impl Scene {
             let fitting = ends
                 .take_while(|&end| width_of(&rest[..end], size) <= self.width - 2 * MARGIN)
                 .last();
+            // A line breaks after its last space, or within a word that is too long for it.
             let end = fitting.unwrap_or(rest.len());
             let end =
                 rest[..end].rfind(' ').filter(|_| end < rest.len()).map_or(end, |space| space + 1);
@@ -121,7 +127,13 @@ impl Scene {
     }
 
     pub fn label(&mut self, x: u32, y: u32, anchor: Anchor, text: &str) {
-        self.items.push(Item::Text { x, y, size: TEXT, anchor, text: shortened(text, 48) });
+        self.items.push(Item::Text {
+            x,
+            y,
+            size: TEXT,
+            anchor,
+            text: shortened(text, LONGEST_LABEL),
+        });
     }
 
     pub fn line(&mut self, x: u32, y: u32, width: u32, height: u32) {
@@ -143,7 +155,7 @@ impl Scene {
     /// Ends with a note below `bottom`, which may be empty.
     pub fn finish(mut self, bottom: u32, note: &str) -> Self {
         self.height = bottom;
-        self.paragraph(note, TEXT - 2);
+        self.paragraph(note, NOTE_TEXT);
         self.height += MARGIN;
         self
     }

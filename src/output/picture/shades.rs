@@ -1,149 +1,222 @@
-//! From cells to colours, with a block of cells to each pixel.
+//! From cells to colours, with a patch of cells to each pixel.
 
-use super::Subject;
+use std::ops::Range;
+
 use super::scene::{Bitmap, Colour, PAPER};
-use crate::engine::{Region, Watch};
+use super::{BLANK, SPREAD_LIMIT, Subject, WINDOW_CELLS};
+use crate::engine::Region;
 use crate::error::Result;
 use crate::solve::Session;
 use crate::table::Windows;
 
-/// The colour of the greatest cell. That of the least is 1.
-pub const TOP: u8 = 255;
+/// The shades, which are places in the palette: of a blank pixel, of the least cell and of the greatest.
+const UNSHADED: u8 = 0;
+const BOTTOM: u8 = 1;
+const TOP: u8 = 255;
+const DARK_BLUE: Colour = [0x1b, 0x2a, 0x6b];
+const CREAM: Colour = [0xf3, 0xe6, 0xc4];
+/// About how many cells one thread shades at a time. They make a *band* of whole rows of pixels.
+const BAND_CELLS: u64 = 1 << 18;
+/// The shades of so many heights are worked out beforehand.
+const LISTED_HEIGHTS: u64 = 1 << 14;
+
+/// The cells that one pixel stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Patch {
+    pub rows: u64,
+    pub columns: u64,
+}
+
+impl Patch {
+    pub const ONE_CELL: Self = Self { rows: 1, columns: 1 };
+}
 
 /// Viridis, which is perceptually uniform, or for outcomes a dark P and a light N.
 pub fn palette(subject: &Subject) -> Vec<Colour> {
-    let colour = |shade: u8| match subject.is_outcome() {
-        true if shade == 1 => [0x1b, 0x2a, 0x6b],
-        true => [0xf3, 0xe6, 0xc4],
-        false => colorous::VIRIDIS.eval_rational(usize::from(shade - 1), TOP.into()).into_array(),
+    let colour = |shade: u8| match shade {
+        BOTTOM if subject.is_outcome() => DARK_BLUE,
+        _ if subject.is_outcome() => CREAM,
+        _ => colorous::VIRIDIS.eval_rational((shade - BOTTOM).into(), TOP.into()).into_array(),
     };
-    [PAPER].into_iter().chain((1..=TOP).map(colour)).collect()
+    [PAPER].into_iter().chain((BOTTOM..=TOP).map(colour)).collect()
 }
 
-/// Of a mean height above the least cell.
-pub fn shade(subject: &Subject, height: f64) -> u8 {
-    (1.5 + height * (f64::from(TOP - 1) / subject.spread.max(1) as f64)) as u8
+/// The nearest shade to what lies this far above the least cell.
+pub fn shade(subject: &Subject, above: f64) -> u8 {
+    let shades_per_unit = f64::from(TOP - BOTTOM) / subject.spread.max(1) as f64;
+    (f64::from(BOTTOM) + 0.5 + above * shades_per_unit) as u8
 }
 
-/// The last two dimensions at `slice`, or the only one as a row. Each pixel stands for `block` rows and columns.
+/// The last two dimensions at `slice`, or the only one as a row.
 pub fn bitmap(
     session: &Session,
     subject: &Subject,
     slice: Option<u64>,
-    block: [u64; 2],
+    patch: Patch,
 ) -> Result<Bitmap> {
     let mut whole = subject.table.frame.indices();
     if let Some(slice) = slice {
         whole.0[0] = slice..slice + 1;
     }
-    let row = whole.0.len().checked_sub(2);
-    let last = whole.0.len() - 1;
-    let rows = row.map_or(1, |row| whole.0[row].end);
-    let columns = whole.0[last].end;
-    let height = rows.div_ceil(block[0]);
-    let width = columns.div_ceil(block[1]) as usize;
-    let band = ((1 << 18) / (block[0] * columns)).max(1);
+    let row_axis = whole.0.len().checked_sub(2);
+    let rows = row_axis.map_or(1, |axis| whole.0[axis].end);
+    let columns = whole.0[whole.0.len() - 1].end;
+    let rows_per_band = (BAND_CELLS / (patch.rows * columns)).max(1) * patch.rows;
     let watch = &session.context.budget.watch;
-    let produce = |number: u64, pixels: &mut Vec<u8>| {
-        let mut own = whole.clone();
-        let first = number * band * block[0];
-        if let Some(row) = row {
-            own.0[row] = first..rows.min(first + band * block[0]);
+    let shade_band = |number: u64, pixels: &mut Vec<u8>| {
+        let mut band = whole.clone();
+        if let Some(axis) = row_axis {
+            band.0[axis] = number * rows_per_band..rows.min((number + 1) * rows_per_band);
         }
-        *pixels = match block {
-            _ if subject.is_narrow() => {
-                shaded(watch, subject, own, block, Subject::narrow_heights)?
-            }
-            _ => shaded(watch, subject, own, block, Subject::heights)?,
+        *pixels = if subject.is_narrow() {
+            shaded(subject, &band, patch, |window| subject.narrow_heights(watch, window))?
+        } else {
+            shaded(subject, &band, patch, |window| subject.heights(watch, window))?
         };
         Ok(())
     };
-    let mut pixels = Vec::with_capacity(width * height as usize);
-    session.context.in_order("drawing", height.div_ceil(band), produce, |own| {
-        pixels.append(own);
+    let width = columns.div_ceil(patch.columns);
+    let height = rows.div_ceil(patch.rows);
+    let mut pixels = Vec::with_capacity((width * height) as usize);
+    session.context.in_order("drawing", rows.div_ceil(rows_per_band), shade_band, |band| {
+        pixels.append(band);
         Ok(())
     })?;
     Ok(Bitmap { width: width as u32, height: height as u32, pixels, palette: palette(subject) })
 }
 
-/// A pixel is the mean of its cells that are not blank. An outcome is P if any is, since those are few and matter most.
+/// The pixels of a band. `heights` reads a window of it.
 fn shaded<T: Copy + Into<u64>>(
-    watch: &Watch,
     subject: &Subject,
-    band: Region,
-    block: [u64; 2],
-    read: fn(&Subject, &Watch, &Region) -> Result<Vec<T>>,
+    band: &Region,
+    patch: Patch,
+    heights: impl Fn(&Region) -> Result<Vec<T>>,
 ) -> Result<Vec<u8>> {
-    let cut = Windows::new(band.clone(), subject.table.cells_per_window(1 << 17));
-    let windows = (0..cut.count()).map(|number| cut.get(number));
-    if block == [1, 1] {
-        let of = |height: u64| if height == 0 { 0 } else { shade(subject, (height - 1) as f64) };
-        let known = Vec::from_iter((0..=subject.spread.min(1 << 14) + 1).map(of));
-        let mut pixels = Vec::new();
-        for window in windows {
-            let heights = read(subject, watch, &window)?.into_iter().map(T::into);
-            pixels.extend(
-                heights.map(|own| known.get(own as usize).copied().unwrap_or_else(|| of(own))),
-            );
+    let windows = Windows::new(band.clone(), subject.table.cells_per_window(2 * WINDOW_CELLS));
+    if patch != Patch::ONE_CELL {
+        let mut means = Means::new(subject, band, patch);
+        for window in windows.iter() {
+            means.add_window(&window, &heights(&window)?);
         }
-        return Ok(pixels);
+        return Ok(means.into_shades());
     }
-    let row = band.0.len() - 2;
-    let last = band.0.len() - 1;
-    let sides = band.sides();
-    let first = band.0[row].start;
-    let width = sides[last].div_ceil(block[1]) as usize;
-    // For each pixel, the sum of its cells' heights above the least, and how many there are.
-    let mut totals = vec![(0.0, 0.0); width * sides[row].div_ceil(block[0]) as usize];
-    let mut sums = Vec::<u64>::new();
-    let mut blanks = Vec::<u64>::new();
-    for window in windows {
-        let heights = read(subject, watch, &window)?;
-        let columns = window.0[last].clone();
+    let of_height =
+        |height| if height == BLANK { UNSHADED } else { shade(subject, (height - 1) as f64) };
+    let listed: Vec<_> = (0..=subject.spread.min(LISTED_HEIGHTS) + 1).map(of_height).collect();
+    let of_cell =
+        |height: u64| listed.get(height as usize).copied().unwrap_or_else(|| of_height(height));
+    let mut pixels = Vec::new();
+    for window in windows.iter() {
+        pixels.extend(heights(&window)?.into_iter().map(T::into).map(of_cell));
+    }
+    Ok(pixels)
+}
+
+/// The cells of one pixel that are not blank.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    /// Of how far they lie above the least cell.
+    sum: f64,
+    count: f64,
+}
+
+/// The pixels of a band, while their cells are added up.
+///
+/// To add each cell to its pixel would take a division and a scattered write. So the rows of a patch are first added
+/// column by column, which goes in vectors, and only those sums are dealt out to the pixels.
+struct Means<'a> {
+    subject: &'a Subject,
+    patch: Patch,
+    first_row: u64,
+    width: usize,
+    totals: Vec<Total>,
+    /// For each column, the heights and the blank cells of the rows that have not been dealt out yet.
+    sums: Vec<u64>,
+    blanks: Vec<u64>,
+    pending_rows: u64,
+}
+
+fn rows_and_columns(region: &Region) -> &[Range<u64>; 2] {
+    region.0.last_chunk().expect("a map has rows and columns")
+}
+
+impl<'a> Means<'a> {
+    fn new(subject: &'a Subject, band: &Region, patch: Patch) -> Self {
+        let [rows, columns] = rows_and_columns(band);
+        let width = columns.end.div_ceil(patch.columns) as usize;
+        let height = (rows.end - rows.start).div_ceil(patch.rows) as usize;
+        Self {
+            subject,
+            patch,
+            first_row: rows.start,
+            width,
+            totals: vec![Total::default(); width * height],
+            sums: Vec::new(),
+            blanks: Vec::new(),
+            pending_rows: 0,
+        }
+    }
+
+    fn add_window<T: Copy + Into<u64>>(&mut self, window: &Region, heights: &[T]) {
+        let [rows, columns] = rows_and_columns(window);
         let length = (columns.end - columns.start) as usize;
-        let mut rows = 0;
-        sums.resize(length, 0);
-        blanks.resize(if subject.is_narrow() { 0 } else { length }, 0);
-        // Rows are added up first, which goes in vectors.
-        for (number, heights) in window.0[row].clone().zip(heights.chunks(length)) {
-            sums.iter_mut().zip(heights).for_each(|(sum, &own)| *sum += own.into());
-            blanks
-                .iter_mut()
-                .zip(heights)
-                .for_each(|(count, &own)| *count += u64::from(own.into() == 0));
-            rows += 1;
-            let is_full = (rows + 1u64).checked_mul(subject.spread + 1).is_none();
-            if (number + 1) % block[0] == 0 || number + 1 == window.0[row].end || is_full {
-                let pixel = ((number - first) / block[0]) as usize * width
-                    + (columns.start / block[1]) as usize;
-                let mut start = 0;
-                let mut end = (block[1] - columns.start % block[1]) as usize;
-                for total in &mut totals[pixel..] {
-                    let own = start..end.min(length);
-                    let count = rows * own.len() as u64
-                        - blanks.get(own.clone()).map_or(0, |own| own.iter().sum());
-                    let sum = sums[own].iter().map(|&sum| u128::from(sum)).sum::<u128>()
-                        - u128::from(count);
-                    total.0 += (sum >> 62) as i64 as f64 * 2f64.powi(62)
-                        + (sum as i64 & (i64::MAX >> 1)) as f64;
-                    total.1 += count as i64 as f64;
-                    if end >= length {
-                        break;
-                    }
-                    start = end;
-                    end += block[1] as usize;
-                }
-                sums.fill(0);
-                blanks.fill(0);
-                rows = 0;
+        let may_be_blank = !self.subject.is_narrow();
+        self.sums.resize(length, 0);
+        self.blanks.resize(if may_be_blank { length } else { 0 }, 0);
+        for (row, heights) in rows.clone().zip(heights.chunks(length)) {
+            self.sums.iter_mut().zip(heights).for_each(|(sum, &height)| *sum += height.into());
+            for (blanks, &height) in self.blanks.iter_mut().zip(heights) {
+                *blanks += u64::from(height.into() == BLANK);
+            }
+            self.pending_rows += 1;
+            let is_full = (self.pending_rows + 1).checked_mul(self.subject.spread + 1).is_none();
+            if (row + 1) % self.patch.rows == 0 || row + 1 == rows.end || is_full {
+                self.deal_out(row, columns.start);
             }
         }
     }
-    let is_outcome = subject.is_outcome();
-    let colour = |(sum, count): (f64, f64)| match count {
-        0.0 => 0,
-        _ if is_outcome && sum < count => 1,
-        _ => shade(subject, sum / count),
-    };
-    Ok(totals.into_iter().map(colour).collect())
+
+    /// Moves the sums of the columns to the pixels of `row`.
+    fn deal_out(&mut self, row: u64, first_column: u64) {
+        let Patch { rows: tall, columns: wide } = self.patch;
+        let first_pixel =
+            ((row - self.first_row) / tall) as usize * self.width + (first_column / wide) as usize;
+        let length = self.sums.len();
+        let mut start = 0;
+        let mut end = (wide - first_column % wide) as usize;
+        for total in &mut self.totals[first_pixel..] {
+            let columns = start..end.min(length);
+            let blanks = self.blanks.get(columns.clone()).map_or(0, |blanks| blanks.iter().sum());
+            let count = self.pending_rows * columns.len() as u64 - blanks;
+            let heights: u128 = self.sums[columns].iter().map(|&sum| u128::from(sum)).sum();
+            // The least cell has the height 1.
+            total.sum += to_float(heights - u128::from(count));
+            total.count += count as i64 as f64;
+            if end >= length {
+                break;
+            }
+            start = end;
+            end += wide as usize;
+        }
+        self.sums.fill(0);
+        self.blanks.fill(0);
+        self.pending_rows = 0;
+    }
+
+    /// A pixel is the mean of its cells. An outcome is P if any of them is, since those are few and matter most.
+    fn into_shades(self) -> Vec<u8> {
+        let is_outcome = self.subject.is_outcome();
+        let of_total = |Total { sum, count }| match count {
+            0.0 => UNSHADED,
+            _ if is_outcome && sum < count => BOTTOM,
+            _ => shade(self.subject, sum / count),
+        };
+        self.totals.into_iter().map(of_total).collect()
+    }
+}
+
+/// In two parts, since a processor converts only signed words in one instruction.
+fn to_float(number: u128) -> f64 {
+    let unit = u128::from(SPREAD_LIMIT);
+    (number / unit) as i64 as f64 * SPREAD_LIMIT as f64 + (number % unit) as i64 as f64
 }

@@ -34,7 +34,7 @@ fn rectangles(area: Area, bitmap: &Bitmap) -> String {
         let y = area.y + pixel / bitmap.width * height;
         rectangle(Area { x, y, width, height }, bitmap.palette[usize::from(shade)]) + "\n"
     };
-    (0..).zip(&bitmap.pixels).filter(|own| *own.1 > 0).map(cell).collect()
+    (0..).zip(&bitmap.pixels).filter(|&(_, &shade)| shade > 0).map(cell).collect()
 }
 
 pub fn figure(context: &Context, Scene { title, width, height, items }: &Scene) -> Result<String> {

@@ -10,6 +10,9 @@ use crate::game::rulesets::GraphBuilder;
 use crate::syntax::scanner::Scanner;
 use crate::words::excerpt;
 
+/// The system hands out memory in pieces of this size.
+const BYTES_PER_ALLOCATION: usize = 32;
+
 /// Whether the text starts as only DOT does.
 pub fn has_header(text: &str) -> bool {
     header(&mut Scanner::new(text)).is_ok()
@@ -54,9 +57,8 @@ fn skip_comments(scanner: &mut Scanner) -> Result<()> {
         let length = match rest.as_bytes() {
             [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
             [b'/', b'*', ..] => {
-                let end = rest[2..].find("*/");
-                4 + end
-                    .ok_or_else(|| scanner.error(scanner.place(), "this comment is not closed"))?
+                let unclosed = || scanner.error(scanner.place(), "this comment is not closed");
+                rest["/*".len()..].find("*/").ok_or_else(unclosed)? + "/**/".len()
             }
             _ => return Ok(()),
         };
@@ -79,8 +81,8 @@ fn is_in_word(c: char) -> bool {
 fn keyword(scanner: &mut Scanner, word: &str) -> Result<bool> {
     skip_comments(scanner)?;
     let rest = scanner.rest();
-    let own = rest.get(..word.len()).filter(|own| own.eq_ignore_ascii_case(word));
-    Ok(own.is_some_and(|own| !rest[own.len()..].starts_with(is_in_word) && scanner.take(own)))
+    let Some((start, after)) = rest.split_at_checked(word.len()) else { return Ok(false) };
+    Ok(start.eq_ignore_ascii_case(word) && !after.starts_with(is_in_word) && scanner.take(start))
 }
 
 /// What DOT calls an ID, if one comes next.
@@ -135,7 +137,7 @@ fn enclosed(scanner: &mut Scanner) -> Result<String> {
         match (c, is_quoted) {
             ('\\', true)
                 if let Some((written, meant)) =
-                    escapes.iter().find(|own| chars.as_str().starts_with(own.0)) =>
+                    escapes.iter().find(|(written, _)| chars.as_str().starts_with(written)) =>
             {
                 chars.nth(written.len() - 1);
                 name += meant;
@@ -152,6 +154,13 @@ fn enclosed(scanner: &mut Scanner) -> Result<String> {
         name.push(c);
     }
     Err(scanner.error(scanner.place(), "this name is not closed"))
+}
+
+/// Where an operand stands in its statement. Only the first can turn out to be an attribute.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    First,
+    AfterArrow,
 }
 
 struct Reader<'r, 'b, 't> {
@@ -178,11 +187,11 @@ impl<'t> Reader<'_, '_, 't> {
                 || keyword(scanner, "edge")?
                 || keyword(scanner, "graph")?;
             let mut described = None;
-            if !is_default && self.operand(scanner, subgraph, &mut tails, true)? {
+            if !is_default && self.operand(scanner, subgraph, &mut tails, Place::First)? {
                 described = tails.first().copied();
                 while take(scanner, "->")? {
                     described = None;
-                    self.operand(scanner, subgraph, &mut heads, false)?;
+                    self.operand(scanner, subgraph, &mut heads, Place::AfterArrow)?;
                     itertools::iproduct!(&tails, &heads)
                         .try_for_each(|(&from, &to)| self.builder.edge(from, to))?;
                     std::mem::swap(&mut tails, &mut heads);
@@ -205,24 +214,24 @@ impl<'t> Reader<'_, '_, 't> {
         scanner: &mut Scanner<'t>,
         parent: usize,
         vertices: &mut Vec<u32>,
-        starts_statement: bool,
+        place: Place,
     ) -> Result<bool> {
         vertices.clear();
         if keyword(scanner, "subgraph")? || scanner.rest().starts_with('{') {
             let title = name(scanner)?;
             let new = self.members.len();
-            let own =
+            let subgraph =
                 title.map_or(new, |title| *self.named.entry((parent, title.into())).or_insert(new));
-            self.members.resize(new.max(own + 1), Vec::new());
+            self.members.resize(new.max(subgraph + 1), Vec::new());
             expect(scanner, "{")?;
-            scanner.nested(|scanner| self.statements(scanner, own))?;
-            self.members[own].sort_unstable();
-            self.members[own].dedup();
-            vertices.extend(&self.members[own]);
+            scanner.nested(|scanner| self.statements(scanner, subgraph))?;
+            self.members[subgraph].sort_unstable();
+            self.members[subgraph].dedup();
+            vertices.extend(&self.members[subgraph]);
         } else {
             while vertices.is_empty() || take(scanner, ",")? {
                 let name = expect_name(scanner)?;
-                if starts_statement && vertices.is_empty() && take(scanner, "=")? {
+                if place == Place::First && vertices.is_empty() && take(scanner, "=")? {
                     return expect_name(scanner).map(|_| false);
                 }
                 vertices.push(self.builder.vertex(&name)?);
@@ -253,7 +262,9 @@ impl<'t> Reader<'_, '_, 't> {
                         ));
                     }
                     ("label", Some(vertex)) if value != self.builder.graph.name(vertex.into()) => {
-                        self.builder.charge.add(value.len().next_multiple_of(32))?;
+                        self.builder
+                            .charge
+                            .add(value.len().next_multiple_of(BYTES_PER_ALLOCATION))?;
                         self.builder.charge.push(&mut self.labels, (vertex, value))?;
                     }
                     _ => {}

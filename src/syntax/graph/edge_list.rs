@@ -124,7 +124,8 @@ fn late_header_remark(builder: &GraphBuilder) -> Option<String> {
     let is_among = |vertex: u32, headings: &[&str]| {
         headings[..PLAIN_HEADINGS].iter().any(|heading| is_heading(name(vertex), heading))
     };
-    let mut first_edges = builder.edges().iter().take(8);
+    const LINES_OF_PREAMBLE: usize = 8;
+    let mut first_edges = builder.edges().iter().take(LINES_OF_PREAMBLE);
     let edge = first_edges.find(|[from, to]| is_among(*from, &FROM) && is_among(*to, &TO))?;
     let names = joined(edge.map(|end| excerpt(name(end))), "`, `");
     Some(format!("`{names}` was read as an edge; if it is a header, remove the lines above it"))

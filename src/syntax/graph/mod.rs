@@ -151,7 +151,9 @@ fn refuse_other_formats(text: &str) -> Result<()> {
         ("*network", "Pajek's format"),
         ("%%matrixmarket", "a Matrix Market file"),
     ];
-    let opening = text.chars().filter(|c| !c.is_whitespace()).take(16).collect::<String>();
+    const LONGEST_OPENING: usize = 16;
+    let opening: String =
+        text.chars().filter(|c| !c.is_whitespace()).take(LONGEST_OPENING).collect();
     let opening = opening.to_lowercase();
     let is_json =
         opening.starts_with(['{', '[']) && serde_json::from_str::<&RawValue>(text).is_ok();

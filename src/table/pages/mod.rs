@@ -1,8 +1,11 @@
 //! The compact form of an engine's results.
 //!
-//! A page holds its least entry and a *pattern* of how far each entry is above that, in the narrowest
-//! integers that will do. Equal patterns are kept once, and a page of zeros is not kept at all. Values are
-//! entered as deficits, which are zero wherever the game is saturated and which repeat as Nim does.
+//! The results are cut into small boxes, called *pages*. A page whose entries are 40 41 41 43 is kept as the number 40
+//! and the *pattern* 0 1 1 3, which fits in bytes. A page with 90 91 91 93 has the same pattern, and shares it. A page
+//! of zeros is not kept at all.
+//!
+//! For Auxiliary Nim the entries are deficits and not values. Deficits are 0 wherever the game is saturated, which is
+//! most of a cube, and elsewhere the same few patterns come again and again, as they do in the table of Nim.
 
 mod writer;
 
@@ -11,7 +14,7 @@ use std::fmt;
 use hashbrown::HashMap;
 
 pub use self::writer::PageWriter;
-use crate::engine::{Block, PerHeap, Region, for_each_run};
+use crate::engine::{Block, OFFSET_LIMIT, PerHeap, Region, for_each_run};
 use crate::table::Cell;
 
 /// What a page's entries are.
@@ -34,6 +37,16 @@ enum Pattern {
     Narrow(Box<[u8]>),
     Medium(Box<[u16]>),
     Wide(Box<[u32]>),
+}
+
+impl Pattern {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Narrow(entries) => size_of_val(&**entries),
+            Self::Medium(entries) => size_of_val(&**entries),
+            Self::Wide(entries) => size_of_val(&**entries),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,8 +73,9 @@ pub struct Pages {
 /// Gives the least entry, and the greatest of what was put.
 #[inline(always)]
 pub fn gather(block: &Block, baseline: Baseline, entries: &mut Vec<u32>) -> (u64, u32) {
-    /// Keeps a distance less an offset above zero.
-    const LIFT: u32 = 1 << 31;
+    /// A cell's deficit is its depth less its result. Up to a number that is the same for the whole block, that is its
+    /// distance from the corner less its offset, which this keeps above zero.
+    const LIFT: u32 = OFFSET_LIMIT as u32;
     let region = &block.region;
     entries.resize(region.cells() as usize, 0);
     let distances = PerHeap::from_elem(u64::from(baseline == Baseline::Depth), region.0.len());
@@ -114,10 +128,10 @@ impl Pages {
             {
                 let whole = self.region.page(&index, &self.sides);
                 let shared = window.page(&index, &self.sides);
-                let own_strides = whole.strides();
-                let from = whole.offset_of(&shared, &own_strides) as usize;
+                let page_strides = whole.strides();
+                let from = whole.offset_of(&shared, &page_strides) as usize;
                 let cells = &mut cells[window.offset_of(&shared, &strides) as usize..];
-                let walk = (&shared.sides()[..], [&strides[..], &own_strides[..]]);
+                let walk = (&shared.sides()[..], [&strides[..], &page_strides[..]]);
                 match &self.patterns[page.pattern as usize] {
                     Pattern::Narrow(pattern) => {
                         self.apply_pattern(page.least, &pattern[from..], walk, cells)

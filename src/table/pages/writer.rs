@@ -13,6 +13,9 @@ use crate::engine::{Block, Budget, Region, Resumable, Sink, lock, vectorised};
 use crate::error::{Error, Result};
 use crate::words::joined;
 
+/// What a pattern takes beside its entries: its places in the list and in the hash table, and the room in which they grow.
+const BYTES_PER_PATTERN: usize = 96;
+
 /// The sink that makes [`Pages`].
 pub struct PageWriter<'a> {
     budget: &'a Budget,
@@ -49,7 +52,8 @@ impl<'a> PageWriter<'a> {
         sides: Vec<u64>,
         baseline: Baseline,
     ) -> Self {
-        let (hasher, written) = Default::default();
+        let hasher = DefaultHashBuilder::default();
+        let written = Mutex::default();
         Self { budget, level, region: region.clone(), sides, baseline, hasher, written }
     }
 
@@ -96,9 +100,7 @@ impl<'a> PageWriter<'a> {
         let place = match places.find(hash, is_same) {
             Some(&(_, place)) => place,
             None => {
-                self.budget.spend(
-                    96 + entries.len() * (span.max(1).ilog2() as usize / 8 + 1).next_power_of_two(),
-                )?;
+                self.budget.spend(BYTES_PER_PATTERN + pattern.bytes())?;
                 places.insert_unique(hash, (hash, patterns.len()), |&(hash, _)| hash);
                 patterns.push(pattern);
                 patterns.len() - 1
@@ -147,7 +149,9 @@ impl Resumable for PageWriter<'_> {
             }
             output.number(pages.len() as u64);
             for (number, Page { least, pattern }) in pages {
-                [number, least, pattern.into()].into_iter().for_each(|own| output.number(own));
+                output.number(number);
+                output.number(least);
+                output.number(pattern.into());
             }
             *batches += 1;
         }
@@ -162,16 +166,15 @@ impl Resumable for PageWriter<'_> {
         for _ in 0..batches {
             for _ in 0..output.number()? {
                 let entries = output.list()?;
-                count = 1 + self
-                    .pattern(&entries, entries.iter().copied().max().unwrap_or(0))
-                    .map_err(io::Error::other)?;
+                let span = entries.iter().copied().fold(0, u32::max);
+                count = 1 + self.pattern(&entries, span).map_err(io::Error::other)?;
             }
             for _ in 0..output.number()? {
                 let number = output.number()?;
                 let least = output.number()?;
                 let pattern = u32::try_from(output.number()?)
                     .ok()
-                    .filter(|&own| own < count)
+                    .filter(|&pattern| pattern < count)
                     .ok_or_else(malformed)?;
                 self.shelve(number, Page { least, pattern }, greatest).map_err(io::Error::other)?;
             }

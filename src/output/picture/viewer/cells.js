@@ -64,7 +64,7 @@ function labelAt(heap, index) {
  * @returns {string[]}
  */
 function describe(data, layers, followers, index) {
-  const cell = index.reduce((before, own, dimension) => before * data.shape[dimension] + own, 0);
+  const cell = index.reduce((before, place, dimension) => before * data.shape[dimension] + place, 0);
   /** @type {[string, string | bigint][]} */
   const quantities = [];
   for (const layer of layers) {
@@ -78,11 +78,11 @@ function describe(data, layers, followers, index) {
     followers[number]?.exactly(cell) ?? labelAt(heap, heap.dimension === null ? 0 : index[heap.dimension]),
   ]);
   const rows = [...heaps, ...quantities];
-  const numbers = rows.map((row) => row[1]).filter((own) => typeof own === "bigint");
+  const numbers = rows.map((row) => row[1]).filter((entry) => typeof entry === "bigint");
   const names = Math.max(...rows.map((row) => row[0].length));
-  const [digits, bits] = [10, 2].map((base) => Math.max(0, ...numbers.map((own) => own.toString(base).length)));
-  return rows.map(([name, own]) => {
-    const binary = typeof own === "bigint" ? `  ${own.toString(2).padStart(bits)}₂` : "";
-    return `${name.padStart(names)} = ${String(own).padStart(digits)}${binary}`;
+  const [digits, bits] = [10, 2].map((base) => Math.max(0, ...numbers.map((entry) => entry.toString(base).length)));
+  return rows.map(([name, entry]) => {
+    const binary = typeof entry === "bigint" ? `  ${entry.toString(2).padStart(bits)}₂` : "";
+    return `${name.padStart(names)} = ${String(entry).padStart(digits)}${binary}`;
   });
 }

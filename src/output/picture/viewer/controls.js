@@ -76,15 +76,20 @@ async function start() {
   const layers = await Promise.all(data.layers.map(Layer.unpack));
   const followers = await Promise.all(data.heaps.map((heap) => (heap.sizes ? Layer.unpack(heap.sizes) : null)));
   const view = new View(element("view", HTMLCanvasElement), data, layers[0]);
-  const [readout, slider] = [element("readout", HTMLElement), element("slice", HTMLInputElement)];
+  const readout = element("readout", HTMLElement);
+  const slider = element("slice", HTMLInputElement);
   const sliced = data.shape.length === 3 ? data.heaps.find((heap) => heap.dimension === 0) : undefined;
-  let [isStale, isWaiting, drawn] = [true, false, ""];
+  let isStale = true;
+  let isWaiting = false;
+  let drawn = "";
 
   const redraw = () => {
     const state = JSON.stringify([view.zoom, view.origin, view.room()]);
     if (isStale) view.recolour();
     if (isStale || state !== drawn) view.draw();
-    [isStale, isWaiting, drawn] = [false, false, state];
+    isStale = false;
+    isWaiting = false;
+    drawn = state;
     const shared = view.isMap ? "Cells that share a pixel are blended; zoom in to see each." : "Positions that fall on one pixel share a dot.";
     write("note", `${view.isReduced() ? shared : ""} ${data.note}`);
     document.body.dataset.ready = "true";
@@ -96,7 +101,8 @@ async function start() {
     readout.textContent = index ? describe(data, layers, followers, index).join("\n") : "";
     readout.hidden = readout.textContent === "";
     if (pointer) {
-      const [x, y] = [pointer.clientX + 16, pointer.clientY + 16];
+      const x = pointer.clientX + 16;
+      const y = pointer.clientY + 16;
       readout.style.left = `${x + readout.offsetWidth < innerWidth ? x : Math.max(0, x - 32 - readout.offsetWidth)}px`;
       readout.style.top = `${y + readout.offsetHeight < innerHeight ? y : Math.max(0, y - 32 - readout.offsetHeight)}px`;
     }
@@ -105,7 +111,9 @@ async function start() {
   };
   /** @param {Layer} layer */
   const choose = (layer) => {
-    [view.layer, view.slice, isStale] = [layer, Number(slider.value), true];
+    view.layer = layer;
+    view.slice = Number(slider.value);
+    isStale = true;
     write("title", layer.packed.name + document.title.slice(layers[0].packed.name.length));
     write("slice-label", sliced ? `${sliced.caption} = ${labelAt(sliced, view.slice)}` : "");
     showScale(layer);

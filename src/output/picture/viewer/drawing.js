@@ -34,7 +34,7 @@ class View {
   fitting() {
     const filling = this.room().map((side, axis) => side / this.lengths[axis]);
     const square = Math.min(...filling);
-    return this.isMap ? filling.map((own) => Math.max(square, own / 4)) : filling;
+    return this.isMap ? filling.map((zoom) => Math.max(square, zoom / 4)) : filling;
   }
 
   showAll() {
@@ -45,26 +45,28 @@ class View {
   /** @param {number[]} pixels */
   pan(pixels) {
     const room = this.room();
-    this.origin = this.origin.map((own, axis) => {
+    this.origin = this.origin.map((start, axis) => {
       const last = Math.max(0, this.lengths[axis] - room[axis] / this.zoom[axis]);
-      return Math.min(Math.max(own - pixels[axis] / this.zoom[axis], 0), last);
+      return Math.min(Math.max(start - pixels[axis] / this.zoom[axis], 0), last);
     });
   }
 
   /** Keeps the cell at `point` where it is. @param {number} factor @param {number[]} point */
   magnify(factor, point) {
-    const [least, greatest] = [this.fitting()[0], Math.max(this.fitting()[0], 160)];
+    const least = this.fitting()[0];
+    const greatest = Math.max(this.fitting()[0], 160);
     const by = Math.min(Math.max(this.zoom[0] * factor, least), greatest) / this.zoom[0];
     const factors = [by, this.isMap ? by : 1];
-    this.zoom = this.zoom.map((own, axis) => own * factors[axis]);
-    this.pan([point[0] - LEFT, point[1] - EDGE].map((own, axis) => own * (1 - factors[axis])));
+    this.zoom = this.zoom.map((zoom, axis) => zoom * factors[axis]);
+    this.pan([point[0] - LEFT, point[1] - EDGE].map((pixel, axis) => pixel * (1 - factors[axis])));
   }
 
   /** @param {number[]} point @returns {number[] | null} */
   indexAt(point) {
-    const [inner, room] = [[point[0] - LEFT, point[1] - EDGE], this.room()];
-    const [column, row] = inner.map((own, axis) => Math.floor(this.origin[axis] + own / this.zoom[axis]));
-    const isInside = inner.every((own, axis) => own >= 0 && own < room[axis]) && column < this.lengths[0] && row < this.lengths[1];
+    const inner = [point[0] - LEFT, point[1] - EDGE];
+    const room = this.room();
+    const [column, row] = inner.map((pixel, axis) => Math.floor(this.origin[axis] + pixel / this.zoom[axis]));
+    const isInside = inner.every((pixel, axis) => pixel >= 0 && pixel < room[axis]) && column < this.lengths[0] && row < this.lengths[1];
     return isInside ? [this.slice, row, column].slice(-this.data.shape.length) : null;
   }
 
@@ -73,10 +75,13 @@ class View {
     if (!this.isMap) return;
     const [width, height] = this.lengths;
     Object.assign(this.map, { width, height });
-    const [image, palette] = [new ImageData(width, height), this.layer.packed.palette];
+    const image = new ImageData(width, height);
+    const palette = this.layer.packed.palette;
     const colours = new Uint8Array(1024).map((_, place) => (place % 4 === 3 ? 255 : palette[(place >> 2) * 3 + (place % 4)]));
-    const [pixels, words] = [new Uint32Array(image.data.buffer), new Uint32Array(colours.buffer)];
-    const [layer, first] = [this.layer, this.slice * pixels.length];
+    const pixels = new Uint32Array(image.data.buffer);
+    const words = new Uint32Array(colours.buffer);
+    const layer = this.layer;
+    const first = this.slice * pixels.length;
     for (let cell = 0; cell < pixels.length; cell++) pixels[cell] = words[layer.shade(layer.height(first + cell))];
     this.map.getContext("2d")?.putImageData(image, 0, 0);
   }
@@ -108,7 +113,8 @@ class View {
   /** @param {CanvasRenderingContext2D} pen @param {number[]} shown */
   drawDots(pen, shown) {
     const [columns, rows] = shown.map((side) => Math.ceil(side));
-    const [drawn, size] = [new Uint8Array(columns * rows), Math.min(Math.max(this.zoom[0], 2), 7)];
+    const drawn = new Uint8Array(columns * rows);
+    const size = Math.min(Math.max(this.zoom[0], 2), 7);
     const end = Math.min(this.lengths[0], this.origin[0] + shown[0] / this.zoom[0] - 0.5);
     pen.fillStyle = "#31688e";
     for (let cell = Math.ceil(this.origin[0] - 0.5); cell < end; cell++) {
@@ -146,7 +152,8 @@ class View {
     const heaps = [1, 2].map((back) => this.data.heaps.find((heap) => heap.dimension === this.data.shape.length - back));
     heaps.forEach((heap, axis) => {
       if (!heap) return;
-      const [first, zoom] = [this.origin[axis], this.zoom[axis]];
+      const first = this.origin[axis];
+      const zoom = this.zoom[axis];
       for (const index of View.ticks(first, first + shown[axis] / zoom, zoom)) {
         tick(axis, (index + 0.5 - first) * zoom, String(labelAt(heap, index)));
       }
