@@ -20,8 +20,7 @@ pub trait Cell:
 impl Cell for u16 {
     #[inline(always)]
     fn narrow(number: u64) -> Self {
-        debug_assert!(number <= Self::MAX.into());
-        number as Self
+        number.try_into().expect("the table's bound fits its cells")
     }
 }
 

@@ -209,7 +209,7 @@ impl Tile<'_> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch, i16x8, i16x16, i16x32};
+    use fearless_simd::{Level, i16x8, i16x16, i16x32};
     use itertools::iproduct;
 
     use super::super::layers::Layers;
@@ -283,6 +283,15 @@ mod tests {
         cells
     }
 
+    fn with_every_lane_count<S: Simd>(simd: S, planes: usize) -> Vec<([u64; 4], u64)> {
+        let runs = [
+            sweep_corner::<S, i16x8<S>>(simd, planes),
+            sweep_corner::<S, i16x16<S>>(simd, planes),
+            sweep_corner::<S, i16x32<S>>(simd, planes),
+        ];
+        runs.concat()
+    }
+
     const SIDES: [usize; 4] = [HEIGHT as usize, 2, ROWS, 2 * SIDE];
 
     fn number_of(position: [usize; 4]) -> usize {
@@ -314,12 +323,11 @@ mod tests {
     fn every_lane_count_agrees_with_the_definition() {
         let values = by_definition();
         for planes in [1, 2] {
-            let runs = dispatch!(Level::baseline(), simd => [
-                sweep_corner::<_, i16x8<_>>(simd, planes),
-                sweep_corner::<_, i16x16<_>>(simd, planes),
-                sweep_corner::<_, i16x32<_>>(simd, planes),
-            ])
-            .concat();
+            // A dispatch would compile all three for every level, and run one.
+            #[cfg(target_arch = "x86_64")]
+            let runs = with_every_lane_count(Level::baseline().as_sse2().unwrap(), planes);
+            #[cfg(not(target_arch = "x86_64"))]
+            let runs = fearless_simd::dispatch!(Level::baseline(), simd => with_every_lane_count(simd, planes));
             assert_eq!(runs.len(), 3 * usize::from(HEIGHT) * planes * (ROWS + SIDE) * SIDE);
             for (position, value) in runs {
                 assert_eq!(
