@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import grundy
+import numpy
 import pytest
 
 
@@ -89,3 +90,21 @@ def test_the_verifier():
 def test_an_error_names_no_flag_of_the_program():
     with pytest.raises(grundy.TooLarge, match=r"\(`memory` raises it\)"):
         grundy.aux.table(range(2000), range(2000), range(2000), memory="10MB")
+
+
+@pytest.mark.parametrize(
+    "axes, of, dtype",
+    [
+        ((1, 5, 6), "value", "int16"),
+        ((1, 5, range(9)), "value - 20", "int16"),
+        ((range(3), range(70), range(2, 900)), "value", "int16"),
+        ((2**20, range(4), range(5)), "value", "int32"),
+        ((range(2), 2**40, range(5)), "-value", "int64"),
+    ],
+)
+def test_numpy_loads_the_file_of_a_table(axes, of, dtype):
+    file = io.BytesIO()
+    grundy.aux.write_table(file, *axes, of=of, format="npy")
+    loaded = numpy.load(io.BytesIO(file.getvalue()))
+    assert loaded.dtype == dtype and loaded.flags.c_contiguous
+    assert loaded.tolist() == grundy.aux.table(*axes, of=of, dtype=object).tolist()

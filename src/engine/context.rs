@@ -3,12 +3,15 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use fearless_simd::Level;
+use rayon::ThreadPool;
 
-use super::{Budget, Cost, Workers, tuning};
+use super::{Budget, Cost, Workers, lock, tuning};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
 use crate::game::Convention;
@@ -107,29 +110,47 @@ impl Context<'_> {
             });
         };
         let ahead = count.min(SLOTS_PER_THREAD * self.workers.count() as u64);
-        let produce = &produce;
+        let slots: Vec<Mutex<T>> = (0..ahead).map(|_| Mutex::default()).collect();
+        let slot = |number: u64| lock(&slots[(number % ahead) as usize]);
+        self.pipeline(
+            pool,
+            0..count,
+            ahead,
+            &|number| produce(number, &mut slot(number)),
+            &mut |number| consume(number, &mut slot(number)),
+        )
+    }
+
+    /// Keeps `ahead` calls of `produce` under way, and starts another whenever the earliest has been consumed.
+    /// It is not generic, since threads and channels are a lot of code to compile for each caller.
+    fn pipeline(
+        &self,
+        pool: &ThreadPool,
+        numbers: Range<u64>,
+        ahead: u64,
+        produce: &(dyn Fn(u64) -> Result<()> + Sync),
+        consume: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
         let is_over = &AtomicBool::new(false);
         pool.in_place_scope_fifo(|scope| {
-            let start = |number: u64, mut slot: T| {
+            let start = |number: u64| {
                 let (sender, receiver) = mpsc::sync_channel(1);
                 scope.spawn_fifo(move |_| {
                     if !is_over.load(Ordering::Relaxed) {
-                        let produced = produce(number, &mut slot);
                         // The receiver is gone only when the job has already failed.
-                        let _ = sender.send(produced.map(|()| slot));
+                        let _ = sender.send(produce(number));
                     }
                 });
                 receiver
             };
+            let mut unstarted = numbers.clone();
             let mut running: VecDeque<_> =
-                (0..ahead).map(|number| start(number, T::default())).collect();
-            let outcome = (0..count).try_for_each(|number| {
+                unstarted.by_ref().take(ahead as usize).map(start).collect();
+            let outcome = numbers.into_iter().try_for_each(|number| {
                 let receiver = running.pop_front().expect("each result is started before its turn");
-                let mut slot = self.wait_for(&receiver)??;
-                consume(number, &mut slot)?;
-                if count - number > ahead {
-                    running.push_back(start(number + ahead, slot));
-                }
+                self.wait_for(&receiver)??;
+                consume(number)?;
+                running.extend(unstarted.next().map(start));
                 Ok(())
             });
             // The scope waits for what has started, and only this thread can hear that it should stop.

@@ -1,6 +1,6 @@
 //! Each format, read back by a library that knows nothing of this one.
 
-use grundy::{Format, Game, Quantity, Solver, Table};
+use grundy::{BigInt, Format, Game, Quantity, Solver, Table};
 use serde_json::{Value, json};
 
 use crate::{axes, cells};
@@ -28,19 +28,19 @@ fn written(table: &Table, format: Format) -> Vec<u8> {
     bytes
 }
 
-/// The type, shape and cells of an npy file.
+/// The type, shape and cells of an npy file. The tests of the Python package have NumPy itself read such files.
 fn read_npy(bytes: &[u8]) -> (String, Vec<u64>, Vec<u64>) {
-    let file = npyz::NpyFile::new(bytes).unwrap();
-    assert_eq!(file.order(), npyz::Order::C);
-    let descriptor = file.dtype().descr();
-    let shape = file.shape().to_vec();
-    let (width, cells): (usize, Vec<i64>) = match descriptor.as_str() {
-        "'<i2'" => (2, file.into_vec::<i16>().unwrap().into_iter().map(i64::from).collect()),
-        "'<i4'" => (4, file.into_vec::<i32>().unwrap().into_iter().map(i64::from).collect()),
-        _ => (8, file.into_vec().unwrap()),
-    };
-    assert_eq!((bytes.len() - width * cells.len()) % 64, 0);
-    (descriptor, shape, cells.into_iter().map(|cell| cell.try_into().unwrap()).collect())
+    let (length, rest) =
+        bytes.strip_prefix(b"\x93NUMPY\x01\x00").unwrap().split_first_chunk().unwrap();
+    let (header, cells) = rest.split_at(u16::from_le_bytes(*length).into());
+    assert!((bytes.len() - cells.len()).is_multiple_of(64) && header.ends_with(b"\n"));
+    let fields = str::from_utf8(header).unwrap().trim_end();
+    let fields = fields.strip_prefix("{'descr': ").unwrap().strip_suffix("), }").unwrap();
+    let (descriptor, shape) = fields.split_once(", 'fortran_order': False, 'shape': (").unwrap();
+    let shape = shape.split_terminator(',').map(|length| length.trim().parse().unwrap());
+    let width = descriptor.strip_prefix("'<i").unwrap().trim_end_matches('\'').parse().unwrap();
+    let natural = |cell: &[u8]| BigInt::from_signed_bytes_le(cell).try_into().unwrap();
+    (descriptor.into(), shape.collect(), cells.chunks(width).map(natural).collect())
 }
 
 #[test]

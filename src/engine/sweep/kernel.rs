@@ -74,7 +74,8 @@ pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
 ) where
     V: SimdInt<S, Element = Stored>,
 {
-    if V::LEN == SIDE {
+    // As a constant, this keeps the other kernel from being compiled for this width at all.
+    if const { V::LEN == SIDE } {
         return wide::sweep_band::<S, V, RECORD, OTHERS>(simd, cells, minima, ceiling, takes);
     }
     let columns_per_lane = SIDE / V::LEN;
