@@ -32,8 +32,14 @@ impl Block<'_> {
 pub trait Sink: Sync {
     fn block(&self, block: &Block) -> Result<()>;
 
+    /// Two blocks with the same results, which differ only in that two heaps have changed places.
+    fn mirrored(&self, block: &Block, mirror_image: &Block) -> Result<()> {
+        self.block(block)?;
+        self.block(mirror_image)
+    }
+
     /// Every position of `region` has its depth as its value.
-    fn saturated(&self, region: &Region);
+    fn saturated(&self, region: &Region) -> Result<()>;
 
     /// Its part in a checkpoint, if it can have one.
     fn resumable(&self) -> Option<&dyn Resumable> {

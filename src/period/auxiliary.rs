@@ -219,8 +219,9 @@ impl Sink for Tracker<'_> {
         Ok(())
     }
 
-    fn saturated(&self, region: &Region) {
+    fn saturated(&self, region: &Region) -> Result<()> {
         let zeros = vec![0; region.sides()[region.0.len() - 1] as usize];
         self.enter(region, |_| &zeros);
+        Ok(())
     }
 }

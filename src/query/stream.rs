@@ -1,7 +1,5 @@
 //! A formula worked out on each block as an engine finishes it, so that no table is kept.
 
-use std::sync::Mutex;
-
 use fearless_simd::Level;
 use itertools::Itertools;
 
@@ -9,12 +7,12 @@ use super::evaluator::{Evaluator, Lookup, Reading};
 use super::frame::Frame;
 use super::plain::prefers_cells;
 use crate::engine::{Block, Region, Sink, for_each_run};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::expression::Quantity;
 use crate::solve::{Job, Plan, Session};
 use crate::table::{Entries, Part, Source, Windows};
 use crate::theory::Operation;
-use crate::watch::{Watch, lock};
+use crate::watch::Watch;
 
 const CELLS_PER_WINDOW: u64 = 1 << 13;
 
@@ -67,10 +65,9 @@ pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
         groups,
         job_region,
         visit,
-        fault: None.into(),
     };
     session.run_into(job, &sink)?;
-    lock(&sink.fault).take().map_or(Ok(true), Err)
+    Ok(true)
 }
 
 struct Stream<'a> {
@@ -84,8 +81,6 @@ struct Stream<'a> {
     groups: &'a [Vec<usize>],
     job_region: Region,
     visit: &'a Visit<'a>,
-    /// From a saturated region, which cannot report one.
-    fault: Mutex<Option<Error>>,
 }
 
 impl Stream<'_> {
@@ -127,14 +122,11 @@ impl Stream<'_> {
 
 impl Sink for Stream<'_> {
     fn block(&self, block: &Block) -> Result<()> {
-        let fault = lock(&self.fault).take();
-        fault.map_or_else(|| self.take(&block.region, Some(block)), Err)
+        self.take(&block.region, Some(block))
     }
 
-    fn saturated(&self, region: &Region) {
-        if let Err(error) = self.take(region, None) {
-            *lock(&self.fault) = Some(error);
-        }
+    fn saturated(&self, region: &Region) -> Result<()> {
+        self.take(region, None)
     }
 }
 

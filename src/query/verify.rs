@@ -18,7 +18,7 @@ use crate::expression::Quantity;
 use crate::game::{Axis, Convention, Game, Position};
 use crate::period::Period;
 use crate::solve::{Configuration, Method, Session};
-use crate::theory::{Bounds, ClosedForm, NimHeaps, Note, Rule, Theorem};
+use crate::theory::{Bounds, ClosedForm, MisereRule, NimHeaps, Note, Rule, Theorem};
 use crate::words::joined;
 
 /// A box with three Nim heaps has a side so many times shorter than the cube with two.
@@ -92,6 +92,7 @@ pub fn verify(
     for verdict in &mut verdicts {
         match verdict.theorem.rule {
             Rule::ClosedForm(form) => try_closed_form(&plain, form, side, verdict)?,
+            Rule::Misere(rule) => try_misere(&plain, rule, side, verdict)?,
             Rule::Periodic => try_selective_period(normal, &plain, side, verdict)?,
             _ => {}
         }
@@ -140,6 +141,42 @@ fn try_closed_form(
         }
     }
     Ok(())
+}
+
+/// With two Nim heaps and with three, on boxes of about as many cells as a square of this side.
+fn try_misere(
+    plain: &Configuration,
+    rule: MisereRule,
+    side: u64,
+    verdict: &mut Verdict,
+) -> Result<()> {
+    let watch = &plain.budget().watch;
+    for nim_heaps in [2, 3] {
+        let root = (side as f64).powf(2.0 / (nim_heaps + 1) as f64) as u64;
+        let sides = vec![side.min(root.max(LEAST_SIDE)); nim_heaps + 1];
+        let positions = Region::from_sides(&sides);
+        let axes: Vec<_> = sides.iter().map(|&side| Axis::from(0..side)).collect();
+        let values = |convention| {
+            let configuration = &Configuration { convention, ..plain.clone() };
+            table_of(configuration, &auxiliary_nim(nim_heaps), &axes, Quantity::Value)?
+                .cells(watch, &positions)
+        };
+        let pairs = values(Convention::Normal)?.into_iter().zip(values(Convention::Misere)?);
+        for (number, (normal, misere)) in (0..).zip(pairs) {
+            watch.pulse_at(number)?;
+            let position = positions.position_at(number);
+            let (&a, sizes) = position.split_last().expect("there is an auxiliary heap");
+            let heaps = NimHeaps::new(sizes.iter().map(|&size| size.into()).collect());
+            let holds = rule(&a.into(), &heaps, &normal, &mut Note::unwanted()) == misere;
+            verdict.record([&[a], sizes].concat(), holds);
+        }
+    }
+    Ok(())
+}
+
+/// With the auxiliary heap last.
+fn auxiliary_nim(nim_heaps: usize) -> Game {
+    (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim()
 }
 
 /// For each small set of amounts and each small Nim heap, that a period is proved and that the plain values
@@ -196,7 +233,7 @@ impl Sample {
             seconds: cells * passes::SECONDS_TO_VERIFY,
             bytes: cells * BYTES_PER_CELL,
         })?;
-        let game = (1..nim_heaps).fold(Game::nim(), |sum, _| sum + Game::nim()) | Game::nim();
+        let game = auxiliary_nim(nim_heaps);
         let table =
             table_of(plain, &game, &vec![Axis::from(0..side); nim_heaps + 1], Quantity::Value)?;
         let mut values = vec![0; table.frame.indices().cells() as usize];
@@ -317,7 +354,7 @@ impl Sample {
             Rule::Gap(rule) => self.gaps(sizes).enumerate().for_each(|(earlier, gap)| {
                 case(None, rule(heaps, &earlier.into()) == gap.into());
             }),
-            Rule::Periodic | Rule::ClosedForm(_) => {}
+            Rule::Misere(_) | Rule::Periodic | Rule::ClosedForm(_) => {}
         }
     }
 }

@@ -8,7 +8,9 @@ use crate::engine::{Leaf, Margin};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expression::Quantity;
 use crate::game::Shape;
-use crate::theory::{Bounds, Known, NimHeaps, Note, Rule, SHARED_TOP_BIT, Step, power};
+use crate::theory::{
+    Bounds, Known, MISERE_AUXILIARY, NimHeaps, Note, Rule, SHARED_TOP_BIT, Step, power,
+};
 use crate::words::{abridged, joined};
 
 /// A search for thresholds proves the period of each layer together with so many times as many above it.
@@ -16,6 +18,9 @@ const LAYERS_AHEAD: u64 = 3;
 
 impl Inquiry<'_> {
     /// N(a, heaps) for a > 0. The leaf has the auxiliary heap first.
+    ///
+    /// In misère play the engines serve as they are. Of the positions with a > 0, misere-aux swaps only the one
+    /// without Nim tokens, and the bounds settle that.
     pub(super) fn auxiliary_value(&mut self, leaf: &Leaf) -> Result<BigUint> {
         let heaps = NimHeaps::new(leaf.sizes[1..].to_vec());
         let mut known = Known::value(&leaf.sizes[0], &heaps, self.explains());
@@ -35,6 +40,21 @@ impl Inquiry<'_> {
             None => self.settle(leaf, &known),
         };
         found.map_err(|error| unsettled(error, 'N', &leaf.sizes, &known))
+    }
+
+    /// The value that a position has under the session's convention, from its N.
+    pub(super) fn under_convention(&mut self, leaf: &Leaf, normal: BigUint) -> BigUint {
+        let Rule::Misere(misere) = MISERE_AUXILIARY.rule else {
+            unreachable!("misere-aux gives a misère value")
+        };
+        if self.session.context.convention.is_normal() {
+            return normal;
+        }
+        let mut note = Note::new(self.explains());
+        let heaps = NimHeaps::new(leaf.sizes[1..].to_vec());
+        let value = misere(&leaf.sizes[0], &heaps, &normal, &mut note);
+        self.record(&[note.into_step(&MISERE_AUXILIARY)]);
+        value
     }
 
     /// Tightens `known` by shared-top-bit with P = 2^`bit`. Gives the refusal if the remainder is too large.

@@ -11,7 +11,9 @@ use crate::expression::Quantity;
 use crate::game::rulesets::Subtraction;
 use crate::game::{AuxiliaryHeaps, Convention, Shape};
 use crate::table::Source;
-use crate::theory::{Bounds, FINITE, NimHeaps, Note, Reduction, Rule, Theorem, value_by_threshold};
+use crate::theory::{
+    Bounds, NimHeaps, Note, QUARTER_SQUARE, Reduction, Rule, Theorem, value_by_threshold,
+};
 use crate::words::{abridged, joined, quoted_if_needed};
 
 /// Beside a shorter Nim heap, a search finds the saturation itself as soon as it would find the depth.
@@ -53,18 +55,21 @@ impl Inquiry<'_> {
         if let Some(bounds) = self.closed_form(leaf, &Quantity::Value, Bounds::is_exact) {
             return Ok(bounds.least);
         }
-        if self.session.has_theory() && self.session.context.convention.is_normal() {
+        if self.session.has_theory() {
             if let Some(AuxiliaryHeaps { auxiliary: Some(auxiliary), nim }) =
                 leaf.shape.as_auxiliary()
             {
                 let heaps = [&[auxiliary], &nim[..]].concat();
-                return self
-                    .auxiliary_value(&leaf.as_position_of(Shape::auxiliary(nim.len()), &heaps));
+                let leaf = leaf.as_position_of(Shape::auxiliary(nim.len()), &heaps);
+                let normal = self.auxiliary_value(&leaf)?;
+                return Ok(self.under_convention(&leaf, normal));
             }
             if let Some(value) = self.value_if_saturated(shape, sizes)? {
                 return Ok(value);
             }
-            if let Some(value) = self.value_by_period(leaf)? {
+            if self.session.context.convention.is_normal()
+                && let Some(value) = self.value_by_period(leaf)?
+            {
                 return Ok(value);
             }
         }
@@ -143,12 +148,15 @@ impl Inquiry<'_> {
         None
     }
 
-    /// The depth of `nim | G`, if threshold-finite shows that to be its value.
+    /// The depth of `nim | G`, if threshold-quarter-square shows that to be its value.
     fn value_if_saturated(&mut self, shape: &Shape, sizes: &[BigUint]) -> Result<Option<BigUint>> {
-        let Rule::Threshold(bound) = FINITE.rule else {
-            unreachable!("threshold-finite bounds a threshold")
+        let Rule::Threshold(bound) = QUARTER_SQUARE.rule else {
+            unreachable!("threshold-quarter-square bounds a threshold")
         };
-        let Some((beside, rest)) = shape.beside_nim() else { return Ok(None) };
+        let is_normal = self.session.context.convention.is_normal();
+        let Some((beside, rest)) = shape.beside_nim().filter(|_| is_normal) else {
+            return Ok(None);
+        };
         let a = tokens_in(beside, sizes);
         let steps_before = self.steps.len();
         // The bound needs only the depth of G, so any Nim heaps with that sum can stand for it.
@@ -167,8 +175,8 @@ impl Inquiry<'_> {
             self.steps.truncate(steps_before);
             return Ok(None);
         };
-        self.record(&[note.into_step(&FINITE)]);
-        self.step("saturation", || format!("{a} ≥ A({heaps}), so the value is the depth, {value}"));
+        self.record(&[note.into_step(&QUARTER_SQUARE)]);
+        self.step("saturation", || format!("{a} is no less, so the value is the depth, {value}"));
         Ok(Some(value))
     }
 

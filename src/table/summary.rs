@@ -163,6 +163,38 @@ impl TallySink {
     pub fn finish(self) -> Tally {
         *lock(&self.tally)
     }
+
+    fn tally_of(&self, block: &Block) -> Tally {
+        let mut tally = Tally::default();
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || {
+                if self.baseline == Baseline::Depth {
+                    let mut deficits = Vec::new();
+                    let (least, _) = gather(block, self.baseline, &mut deficits);
+                    return tally.add(least, &deficits);
+                }
+                // The order does not matter, so go by that of the block's memory.
+                let mut axes: PerHeap<_> =
+                    block.strides.iter().copied().zip(block.region.sides()).collect();
+                axes.sort_unstable_by(|x, y| y.cmp(x));
+                let (strides, sides): (PerHeap, PerHeap) = axes.into_iter().unzip();
+                for_each_run(
+                    &sides,
+                    [&strides],
+                    #[inline(always)]
+                    |[from], length, [step]| {
+                        let (runs, run) = if step == 1 { (1, length) } else { (length, 1) };
+                        for i in 0..runs {
+                            tally.add(block.base, &block.offsets[from + i * step..][..run]);
+                        }
+                    },
+                );
+            },
+        );
+        tally
+    }
 }
 
 impl Resumable for TallySink {
@@ -192,43 +224,24 @@ impl Sink for TallySink {
     }
 
     fn block(&self, block: &Block) -> Result<()> {
-        let mut tally = Tally::default();
-        vectorised(
-            self.level,
-            #[inline(always)]
-            || {
-                if self.baseline == Baseline::Depth {
-                    let mut deficits = Vec::new();
-                    let (least, _) = gather(block, self.baseline, &mut deficits);
-                    return tally.add(least, &deficits);
-                }
-                // The order does not matter, so go by that of the block's memory.
-                let mut axes: PerHeap<_> =
-                    block.strides.iter().copied().zip(block.region.sides()).collect();
-                axes.sort_unstable_by(|x, y| y.cmp(x));
-                let (strides, sides): (PerHeap, PerHeap) = axes.into_iter().unzip();
-                for_each_run(
-                    &sides,
-                    [&strides],
-                    #[inline(always)]
-                    |[from], length, [step]| {
-                        let (runs, run) = if step == 1 { (1, length) } else { (length, 1) };
-                        for i in 0..runs {
-                            tally.add(block.base, &block.offsets[from + i * step..][..run]);
-                        }
-                    },
-                );
-            },
-        );
+        let tally = self.tally_of(block);
         lock(&self.tally).merge(&tally);
         Ok(())
     }
 
-    fn saturated(&self, region: &Region) {
+    fn mirrored(&self, block: &Block, _: &Block) -> Result<()> {
+        let mut tally = self.tally_of(block);
+        tally.merge(&tally.clone());
+        lock(&self.tally).merge(&tally);
+        Ok(())
+    }
+
+    fn saturated(&self, region: &Region) -> Result<()> {
         let cells = region.cells();
         lock(&self.tally).merge(&match self.baseline {
             Baseline::Zero => Tally::of_depths(region),
             Baseline::Depth => Tally { cells, sum: 0, min: 0, max: 0, zeros: cells },
         });
+        Ok(())
     }
 }

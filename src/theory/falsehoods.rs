@@ -6,7 +6,7 @@ use super::{Bounds, ClosedForm, NimHeaps, Rule, Theorem, bits, gaps, low_bits, v
 use crate::expression::Quantity;
 use crate::game::Convention;
 
-pub static FALSEHOODS: [Theorem; 7] = {
+pub static FALSEHOODS: [Theorem; 9] = {
     const fn claim(rule: Rule) -> Theorem {
         Theorem { rule, ..values::SAME_LENGTH }
     }
@@ -29,6 +29,17 @@ pub static FALSEHOODS: [Theorem; 7] = {
         })),
         // Every number from the xor on is a gap.
         claim(Rule::Gap(|heaps, earlier| &heaps.xor + earlier)),
+        // threshold-common with a bound that is 1 lower.
+        claim(Rule::Threshold(|heaps, _| {
+            let (b, c) = heaps.pairs().next()?;
+            let bits = (b & c).bits();
+            let rest = low_bits(b, bits).max(low_bits(c, bits));
+            Some(Bounds::at_most(bits::power(bits) - rest - 1u8))
+        })),
+        // misere-aux with every position swapped in which no heap exceeds 1.
+        claim(Rule::Misere(|a, heaps, normal, _| {
+            normal ^ BigUint::from(a.bits() <= 1 && heaps.or.bits() <= 1)
+        })),
         // Misère Nim has the values of normal play.
         claim(Rule::ClosedForm(&ClosedForm {
             quantity: Quantity::Value,

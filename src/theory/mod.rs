@@ -6,6 +6,7 @@ mod bits;
 pub mod falsehoods;
 mod gaps;
 mod known;
+mod misere;
 mod neighbours;
 mod reduction;
 mod thresholds;
@@ -17,9 +18,10 @@ use num_bigint::BigUint;
 pub(crate) use self::bits::{NimHeaps, low_bits, power};
 pub(crate) use self::gaps::gap_after;
 pub(crate) use self::known::Known;
+pub(crate) use self::misere::{AUXILIARY as MISERE_AUXILIARY, END_OF_SWAPS, is_swapped_in_misere};
 pub(crate) use self::neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
 pub(crate) use self::reduction::{Law, Operand, Operation, Reduction, Shortcuts, reduce};
-pub(crate) use self::thresholds::{FINITE, same_length_threshold};
+pub(crate) use self::thresholds::{QUARTER_SQUARE, same_length_threshold};
 pub(crate) use self::values::{SHARED_TOP_BIT, value_by_threshold};
 pub(crate) use self::working::Note;
 pub use self::working::Step;
@@ -61,11 +63,15 @@ pub(crate) enum Rule {
     Remainder(fn(&NimHeaps, u64, &mut Note) -> Option<NimHeaps>),
     /// The gap of a Nim position that has this many gaps before it.
     Gap(fn(&NimHeaps, &BigUint) -> BigUint),
+    Misere(MisereRule),
     /// A subtraction game beside a fixed Nim heap has a period.
     Periodic,
     /// A quantity of some game other than Auxiliary Nim.
     ClosedForm(&'static ClosedForm),
 }
+
+/// The misère value, from the auxiliary heap, the Nim heaps and N.
+pub(crate) type MisereRule = fn(&BigUint, &NimHeaps, &BigUint, &mut Note) -> BigUint;
 
 /// What a number is known to lie within.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,7 +102,7 @@ impl Bounds {
     }
 }
 
-static ALL: [&Theorem; 25] = [
+static ALL: [&Theorem; 28] = [
     &values::INCREASING,
     &values::BOUNDS,
     &values::MINIMUM,
@@ -107,7 +113,9 @@ static ALL: [&Theorem; 25] = [
     &thresholds::UPPER,
     &thresholds::SUBSET,
     &thresholds::RESIDUE,
+    &thresholds::COMMON,
     &thresholds::FINITE,
+    &thresholds::QUARTER_SQUARE,
     &thresholds::LOWER,
     &thresholds::SAME_LENGTH,
     &values::SHARED_TOP_BIT,
@@ -115,6 +123,7 @@ static ALL: [&Theorem; 25] = [
     &values::POWER_OF_TWO,
     &thresholds::ODD_HEAP,
     &SELECTIVE_PERIOD,
+    &misere::AUXILIARY,
     &neighbours::MOORE_VALUE,
     &neighbours::MOORE_OUTCOME,
     &neighbours::EXACT_DEPTH,

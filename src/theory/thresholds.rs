@@ -67,6 +67,26 @@ pub static RESIDUE: Theorem = Theorem {
     }),
 };
 
+pub static COMMON: Theorem = Theorem {
+    name: "threshold-common",
+    statement: "if P is above the bitwise and of b and c, then A(b, c) ≤ P − max(b mod P, c mod P)",
+    source: "this project",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| {
+        let (b, c) = heaps.pairs().next()?;
+        let common = b & c;
+        // A greater P gives no better bound.
+        let bits = common.bits();
+        let rest = low_bits(b, bits).max(low_bits(c, bits));
+        let most = power(bits) - &rest;
+        note.write(format_args!(
+            "the bits that {b} and {c} share make {common} < 2^{bits}, and the greater of their remainders is {rest}, so A({heaps}) ≤ 2^{bits} − {rest} = {most}"
+        ));
+        Some(Bounds::at_most(most))
+    }),
+};
+
 pub static FINITE: Theorem = Theorem {
     name: "threshold-finite",
     statement: "A(b, c) is finite: it is at most s(s − 1)/2, where s is the sum of the Nim heaps",
@@ -78,6 +98,22 @@ pub static FINITE: Theorem = Theorem {
         let most = (sum * sum - sum) >> 1;
         note.write(format_args!(
             "the heaps sum to {sum}, so A({heaps}) ≤ {sum}·({sum} − 1)/2 = {most}"
+        ));
+        Some(Bounds::at_most(most))
+    }),
+};
+
+pub static QUARTER_SQUARE: Theorem = Theorem {
+    name: "threshold-quarter-square",
+    statement: "a position of depth d, in any game, has a threshold of at most ⌊d²/4⌋",
+    source: "an unrefereed note of 2026 on Question 3, which credits OpenAI Codex",
+    standing: Standing::Proved,
+    any_heaps: true,
+    rule: Rule::Threshold(|heaps, note| {
+        let depth = &heaps.sum;
+        let most = (depth * depth) >> 2;
+        note.write(format_args!(
+            "the depth is {depth}, so the threshold is at most ⌊{depth}²/4⌋ = {most}"
         ));
         Some(Bounds::at_most(most))
     }),

@@ -160,12 +160,12 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
 #[test]
 fn the_planner_goes_by_structure() {
     let cases = [
-        ("simplicial({1,2},{1,3})", "40 300 200", "sweep"),
-        ("simplicial({3,2},{1,3},{2})", "300 200 40", "sweep"),
-        ("hypergraph({1},{2},{3},{1,2},{1,3})", "40 300 200", "sweep"),
-        ("nim | nim | (nim + nim)", "20 20 300 200", "sweep"),
+        ("simplicial({1,2},{1,3})", "40 300 800", "sweep"),
+        ("simplicial({3,2},{1,3},{2})", "300 800 40", "sweep"),
+        ("hypergraph({1},{2},{3},{1,2},{1,3})", "40 300 800", "sweep"),
+        ("nim | nim | (nim + nim)", "20 20 300 800", "sweep"),
         ("allbut(10^9) | vectors((1,0)*, (0,1)*)", "5 6 7", "reach"),
-        ("moore(1,1) | vectors((1,0)*, (0,1)*)", "40 300 200", "sweep"),
+        ("moore(1,1) | vectors((1,0)*, (0,1)*)", "40 300 800", "sweep"),
         ("vectors((1,1)*, (0,1)*, (1,0)*)", "3 10^30", "period"),
         ("circular(3,2)", "10^30 10^31 10^32", "theory"),
         ("octal(.303)", "10^30", "period"),

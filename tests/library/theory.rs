@@ -109,10 +109,11 @@ fn each_route_reaches_any_size_and_names_its_steps() {
         ("aux", "2^9999 2^9999+5 2^9999+6", "3*2^9999+11", "threshold-same-length saturation"),
         ("aux", "1 2^9999+5 2^9999+6", "11", "shared-top-bit same-length shared-top-bit"),
         ("aux", "3 2^99+7 2^200+2^99+1", "2^200+2^100+11", "odd-heap† saturation"),
+        ("aux", "1 2^40+1 2^50+1", "1126999418470403", "threshold-common saturation"),
         ("aux", "1 24 96*10^30+458", "96*10^30+467", "period period"),
-        ("aux", "10^9 100 200 300", "10^9+600", "threshold-finite saturation"),
+        ("aux", "10^9 100 200 300", "10^9+600", "threshold-quarter-square saturation"),
         ("nim | nim | (nim + nim)", "1 1 2^99 2^99", "2", "merge minimum"),
-        ("nim | (aux + nim)", "10^9 1 5 6 7", "10^9+19", "threshold-finite saturation"),
+        ("nim | (aux + nim)", "10^9 1 5 6 7", "10^9+19", "threshold-quarter-square saturation"),
         ("aux + nim", "5 2^99 2^99 2^70", "2^70+5", "minimum sum"),
     ];
     for (game, heaps, value, route) in cases {
@@ -164,6 +165,33 @@ fn a_threshold_need_not_be_known_if_the_heap_beside_passes_it() {
 }
 
 #[test]
+fn a_game_of_each_depth_attains_the_quarter_square() {
+    for depth in 2..=12u64 {
+        let half = depth / 2;
+        let rule = format!("rule(n: n-1 if n>{half}; k for k in 0..n-1 if n<={half})");
+        let game = rule.parse().unwrap();
+        assert_eq!(evaluate(&game, &[depth], Quantity::Threshold), depth * depth / 4);
+    }
+}
+
+#[test]
+fn misere_values_are_those_of_the_definition() {
+    let misere = Solver::new().misere(true);
+    let boxes = [&[0..4, 0..40, 0..70][..], &[0..12, 0..33, 0..9], &[1..3, 0..3, 0..4, 1..5]];
+    for ranges in boxes {
+        let values = |solver: Solver| {
+            cells(&solver.table(&Game::aux(), &axes_of(ranges), Quantity::Value).unwrap())
+        };
+        let by_definition = values(misere.clone().method(Method::Definition));
+        assert_eq!(values(misere.clone().method(Method::Sweep)), by_definition);
+        for (sizes, value) in positions(ranges).into_iter().zip(by_definition).step_by(7) {
+            let position = sizes.into_iter().collect();
+            assert_eq!(misere.value(&Game::aux(), &position).unwrap(), value.into());
+        }
+    }
+}
+
+#[test]
 fn every_theorem_holds_and_is_put_to_the_test() {
     let verdicts = Solver::new().verify(40).unwrap();
     assert_eq!(verdicts.len(), Theorem::all().len());
@@ -179,5 +207,5 @@ fn a_wrong_statement_of_each_kind_is_caught() {
     let verdicts = grundy::probes::verify_falsehoods(16).unwrap();
     let found: Vec<_> =
         verdicts.into_iter().map(|verdict| verdict.counterexample.unwrap().to_string()).collect();
-    assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "0 0"]);
+    assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "1 1", "1 0 1", "0 0"]);
 }

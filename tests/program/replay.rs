@@ -1,7 +1,8 @@
 //! Replays commands of every kind, on every kind of game, against what the release d509ebb printed for them.
 //!
 //! `replay.txt` has each command after a `$`, and then its output. To add one, write its line there and run this
-//! test with `GRUNDY_RECORD` set to the path of that release's program, which writes the outputs anew.
+//! test with `GRUNDY_RECORD` set to the path of that release's program, which writes the outputs anew. Keep a later
+//! output only where it is no break: an answer for a refusal, a proof for an observation, or a better message.
 
 use std::fs;
 use std::io::{Cursor, Read};

@@ -5,7 +5,8 @@
 //! one look at the edges. How many are left is a curve in the *breadth*, the greatest sum of all Nim heaps
 //! but the longest, which was fitted to runs on squares and cubes.
 
-use super::{BAND, SIDE, Sweep, edge};
+use super::layout::Lanes;
+use super::{BAND, SIDE, Sweep};
 use crate::engine::Cost;
 use crate::engine::tuning::sweep as tuning;
 
@@ -61,8 +62,9 @@ impl Sweep {
         } else {
             (2.0 * swept, 2.0 * swept)
         };
+        let bytes_per_sheet = self.form().lanes_per_sheet() * size_of::<Lanes>();
         let bytes_of_edge = |sheets_per_face: f64| {
-            let sheets = written_faces * sheets_per_face * size_of::<edge::Sheet>() as f64;
+            let sheets = written_faces * sheets_per_face * bytes_per_sheet as f64;
             tuning::BYTES_PER_EDGE + tuning::BYTES_PER_FACE * faces + sheets
         };
         let edges_of_rows = self.planes() * (self.tiles_along(self.row_heap) as f64 + 2.0);

@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::layout::{Distances, IDLE, Lanes, Layout, load, store};
-use super::{BAND, SIDE};
+use super::BAND;
+use super::layout::Layout;
+use super::sheet::{Minima, Sheet, Side};
 use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
-
-/// One [`Lanes`] of minima for each value of a band.
-pub type Sheet = [Lanes; BAND];
 
 /// For each value of one band and each line of cells that crosses a side of a tile, the least counter
 /// that has taken the value in that line. Where none has, it is the height, which blocks no counter in use.
@@ -27,7 +25,7 @@ enum Face {
         depth: u64,
     },
     Written {
-        sheets: Box<[Sheet]>,
+        sheet: Sheet,
         greatest: u16,
     },
 }
@@ -40,8 +38,8 @@ pub struct Edge<'a> {
     faces: VecDeque<Face>,
     /// The face of every band past those listed.
     beyond: Face,
-    /// How many sheets the faces hold.
-    sheets: usize,
+    /// What the sheets of the faces take.
+    sheet_bytes: usize,
     charge: Charge<'a>,
 }
 
@@ -58,10 +56,12 @@ const CLOSED: u8 = 1;
 const SATURATED: u8 = 2;
 const WRITTEN: u8 = 3;
 
-/// Only the edges of rows and of columns are saved, whose faces have one sheet. `slots` says where each line stands
-/// in a vector, so that the bytes are the same on every machine.
 impl Face {
-    fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
+    fn sheet_bytes(&self) -> usize {
+        if let Self::Written { sheet, .. } = self { size_of_val(&**sheet) } else { 0 }
+    }
+
+    fn write(&self, writer: &mut Writer, side: &Side) {
         match self {
             Self::Open => writer.bytes(&[OPEN]),
             Self::Closed => writer.bytes(&[CLOSED]),
@@ -69,52 +69,52 @@ impl Face {
                 writer.bytes(&[SATURATED]);
                 writer.number(*depth);
             }
-            Self::Written { sheets, .. } => {
-                let by_line = sheets[0].map(|minima| slots.map(|slot| load(minima.0[slot])));
+            Self::Written { sheet, .. } => {
                 writer.bytes(&[WRITTEN]);
-                writer.list(by_line.as_flattened());
+                writer.list(side.minima(sheet).as_flattened());
             }
         }
     }
 
-    fn read(reader: &mut Reader, slots: &[usize; SIDE]) -> io::Result<Self> {
+    fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
         match reader.bytes(1)?[0] {
             OPEN => Ok(Self::Open),
             CLOSED => Ok(Self::Closed),
             SATURATED => Ok(Self::Saturated { depth: reader.number()? }),
-            WRITTEN => Self::written(&reader.list()?, slots).ok_or_else(malformed),
+            WRITTEN => {
+                let minima = minima_of(&reader.list()?).ok_or_else(malformed)?;
+                let sheet = side.sheet_of(&minima);
+                Ok(Self::Written { greatest: side.greatest(&sheet), sheet })
+            }
             _ => Err(malformed()),
         }
     }
+}
 
-    /// From the minima of each value in turn, line by line. None unless they fill a sheet and fit its lanes.
-    fn written(listed: &[u32], slots: &[usize; SIDE]) -> Option<Self> {
-        let listed: &[u32; BAND * SIDE] = listed.try_into().ok()?;
-        let greatest = listed.iter().copied().fold(0, u32::max).try_into().ok()?;
-        let mut sheet = [Lanes([0; SIDE]); BAND];
-        for (minima, by_line) in sheet.iter_mut().zip(listed.chunks_exact(SIDE)) {
-            for (&slot, &minimum) in slots.iter().zip(by_line) {
-                minima.0[slot] = store(minimum as u16);
-            }
-        }
-        Some(Self::Written { sheets: [sheet].into(), greatest })
-    }
+/// From the minima of each value in turn, line by line. None unless they fill a band and have 16 bits.
+fn minima_of(listed: &[u32]) -> Option<Minima> {
+    let mut minima = Minima::default();
+    let all = minima.as_flattened_mut();
+    let fits = listed.len() == all.len()
+        && listed.iter().fold(0, |or, minimum| or | minimum) <= u16::MAX.into();
+    all.iter_mut().zip(listed).for_each(|(minimum, &listed)| *minimum = listed as u16);
+    fits.then_some(minima)
 }
 
 impl EdgeState {
-    pub fn write(&self, writer: &mut Writer, slots: &[usize; SIDE]) {
+    pub fn write(&self, writer: &mut Writer, side: &Side) {
         writer.number(self.first);
         writer.number(self.faces.len() as u64);
-        self.faces.iter().for_each(|face| face.write(writer, slots));
+        self.faces.iter().for_each(|face| face.write(writer, side));
     }
 
-    pub fn read(reader: &mut Reader, slots: &[usize; SIDE]) -> io::Result<Self> {
+    pub fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
         let first = reader.number()?;
         let count = reader.number()?;
         if count == 0 {
             return Err(malformed());
         }
-        let faces = (0..count).map(|_| Face::read(reader, slots)).collect::<io::Result<_>>()?;
+        let faces = (0..count).map(|_| Face::read(reader, side)).collect::<io::Result<_>>()?;
         Ok(Self { first, faces })
     }
 }
@@ -129,8 +129,8 @@ impl<'a> Edge<'a> {
     /// From its state counted from band 0.
     pub fn of(budget: &'a Budget, height: u16, EdgeState { first, mut faces }: EdgeState) -> Self {
         let beyond = faces.pop().expect("a state ends with the face of the bands beyond");
-        let sheets = faces.iter().filter(|face| matches!(face, Face::Written { .. })).count();
-        Self { faces: faces.into(), beyond, sheets, ..Self::open(budget, height, first) }
+        let sheet_bytes = faces.iter().map(Face::sheet_bytes).sum();
+        Self { faces: faces.into(), beyond, sheet_bytes, ..Self::open(budget, height, first) }
     }
 
     /// With its values counted from the band `origin`, so that two edges which differ only by a shift are equal.
@@ -153,7 +153,7 @@ impl<'a> Edge<'a> {
             first,
             faces: VecDeque::new(),
             beyond: Face::Open,
-            sheets: 0,
+            sheet_bytes: 0,
             charge: budget.charge(),
         }
     }
@@ -177,58 +177,30 @@ impl<'a> Edge<'a> {
 
     /// Takes a band's minima out, for the kernel to lower. [`put`](Self::put) returns them.
     #[inline(always)]
-    pub fn take(&mut self, band: u64, distances: &[Distances]) -> Box<[Sheet]> {
+    pub fn take(&mut self, band: u64, side: &Side) -> Sheet {
         let index = (band - self.first) as usize;
         if index >= self.faces.len() {
             self.faces.resize(index + 1, self.beyond.clone());
         }
-        match std::mem::replace(&mut self.faces[index], Face::Closed) {
-            Face::Written { sheets, .. } => {
-                self.sheets -= sheets.len();
-                sheets
+        let nearest = match std::mem::replace(&mut self.faces[index], Face::Closed) {
+            Face::Written { sheet, .. } => {
+                self.sheet_bytes -= size_of_val(&*sheet);
+                return sheet;
             }
-            pattern => self.write_out(&pattern, band, distances),
-        }
-    }
-
-    /// The minima that a pattern stands for. A saturated cell takes the value v with the counter v less the sum of
-    /// its heaps, so a line's minimum falls by one with each step of distance from the nearest.
-    #[inline(always)]
-    fn write_out(&self, pattern: &Face, band: u64, distances: &[Distances]) -> Box<[Sheet]> {
-        let above_all = u64::from(IDLE);
-        let nearest = |value: usize| match *pattern {
-            Face::Open => IDLE,
-            Face::Saturated { depth } => {
-                (band * BAND as u64 + value as u64 - depth).min(above_all) as u16
-            }
-            Face::Closed | Face::Written { .. } => 0,
+            Face::Open => u32::MAX.into(),
+            Face::Closed => -(BAND as i64),
+            Face::Saturated { depth } => (band * BAND as u64 - depth) as i64,
         };
-        let mut sheets = vec![[Lanes([0; SIDE]); BAND]; distances.len()];
-        for (sheet, distances) in sheets.iter_mut().zip(distances) {
-            for (value, minima) in sheet.iter_mut().enumerate() {
-                let nearest = nearest(value);
-                for (minimum, &distance) in minima.0.iter_mut().zip(distances) {
-                    *minimum = store(nearest.saturating_sub(distance).min(self.height));
-                }
-            }
-        }
-        sheets.into()
+        side.sloping(nearest, self.height)
     }
 
-    /// Returns a band's minima. If they are all 0, the face stays closed and the sheets are dropped.
+    /// Returns a band's minima. If they are all 0, the face stays closed and the sheet is dropped.
     #[inline(always)]
-    pub fn put(&mut self, band: u64, sheets: Box<[Sheet]>) {
-        let mut greatest = [store(0); SIDE];
-        for minima in sheets.as_flattened() {
-            greatest
-                .iter_mut()
-                .zip(minima.0)
-                .for_each(|(greatest, minimum)| *greatest = minimum.max(*greatest));
-        }
-        let greatest = load(greatest.into_iter().fold(store(0), i16::max));
+    pub fn put(&mut self, band: u64, sheet: Sheet, side: &Side) {
+        let greatest = side.greatest(&sheet);
         if greatest > 0 {
-            self.sheets += sheets.len();
-            self.faces[(band - self.first) as usize] = Face::Written { sheets, greatest };
+            self.sheet_bytes += size_of_val(&*sheet);
+            self.faces[(band - self.first) as usize] = Face::Written { sheet, greatest };
         }
     }
 
@@ -245,33 +217,26 @@ impl<'a> Edge<'a> {
     }
 
     fn discard(&mut self, faces: std::ops::Range<usize>) {
-        for face in self.faces.drain(faces) {
-            if let Face::Written { sheets, .. } = face {
-                self.sheets -= sheets.len();
-            }
-        }
+        self.sheet_bytes -= self.faces.drain(faces).map(|face| face.sheet_bytes()).sum::<usize>();
     }
 
     /// Charges the budget for what it holds now.
     pub fn settle_budget(&mut self) -> Result<()> {
-        self.charge
-            .set(self.sheets * size_of::<Sheet>() + self.faces.capacity() * size_of::<Face>())
+        self.charge.set(self.sheet_bytes + self.faces.capacity() * size_of::<Face>())
     }
 
     /// Becomes the edge of the rows that enter a tile on the diagonal, which mirrors that of its `columns`.
     pub fn mirror(&mut self, columns: &Self, layout: &Layout) {
         self.first = columns.first;
-        self.sheets = columns.sheets;
+        self.sheet_bytes = columns.sheet_bytes;
         self.beyond.clone_from(&columns.beyond);
-        self.faces.clone_from(&columns.faces);
-        let slots: Vec<_> =
-            (0..layout.rows).map(|row| (Layout::row_slot(row), layout.column_slot(row))).collect();
-        for face in &mut self.faces {
-            let Face::Written { sheets, .. } = face else { continue };
-            for minima in sheets.as_flattened_mut() {
-                let by_column = std::mem::replace(minima, Lanes([store(0); SIDE]));
-                slots.iter().for_each(|&(row, column)| minima.0[row] = by_column.0[column]);
-            }
-        }
+        let mirrored = |face: &Face| match face {
+            Face::Written { sheet, greatest } => Face::Written {
+                sheet: layout.of_rows.mirror_of(&layout.of_columns, sheet),
+                greatest: *greatest,
+            },
+            pattern => pattern.clone(),
+        };
+        self.faces = columns.faces.iter().map(mirrored).collect();
     }
 }

@@ -12,9 +12,10 @@ use fearless_simd::{Level, dispatch};
 
 use super::edge::{Edge, EdgeState};
 use super::layers::Layers;
-use super::layout::{Layout, Stored};
+use super::layout::Layout;
 use super::outlet::{Image, Outlet};
-use super::tile::{Edges, Record, Tile};
+use super::tile::{Edges, Record, Tile, Wanted};
+use super::width::{Native, lanes};
 use super::{BAND, Coverage, SIDE, Sweep};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::tuning::JOBS_PER_THREAD;
@@ -94,7 +95,7 @@ impl<'a> Front<'a> {
             level: context.level,
             coverage,
             planes: Region(sweep.plane_heaps.iter().map(|&heap| 0..sweep.length(heap)).collect()),
-            layouts: [Layout::new(SIDE, lanes), Layout::new(last_rows, lanes)],
+            layouts: [SIDE, last_rows].map(|rows| Layout::new(rows, lanes, sweep.form())),
             spare: Mutex::default(),
         };
         let strips = tiles.strips();
@@ -123,16 +124,18 @@ impl<'a> Front<'a> {
     pub fn save(&self, frontier: &mut Writer) {
         frontier.number(self.next_column);
         let edges = self.lines.iter().flat_map(|line| &line.edges);
-        edges.for_each(|edge| edge.state(0).write(frontier, &Layout::row_slots()));
+        let side = self.tiles.sweep.side_of_front();
+        edges.for_each(|edge| edge.state(0).write(frontier, &side));
     }
 
     pub fn load(&mut self, frontier: &mut Reader) -> io::Result<()> {
         self.next_column = frontier.number()?;
+        let side = self.tiles.sweep.side_of_front();
         self.lines.iter_mut().flat_map(|line| &mut line.edges).try_for_each(|edge| {
             *edge = Edge::of(
                 self.tiles.budget,
                 self.tiles.sweep.height,
-                EdgeState::read(frontier, &Layout::row_slots())?,
+                EdgeState::read(frontier, &side)?,
             );
             edge.settle_budget().map_err(io::Error::other)
         })
@@ -164,11 +167,6 @@ impl<'a> Front<'a> {
             |done| report((before + done as f64) / total),
         )
     }
-}
-
-/// How many counters one vector holds.
-pub fn lanes<S: Simd>(_: S) -> usize {
-    S::i16s::LEN
 }
 
 impl<'a> Tiles<'a> {
@@ -239,13 +237,21 @@ impl<'a> Advance<'_, 'a> {
         let is_diagonal = *coverage == Coverage::Triangle && row == column.number;
         // No value is below the xor of the Nim heaps, whose high bits are the same throughout the tile.
         let xor = plane.iter().fold(row ^ column.number, |xor, size| xor ^ (size / BAND as u64));
+        let layout = &layouts[usize::from(is_last_row)];
+        let corner = [row, column.number].map(|tiles| tiles * SIDE as u64);
+        let images = self.outlet.images(&plane, corner, layout.rows, *coverage);
         let tile = Tile {
-            layout: &layouts[usize::from(is_last_row)],
+            layout,
             corner: (row + column.number) * SIDE as u64 + plane.iter().sum::<u64>(),
             first_band: if sweep.shortcuts { xor } else { 0 },
             height: sweep.height,
             shortcuts: sweep.shortcuts,
-            is_thin: sweep.is_thin(),
+            form: sweep.form(),
+            wanted: match sweep.auxiliary {
+                _ if images.is_empty() => Wanted::Nothing,
+                Some(_) => Wanted::Values,
+                None => Wanted::Thresholds,
+            },
         };
 
         let columns = &mut column.edges[plane_number as usize];
@@ -259,8 +265,6 @@ impl<'a> Advance<'_, 'a> {
             .zip(&strides)
             .map(|(edges, stride)| &mut edges[(plane_number % stride) as usize]);
         let mut edges = Edges { rows, columns, others: others.collect() };
-        let corner = [row, column.number].map(|tiles| tiles * SIDE as u64);
-        let images = self.outlet.images(&plane, corner, tile.layout.rows, *coverage);
         dispatch!(*level, simd => self.sweep_and_emit(simd, &tile, &mut edges, &images, scratch))?;
 
         // An edge that no later tile reads is opened again, which frees it and readies it for another line.
@@ -289,20 +293,13 @@ impl<'a> Advance<'_, 'a> {
         edges: &mut Edges,
         images: &[Image],
         scratch: &mut Scratch,
-    ) -> Result<()>
-    where
-        S::i16s: SimdInt<S, Element = Stored>,
-    {
-        let needs_values = self.outlet.sweep.auxiliary.is_some() && !images.is_empty();
-        if tile.is_thin || needs_values {
-            tile.sweep::<S, S::i16s, true>(simd, edges, &mut scratch.record);
-        } else {
-            tile.sweep::<S, S::i16s, false>(simd, edges, &mut scratch.record);
-        }
+    ) -> Result<()> {
+        let Scratch { record, layers } = scratch;
+        tile.sweep::<S, Native>(simd, edges, record);
         if images.is_empty() {
             Ok(())
         } else {
-            self.outlet.emit(simd, tile, &scratch.record, images, &mut scratch.layers)
+            self.outlet.emit(simd, tile, record, images, layers)
         }
     }
 }

@@ -1,157 +1,362 @@
 //! The step of the sweep: one band of values offered to every cell of one tile.
+//!
+//! The rule for one cell and one value is short. The cell takes the value if its claim is above that of its row and
+//! that of its column. Both then get its claim, and its own falls by 1. But a cell must wait for its left neighbour,
+//! for the cell above it, and for the value before, so the obvious loops allow no vectors.
+//!
+//! So the work is skewed twice. Each lane is one row behind the lane before it, as [`layout`](super::layout) shows.
+//! And each lane holds four claims, one for each quarter of the band, and each of those is one row behind the quarter
+//! before it. In one *step*, lane l offers the eight values of quarter q to its cells in row step − l − q. No two of
+//! those depend on each other, so the rule is six instructions for a whole vector, and has no branch.
+//!
+//! Between steps, a cell's claim moves on to the next quarter, which is a shift within its lane. A row's claims
+//! move on to the next lane. A column's stay where they are.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::edge::Sheet;
-use super::layout::{Lanes, Stored};
-use super::{BAND, SIDE, wide};
+use super::SIDE;
+use super::layout::Lanes;
+use super::sheet::{CLAIM_LANES, QUARTER, QUARTERS, Sheet, WORDS_PER_LINE};
+use super::width::{MOST_COLUMNS, Width};
 
-/// The bits of one lane.
-pub const HALF_BAND: usize = 16;
-/// The most columns that a lane owns, with 128-bit vectors.
-pub const MOST_COLUMNS: usize = 4;
+/// The steps by which the last quarter is behind the first.
+pub const DELAY: usize = QUARTERS - 1;
+/// With so many lanes, a step is too short to hide a wait.
+const MANY_LANES: usize = 16;
 
-/// The cells of a tile, diagonal by diagonal.
-#[derive(Default)]
-pub struct Cells {
-    /// The next auxiliary heap that has no value yet.
-    pub counters: Vec<Lanes>,
-    /// The counter at the last miss.
-    pub thresholds: Vec<Lanes>,
-}
-
-/// The minima along each heap, which the kernel reads and lowers.
-pub struct Minima<'a> {
-    pub rows: &'a mut Sheet,
-    pub columns: &'a mut Sheet,
-    /// For each further Nim heap, a sheet for each diagonal.
-    pub others: &'a mut [Box<[Sheet]>],
-}
-
-/// Room for idle lanes to read past either end of the rows' minima.
+/// The rows' words twice over, and room for idle lanes to read past them.
+#[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct PaddedRows([[Stored; 3 * SIDE]; BAND]);
+pub struct PaddedRows(pub [u32; 3 * SIDE]);
 
-impl Default for PaddedRows {
-    fn default() -> Self {
-        Self([[0; 3 * SIDE]; BAND])
-    }
-}
-
-/// Where the rows of a diagonal start among padded rows. There are fewer than `2 * SIDE` diagonals, and the
+/// Where the rows of a step start among padded rows. There are fewer than `2 * SIDE` steps, and the
 /// remainder only tells the compiler so, which spares it a check of the bounds.
 #[inline(always)]
-pub fn first_padded_row(diagonal: usize) -> usize {
-    2 * SIDE - 1 - diagonal % (2 * SIDE)
+pub fn first_padded_row(step: usize) -> usize {
+    2 * SIDE - 1 - step % (2 * SIDE)
 }
 
-/// Offers each value of a band to each cell of a tile.
-///
-/// The rule for one cell and one value is short: the cell takes the value if its counter is below the minimum of
-/// its row and that of its column, and then both minima become the counter, which grows by 1. The obvious loop
-/// goes along a row, where each cell must wait for the minimum that its left neighbour leaves. That allows no
-/// vectors, and its branch is taken at random.
-///
-/// So the lanes are skewed, as [`layout`](super::layout) shows: each is one row behind the lane before it. No two
-/// cells of such a *diagonal* then share a row or a column, and the rule becomes one compare and a few selects for
-/// all of them. A column stays in its lane. A row moves on by one lane with each diagonal, which costs nothing,
-/// because the rows' minima lie in reverse order in `padded` and are read from one place earlier each time.
-///
-/// The inner loop runs over the values and not over the diagonals. That keeps the counters in registers, and it
-/// puts a whole band between the store of a row's minima and the load that overlaps it, which the processor could
-/// not forward.
-///
-/// With `RECORD`, it sets a bit in `takes` for each value taken: the band's low half, then its high half. `OTHERS`
-/// says that there are further Nim heaps. No counter at or above `ceiling` can take a value.
-#[inline(always)]
-pub fn sweep_band<S: Simd, V, const RECORD: bool, const OTHERS: bool>(
-    simd: S,
-    cells: &mut Cells,
-    minima: Minima,
-    ceiling: Stored,
-    padded: &mut PaddedRows,
-    takes: &mut [[Lanes; 2]],
-) where
-    V: SimdInt<S, Element = Stored>,
-{
-    // As a constant, this keeps the other kernel from being compiled for this width at all.
-    if const { V::LEN == SIDE } {
-        return wide::sweep_band::<S, V, RECORD, OTHERS>(simd, cells, minima, ceiling, takes);
-    }
-    let columns_per_lane = SIDE / V::LEN;
-    let read =
-        |lanes: &Lanes, column: usize| V::from_slice(simd, &lanes.0[column * V::LEN..][..V::LEN]);
-    let write = |lanes: &mut Lanes, column: usize, vector: V| {
-        vector.store_slice(&mut lanes.0[column * V::LEN..][..V::LEN])
-    };
-    let zero = V::splat(simd, 0);
-    let one = V::splat(simd, 1);
+/// Room for the kernel's copies of the sheets.
+pub struct Bench {
+    pub rows: [PaddedRows; CLAIM_LANES],
+    columns: [Lanes; CLAIM_LANES],
+}
 
-    for (padded, rows) in padded.0.iter_mut().zip(&*minima.rows) {
-        padded[SIDE..2 * SIDE].copy_from_slice(&rows.0);
+impl Default for Bench {
+    fn default() -> Self {
+        Self { rows: [PaddedRows([0; 3 * SIDE]); CLAIM_LANES], columns: [Lanes::ZERO; CLAIM_LANES] }
     }
-    for (diagonal, (counters, thresholds)) in
-        cells.counters.iter_mut().zip(&mut cells.thresholds).enumerate()
-    {
-        let mut counter = [zero; MOST_COLUMNS];
-        let mut threshold = [zero; MOST_COLUMNS];
-        let mut least = V::splat(simd, ceiling);
-        for column in 0..columns_per_lane {
-            counter[column] = read(counters, column);
-            threshold[column] = read(thresholds, column);
-            least = least.min(counter[column]);
+}
+
+/// What one band works on.
+pub struct Band<'a> {
+    /// For each diagonal.
+    pub claims: &'a mut [Lanes],
+    /// No other diagonal takes a value.
+    pub diagonals: Range<usize>,
+    pub rows: &'a mut [Lanes],
+    pub columns: &'a mut [Lanes],
+    /// For each further Nim heap.
+    pub others: &'a mut [Sheet],
+    pub bench: &'a mut Bench,
+}
+
+/// How the four claims of a lane are held.
+pub trait Encoding<S: Simd, W: Width<S>>: Copy {
+    /// The vector whose elements are claims.
+    type Claims: SimdInt<S, ByteVector = W::Raw>;
+    /// The words that they fill.
+    const WORDS: usize;
+    const ALLOWS_OTHERS: bool;
+
+    /// Moves each claim on to the next quarter, and gives the first quarter the claims that are `entering`.
+    fn passed_on(self, held: [W::Words; 2], entering: W::Words) -> [W::Words; 2];
+
+    /// The claims of the last quarter.
+    fn leaving(self, held: [W::Words; 2]) -> W::Words;
+
+    /// One of its words, from the two that a sheet has for a line and a value of each quarter.
+    fn encoded(self, of_sheet: [W::Words; 2], word: usize) -> W::Words;
+
+    /// The reverse, which gives one of the sheet's words. It may give 0 for a claim that has not changed.
+    fn decoded(self, held: [W::Words; 2], word: usize) -> W::Halves;
+}
+
+/// A byte for each claim, counted from a floor. It needs the claims of a tile to lie close, as they nearly always do.
+///
+/// A line's claim at or below the floor blocks no cell, so 0 can stand for it. One at or above the highest cell's
+/// blocks all, so that can.
+#[derive(Clone, Copy)]
+pub struct Narrow {
+    floor: u32,
+}
+
+impl Narrow {
+    /// x86 compares only signed bytes in one instruction.
+    const HIGHEST: u32 = i8::MAX as u32;
+
+    /// None unless the lowest claim stays above the floor when it takes the whole band.
+    pub fn between(lowest: u32, highest: u32) -> Option<Self> {
+        let floor = highest - Self::HIGHEST;
+        (lowest > floor + super::BAND as u32).then_some(Self { floor })
+    }
+
+    /// Each half of a word, as a byte.
+    #[inline(always)]
+    fn narrowed<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
+        let above_floor = claims.bitcast::<W::Halves>().saturating_sub(self.floor as u16);
+        above_floor.min(Self::HIGHEST as u16).bitcast()
+    }
+}
+
+impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
+    type Claims = W::Bytes;
+    const WORDS: usize = 1;
+    const ALLOWS_OTHERS: bool = false;
+
+    #[inline(always)]
+    fn passed_on(self, [held, unused]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
+        let floor = W::Words::splat(entering.token(), self.floor).bitcast::<W::Halves>();
+        let above_floor = entering.bitcast::<W::Halves>().saturating_sub(floor);
+        [held << u8::BITS | above_floor.bitcast::<W::Words>(), unused]
+    }
+
+    #[inline(always)]
+    fn leaving(self, [held, _]: [W::Words; 2]) -> W::Words {
+        (held >> (DELAY as u32 * u8::BITS)) + self.floor
+    }
+
+    #[inline(always)]
+    fn encoded(self, [even, odd]: [W::Words; 2], _: usize) -> W::Words {
+        self.narrowed::<S, W>(even) | self.narrowed::<S, W>(odd) << u8::BITS
+    }
+
+    #[inline(always)]
+    fn decoded(self, [held, _]: [W::Words; 2], word: usize) -> W::Halves {
+        let pairs = held.bitcast::<W::Halves>();
+        let bytes = if word == 0 { pairs & u16::from(u8::MAX) } else { pairs >> u8::BITS };
+        bytes.simd_eq(0).select(W::Halves::splat(held.token(), 0), bytes + self.floor as u16)
+    }
+}
+
+/// Half a word for each claim, as a sheet has them.
+#[derive(Clone, Copy)]
+pub struct Wide;
+
+impl<S: Simd, W: Width<S>> Encoding<S, W> for Wide {
+    type Claims = W::Halves;
+    const WORDS: usize = WORDS_PER_LINE;
+    const ALLOWS_OTHERS: bool = true;
+
+    #[inline(always)]
+    fn passed_on(self, [even, odd]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
+        [odd << u16::BITS | entering, even]
+    }
+
+    #[inline(always)]
+    fn leaving(self, [_, odd]: [W::Words; 2]) -> W::Words {
+        odd >> u16::BITS
+    }
+
+    #[inline(always)]
+    fn encoded(self, of_sheet: [W::Words; 2], word: usize) -> W::Words {
+        of_sheet[word]
+    }
+
+    #[inline(always)]
+    fn decoded(self, held: [W::Words; 2], word: usize) -> W::Halves {
+        held[word].bitcast()
+    }
+}
+
+impl Band<'_> {
+    /// Offers each value of the band to each cell.
+    ///
+    /// With `RECORD`, `takes` gets a word for each cell, with a bit for each value that it took. It must come
+    /// zeroed, and with room for [`DELAY`] more diagonals.
+    #[inline(always)]
+    pub fn sweep<S: Simd, W: Width<S>, E: Encoding<S, W>, const RECORD: bool>(
+        mut self,
+        simd: S,
+        encoding: E,
+        takes: &mut [Lanes],
+    ) {
+        self.copy_to_bench::<S, W, E>(simd, encoding);
+        let zero = W::Words::splat(simd, 0);
+        let Range { start, end } = self.diagonals;
+        let mut cells = [[zero; 2]; MOST_COLUMNS];
+        let mut rows = [zero; CLAIM_LANES];
+        for (rows, padded) in rows.iter_mut().zip(&self.bench.rows) {
+            *rows =
+                W::Words::from_slice(simd, &padded.0[first_padded_row(start) + 1..][..W::LANES]);
         }
-        if least.simd_eq(ceiling).all_true() {
-            // Every cell of the diagonal misses the whole band.
-            *thresholds = *counters;
-            continue;
-        }
-        let first_row = first_padded_row(diagonal);
-        for half in 0..2 {
-            let mut taken = [zero; MOST_COLUMNS];
-            let mut bit = one;
-            for value in half * HALF_BAND..(half + 1) * HALF_BAND {
-                let rows = &mut padded.0[value][first_row..][..V::LEN];
-                let mut row = V::from_slice(simd, rows);
-                for column in 0..columns_per_lane {
-                    let current = counter[column];
-                    let above = read(&minima.columns[value], column);
-                    let mut blocked_from = row.min(above);
-                    if OTHERS {
-                        for sheets in &*minima.others {
-                            blocked_from = blocked_from.min(read(&sheets[diagonal][value], column));
-                        }
-                    }
-                    // A cell takes the value unless an option with an equal or lower auxiliary heap has it.
-                    let takes = current.simd_lt(blocked_from);
-                    row = takes.select(current, row);
-                    write(&mut minima.columns[value], column, takes.select(current, above));
-                    if OTHERS {
-                        for sheets in &mut *minima.others {
-                            let other = &mut sheets[diagonal][value];
-                            write(other, column, takes.select(current, read(other, column)));
-                        }
-                    }
-                    threshold[column] = takes.select(threshold[column], current);
-                    // All ones are −1, so taking them away counts up.
-                    let all_ones = takes.select(!zero, zero);
-                    counter[column] = current - all_ones;
-                    taken[column] |= all_ones & bit;
-                }
-                row.store_slice(rows);
-                bit += bit;
+        #[expect(clippy::needless_range_loop, reason = "`takes` is empty unless it is recorded")]
+        for step in start..end + DELAY {
+            let entering = self.claims[..end].get(step).unwrap_or(&Lanes::ZERO);
+            for (column, cells) in cells[..W::COLUMNS].iter_mut().enumerate() {
+                *cells = encoding.passed_on(*cells, entering.read(simd, column));
             }
+            let taken = self.offer::<S, W, E, RECORD>(simd, step, &mut cells, &mut rows);
             if RECORD {
-                (0..columns_per_lane)
-                    .for_each(|column| write(&mut takes[diagonal][half], column, taken[column]));
+                (0..W::COLUMNS).for_each(|column| takes[step].write(column, taken[column]));
+            }
+            if step >= start + DELAY {
+                let claims = &mut self.claims[step - DELAY];
+                for (column, &cells) in cells[..W::COLUMNS].iter().enumerate() {
+                    // The lesser of the two keeps an idle slot at 0.
+                    let before: W::Words = claims.read(simd, column);
+                    claims.write(column, before.min(encoding.leaving(cells)));
+                }
             }
         }
-        for column in 0..columns_per_lane {
-            write(counters, column, counter[column]);
-            write(thresholds, column, threshold[column]);
+        self.copy_from_bench::<S, W, E>(simd, encoding);
+        if RECORD {
+            join_quarters(&mut takes[start..end + DELAY]);
         }
     }
-    for (padded, rows) in padded.0.iter().zip(minima.rows) {
-        rows.0.copy_from_slice(&padded[SIDE..2 * SIDE]);
+
+    /// One step. It gives the values taken, each quarter in its byte.
+    #[inline(always)]
+    fn offer<S: Simd, W: Width<S>, E: Encoding<S, W>, const RECORD: bool>(
+        &mut self,
+        simd: S,
+        step: usize,
+        cells: &mut [[W::Words; 2]; MOST_COLUMNS],
+        last_rows: &mut [W::Words; CLAIM_LANES],
+    ) -> [W::Words; MOST_COLUMNS] {
+        let claims = |words: W::Words| words.bitcast::<E::Claims>();
+        let zero = W::Words::splat(simd, 0);
+        let none = claims(zero);
+        let mut taken = [zero; MOST_COLUMNS];
+        let others = if E::ALLOWS_OTHERS { &mut *self.others } else { &mut [] };
+        for value in 0..QUARTER {
+            for (word, place) in (value * E::WORDS..(value + 1) * E::WORDS).enumerate() {
+                let padded = &mut self.bench.rows[place].0[first_padded_row(step)..][..W::LANES];
+                let columns = &mut self.bench.columns[place];
+                // A load that overlaps a store must wait until that is done, and so short a step would feel it.
+                let mut row = claims(if W::LANES >= MANY_LANES {
+                    last_rows[place].shift_elements_right::<1>(padded[0])
+                } else {
+                    W::Words::from_slice(simd, padded)
+                });
+                for column in 0..W::COLUMNS {
+                    let claim = claims(cells[column][word]);
+                    let above = claims(columns.read(simd, column));
+                    let mut to_beat = row.max(above);
+                    for sheet in &*others {
+                        let other = &sheet[step * CLAIM_LANES + place];
+                        to_beat = to_beat.max(claims(other.read(simd, column)));
+                    }
+                    let takes = claim.simd_gt(to_beat);
+                    let made = takes.select(claim, none);
+                    row = row.max(made);
+                    columns.write(column, above.max(made).bitcast::<W::Words>());
+                    for sheet in &mut *others {
+                        let other = &mut sheet[step * CLAIM_LANES + place];
+                        let raised = claims(other.read(simd, column)).max(made);
+                        other.write(column, raised.bitcast::<W::Words>());
+                    }
+                    // All ones are −1.
+                    let lowered = if W::LANES >= MANY_LANES && E::WORDS == 1 {
+                        // The same, in a form that does not wait for the mask of so wide a compare.
+                        (claim + !none).max(claim.min(to_beat))
+                    } else {
+                        claim + takes.select(!none, none)
+                    };
+                    cells[column][word] = lowered.bitcast();
+                    if RECORD {
+                        let first_bits = if E::WORDS == 1 {
+                            0x0101_0101
+                        } else {
+                            0x0001_0001 << (QUARTER * word)
+                        };
+                        let bit = claims(W::Words::splat(simd, first_bits << value));
+                        taken[column] |= takes.select(bit, none).bitcast::<W::Words>();
+                    }
+                }
+                row.bitcast::<W::Words>().store_slice(padded);
+                if W::LANES >= MANY_LANES {
+                    last_rows[place] = row.bitcast();
+                }
+            }
+        }
+        taken
+    }
+
+    /// The later quarters' last rows have gone around to the first slots. The second copy has them where they are needed.
+    #[inline(always)]
+    fn copy_to_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
+        let rows = self.rows.as_chunks::<WORDS_PER_LINE>().0;
+        let columns = self.columns.as_chunks::<WORDS_PER_LINE>().0;
+        for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter().zip(columns)) {
+            for word in 0..E::WORDS {
+                let place = value * E::WORDS + word;
+                for vector in 0..W::COLUMNS {
+                    let of_columns = encoding.encoded(read_pair(simd, columns, vector), word);
+                    self.bench.columns[place].write(vector, of_columns);
+                    let of_rows = encoding.encoded(read_pair(simd, rows, vector), word);
+                    let padded = &mut self.bench.rows[place].0[vector * W::LANES..];
+                    of_rows.store_slice(&mut padded[..W::LANES]);
+                    of_rows.store_slice(&mut padded[SIDE..][..W::LANES]);
+                }
+            }
+        }
+    }
+
+    /// Claims only rise, so of two copies the higher is right.
+    #[inline(always)]
+    fn copy_from_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
+        let rows = self.rows.as_chunks_mut::<WORDS_PER_LINE>().0;
+        let columns = self.columns.as_chunks_mut::<WORDS_PER_LINE>().0;
+        for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter_mut().zip(columns)) {
+            for vector in 0..W::COLUMNS {
+                let mut of_rows = [W::Words::splat(simd, 0); WORDS_PER_LINE];
+                let mut of_columns = of_rows;
+                for word in 0..E::WORDS {
+                    let place = value * E::WORDS + word;
+                    let padded = &self.bench.rows[place].0[vector * W::LANES..];
+                    let first = W::Words::from_slice(simd, &padded[..W::LANES]);
+                    let second = W::Words::from_slice(simd, &padded[SIDE..][..W::LANES]);
+                    of_rows[word] =
+                        first.bitcast::<E::Claims>().max(second.bitcast::<E::Claims>()).bitcast();
+                    of_columns[word] = self.bench.columns[place].read(simd, vector);
+                }
+                for word in 0..WORDS_PER_LINE {
+                    raise::<S, W>(&mut rows[word], vector, encoding.decoded(of_rows, word));
+                    raise::<S, W>(&mut columns[word], vector, encoding.decoded(of_columns, word));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn read_pair<S: Simd, V: SimdBase<S, Element = u32>>(
+    simd: S,
+    [even, odd]: &[Lanes; WORDS_PER_LINE],
+    vector: usize,
+) -> [V; WORDS_PER_LINE] {
+    [even.read(simd, vector), odd.read(simd, vector)]
+}
+
+#[inline(always)]
+fn raise<S: Simd, W: Width<S>>(claims: &mut Lanes, vector: usize, to: W::Halves) {
+    let before = claims.read::<S, W::Words>(to.token(), vector).bitcast::<W::Halves>();
+    claims.write(vector, before.max(to).bitcast::<W::Words>());
+}
+
+/// Turns the takes of each step into those of each diagonal, whose quarters were offered in four steps.
+#[inline(always)]
+fn join_quarters(takes: &mut [Lanes]) {
+    for diagonal in 0..takes.len() {
+        let mut joined = Lanes::ZERO;
+        for quarter in 0..QUARTERS {
+            let mask = u32::from(u8::MAX) << (quarter * QUARTER);
+            let of_step = takes.get(diagonal + quarter).unwrap_or(&Lanes::ZERO);
+            joined.0.iter_mut().zip(&of_step.0).for_each(|(joined, word)| *joined |= word & mask);
+        }
+        takes[diagonal] = joined;
     }
 }

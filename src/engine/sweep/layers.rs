@@ -3,25 +3,24 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 
-use super::kernel::HALF_BAND;
-use super::layout::Lanes;
+use super::layout::unskew;
+use super::sheet::Form;
 use super::tile::{Record, Tile};
+use super::width::Width;
 use super::{BAND, SIDE, thin};
 use crate::error::Result;
 
-/// Cells decoded together.
-const GROUP: usize = 16;
+/// The words of a line of the cache. Layers lie so much further apart than they are long, since a stride of a
+/// whole page would put a cell's layers into one set of the cache.
+const STAGGER: usize = 16;
 
 /// A ring of the layers that are still being filled. It is used again for the next tile.
 #[derive(Default)]
 pub struct Layers {
     ring: Vec<u32>,
     counters: Vec<u32>,
-    /// One band's takes, diagonal by diagonal.
-    skewed: Vec<u32>,
-    /// The same, row by row.
+    /// One band's takes, row by row.
     takes: Vec<u32>,
 }
 
@@ -40,21 +39,20 @@ impl Layers {
     /// once every counter has passed it. Counters differ by at most the record's spread, so only that many layers
     /// and a band or two are open at a time, and a ring of them stays in the cache however tall the box is.
     #[inline(always)]
-    pub fn decode<S: Simd>(
+    pub fn decode<S: Simd, W: Width<S>>(
         &mut self,
         simd: S,
         tile: &Tile,
-        record: &Record,
+        record: &mut Record,
         end: u32,
         emit: &mut dyn FnMut(Finished) -> Result<()>,
     ) -> Result<()> {
         let cells = tile.layout.rows * SIDE;
-        // A stride of a whole page would put a cell's layers into one set of the cache.
-        let stride = cells + GROUP;
-        if tile.is_thin {
+        let stride = cells + STAGGER;
+        if let Form::Sets(_) = tile.form {
             self.ring.resize(end as usize * stride, 0);
             for (layer, offsets) in (0..).zip(self.ring.chunks_exact_mut(stride)) {
-                thin::decode(simd, tile, record, layer, offsets);
+                thin::decode(tile, record, layer, W::LANES, &mut offsets[..cells]);
             }
             return emit(Finished { layers: 0..end.into(), stride, offsets: &self.ring });
         }
@@ -71,16 +69,16 @@ impl Layers {
             .bands
             .iter()
             .copied()
-            .zip(record.takes.chunks_exact(tile.layout.cells.len()).map(Some));
+            .zip(record.takes.chunks_exact(tile.layout.diagonals()).map(Some));
         let saturated = (record.end_band..).map(|band| (band, None));
         let mut finished = 0;
         for (band, takes) in swept.chain(saturated) {
             match takes {
-                Some(takes) => self.unskew(simd, &tile.layout.places, takes),
+                Some(takes) => unskew(takes, W::LANES, &mut self.takes),
                 None => self.takes.fill(u32::MAX),
             }
             let first_value = ((band - tile.first_band) * BAND as u64) as u32;
-            self.scatter(simd, first_value, end, stride, capacity);
+            self.scatter::<S, W>(simd, first_value, end, stride, capacity);
             let least = self.counters.iter().fold(end, |least, &counter| least.min(counter));
             while finished < least {
                 let first = finished as usize % capacity;
@@ -96,26 +94,9 @@ impl Layers {
         Ok(())
     }
 
-    /// Joins the two halves of a band's takes, and puts them row by row.
-    #[inline(always)]
-    fn unskew<S: Simd>(&mut self, simd: S, places: &[u16], takes: &[[Lanes; 2]]) {
-        const SLOTS: usize = 2 * SIDE * SIDE;
-        self.skewed.resize(SLOTS, 0);
-        let joined = &mut self.skewed[..SLOTS];
-        for (joined, [low, high]) in joined.chunks_exact_mut(SIDE).zip(takes) {
-            let low = widened(simd, low);
-            let high = widened(simd, high);
-            (low[0] | high[0] << HALF_BAND as u32).store_slice(&mut joined[..GROUP]);
-            (low[1] | high[1] << HALF_BAND as u32).store_slice(&mut joined[GROUP..]);
-        }
-        for (takes, &place) in self.takes.iter_mut().zip(places) {
-            *takes = joined[usize::from(place) % SLOTS];
-        }
-    }
-
     /// Deals out one band. In each layer, the cells whose counter stands there give up their lowest bit.
     #[inline(always)]
-    fn scatter<S: Simd>(
+    fn scatter<S: Simd, W: Width<S>>(
         &mut self,
         simd: S,
         first_value: u32,
@@ -123,22 +104,23 @@ impl Layers {
         stride: usize,
         capacity: usize,
     ) {
-        let zero = u32x16::splat(simd, 0);
-        let groups = self.takes.chunks_exact(GROUP).zip(self.counters.chunks_exact_mut(GROUP));
+        let zero = W::Words::splat(simd, 0);
+        let groups =
+            self.takes.chunks_exact(W::LANES).zip(self.counters.chunks_exact_mut(W::LANES));
         for (group, (takes, counters)) in groups.enumerate() {
-            let mut takes = u32x16::from_slice(simd, takes);
+            let mut takes = W::Words::from_slice(simd, takes);
             if takes.simd_eq(zero).all_true() {
                 continue;
             }
-            let mut counter = u32x16::from_slice(simd, counters);
-            let of_takers = takes.simd_eq(zero).select(u32x16::splat(simd, end), counter);
+            let mut counter = W::Words::from_slice(simd, counters);
+            let of_takers = takes.simd_eq(zero).select(W::Words::splat(simd, end), counter);
             for layer in of_takers.reduce_min()..end {
                 let lowest = counter.simd_eq(layer).select(takes & (zero - takes), zero);
                 let idle = lowest.simd_eq(zero);
-                let value = place_of_bit(lowest, first_value);
+                let value = W::place_of_bit(lowest, first_value);
                 let values = &mut self.ring
-                    [(layer as usize & (capacity - 1)) * stride + group * GROUP..][..GROUP];
-                idle.select(u32x16::from_slice(simd, values), value).store_slice(values);
+                    [(layer as usize & (capacity - 1)) * stride + group * W::LANES..][..W::LANES];
+                idle.select(W::Words::from_slice(simd, values), value).store_slice(values);
                 counter = idle.select(counter, counter + 1);
                 takes ^= lowest;
                 if takes.simd_eq(zero).all_true() {
@@ -148,20 +130,4 @@ impl Layers {
             counter.store_slice(counters);
         }
     }
-}
-
-#[inline(always)]
-pub fn widened<S: Simd>(simd: S, lanes: &Lanes) -> [u32x16<S>; 2] {
-    u16x32::from_slice(simd, bytemuck::cast_slice(&lanes.0)).widen().into()
-}
-
-/// The place of each lane's one bit, counted from `first`. A float shows it as its exponent.
-#[inline(always)]
-pub fn place_of_bit<S: Simd>(bit: u32x16<S>, first: u32) -> u32x16<S> {
-    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
-    const EXPONENT_BIAS: u32 = f32::MAX_EXP as u32 - 1;
-    let float: f32x16<S> = bit.bitcast::<i32x16<S>>().to_float();
-    // The top bit is converted as a negative number, so the sign is shifted out first.
-    let exponent = float.bitcast::<u32x16<S>>() << 1 >> (MANTISSA_BITS + 1);
-    exponent + first.wrapping_sub(EXPONENT_BIAS)
 }

@@ -1,6 +1,6 @@
 //! Where a tile's cells lie in vectors.
 //!
-//! Each lane owns a few neighbouring columns and runs one row behind the lane before it, so that the
+//! Each lane has 32 bits. It owns a few neighbouring columns and runs one row behind the lane before it, so that the
 //! cells of one *diagonal* do not depend on each other. A diagonal fills one [`Lanes`]. Slots that fall
 //! outside the tile are *idle*.
 //!
@@ -15,88 +15,97 @@
 //!
 //! A diagonal is then two vectors: the left column of each lane, and after it the right one.
 
-use super::SIDE;
+use fearless_simd::prelude::*;
 
-/// One diagonal's worth of counters, or one side's worth of minima.
+use super::SIDE;
+use super::sheet::{Form, Side};
+
+/// A word for each cell of a diagonal, or for each line that crosses a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Lanes(pub [Stored; SIDE]);
+pub struct Lanes(pub [u32; SIDE]);
 
-/// A counter moved down by 2^15, since x86 compares only signed lanes in one instruction.
-pub type Stored = i16;
+impl Lanes {
+    pub const ZERO: Self = Self([0; SIDE]);
 
-pub const fn store(counter: u16) -> Stored {
-    (counter ^ 0x8000) as i16
+    #[inline(always)]
+    pub fn read<S: Simd, V: SimdBase<S, Element = u32>>(&self, simd: S, vector: usize) -> V {
+        V::from_slice(simd, &self.0[vector * V::LEN..][..V::LEN])
+    }
+
+    #[inline(always)]
+    pub fn write<S: Simd, V: SimdBase<S, Element = u32>>(&mut self, vector: usize, words: V) {
+        words.store_slice(&mut self.0[vector * V::LEN..][..V::LEN]);
+    }
 }
 
-pub const fn load(stored: Stored) -> u16 {
-    stored as u16 ^ 0x8000
+/// A counter or a minimum is kept as a *claim*, its complement in 16 bits. So the lower counter has the higher
+/// claim, and 0 is a claim that never wins. Idle slots have that.
+#[inline(always)]
+pub const fn claim_of(counter: u16) -> u32 {
+    !counter as u32
 }
 
-/// For each slot of a [`Lanes`], how much its cell adds to the sum of the heaps at the tile's corner.
-/// An idle slot has [`IDLE`].
-pub type Distances = [u16; SIDE];
-
-/// Above every height, so an idle counter never takes a value. As a distance it drives a minimum to 0.
-pub const IDLE: u16 = u16::MAX;
+#[inline(always)]
+pub const fn counter_of(claim: u32) -> u16 {
+    !(claim as u16)
+}
 
 pub struct Layout {
     pub rows: usize,
-    /// The lanes of one machine vector.
-    pub lanes: usize,
-    /// For each diagonal.
-    pub cells: Vec<Distances>,
-    /// For the minima of the rows, which stand in reverse so that a diagonal reads them as one vector.
-    pub row_ends: Distances,
-    /// For the minima of the columns.
-    pub column_ends: Distances,
-    /// Where each cell stands, row by row: its diagonal times [`SIDE`], plus its slot.
-    pub places: Vec<u16>,
+    /// For each diagonal, the claims of the counter 0.
+    pub first_claims: Vec<Lanes>,
+    /// For each diagonal, what each cell's claim is taken from to give its counter plus its distance from the
+    /// corner, plus 1. An idle slot gives 0.
+    pub distant_claims: Vec<Lanes>,
+    pub of_rows: Side,
+    pub of_columns: Side,
+    /// Of the lines along any further Nim heap, which has one through each cell.
+    pub of_planes: Side,
 }
 
 impl Layout {
-    pub fn new(rows: usize, lanes: usize) -> Self {
-        let mut layout = Self {
-            rows,
-            lanes,
-            cells: vec![[IDLE; SIDE]; rows + lanes - 1],
-            row_ends: [IDLE; SIDE],
-            column_ends: [IDLE; SIDE],
-            places: Vec::new(),
-        };
+    /// For vectors of so many lanes.
+    pub fn new(rows: usize, lanes: usize, form: Form) -> Self {
+        let mut first_claims = vec![Lanes::ZERO; rows + lanes - 1];
+        let mut distant_claims = first_claims.clone();
         for row in 0..rows {
-            layout.row_ends[Self::row_slot(row)] = row as u16;
             for column in 0..SIDE {
-                let slot = layout.column_slot(column);
-                let diagonal = row + slot % lanes;
-                layout.column_ends[slot] = column as u16;
-                layout.cells[diagonal][slot] = (row + column) as u16;
-                layout.places.push((diagonal * SIDE + slot) as u16);
+                let (diagonal, slot) = place_of_cell(row, column, lanes);
+                first_claims[diagonal].0[slot] = claim_of(0);
+                distant_claims[diagonal].0[slot] = claim_of(0) + (row + column) as u32 + 1;
             }
         }
-        layout
+        Self {
+            rows,
+            first_claims,
+            distant_claims,
+            of_rows: Side::of_rows(form, rows),
+            of_columns: Side::of_columns(form, lanes),
+            of_planes: Side::of_planes(form, rows, lanes),
+        }
     }
 
-    pub fn row_slot(row: usize) -> usize {
-        SIDE - 1 - row
+    pub fn diagonals(&self) -> usize {
+        self.first_claims.len()
     }
+}
 
-    pub fn column_slot(&self, column: usize) -> usize {
-        let columns_per_lane = SIDE / self.lanes;
-        column % columns_per_lane * self.lanes + column / columns_per_lane
-    }
+/// The diagonal of a cell, and its slot there.
+#[inline(always)]
+pub const fn place_of_cell(row: usize, column: usize, lanes: usize) -> (usize, usize) {
+    let columns_per_lane = SIDE / lanes;
+    let lane = column / columns_per_lane;
+    (row + lane, column % columns_per_lane * lanes + lane)
+}
 
-    pub fn row_slots() -> [usize; SIDE] {
-        std::array::from_fn(Self::row_slot)
-    }
-
-    pub fn column_slots(&self) -> [usize; SIDE] {
-        std::array::from_fn(|column| self.column_slot(column))
-    }
-
-    /// What `diagonals` holds for each cell, row by row.
-    #[inline(always)]
-    pub fn by_cell<'a>(&'a self, diagonals: &'a [Lanes]) -> impl Iterator<Item = Stored> + 'a {
-        self.places.iter().map(|&place| diagonals[place as usize / SIDE].0[place as usize % SIDE])
+/// Fills `cells`, row by row, with what the diagonals hold for them.
+#[inline(always)]
+pub fn unskew(diagonals: &[Lanes], lanes: usize, cells: &mut [u32]) {
+    for (cells, diagonals) in cells.chunks_exact_mut(SIDE).zip(diagonals.windows(lanes)) {
+        for (column, cell) in cells.iter_mut().enumerate() {
+            let (diagonal, slot) = place_of_cell(0, column, lanes);
+            *cell = diagonals[diagonal].0[slot];
+        }
     }
 }

@@ -3,9 +3,10 @@
 //! Each position of the Nim heaps has a counter, the next auxiliary heap without a value. The values are
 //! offered in rising order, and each line along a Nim heap keeps the least counter that has taken the value.
 //! The two longest Nim heaps are cut into square *tiles* and the values into *bands*. It is fast because
-//! the kernel is a branchless stencil on 16-bit lanes, and because most bands of a tile are settled by one
+//! the kernel is a branchless stencil on bytes, and because most bands of a tile are settled by one
 //! look at its edges.
 
+mod cells;
 mod cost;
 mod edge;
 mod grid;
@@ -15,9 +16,10 @@ mod layout;
 mod outlet;
 mod patch;
 mod repeat;
+mod sheet;
 mod thin;
 mod tile;
-mod wide;
+mod width;
 
 use std::time::Instant;
 
@@ -25,12 +27,13 @@ use self::grid::{Afterwards, Front};
 use self::outlet::Outlet;
 pub use self::patch::{Patch, Patches};
 pub use self::repeat::Repeat;
+use self::sheet::{Form, Side};
 use super::tuning::JOBS_PER_THREAD;
 use super::{Context, Cost, Engine, Region, Resumable, Sink, Task};
 use crate::checkpoint::Journal;
 use crate::error::Result;
 use crate::expression::Quantity;
-use crate::game::AuxiliaryHeaps;
+use crate::game::{AuxiliaryHeaps, Convention};
 
 /// The side of a tile.
 const SIDE: usize = 32;
@@ -72,10 +75,12 @@ pub struct Sweep {
     rows: u64,
     /// Whether it may lean on the bounds, saturation and symmetry.
     shortcuts: bool,
+    /// Of the values that it delivers. Those that it computes are always of normal play.
+    convention: Convention,
 }
 
 impl Sweep {
-    /// None unless there are two Nim heaps or more.
+    /// For normal play. None unless there are two Nim heaps or more.
     pub fn new(context: &Context, heaps: &AuxiliaryHeaps, wanted: &Region) -> Option<Self> {
         let shortcuts = context.shortcuts;
         let mut plane_heaps = heaps.nim.clone();
@@ -100,6 +105,7 @@ impl Sweep {
             plane_heaps,
             height,
             shortcuts,
+            convention: Convention::Normal,
         })
     }
 
@@ -115,7 +121,7 @@ impl Sweep {
         let Some(kept) = sink.resumable() else { return Ok(None) };
         let describe = || {
             let results = self.auxiliary.map_or("thresholds".into(), |heap| {
-                format!("values with auxiliary heap {}", heap + 1)
+                format!("{}values with auxiliary heap {}", self.convention.prefix(), heap + 1)
             });
             let how = if self.shortcuts { "" } else { " without shortcuts" };
             format!("{job}{how} of the {results} on {heaps}, keeping {}", kept.kind())
@@ -143,11 +149,16 @@ impl Sweep {
         self.plane_heaps.iter().chain([&self.row_heap]).map(|&heap| self.length(heap) - 1).sum()
     }
 
-    /// Whether the box has so few layers that the step for thin boxes is the quicker.
-    fn is_thin(&self) -> bool {
-        let fits =
-            usize::from(self.height) <= thin::MOST_LAYERS && self.breadth() < thin::MOST_BREADTH;
-        self.shortcuts && self.plane_heaps.is_empty() && fits
+    /// A box with few enough layers is *thin*, and has a kernel of its own.
+    fn form(&self) -> Form {
+        let is_thin =
+            self.shortcuts && self.plane_heaps.is_empty() && self.height <= thin::MOST_LAYERS;
+        if is_thin { Form::Sets(self.height) } else { Form::Claims }
+    }
+
+    /// The side by which the edges of the rows are saved and loaded.
+    fn side_of_front(&self) -> Side {
+        Side::of_rows(self.form(), SIDE)
     }
 
     fn planes(&self) -> f64 {
@@ -179,15 +190,18 @@ impl Sweep {
 }
 
 impl Engine for Sweep {
-    /// It takes the thresholds of Nim, and the values of Auxiliary Nim in normal play.
+    /// It takes the thresholds of Nim, and the values of Auxiliary Nim. In misère play those rest on misere-aux.
     fn for_task(context: &Context, task: &Task) -> Option<Self> {
         let heaps = task.shape.as_auxiliary()?;
         let is_asked = match task.quantity {
-            Quantity::Value => heaps.auxiliary.is_some() && context.convention.is_normal(),
+            Quantity::Value => {
+                heaps.auxiliary.is_some() && (context.convention.is_normal() || context.shortcuts)
+            }
             Quantity::Threshold => heaps.auxiliary.is_none(),
             _ => false,
         };
-        is_asked.then(|| Self::new(context, &heaps, &task.region)).flatten()
+        let sweep = is_asked.then(|| Self::new(context, &heaps, &task.region))??;
+        Some(Self { convention: context.convention, ..sweep })
     }
 
     fn name(&self, _: &Context) -> &'static str {
@@ -254,6 +268,9 @@ impl Engine for Sweep {
 
     fn share_of_pages_kept(&self) -> f64 {
         let share = |heap: usize| self.unsaturated_layers() / self.wanted.sides()[heap] as f64;
-        self.auxiliary.map_or(1.0, |heap| share(heap).min(1.0))
+        // Only the pages of normal play are kept as deficits, which are 0 where they are saturated.
+        self.auxiliary
+            .filter(|_| self.convention.is_normal())
+            .map_or(1.0, |heap| share(heap).min(1.0))
     }
 }

@@ -1,15 +1,16 @@
 //! Hands a finished tile to a sink, in the caller's heaps, and its mirror image too.
 
 use fearless_simd::Simd;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::layers::Layers;
-use super::layout::load;
+use super::layout::{counter_of, unskew};
 use super::tile::{Record, Tile};
+use super::width::{Native, lanes};
 use super::{BAND, Coverage, MAX_HEIGHT, SIDE, Sweep};
 use crate::engine::{Block, Context, PerHeap, Region, Sink};
 use crate::error::{Error, Result};
-use crate::theory::same_length_threshold;
+use crate::theory::{END_OF_SWAPS, is_swapped_in_misere, same_length_threshold};
 
 pub struct Outlet<'a> {
     /// It says which cells are wanted.
@@ -29,12 +30,24 @@ impl Image {
     }
 }
 
-/// The thresholds of a tile that has been swept, row by row.
-pub fn thresholds<'a>(tile: &'a Tile, record: &'a Record) -> Result<impl Iterator<Item = u16>> {
+/// Fills `cells` with the thresholds of a tile that has been swept, row by row.
+#[inline(always)]
+pub fn read_thresholds<S: Simd>(
+    simd: S,
+    record: &Record,
+    cells: &mut [u32; SIDE * SIDE],
+) -> Result<()> {
     if record.unsaturated == MAX_HEIGHT {
         return Err(overflow());
     }
-    Ok(tile.layout.by_cell(&record.cells.thresholds).map(load))
+    unskew(&record.cells.thresholds, lanes(simd), cells);
+    cells.iter_mut().for_each(|cell| *cell = counter_of(*cell).into());
+    Ok(())
+}
+
+/// Whether a region has a position that may be swapped.
+fn meets_swaps(region: &Region) -> bool {
+    region.0.iter().all(|range| range.start < END_OF_SWAPS)
 }
 
 pub fn overflow() -> Error {
@@ -76,43 +89,47 @@ impl Outlet<'_> {
         &self,
         simd: S,
         tile: &Tile,
-        record: &Record,
+        record: &mut Record,
         images: &[Image],
         layers: &mut Layers,
     ) -> Result<()> {
         let Some(auxiliary) = self.sweep.auxiliary else {
-            return self.emit_thresholds(tile, record, images);
+            let mut thresholds = [0; SIDE * SIDE];
+            read_thresholds(simd, record, &mut thresholds)?;
+            return self.send(images.iter().map(|image| image.block(0, &thresholds)));
         };
         let wanted = self.sweep.wanted.0[auxiliary].clone();
-        let unsaturated = u64::from(record.unsaturated);
-        if unsaturated < wanted.end {
-            if record.unsaturated == tile.height {
-                return Err(overflow());
-            }
+        if record.unsaturated == tile.height && u64::from(tile.height) < wanted.end {
+            return Err(overflow());
+        }
+        // A swapped value is not the depth, so its layer is spelt out even if that is saturated.
+        let has_swaps = !self.sweep.convention.is_normal() && meets_swaps(&images[0].region);
+        let swapped_layers = if has_swaps { END_OF_SWAPS.min(wanted.end) } else { 0 };
+        let end = u64::from(record.unsaturated).max(swapped_layers);
+        if end < wanted.end {
             for image in images {
                 let region = image.region.intersection(&self.sweep.wanted);
                 let mut region = region.expect("an image holds a wanted cell");
-                region.0[auxiliary].start = wanted.start.max(unsaturated);
-                self.sink.saturated(&region);
+                region.0[auxiliary].start = wanted.start.max(end);
+                self.sink.saturated(&region)?;
             }
         }
-        if unsaturated <= wanted.start {
+        if end <= wanted.start {
             return Ok(());
         }
         let base = tile.first_band * BAND as u64;
-        layers.decode(simd, tile, record, record.unsaturated.into(), &mut |finished| {
-            images.iter().try_for_each(|image| {
+        layers.decode::<S, Native>(simd, tile, record, end as u32, &mut |finished| {
+            let mut blocks = images.iter().map(|image| {
                 let mut block = image.block(base, finished.offsets);
                 block.region.0[auxiliary] = finished.layers.clone();
                 block.strides[auxiliary] = finished.stride as u64;
-                self.send(&block)
-            })
+                block
+            });
+            if has_swaps {
+                return blocks.try_for_each(|block| self.send_swapped(block, auxiliary));
+            }
+            self.send(blocks)
         })
-    }
-
-    fn emit_thresholds(&self, tile: &Tile, record: &Record, images: &[Image]) -> Result<()> {
-        let offsets: Vec<u32> = thresholds(tile, record)?.map(u32::from).collect();
-        images.iter().try_for_each(|image| self.send(&image.block(0, &offsets)))
     }
 
     /// The thresholds past the rows that were swept, by threshold-same-length.
@@ -146,7 +163,31 @@ impl Outlet<'_> {
         })
     }
 
-    fn send(&self, block: &Block) -> Result<()> {
-        block.clipped(&self.sweep.wanted).map_or(Ok(()), |block| self.sink.block(&block))
+    /// Sends the wanted parts of a tile's images.
+    fn send<'b>(&self, images: impl Iterator<Item = Block<'b>>) -> Result<()> {
+        let is_whole = |block: &Block| self.sweep.wanted.contains(&block.region);
+        let images: SmallVec<[_; 2]> = images.collect();
+        if let [block, mirror_image] = &images[..]
+            && images.iter().all(is_whole)
+        {
+            return self.sink.mirrored(block, mirror_image);
+        }
+        let mut wanted = images.iter().filter_map(|block| block.clipped(&self.sweep.wanted));
+        wanted.try_for_each(|block| self.sink.block(&block))
+    }
+
+    /// Sends a block of the first tile of a plane, whose base is 0, with the values that it has in misère play.
+    fn send_swapped(&self, block: Block, auxiliary: usize) -> Result<()> {
+        let mut offsets = block.offsets.to_vec();
+        let corner = Region::from_sides(&vec![END_OF_SWAPS; block.region.0.len()]);
+        if let Some(corner) = corner.intersection(&block.region) {
+            corner.try_for_each(|position| {
+                if is_swapped_in_misere(position, auxiliary) {
+                    offsets[block.region.number_of(position, &block.strides) as usize] ^= 1;
+                }
+                Ok::<_, Error>(())
+            })?;
+        }
+        self.send([Block { offsets: &offsets, ..block }].into_iter())
     }
 }

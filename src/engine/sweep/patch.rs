@@ -8,8 +8,10 @@ use fearless_simd::{Level, dispatch};
 
 use super::edge::{Edge, EdgeState};
 use super::layout::Layout;
-use super::tile::{Edges, Record, Tile};
-use super::{FIRST_OVERFLOW, MAX_HEIGHT, SIDE, grid, outlet, top_bit_below};
+use super::sheet::{Form, Side};
+use super::tile::{Edges, Record, Tile, Wanted};
+use super::width::{Native, lanes};
+use super::{FIRST_OVERFLOW, MAX_HEIGHT, SIDE, outlet, top_bit_below};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::{Budget, Watch};
 use crate::error::{Error, Result};
@@ -73,15 +75,15 @@ impl Patches {
         }
         let level = Level::new();
         let budget = Budget::new(None);
-        let layout = Layout::new(SIDE, dispatch!(level, simd => grid::lanes(simd)));
-        let mut row_side = Side::read(&budget, left, &rows, Layout::row_slots())?;
-        let mut column_side = Side::read(&budget, top, &columns, layout.column_slots())?;
+        let layout = Layout::new(SIDE, dispatch!(level, simd => lanes(simd)), Form::Claims);
+        let mut row_border = Border::read(&budget, left, &rows, &layout.of_rows)?;
+        let mut column_border = Border::read(&budget, top, &columns, &layout.of_columns)?;
 
         let width = (columns.end - columns.start) as usize;
         let mut thresholds = vec![0; (rows.end - rows.start) as usize * width];
         let mut record = Record::default();
-        for (x, (c, column_edge)) in column_side.numbered_edges().enumerate() {
-            let above_diagonal = row_side.numbered_edges().take_while(|&(b, _)| b <= c);
+        for (x, (c, column_edge)) in column_border.numbered_edges().enumerate() {
+            let above_diagonal = row_border.numbered_edges().take_while(|&(b, _)| b <= c);
             for (y, (b, row_edge)) in above_diagonal.enumerate() {
                 watch.pulse()?;
                 if b == c {
@@ -96,11 +98,11 @@ impl Patches {
             }
         }
 
-        let later_columns = column_side.tiles.end..self.length.div_ceil(SIDE as u64);
-        let later_rows = row_side.tiles.end..self.swept_rows * self.side / SIDE as u64;
+        let later_columns = column_border.tiles.end..self.length.div_ceil(SIDE as u64);
+        let later_rows = row_border.tiles.end..self.swept_rows * self.side / SIDE as u64;
         // No patch lies below one on the diagonal.
-        let bottom = if row == column { Vec::new() } else { column_side.into_bytes(later_rows) };
-        Ok(Patch { thresholds, right: row_side.into_bytes(later_columns), bottom })
+        let bottom = if row == column { Vec::new() } else { column_border.into_bytes(later_rows) };
+        Ok(Patch { thresholds, right: row_border.into_bytes(later_columns), bottom })
     }
 
     /// A patch where both heaps have the top bit.
@@ -117,20 +119,20 @@ impl Patches {
 }
 
 /// The edges of the rows of a patch, or those of its columns.
-struct Side<'a> {
+struct Border<'a> {
     /// The numbers of its rows or columns of tiles.
     tiles: Range<u64>,
     edges: Vec<Edge<'a>>,
-    slots: [usize; SIDE],
+    side: &'a Side,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Border<'a> {
     /// Without any bytes, every edge is open.
     fn read(
         budget: &'a Budget,
         mut bytes: &[u8],
         sizes: &Range<u64>,
-        slots: [usize; SIDE],
+        side: &'a Side,
     ) -> Result<Self> {
         let tiles = sizes.start / SIDE as u64..sizes.end.div_ceil(SIDE as u64);
         let is_open = bytes.is_empty();
@@ -139,12 +141,12 @@ impl<'a> Side<'a> {
             if is_open {
                 return Ok(Edge::open(budget, MAX_HEIGHT, 0));
             }
-            let state = EdgeState::read(&mut reader, &slots)
+            let state = EdgeState::read(&mut reader, side)
                 .map_err(|error| Error::io("read an edge", error))?;
             Ok(Edge::of(budget, MAX_HEIGHT, state))
         };
         let edges = tiles.clone().map(edge).collect::<Result<_>>()?;
-        Ok(Self { tiles, edges, slots })
+        Ok(Self { tiles, edges, side })
     }
 
     fn numbered_edges(&mut self) -> impl Iterator<Item = (u64, &mut Edge<'a>)> {
@@ -159,7 +161,7 @@ impl<'a> Side<'a> {
         for (number, mut edge) in self.tiles.zip(self.edges) {
             let Some(floor) = later.clone().map(|other| number ^ other).min() else { break };
             edge.forget_below(floor);
-            edge.into_state().write(&mut writer, &self.slots);
+            edge.into_state().write(&mut writer, self.side);
         }
         bytes
     }
@@ -182,20 +184,18 @@ fn sweep_tile(
         first_band: b ^ c,
         height: MAX_HEIGHT,
         shortcuts: true,
-        is_thin: false,
+        form: Form::Claims,
+        wanted: Wanted::Thresholds,
     };
-    dispatch!(level, simd => sweep(simd, &tile, &mut edges, record));
-    let mut cells = [[0; SIDE]; SIDE];
-    let thresholds = outlet::thresholds(&tile, record)?;
-    for (cell, threshold) in cells.as_flattened_mut().iter_mut().zip(thresholds) {
-        *cell = threshold;
-    }
-    Ok(cells)
+    dispatch!(level, simd => sweep(simd, &tile, &mut edges, record))
 }
 
 #[inline(always)]
-fn sweep<S: Simd>(simd: S, tile: &Tile, edges: &mut Edges, record: &mut Record) {
-    tile.sweep::<S, S::i16s, false>(simd, edges, record);
+fn sweep<S: Simd>(simd: S, tile: &Tile, edges: &mut Edges, record: &mut Record) -> Result<Square> {
+    tile.sweep::<S, Native>(simd, edges, record);
+    let mut thresholds = [0; SIDE * SIDE];
+    outlet::read_thresholds(simd, record, &mut thresholds)?;
+    Ok(bytemuck::cast(thresholds.map(|threshold| threshold as u16)))
 }
 
 fn transposed(cells: &Square) -> Square {

@@ -4,8 +4,8 @@ use std::io;
 
 use super::edge::EdgeState;
 use super::grid::{Afterwards, Front};
-use super::layout::Layout;
 use super::outlet::Outlet;
+use super::sheet::Side;
 use super::{Coverage, SIDE, Sweep};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::{Context, Sink};
@@ -32,16 +32,16 @@ struct Landmark {
 }
 
 impl Landmark {
-    fn save(&self, frontier: &mut Writer) {
+    fn save(&self, frontier: &mut Writer, side: &Side) {
         frontier.number(self.size);
         frontier.number(self.state.len() as u64);
-        self.state.iter().for_each(|edge| edge.write(frontier, &Layout::row_slots()));
+        self.state.iter().for_each(|edge| edge.write(frontier, side));
     }
 
-    fn load(frontier: &mut Reader) -> io::Result<Self> {
+    fn load(frontier: &mut Reader, side: &Side) -> io::Result<Self> {
         let size = frontier.number()?;
         let count = frontier.number()?;
-        let edges = (0..count).map(|_| EdgeState::read(frontier, &Layout::row_slots()));
+        let edges = (0..count).map(|_| EdgeState::read(frontier, side));
         Ok(Self { size, state: edges.collect::<io::Result<_>>()? })
     }
 }
@@ -80,7 +80,7 @@ impl Sweep {
         if let Some((journal, kept)) = &mut journal {
             journal.resume(|frontier, output| {
                 front.load(frontier)?;
-                landmark = Landmark::load(frontier)?;
+                landmark = Landmark::load(frontier, &self.side_of_front())?;
                 kept.load(frontier, output)
             })?;
         }
@@ -95,7 +95,7 @@ impl Sweep {
             {
                 journal.save(|frontier, output| {
                     front.save(frontier);
-                    landmark.save(frontier);
+                    landmark.save(frontier, &self.side_of_front());
                     kept.save(frontier, output);
                 })?;
             }

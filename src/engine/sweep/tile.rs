@@ -1,12 +1,13 @@
 //! One tile, through every band of values: its edges in, its edges and its record out.
 
-use std::slice;
-
 use fearless_simd::prelude::*;
 
+use super::cells::{Cells, Extremes};
 use super::edge::Edge;
-use super::kernel::{Cells, Minima, PaddedRows, sweep_band};
-use super::layout::{IDLE, Lanes, Layout, Stored, load, store};
+use super::kernel::{Band, Bench, DELAY, Narrow, Wide};
+use super::layout::{Lanes, Layout, claim_of};
+use super::sheet::Form;
+use super::width::Width;
 use super::{BAND, SIDE, thin};
 
 pub struct Tile<'a> {
@@ -19,8 +20,16 @@ pub struct Tile<'a> {
     pub height: u16,
     /// Whether to pass over the bands that are not in doubt.
     pub shortcuts: bool,
-    /// Whether to take the step for thin boxes, which always records.
-    pub is_thin: bool,
+    pub form: Form,
+    pub wanted: Wanted,
+}
+
+/// What is to be recorded of a tile, beside its edges.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Nothing,
+    Thresholds,
+    Values,
 }
 
 pub struct Edges<'e, 'a> {
@@ -44,68 +53,85 @@ pub struct Record {
     pub cells: Cells,
     /// Every cell is saturated from this auxiliary heap on. If it is the height, nothing is known.
     pub unsaturated: u16,
-    /// The bands that were swept, if takes were recorded.
+    /// The bands that were swept, if values are wanted.
     pub bands: Vec<u64>,
-    /// For each of those bands and each diagonal, the values taken, as the kernel gives them.
-    pub takes: Vec<[Lanes; 2]>,
+    /// For each of those bands and each diagonal, a bit for each value that a cell took.
+    pub takes: Vec<Lanes>,
+    /// In a thin box, the values instead, for each layer and each diagonal.
+    pub values: Vec<Lanes>,
     /// The first band in which every cell is saturated or at the height.
     pub end_band: u64,
     /// The most that two counters ever differed by, between bands.
     pub spread: u16,
-    padded: PaddedRows,
-    /// In a thin box, the values taken: for each diagonal, each layer's.
-    pub taken: Vec<thin::Taken>,
-    /// In a thin box, room for the sets of the rows and of the columns.
-    pub sets: [thin::Sets; 2],
+    bench: Bench,
+}
+
+/// A band that the kernel must sweep.
+struct Offer {
+    band: u64,
+    /// No counter at or above this can take a value.
+    ceiling: u16,
+    counters: Extremes,
+    /// Whether some cell can have its last miss in it, or has had that.
+    may_saturate: bool,
 }
 
 impl Tile<'_> {
     /// Takes the tile through the bands, from its first until every cell is saturated or at the height.
     ///
     /// Most bands need no kernel. If the least counter has reached the [ceiling](Edges::ceiling), every cell misses
-    /// every value, and neither a counter nor an edge changes. All that follows from such a band is that each
-    /// counter is now the one at its cell's last miss, and that copy is put off until a band is swept again.
+    /// every value, and neither a counter nor an edge changes.
     ///
-    /// Once the band starts at or above the depth of every cell, each takes all further values. The edges then
-    /// follow a formula, and the loop ends.
+    /// A cell is saturated once the value on offer has reached the depth of its next position. Each miss brings that
+    /// 1 nearer, and a take does not, so the misses need no noting until some cell is within a band of it. Once
+    /// every cell is saturated, each takes all further values. The edges then follow a formula, and the loop ends.
     #[inline(always)]
-    pub fn sweep<S: Simd, V, const RECORD: bool>(
-        &self,
-        simd: S,
-        edges: &mut Edges,
-        record: &mut Record,
-    ) where
-        V: SimdInt<S, Element = Stored>,
-    {
+    pub fn sweep<S: Simd, W: Width<S>>(&self, simd: S, edges: &mut Edges, record: &mut Record) {
         self.start(record);
-        let (mut least, mut deepest) = self.extremes(&record.cells.counters);
-        let mut missed_band = false;
+        let mut counters = Extremes { least: 0, greatest: 0 };
+        let mut depths = None;
+        let mut has_unnoted_miss = true;
         let mut band = self.first_band;
-        while least < self.height && !self.is_saturated_from(band, deepest) {
-            let ceiling = if self.shortcuts { edges.ceiling(band) } else { IDLE };
-            if ceiling <= least {
-                missed_band = true;
-            } else {
-                if missed_band && !self.is_thin {
-                    record.cells.thresholds.clone_from(&record.cells.counters);
+        while counters.least < self.height {
+            let first_value = band * BAND as u64;
+            let is_within = |end: u64, depth: u16| self.corner + u64::from(depth) <= end;
+            let mut may_saturate = is_within(first_value + BAND as u64, counters.least);
+            if may_saturate {
+                let Extremes { least, greatest } = match depths {
+                    Some(depths) => depths,
+                    None => *depths.insert(record.cells.depths::<S, W>(simd, self.layout)),
+                };
+                if self.shortcuts && is_within(first_value, greatest) {
+                    break;
                 }
-                self.sweep_band::<S, V, RECORD>(simd, band, ceiling, edges, record);
-                // The thin step keeps no misses. Taking every band for one only overstates the thresholds.
-                missed_band = self.is_thin;
-                (least, deepest) = self.extremes(&record.cells.counters);
-                record.spread = record.spread.max(deepest - least);
+                may_saturate = is_within(first_value + BAND as u64, least);
+            }
+            let ceiling = if self.shortcuts { edges.ceiling(band) } else { u16::MAX };
+            if ceiling <= counters.least {
+                has_unnoted_miss = true;
+            } else {
+                let notes_misses = self.form == Form::Claims && self.wanted != Wanted::Nothing;
+                let offer =
+                    Offer { band, ceiling, counters, may_saturate: may_saturate && notes_misses };
+                if has_unnoted_miss && offer.may_saturate {
+                    record.cells.note_missed_band();
+                }
+                self.sweep_band::<S, W>(simd, &offer, edges, record);
+                // To take a band for missed only overstates the thresholds.
+                has_unnoted_miss = !offer.may_saturate;
+                counters = record.cells.counters::<S, W>(simd);
+                depths = None;
+                record.spread = record.spread.max(counters.greatest - counters.least);
             }
             band += 1;
         }
-        if missed_band {
-            record.cells.thresholds.clone_from(&record.cells.counters);
-        }
         record.end_band = band;
         record.unsaturated = self.height;
-        if least < self.height {
-            let thresholds = record.cells.thresholds.iter().flat_map(|lanes| lanes.0).map(load);
-            record.unsaturated = thresholds
-                .fold(0, |most, threshold| most.max(if threshold == IDLE { 0 } else { threshold }));
+        if counters.least < self.height {
+            if has_unnoted_miss {
+                record.cells.note_missed_band();
+            }
+            record.unsaturated = record.cells.greatest_threshold::<S, W>(simd);
             edges.rows.saturate(band, self.corner + SIDE as u64 - 1);
             edges.columns.saturate(band, self.corner + self.layout.rows as u64 - 1);
             edges.others.iter_mut().for_each(|edge| edge.saturate(band, self.corner));
@@ -115,114 +141,121 @@ impl Tile<'_> {
     /// Empties the record, and sets every counter to 0.
     #[inline(always)]
     fn start(&self, record: &mut Record) {
-        let counter = |distance: u16| store(if distance == IDLE { IDLE } else { 0 });
-        let counters = self.layout.cells.iter().map(|distances| Lanes(distances.map(counter)));
-        record.cells.counters.clear();
-        record.cells.counters.extend(counters);
-        record.cells.thresholds.clone_from(&record.cells.counters);
+        record.cells.claims.clone_from(&self.layout.first_claims);
         record.bands.clear();
         record.takes.clear();
         record.spread = 0;
-        if self.is_thin {
-            let count = self.layout.cells.len() * usize::from(self.height);
-            record.taken.clear();
-            record.taken.resize(count, thin::Taken::NONE);
+        if let Form::Sets(layers) = self.form {
+            record.values.resize(self.layout.diagonals() * usize::from(layers), Lanes::ZERO);
         }
     }
 
-    /// `deepest` is as [`extremes`](Self::extremes) gives it.
+    /// Takes one band out of the edges, runs a kernel on it, and puts it back.
     #[inline(always)]
-    fn is_saturated_from(&self, band: u64, deepest: u16) -> bool {
-        self.shortcuts && band * BAND as u64 >= self.corner + u64::from(deepest)
-    }
-
-    /// Takes one band out of the edges, runs the kernel on it, and puts it back.
-    #[inline(always)]
-    fn sweep_band<S: Simd, V, const RECORD: bool>(
+    fn sweep_band<S: Simd, W: Width<S>>(
         &self,
         simd: S,
-        band: u64,
-        ceiling: u16,
+        offer: &Offer,
         edges: &mut Edges,
         record: &mut Record,
-    ) where
-        V: SimdInt<S, Element = Stored>,
-    {
-        let layout = self.layout;
-        let mut rows = edges.rows.take(band, slice::from_ref(&layout.row_ends));
-        let mut columns = edges.columns.take(band, slice::from_ref(&layout.column_ends));
-        if RECORD && self.is_thin {
-            let minima = [&mut rows[0], &mut columns[0]];
-            thin::sweep_band::<S, V>(
-                simd,
-                record,
-                minima,
-                self.height.into(),
-                band - self.first_band,
-            );
-            edges.rows.put(band, rows);
-            return edges.columns.put(band, columns);
-        }
+    ) {
+        let Layout { of_rows, of_columns, of_planes, .. } = self.layout;
+        let mut rows = edges.rows.take(offer.band, of_rows);
+        let mut columns = edges.columns.take(offer.band, of_columns);
         let mut others = Vec::new();
         for edge in &mut edges.others {
-            others.push(edge.take(band, &layout.cells));
+            others.push(edge.take(offer.band, of_planes));
         }
-        let recorded = record.takes.len();
-        if RECORD {
-            record.bands.push(band);
-            record.takes.resize(recorded + layout.cells.len(), [Lanes([0; SIDE]); 2]);
-        }
-        let Record { cells, padded, takes, .. } = record;
-        let minima = Minima { rows: &mut rows[0], columns: &mut columns[0], others: &mut others };
-        let ceiling = store(ceiling);
-        let takes = &mut takes[recorded..];
-        if minima.others.is_empty() {
-            sweep_band::<S, V, RECORD, false>(simd, cells, minima, ceiling, padded, takes);
+        let Record { cells, bands, takes, values, bench, .. } = record;
+        let band = Band {
+            diagonals: cells.diagonals_below::<S, W>(simd, offer.ceiling),
+            claims: &mut cells.claims,
+            rows: &mut rows,
+            columns: &mut columns,
+            others: &mut others,
+            bench,
+        };
+        if self.form == Form::Claims {
+            let first = takes.len();
+            self.run_kernel::<S, W>(simd, offer, band, takes);
+            if offer.may_saturate {
+                cells.note_misses::<S, W>(simd, &takes[first..]);
+            }
+            if self.wanted == Wanted::Values {
+                bands.push(offer.band);
+            }
+            takes.truncate(bands.len() * self.layout.diagonals());
         } else {
-            sweep_band::<S, V, RECORD, true>(simd, cells, minima, ceiling, padded, takes);
+            let first_value = ((offer.band - self.first_band) * BAND as u64) as u32;
+            thin::sweep_band::<S, W>(simd, band, offer.counters.least, first_value, values);
         }
-        edges.rows.put(band, rows);
-        edges.columns.put(band, columns);
-        for (edge, sheets) in edges.others.iter_mut().zip(others) {
-            edge.put(band, sheets);
+        edges.rows.put(offer.band, rows, of_rows);
+        edges.columns.put(offer.band, columns, of_columns);
+        for (edge, sheet) in edges.others.iter_mut().zip(others) {
+            edge.put(offer.band, sheet, of_planes);
         }
     }
 
-    /// The least counter, and the greatest sum of a counter and its cell's distance from the corner.
-    /// A cell is saturated once the value on offer has reached its depth, the corner's plus that sum.
+    /// Runs the quickest kernel that will do. The band's takes are added to `takes` if they are needed.
     #[inline(always)]
-    fn extremes(&self, counters: &[Lanes]) -> (u16, u16) {
-        let mut least = [IDLE; SIDE];
-        let mut deepest = [0; SIDE];
-        for (counters, distances) in counters.iter().zip(&self.layout.cells) {
-            for slot in 0..SIDE {
-                let counter = load(counters.0[slot]);
-                let distance = distances[slot];
-                least[slot] = least[slot].min(counter);
-                deepest[slot] =
-                    deepest[slot].max(if distance == IDLE { 0 } else { counter + distance });
-            }
+    fn run_kernel<S: Simd, W: Width<S>>(
+        &self,
+        simd: S,
+        offer: &Offer,
+        band: Band,
+        takes: &mut Vec<Lanes>,
+    ) {
+        let Extremes { least, greatest } = offer.counters;
+        let narrow =
+            Narrow::between(claim_of(greatest), claim_of(least)).filter(|_| band.others.is_empty());
+        let needs_takes = offer.may_saturate || self.wanted == Wanted::Values;
+        if let (Some(narrow), false) = (narrow, needs_takes) {
+            return band.sweep::<S, W, _, false>(simd, narrow, &mut []);
         }
-        (least.into_iter().fold(IDLE, u16::min), deepest.into_iter().fold(0, u16::max))
+        let first = takes.len();
+        takes.resize(first + self.layout.diagonals() + DELAY, Lanes::ZERO);
+        match narrow {
+            Some(narrow) => band.sweep::<S, W, _, true>(simd, narrow, &mut takes[first..]),
+            None => band.sweep::<S, W, _, true>(simd, Wide, &mut takes[first..]),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, i16x8, i16x16, i16x32};
+    use fearless_simd::*;
     use itertools::iproduct;
 
     use super::super::layers::Layers;
     use super::*;
     use crate::engine::Budget;
 
+    macro_rules! width {
+        ($name:ident: $raw:ident, $bytes:ident, $halves:ident, $words:ident, $signed:ident, $floats:ident) => {
+            struct $name;
+
+            impl<S: Simd> Width<S> for $name {
+                type Raw = $raw<S>;
+                type Bytes = $bytes<S>;
+                type Halves = $halves<S>;
+                type Words = $words<S>;
+                type Signed = $signed<S>;
+                type Floats = $floats<S>;
+            }
+        };
+    }
+    width!(Bits128: u8x16, i8x16, u16x8, u32x4, i32x4, f32x4);
+    width!(Bits256: u8x32, i8x32, u16x16, u32x8, i32x8, f32x8);
+    width!(Bits512: u8x64, i8x64, u16x32, u32x16, i32x16, f32x16);
+
     const HEIGHT: u16 = 5;
     const ROWS: usize = SIDE + 7;
 
-    /// Sweeps the tiles (0, 0), (0, 1) and, by symmetry, (1, 1) of one or two planes with vectors of type `V`,
+    /// Sweeps the tiles (0, 0), (0, 1) and, by symmetry, (1, 1) of one or two planes with vectors of width `W`,
     /// and gives each cell's heaps and value.
-    fn sweep_corner<S: Simd, V: SimdInt<S, Element = Stored>>(
+    fn sweep_corner<S: Simd, W: Width<S>>(
         simd: S,
+        form: Form,
         planes: usize,
     ) -> Vec<([u64; 4], u64)> {
         let budget = Budget::new(None);
@@ -231,7 +264,7 @@ mod tests {
         let mut columns = [[open(), open()], [open(), open()]];
         let mut cells = Vec::new();
         for (row, column) in [(0, 0), (0, 1), (1, 1)] {
-            let layout = Layout::new(SIDE.min(ROWS - row * SIDE), V::LEN);
+            let layout = Layout::new(SIDE.min(ROWS - row * SIDE), W::LANES, form);
             let mut across = open();
             for plane in 0..planes {
                 let rows = &mut rows[plane];
@@ -247,18 +280,16 @@ mod tests {
                     first_band,
                     height: HEIGHT,
                     shortcuts: true,
-                    is_thin: planes == 1,
+                    form,
+                    wanted: Wanted::Values,
                 };
                 let mut record = Record::default();
-                tile.sweep::<S, V, true>(
-                    simd,
-                    &mut Edges { rows, columns, others: vec![&mut across] },
-                    &mut record,
-                );
-                let decoded = Layers::default().decode(
+                let others = if planes > 1 { vec![&mut across] } else { Vec::new() };
+                tile.sweep::<S, W>(simd, &mut Edges { rows, columns, others }, &mut record);
+                let decoded = Layers::default().decode::<S, W>(
                     simd,
                     &tile,
-                    &record,
+                    &mut record,
                     HEIGHT.into(),
                     &mut |finished| {
                         for (a, layer) in
@@ -283,11 +314,11 @@ mod tests {
         cells
     }
 
-    fn with_every_lane_count<S: Simd>(simd: S, planes: usize) -> Vec<([u64; 4], u64)> {
+    fn with_every_lane_count<S: Simd>(simd: S, form: Form, planes: usize) -> Vec<([u64; 4], u64)> {
         let runs = [
-            sweep_corner::<S, i16x8<S>>(simd, planes),
-            sweep_corner::<S, i16x16<S>>(simd, planes),
-            sweep_corner::<S, i16x32<S>>(simd, planes),
+            sweep_corner::<S, Bits128>(simd, form, planes),
+            sweep_corner::<S, Bits256>(simd, form, planes),
+            sweep_corner::<S, Bits512>(simd, form, planes),
         ];
         runs.concat()
     }
@@ -318,16 +349,17 @@ mod tests {
         values
     }
 
-    /// A processor without AVX-512 still runs the 32-lane kernel here, on pairs of narrower vectors.
+    /// A processor without AVX-512 still runs its kernels here, on several narrower vectors.
     #[test]
     fn every_lane_count_agrees_with_the_definition() {
         let values = by_definition();
-        for planes in [1, 2] {
+        // These take the thin kernel, the narrow one and the wide one.
+        for (form, planes) in [(Form::Sets(HEIGHT), 1), (Form::Claims, 1), (Form::Claims, 2)] {
             // A dispatch would compile all three for every level, and run one.
             #[cfg(target_arch = "x86_64")]
-            let runs = with_every_lane_count(Level::baseline().as_sse2().unwrap(), planes);
+            let runs = with_every_lane_count(Level::baseline().as_sse2().unwrap(), form, planes);
             #[cfg(not(target_arch = "x86_64"))]
-            let runs = fearless_simd::dispatch!(Level::baseline(), simd => with_every_lane_count(simd, planes));
+            let runs = fearless_simd::dispatch!(Level::baseline(), simd => with_every_lane_count(simd, form, planes));
             assert_eq!(runs.len(), 3 * usize::from(HEIGHT) * planes * (ROWS + SIDE) * SIDE);
             for (position, value) in runs {
                 assert_eq!(

@@ -109,6 +109,15 @@ impl<'a> PageWriter<'a> {
         place.try_into().map_err(|_| Error::too_large("a table has at most 2^32 distinct pages"))
     }
 
+    fn pattern_of_depths(&self, sides: &[u64]) -> Result<u32> {
+        let page = Region::from_sides(sides);
+        let depth = |number| page.position_at(number).iter().sum::<u64>() as u32;
+        self.pattern(
+            &(0..page.cells()).map(depth).collect::<Vec<_>>(),
+            page.greatest_depth() as u32,
+        )
+    }
+
     fn shelve(&self, number: u64, page: Page, greatest: u64) -> Result<()> {
         let Written { shelves, greatest_entry, unsaved, .. } = &mut *lock(&self.written);
         let mut is_new = false;
@@ -207,7 +216,26 @@ impl Sink for PageWriter<'_> {
         })
     }
 
-    fn saturated(&self, _: &Region) {}
+    /// Such a page has deficits of 0, and is not kept. As results, all pages with the same sides have one pattern.
+    fn saturated(&self, region: &Region) -> Result<()> {
+        if self.baseline == Baseline::Depth {
+            return Ok(());
+        }
+        let all = self.region.pages(&self.sides);
+        let numbering = all.strides();
+        let mut last = None;
+        region.pages(&self.sides).try_for_each(|index| {
+            let page = self.region.page(index, &self.sides);
+            let sides = page.sides();
+            let pattern = match last.take().filter(|(last_sides, _)| *last_sides == sides) {
+                Some((_, pattern)) => pattern,
+                None => self.pattern_of_depths(&sides)?,
+            };
+            last = Some((sides, pattern));
+            let kept = Page { least: page.least_depth(), pattern };
+            self.shelve(all.number_of(index, &numbering), kept, page.greatest_depth())
+        })
+    }
 
     fn resumable(&self) -> Option<&dyn Resumable> {
         Some(self)

@@ -1,0 +1,133 @@
+//! The counters of a tile's cells, and what the sweep needs to know of them between bands.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::layout::{Lanes, Layout, claim_of, counter_of};
+use super::width::Width;
+
+/// Diagonal by diagonal.
+#[derive(Default)]
+pub struct Cells {
+    /// The claim of the next auxiliary heap that has no value yet.
+    pub claims: Vec<Lanes>,
+    /// The claim at the last miss. It is kept up only once a cell is about to be saturated.
+    pub thresholds: Vec<Lanes>,
+}
+
+/// The least and the greatest of some numbers.
+#[derive(Clone, Copy)]
+pub struct Extremes {
+    pub least: u16,
+    pub greatest: u16,
+}
+
+impl Cells {
+    #[inline(always)]
+    pub fn counters<S: Simd, W: Width<S>>(&self, simd: S) -> Extremes {
+        counters_in::<S, W>(simd, &self.claims)
+    }
+
+    /// Of the sum of a counter and its cell's distance from the corner, which is how much deeper than the corner the
+    /// cell's next position is.
+    #[inline(always)]
+    pub fn depths<S: Simd, W: Width<S>>(&self, simd: S, layout: &Layout) -> Extremes {
+        let mut finder = Finder::<S, W>::new(simd);
+        for (claims, distant) in self.claims.iter().zip(&layout.distant_claims) {
+            for vector in 0..W::COLUMNS {
+                let distant: W::Words = distant.read(simd, vector);
+                finder.enter(distant - claims.read::<S, W::Words>(simd, vector));
+            }
+        }
+        let [least, greatest] = finder.finish();
+        Extremes { least: (least - 1) as u16, greatest: (greatest - 1) as u16 }
+    }
+
+    /// From the first to the last diagonal with a counter below `ceiling`. There must be one.
+    #[inline(always)]
+    pub fn diagonals_below<S: Simd, W: Width<S>>(&self, simd: S, ceiling: u16) -> Range<usize> {
+        let mut diagonals = 0..self.claims.len();
+        while !has_counter_below::<S, W>(simd, &self.claims[diagonals.start], ceiling) {
+            diagonals.start += 1;
+        }
+        while !has_counter_below::<S, W>(simd, &self.claims[diagonals.end - 1], ceiling) {
+            diagonals.end -= 1;
+        }
+        diagonals
+    }
+
+    /// Takes note that every cell has just missed a value.
+    #[inline(always)]
+    pub fn note_missed_band(&mut self) {
+        self.thresholds.clone_from(&self.claims);
+    }
+
+    /// Takes note of a band that has just been swept. A cell's claim has fallen by 1 for each value that it took
+    /// after its last miss.
+    #[inline(always)]
+    pub fn note_misses<S: Simd, W: Width<S>>(&mut self, simd: S, takes: &[Lanes]) {
+        let cells = self.thresholds.iter_mut().zip(&self.claims).zip(takes);
+        for ((thresholds, claims), takes) in cells {
+            for vector in 0..W::COLUMNS {
+                let misses = !takes.read::<S, W::Words>(simd, vector);
+                let taken_since =
+                    W::Words::splat(simd, u32::BITS - 1) - W::place_of_top_bit(misses);
+                let at_last_miss = claims.read::<S, W::Words>(simd, vector) + taken_since;
+                let before: W::Words = thresholds.read(simd, vector);
+                thresholds.write(vector, misses.simd_eq(0).select(before, at_last_miss));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn greatest_threshold<S: Simd, W: Width<S>>(&self, simd: S) -> u16 {
+        counters_in::<S, W>(simd, &self.thresholds).greatest
+    }
+}
+
+#[inline(always)]
+fn has_counter_below<S: Simd, W: Width<S>>(simd: S, claims: &Lanes, ceiling: u16) -> bool {
+    let mut highest: W::Words = claims.read(simd, 0);
+    for vector in 1..W::COLUMNS {
+        highest = highest.max(claims.read::<S, W::Words>(simd, vector));
+    }
+    highest.bitcast::<W::Signed>().simd_gt(claim_of(ceiling) as i32).any_true()
+}
+
+#[inline(always)]
+fn counters_in<S: Simd, W: Width<S>>(simd: S, claims: &[Lanes]) -> Extremes {
+    let mut finder = Finder::<S, W>::new(simd);
+    for claims in claims {
+        for vector in 0..W::COLUMNS {
+            finder.enter(claims.read(simd, vector));
+        }
+    }
+    let [lowest, highest] = finder.finish();
+    Extremes { least: counter_of(highest), greatest: counter_of(lowest) }
+}
+
+/// Finds the least and the greatest of the words that are not 0.
+struct Finder<S: Simd, W: Width<S>> {
+    /// Less 1, which takes a 0 round to the top.
+    least: W::Words,
+    greatest: W::Words,
+}
+
+impl<S: Simd, W: Width<S>> Finder<S, W> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { least: W::Words::splat(simd, u32::MAX), greatest: W::Words::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, words: W::Words) {
+        self.least = self.least.min(words - 1);
+        self.greatest = self.greatest.max(words);
+    }
+
+    #[inline(always)]
+    fn finish(self) -> [u32; 2] {
+        [self.least.reduce_min() + 1, self.greatest.reduce_max()]
+    }
+}
