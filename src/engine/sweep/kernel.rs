@@ -23,6 +23,7 @@ use super::width::{MOST_COLUMNS, Width};
 
 /// The steps by which the last quarter is behind the first.
 pub const DELAY: usize = QUARTERS - 1;
+const LAST_BYTE: u32 = u32::BITS - u8::BITS;
 /// With so many lanes, a step is too short to hide a wait.
 const MANY_LANES: usize = 16;
 
@@ -70,6 +71,8 @@ pub trait Encoding<S: Simd, W: Width<S>>: Copy {
     /// The words that they fill.
     const WORDS: usize;
     const ALLOWS_OTHERS: bool;
+    /// A word of claims that never win.
+    const IDLE: u32;
 
     /// Moves each claim on to the next quarter, and gives the first quarter the claims that are `entering`.
     fn passed_on(self, held: [W::Words; 2], entering: W::Words) -> [W::Words; 2];
@@ -94,8 +97,9 @@ pub struct Narrow {
 }
 
 impl Narrow {
-    /// x86 compares only signed bytes in one instruction.
-    const HIGHEST: u32 = i8::MAX as u32;
+    const HIGHEST: u32 = u8::MAX as u32;
+    /// x86 compares only signed bytes in one instruction, so each has its top bit flipped.
+    const SIGNS: u32 = 0x8080_8080;
 
     /// None unless the lowest claim stays above the floor when it takes the whole band.
     pub fn between(lowest: u32, highest: u32) -> Option<Self> {
@@ -115,27 +119,29 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
     type Claims = W::Bytes;
     const WORDS: usize = 1;
     const ALLOWS_OTHERS: bool = false;
+    const IDLE: u32 = Self::SIGNS;
 
     #[inline(always)]
     fn passed_on(self, [held, unused]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
         let floor = W::Words::splat(entering.token(), self.floor).bitcast::<W::Halves>();
         let above_floor = entering.bitcast::<W::Halves>().saturating_sub(floor);
-        [held << u8::BITS | above_floor.bitcast::<W::Words>(), unused]
+        [held << u8::BITS | above_floor.bitcast::<W::Words>() ^ Self::SIGNS >> LAST_BYTE, unused]
     }
 
     #[inline(always)]
     fn leaving(self, [held, _]: [W::Words; 2]) -> W::Words {
-        (held >> (DELAY as u32 * u8::BITS)) + self.floor
+        let signed = held.bitcast::<W::Signed>() >> LAST_BYTE;
+        signed.bitcast::<W::Words>() + (self.floor + (Self::SIGNS >> LAST_BYTE))
     }
 
     #[inline(always)]
     fn encoded(self, [even, odd]: [W::Words; 2], _: usize) -> W::Words {
-        self.narrowed::<S, W>(even) | self.narrowed::<S, W>(odd) << u8::BITS
+        (self.narrowed::<S, W>(even) | self.narrowed::<S, W>(odd) << u8::BITS) ^ Self::SIGNS
     }
 
     #[inline(always)]
     fn decoded(self, [held, _]: [W::Words; 2], word: usize) -> W::Halves {
-        let pairs = held.bitcast::<W::Halves>();
+        let pairs = (held ^ Self::SIGNS).bitcast::<W::Halves>();
         let bytes = if word == 0 { pairs & u16::from(u8::MAX) } else { pairs >> u8::BITS };
         bytes.simd_eq(0).select(W::Halves::splat(held.token(), 0), bytes + self.floor as u16)
     }
@@ -149,6 +155,7 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Wide {
     type Claims = W::Halves;
     const WORDS: usize = WORDS_PER_LINE;
     const ALLOWS_OTHERS: bool = true;
+    const IDLE: u32 = 0;
 
     #[inline(always)]
     fn passed_on(self, [even, odd]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
@@ -186,7 +193,7 @@ impl Band<'_> {
         self.copy_to_bench::<S, W, E>(simd, encoding);
         let zero = W::Words::splat(simd, 0);
         let Range { start, end } = self.diagonals;
-        let mut cells = [[zero; 2]; MOST_COLUMNS];
+        let mut cells = [[zero + E::IDLE; 2]; MOST_COLUMNS];
         let mut rows = [zero; CLAIM_LANES];
         for (rows, padded) in rows.iter_mut().zip(&self.bench.rows) {
             *rows =
@@ -250,21 +257,15 @@ impl Band<'_> {
                         to_beat = to_beat.max(claims(other.read(simd, column)));
                     }
                     let takes = claim.simd_gt(to_beat);
-                    let made = takes.select(claim, none);
-                    row = row.max(made);
-                    columns.write(column, above.max(made).bitcast::<W::Words>());
+                    row = takes.select(claim, row);
+                    columns.write(column, takes.select(claim, above).bitcast::<W::Words>());
                     for sheet in &mut *others {
                         let other = &mut sheet[step * CLAIM_LANES + place];
-                        let raised = claims(other.read(simd, column)).max(made);
+                        let raised = takes.select(claim, claims(other.read(simd, column)));
                         other.write(column, raised.bitcast::<W::Words>());
                     }
                     // All ones are −1.
-                    let lowered = if W::LANES >= MANY_LANES && E::WORDS == 1 {
-                        // The same, in a form that does not wait for the mask of so wide a compare.
-                        (claim + !none).max(claim.min(to_beat))
-                    } else {
-                        claim + takes.select(!none, none)
-                    };
+                    let lowered = claim + takes.select(!none, none);
                     cells[column][word] = lowered.bitcast();
                     if RECORD {
                         let first_bits = if E::WORDS == 1 {
