@@ -15,6 +15,8 @@ pub const JOBS_PER_THREAD: u64 = 4;
 pub mod sweep {
     /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
     pub const JOB_SECONDS: f64 = 1.5e-4;
+    /// A slab has a column of tiles for each so many rows of them, so its edges stay a small part of the memory.
+    pub const STRIPS_PER_COLUMN_OF_SLAB: u64 = 32;
     /// To set a tile up and to deliver it, whatever its bands.
     pub const SECONDS_PER_TILE: f64 = 1e-6;
     /// One step of the kernel.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::layout::{Lanes, Layout, claim_of, counter_of};
-use super::width::Width;
+use super::width::{MOST_COLUMNS, Width};
 
 /// Diagonal by diagonal.
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Cells {
         for (claims, distant) in self.claims.iter().zip(&layout.distant_claims) {
             for vector in 0..W::COLUMNS {
                 let distant: W::Words = distant.read(simd, vector);
-                finder.enter(distant - claims.read::<S, W::Words>(simd, vector));
+                finder.enter(vector, distant - claims.read::<S, W::Words>(simd, vector));
             }
         }
         let [least, greatest] = finder.finish();
@@ -100,34 +100,44 @@ fn counters_in<S: Simd, W: Width<S>>(simd: S, claims: &[Lanes]) -> Extremes {
     let mut finder = Finder::<S, W>::new(simd);
     for claims in claims {
         for vector in 0..W::COLUMNS {
-            finder.enter(claims.read(simd, vector));
+            finder.enter(vector, claims.read(simd, vector));
         }
     }
     let [lowest, highest] = finder.finish();
     Extremes { least: counter_of(highest), greatest: counter_of(lowest) }
 }
 
-/// Finds the least and the greatest of the words that are not 0.
+/// Finds the least and the greatest of the words that are not 0. It keeps those of each vector of a diagonal apart,
+/// so that none waits for another.
 struct Finder<S: Simd, W: Width<S>> {
     /// Less 1, which takes a 0 round to the top.
-    least: W::Words,
-    greatest: W::Words,
+    least: [W::Words; MOST_COLUMNS],
+    greatest: [W::Words; MOST_COLUMNS],
 }
 
 impl<S: Simd, W: Width<S>> Finder<S, W> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        Self { least: W::Words::splat(simd, u32::MAX), greatest: W::Words::splat(simd, 0) }
+        Self {
+            least: [W::Words::splat(simd, u32::MAX); _],
+            greatest: [W::Words::splat(simd, 0); _],
+        }
     }
 
     #[inline(always)]
-    fn enter(&mut self, words: W::Words) {
-        self.least = self.least.min(words - 1);
-        self.greatest = self.greatest.max(words);
+    fn enter(&mut self, vector: usize, words: W::Words) {
+        self.least[vector] = self.least[vector].min(words - 1);
+        self.greatest[vector] = self.greatest[vector].max(words);
     }
 
     #[inline(always)]
     fn finish(self) -> [u32; 2] {
-        [self.least.reduce_min() + 1, self.greatest.reduce_max()]
+        let mut least = self.least[0];
+        let mut greatest = self.greatest[0];
+        for vector in 1..W::COLUMNS {
+            least = least.min(self.least[vector]);
+            greatest = greatest.max(self.greatest[vector]);
+        }
+        [least.reduce_min() + 1, greatest.reduce_max()]
     }
 }

@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 use std::io;
 
+use fearless_simd::Simd;
+
 use super::BAND;
 use super::layout::Layout;
 use super::sheet::{Minima, Sheet, Side};
+use super::width::Width;
 use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
@@ -83,8 +86,8 @@ impl Face {
             SATURATED => Ok(Self::Saturated { depth: reader.number()? }),
             WRITTEN => {
                 let minima = minima_of(&reader.list()?).ok_or_else(malformed)?;
-                let sheet = side.sheet_of(&minima);
-                Ok(Self::Written { greatest: side.greatest(&sheet), sheet })
+                let greatest = minima.as_flattened().iter().copied().fold(0, u16::max);
+                Ok(Self::Written { sheet: side.sheet_of(&minima), greatest })
             }
             _ => Err(malformed()),
         }
@@ -196,8 +199,8 @@ impl<'a> Edge<'a> {
 
     /// Returns a band's minima. If they are all 0, the face stays closed and the sheet is dropped.
     #[inline(always)]
-    pub fn put(&mut self, band: u64, sheet: Sheet, side: &Side) {
-        let greatest = side.greatest(&sheet);
+    pub fn put<S: Simd, W: Width<S>>(&mut self, simd: S, band: u64, sheet: Sheet, side: &Side) {
+        let greatest = side.greatest::<S, W>(simd, &sheet);
         if greatest > 0 {
             self.sheet_bytes += size_of_val(&*sheet);
             self.faces[(band - self.first) as usize] = Face::Written { sheet, greatest };

@@ -7,7 +7,7 @@
 //! So the work is skewed twice. Each lane is one row behind the lane before it, as [`layout`](super::layout) shows.
 //! And each lane holds four claims, one for each quarter of the band, and each of those is one row behind the quarter
 //! before it. In one *step*, lane l offers the eight values of quarter q to its cells in row step − l − q. No two of
-//! those depend on each other, so the rule is six instructions for a whole vector, and has no branch.
+//! those depend on each other, so the rule is five instructions for a whole vector, and has no branch.
 //!
 //! Between steps, a cell's claim moves on to the next quarter, which is a shift within its lane. A row's claims
 //! move on to the next lane. A column's stay where they are.
@@ -23,6 +23,7 @@ use super::width::{MOST_COLUMNS, Width};
 
 /// The steps by which the last quarter is behind the first.
 pub const DELAY: usize = QUARTERS - 1;
+/// Where the last quarter's byte stands in a word.
 const LAST_BYTE: u32 = u32::BITS - u8::BITS;
 /// With so many lanes, a step is too short to hide a wait.
 const MANY_LANES: usize = 16;
@@ -89,8 +90,8 @@ pub trait Encoding<S: Simd, W: Width<S>>: Copy {
 
 /// A byte for each claim, counted from a floor. It needs the claims of a tile to lie close, as they nearly always do.
 ///
-/// A line's claim at or below the floor blocks no cell, so 0 can stand for it. One at or above the highest cell's
-/// blocks all, so that can.
+/// A line's claim at or below the floor blocks no cell, so the floor can stand for it. One at or above the highest
+/// cell's blocks all, so that can.
 #[derive(Clone, Copy)]
 pub struct Narrow {
     floor: u32,

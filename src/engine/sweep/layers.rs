@@ -94,7 +94,8 @@ impl Layers {
         Ok(())
     }
 
-    /// Deals out one band. In each layer, the cells whose counter stands there give up their lowest bit.
+    /// Deals out one band. From the layer of its counter on, a cell gives up its lowest bit in each layer. Once it
+    /// has none left it writes nonsense, but only to layers that a later band will write again.
     #[inline(always)]
     fn scatter<S: Simd, W: Width<S>>(
         &mut self,
@@ -112,22 +113,25 @@ impl Layers {
             if takes.simd_eq(zero).all_true() {
                 continue;
             }
-            let mut counter = W::Words::from_slice(simd, counters);
-            let of_takers = takes.simd_eq(zero).select(W::Words::splat(simd, end), counter);
-            for layer in of_takers.reduce_min()..end {
-                let lowest = counter.simd_eq(layer).select(takes & (zero - takes), zero);
-                let idle = lowest.simd_eq(zero);
-                let value = W::place_of_bit(lowest, first_value);
+            let counter = W::Words::from_slice(simd, counters);
+            let afterwards = counter + takes.count_ones();
+            afterwards.store_slice(counters);
+            let is_idle = takes.simd_eq(zero);
+            let first = is_idle.select(W::Words::splat(simd, end), counter).reduce_min();
+            let last = is_idle.select(zero, afterwards).reduce_max().min(end);
+            // A cell's delay is negative from the layer of its counter on.
+            let mut delay = (counter - first - 1).bitcast::<W::Signed>();
+            for layer in first..last {
+                let is_due = delay.simd_lt(0);
+                let rest = takes & (takes + (delay >> (u32::BITS - 1)).bitcast::<W::Words>());
+                let value = W::place_of_bit(takes ^ rest, first_value).bitcast::<W::Signed>();
                 let values = &mut self.ring
                     [(layer as usize & (capacity - 1)) * stride + group * W::LANES..][..W::LANES];
-                idle.select(W::Words::from_slice(simd, values), value).store_slice(values);
-                counter = idle.select(counter, counter + 1);
-                takes ^= lowest;
-                if takes.simd_eq(zero).all_true() {
-                    break;
-                }
+                let before = W::Words::from_slice(simd, values).bitcast::<W::Signed>();
+                is_due.select(value, before).bitcast::<W::Words>().store_slice(values);
+                takes = rest;
+                delay -= 1;
             }
-            counter.store_slice(counters);
         }
     }
 }

@@ -146,13 +146,16 @@ impl Outlet<'_> {
             let page = block.page(page, &sides);
             let rows = page.0[0].clone();
             let columns = page.0[1].clone();
-            let threshold =
-                |b: u64, c: u64| same_length_threshold(*top_bit, b - top_bit, c - top_bit);
-            let base = threshold(rows.end - 1, columns.end - 1);
+            // It goes by the greater heap alone, so it is the lesser of those of (b, b) and (c, c).
+            let of_twins =
+                |size: u64| same_length_threshold(*top_bit, size - top_bit, size - top_bit);
+            let base = of_twins(rows.end.max(columns.end) - 1);
+            let offset = |size: u64| (of_twins(size) - base) as i32;
+            let of_columns: SmallVec<[_; SIDE]> = columns.map(offset).collect();
             offsets.clear();
-            rows.for_each(|b| {
-                offsets.extend(columns.clone().map(|c| (threshold(b, c) - base) as u32))
-            });
+            for of_row in rows.map(offset) {
+                offsets.extend(of_columns.iter().map(|&of_column| of_row.min(of_column) as u32));
+            }
             context.report("sweeping", Some(1.0))?;
             self.sink.block(&Block {
                 strides: page.strides(),

@@ -1,6 +1,9 @@
 //! The minima on one side of a tile for one band, laid out as the kernels read them.
 
+use fearless_simd::prelude::*;
+
 use super::layout::{Lanes, claim_of, counter_of, place_of_cell};
+use super::width::Width;
 use super::{BAND, SIDE};
 
 /// A band is cut into so many *quarters*, which the kernel offers at once.
@@ -126,17 +129,20 @@ impl Side {
 
     /// The greatest of a sheet's minima.
     #[inline(always)]
-    pub fn greatest(&self, sheet: &[Lanes]) -> u16 {
+    pub fn greatest<S: Simd, W: Width<S>>(&self, simd: S, sheet: &[Lanes]) -> u16 {
         if let Form::Sets(_) = self.form {
             let common = |sets: &Lanes| sets.0.iter().fold(u32::MAX, |common, set| common & set);
             return sheet.iter().take_while(|sets| common(sets) != u32::MAX).count() as u16;
         }
-        let mut lowest = [u16::MAX; 2 * SIDE];
+        let mut lowest = W::Halves::splat(simd, u16::MAX);
         for claims in sheet {
-            let claims: &[u16; 2 * SIDE] = bytemuck::cast_ref(&claims.0);
-            lowest.iter_mut().zip(claims).for_each(|(lowest, &claim)| *lowest = claim.min(*lowest));
+            let mut of_lanes = halves::<S, W>(simd, claims, 0);
+            for vector in 1..W::COLUMNS {
+                of_lanes = of_lanes.min(halves::<S, W>(simd, claims, vector));
+            }
+            lowest = lowest.min(of_lanes);
         }
-        counter_of(lowest.into_iter().fold(u16::MAX, u16::min).into())
+        counter_of(lowest.reduce_min().into())
     }
 
     /// A line that the side lacks has 0.
@@ -209,6 +215,11 @@ impl Form {
             Self::Sets(layers) => layers.into(),
         }
     }
+}
+
+#[inline(always)]
+fn halves<S: Simd, W: Width<S>>(simd: S, lanes: &Lanes, vector: usize) -> W::Halves {
+    lanes.read::<S, W::Words>(simd, vector).bitcast()
 }
 
 #[inline(always)]

@@ -189,10 +189,10 @@ impl Tile<'_> {
             let first_value = ((offer.band - self.first_band) * BAND as u64) as u32;
             thin::sweep_band::<S, W>(simd, band, offer.counters.least, first_value, values);
         }
-        edges.rows.put(offer.band, rows, of_rows);
-        edges.columns.put(offer.band, columns, of_columns);
+        edges.rows.put::<S, W>(simd, offer.band, rows, of_rows);
+        edges.columns.put::<S, W>(simd, offer.band, columns, of_columns);
         for (edge, sheet) in edges.others.iter_mut().zip(others) {
-            edge.put(offer.band, sheet, of_planes);
+            edge.put::<S, W>(simd, offer.band, sheet, of_planes);
         }
     }
 
