@@ -61,7 +61,9 @@ pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
 pub use self::output::{Format, Listed, Order, Picture, Style};
 pub use self::period::Period;
 pub use self::play::{Choice, Moves, Target};
-pub use self::query::{Check, Count, Gaps, Member, Periodicity, Selection, Table, Verdict};
+pub use self::query::{
+    Check, Count, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+};
 pub use self::solve::{Answer, Method};
 pub use self::solver::Solver;
 pub use self::table::Summary;

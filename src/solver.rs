@@ -16,7 +16,9 @@ use crate::expression::{Formula, Quantity};
 use crate::game::{Axis, Convention, Game, Position};
 use crate::output::{self, Listed, Picture, Style};
 use crate::play::{Choice, Moves, Target};
-use crate::query::{Check, Count, Frame, Gaps, Member, Periodicity, Selection, Table, Verdict};
+use crate::query::{
+    Check, Count, Frame, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+};
 use crate::solve::{Answer, Configuration, Method, Session};
 use crate::syntax::{game_text, read_game};
 use crate::table::Summary;
@@ -308,6 +310,31 @@ impl Solver {
         quantity: Quantity,
     ) -> Result<Vec<Periodicity>> {
         query::periods(&self.session()?, game, axes, quantity)
+    }
+
+    /// The least vector along which the quantity repeats, for two open axes from 0.
+    ///
+    /// It stops as soon as it has a proof, and looks at no square wider than the [`period_limit`](Self::period_limit).
+    ///
+    /// ```
+    /// use grundy::{Axis, Quantity, Solver};
+    ///
+    /// let axes = [Axis::from(0..), Axis::from(0..)];
+    /// let found = Solver::new().period_vector(&"sub(1,2) | sub(1,3,4)".parse()?, &axes, Quantity::Value)?;
+    /// assert_eq!((found.vector, found.preperiod, found.proved), (Some([3, 7]), Some(7), true));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless two axes are `0..` and the others fixed, and as for [`table`](Self::table).
+    pub fn period_vector(
+        &self,
+        game: &Game,
+        axes: &[Axis],
+        quantity: Quantity,
+    ) -> Result<PeriodVector> {
+        query::period_vector(&self.session()?, game, axes, quantity)
     }
 
     /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps

@@ -10,13 +10,14 @@ from importlib.metadata import version
 
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
 from ._game import Game, game, rule
-from ._results import Check, Period, Plot, Summary, Theorem, TooLarge, Verdict
+from ._results import Check, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
 from ._studies import survey, theorems, verify
 
 __all__ = [
     "Check",
     "Game",
     "Period",
+    "PeriodVector",
     "Plot",
     "Summary",
     "Theorem",

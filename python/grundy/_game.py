@@ -13,7 +13,7 @@ import cloudpickle
 from . import _arguments, _native
 from ._arguments import Axis, Heap
 from ._options import Options, solver
-from ._results import Check, Period, Plot, Position, Summary
+from ._results import Check, Period, PeriodVector, Plot, Position, Summary
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -255,6 +255,11 @@ class Game:
         if len(rows) != 1:
             raise ValueError(f"these axes give {len(rows)} rows; `periods` gives the period of each")
         return rows[0]
+
+    def period_vector(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> PeriodVector:
+        """The least vector along which two open axes repeat, with every other heap fixed."""
+        with solver(options) as native:
+            return PeriodVector(*native.period_vector(self._native, _arguments.axes(axes), of))
 
     @overload
     def list(

@@ -53,6 +53,20 @@ class Period:
 
 
 @dataclass(frozen=True)
+class PeriodVector:
+    """g(a + p, b + q) = g(a, b) for a, b ≥ preperiod, where (p, q) is the `vector`.
+
+    Both are None if no vector was found. Unless it is `proved`, it was only observed, in a square of side `searched`.
+    """
+
+    vector: tuple[int, int] | None
+    preperiod: int | None
+    proved: bool
+    reason: str
+    searched: int
+
+
+@dataclass(frozen=True)
 class Check:
     """What came of trying a claim. `working` has the parts of the claim at the least counterexample."""
 

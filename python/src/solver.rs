@@ -26,6 +26,7 @@ pub struct Solver {
 }
 
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
+type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
 type Listed = (Vec<(Heaps, Option<BigInt>)>, u64);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 type Counted = (u64, Vec<(BigInt, u64)>, u64);
@@ -239,6 +240,20 @@ impl Solver {
         let quantity = parsed(of)?;
         let rows = self.ask(py, |solver| solver.periods(&game.0, &axes, quantity))?;
         Ok(rows.into_iter().map(period).collect())
+    }
+
+    fn period_vector(
+        &self,
+        py: Python,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        of: &str,
+    ) -> PyResult<PeriodVector> {
+        let axes = game.axes(&axes)?;
+        let quantity = parsed(of)?;
+        let found = self.ask(py, |solver| solver.period_vector(&game.0, &axes, quantity))?;
+        let vector = found.vector.map(|[p, q]| (p, q));
+        Ok((vector, found.preperiod, found.proved, found.reason, found.searched))
     }
 
     fn survey(

@@ -159,7 +159,7 @@ pub struct Gaps {
 pub struct Period {
     /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// For one heap an open range, such as `0..`, and for each of the others a number or a range
+    /// For one heap an open range, such as `0..`, and for each of the others a number or a range. With `0..` for two heaps, it seeks a vector
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps

@@ -8,7 +8,19 @@ use serde_json::Value;
 use super::{Program, arguments};
 use crate::error::Result;
 use crate::words::joined;
-use crate::{Axis, Member, Period, Periodicity, Solver};
+use crate::{Axis, Member, Period, PeriodVector, Periodicity, Position, Solver};
+
+/// A period or a vector, as it is printed.
+struct Row {
+    position: Position,
+    is_found: bool,
+    sentence: String,
+    /// The JSON fields that are particular to it.
+    numbers: String,
+    proved: bool,
+    reason: String,
+    searched: u64,
+}
 
 /// Says whether every row has a period.
 pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
@@ -21,8 +33,8 @@ pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
 
     let mut are_all_found = true;
     let mut before_row = r#"{"rows":["#;
-    let mut write_row = |out: &mut dyn Write, member: &Member, row: &Periodicity| {
-        are_all_found &= row.found.is_some();
+    let mut write_row = |out: &mut dyn Write, member: &Member, row: &Row| {
+        are_all_found &= row.is_found;
         match (program.shared.json, is_survey) {
             (true, false) => writeln!(out, "{{{}}}", fields(member, row)),
             (true, true) => {
@@ -33,13 +45,17 @@ pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
                 if is_survey {
                     write!(out, "{}: ", label(member, row, if has_ranges { &axes } else { &[] }))?;
                 }
-                write!(out, "{}", sentence(row))?;
+                write!(out, "{}", row.sentence)?;
                 if arguments.explain { writeln!(out, ": {}", row.reason) } else { writeln!(out) }
             }
         }
     };
     let ask = |solver: &Solver, member: &Member| {
-        solver.periods(&member.game, &axes, arguments.of.clone())
+        let quantity = arguments.of.clone();
+        if axes.iter().filter(|axis| axis.is_open()).count() == 2 {
+            return Ok(vec![solver.period_vector(&member.game, &axes, quantity)?.into()]);
+        }
+        Ok(solver.periods(&member.game, &axes, quantity)?.into_iter().map(Row::from).collect())
     };
     program.solver.survey(&members, ask, |member, rows| {
         let rows = rows.map_err(|error| Member::named_in(&member.numbers, error))?;
@@ -52,7 +68,7 @@ pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
 }
 
 /// What tells a row from the others: its game if that is one of a family, and its heap on each of these axes.
-fn label(member: &Member, row: &Periodicity, axes: &[Axis]) -> String {
+fn label(member: &Member, row: &Row, axes: &[Axis]) -> String {
     let game = (!member.numbers.is_empty()).then(|| member.game.to_string());
     let heaps = row.position.heaps().iter().zip(axes);
     let heaps = heaps
@@ -61,7 +77,7 @@ fn label(member: &Member, row: &Periodicity, axes: &[Axis]) -> String {
 }
 
 /// The same in JSON, with a comma after it.
-fn fields_of_survey(member: &Member, row: &Periodicity) -> String {
+fn fields_of_survey(member: &Member, row: &Row) -> String {
     let position = format!(r#""position":{},"#, row.position.json());
     if member.numbers.is_empty() {
         return position;
@@ -70,27 +86,45 @@ fn fields_of_survey(member: &Member, row: &Periodicity) -> String {
     format!(r#""for":{{{}}},{position}"#, joined(numbers, ","))
 }
 
-fn sentence(row: &Periodicity) -> String {
-    let Some(Period { preperiod, period, saltus }) = &row.found else {
-        return format!("no period found in {} terms", row.searched);
-    };
-    let standing = if row.proved {
-        "proved".to_string()
-    } else {
-        format!("observed in {} terms", row.searched)
-    };
-    format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})")
-}
-
-fn fields(member: &Member, row: &Periodicity) -> String {
+fn fields(member: &Member, row: &Row) -> String {
     let title = Value::from(member.game.to_string());
-    let numbers = match &row.found {
-        Some(Period { preperiod, period, saltus }) => {
-            format!(r#""preperiod":{preperiod},"period":{period},"saltus":{saltus}"#)
-        }
-        None => r#""preperiod":null,"period":null,"saltus":null"#.to_string(),
-    };
-    let Periodicity { proved, searched, .. } = row;
+    let Row { numbers, proved, searched, .. } = row;
     let reason = Value::from(row.reason.as_str());
     format!(r#""game":{title},{numbers},"proved":{proved},"reason":{reason},"searched":{searched}"#)
+}
+
+impl From<Periodicity> for Row {
+    fn from(Periodicity { position, found, proved, reason, searched }: Periodicity) -> Self {
+        let standing =
+            if proved { "proved".into() } else { format!("observed in {searched} terms") };
+        let (sentence, numbers) = match &found {
+            Some(Period { preperiod, period, saltus }) => (
+                format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})"),
+                format!(r#""preperiod":{preperiod},"period":{period},"saltus":{saltus}"#),
+            ),
+            None => (
+                format!("no period found in {searched} terms"),
+                r#""preperiod":null,"period":null,"saltus":null"#.into(),
+            ),
+        };
+        Self { position, is_found: found.is_some(), sentence, numbers, proved, reason, searched }
+    }
+}
+
+impl From<PeriodVector> for Row {
+    fn from(found: PeriodVector) -> Self {
+        let PeriodVector { position, vector, preperiod, proved, reason, searched } = found;
+        let square = format!("a square of side {searched}");
+        let standing = if proved { "proved".into() } else { format!("observed in {square}") };
+        let (sentence, numbers) = match vector.zip(preperiod) {
+            Some(([p, q], preperiod)) => (
+                format!("vector ({p}, {q}), from {preperiod} on ({standing})"),
+                format!(r#""vector":[{p},{q}],"preperiod":{preperiod}"#),
+            ),
+            None => {
+                (format!("no vector found in {square}"), r#""vector":null,"preperiod":null"#.into())
+            }
+        };
+        Self { position, is_found: vector.is_some(), sentence, numbers, proved, reason, searched }
+    }
 }

@@ -10,6 +10,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::iproduct;
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, Zero};
 
 use super::{Operator, Shape};
 
@@ -35,6 +37,20 @@ impl Cone {
     /// Whether it is every sum of its generators but the empty one.
     pub fn is_closed(&self) -> bool {
         self.generators == self.apexes
+    }
+
+    /// Whether it has the vector that takes these amounts.
+    pub fn contains(&self, taken: &[BigUint]) -> bool {
+        let from_apex = |apex: &Amounts| {
+            let mut rest = less(taken, apex, &BigUint::ONE)?;
+            for generator in &self.generators {
+                let heap = generator.iter().position(|&amount| amount > 0);
+                let heap = heap.expect("a generator takes from some heap");
+                rest = less(&rest, generator, &(&rest[heap] / generator[heap]))?;
+            }
+            Some(rest)
+        };
+        self.apexes.iter().filter_map(from_apex).any(|rest| rest.iter().all(BigUint::is_zero))
     }
 
     /// The same cone, with each vector spelt anew.
@@ -75,6 +91,11 @@ impl Shape {
             }
         }
     }
+}
+
+/// What is left when a vector is taken so many times. None if it does not fit.
+fn less(amounts: &[BigUint], vector: &Amounts, times: &BigUint) -> Option<Vec<BigUint>> {
+    amounts.iter().zip(vector).map(|(amount, &each)| amount.checked_sub(&(times * each))).collect()
 }
 
 /// The vector of this length that takes one token from each of these heaps.

@@ -1,64 +1,37 @@
-//! Periods that rest on a repeated window: a finite subtraction game, alone or beside fixed Nim heaps, and the
-//! rows of Wythoff's game.
+//! Periods that rest on a repeated window.
 //!
 //! A *column* is the values at one size of the open heap, for all sizes of the other heaps up to theirs. In
-//! these games a column follows from the last few, its *window*, so a window that comes again is a proof.
+//! some games a column follows from the last few, its [`Window`], so a window that comes again is a proof.
 
-use itertools::Itertools;
+use std::rc::Rc;
+
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Solve;
 use super::evidence::Growth;
+use super::window::Window;
 use crate::budget::Cost;
 use crate::engine::heap::{RepeatedWindow, prove_finite};
 use crate::engine::repeats::{Cycle, first_final_cycle};
 use crate::engine::{Context, Leaf, Margin, Region};
 use crate::error::Result;
 use crate::game::Shape;
-use crate::game::rulesets::Subtraction;
 use crate::table::Source;
 
 /// By default a proof is sought in tables of at most this many cells and seconds.
 const DEFAULT_CELLS: f64 = 7e7;
 const DEFAULT_SECONDS: f64 = 10.0;
-/// With fewer cells than this in a column, a value less its rise fits 32 bits.
+/// No table with so many cells in a column could be held.
 const COLUMN_LIMIT: u64 = 1 << 28;
-/// No table of a longer window could be held.
-const WINDOW_LIMIT: u64 = 1 << 40;
+/// With a shorter window, a value less its rise fits 32 bits.
+const WINDOW_LIMIT: u64 = 1 << 31;
 /// The first table has two windows and so many columns more, and each later one is twice as long.
 const SPARE_COLUMNS: u64 = 64;
 /// What the search for a repeat takes for each column.
 const BYTES_PER_MATCH: f64 = 16.0;
 const CELLS_READ_AT_ONCE: u64 = 1 << 16;
-
-/// How far back a column of some game can see.
-pub struct Window {
-    pub open: usize,
-    columns: BigUint,
-    growth: Growth,
-}
-
-impl Window {
-    /// None if the game is of no such kind.
-    pub fn of(leaf: &Leaf, open: usize) -> Option<Self> {
-        if leaf.shape.is_wythoff() {
-            // By Landman's bounds, column c has its values from c − 2b to c + b, so it sees no further back.
-            let b = &leaf.sizes[1 - open] + leaf.margins[1 - open].above;
-            return Some(Self { open, columns: b * 3u8 + 1u8, growth: Growth::Rising });
-        }
-        let played = leaf.shape.leaves().into_iter().filter(|part| part.ruleset().is_some());
-        let played = played.exactly_one().ok()?;
-        if played.heaps() != [open] || !leaf.shape.only_sums_and_selects() {
-            return None;
-        }
-        Some(Self {
-            open,
-            columns: played.ruleset_as::<Subtraction>()?.greatest()?,
-            growth: Growth::Level,
-        })
-    }
-}
 
 /// One search, and what came of it.
 pub struct Columns {
@@ -88,10 +61,11 @@ impl Columns {
         solver: &impl Solve<'a>,
         shape: &Shape,
         first: Region,
+        open: usize,
         window: &Window,
         most: u64,
     ) -> Result<Self> {
-        let Window { open, growth, .. } = *window;
+        let growth = window.growth;
         let mut columns =
             Self { shape: shape.clone(), open, first, growth, repeat: None, terms: Vec::new() };
         columns.repeat = match (shape.ruleset_as(), window.columns.to_u64()) {
@@ -188,26 +162,51 @@ impl Columns {
         Ok(())
     }
 
-    /// Where the row of a position stands within each column.
-    pub fn place_of_row(&self, sizes: &[BigUint]) -> u64 {
-        let fixed = sizes
-            .iter()
-            .zip(self.first.strides())
-            .enumerate()
-            .filter(|(heap, _)| *heap != self.open);
-        fixed
-            .map(|(_, (size, stride))| {
-                size.to_u64().expect("the row lies within the column") * stride
-            })
-            .sum()
+    /// The row of the position with these sizes. None if no window came again.
+    pub fn row(self: Rc<Self>, sizes: &[BigUint]) -> Option<ProvedRow> {
+        let repeat = self.repeat?;
+        let strides = self.first.strides();
+        let narrowed = |size: &BigUint| size.to_u64().expect("the row lies within the column");
+        let fixed = (0..sizes.len()).filter(|&heap| heap != self.open);
+        let place = fixed.map(|heap| narrowed(&sizes[heap]) * strides[heap]).sum();
+        Some(ProvedRow { columns: self, place, repeat })
     }
+}
 
+/// One row of columns that repeat.
+#[derive(Clone)]
+pub struct ProvedRow {
+    pub columns: Rc<Columns>,
+    /// Where it stands within each column.
+    pub place: u64,
+    pub repeat: RepeatedWindow,
+}
+
+impl ProvedRow {
     /// A value less its rise.
-    pub fn term(&self, place: u64, column: u64) -> i32 {
-        self.terms[(column * self.first.cells() + place) as usize]
+    pub fn term(&self, size: u64) -> i32 {
+        let Cycle { preperiod, period } = self.repeat.cycle;
+        let is_kept = size < self.repeat.searched;
+        let column = if is_kept { size } else { preperiod + (size - preperiod) % period };
+        self.columns.terms[(column * self.columns.first.cells() + self.place) as usize]
     }
 
-    pub fn value(&self, place: u64, column: u64) -> u64 {
-        self.growth.over(column).strict_add_signed(self.term(place, column).into())
+    pub fn value(&self, size: u64) -> u64 {
+        self.columns.growth.over(size).strict_add_signed(self.term(size).into())
+    }
+
+    pub fn far_value(&self, size: &BigUint) -> BigUint {
+        let early = self.size_from(self.repeat.cycle.preperiod, size);
+        self.columns.growth.over(size - early) + self.value(early)
+    }
+
+    /// The least size that lies whole periods below `size` but not below `first`, or else `size` itself.
+    pub fn size_from(&self, first: u64, size: &BigUint) -> u64 {
+        let early = if *size < first.into() {
+            size.clone()
+        } else {
+            (size - first).mod_floor(&self.repeat.cycle.period.into()) + first
+        };
+        early.to_u64().expect("a search has gone through the first period")
     }
 }

@@ -1,46 +1,51 @@
 //! Periods of a *row*: the positions that differ only in the size of one heap, the *open* one.
 //!
 //! [`prove`] picks the argument that suits the row. It serves both `period`, and the value of a position far
-//! along a row. `docs/engines.md` has the arguments. They all need normal play.
+//! along a row. `docs/engines.md` has the arguments.
 
 mod auxiliary;
 mod columns;
 mod evidence;
 mod observed;
 mod proof;
+mod quadrant;
 mod store;
+mod window;
 
 use std::rc::Rc;
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use self::auxiliary::expected_preperiod;
-use self::columns::Window;
+use self::columns::ProvedRow;
 pub(crate) use self::evidence::Evidence;
-pub(crate) use self::observed::observed_period;
+pub(crate) use self::observed::{Translation, observed_period, observed_vectors};
 pub use self::proof::Period;
 pub(crate) use self::proof::Proof;
+pub(crate) use self::quadrant::{GREATEST_SIDE, Quadrant, VectorFinding, seek_vector};
 pub(crate) use self::store::Store;
+use self::window::bounded_window;
 use crate::budget::Cost;
 use crate::engine::heap::Sequence;
 use crate::engine::{Context, Leaf, Margin, Region};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::Shape;
 use crate::game::rulesets::Octal;
+use crate::game::{Convention, Shape};
 use crate::table::Source;
 
 /// A shorter heap is as quick to compute through as its period is to prove.
-const FAR: u64 = 1 << 12;
+pub const FAR: u64 = 1 << 12;
 /// A heap is far along a row of Auxiliary Nim at so many times the expected preperiod.
 const FAR_IN_PREPERIODS: u64 = 4;
+/// Beside a shorter heap, the period of the one row is quicker to prove than a vector.
+const FAR_ACROSS: u64 = 1 << 8;
 /// A search that fails should cost much less than computing through to the heap, so it goes one part in so many.
 const SHARE_SOUGHT: u64 = 4;
 
 pub struct Row<'r> {
-    /// In normal form, and no sum. It need not have the open heap, if no move can change that.
+    /// In normal form, and in normal play no sum. It need not have the open heap, if no move can change that.
     pub shape: &'r Shape,
     /// For [`Aim::Period`] the first position of the row, and otherwise the one whose value is wanted.
     pub sizes: &'r [BigUint],
@@ -95,40 +100,60 @@ pub fn prove<'a>(solver: &mut impl Solve<'a>, row: &Row, aim: Aim) -> Result<Fin
     // The tokens of any other Nim heaps that have merged with the open one.
     let merged = size - &row.sizes[row.open];
 
-    if let Some(octal) = leaf.shape.ruleset_as::<Octal>() {
-        return of_octal(solver, octal, &leaf, aim);
+    let context = solver.context();
+    let is_normal = context.convention.is_normal();
+    let beside_nim = leaf.shape.beside_nim().is_some_and(|(heaps, _)| heaps.contains(&open));
+    let auxiliary = leaf.shape.as_auxiliary().filter(|heaps| heaps.auxiliary.is_some());
+
+    let proof = match &leaf.shape {
+        shape if is_normal && let Some(octal) = shape.ruleset_as() => {
+            return of_octal(solver, octal, &leaf, aim);
+        }
+        Shape::Nim(_) if is_normal => Some(Proof::of_nim_heap(row.xor, &merged)),
+        _ if is_normal && beside_nim && row.xor.is_zero() => Some(by_saturation(solver, row)?),
+        // The auxiliary heap and a Nim heap have tokens, so misère play has the same values.
+        _ if let Some(heaps) = auxiliary.filter(|_| !beside_nim && row.xor.is_zero()) => {
+            let limit = if aim == Aim::Value { size.to_u64() } else { context.period_limit };
+            let fixed: Vec<_> =
+                heaps.auxiliary.into_iter().chain(heaps.nim).filter(|&heap| heap != open).collect();
+            let fixed = leaf.as_position_of(Shape::auxiliary(fixed.len() - 1), &fixed);
+            let (rows, number) = solver.store().auxiliary_rows(context, &fixed, limit)?;
+            Proof::of_auxiliary_row(rows, number, fixed.sizes.iter().sum(), &merged)
+        }
+        _ => {
+            let row = match aim {
+                Aim::Period => Store::proved_row(solver, &leaf, open, u64::MAX)?,
+                Aim::Value => row_worth_proving(solver, &leaf, open)?,
+            };
+            row.map(|row| Proof::of_columns(row, &merged))
+        }
+    };
+    Ok(proof.map_or(Finding::Nothing, Finding::Proof))
+}
+
+fn row_worth_proving<'a>(
+    solver: &mut impl Solve<'a>,
+    leaf: &Leaf,
+    open: usize,
+) -> Result<Option<ProvedRow>> {
+    unless_too_large(Store::proved_row(
+        solver,
+        leaf,
+        open,
+        columns_worth_seeking(&leaf.sizes[open]),
+    ))
+}
+
+/// An engine may still reach a position whose period is past the limits.
+fn unless_too_large<T>(found: Result<Option<T>>) -> Result<Option<T>> {
+    match found {
+        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+        found => found,
     }
-    let proof = if let Shape::Nim(_) = leaf.shape {
-        Some(Proof::of_nim_heap(row.xor, &merged))
-    } else if let Some(window) = Window::of(&leaf, open) {
-        let most = match (aim, size.to_u64()) {
-            (Aim::Value, Some(size)) => size / SHARE_SOUGHT,
-            _ => u64::MAX,
-        };
-        Store::columns(solver, &leaf, &window, most)?
-            .and_then(|columns| Proof::of_columns(columns, &leaf.sizes))
-    } else if !row.xor.is_zero() {
-        None
-    } else if leaf.shape.beside_nim().is_some_and(|(heaps, _)| heaps.contains(&open)) {
-        Some(by_saturation(solver, row)?)
-    } else if let Some(heaps) = leaf.shape.as_auxiliary() {
-        let context = solver.context();
-        let limit = if aim == Aim::Value { size.to_u64() } else { context.period_limit };
-        let fixed: Vec<_> =
-            heaps.auxiliary.into_iter().chain(heaps.nim).filter(|&heap| heap != open).collect();
-        let fixed = leaf.as_position_of(Shape::auxiliary(fixed.len() - 1), &fixed);
-        let (rows, number) = solver.store().auxiliary_rows(context, &fixed, limit)?;
-        Proof::of_auxiliary_row(rows, number, fixed.sizes.iter().sum(), &merged)
-    } else {
-        None
-    };
-    // An xor breaks up values that rise. Only the proof for a Nim heap allows for that.
-    let survives_xor = |proof: &Proof| {
-        row.xor.is_zero()
-            || proof.period.saltus.is_zero()
-            || matches!(proof.evidence, Evidence::NimHeap { .. })
-    };
-    Ok(proof.filter(survives_xor).map_or(Finding::Nothing, Finding::Proof))
+}
+
+fn columns_worth_seeking(size: &BigUint) -> u64 {
+    size.to_u64().map_or(u64::MAX, |size| size / SHARE_SOUGHT)
 }
 
 fn of_octal<'a>(
@@ -159,8 +184,8 @@ fn by_saturation<'a>(solver: &mut impl Solve<'a>, row: &Row) -> Result<Proof<'a>
 }
 
 /// The heap of a position that is so long that a period may be the quicker way to its value.
-pub fn far_heap(leaf: &Leaf) -> Option<usize> {
-    if leaf.shape.ruleset_as::<Octal>().is_some() {
+pub fn far_heap(leaf: &Leaf, convention: Convention) -> Option<usize> {
+    if convention.is_normal() && leaf.shape.ruleset_as::<Octal>().is_some() {
         // Its values are computed in order anyway, and a proof can only end that early.
         return Some(0);
     }
@@ -172,7 +197,35 @@ pub fn far_heap(leaf: &Leaf) -> Option<usize> {
         let expected = expected_preperiod(&Region::at(&[1, next_longest.into()]));
         return (leaf.sizes[open] > (FAR_IN_PREPERIODS * expected).into()).then_some(open);
     }
-    let played = leaf.shape.leaves().into_iter().filter(|part| part.ruleset().is_some());
-    let played = played.flat_map(Shape::heaps).sorted().collect_vec();
-    longest(&played).filter(|&open| leaf.sizes[open] > FAR.into())
+    // In normal play, a Nim heap beside a game is left to saturation.
+    let beside = leaf.shape.beside_nim().filter(|_| convention.is_normal());
+    let heaps = beside.map_or_else(|| leaf.shape.heaps(), |(_, rest)| rest.heaps());
+    longest(&heaps).filter(|&open| leaf.sizes[open] > FAR.into())
+}
+
+/// A far heap from which a move takes only so much, and how many tokens it can do without. The position without
+/// those has the same moves, and they lead to the same values.
+pub fn spare_tokens<'a>(
+    solver: &mut impl Solve<'a>,
+    leaf: &Leaf,
+) -> Result<Option<(usize, BigUint)>> {
+    let open = far_heap(leaf, solver.context().convention);
+    let Some(open) = open.filter(|&open| bounded_window(&leaf.shape, open).is_some()) else {
+        return Ok(None);
+    };
+    let size = &leaf.sizes[open];
+    Ok(row_worth_proving(solver, leaf, open)?.map(|row| {
+        (open, size - row.size_from(row.repeat.cycle.preperiod + row.repeat.window, size))
+    }))
+}
+
+/// A proved vector, if both heaps of a position are so long that it may be the quicker way to its value.
+pub fn far_quadrant<'a>(solver: &mut impl Solve<'a>, leaf: &Leaf) -> Result<Option<Rc<Quadrant>>> {
+    let [a, b] = &leaf.sizes[..] else { return Ok(None) };
+    if *a.min(b) <= FAR_ACROSS.into() || *a.max(b) <= FAR.into() {
+        return Ok(None);
+    }
+    let side = columns_worth_seeking(&(a * b).sqrt());
+    let limit = solver.context().period_limit.unwrap_or(GREATEST_SIDE);
+    unless_too_large(Store::quadrant(solver, &leaf.shape, side.min(limit)))
 }

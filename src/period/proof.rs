@@ -3,17 +3,22 @@
 use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::auxiliary::AuxiliaryRows;
-use super::columns::Columns;
+use super::columns::ProvedRow;
 use super::evidence::{Evidence, Growth};
 use crate::engine::Context;
 use crate::engine::heap::{RepeatedWindow, Sequence, least_cycle, terms_for_proof};
 use crate::engine::repeats::Cycle;
 use crate::error::Result;
 use crate::game::rulesets::{Octal, Subtraction};
+use crate::game::sizes_between;
 use crate::theory::{Operation, power};
+
+/// A period that an xor has made longer is sought through at most so many terms.
+const MOST_TERMS_WITH_XOR: u64 = 1 << 26;
 
 /// g(n + period) = g(n) + saltus for every n ≥ preperiod, with the period least, and then the preperiod.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +39,11 @@ impl Period {
 
     fn of_cycle(cycle: Cycle, growth: Growth) -> Self {
         Self::new(cycle.preperiod.into(), cycle.period.into(), growth)
+    }
+
+    /// For a heap that shares these sizes with so many other tokens.
+    fn without(self, merged: &BigUint) -> Self {
+        Self { preperiod: Operation::Excess.apply(&[self.preperiod, merged.clone()]), ..self }
     }
 }
 
@@ -57,8 +67,8 @@ enum Terms<'a> {
     Octal(Rc<Sequence<'a>>, Cycle),
     /// There may be too many to keep, so they are stepped through again.
     Subtraction(Subtraction, Cycle),
-    /// With the place of the row within a column.
-    Columns(Rc<Columns>, u64, Cycle),
+    /// With the tokens of any other Nim heaps that have merged with the open one.
+    Columns(ProvedRow, BigUint),
     /// With the number of the row among those that were swept, and the sum of its fixed heaps.
     Deficits(Rc<AuxiliaryRows>, usize, BigUint),
 }
@@ -98,24 +108,20 @@ impl<'a> Proof<'a> {
         }
     }
 
-    /// For the row of the position with these sizes. None if no window came again.
-    pub(super) fn of_columns(columns: Rc<Columns>, sizes: &[BigUint]) -> Option<Self> {
-        let RepeatedWindow { window, cycle, searched, .. } = *columns.repeat.as_ref()?;
-        let growth = columns.growth;
-        let (evidence, terms) = match columns.shape.ruleset_as::<Subtraction>() {
+    pub(super) fn of_columns(row: ProvedRow, merged: &BigUint) -> Self {
+        let RepeatedWindow { window, cycle, searched } = row.repeat;
+        let growth = row.columns.growth;
+        let (evidence, terms) = match row.columns.shape.ruleset_as::<Subtraction>() {
             Some(game) => (
                 Evidence::RepeatedValues { window, cycle },
                 Terms::Subtraction(game.clone(), cycle),
             ),
-            None => {
-                let place = columns.place_of_row(sizes);
-                (
-                    Evidence::RepeatedColumns { window, cycle, growth },
-                    Terms::Columns(columns, place, cycle),
-                )
-            }
+            None => (
+                Evidence::RepeatedColumns { window, cycle, growth },
+                Terms::Columns(row, merged.clone()),
+            ),
         };
-        Some(Self { period: Period::of_cycle(cycle, growth), evidence, searched, terms })
+        Self { period: Period::of_cycle(cycle, growth).without(merged), evidence, searched, terms }
     }
 
     /// None if the front did not repeat.
@@ -127,9 +133,9 @@ impl<'a> Proof<'a> {
     ) -> Option<Self> {
         let repeat = rows.repeat?;
         let row = &rows.deficits[number];
-        let preperiod = Operation::Excess.apply(&[row.preperiod.into(), merged.clone()]);
+        let period = Period::new(row.preperiod.into(), row.deficits.len().into(), Growth::Rising);
         Some(Self {
-            period: Period::new(preperiod, row.deficits.len().into(), Growth::Rising),
+            period: period.without(merged),
             evidence: Evidence::RepeatedFront(repeat),
             searched: repeat.searched,
             terms: Terms::Deficits(rows, number, fixed_tokens),
@@ -141,22 +147,34 @@ impl<'a> Proof<'a> {
         match &self.terms {
             Terms::Constant | Terms::Rising { .. } | Terms::Subtraction(..) => None,
             Terms::Octal(sequence, _) => Some(sequence.values[size as usize].into()),
-            Terms::Columns(columns, place, _) => Some(columns.value(*place, size).into()),
+            Terms::Columns(row, _) => Some(row.value(size).into()),
             Terms::Deficits(rows, number, fixed_tokens) => {
                 Some(fixed_tokens + size - rows.deficits[*number].at(size))
             }
         }
     }
 
-    /// The proof of the least period of the values.
+    /// The proof of the least period of the values, in a sum whose other parts have the value `xor`. None if that
+    /// makes the period too long to go through.
     ///
-    /// Only a proof for whole columns can have a longer one. An xor with a fixed number changes no period.
-    pub fn least(mut self) -> Result<Self> {
-        if let Terms::Columns(columns, place, cycle) = &self.terms {
-            let least = cycle.least_of(|size| columns.term(*place, size))?;
-            self.period = Period::of_cycle(least, columns.growth);
+    /// Only a proof for whole columns can have a longer one. An xor changes no period of values that stay level.
+    /// Values that rise keep each period that is a multiple of the next power of two.
+    pub fn least(mut self, xor: &BigUint) -> Result<Option<Self>> {
+        let Terms::Columns(row, merged) = &self.terms else { return Ok(Some(self)) };
+        let growth = row.columns.growth;
+        let mut cycle = row.repeat.cycle;
+        let xor = growth.over(xor.clone());
+        let period = power(xor.bits()).lcm(&cycle.period.into());
+        if period > cycle.period.max(MOST_TERMS_WITH_XOR).into() {
+            return Ok(None);
         }
-        Ok(self)
+        let narrowed = |number: &BigUint| number.to_u64().expect("it is within the limit");
+        cycle.period = narrowed(&period);
+        let xor = narrowed(&xor);
+        let least =
+            cycle.least_of(|size| (row.value(size) ^ xor).wrapping_sub(growth.over(size)))?;
+        self.period = Period::of_cycle(least, growth).without(merged);
+        Ok(Some(self))
     }
 
     /// The proof of the least period of the outcomes, in a sum whose other parts have the value `xor`.
@@ -171,14 +189,15 @@ impl<'a> Proof<'a> {
             }
             // A value is at least its auxiliary heap, which is not empty.
             Terms::Deficits(..) => return Ok(self.without_zeros_after(None)),
-            // Landman's bounds put the last 0 within the first window.
-            Terms::Columns(columns, place, _) if columns.growth == Growth::Rising => {
-                let last_zero = (0..self.searched).rfind(|&size| columns.value(*place, size) == 0);
-                return Ok(self.without_zeros_after(last_zero.map(BigUint::from)));
+            // The row has no value twice, and each lies within a window of its size.
+            Terms::Columns(row, merged) if row.columns.growth == Growth::Rising => {
+                let window = BigUint::from(row.repeat.window);
+                let mut near = sizes_between(xor - xor.min(&window), xor + &window);
+                let zero = near.find(|size| row.far_value(size) == *xor);
+                let last_zero = zero.and_then(|size| size.checked_sub(merged));
+                return Ok(self.without_zeros_after(last_zero));
             }
-            Terms::Columns(columns, place, cycle) => {
-                cycle.least_of(|size| is_lost(columns.value(*place, size)))?
-            }
+            Terms::Columns(row, _) => row.repeat.cycle.least_of(|size| is_lost(row.value(size)))?,
             Terms::Octal(sequence, cycle) => {
                 cycle.least_of(|size| is_lost(sequence.values[size as usize].into()))?
             }

@@ -1,16 +1,21 @@
 //! What the searches for periods have found so far in one question, since one search serves many rows.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::Solve;
 use super::auxiliary::AuxiliaryRows;
-use super::columns::{Columns, Window};
+use super::columns::{Columns, ProvedRow};
+use super::quadrant::{Quadrant, VectorFinding, seek_vector};
+use super::window::{Window, bounded_window};
 use crate::engine::heap::Sequence;
-use crate::engine::{Context, Leaf, region_at};
+use crate::engine::{Context, Leaf, Margin, region_at, search};
 use crate::error::Result;
-use crate::game::rulesets::Octal;
+use crate::expression::Quantity;
+use crate::game::Shape;
+use crate::game::rulesets::{Followers, Octal};
 
 /// The sweep refuses a row unless it is saturated well before this auxiliary heap, which therefore has the
 /// deficits of every greater one.
@@ -23,6 +28,10 @@ pub struct Store<'a> {
     /// Those that were computed for the sake of a period, and so as far as the limit on that.
     sought_sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
     columns: Vec<Rc<Columns>>,
+    /// None where there were too many.
+    followers: Vec<(Leaf, Option<Arc<Followers>>)>,
+    /// None where no vector was proved.
+    quadrants: Vec<(Shape, Option<Rc<Quadrant>>)>,
     auxiliary_rows: Vec<Rc<AuxiliaryRows>>,
 }
 
@@ -47,25 +56,92 @@ impl<'a> Store<'a> {
         sequence_of(&mut self.sought_sequences, octal, || Sequence::until_proved(context, octal))
     }
 
-    /// A search through at most `most` columns that hold the leaf's row. None if one column is too large.
-    pub(super) fn columns(
+    /// The leaf's row, if a search through at most `most` columns proves its period.
+    pub(super) fn proved_row(
         solver: &mut impl Solve<'a>,
         leaf: &Leaf,
-        window: &Window,
+        open: usize,
         most: u64,
-    ) -> Result<Option<Rc<Columns>>> {
-        let Some(first) = Columns::first(leaf, window.open) else { return Ok(None) };
+    ) -> Result<Option<ProvedRow>> {
+        let context = solver.context();
+        let Some((leaf, open)) = solver.store().only_lowering(context, leaf, open)? else {
+            return Ok(None);
+        };
+        let Some(first) = Columns::first(&leaf, open) else { return Ok(None) };
         let serves = |columns: &&Rc<Columns>| {
-            columns.shape == leaf.shape
-                && columns.open == window.open
-                && columns.first.contains(&first)
+            columns.shape == leaf.shape && columns.open == open && columns.first.contains(&first)
         };
         if let Some(earlier) = solver.store().columns.iter().find(serves) {
-            return Ok(Some(earlier.clone()));
+            return Ok(earlier.clone().row(&leaf.sizes));
         }
-        let columns = Rc::new(Columns::search(solver, &leaf.shape, first, window, most)?);
+        let Some(window) = Window::of(&leaf.shape, &first, open, context.convention) else {
+            return Ok(None);
+        };
+        let columns = Rc::new(Columns::search(solver, &leaf.shape, first, open, &window, most)?);
         solver.store().columns.push(columns.clone());
-        Ok(Some(columns))
+        Ok(columns.row(&leaf.sizes))
+    }
+
+    /// The same position in a game that only lowers its heaps, so that all its followers lie in a box. Each part
+    /// that does more gives way to its [`Followers`]. It also gives the new number of the open heap.
+    fn only_lowering(
+        &mut self,
+        context: &Context,
+        leaf: &Leaf,
+        open: usize,
+    ) -> Result<Option<(Leaf, usize)>> {
+        let mut unfolded = leaf.clone();
+        for part in
+            leaf.shape.leaves().into_iter().filter(|part| part.has(|game| !game.only_lowers()))
+        {
+            if bounded_window(&leaf.shape, open).is_none() {
+                return Ok(None);
+            }
+            let Some(followers) = self.followers(context, Leaf::new(part, &leaf.sizes, &[]))?
+            else {
+                return Ok(None);
+            };
+            let heap = part.heaps()[0];
+            unfolded.sizes[heap] = (followers.options.len() - 1).into();
+            unfolded.margins[heap] = Margin::default();
+            let stand_in = Shape::Played(followers, vec![heap]);
+            let replace =
+                &mut |other: &Shape| if other == part { &stand_in } else { other }.clone();
+            unfolded.shape = unfolded.shape.with_leaves(replace);
+        }
+        let Leaf { shape, sizes, margins } = unfolded;
+        let open = shape.heaps().partition_point(|&heap| heap < open);
+        Ok(Some((Leaf::new(&shape, &sizes, &margins), open)))
+    }
+
+    fn followers(&mut self, context: &Context, part: Leaf) -> Result<Option<Arc<Followers>>> {
+        let is_same =
+            |(known, _): &&(Leaf, _)| known.shape == part.shape && known.sizes == part.sizes;
+        if let Some((_, followers)) = self.followers.iter().find(is_same) {
+            return Ok(followers.clone());
+        }
+        let Ok(position) = region_at(&part.sizes) else { return Ok(None) };
+        let followers = search::followers(context, &part.shape, &position.origin())?.map(Arc::new);
+        self.followers.push((part, followers.clone()));
+        Ok(followers)
+    }
+
+    /// What a search for a vector finds in squares up to this side.
+    pub(super) fn quadrant(
+        solver: &mut impl Solve<'a>,
+        shape: &Shape,
+        side: u64,
+    ) -> Result<Option<Rc<Quadrant>>> {
+        let mut known = solver.store().quadrants.iter();
+        if let Some((_, quadrant)) = known.find(|(game, _)| game == shape) {
+            return Ok(quadrant.clone());
+        }
+        let quadrant = match seek_vector(solver, shape, &Quantity::Value, side)? {
+            VectorFinding::Proof(quadrant) => Some(Rc::new(*quadrant)),
+            _ => None,
+        };
+        solver.store().quadrants.push((shape.clone(), quadrant.clone()));
+        Ok(quadrant)
     }
 
     /// A sweep that holds the row with these `fixed` heaps, and the number of the row in it.

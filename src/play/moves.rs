@@ -14,7 +14,7 @@ use crate::game::rulesets::{LesserParts, Octal};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
-use crate::query::{for_each_option, for_each_option_within};
+use crate::query::{can_sift_options, for_each_option, for_each_option_within};
 use crate::solve::{Inquiry, Session};
 use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
 use crate::words::{counted, joined};
@@ -278,7 +278,7 @@ fn scanned(
         options.insert(option);
         session.context.budget.spend(bytes as usize)
     };
-    if part.is_of_nim_heaps() && session.context.convention.is_normal() {
+    if can_sift_options(session, &part, &sizes_of_part) {
         let values = target.clone()..=target.clone();
         for_each_option_within(session, &part, &sizes_of_part, &values, |option, _| {
             keep(option.into_iter().map(|size| vec![size]).collect())

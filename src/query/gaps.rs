@@ -6,7 +6,7 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use super::options::{for_each_option, for_each_option_within};
+use super::options::{can_sift_options, for_each_option, for_each_option_within};
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Leaf};
 use crate::error::{Error, Result};
@@ -127,7 +127,8 @@ impl Search {
             empty => {
                 let mut inquiry = Inquiry::new(&session);
                 let reached = Reached::new(&mut inquiry, &self.shape, &self.sizes)?;
-                if session.context.convention.is_normal() {
+                if session.context.convention.is_normal() || matches!(reached, Reached::Tabled(..))
+                {
                     self.found.push(reached.value(&mut inquiry)?);
                     self.end = &self.found[0] + 1u8;
                 }
@@ -159,7 +160,7 @@ enum Reached {
     /// Every number below this.
     Below(BigUint),
     Listed(BTreeSet<BigUint>),
-    /// A game of Nim heaps, whose options are read from tables as they are needed.
+    /// A position whose options are read from tables as they are needed.
     Tabled(Shape, Vec<BigUint>),
     /// Each part of a sum, with its value.
     Sum(Vec<(Reached, BigUint)>),
@@ -180,7 +181,7 @@ impl Reached {
                 };
                 return parts.iter().map(&mut part).collect::<Result<_>>().map(Self::Sum);
             }
-            _ if shape.is_of_nim_heaps() && session.context.convention.is_normal() => {
+            _ if can_sift_options(session, &leaf.shape, &leaf.sizes) => {
                 return Ok(Self::Tabled(leaf.shape, leaf.sizes));
             }
             _ if by_parts && let Some(octal) = shape.ruleset_as::<Octal>() => {
@@ -209,7 +210,7 @@ impl Reached {
         Ok(Self::Listed(values))
     }
 
-    /// In normal play.
+    /// In normal play, or of a position that has a move.
     fn value(&self, inquiry: &mut Inquiry) -> Result<BigUint> {
         Ok(match self {
             Self::Below(size) => size.clone(),

@@ -8,17 +8,20 @@ use num_traits::{CheckedSub, ToPrimitive};
 use super::frame::Frame;
 use super::plain::plain_table;
 use crate::engine::tuning::passes;
-use crate::engine::{Cost, Margin, region_at, search};
+use crate::engine::{Cost, Leaf, Margin, region_at, search};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::rulesets::{HEAP_LIMIT, heap_too_large};
-use crate::game::{AuxiliaryHeaps, Axis, Listing, Shape};
+use crate::game::{AuxiliaryHeaps, Axis, FreeHeap, Listing, Shape};
+use crate::period::{FAR, spare_tokens};
 use crate::solve::{Inquiry, Session};
 use crate::table::Windows;
 use crate::theory::power;
 
 /// What is computed for one option serves the others that lie within this distance.
 const NEIGHBOURHOOD: u64 = 1 << 24;
+/// A free heap that is shorter than so many windows has few enough options to look at each.
+const WINDOWS_OF_FAR_HEAP: u64 = 4;
 const BYTES_PER_HEAP_OF_FACET: f64 = 32.0;
 const CELLS_PER_WINDOW: u64 = 1 << 16;
 
@@ -32,6 +35,15 @@ pub fn for_each_option(
     mut visit: impl FnMut(Vec<Vec<BigUint>>, BigUint) -> Result<()>,
 ) -> Result<()> {
     let context = &session.context;
+    let stays_in_box = !shape.has(|ruleset| !ruleset.only_lowers());
+    // A search cannot start from a far heap. It starts whole periods earlier, and each option gets those back.
+    let mut sizes = sizes.to_vec();
+    let mut spare = None;
+    if !stays_in_box && session.has_theory() && *quantity != Quantity::Remoteness {
+        spare = spare_tokens(&mut Inquiry::new(session), &Leaf::new(shape, &sizes, &[]))?;
+        spare.iter().for_each(|(heap, tokens)| sizes[*heap] -= tokens);
+    }
+    let sizes = &sizes[..];
     let listing = Listing::every_move(&context.budget, shape, sizes)?;
     session.admit(Cost { seconds: listing.count * passes::SECONDS_PER_OPTION, bytes: 0.0 })?;
     let options = listing.changes().enumerate().map(|(number, change)| -> Result<_> {
@@ -40,7 +52,6 @@ pub fn for_each_option(
         change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
         Ok(option)
     });
-    let stays_in_box = !shape.has(|ruleset| !ruleset.only_lowers());
     if stays_in_box && context.shortcuts && *quantity != Quantity::Remoteness {
         let mut inquiry = Inquiry::new(session);
         let near = |distance: &BigUint| {
@@ -65,21 +76,39 @@ pub fn for_each_option(
     let narrowed =
         |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT).ok_or_else(heap_too_large);
     for option in options {
-        let option = option?;
+        let mut option = option?;
         let heaps: Vec<_> = option
             .iter()
             .map(|pieces| pieces.iter().map(narrowed).collect())
             .collect::<Result<_>>()?;
+        spare.iter().for_each(|(heap, tokens)| option[*heap][0] += tokens);
         visit(option, values.of(&heaps)?.into())?;
     }
     Ok(())
 }
 
-/// For a game of Nim heaps in normal play, calls `visit` with each option whose value is in `values`, and that
+/// Whether [`for_each_option_within`] can do this position.
+pub fn can_sift_options(session: &Session, shape: &Shape, sizes: &[BigUint]) -> bool {
+    shape.is_of_nim_heaps() && session.context.convention.is_normal()
+        || far_free_heap(session, shape, sizes).is_some()
+}
+
+/// The longest heap, if it is free, and so long that few of its sizes can have any one value.
+fn far_free_heap(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Option<(usize, FreeHeap)> {
+    let far = (0..sizes.len()).max_by_key(|&heap| &sizes[heap]).filter(|_| session.has_theory())?;
+    let end = |(heap, size): (usize, &BigUint)| {
+        if heap == far { Some(1) } else { size.to_u64()?.checked_add(1) }
+    };
+    let ends: Vec<_> = sizes.iter().enumerate().map(end).collect::<Option<_>>()?;
+    let free = FreeHeap::of(shape, &ends, far, session.context.convention)?;
+    let least = free.window().saturating_mul(WINDOWS_OF_FAR_HEAP).max(FAR);
+    (sizes[far] > least.into()).then_some((far, free))
+}
+
+/// Where [`can_sift_options`], calls `visit` with each option whose value is in `values`, and that
 /// value. An option may come more than once. `shape` must cover every heap of `sizes`.
 ///
-/// The options that lower one [facet](Shape::facets) make a box, so each facet is one table. The bounds cut that
-/// down to where the wanted values can lie.
+/// Bounds on the values cut the options down to a few boxes, and each of those is one table.
 pub fn for_each_option_within(
     session: &Session,
     shape: &Shape,
@@ -87,7 +116,61 @@ pub fn for_each_option_within(
     values: &RangeInclusive<BigUint>,
     mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
 ) -> Result<()> {
+    // Auxiliary Nim has closer bounds of its own.
     let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
+    let is_auxiliary = shape.is_of_nim_heaps() && normal.as_auxiliary().is_some();
+    let free = far_free_heap(session, shape, sizes);
+    let Some((far, free)) =
+        free.filter(|_| !(is_auxiliary && session.context.convention.is_normal()))
+    else {
+        return sift_facets(session, shape, &normal, sizes, values, visit);
+    };
+    let first = values.start() - values.start().min(&free.lead.into());
+    let last = (values.end() + free.lag).min(sizes[far].clone());
+    if first > last {
+        return Ok(());
+    }
+    let mut axes: Vec<_> =
+        sizes.iter().map(|size| Axis::inclusive(BigUint::ZERO, size.clone())).collect();
+    axes[far] = Axis::inclusive(first, last);
+    sift(session, shape, &axes, values, |position, value| {
+        let taken: Vec<_> = sizes.iter().zip(&position).map(|(size, left)| size - left).collect();
+        let is_option = free.cones.iter().any(|cone| cone.contains(&taken));
+        if is_option { visit(position, value) } else { Ok(()) }
+    })
+}
+
+/// Calls `visit` with each position on these axes whose value is in `values`, and that value.
+fn sift(
+    session: &Session,
+    shape: &Shape,
+    axes: &[Axis],
+    values: &RangeInclusive<BigUint>,
+    mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
+) -> Result<()> {
+    let frame = Frame::untitled(shape.clone(), axes, Quantity::Value)?;
+    frame.admit_pass(session, passes::SECONDS_TO_SIFT)?;
+    let table = plain_table(session, frame)?;
+    let windows = Windows::new(table.frame.indices(), table.cells_per_window(CELLS_PER_WINDOW));
+    for (number, window) in windows.iter().enumerate() {
+        session.context.report("scanning options", Some(number as f64 / windows.count() as f64))?;
+        let cells = table.cells(&session.context.budget.watch, &window)?;
+        for (place, value) in (0..).zip(cells).filter(|(_, value)| values.contains(value)) {
+            visit(table.frame.sizes_at(&window.position_at(place)), value)?;
+        }
+    }
+    Ok(())
+}
+
+/// For a game of Nim heaps in normal play, where the options that lower one [facet](Shape::facets) make a box.
+fn sift_facets(
+    session: &Session,
+    shape: &Shape,
+    normal: &Shape,
+    sizes: &[BigUint],
+    values: &RangeInclusive<BigUint>,
+    mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
+) -> Result<()> {
     let facets = normal.facet_count();
     session.admit(Cost {
         seconds: facets * passes::SECONDS_PER_SMALL_TABLE,
@@ -117,22 +200,9 @@ pub fn for_each_option_within(
             }
             axes[heap] = Axis::inclusive(range.start().clone(), range.end().clone());
         }
-        let frame = Frame::untitled(shape.clone(), &axes, Quantity::Value)?;
-        frame.admit_pass(session, passes::SECONDS_TO_SIFT)?;
-        let table = plain_table(session, frame)?;
-        let windows = Windows::new(table.frame.indices(), table.cells_per_window(CELLS_PER_WINDOW));
-        for (number, window) in windows.iter().enumerate() {
-            session
-                .context
-                .report("scanning options", Some(number as f64 / windows.count() as f64))?;
-            let cells = table.cells(&session.context.budget.watch, &window)?;
-            for (place, value) in (0..).zip(cells).filter(|(_, value)| values.contains(value)) {
-                let option = table.frame.sizes_at(&window.position_at(place));
-                if option != sizes {
-                    visit(option, value)?;
-                }
-            }
-        }
+        sift(session, shape, &axes, values, |position, value| {
+            if position == sizes { Ok(()) } else { visit(position, value) }
+        })?;
     }
     Ok(())
 }

@@ -84,7 +84,7 @@ pub fn periods(
 
     let is_provable = is_alone
         && *step == BigUint::ONE
-        && session.context.has_normal_theory()
+        && session.context.shortcuts
         && matches!(quantity, Quantity::Value | Quantity::Outcome);
 
     let mut inquiry = Inquiry::new(session);
@@ -162,7 +162,7 @@ fn seek_proof<'a>(
 ) -> Result<Option<Sought<'a>>> {
     let context = &inquiry.session.context;
     let parts = match shape.normal(&|heap| heap != open && sizes[heap].is_zero()) {
-        Shape::Compound(Operator::Disjunctive, parts) => parts,
+        Shape::Compound(Operator::Disjunctive, parts) if context.convention.is_normal() => parts,
         whole => vec![whole],
     };
     let (changing, fixed): (Vec<_>, Vec<_>) =
@@ -172,15 +172,15 @@ fn seek_proof<'a>(
     let row = Row { shape: &Shape::of(Operator::Disjunctive, changing), sizes, open, xor, margins };
     let proof = match prove(inquiry, &row, Aim::Period)? {
         Finding::Proof(proof) if *quantity == Quantity::Outcome => {
-            proof.of_outcomes(context, xor)?
+            Some(proof.of_outcomes(context, xor)?)
         }
-        Finding::Proof(proof) => proof.least()?,
+        Finding::Proof(proof) => proof.least(xor)?,
         Finding::Values(sequence) => {
             return observe_values(&context.budget.watch, &sequence.values, &row, quantity);
         }
-        Finding::Nothing => return Ok(None),
+        Finding::Nothing => None,
     };
-    Ok(Some(Sought::Proved(proof)))
+    Ok(proof.map(Sought::Proved))
 }
 
 /// What the search for a proof saw, unless the row starts too late in its values.
@@ -206,7 +206,10 @@ fn observe_values<'a>(
 }
 
 /// `frame` gives the rows with so many terms.
-fn table_to_observe(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<Table> {
+pub(super) fn table_to_observe(
+    session: &Session,
+    frame: impl Fn(u64) -> Result<Frame>,
+) -> Result<Table> {
     let terms = match session.context.period_limit {
         Some(limit) => limit,
         None => affordable_terms(session, &frame)?,

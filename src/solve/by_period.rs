@@ -10,7 +10,10 @@ use crate::engine::{Context, Leaf, Region};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
-use crate::period::{Aim, Evidence, Finding, Period, Proof, Row, Solve, Store, far_heap, prove};
+use crate::period::{
+    Aim, Evidence, Finding, Period, Proof, Quadrant, Row, Solve, Store, far_heap, far_quadrant,
+    prove,
+};
 use crate::table::Source;
 use crate::words::joined;
 
@@ -47,7 +50,10 @@ pub(super) const STEPS_OF_PERIOD: usize = 2;
 impl Inquiry<'_> {
     /// The value, if one heap is so long that a period is the quicker way and one is proved.
     pub(super) fn value_by_period(&mut self, leaf: &Leaf) -> Result<Option<BigUint>> {
-        let Some(open) = far_heap(leaf) else { return Ok(None) };
+        if let Some(quadrant) = far_quadrant(self, leaf)? {
+            return Ok(Some(self.go_across(leaf, &quadrant)));
+        }
+        let Some(open) = far_heap(leaf, self.session.context.convention) else { return Ok(None) };
         let size = &leaf.sizes[open];
         let row = Row {
             shape: &leaf.shape,
@@ -69,6 +75,18 @@ impl Inquiry<'_> {
             }
             _ => Ok(None),
         }
+    }
+
+    fn go_across(&mut self, leaf: &Leaf, quadrant: &Quadrant) -> BigUint {
+        let early = quadrant.early(&leaf.sizes);
+        let value = quadrant.value(&early);
+        self.method = "period";
+        self.step("period", || format!("the values repeat along a vector, since {quadrant}"));
+        self.step("period", || {
+            let [position, early] = [&leaf.sizes, &early].map(|sizes| joined(sizes, ", "));
+            format!("it leads from ({position}) back to ({early}), where a strip has value {value}")
+        });
+        value
     }
 
     fn go_along(&mut self, leaf: &Leaf, open: usize, proof: &Proof) -> Result<BigUint> {

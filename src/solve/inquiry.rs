@@ -12,8 +12,8 @@ use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::Shape;
 use crate::game::rulesets::Octal;
+use crate::game::{Operator, Shape};
 use crate::period::Store;
 use crate::theory::{Law, Operand, Operation, Reduction, Step};
 use crate::words::joined;
@@ -132,6 +132,14 @@ impl<'a> Inquiry<'a> {
             && let Some(outcome) = self.outcome_by_closed_form(shape, sizes)
         {
             return Ok(outcome);
+        }
+        // That of a conjunctive compound goes by remoteness, which has no period.
+        if *quantity == Quantity::Outcome
+            && matches!(shape, Shape::Compound(Operator::Conjunctive, _))
+            && self.session.has_theory()
+            && let Some(value) = self.value_by_period(&Leaf::new(shape, sizes, &self.margins))?
+        {
+            return Ok(value.min(BigUint::ONE));
         }
         match self.session.reduce(shape, quantity) {
             Some(reduction) => self.follow(&reduction, sizes),

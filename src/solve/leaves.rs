@@ -67,9 +67,7 @@ impl Inquiry<'_> {
             if let Some(value) = self.value_if_saturated(shape, sizes)? {
                 return Ok(value);
             }
-            if self.session.context.convention.is_normal()
-                && let Some(value) = self.value_by_period(leaf)?
-            {
+            if let Some(value) = self.value_by_period(leaf)? {
                 return Ok(value);
             }
         }

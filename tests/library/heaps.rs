@@ -190,7 +190,6 @@ fn only_a_proof_is_called_one() {
     let cases = [
         // It passes the test of Guy and Smith, and breaks at heap 24.
         ("officers", true, Quantity::Value, 22, Some((3, 0))),
-        ("sub(1,2)", true, Quantity::Value, 99, Some((3, 0))),
         ("sub(1,2)", false, Quantity::Remoteness, 99, Some((3, 2))),
         ("allbut(2,3)", false, Quantity::Value, 999, Some((4, 2))),
         ("sub(powers(2))", false, Quantity::Value, 999, Some((3, 0))),

@@ -5,6 +5,7 @@ mod constructors;
 mod custom;
 mod definition;
 mod engines;
+mod far_rows;
 mod figures;
 mod formats;
 mod formulas;

@@ -20,6 +20,7 @@ const DEFAULT_SECONDS: f64 = 20.0;
 const LEAST_REACH: u64 = 16;
 
 /// As many values or columns as the next one depends on have come again.
+#[derive(Clone, Copy)]
 pub struct RepeatedWindow {
     pub cycle: Cycle,
     pub window: u64,

@@ -25,7 +25,7 @@ use super::wavefront::{self, Grid};
 use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides, vectorised};
 use crate::error::Result;
 use crate::expression::Quantity;
-use crate::game::{Cone, Convention, Shape};
+use crate::game::{Cone, Convention, FreeHeap};
 
 /// The window of values moves by half a word, so that a narrow one always fits a single word.
 const SLIDE: u64 = 32;
@@ -70,11 +70,10 @@ impl Window {
     fn new(context: &Context, task: &Task, cones: &[Cone], order: &[usize]) -> Self {
         let ends = task.region.ends();
         let depth = task.region.greatest_depth();
-        let lag =
-            context.has_normal_theory().then(|| lag(&task.shape, &ends, &order[1..])).flatten();
+        let lag = lag(context, task, cones, order);
         let span = match lag {
             // No value of a column is above its depth.
-            Some(lag) => SLIDE + lag + depth - ends[order[0]],
+            Some(lag) => (SLIDE + depth - ends[order[0]]).saturating_add(lag),
             None => greatest_value(cones, &ends) + u64::from(context.convention.terminal_value()),
         };
         let words = span.min(depth + 1) / u64::from(WORD_BITS) + 1;
@@ -82,16 +81,17 @@ impl Window {
     }
 }
 
-/// How far below a column's number its values can lie, if a theorem says. `others` are the heaps within a column.
-fn lag(shape: &Shape, ends: &[u64], others: &[usize]) -> Option<u64> {
-    let greatest = |&heap: &usize| ends[heap] - 1;
-    match shape.as_auxiliary() {
+/// How far below a column's number its values can lie, if a theorem says.
+fn lag(context: &Context, task: &Task, cones: &[Cone], order: &[usize]) -> Option<u64> {
+    let ends = task.region.ends();
+    match task.shape.as_auxiliary() {
+        _ if !context.shortcuts => None,
         // By the bounds, the other Nim heaps lower a value by at most their sum.
-        Some(heaps) => {
-            Some(others.iter().filter(|heap| heaps.nim.contains(heap)).map(greatest).sum())
+        Some(heaps) if context.convention.is_normal() => {
+            let others = order[1..].iter().filter(|heap| heaps.nim.contains(heap));
+            Some(others.map(|&heap| ends[heap] - 1).sum())
         }
-        // Landman's bound.
-        None => shape.is_wythoff().then(|| 2 * others.iter().map(greatest).sum::<u64>()),
+        _ => FreeHeap::within(cones, &ends, order[0], context.convention).map(|free| free.lag),
     }
 }
 

@@ -9,11 +9,13 @@ mod folds;
 mod generator;
 mod memo;
 mod pieces;
+mod unfold;
 mod walk;
 
 use self::columns::Columns;
 pub use self::cost::cost;
 use self::folds::{Depth, Fold, Mex, Remoteness};
+pub use self::unfold::followers;
 use self::walk::Walk;
 use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::{Error, Result};

@@ -3,6 +3,7 @@
 mod components;
 mod custom;
 mod endless;
+mod followers;
 mod graph;
 mod octal;
 mod proposal;
@@ -19,6 +20,7 @@ use std::hash::{Hash, Hasher};
 use num_bigint::BigUint;
 
 pub use self::custom::{Custom, Failure, Options, Rules};
+pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
 pub use self::octal::{LesserParts, Octal, Remainder};
 pub use self::proposal::Proposal;
@@ -80,6 +82,17 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
 
     /// The moves as cones, without those that are too long for heaps below `ends`.
     fn cones(&self, _ends: &[u64]) -> Option<Vec<Cone>> {
+        None
+    }
+
+    /// Whether one list of cones holds for heaps of every size, so that `ends` only drop what does not fit.
+    fn has_finitely_many_cones(&self) -> bool {
+        false
+    }
+
+    /// A size from which this heap's size no longer changes what a move can do, and that no move takes more than.
+    /// Only a game that [only lowers](Self::only_lowers) can have one.
+    fn window(&self, _heap: usize) -> Option<BigUint> {
         None
     }
 

@@ -173,6 +173,11 @@ impl Ruleset for Octal {
             .then(|| Subtraction::shape_of(self.leaving(1).map(|amount| amount as u64), heaps[0]))
     }
 
+    /// One more than the greatest amount, since it matters whether a move leaves a token.
+    fn window(&self, _: usize) -> Option<BigUint> {
+        self.only_lowers().then(|| self.digits.len().into())
+    }
+
     fn search_size(&self, ends: &[u64]) -> Option<SearchSize> {
         let positions = ends[0] as f64;
         // The mean heap is half of the greatest, and has half as many splits as tokens.

@@ -242,6 +242,10 @@ impl Ruleset for Sets {
         cones::gathered(self.sets().map(cone), ends)
     }
 
+    fn has_finitely_many_cones(&self) -> bool {
+        true
+    }
+
     fn search_size(&self, ends: &[u64]) -> Option<SearchSize> {
         let whole_box: f64 = ends.iter().map(|&end| end as f64).product();
         let shortest = *ends.iter().min()? as f64;

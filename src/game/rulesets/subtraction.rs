@@ -242,6 +242,10 @@ impl Ruleset for Subtraction {
         cones::gathered(self.clone().amounts_below(end.into()).map(narrowed).flat_map(of_run), ends)
     }
 
+    fn window(&self, _: usize) -> Option<BigUint> {
+        self.greatest()
+    }
+
     fn search_size(&self, ends: &[u64]) -> Option<SearchSize> {
         let end = ends[0] as f64;
         let least_amount = self.least().as_ref().map_or(end, approximate);

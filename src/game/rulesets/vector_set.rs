@@ -224,6 +224,17 @@ impl Ruleset for VectorSet {
         cones::gathered(self.vectors.iter().map(cone), ends)
     }
 
+    fn has_finitely_many_cones(&self) -> bool {
+        true
+    }
+
+    fn window(&self, heap: usize) -> Option<BigUint> {
+        let takes = self.vectors.iter().filter(|vector| vector.entries[heap] > 0);
+        let is_bounded = self.only_lowers() && takes.clone().all(|vector| !vector.repeats);
+        let most = takes.map(|vector| vector.entries[heap] as u64).fold(1, u64::max);
+        is_bounded.then(|| most.into())
+    }
+
     fn search_size(&self, ends: &[u64]) -> Option<SearchSize> {
         let positions = ends.iter().map(|&end| end as f64).product();
         let shortest = *ends.iter().min()? as f64;
