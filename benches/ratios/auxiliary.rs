@@ -92,9 +92,13 @@ pub fn theory() {
         "value aux 1 24 2^9999+10",
         "gaps nim 3^6309 5^4306 --from 7^3000 --first 1",
         "table aux 0..3 2^80..2^80+15 2^80..2^80+15",
+        "value 'sub(1,2) | sub(1,3,4)' 10^18 10^18+5",
+        "gaps 'nim | wythoff' 2 3 10^18",
         "theorems --verify",
     ];
-    commands.into_iter().for_each(|command| println!("| `{command}` | {} |", grundy(command)));
+    for command in commands {
+        println!("| `{}` | {} |", command.replace('|', "\\|"), grundy(command));
+    }
     println!();
     heading(&["`grundy period …`", "time", "memory", &format!("beside `{CUBE}`")]);
     let run = grundy("period aux 1 0..511 0..");

@@ -36,7 +36,13 @@ pub fn search() {
         let run = grundy(&format!("table {arguments} --summary"));
         println!("| {title} | {run} | {} |", run.memory());
     };
-    print("`'nim \\| kayles' 1 0..60`", "nim|kayles 1 0..60");
+    for last in [60, 80] {
+        print(&format!("`'nim \\| kayles' 1 0..{last}`"), &format!("nim|kayles 1 0..{last}"));
+    }
+    for last in [1023, 4095] {
+        let thresholds = format!("wythoff 0..{last} 0..{last} --of threshold");
+        print(&format!("`{thresholds}`"), &thresholds);
+    }
     for edges in [1_000_000, 10_000_000] {
         for (name, [start, arrow, end]) in
             [("edges.csv", ["", ",", ""]), ("edges.dot", ["digraph {\n", " -> ", "}"])]

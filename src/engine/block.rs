@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::{PerHeap, Region};
+use super::{Context, PerHeap, Region};
 use crate::checkpoint::{Reader, Writer};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Every offset of a [`Block`] is below this, which leaves room to add a cell's distance from a corner.
 pub const OFFSET_LIMIT: u64 = 1 << 31;
@@ -69,4 +69,27 @@ pub fn page_sides(region: &Region) -> Vec<u64> {
         sides[heap] *= 2;
     }
     sides
+}
+
+/// Asks `result` for each position of the region, and delivers them in the pages of [`page_sides`].
+pub fn deliver_each(
+    context: &Context,
+    region: &Region,
+    sink: &dyn Sink,
+    mut result: impl FnMut(&[u64]) -> Result<u64>,
+) -> Result<()> {
+    let sides = page_sides(region);
+    let too_far_apart = || Error::too_large("the results here lie 2^31 or more apart");
+    region.pages(&sides).try_for_each(|page| {
+        context.budget.watch.pulse()?;
+        let page = region.page(page, &sides);
+        let mut results = Vec::new();
+        page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
+        let base = *results.iter().min().expect("a page has a cell");
+        let offset =
+            |result: &u64| (result - base < OFFSET_LIMIT).then_some((result - base) as u32);
+        let offsets =
+            results.iter().map(offset).collect::<Option<Vec<_>>>().ok_or_else(too_far_apart)?;
+        sink.block(&Block { strides: page.strides(), region: page, base, offsets: &offsets })
+    })
 }

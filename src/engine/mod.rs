@@ -1,10 +1,12 @@
 //! Values over a region, on machine integers. Nothing here reads a file or prints.
 
 mod block;
+pub mod cone_sweep;
 mod context;
 mod contract;
 pub mod heap;
 mod leaf;
+pub mod partitions;
 pub mod reach;
 mod region;
 pub mod repeats;
@@ -15,7 +17,7 @@ mod vectors;
 mod wavefront;
 mod workers;
 
-pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, page_sides};
+pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, deliver_each, page_sides};
 pub use self::context::Context;
 pub use self::contract::{Engine, Task};
 pub(crate) use self::leaf::{Leaf, Margin, region_at, tokens_in};

@@ -39,6 +39,33 @@ pub mod sweep {
     }
 }
 
+pub mod cone_sweep {
+    /// To offer a band to one cell, beside its terms.
+    pub const SECONDS_PER_STEP: f64 = 4e-9;
+    /// For each cone, each of its apexes and each of its generators.
+    pub const SECONDS_PER_TERM: f64 = 7e-10;
+    pub const CELLS_PER_JOB: usize = 4096;
+    /// About how many rounds a sweep is cut into.
+    pub const ROUNDS: f64 = 8.0;
+    /// A search is as quick in a box with no more positions.
+    pub const FEW_POSITIONS: f64 = 1024.0;
+    /// Where play may reach few positions of the box, a search is chosen if its least time is so many times less.
+    pub const SPARSE_GAIN: f64 = 1e3;
+}
+
+pub mod partitions {
+    /// To number one option of a set of pieces.
+    pub const SECONDS_PER_OPTION: f64 = 5e-9;
+    /// To add one value to a set.
+    pub const SECONDS_PER_VALUE: f64 = 1e-9;
+    /// At least so many, on average, which hides the work of starting a run.
+    pub const PARTITIONS_PER_RUN: f64 = 128.0;
+    pub const BYTES_PER_RUN: f64 = 8.0;
+    /// The monitor hears of progress between batches.
+    pub const RUNS_PER_BATCH: usize = 1024;
+    pub const PARTITIONS_PER_THREAD: f64 = 1e5;
+}
+
 /// A *term* is one earlier set that goes into a cell's sets: that of a generator or of an apex.
 pub mod reach {
     /// What a strip's sets should take, to stay in a core's own cache.

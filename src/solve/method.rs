@@ -18,7 +18,8 @@ pub enum Method {
     /// Reach sets, wherever a value of two heaps or more has to be computed. They suit games whose moves
     /// are the same from every position.
     Reach,
-    /// The value sweep, wherever a value or threshold has to be computed. It suits only Auxiliary Nim.
+    /// The value sweep, wherever a value or threshold has to be computed. It suits the values of Auxiliary Nim,
+    /// and the thresholds of games whose moves are the same from every position.
     Sweep,
 }
 

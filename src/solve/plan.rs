@@ -3,10 +3,13 @@
 use super::Method;
 use super::job::Job;
 use super::session::Session;
+use crate::engine::cone_sweep::ConeSweep;
 use crate::engine::heap::OneHeap;
+use crate::engine::partitions::Partitions;
 use crate::engine::reach::Reach;
 use crate::engine::search::Search;
 use crate::engine::sweep::Sweep;
+use crate::engine::tuning::cone_sweep as tuning;
 use crate::engine::{Region, Task};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
@@ -74,11 +77,26 @@ impl Planner<'_> {
     }
 
     fn thresholds(&self, task: &Task) -> Result<Job> {
-        match (self.session.method, Job::by::<Sweep>(&self.session.context, task)) {
-            (Method::Automatic | Method::Sweep, Some(job)) => Ok(job),
-            (Method::Automatic, None) => Ok(self.search(task)),
-            _ => Err(self.unsuited(&task.quantity)),
-        }
+        let context = &self.session.context;
+        let method = self.session.method;
+        let sweep = Job::by::<Sweep>(context, task);
+        let job = match method {
+            Method::Automatic => sweep.or_else(|| Some(self.thresholds_of_any_game(task))),
+            Method::Sweep => sweep.or_else(|| Job::by::<ConeSweep>(context, task)),
+            _ => None,
+        };
+        job.ok_or_else(|| self.unsuited(&task.quantity))
+    }
+
+    fn thresholds_of_any_game(&self, task: &Task) -> Job {
+        let search = self.search(task);
+        let positions: f64 = task.region.ends().iter().map(|&end| end as f64).product();
+        let beats_search = |sweep: &Job| {
+            let may_be_quicker = sweep.cost.seconds < tuning::SPARSE_GAIN * search.cost.seconds;
+            positions > tuning::FEW_POSITIONS
+                && (!may_be_sparse(&task.shape) || may_be_quicker && self.is_within_limits(sweep))
+        };
+        Job::by::<ConeSweep>(&self.session.context, task).filter(beats_search).unwrap_or(search)
     }
 
     fn search(&self, task: &Task) -> Job {
@@ -100,6 +118,11 @@ impl Planner<'_> {
     /// The engine for some values: the one that the method names, or else the best.
     fn values(&self, task: &Task) -> Result<Job> {
         let context = &self.session.context;
+        if self.session.method == Method::Automatic
+            && let Some(job) = Job::by::<Partitions>(context, task)
+        {
+            return Ok(job);
+        }
         if task.region.0.len() < 2 {
             return Ok(self.values_of_one_heap(task));
         }
@@ -135,10 +158,7 @@ impl Planner<'_> {
         };
         let best = candidates.into_iter().flatten();
         let best = best.reduce(|best, job| if rank(&best) <= rank(&job) { best } else { job });
-        // Where the box is too large, the few positions that play can reach may not be.
-        let may_be_sparse =
-            !task.shape.depth_is_sum() && !task.shape.has(|ruleset| ruleset.fills_its_box());
-        best.filter(|best| !may_be_sparse || self.is_within_limits(best))
+        best.filter(|best| !may_be_sparse(&task.shape) || self.is_within_limits(best))
             .unwrap_or_else(|| self.search(task))
     }
 
@@ -148,4 +168,9 @@ impl Planner<'_> {
             self.session.method
         ))
     }
+}
+
+/// Whether play may reach only a few positions of a box. Where the box is too large, those may not be.
+fn may_be_sparse(shape: &Shape) -> bool {
+    !shape.depth_is_sum() && !shape.has(|ruleset| ruleset.fills_its_box())
 }

@@ -1,6 +1,7 @@
 //! Tests of the library, through its public interface.
 
 mod checkpoints;
+mod cone_sweep;
 mod constructors;
 mod custom;
 mod definition;
@@ -18,6 +19,7 @@ mod limits;
 mod moves;
 mod neighbours;
 mod oracle;
+mod partitions;
 mod periods;
 mod pictures;
 mod published;

@@ -17,7 +17,7 @@ pub use self::cost::cost;
 use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::unfold::followers;
 use self::walk::Walk;
-use super::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
+use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::{Convention, Operator, Shape};
@@ -63,7 +63,7 @@ fn run(
         ),
         (Quantity::Threshold, _) if context.shortcuts => {
             let mut walk = Walk::new(context, shape, region, Columns::new(context, u64::MAX))?;
-            emit(context, region, sink, |position| {
+            deliver_each(context, region, sink, |position| {
                 walk.solve(position).map(|entry| walk.fold.unsaturated(entry))
             })
         }
@@ -73,7 +73,7 @@ fn run(
             let height = std::mem::replace(&mut others.0[heap], 0..1).end;
             let mut walk = Walk::new(context, &rest, &others, Columns::new(context, height))?;
             let mut of_rest = Vec::new();
-            emit(context, region, sink, |position| {
+            deliver_each(context, region, sink, |position| {
                 position.clone_into(&mut of_rest);
                 of_rest[heap] = 0;
                 walk.solve(&of_rest).map(|entry| walk.fold.value(entry, position[heap]))
@@ -102,7 +102,7 @@ fn plain_thresholds(
     wider.0.push(0..1);
     let mut depths = Walk::new(context, shape, region, Depth)?;
     let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(Convention::Normal))?;
-    emit(context, region, sink, |position| {
+    deliver_each(context, region, sink, |position| {
         let depth = u64::from(depths.solve(position)?);
         let mut auxiliary = 0;
         while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
@@ -118,28 +118,7 @@ fn fill(
     region: &Region,
     sink: &dyn Sink,
 ) -> Result<()> {
-    emit(context, region, sink, |position| walk.solve(position).map(u64::from))
-}
-
-/// Asks `result` for each position of the region, and delivers them a page at a time.
-fn emit(
-    context: &Context,
-    region: &Region,
-    sink: &dyn Sink,
-    mut result: impl FnMut(&[u64]) -> Result<u64>,
-) -> Result<()> {
-    let sides = page_sides(region);
-    region.pages(&sides).try_for_each(|page| {
-        // The walk reports nothing while it finds every position solved.
-        context.budget.watch.pulse()?;
-        let page = region.page(page, &sides);
-        let mut results = Vec::new();
-        page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
-        let base = *results.iter().min().expect("a page has a cell");
-        let offsets = results.iter().map(|result| folds::entry(result - base));
-        let offsets = offsets.collect::<Result<Vec<_>>>()?;
-        sink.block(&Block { strides: page.strides(), region: page, base, offsets: &offsets })
-    })
+    deliver_each(context, region, sink, |position| walk.solve(position).map(u64::from))
 }
 
 /// The values or remotenesses of one position's options, which share a memo.
