@@ -56,7 +56,7 @@ class Period:
 class PeriodVector:
     """g(a + p, b + q) = g(a, b) for a, b ≥ preperiod, where (p, q) is the `vector`.
 
-    Both are None if no vector was found. Unless it is `proved`, it was only observed, in a square of side `searched`.
+    Both are None if no vector was found. Unless it is `proved`, it was only observed.
     """
 
     vector: tuple[int, int] | None

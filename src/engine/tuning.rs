@@ -20,13 +20,13 @@ pub mod sweep {
     /// To set a tile up and to deliver it, whatever its bands.
     pub const SECONDS_PER_TILE: f64 = 1e-6;
     /// One step of the kernel.
-    pub const SECONDS_PER_DIAGONAL: f64 = 6e-8;
+    pub const SECONDS_PER_DIAGONAL: f64 = 3e-8;
     /// The steps of a band beyond one for each of its rows.
     pub const FURTHER_DIAGONALS: f64 = 15.0;
     /// A band that one look at the edges settles.
     pub const SECONDS_PER_PASSED_BAND: f64 = 3e-9;
     /// To turn what the kernel recorded into the values of one layer.
-    pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 2e-8;
+    pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 1.5e-8;
     /// A tile has one more layer below its saturation for each so many of the breadth.
     pub const BREADTH_PER_LAYER: f64 = 16.0;
     pub const BYTES_PER_EDGE: f64 = 128.0;
@@ -41,9 +41,9 @@ pub mod sweep {
 
 pub mod cone_sweep {
     /// To offer a band to one cell, beside its terms.
-    pub const SECONDS_PER_STEP: f64 = 4e-9;
+    pub const SECONDS_PER_STEP: f64 = 8e-9;
     /// For each cone, each of its apexes and each of its generators.
-    pub const SECONDS_PER_TERM: f64 = 7e-10;
+    pub const SECONDS_PER_TERM: f64 = 2e-9;
     pub const CELLS_PER_JOB: usize = 4096;
     /// About how many rounds a sweep is cut into.
     pub const ROUNDS: f64 = 8.0;
@@ -55,7 +55,7 @@ pub mod cone_sweep {
 
 pub mod partitions {
     /// To number one option of a set of pieces.
-    pub const SECONDS_PER_OPTION: f64 = 5e-9;
+    pub const SECONDS_PER_OPTION: f64 = 8e-9;
     /// To add one value to a set.
     pub const SECONDS_PER_VALUE: f64 = 1e-9;
     /// At least so many, on average, which hides the work of starting a run.

@@ -125,10 +125,10 @@ impl Columns {
             return Ok(None);
         }
         let cost = solver.cost_of_values(&self.shape, &region)?;
-        if is_unasked && cost.seconds > DEFAULT_SECONDS {
+        let bytes = cost.bytes + size_of::<i32>() as f64 * cells + BYTES_PER_MATCH * length as f64;
+        if is_unasked && (cost.seconds > DEFAULT_SECONDS || !context.budget.fits(bytes)) {
             return Ok(None);
         }
-        let bytes = cost.bytes + size_of::<i32>() as f64 * cells + BYTES_PER_MATCH * length as f64;
         context.admit(Cost { bytes, ..cost })?;
         solver.values_on(&self.shape, &region).map(Some)
     }

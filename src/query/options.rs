@@ -89,8 +89,11 @@ pub fn for_each_option(
 
 /// Whether [`for_each_option_within`] can do this position.
 pub fn can_sift_options(session: &Session, shape: &Shape, sizes: &[BigUint]) -> bool {
+    has_facets(session, shape) || far_free_heap(session, shape, sizes).is_some()
+}
+
+fn has_facets(session: &Session, shape: &Shape) -> bool {
     shape.is_of_nim_heaps() && session.context.convention.is_normal()
-        || far_free_heap(session, shape, sizes).is_some()
 }
 
 /// The longest heap, if it is free, and so long that few of its sizes can have any one value.
@@ -116,28 +119,34 @@ pub fn for_each_option_within(
     values: &RangeInclusive<BigUint>,
     mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
 ) -> Result<()> {
-    // Auxiliary Nim has closer bounds of its own.
-    let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
-    let is_auxiliary = shape.is_of_nim_heaps() && normal.as_auxiliary().is_some();
     let free = far_free_heap(session, shape, sizes);
-    let Some((far, free)) =
-        free.filter(|_| !(is_auxiliary && session.context.convention.is_normal()))
-    else {
-        return sift_facets(session, shape, &normal, sizes, values, visit);
-    };
-    let first = values.start() - values.start().min(&free.lead.into());
-    let last = (values.end() + free.lag).min(sizes[far].clone());
-    if first > last {
+    let mut ranges: Vec<_> = sizes.iter().map(|size| BigUint::ZERO..=size.clone()).collect();
+    if let Some((far, free)) = &free {
+        let first = values.start() - values.start().min(&free.lead.into());
+        ranges[*far] = first..=(values.end() + free.lag).min(sizes[*far].clone());
+    }
+    if ranges.iter().any(RangeInclusive::is_empty) {
         return Ok(());
     }
-    let mut axes: Vec<_> =
-        sizes.iter().map(|size| Axis::inclusive(BigUint::ZERO, size.clone())).collect();
-    axes[far] = Axis::inclusive(first, last);
+    if has_facets(session, shape) {
+        return sift_facets(session, shape, sizes, &ranges, values, visit);
+    }
+    let (_, free) = free.expect("a position without facets is sifted only for its free heap");
+    let axes: Vec<_> = ranges.into_iter().map(axis_of).collect();
     sift(session, shape, &axes, values, |position, value| {
         let taken: Vec<_> = sizes.iter().zip(&position).map(|(size, left)| size - left).collect();
         let is_option = free.cones.iter().any(|cone| cone.contains(&taken));
         if is_option { visit(position, value) } else { Ok(()) }
     })
+}
+
+fn axis_of(range: RangeInclusive<BigUint>) -> Axis {
+    let (first, last) = range.into_inner();
+    Axis::inclusive(first, last)
+}
+
+fn overlap(x: &RangeInclusive<BigUint>, y: &RangeInclusive<BigUint>) -> RangeInclusive<BigUint> {
+    x.start().max(y.start()).clone()..=x.end().min(y.end()).clone()
 }
 
 /// Calls `visit` with each position on these axes whose value is in `values`, and that value.
@@ -163,14 +172,16 @@ fn sift(
 }
 
 /// For a game of Nim heaps in normal play, where the options that lower one [facet](Shape::facets) make a box.
+/// Each heap stays within its range.
 fn sift_facets(
     session: &Session,
     shape: &Shape,
-    normal: &Shape,
     sizes: &[BigUint],
+    ranges: &[RangeInclusive<BigUint>],
     values: &RangeInclusive<BigUint>,
     mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
 ) -> Result<()> {
+    let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
     let facets = normal.facet_count();
     session.admit(Cost {
         seconds: facets * passes::SECONDS_PER_SMALL_TABLE,
@@ -187,18 +198,22 @@ fn sift_facets(
     };
 
     'facets: for facet in normal.facets() {
+        if (0..sizes.len())
+            .any(|heap| !facet.contains(&heap) && !ranges[heap].contains(&sizes[heap]))
+        {
+            continue;
+        }
         let mut axes: Vec<Axis> = sizes.iter().cloned().map(Axis::from).collect();
         for &heap in &facet {
-            let mut range = &sizes[heap] - (&sizes[heap]).min(&most_taken)..=sizes[heap].clone();
+            let within_reach = &sizes[heap] - (&sizes[heap]).min(&most_taken)..=sizes[heap].clone();
+            let mut range = overlap(&ranges[heap], &within_reach);
             if let Some(heaps) = &auxiliary {
-                let (first, last) =
-                    sizes_with_values_up_to(heaps, sizes, heap, values.end()).into_inner();
-                range = first.max(range.start().clone())..=last.min(range.end().clone());
+                range = overlap(&range, &sizes_with_values_up_to(heaps, sizes, heap, values.end()));
             }
             if range.is_empty() {
                 continue 'facets;
             }
-            axes[heap] = Axis::inclusive(range.start().clone(), range.end().clone());
+            axes[heap] = axis_of(range);
         }
         sift(session, shape, &axes, values, |position, value| {
             if position == sizes { Ok(()) } else { visit(position, value) }

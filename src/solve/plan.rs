@@ -9,7 +9,7 @@ use crate::engine::partitions::Partitions;
 use crate::engine::reach::Reach;
 use crate::engine::search::Search;
 use crate::engine::sweep::Sweep;
-use crate::engine::tuning::cone_sweep as tuning;
+use crate::engine::tuning::{self, cone_sweep};
 use crate::engine::{Region, Task};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
@@ -91,11 +91,19 @@ impl Planner<'_> {
     fn thresholds_of_any_game(&self, task: &Task) -> Job {
         let search = self.search(task);
         let positions: f64 = task.region.ends().iter().map(|&end| end as f64).product();
+        // A saturated value needs as many options as it is deep, of the game or of the Nim heap.
+        let least_steps = positions * task.region.greatest_depth() as f64;
         let beats_search = |sweep: &Job| {
-            let may_be_quicker = sweep.cost.seconds < tuning::SPARSE_GAIN * search.cost.seconds;
-            positions > tuning::FEW_POSITIONS
-                && (!may_be_sparse(&task.shape) || may_be_quicker && self.is_within_limits(sweep))
+            if may_be_sparse(&task.shape) {
+                let seconds = search.cost.seconds * cone_sweep::SPARSE_GAIN;
+                return sweep.cost.seconds < seconds && self.is_within_limits(sweep);
+            }
+            sweep.cost.seconds
+                < search.cost.seconds.max(least_steps * tuning::search::SECONDS_PER_STEP)
         };
+        if positions <= cone_sweep::FEW_POSITIONS {
+            return search;
+        }
         Job::by::<ConeSweep>(&self.session.context, task).filter(beats_search).unwrap_or(search)
     }
 

@@ -202,6 +202,7 @@ fn moves_and_gaps_at_any_size() {
         ("kayles | sub(1,2)", "7 10^30"),
         ("nim | wythoff", "2 3 10^30"),
         ("sub(1,2) | sub(2,7)", "10^30 10^31"),
+        ("nim | (nim + nim) | (nim + nim)", "10^30 900 800 700 600"),
     ] {
         let game: Game = text.parse().unwrap();
         let from = position(heaps);

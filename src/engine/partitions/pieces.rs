@@ -9,6 +9,8 @@ use crate::game::rulesets::{Custom, Ruleset, Visitor};
 
 /// Far fewer have too many partitions to keep.
 const MOST_SIZES: u64 = 256;
+/// Each size from this on must split freely, and the two greatest in any case.
+const LARGE: usize = 32;
 const MOST_MOVES: usize = 1 << 12;
 
 /// The pieces that a move leaves, the greatest first. Those that have no move are left out.
@@ -50,7 +52,13 @@ impl Pieces {
             );
             moves.push(of_size);
         }
-        if !moves.iter().enumerate().rev().take(2).all(|(size, moves)| splits_freely(size, moves)) {
+        let first_large = LARGE.min(moves.len().saturating_sub(2));
+        if !moves
+            .iter()
+            .enumerate()
+            .skip(first_large)
+            .all(|(size, moves)| splits_freely(size, moves))
+        {
             return None;
         }
         let extra = extra_weight(&moves)?;
