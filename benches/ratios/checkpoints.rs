@@ -8,7 +8,7 @@ const ROUNDS: usize = 4;
 pub fn overhead() {
     heading(&["`grundy table …`", "time", "with `--checkpoint`", "ratio", "saved"]);
     let jobs = [
-        "nim 0..24575 0..24575 --of threshold --summary",
+        "nim 0..32767 0..32767 --of threshold --summary",
         "aux 0..3 0..255 0..5*10^6 --summary",
         "officers 0..4*10^6 --format npy -o table.npy",
     ];

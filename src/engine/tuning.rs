@@ -15,8 +15,9 @@ pub const JOBS_PER_THREAD: u64 = 4;
 pub mod sweep {
     /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
     pub const JOB_SECONDS: f64 = 1.5e-4;
-    /// A slab has a column of tiles for each so many rows of them, so its edges stay a small part of the memory.
-    pub const STRIPS_PER_COLUMN_OF_SLAB: u64 = 32;
+    /// Slabs are widened until a column of tiles is under way for each so many rows. Their edges then stay a small
+    /// part of the memory.
+    pub const ROWS_PER_COLUMN_UNDER_WAY: u64 = 4;
     /// To set a tile up and to deliver it, whatever its bands.
     pub const SECONDS_PER_TILE: f64 = 1e-6;
     /// One step of the kernel.

@@ -19,7 +19,7 @@ use super::width::{Native, lanes};
 use super::{BAND, Coverage, SIDE, Sweep};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::tuning::JOBS_PER_THREAD;
-use crate::engine::tuning::sweep::{JOB_SECONDS, STRIPS_PER_COLUMN_OF_SLAB};
+use crate::engine::tuning::sweep::{JOB_SECONDS, ROWS_PER_COLUMN_UNDER_WAY};
 use crate::engine::wavefront::{self, Grid};
 use crate::engine::{Budget, Charge, Context, Region, lock};
 use crate::error::Result;
@@ -154,9 +154,9 @@ impl<'a> Front<'a> {
         let count = columns.end - columns.start;
         let most_per_slab = (count / (JOBS_PER_THREAD * self.threads)).max(1);
         // The edges of many rows leave the cache between slabs. A wider slab fetches them less often.
-        let least_per_slab = (self.tiles.sweep.tiles_along(self.tiles.sweep.row_heap)
-            / STRIPS_PER_COLUMN_OF_SLAB)
-            .max(1);
+        let rows = self.tiles.sweep.tiles_along(self.tiles.sweep.row_heap);
+        let least_per_slab =
+            (rows / ROWS_PER_COLUMN_UNDER_WAY / (JOBS_PER_THREAD * self.threads)).max(1);
         let columns_per_slab = (self.tiles_per_job / self.lines[0].edges.len() as u64)
             .max(least_per_slab)
             .min(most_per_slab);

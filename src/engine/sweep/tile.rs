@@ -39,10 +39,15 @@ pub struct Edges<'e, 'a> {
 }
 
 impl Edges<'_, '_> {
-    /// No counter at or above this can take a value of the band.
+    /// No counter at or above this can take a value of the band. It stops looking once that includes the `least`.
     #[inline(always)]
-    fn ceiling(&self, band: u64) -> u16 {
-        let sides = self.rows.greatest(band).min(self.columns.greatest(band));
+    fn ceiling(&self, band: u64, least: u16) -> u16 {
+        // The edge of the columns is the likelier to be in the cache.
+        let of_columns = self.columns.greatest(band);
+        if of_columns <= least {
+            return of_columns;
+        }
+        let sides = self.rows.greatest(band).min(of_columns);
         self.others.iter().fold(sides, |ceiling, edge| ceiling.min(edge.greatest(band)))
     }
 }
@@ -106,7 +111,8 @@ impl Tile<'_> {
                 }
                 may_saturate = is_within(first_value + BAND as u64, least);
             }
-            let ceiling = if self.shortcuts { edges.ceiling(band) } else { u16::MAX };
+            let ceiling =
+                if self.shortcuts { edges.ceiling(band, counters.least) } else { u16::MAX };
             if ceiling <= counters.least {
                 has_unnoted_miss = true;
             } else {
