@@ -3,6 +3,7 @@
 
 mod exact;
 mod formula;
+mod linear;
 mod machine;
 mod quantity;
 mod span;
@@ -11,6 +12,7 @@ use num_bigint::BigInt;
 
 pub use self::exact::{MAX_BITS, power, within_limit};
 pub use self::formula::Formula;
+pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
 pub use self::quantity::{Quantity, Question};
 pub use self::span::Span;

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use crate::engine::repeats::Cycle;
 use crate::error::Result;
 use crate::expression::Quantity;
-use crate::game::rulesets::{LesserParts, Octal};
+use crate::game::rulesets::{LesserParts, Octal, Rule};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
@@ -21,6 +21,7 @@ use crate::words::{counted, joined};
 
 /// What a heap of an option that is kept takes, beside its digits.
 const BYTES_PER_HEAP: u64 = 160;
+const BITS_OF_NEAR_HEAP: u64 = 16;
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +78,12 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
         Target::Any => Listing::every_move(&context.budget, shape, sizes)?,
         Target::Value(value) if !context.shortcuts => scanned(&mut inquiry, shape, sizes, &value)?,
         Target::Value(value) => {
-            let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
+            // The moves of a rule come in the order of their positions, wherever they can all be looked at.
+            let is_near = |heap: &usize| sizes[*heap].bits() <= BITS_OF_NEAR_HEAP;
+            let shape = shape.with_leaves(&mut |leaf| match leaf.ruleset_as::<Rule>() {
+                Some(_) if leaf.heaps().iter().all(is_near) => leaf.clone(),
+                _ => leaf.taken_apart(&|heap| sizes[heap] == BigUint::ZERO),
+            });
             let find = match context.convention {
                 Convention::Normal => moves_to,
                 Convention::Misere => misere_moves_to,
@@ -269,6 +275,10 @@ fn scanned(
     target: &BigUint,
 ) -> Result<Listing> {
     let session = inquiry.session;
+    let is_read = |leaf: &Shape| session.context.shortcuts && leaf.ruleset_as::<Rule>().is_some();
+    let shape = shape.with_leaves(&mut |leaf| {
+        if is_read(leaf) { leaf.taken_apart(&|_| false) } else { leaf.clone() }
+    });
     let (part, groups) = shape.standalone();
     let heaps = groups.concat();
     let sizes_of_part: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();

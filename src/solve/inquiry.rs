@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -12,7 +13,7 @@ use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::Octal;
+use crate::game::rulesets::{Octal, Rule};
 use crate::game::{Operator, Shape};
 use crate::period::Store;
 use crate::theory::{Law, Operand, Operation, Reduction, Step};
@@ -99,6 +100,11 @@ impl<'a> Inquiry<'a> {
         self.session.ensure_defined(quantity)?;
         if !self.session.context.shortcuts {
             return self.compute(&Leaf::new(shape, sizes, &self.margins), quantity);
+        }
+        if self.explains {
+            let readings =
+                shape.leaves().into_iter().filter_map(|leaf| leaf.ruleset_as::<Rule>()?.reading());
+            self.steps.extend(readings.unique().map(|reading| Step::new("rule", reading)));
         }
         let normal = shape.normal(&|heap| sizes[heap].is_zero());
         for heaps in normal.groups().into_iter().filter(|heaps| heaps.len() > 1) {

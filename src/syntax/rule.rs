@@ -24,7 +24,7 @@ pub fn rule(scanner: &mut Scanner) -> Result<Parsed> {
     if !scanner.take(")") {
         return Err(scanner.expected("`for`, `if`, `;` or `)`"));
     }
-    Ok((text.clone(), Arc::new(Rule { text, names, moves: moves.into() })))
+    Ok((text.clone(), Arc::new(Rule::new(text, names, moves))))
 }
 
 fn declare(scanner: &mut Scanner, names: &mut Vec<String>) -> Result<()> {

@@ -43,7 +43,7 @@ fn larger_boxes_agree_with_the_search() {
     ];
     for (text, ranges) in cases {
         let ranges = axes(ranges);
-        let searched = game(&format!("({text}) + rule(n: n-1)"));
+        let searched = game(&format!("({text}) + rule(n: n/2 if n)"));
         let with_last = [&ranges[..], &[Axis::from(0)]].concat();
         let expected =
             cells(&Solver::new().table(&searched, &with_last, Quantity::Threshold).unwrap());

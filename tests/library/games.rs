@@ -136,7 +136,7 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
     for (text, ranges) in cases {
         for misere in [false, true] {
             // A rule that has no move leaves the game as it is, but only the search can do it.
-            let searched = format!("({text}) then rule(z: z-1)");
+            let searched = format!("({text}) then rule(z: z/2 if z)");
             let expected = values(&Solver::new().misere(misere), &searched, &format!("{ranges} 0"));
             for machine in MACHINES.iter() {
                 let solver = machine.clone().method(Method::Reach).misere(misere);
@@ -147,7 +147,7 @@ fn reach_sets_agree_with_the_search_on_large_boxes() {
         }
     }
     // With sets this wide, a line is one cell.
-    let rule = "rule(x, y: (x, k) for k in 0..y-1; (x-1, y); (x-1, y-1); (x-3, y-2))";
+    let rule = "rule(x, y: (x, k) for k in 0..y-1; (x-1, y) if isqrt(x); (x-1, y-1); (x-3, y-2))";
     let expected = values(&Solver::new(), rule, "0..130 0..3300");
     for machine in MACHINES.iter() {
         let solver = machine.clone().method(Method::Reach);

@@ -193,7 +193,7 @@ fn only_a_proof_is_called_one() {
         ("sub(1,2)", false, Quantity::Remoteness, 99, Some((3, 2))),
         ("allbut(2,3)", false, Quantity::Value, 999, Some((4, 2))),
         ("sub(powers(2))", false, Quantity::Value, 999, Some((3, 0))),
-        ("rule(n: n-1; n-2)", false, Quantity::Value, 99, Some((3, 0))),
+        ("rule(n: n-1; n-2 if isqrt(n))", false, Quantity::Value, 99, Some((3, 0))),
         ("kayles", false, Quantity::Value, 167, Some((12, 0))),
         ("sub(1,100)", false, Quantity::Value, 100, Some((2, 0))),
         ("grundy", false, Quantity::Value, 5000, None),

@@ -23,6 +23,7 @@ mod partitions;
 mod periods;
 mod pictures;
 mod published;
+mod recognition;
 mod rules;
 #[path = "../common/shared.rs"]
 mod shared;

@@ -90,8 +90,8 @@ fn faults_in_play_name_their_positions() {
         ("rule(n: n-k for k in 1..3:n-4)", "4", BadInput, "a step must be at least 1"),
         ("rule(n: n + 1)", "0", TooLarge, "memory limit"),
         ("rule(n: 2 * n)", "1", TooLarge, "2^62"),
-        ("rule(n: n-k for k in 1..n)", "10^12", TooLarge, "memory limit"),
-        ("rule(n: n - 1)", "10^30", TooLarge, "2^62"),
+        ("rule(n: n-k for k in 1..n/2)", "10^12", TooLarge, "memory limit"),
+        ("rule(n: n / 2 if n)", "10^30", TooLarge, "2^62"),
     ];
     for (text, heaps, kind, cause) in cases {
         for (method, quantity) in [
@@ -116,7 +116,7 @@ fn it_visits_only_what_play_can_reach() {
             "27",
             Some(1),
         ),
-        ("rule(n: n - 1)", "3000001", Some(1)),
+        ("rule(n: n - 1 if isqrt(n))", "3000001", Some(1)),
         ("vectors((10^9,0), (0,10^9)*)", "5*10^9 3*10^9", Some(2)),
     ];
     for (text, heaps, expected) in cases {
@@ -159,7 +159,12 @@ fn a_rule_plays_as_the_game_that_it_spells_out() {
     ];
     for (rule, named, ranges) in cases {
         let expected = values(&Solver::new(), named, ranges);
-        assert!(values(&Solver::new(), rule, ranges) == expected, "{rule}");
+        // A move that is never made keeps the rule from being recognised.
+        let (heaps, moves) = rule["rule(".len()..].split_once(':').unwrap();
+        let disguised = format!("rule({heaps}: ({heaps}) if isqrt({}) < 0; {moves}", &heaps[..1]);
+        for rule in [rule, &disguised] {
+            assert!(values(&Solver::new(), rule, ranges) == expected, "{rule}");
+        }
     }
 }
 

@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::game::{Listing, Shape, sizes_between};
 use crate::words::{approximate, counted, joined};
 
-const LEAVES_NONE: u8 = 1;
-const LEAVES_ONE: u8 = 2;
-const LEAVES_TWO: u8 = 4;
+pub const LEAVES_NONE: u8 = 1;
+pub const LEAVES_ONE: u8 = 2;
+pub const LEAVES_TWO: u8 = 4;
 
 /// The digit at place t says what taking t tokens from a heap may leave: 1 no heap, 2 one heap, 4 two heaps.
 /// In Kayles, .77, a move takes one token or two and may leave any of these.

@@ -1,26 +1,40 @@
 //! A game given by a rule: for each move, an option and the clauses that it runs under.
 //!
-//! It is quick because a last loop in which every heap moves by a fixed step is handed over as one run.
+//! A rule that is a game of cones or an octal game is taken apart into that, and gets its engines and proofs. Any
+//! other is followed clause by clause. A last loop in which every heap moves by a fixed step is then handed over as one run.
+
+mod as_cones;
+mod as_octal;
+mod cases;
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{HEAP_LIMIT, Player, Ruleset, Visitor, heap_too_large};
+use self::as_cones::as_cones;
+use self::as_octal::as_octal;
+use self::cases::Allowance;
+use super::{HEAP_LIMIT, Octal, Player, Ruleset, Subtraction, Visitor, heap_too_large};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::expression::{Compiled, Expression};
+use crate::game::Shape;
 use crate::watch::Watch;
 use crate::words::joined;
 
 /// A loop of more turns would take over a day.
 const MOST_TURNS: u64 = 1 << 44;
+/// The steps that the reading of a rule may take, and the most heaps for which it is tried. They keep it to milliseconds.
+const READING_STEPS: u32 = 1 << 14;
+const MOST_HEAPS_READ: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
-    pub text: String,
+    text: String,
     /// Of the heaps. They are the first variables, and each loop adds one.
-    pub names: Vec<String>,
-    pub moves: Arc<[Move]>,
+    names: Vec<String>,
+    moves: Arc<[Move]>,
+    /// The same game in a family that more is known of, if it is one. It is sought when it is first needed.
+    equivalent: OnceLock<Option<Arc<dyn Ruleset>>>,
 }
 
 #[derive(Debug)]
@@ -50,6 +64,47 @@ impl Move {
     }
 }
 
+impl Rule {
+    pub fn new(text: String, names: Vec<String>, moves: Vec<Move>) -> Self {
+        Self { text, names, moves: moves.into(), equivalent: OnceLock::new() }
+    }
+
+    /// A copy that is only ever followed clause by clause.
+    fn unread(&self) -> Self {
+        let Self { text, names, moves, .. } = self;
+        Self {
+            text: text.clone(),
+            names: names.clone(),
+            moves: moves.clone(),
+            equivalent: None.into(),
+        }
+    }
+
+    fn equivalent(&self) -> Option<&Arc<dyn Ruleset>> {
+        let read = || -> Option<Arc<dyn Ruleset>> {
+            let allowance = &mut Allowance(READING_STEPS);
+            match self.may_split() {
+                true => Some(Arc::new(as_octal(self, allowance)?)),
+                false if self.heaps() <= MOST_HEAPS_READ => as_cones(self, allowance),
+                false => None,
+            }
+        };
+        self.equivalent.get_or_init(read).as_ref()
+    }
+
+    /// What kind of game it has been seen to be, in a sentence.
+    pub fn reading(&self) -> Option<String> {
+        let equivalent = self.equivalent()?;
+        Some(match equivalent.of_family::<Octal>() {
+            Some(octal) => format!("it has the moves of `{octal}`"),
+            None if equivalent.of_family::<Subtraction>().is_some() => {
+                "it is a subtraction game".into()
+            }
+            None => "its moves take the same from every position, so it is a game of cones".into(),
+        })
+    }
+}
+
 impl Ruleset for Rule {
     fn heaps(&self) -> usize {
         self.names.len()
@@ -61,6 +116,12 @@ impl Ruleset for Rule {
 
     fn heap_names(&self) -> Option<&[String]> {
         Some(&self.names)
+    }
+
+    fn taken_apart(&self, heaps: &[usize], live: &[usize]) -> Option<Shape> {
+        let equivalent = self.equivalent()?;
+        let whole = || Shape::Played(equivalent.clone(), heaps.to_vec());
+        Some(equivalent.taken_apart(heaps, live).unwrap_or_else(whole))
     }
 
     fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
