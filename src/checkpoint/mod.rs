@@ -174,11 +174,24 @@ impl Journal {
     }
 
     /// How long a job may run before it next asks whether a save [is due](Self::is_due), in seconds.
-    pub fn interval(&self) -> f64 {
+    fn interval(&self) -> f64 {
         if self.pace != Pace::Timed {
             return 0.0;
         }
         (self.seconds() * INTERVAL_SHARE).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL)
+    }
+
+    /// About how long it is from one save to the next. That is longer than the interval where they are dear.
+    pub fn spacing(&self, bytes: u64) -> f64 {
+        if self.pace != Pace::Timed {
+            return 0.0;
+        }
+        self.interval().max(self.seconds_to_save(bytes) / SHARE)
+    }
+
+    fn seconds_to_save(&self, bytes: u64) -> f64 {
+        let unsaved_bytes = bytes.saturating_sub(self.extent.length);
+        SECONDS_PER_SAVE + unsaved_bytes as f64 * self.seconds_per_byte
     }
 
     /// How long the job has run.
@@ -192,9 +205,8 @@ impl Journal {
             return true;
         }
         let now = self.seconds();
-        let unsaved_bytes = bytes.saturating_sub(self.extent.length);
-        let expected = SECONDS_PER_SAVE + unsaved_bytes as f64 * self.seconds_per_byte;
-        now - self.last >= self.interval() && self.spent + expected <= SHARE * now
+        now - self.last >= self.interval()
+            && self.spent + self.seconds_to_save(bytes) <= SHARE * now
     }
 
     /// `write` gets the frontier, and the end of the output.

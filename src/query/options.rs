@@ -12,7 +12,7 @@ use crate::engine::{Cost, Leaf, Margin, region_at, search};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::rulesets::{HEAP_LIMIT, heap_too_large};
-use crate::game::{AuxiliaryHeaps, Axis, FreeHeap, Listing, Shape};
+use crate::game::{AuxiliaryHeaps, Axis, FreeHeap, Listing, Operator, Shape};
 use crate::period::{FAR, spare_tokens};
 use crate::solve::{Inquiry, Session};
 use crate::table::Windows;
@@ -52,7 +52,11 @@ pub fn for_each_option(
         change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
         Ok(option)
     });
-    if stays_in_box && context.shortcuts && *quantity != Quantity::Remoteness {
+    if stays_in_box
+        && !needs_search(shape, sizes)
+        && context.shortcuts
+        && *quantity != Quantity::Remoteness
+    {
         let mut inquiry = Inquiry::new(session);
         let near = |distance: &BigUint| {
             distance.to_u64().map_or(NEIGHBOURHOOD, |distance| distance.min(NEIGHBOURHOOD))
@@ -85,6 +89,12 @@ pub fn for_each_option(
         visit(option, values.of(&heaps)?.into())?;
     }
     Ok(())
+}
+
+/// Whether a table of the box would be made by a search too, which need only go where play does.
+fn needs_search(shape: &Shape, sizes: &[BigUint]) -> bool {
+    let are_near = sizes.iter().all(|size| size.to_u16().is_some());
+    are_near && matches!(shape, Shape::Compound(Operator::Sequential, _))
 }
 
 /// Whether [`for_each_option_within`] can do this position.

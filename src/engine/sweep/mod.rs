@@ -44,6 +44,9 @@ const MAX_HEIGHT: u16 = 65_000;
 /// The least size at which two Nim heaps have a threshold above [`MAX_HEIGHT`].
 const FIRST_OVERFLOW: u64 = 1 << 16;
 
+/// A stretch of columns is doubled while so many of them fit between two saves.
+const STRETCHES_PER_SAVE: f64 = 4.0;
+
 /// Which tiles of a plane are swept.
 #[derive(Clone, Copy, PartialEq)]
 enum Coverage {
@@ -234,7 +237,7 @@ impl Engine for Sweep {
         journal.resume(|frontier, output| {
             front.load(frontier).and_then(|()| kept.load(frontier, output))
         })?;
-        // The threads meet between stretches, so these are about as long as the time between saves.
+        // The threads meet between stretches, so these are not much shorter than the time between saves.
         let mut stretch = JOBS_PER_THREAD * front.threads;
         while front.next_column < columns {
             if journal.is_due(context.budget.used()) {
@@ -246,7 +249,9 @@ impl Engine for Sweep {
             let start = Instant::now();
             let end = columns.min(front.next_column + stretch);
             advance(&mut front, end)?;
-            if start.elapsed().as_secs_f64() < journal.interval() / 2.0 {
+            if start.elapsed().as_secs_f64()
+                < journal.spacing(context.budget.used()) / STRETCHES_PER_SAVE
+            {
                 stretch *= 2;
             }
         }
