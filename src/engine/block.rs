@@ -32,6 +32,11 @@ impl Block<'_> {
 pub trait Sink: Sync {
     fn block(&self, block: &Block) -> Result<()>;
 
+    /// About what it does with each cell, where that is enough to make a short job worth threads.
+    fn seconds_per_cell(&self) -> f64 {
+        0.0
+    }
+
     /// Two blocks with the same results, which differ only in that two heaps have changed places.
     fn mirrored(&self, block: &Block, mirror_image: &Block) -> Result<()> {
         self.block(block)?;

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use crate::budget::Cost;
+use crate::engine::tuning::passes;
 use crate::engine::{Margin, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Binary, Expression, Formula, Quantity, Question, Span};
@@ -275,6 +276,13 @@ impl Frame {
             }
         }
         margins
+    }
+
+    /// To work out its condition and its formula.
+    pub fn seconds_per_cell(&self) -> f64 {
+        let operands: usize =
+            self.condition.iter().chain([&self.formula]).map(Expression::size).sum();
+        passes::SECONDS_PER_OPERATOR * (2 + operands) as f64
     }
 
     /// Refuses a pass over every cell, at `seconds_per_cell`, that would take too long.

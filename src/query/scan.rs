@@ -12,10 +12,9 @@ use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::plain::cost_by_cell;
 use super::stream::stream;
-use crate::engine::tuning::passes;
 use crate::engine::{Cost, Margin, Region, lock};
 use crate::error::{Error, Result};
-use crate::expression::{Expression, Question};
+use crate::expression::Question;
 use crate::solve::{Inquiry, Session};
 use crate::table::{Entries, Windows};
 
@@ -59,9 +58,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
 }
 
 fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
-    let operands: usize =
-        frame.condition.iter().chain([&frame.formula]).map(Expression::size).sum();
-    frame.admit_pass(session, passes::SECONDS_PER_OPERATOR * (2 + operands) as f64)
+    frame.admit_pass(session, frame.seconds_per_cell())
 }
 
 impl<'a> Scan<'a> {

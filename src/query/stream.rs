@@ -121,6 +121,10 @@ impl Stream<'_> {
 }
 
 impl Sink for Stream<'_> {
+    fn seconds_per_cell(&self) -> f64 {
+        self.frame.seconds_per_cell()
+    }
+
     fn block(&self, block: &Block) -> Result<()> {
         self.take(&block.region, Some(block))
     }

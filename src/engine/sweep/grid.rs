@@ -86,7 +86,13 @@ struct Advance<'r, 'a> {
 }
 
 impl<'a> Front<'a> {
-    pub(super) fn new(context: &'a Context, sweep: &'a Sweep, coverage: Coverage) -> Result<Self> {
+    /// `seconds` is the work of the whole sweep, with that of its sink.
+    pub(super) fn new(
+        context: &'a Context,
+        sweep: &'a Sweep,
+        coverage: Coverage,
+        seconds: f64,
+    ) -> Result<Self> {
         let lanes = dispatch!(context.level, simd => lanes(simd));
         let last_rows = (sweep.length(sweep.row_heap) - 1) as usize % SIDE + 1;
         let tiles = Tiles {
@@ -101,7 +107,6 @@ impl<'a> Front<'a> {
         let strips = tiles.strips();
         let mut charge = context.budget.charge();
         charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
-        let seconds = sweep.estimate().seconds;
         let threads = context.threads_for(seconds) as u64;
         let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(sweep.coverage())).ceil() as u64;
         let strips_per_line = (strips / (JOBS_PER_THREAD * threads)).clamp(1, tiles_per_job);

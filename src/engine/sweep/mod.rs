@@ -221,7 +221,9 @@ impl Engine for Sweep {
             return Err(outlet::overflow());
         }
         let outlet = Outlet { sweep: self, sink };
-        let mut front = Front::new(context, self, self.coverage())?;
+        let seconds =
+            self.estimate().seconds + self.wanted.cells() as f64 * sink.seconds_per_cell();
+        let mut front = Front::new(context, self, self.coverage(), seconds)?;
         let columns = self.tiles_along(self.column_heap);
         let advance = |front: &mut Front, end: u64| {
             let afterwards = if end == columns { Afterwards::Stops } else { Afterwards::GoesOn };

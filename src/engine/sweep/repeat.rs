@@ -67,7 +67,7 @@ impl Sweep {
     ) -> Result<Option<Repeat>> {
         let stride = Self::stride_above(self.length(self.row_heap));
         let outlet = Outlet { sweep: self, sink };
-        let mut front = Front::new(context, self, Coverage::Whole)?;
+        let mut front = Front::new(context, self, Coverage::Whole, self.estimate().seconds)?;
         let advance = |front: &mut Front, end: u64| {
             let fraction = (end < expected).then_some(end as f64 / expected as f64);
             let report = |_| context.report("seeking a period", fraction);
