@@ -20,7 +20,7 @@ pub trait Engine: Send + Sync {
     where
         Self: Sized;
 
-    /// What an answer gives as its method.
+    /// What an answer gives as its method, once it has run.
     fn name(&self, context: &Context) -> &'static str;
 
     fn cost(&self, context: &Context, task: &Task) -> Cost;

@@ -6,6 +6,7 @@ mod context;
 mod contract;
 pub mod heap;
 mod leaf;
+pub mod lines;
 pub mod partitions;
 pub mod reach;
 mod region;

@@ -7,6 +7,7 @@ mod linear;
 mod machine;
 mod quantity;
 mod span;
+mod trace;
 
 use num_bigint::BigInt;
 
@@ -16,6 +17,7 @@ pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
 pub use self::quantity::{Quantity, Question};
 pub use self::span::Span;
+pub use self::trace::{Form, Trace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expression {
@@ -129,6 +131,18 @@ impl Expression {
     pub fn mentions(&self, variable: usize) -> bool {
         *self == Self::Variable(variable)
             || self.operands().into_iter().any(|operand| operand.mentions(variable))
+    }
+
+    /// Its value, if it is arithmetic on small numbers alone.
+    pub fn constant(&self) -> Option<i64> {
+        let is_free = |expression: &Self| !matches!(expression, Self::Variable(_) | Self::Ask(..));
+        let value =
+            self.all_parts_are(&is_free).then(|| Trace::of_cells(0..1).value(self, &[]))??;
+        value.as_number()
+    }
+
+    fn all_parts_are(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) && self.operands().into_iter().all(|operand| operand.all_parts_are(test))
     }
 
     /// Whether it asks about play, and not just about the sizes of heaps.

@@ -123,7 +123,7 @@ fn of_compound(operator: Operator, parts: &[Shape], ends: &[u64]) -> Option<Vec<
     };
     let factors = match operator {
         Operator::Disjunctive => return gathered(parts.concat(), ends),
-        Operator::Sequential => return None,
+        Operator::Sequential | Operator::Passing => return None,
         Operator::Conjunctive => parts,
         Operator::Selective => parts.into_iter().map(or_stay).collect(),
     };

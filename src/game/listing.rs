@@ -103,6 +103,10 @@ impl Listing {
             Operator::Disjunctive => Self::either(parts.collect::<Result<_>>()?),
             Operator::Selective => Self::some(parts.collect::<Result<_>>()?),
             Operator::Conjunctive => Self::each(parts.collect::<Result<_>>()?),
+            Operator::Passing => match parts.collect::<Result<Vec<_>>>()? {
+                parts if parts[0].is_empty() => Self::of([]),
+                parts => Self::either(parts),
+            },
             Operator::Sequential => parts
                 .find(|part| !part.as_ref().is_ok_and(Self::is_empty))
                 .unwrap_or_else(|| Ok(Self::of([])))?,

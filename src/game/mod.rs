@@ -24,7 +24,7 @@ pub(crate) use self::encoded::EncodedPosition;
 pub(crate) use self::free_heap::FreeHeap;
 pub(crate) use self::listing::{Change, Changes, Listing, sizes_between};
 pub use self::position::{Heap, Position};
-use self::rulesets::{Custom, Graph, Ruleset};
+use self::rulesets::{Custom, Graph, Ruleset, Subtraction, Takes};
 pub use self::rulesets::{Failure, Options, Rules};
 pub(crate) use self::shape::{AuxiliaryHeaps, Operator, Shape};
 use crate::error::{Error, Result};
@@ -88,6 +88,23 @@ impl Game {
     #[must_use]
     pub fn then(self, next: Self) -> Self {
         self.compound(Operator::Sequential, next)
+    }
+
+    /// The game with one more heap, which counts the passes that are left. Either player may use one, but not where
+    /// this game has no move.
+    ///
+    /// ```
+    /// use grundy::Game;
+    ///
+    /// assert_eq!((Game::nim() + Game::nim()).with_passes(), "pass(nim + nim)".parse()?);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_passes(self) -> Self {
+        let one_at_a_time =
+            Subtraction::new(vec![BigUint::ONE..2u8.into()], Vec::new(), Takes::Members);
+        let passes = Tree::Named("passes".into(), Arc::new(one_at_a_time));
+        Self(Tree::Compound(Operator::Passing, vec![self.0, passes]))
     }
 
     /// A sentence for each way in which the game may not be the one that was meant, as where a graph's file
@@ -286,13 +303,16 @@ impl fmt::Display for Tree {
             Self::Auxiliary(None) => f.write_str("aux"),
             Self::Auxiliary(Some(nim_heaps)) => write!(f, "aux({nim_heaps})"),
             Self::Named(text, _) => f.write_str(text),
+            Self::Compound(Operator::Passing, parts) => write!(f, "pass({})", parts[0]),
             Self::Compound(operator, parts) => {
                 parts.iter().enumerate().try_for_each(|(i, part)| {
                     if i > 0 {
                         write!(f, " {} ", operator.signs()[0])?;
                     }
                     match part {
-                        Self::Compound(..) => write!(f, "({part})"),
+                        Self::Compound(inner, _) if *inner != Operator::Passing => {
+                            write!(f, "({part})")
+                        }
                         _ => write!(f, "{part}"),
                     }
                 })

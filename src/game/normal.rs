@@ -26,6 +26,14 @@ impl Shape {
     fn tidied(&self, is_empty: &dyn Fn(usize) -> bool) -> Self {
         let (operator, parts) = match self {
             Self::Nim(heaps) if heaps.iter().all(|&heap| is_empty(heap)) => return Self::EMPTY,
+            Self::Compound(Operator::Passing, parts) => {
+                return match parts[0].tidied(is_empty) {
+                    game if game == Self::EMPTY || parts[1].heaps().into_iter().all(is_empty) => {
+                        game
+                    }
+                    game => Self::Compound(Operator::Passing, vec![game, parts[1].clone()]),
+                };
+            }
             Self::Compound(operator, parts) => (*operator, parts),
             leaf => return leaf.clone(),
         };

@@ -13,10 +13,13 @@ pub enum Operator {
     Selective,
     Conjunctive,
     Sequential,
+    /// Of two parts: a game, and the passes that are left. A move is made in either, but only while the game has one.
+    Passing,
 }
 
 impl Operator {
-    pub const ALL: [Self; 4] =
+    /// Those that stand between their parts.
+    pub const INFIX: [Self; 4] =
         [Self::Disjunctive, Self::Selective, Self::Conjunctive, Self::Sequential];
 
     /// The ways to write it, the usual one first.
@@ -26,6 +29,7 @@ impl Operator {
             Self::Selective => &["|", "⊞"],
             Self::Conjunctive => &["&"],
             Self::Sequential => &["then"],
+            Self::Passing => &[],
         }
     }
 }
@@ -117,8 +121,10 @@ impl Shape {
     /// Whether the only compounds in it are `+` and `|`.
     pub fn only_sums_and_selects(&self) -> bool {
         match self {
-            Self::Compound(Operator::Conjunctive | Operator::Sequential, _) => false,
-            Self::Compound(_, parts) => parts.iter().all(Self::only_sums_and_selects),
+            Self::Compound(Operator::Disjunctive | Operator::Selective, parts) => {
+                parts.iter().all(Self::only_sums_and_selects)
+            }
+            Self::Compound(..) => false,
             _ => true,
         }
     }
@@ -143,7 +149,7 @@ impl Shape {
         match self {
             Self::Nim(_) => true,
             Self::Played(ruleset, _) => ruleset.depth_is_sum(),
-            Self::Compound(Operator::Conjunctive, _) => false,
+            Self::Compound(Operator::Conjunctive | Operator::Passing, _) => false,
             Self::Compound(_, parts) => parts.iter().all(Self::depth_is_sum),
         }
     }

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::engine::repeats::Cycle;
+use crate::engine::tokens_in;
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::rulesets::{LesserParts, Octal, Rule};
@@ -118,6 +119,11 @@ fn moves_to(
         Shape::Nim(_) => Ok(Listing::of([])),
         Shape::Compound(Operator::Disjunctive, parts) => {
             moves_in_sum(inquiry, parts, sizes, target)
+        }
+        Shape::Compound(Operator::Passing, parts)
+            if tokens_in(&parts[1].heaps(), sizes) == BigUint::ZERO =>
+        {
+            moves_to(inquiry, &parts[0], sizes, target)
         }
         Shape::Compound(Operator::Selective, parts) if is_winning => {
             inquiry.step("selective", || {

@@ -58,8 +58,11 @@ impl Referee<'_> {
             (_, &[heap]) => self.from[heap].chunks(1).map(has_move).collect::<Result<_>>()?,
             (_, heaps) => vec![has_move(&sizes_of(&self.from, heaps))?],
         };
-        let needs_every_part = matches!(part, Shape::Compound(Operator::Conjunctive, _));
-        Ok(if needs_every_part { !in_each.contains(&false) } else { in_each.contains(&true) })
+        Ok(match part {
+            Shape::Compound(Operator::Conjunctive, _) => !in_each.contains(&false),
+            Shape::Compound(Operator::Passing, _) => in_each[0],
+            _ => in_each.contains(&true),
+        })
     }
 
     /// For a part that has changed.
@@ -69,7 +72,11 @@ impl Referee<'_> {
         let (changed, left): (Vec<_>, Vec<_>) =
             parts.iter().partition(|part| self.has_changed(part));
         match (operator, &changed[..], &left[..]) {
-            (Operator::Disjunctive | Operator::Sequential, [first, second, ..], _) => {
+            (
+                Operator::Disjunctive | Operator::Sequential | Operator::Passing,
+                [first, second, ..],
+                _,
+            ) => {
                 return Ok(Some(format!(
                     "a move here is made in one part, but you changed {} and {}",
                     named(first),
@@ -80,6 +87,12 @@ impl Referee<'_> {
                 return Ok(Some(format!(
                     "a move here is made in every part, but you left {}",
                     named(part)
+                )));
+            }
+            (Operator::Passing, ..) if !self.can_move(&parts[0])? => {
+                return Ok(Some(format!(
+                    "there is no move in {}, so there is no pass",
+                    named(&parts[0])
                 )));
             }
             (Operator::Sequential, ..) => {

@@ -7,8 +7,9 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::frame::Frame;
 use super::plain::plain_table;
+use crate::engine::lines::{Lines, Solved};
 use crate::engine::tuning::passes;
-use crate::engine::{Cost, Leaf, Margin, region_at, search};
+use crate::engine::{Cost, Engine, Leaf, Margin, Task, region_at, search};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::rulesets::{HEAP_LIMIT, heap_too_large};
@@ -73,10 +74,12 @@ pub fn for_each_option(
         }
         return Ok(());
     }
-    // One search from the position serves all its options, wherever they lie.
+    // One computation from the position serves all its options, wherever they lie.
     let position = region_at(sizes)?;
-    session.admit(search::cost(context, shape, &position, &Quantity::Value))?;
-    let mut values = search::Values::below(context, shape, &position, quantity)?;
+    let needs_values = *quantity == Quantity::Outcome && shape.has(|ruleset| ruleset.may_split());
+    let quantity = if needs_values { Quantity::Value } else { quantity.clone() };
+    let task = Task { shape: shape.clone(), region: position, quantity };
+    let mut values = results_below(session, &task)?;
     let narrowed =
         |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT).ok_or_else(heap_too_large);
     for option in options {
@@ -91,10 +94,24 @@ pub fn for_each_option(
     Ok(())
 }
 
-/// Whether a table of the box would be made by a search too, which need only go where play does.
+/// For all that play can reach from one position.
+fn results_below<'a>(session: &'a Session<'a>, task: &'a Task) -> Result<Solved<'a>> {
+    let context = &session.context;
+    let Task { shape, region, quantity } = task;
+    let is_possible = |lines: &Lines| session.admit(lines.cost(context, task)).is_ok();
+    if session.has_theory()
+        && let Some(lines) = Lines::for_task(context, task).filter(is_possible)
+    {
+        return lines.solve(context, task);
+    }
+    session.admit(search::cost(context, shape, region, &Quantity::Value))?;
+    Ok(Solved::Search(search::Values::below(context, shape, region, quantity)?.into()))
+}
+
+/// Whether the box has no engine that is quicker than one that starts from the position.
 fn needs_search(shape: &Shape, sizes: &[BigUint]) -> bool {
     let are_near = sizes.iter().all(|size| size.to_u16().is_some());
-    are_near && matches!(shape, Shape::Compound(Operator::Sequential, _))
+    are_near && matches!(shape, Shape::Compound(Operator::Sequential | Operator::Passing, _))
 }
 
 /// Whether [`for_each_option_within`] can do this position.

@@ -1,5 +1,7 @@
 //! One task with the engine that is to do it, and what that will cost.
 
+use std::sync::Arc;
+
 use crate::engine::{Context, Cost, Engine, Sink, Task};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
@@ -8,8 +10,9 @@ use crate::table::{Baseline, PageWriter};
 /// With a checkpoint, a longer job that cannot be saved is refused.
 const MOST_UNSAVED_SECONDS: f64 = 60.0;
 
+#[derive(Clone)]
 pub struct Job {
-    engine: Box<dyn Engine>,
+    engine: Arc<dyn Engine>,
     task: Task,
     pub cost: Cost,
 }
@@ -17,9 +20,12 @@ pub struct Job {
 impl Job {
     /// None if the engine `E` cannot do the task.
     pub fn by<E: Engine + 'static>(context: &Context, task: &Task) -> Option<Self> {
-        let engine = E::for_task(context, task)?;
+        E::for_task(context, task).map(|engine| Self::new(context, task, engine))
+    }
+
+    pub fn new(context: &Context, task: &Task, engine: impl Engine + 'static) -> Self {
         let cost = engine.cost(context, task);
-        Some(Self { engine: Box::new(engine), task: task.clone(), cost })
+        Self { engine: Arc::new(engine), task: task.clone(), cost }
     }
 
     pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {

@@ -8,8 +8,8 @@ use super::inquiry::{Inquiry, THEORY};
 use crate::engine::{Leaf, Task, region_at, tokens_in};
 use crate::error::{Caller, Error, ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::Subtraction;
-use crate::game::{AuxiliaryHeaps, Convention, Shape};
+use crate::game::rulesets::{self, Subtraction};
+use crate::game::{AuxiliaryHeaps, Convention, Operator, Shape};
 use crate::table::Source;
 use crate::theory::{
     Bounds, NimHeaps, Note, QUARTER_SQUARE, Reduction, Rule, Theorem, value_by_threshold,
@@ -18,6 +18,7 @@ use crate::words::{abridged, joined, quoted_if_needed};
 
 /// Beside a shorter Nim heap, a search finds the saturation itself as soon as it would find the depth.
 const BITS_WORTH_A_BOUND: u64 = 24;
+const BITS_OF_NEAR_HEAP: u64 = 18;
 
 /// The results of an engine, kept for the positions to come.
 pub struct Computed {
@@ -38,6 +39,7 @@ impl Inquiry<'_> {
         let leaf = Leaf::new(shape, sizes, &self.margins);
         match quantity {
             Quantity::Value => self.value_of_leaf(shape, sizes, &leaf),
+            Quantity::Outcome if self.has_outcomes_by_lines(&leaf) => self.compute(&leaf, quantity),
             Quantity::Outcome => self.follow(&Reduction::outcome_of_value(shape), sizes),
             Quantity::Depth => self.depth_of_leaf(&leaf),
             Quantity::Threshold
@@ -49,6 +51,14 @@ impl Inquiry<'_> {
             }
             _ => self.compute(&leaf, quantity),
         }
+    }
+
+    /// Those are far quicker than values, for a game that no closed form is about and no period reaches.
+    fn has_outcomes_by_lines(&self, leaf: &Leaf) -> bool {
+        let is_passing = matches!(leaf.shape, Shape::Compound(Operator::Passing, _));
+        let is_rule = leaf.shape.ruleset_as::<rulesets::Rule>().is_some();
+        let is_near = leaf.sizes.iter().all(|size| size.bits() <= BITS_OF_NEAR_HEAP);
+        (is_passing || is_rule) && leaf.sizes.len() > 1 && is_near
     }
 
     fn value_of_leaf(&mut self, shape: &Shape, sizes: &[BigUint], leaf: &Leaf) -> Result<BigUint> {
@@ -195,9 +205,10 @@ impl Inquiry<'_> {
                     quantity: quantity.clone(),
                 };
                 let plan = self.session.plan(&task.shape, &task.region, quantity)?;
-                let method =
-                    plan.engines().first().map_or(THEORY, |job| job.method(&self.session.context));
-                self.computed.push(Computed { task, source: self.session.run(plan)?, method });
+                let job = plan.engines().first().copied().cloned();
+                let source = self.session.run(plan)?;
+                let method = job.map_or(THEORY, |job| job.method(&self.session.context));
+                self.computed.push(Computed { task, source, method });
                 self.computed.len() - 1
             }
         };

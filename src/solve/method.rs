@@ -16,7 +16,7 @@ pub enum Method {
     /// The plain mex over every option, with no shortcut of any kind.
     Definition,
     /// Reach sets, wherever a value of two heaps or more has to be computed. They suit games whose moves
-    /// are the same from every position.
+    /// are the same from every position. For a rule or a pass, it is the lines.
     Reach,
     /// The value sweep, wherever a value or threshold has to be computed. It suits the values of Auxiliary Nim,
     /// and the thresholds of games whose moves are the same from every position.

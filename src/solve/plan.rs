@@ -5,15 +5,17 @@ use super::job::Job;
 use super::session::Session;
 use crate::engine::cone_sweep::ConeSweep;
 use crate::engine::heap::OneHeap;
+use crate::engine::lines::Lines;
 use crate::engine::partitions::Partitions;
 use crate::engine::reach::Reach;
 use crate::engine::search::Search;
 use crate::engine::sweep::Sweep;
 use crate::engine::tuning::{self, cone_sweep};
-use crate::engine::{Region, Task};
+use crate::engine::{Engine, Region, Task};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::Shape;
+use crate::game::rulesets::Subtraction;
 use crate::table::{Part, Source};
 use crate::theory::{Operand, Operation, Reduction};
 
@@ -115,12 +117,38 @@ impl Planner<'_> {
         self.session.admit(job.cost).is_ok()
     }
 
-    /// Reach sets need only the bit of the value 0 for these.
+    /// None unless it is within the limits.
+    fn lines(&self, task: &Task) -> Option<Job> {
+        let context = &self.session.context;
+        let lines = || Lines::for_task(context, task);
+        let lines = match self.session.method {
+            Method::Automatic if context.shortcuts => lines()?,
+            Method::Reach if context.shortcuts => lines()?.without_first_search(),
+            _ => return None,
+        };
+        Some(Job::new(context, task, lines)).filter(|job| self.is_within_limits(job))
+    }
+
+    /// Reach sets need only the bit of the value 0 for these, and lines only a bit for each position.
     fn outcomes(&self, task: &Task) -> Option<Job> {
         let context = &self.session.context;
+        let method = self.session.method;
+        if !has_cones(task) {
+            return self.lines(task);
+        }
         let may_use_reach =
-            context.shortcuts && [Method::Automatic, Method::Reach].contains(&self.session.method);
-        Job::by::<Reach>(context, task).filter(|job| may_use_reach && self.is_within_limits(job))
+            context.shortcuts && [Method::Automatic, Method::Reach].contains(&method);
+        let reach = Job::by::<Reach>(context, task)
+            .filter(|job| may_use_reach && self.is_within_limits(job))?;
+        let seconds = reach.wall_seconds(context);
+        if method == Method::Reach || seconds < tuning::lines::QUICK_REACH_SECONDS {
+            return Some(reach);
+        }
+        let is_better = |lines: &Job| {
+            lines.wall_seconds(context) < seconds
+                && lines.cost.bytes < tuning::lines::MOST_BYTES_BESIDE_REACH
+        };
+        Some(self.lines(task).filter(is_better).unwrap_or(reach))
     }
 
     /// The engine for some values: the one that the method names, or else the best.
@@ -128,6 +156,11 @@ impl Planner<'_> {
         let context = &self.session.context;
         if self.session.method == Method::Automatic
             && let Some(job) = Job::by::<Partitions>(context, task)
+        {
+            return Ok(job);
+        }
+        if !has_cones(task)
+            && let Some(job) = self.lines(task)
         {
             return Ok(job);
         }
@@ -176,6 +209,12 @@ impl Planner<'_> {
             self.session.method
         ))
     }
+}
+
+/// Such a game has engines of its own, and so has any subtraction game.
+fn has_cones(task: &Task) -> bool {
+    task.shape.ruleset_as::<Subtraction>().is_some()
+        || task.shape.cones(&task.region.ends()).is_some()
 }
 
 /// Whether play may reach only a few positions of a box. Where the box is too large, those may not be.

@@ -69,7 +69,7 @@ fn compound(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) ->
     let mut joined_by = None;
     loop {
         let place = scanner.place();
-        let next = Operator::ALL
+        let next = Operator::INFIX
             .into_iter()
             .find(|operator| operator.signs().iter().any(|sign| scanner.take_token(sign)));
         match (joined_by, next) {
@@ -99,4 +99,15 @@ fn part(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) -> Res
     let entries: Vec<_> = RULESETS.iter().map(|entry| (entry.name(), entry)).collect();
     let entry = choose("game", name, &entries).map_err(|message| scanner.error(place, message))?;
     entry.read(scanner, budget, graphs)
+}
+
+/// Reads from after `pass(` to after the closing parenthesis.
+pub(super) fn with_passes(
+    scanner: &mut Scanner,
+    budget: &Budget,
+    graphs: &mut GraphSource,
+) -> Result<Tree> {
+    let game = scanner.nested(|scanner| compound(scanner, budget, graphs))?;
+    scanner.expect(")")?;
+    Ok(Game(game).with_passes().0)
 }

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::expression::constant;
+use super::game::with_passes;
 use super::graph::GraphFile;
 use super::scanner::Scanner;
 use super::{choose, rule};
@@ -52,6 +53,8 @@ enum Reader {
     Arguments(fn(&mut Scanner, &Budget) -> Result<Parsed>),
     /// The same, for a graph.
     Graph,
+    /// The same, for the game within `pass`.
+    Passes,
     /// For the games that are made of Nim heaps, and so need no ruleset.
     Tree(fn(&mut Scanner) -> Result<Tree>),
 }
@@ -98,6 +101,8 @@ pub static RULESETS: &[Entry] = &[
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::AnySubset))),
     entry(["hypergraph(SET,…)", "largest index", "lowers every heap of one of the sets", "hypergraph({1,2},{2,3})", "3 5 6"],
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::EveryHeap))),
+    entry(["pass(GAME)", "GAME's + 1", "is one of GAME, or uses one of the passes that the last heap counts, unless GAME has no move", "pass(nim + nim + nim)", "2 3 5 1"],
+        Reader::Passes),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
     entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
@@ -122,6 +127,7 @@ impl Entry {
             Reader::Plain(ruleset) => return Ok(Tree::Named(name.to_string(), ruleset())),
             Reader::Arguments(read) if scanner.take("(") => read(scanner, budget)?,
             Reader::Graph if scanner.take("(") => graph(scanner, graphs)?,
+            Reader::Passes if scanner.take("(") => return with_passes(scanner, budget, graphs),
             _ => return Err(scanner.expected(format!("`(`, as in `{}`", self.example[0]))),
         };
         Ok(Tree::Named(format!("{name}({arguments})"), ruleset))

@@ -85,7 +85,7 @@ pub fn reduce(
     convention: Convention,
     shortcuts: Shortcuts,
 ) -> Option<Reduction> {
-    use Operator::{Conjunctive, Disjunctive, Selective};
+    use Operator::{Conjunctive, Disjunctive, Passing, Selective};
     use Quantity::{Deficit, Depth, Outcome, Remoteness, Threshold, Value};
 
     let tokens = || Operand::Tokens(shape.clone());
@@ -108,6 +108,8 @@ pub fn reduce(
         (Depth, Shape::Compound(Conjunctive, parts)) => {
             (Law::ConjunctiveDepth, Operation::Least, of_each(parts))
         }
+        // The passes count only if the game has a move.
+        (Depth, Shape::Compound(Passing, _)) => return None,
         (Depth, Shape::Compound(_, parts)) => (Law::DepthsAdd, Operation::Sum, of_each(parts)),
 
         // Only in normal play does anything but the depth follow from the parts.

@@ -22,6 +22,7 @@ pub enum Rules {
     Sets(Vec<usize>, bool),
     Vectors(Vec<([i64; 2], bool)>),
     Compound(&'static str, Box<Rules>, Box<Rules>),
+    Pass(Box<Rules>),
 }
 
 fn moved(taken: &[u64]) -> usize {
@@ -60,7 +61,7 @@ impl Rules {
             Self::Heap(text, _) => ["nim", "sub(squares)"].contains(text),
             Self::Taking(text, ..) => !text.starts_with("rule"),
             Self::Sub(..) | Self::Sets(..) => true,
-            Self::Octal(_) => false,
+            Self::Octal(_) | Self::Pass(_) => false,
             Self::Vectors(vectors) => vectors.iter().all(|(entries, _)| entries[1] >= 0),
             Self::Compound(sign, left, right) => {
                 *sign != "then" && left.has_fixed_moves() && right.has_fixed_moves()
@@ -74,6 +75,7 @@ impl Rules {
             Self::Taking(_, heaps, _) => *heaps,
             Self::Sets(sets, _) => 1 + sets.iter().max().unwrap().ilog2() as usize,
             Self::Vectors(_) => 2,
+            Self::Pass(game) => game.heaps() + 1,
             Self::Compound(_, left, right) => left.heaps() + right.heaps(),
         }
     }
@@ -125,6 +127,13 @@ impl Rules {
                     _ if lefts.is_empty() => in_right.collect(),
                     _ => in_left.collect(),
                 }
+            }
+            Self::Pass(game) => {
+                let (x, passes) = at.split_at(game.heaps());
+                let options = game.options(x);
+                let passes_left = sizes[x.len()].checked_sub(1).filter(|_| !options.is_empty());
+                let passing = passes_left.map(|left| [x, &state(&[left])].concat());
+                options.iter().map(|x| [x, passes].concat()).chain(passing).collect()
             }
             Self::Vectors(vectors) => vectors
                 .iter()
@@ -197,8 +206,11 @@ impl Rules {
         ];
         let sign = || select(vec!["+", "|", "|", "&", "then"]);
         leaf.prop_recursive(3, 6, 2, move |part| {
-            (sign(), part.clone(), part)
-                .prop_map(|(sign, left, right)| Self::Compound(sign, left.into(), right.into()))
+            prop_oneof![
+                7 => (sign(), part.clone(), part.clone())
+                    .prop_map(|(sign, left, right)| Self::Compound(sign, left.into(), right.into())),
+                1 => part.prop_map(|game| Self::Pass(game.into())),
+            ]
         })
         .prop_filter("few heaps", |rules| rules.heaps() <= 5)
     }
@@ -288,6 +300,7 @@ impl fmt::Display for Rules {
                 write!(f, "vectors({})", list(vectors.iter().map(vector).collect()))
             }
             Self::Compound(sign, left, right) => write!(f, "({left} {sign} {right})"),
+            Self::Pass(game) => write!(f, "pass({game})"),
         }
     }
 }

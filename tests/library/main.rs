@@ -16,6 +16,7 @@ mod graphs;
 mod heaps;
 mod layers;
 mod limits;
+mod lines;
 mod moves;
 mod neighbours;
 mod oracle;

@@ -9,7 +9,7 @@ use proptest::sample::select;
 use crate::{axes, cells, game, position, seeded};
 
 /// One choice from each list, joined.
-fn spelt(lists: &[&[&'static str]]) -> impl Strategy<Value = String> + use<> {
+pub fn spelt(lists: &[&[&'static str]]) -> impl Strategy<Value = String> + use<> {
     let choices: Vec<_> = lists.iter().map(|list| select(list.to_vec())).collect();
     choices.prop_map(|words| words.join(" "))
 }

@@ -45,7 +45,9 @@ fn size_of_shape(shape: &Shape, region: &Region) -> SearchSize {
     let both = |x: SearchSize, y: SearchSize| {
         let positions = x.positions * y.positions;
         match operator {
-            Operator::Disjunctive => SearchSize { positions, options: x.options + y.options },
+            Operator::Disjunctive | Operator::Passing => {
+                SearchSize { positions, options: x.options + y.options }
+            }
             Operator::Selective => {
                 SearchSize { positions, options: (x.options + 1.0) * (y.options + 1.0) - 1.0 }
             }

@@ -132,6 +132,7 @@ impl<'a> Generator<'a> {
                     listed += 1;
                     match (*operator, options.sizes.is_empty()) {
                         (Operator::Conjunctive, true) => return Ok(()),
+                        (Operator::Passing, true) if listed == 1 => return Ok(()),
                         (Operator::Sequential, false) => break,
                         _ => {}
                     }
@@ -151,7 +152,7 @@ enum SoFar {
 }
 
 /// Every way to move in each of `parts`, or in some of them unless the compound is conjunctive. It leaves `option`
-/// as it was. Of a sequential compound's parts, only the last that was listed has any option.
+/// as it was. Of a sequential compound's parts, only the last that was listed has any option. A pass is a move by itself.
 fn combine(
     parts: &[Part],
     operator: Operator,
@@ -168,7 +169,7 @@ fn combine(
     };
     for of_part in sizes.chunks_exact(heaps.len().max(1)) {
         place(option, of_part);
-        if later.is_empty() {
+        if later.is_empty() || operator == Operator::Passing {
             visitor.option(option)
         } else {
             combine(later, operator, SoFar::Moved, option, visitor)

@@ -18,7 +18,7 @@ use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::unfold::followers;
 use self::walk::Walk;
 use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::expression::Quantity;
 use crate::game::{Convention, Operator, Shape};
 
@@ -140,6 +140,33 @@ impl<'a> Values<'a> {
                 Walk::new(context, shape, position, Remoteness { convention }).map(Self::Remoteness)
             }
             _ => Walk::new(context, shape, position, Mex::new(convention)).map(Self::Mex),
+        }
+    }
+
+    /// With every position of the region solved. None if that takes more than so many steps, or with a limit on the
+    /// steps, if it is too large in any other way.
+    pub fn solved(
+        context: &'a Context<'a>,
+        shape: &'a Shape,
+        region: &Region,
+        most_steps: u64,
+    ) -> Result<Option<Self>> {
+        let solve = || {
+            let mut walk = Walk::new(context, shape, region, Mex::new(context.convention))?;
+            walk.steps_left = most_steps;
+            region.try_for_each(|position| walk.solve(position).map(drop))?;
+            Ok::<_, Error>(Self::Mex(walk))
+        };
+        match solve() {
+            Err(error) if error.kind() == ErrorKind::TooLarge && most_steps < u64::MAX => Ok(None),
+            solved => solved.map(Some),
+        }
+    }
+
+    pub fn at(&mut self, position: &[u64]) -> Result<u32> {
+        match self {
+            Self::Mex(walk) => walk.solve(position),
+            Self::Remoteness(walk) => walk.solve(position),
         }
     }
 

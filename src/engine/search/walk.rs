@@ -31,6 +31,8 @@ pub struct Walk<'a, F> {
     solved: f64,
     expected: Option<f64>,
     since_report: usize,
+    /// It fails as too large after so many more, counted as for a report.
+    pub steps_left: u64,
 }
 
 /// The options of the present position.
@@ -95,6 +97,7 @@ impl<'a, F: Fold> Walk<'a, F> {
             expected: (!shape.has(|_| true))
                 .then(|| sides.iter().map(|&side| side as f64).product()),
             since_report: 0,
+            steps_left: u64::MAX,
         })
     }
 
@@ -173,7 +176,9 @@ impl<'a, F: Fold> Walk<'a, F> {
         if self.since_report < OPTIONS_PER_REPORT {
             return Ok(());
         }
-        self.since_report = 0;
+        let steps = std::mem::take(&mut self.since_report) as u64;
+        let out_of_steps = || Error::too_large("the search has used up its steps");
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
         self.context.report("searching", self.expected.map(|expected| self.solved / expected))
     }
 
