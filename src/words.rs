@@ -141,3 +141,13 @@ fn clipped(text: &str, most: usize) -> String {
     let tail_start = places.nth_back(most / 8).expect("the text is longer than that");
     format!("{}…{}", printable(&text[..head_end]), printable(&text[tail_start..]))
 }
+
+/// Words that no heap or variable may be called.
+pub const KEYWORDS: [&str; 8] = ["and", "or", "not", "xor", "if", "else", "for", "in"];
+
+/// Whether an expression would read it as the name of a variable.
+pub fn is_free_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+}

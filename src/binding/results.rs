@@ -35,6 +35,10 @@ impl Collected for Position {
             Heap::Split(pieces) => {
                 BYTES_PER_OBJECT + pieces.iter().map(BigUint::bytes).sum::<usize>()
             }
+            Heap::Pieces(pieces) => {
+                (1 + pieces.len()) * BYTES_PER_OBJECT
+                    + pieces.iter().flatten().map(BigUint::bytes).sum::<usize>()
+            }
             Heap::Vertex(name) => BYTES_PER_OBJECT + 2 * name.len(),
         };
         BYTES_PER_OBJECT + self.heaps().iter().map(bytes_of).sum::<usize>()

@@ -1,17 +1,20 @@
 //! From a position as users write it to a shape over plain numbers, and back.
 //!
-//! A vertex becomes its number. A split heap becomes a sum, whose further pieces are new heaps after the last.
+//! A vertex becomes its number. A split heap becomes a sum, whose further pieces are new heaps after the last. So do the
+//! pieces of a rule of several heaps.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
+use super::pieces::{columns_of, is_empty_piece, pieces_of, tidy};
 use super::rulesets::{Graph, Ruleset};
 use super::{Change, Game, Heap, Operator, Position, Shape};
 use crate::error::{Error, Result};
-use crate::words::{excerpt, quoted_if_needed};
+use crate::words::{counted, excerpt, quoted_if_needed};
 
 /// `kayles + nim` at `[2,4] 3` is encoded as `(kayles + kayles) + nim` on the heaps 0, 2 and 1 of the sizes 2, 3, 4.
 #[derive(Clone, Debug)]
@@ -24,9 +27,9 @@ pub struct EncodedPosition {
 
 #[derive(Clone, Debug, Default)]
 struct Written {
-    /// Its game, if that has no other heap and is not Nim.
+    /// Its game, if that can be in pieces and is not Nim.
     ruleset: Option<Arc<dyn Ruleset>>,
-    /// If it was written as split, the heaps that are its pieces.
+    /// If it was written as split, the heaps that stand for it in each piece.
     pieces: Option<Vec<usize>>,
 }
 
@@ -40,6 +43,7 @@ impl EncodedPosition {
         if let Some(sizes) = game.sizes_in_lone_list(heaps) {
             return Self::new(game, &sizes.iter().cloned().map(Heap::Size).collect::<Vec<_>>());
         }
+        let heaps = &game.spread(heaps);
         let mut encoded = Self::plain(Shape::nim(0..0), vec![BigUint::ZERO; heaps.len()]);
         let mut failure = None;
         encoded.shape = game.shape(heaps.len())?.with_leaves(&mut |leaf| {
@@ -54,15 +58,32 @@ impl EncodedPosition {
     fn enter(&mut self, leaf: &Shape, heaps: &[Heap]) -> Result<Shape> {
         let places = leaf.heaps();
         for &heap in &places {
-            if let (Shape::Played(ruleset, _), 1) = (leaf, places.len()) {
+            if let Shape::Played(ruleset, _) = leaf
+                && ruleset.has_pieces()
+            {
                 self.written[heap].ruleset = Some(ruleset.clone());
             }
+        }
+        if let Heap::Pieces(pieces) = &heaps[places[0]]
+            && places.len() > 1
+            && leaf.has(|ruleset| ruleset.may_split())
+        {
+            return match pieces.iter().find(|piece| piece.len() != places.len()) {
+                None => Ok(self.enter_pieces(leaf, pieces)),
+                Some(piece) => Err(Error::bad_input(format!(
+                    "a piece has {}, but its rule has {}",
+                    counted(piece.len() as u64, "heap"),
+                    places.len()
+                ))),
+            };
+        }
+        for &heap in &places {
             self.sizes[heap] = match (&heaps[heap], self.graph(heap)) {
                 (Heap::Size(size), None) => size.clone(),
                 (Heap::Size(size), Some(graph)) => vertex(graph, &size.to_string())?,
                 (Heap::Vertex(name), Some(graph)) => vertex(graph, name)?,
                 (Heap::Split(pieces), None) if places.len() == 1 => {
-                    return Ok(self.enter_split(leaf, heap, pieces));
+                    return Ok(self.enter_pieces(leaf, &pieces_of(&[pieces])));
                 }
                 (given, _) => {
                     let wanted = if self.graph(heap).is_some() { "a vertex" } else { "a number" };
@@ -74,20 +95,25 @@ impl EncodedPosition {
         Ok(leaf.clone())
     }
 
-    fn enter_split(&mut self, leaf: &Shape, heap: usize, pieces: &[BigUint]) -> Shape {
-        let numbers: Vec<_> =
-            [heap].into_iter().chain(self.sizes.len()..).take(pieces.len()).collect();
+    fn enter_pieces(&mut self, leaf: &Shape, pieces: &[Vec<BigUint>]) -> Shape {
+        let places = leaf.heaps();
+        let mut numbers = Vec::new();
         if let Some((first, rest)) = pieces.split_first() {
-            self.sizes[heap] = first.clone();
-            self.sizes.extend_from_slice(rest);
+            places.iter().zip(first).for_each(|(&heap, size)| self.sizes[heap] = size.clone());
+            numbers.push(places.clone());
+            for piece in rest {
+                numbers.push((self.sizes.len()..).take(piece.len()).collect());
+                self.sizes.extend_from_slice(piece);
+            }
         }
-        let part = |&piece: &usize| match leaf {
-            Shape::Played(ruleset, _) => Shape::Played(ruleset.clone(), vec![piece]),
-            _ => Shape::Nim(vec![piece]),
+        for (&heap, column) in places.iter().zip(columns_of(&numbers, places.len())) {
+            self.written[heap].pieces = Some(column);
+        }
+        let part = |heaps: Vec<usize>| match leaf {
+            Shape::Played(ruleset, _) => Shape::Played(ruleset.clone(), heaps),
+            _ => Shape::Nim(heaps),
         };
-        let sum = Shape::of(Operator::Disjunctive, numbers.iter().map(part).collect());
-        self.written[heap].pieces = Some(numbers);
-        sum
+        Shape::of(Operator::Disjunctive, numbers.into_iter().map(part).collect())
     }
 
     pub fn graph(&self, heap: usize) -> Option<&Graph> {
@@ -99,22 +125,45 @@ impl EncodedPosition {
         self.graph(heap).is_none() && self.written[heap].pieces.is_none()
     }
 
-    /// The pieces of each heap, rising, without those of 0 that have no move.
-    pub fn pieces(&self) -> Vec<Vec<BigUint>> {
-        let pieces = |heap: usize| {
-            let zero_is_dead = self.zero_is_dead(heap);
-            let sizes = self.pieces_of(heap).into_iter().map(|piece| self.sizes[piece].clone());
-            sizes.filter(|size| !(zero_is_dead && size.is_zero())).sorted().collect()
+    /// The written heaps, with those together that split together.
+    fn units(&self) -> impl Iterator<Item = Range<usize>> {
+        let from = |first: usize| {
+            let ruleset = self.written.get(first)?.ruleset.as_ref();
+            Some(first..first + ruleset.map_or(1, |ruleset| ruleset.heaps()))
         };
-        (0..self.written.len()).map(pieces).collect()
+        std::iter::successors(from(0), move |unit| from(unit.end))
     }
 
-    /// The pieces that equal an earlier piece of their heap. A move in one of them is nothing new.
+    /// The heaps of the shape that make up each piece of a unit.
+    fn heaps_of_pieces(&self, unit: Range<usize>) -> Vec<Vec<usize>> {
+        let column = |heap: usize| self.written[heap].pieces.clone().unwrap_or_else(|| vec![heap]);
+        pieces_of(&unit.map(column).collect_vec())
+    }
+
+    /// For each heap, its size in each piece. The pieces rise, and those that are empty and have no move are left out.
+    pub fn pieces(&self) -> Vec<Vec<BigUint>> {
+        let columns = |unit: Range<usize>| {
+            let zero_is_dead = self.zero_is_dead(unit.start);
+            let sizes = |heaps: Vec<usize>| {
+                heaps.into_iter().map(|heap| self.sizes[heap].clone()).collect_vec()
+            };
+            let pieces = self.heaps_of_pieces(unit.clone()).into_iter().map(sizes);
+            let pieces = pieces.filter(|piece| !(zero_is_dead && is_empty_piece(piece)));
+            columns_of(&pieces.sorted().collect_vec(), unit.len())
+        };
+        self.units().flat_map(columns).collect()
+    }
+
+    /// The heaps of the pieces that equal an earlier piece beside them. A move in one of them is nothing new.
     pub fn twins(&self) -> Vec<bool> {
         let mut twins = vec![false; self.sizes.len()];
-        for pieces in self.written.iter().filter_map(|written| written.pieces.as_ref()) {
+        for unit in self.units().filter(|unit| self.written[unit.start].pieces.is_some()) {
             let mut seen = std::collections::HashSet::new();
-            pieces.iter().for_each(|&piece| twins[piece] = !seen.insert(&self.sizes[piece]));
+            for heaps in self.heaps_of_pieces(unit) {
+                let is_twin =
+                    !seen.insert(heaps.iter().map(|&heap| &self.sizes[heap]).collect_vec());
+                heaps.into_iter().for_each(|heap| twins[heap] = is_twin);
+            }
         }
         twins
     }
@@ -126,50 +175,48 @@ impl EncodedPosition {
 
     /// The position of the same form that has these sizes.
     pub fn with_sizes(&self, sizes: &[BigUint]) -> Position {
-        let spell = |heap: usize| {
-            if self.is_number(heap) {
-                return Heap::Size(sizes[heap].clone());
-            }
-            self.spell(
-                heap,
-                self.pieces_of(heap).into_iter().map(|piece| sizes[piece].clone()).collect(),
-            )
-        };
-        (0..self.written.len()).map(spell).collect()
+        if (0..self.written.len()).all(|heap| self.is_number(heap)) {
+            return sizes.iter().cloned().collect();
+        }
+        self.spelt(|heap| vec![sizes[heap].clone()])
     }
 
     /// The position that a move leads to.
     pub fn after(&self, change: &Change) -> Position {
-        let left = |piece: usize| match change.iter().find(|(changed, _)| *changed == piece) {
-            Some((_, pieces)) => pieces.clone(),
-            None => vec![self.sizes[piece].clone()],
-        };
-        let spell = |heap: usize| {
-            self.spell(heap, self.pieces_of(heap).into_iter().flat_map(left).collect())
-        };
-        (0..self.written.len()).map(spell).collect()
+        self.spelt(|heap| match change.iter().find(|(changed, _)| *changed == heap) {
+            Some((_, column)) => column.clone(),
+            None => vec![self.sizes[heap].clone()],
+        })
     }
 
-    /// A written heap that now has these pieces.
-    fn spell(&self, heap: usize, mut pieces: Vec<BigUint>) -> Heap {
-        if pieces.len() != 1 && self.zero_is_dead(heap) {
-            pieces.retain(|piece| !piece.is_zero());
-            pieces.resize(pieces.len().max(1), BigUint::ZERO);
-        }
-        pieces.sort_unstable();
-        match (<[_; 1]>::try_from(pieces), self.graph(heap)) {
-            (Ok([size]), None) => Heap::Size(size),
-            (Ok([vertex]), Some(graph)) => {
-                let number = vertex.to_u64().expect("a graph has at most 2^31 vertices");
-                Heap::Vertex(graph.name(number).to_string())
+    /// `left` gives the column that each heap of the shape has become.
+    fn spelt(&self, left: impl Fn(usize) -> Vec<BigUint>) -> Position {
+        let mut heaps = Vec::new();
+        for unit in self.units() {
+            if self.is_number(unit.start) && left(unit.start).len() == 1 {
+                heaps.extend(unit.flat_map(&left).map(Heap::Size));
+                continue;
             }
-            (Err(pieces), _) => Heap::Split(pieces),
+            let pieces_left =
+                |heaps: Vec<usize>| pieces_of(&heaps.into_iter().map(&left).collect_vec());
+            let pieces = self.heaps_of_pieces(unit.clone()).into_iter().flat_map(pieces_left);
+            let mut pieces = pieces.flatten().collect_vec();
+            tidy(&mut pieces, unit.len(), || self.zero_is_dead(unit.start));
+            match self.graph(unit.start) {
+                Some(graph) => {
+                    let number = pieces[0].to_u64().expect("a graph has at most 2^31 vertices");
+                    heaps.push(Heap::Vertex(graph.name(number).to_string()));
+                }
+                None if pieces.len() == unit.len() => {
+                    heaps.extend(pieces.into_iter().map(Heap::Size))
+                }
+                None if unit.len() == 1 => heaps.push(Heap::Split(pieces)),
+                None => {
+                    heaps.push(Heap::Pieces(pieces.chunks(unit.len()).map(<[_]>::to_vec).collect()))
+                }
+            }
         }
-    }
-
-    /// The heaps of the shape that a written heap stands for.
-    fn pieces_of(&self, heap: usize) -> Vec<usize> {
-        self.written[heap].pieces.clone().unwrap_or_else(|| vec![heap])
+        heaps.into_iter().collect()
     }
 
     fn zero_is_dead(&self, heap: usize) -> bool {

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::words::approximate;
 
-/// The heaps that one move changes, each with the pieces that it leaves.
+/// The heaps that one move changes, each with its size in each piece that is left.
 pub type Change = Vec<(usize, Vec<BigUint>)>;
 
 pub type Changes = Box<dyn Iterator<Item = Change> + Send>;

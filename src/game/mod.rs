@@ -7,6 +7,7 @@ mod encoded;
 mod free_heap;
 mod listing;
 mod normal;
+pub(crate) mod pieces;
 mod position;
 pub(crate) mod rulesets;
 mod shape;
@@ -80,8 +81,7 @@ impl Game {
 
     /// A game on this many heaps that is written in Rust. `name` stands for it in messages and files.
     pub fn custom(name: &str, heaps: usize, rules: impl Rules) -> Self {
-        let custom = Custom { heaps, rules: Box::new(rules) };
-        Self(Tree::Named(name.to_string(), Arc::new(custom)))
+        Self(Tree::Named(name.to_string(), Arc::new(Custom::new(heaps, rules))))
     }
 
     /// The sequential compound: play is in this game while it has a move, and then in `next`.
@@ -149,6 +149,37 @@ impl Game {
         }
     }
 
+    /// One for each heap of the game: the pieces of a part with several heaps stand in each of those.
+    pub(crate) fn spread(&self, heaps: &[Heap]) -> Vec<Heap> {
+        let sizes_of = |heap: &Heap| match heap {
+            Heap::Split(sizes) if sizes.len() == self.0.heaps_of_leaf() => Some(sizes.clone()),
+            _ => None,
+        };
+        // To a game that is one such part, lists of its length can only be its pieces.
+        if self.0.splits_several_heaps()
+            && heaps.len() > 1
+            && let Some(pieces) = heaps.iter().map(sizes_of).collect()
+        {
+            return vec![Heap::Pieces(pieces); self.0.heaps_of_leaf()];
+        }
+        let mut spread = Vec::new();
+        let mut given = heaps.iter();
+        for leaf in self.leaves() {
+            let pieces = match given.clone().next().filter(|_| leaf.splits_several_heaps()) {
+                Some(Heap::Pieces(pieces)) => pieces.clone(),
+                Some(Heap::Split(sizes)) if sizes.is_empty() => Vec::new(),
+                _ => {
+                    spread.extend(given.by_ref().take(leaf.heaps_of_leaf()).cloned());
+                    continue;
+                }
+            };
+            given.next();
+            spread.extend(vec![Heap::Pieces(pieces); leaf.heaps_of_leaf()]);
+        }
+        spread.extend(given.cloned());
+        spread
+    }
+
     /// The game's structure when it is played on `heaps` heaps.
     pub(crate) fn shape(&self, heaps: usize) -> Result<Shape> {
         let needed = self.0.heaps(0, &mut 0)?;
@@ -195,7 +226,11 @@ impl Game {
         let mut names = Vec::new();
         for leaf in self.leaves() {
             match leaf {
-                Tree::Named(_, ruleset) if let Some(given) = ruleset.heap_names() => {
+                Tree::Named(_, ruleset)
+                    if let Some(given) = ruleset.heap_names()
+                        && (ruleset.of_family::<Custom>().is_none()
+                            || !takes_letter(given, names.len(), heaps)) =>
+                {
                     names.extend(given.iter().map(|name| Some(name.as_str())));
                 }
                 _ => names.resize(names.len() + leaf.heaps_of_leaf(), None),
@@ -214,12 +249,25 @@ impl Game {
     }
 }
 
+/// Whether one of these names, which start at the heap `first`, is the letter of another of so many heaps. The names of
+/// a user's function must not change what a letter means.
+fn takes_letter(names: &[String], first: usize, heaps: usize) -> bool {
+    let heap_of = |name: &String| {
+        ('a'..='z').take(heaps).position(|letter| name.eq_ignore_ascii_case(&letter.to_string()))
+    };
+    names.iter().zip(first..).any(|(name, heap)| heap_of(name).is_some_and(|other| other != heap))
+}
+
 impl Tree {
     fn graph(&self) -> Option<&Graph> {
         match self {
             Self::Named(_, ruleset) => ruleset.of_family(),
             _ => None,
         }
+    }
+
+    fn splits_several_heaps(&self) -> bool {
+        matches!(self, Self::Named(_, ruleset) if ruleset.heaps() > 1 && ruleset.may_split())
     }
 
     /// Of a part that is no compound.

@@ -16,12 +16,20 @@ pub enum Heap {
     Split(Vec<BigUint>),
     /// The vertex of a graph that has this name.
     Vertex(String),
+    /// It stands for all the heaps of a rule that has several, once that has split into these positions.
+    Pieces(Vec<Vec<BigUint>>),
 }
 
 impl Heap {
     pub(crate) fn json(&self) -> String {
         match self {
             Self::Vertex(name) => json_string(name),
+            Self::Pieces(pieces) => {
+                format!(
+                    "[{}]",
+                    joined(pieces.iter().map(|piece| format!("[{}]", joined(piece, ","))), ",")
+                )
+            }
             heap => heap.to_string(),
         }
     }
@@ -80,6 +88,13 @@ impl fmt::Display for Heap {
         match self {
             Self::Size(size) => size.fmt(f),
             Self::Split(pieces) => write!(f, "[{}]", joined(pieces, ",")),
+            Self::Pieces(pieces) => {
+                write!(
+                    f,
+                    "[{}]",
+                    joined(pieces.iter().map(|piece| format!("({})", joined(piece, ","))), ",")
+                )
+            }
             Self::Vertex(name) => f.write_str(&quoted_if_needed(name)),
         }
     }

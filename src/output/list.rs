@@ -149,7 +149,7 @@ fn item(position: &Position, cell: Option<String>, format: Format) -> Item {
         match heap {
             Heap::Size(size) => size.to_string(),
             Heap::Vertex(name) => escape(name),
-            Heap::Split(_) => escape(&heap.to_string()),
+            Heap::Split(_) | Heap::Pieces(_) => escape(&heap.to_string()),
         }
     };
     let text = match (format, cell) {

@@ -8,6 +8,7 @@ use num_traits::Zero;
 
 use crate::engine::repeats::Cycle;
 use crate::engine::sweep::Repeat;
+use crate::words::counted;
 
 /// It prints as a clause that can follow "since".
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub enum Evidence {
     Saturation { from: BigUint },
     /// The values of an octal game have this period at each of these sizes.
     GuyAndSmith { period: u64, sizes: Range<u64> },
+    /// The same for each of so many kinds of piece of a rule.
+    RepeatingKinds { period: u64, sizes: Range<u64>, kinds: usize },
     /// As many values as the greatest amount of a subtraction game have come again.
     RepeatedValues { window: u64, cycle: Cycle },
     /// As many columns as the next one depends on have come again.
@@ -61,6 +64,13 @@ impl fmt::Display for Evidence {
                 write!(
                     f,
                     "g(n + {period}) = g(n) for {start} ≤ n < {end}, which is the test of Guy and Smith"
+                )
+            }
+            Self::RepeatingKinds { period, sizes: Range { start, end }, kinds } => {
+                let kinds = counted(*kinds as u64, "kind");
+                write!(
+                    f,
+                    "g(n + {period}) = g(n) for {start} ≤ n < {end} in the {kinds} of piece that play can reach, which is the test of Guy and Smith"
                 )
             }
             Self::RepeatedValues { window, cycle: Cycle { preperiod, period } } => {

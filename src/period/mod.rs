@@ -6,10 +6,12 @@
 mod auxiliary;
 mod columns;
 mod evidence;
+mod kinds;
 mod observed;
 mod proof;
 mod quadrant;
 mod store;
+mod tail;
 mod window;
 
 use std::rc::Rc;
@@ -31,7 +33,7 @@ use crate::engine::heap::Sequence;
 use crate::engine::{Context, Leaf, Margin, Region};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::Octal;
+use crate::game::rulesets::{Octal, Rule, Ruleset};
 use crate::game::{Convention, Shape};
 use crate::table::Source;
 
@@ -119,6 +121,10 @@ pub fn prove<'a>(solver: &mut impl Solve<'a>, row: &Row, aim: Aim) -> Result<Fin
             let fixed = leaf.as_position_of(Shape::auxiliary(fixed.len() - 1), &fixed);
             let (rows, number) = solver.store().auxiliary_rows(context, &fixed, limit)?;
             Proof::of_auxiliary_row(rows, number, fixed.sizes.iter().sum(), &merged)
+        }
+        shape if shape.ruleset_as::<Rule>().is_some_and(|rule| is_normal || !rule.may_split()) => {
+            let most = if aim == Aim::Value { columns_worth_seeking(size) } else { u64::MAX };
+            Store::repeating_kind(solver, &leaf, open, most)?.map(Proof::of_kinds).transpose()?
         }
         _ => {
             let row = match aim {

@@ -9,6 +9,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 use super::auxiliary::AuxiliaryRows;
 use super::columns::ProvedRow;
 use super::evidence::{Evidence, Growth};
+use super::kinds::RepeatingKind;
 use crate::engine::Context;
 use crate::engine::heap::{RepeatedWindow, Sequence, least_cycle, terms_for_proof};
 use crate::engine::repeats::Cycle;
@@ -65,6 +66,7 @@ enum Terms<'a> {
         last_zero: Option<BigUint>,
     },
     Octal(Rc<Sequence<'a>>, Cycle),
+    Kept(Vec<u64>, Cycle),
     /// There may be too many to keep, so they are stepped through again.
     Subtraction(Subtraction, Cycle),
     /// With the tokens of any other Nim heaps that have merged with the open one.
@@ -108,6 +110,17 @@ impl<'a> Proof<'a> {
         }
     }
 
+    pub(super) fn of_kinds(row: RepeatingKind) -> Result<Self> {
+        let RepeatingKind { values, cycle, sizes, kinds } = row;
+        let least = cycle.least_of(|size| values[size as usize])?;
+        Ok(Self {
+            period: Period::of_cycle(least, Growth::Level),
+            evidence: Evidence::RepeatingKinds { period: cycle.period, sizes, kinds },
+            searched: values.len() as u64,
+            terms: Terms::Kept(values, least),
+        })
+    }
+
     pub(super) fn of_columns(row: ProvedRow, merged: &BigUint) -> Self {
         let RepeatedWindow { window, cycle, searched } = row.repeat;
         let growth = row.columns.growth;
@@ -147,6 +160,7 @@ impl<'a> Proof<'a> {
         match &self.terms {
             Terms::Constant | Terms::Rising { .. } | Terms::Subtraction(..) => None,
             Terms::Octal(sequence, _) => Some(sequence.values[size as usize].into()),
+            Terms::Kept(values, _) => Some(values[size as usize].into()),
             Terms::Columns(row, _) => Some(row.value(size).into()),
             Terms::Deficits(rows, number, fixed_tokens) => {
                 Some(fixed_tokens + size - rows.deficits[*number].at(size))
@@ -198,6 +212,7 @@ impl<'a> Proof<'a> {
                 return Ok(self.without_zeros_after(last_zero));
             }
             Terms::Columns(row, _) => row.repeat.cycle.least_of(|size| is_lost(row.value(size)))?,
+            Terms::Kept(values, cycle) => cycle.least_of(|size| is_lost(values[size as usize]))?,
             Terms::Octal(sequence, cycle) => {
                 cycle.least_of(|size| is_lost(sequence.values[size as usize].into()))?
             }

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use super::Solve;
 use super::auxiliary::AuxiliaryRows;
 use super::columns::{Columns, ProvedRow};
+use super::kinds::{Kinds, RepeatingKind};
 use super::quadrant::{Quadrant, VectorFinding, seek_vector};
 use super::window::{Window, bounded_window};
 use crate::engine::heap::Sequence;
@@ -33,6 +34,7 @@ pub struct Store<'a> {
     /// None where no vector was proved.
     quadrants: Vec<(Shape, Option<Rc<Quadrant>>)>,
     auxiliary_rows: Vec<Rc<AuxiliaryRows>>,
+    kinds: Vec<Kinds>,
 }
 
 impl<'a> Store<'a> {
@@ -80,6 +82,24 @@ impl<'a> Store<'a> {
         let columns = Rc::new(Columns::search(solver, &leaf.shape, first, open, &window, most)?);
         solver.store().columns.push(columns.clone());
         Ok(columns.row(&leaf.sizes))
+    }
+
+    /// The same for a rule, by the test of Guy and Smith.
+    pub(super) fn repeating_kind(
+        solver: &mut impl Solve<'a>,
+        leaf: &Leaf,
+        open: usize,
+        most: u64,
+    ) -> Result<Option<RepeatingKind>> {
+        let known = &mut solver.store().kinds;
+        let mut kinds =
+            match known.iter().position(|kinds| kinds.shape == leaf.shape && kinds.open == open) {
+                Some(place) => known.swap_remove(place),
+                None => Kinds::new(leaf.shape.clone(), open),
+            };
+        let proved = kinds.prove(solver, leaf, most);
+        solver.store().kinds.push(kinds);
+        proved
     }
 
     /// The same position in a game that only lowers its heaps, so that all its followers lie in a box. Each part

@@ -4,12 +4,13 @@ use num_bigint::BigUint;
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::game::rulesets::Proposal;
+use crate::game::pieces::pieces_of;
+use crate::game::rulesets::{Proposal, Ruleset};
 use crate::game::{EncodedPosition, Game, Listing, Operator, Position, Shape};
 use crate::solve::Session;
 use crate::words::{counted, heaps_by_number};
 
-/// The pieces of each heap, rising.
+/// For each heap, its size in each piece.
 type Pieces = Vec<Vec<BigUint>>;
 
 /// Why there is no move from one position to the other, if there is none.
@@ -19,8 +20,8 @@ pub fn objection(
     from: &Position,
     to: &Position,
 ) -> Result<Option<String>> {
-    let heaps = from.heaps().len();
-    let given = to.heaps().len();
+    let heaps = game.spread(from.heaps()).len();
+    let given = game.spread(to.heaps()).len();
     if given != heaps {
         return Ok(Some(format!(
             "the position has {}, but you gave {given}",
@@ -55,7 +56,10 @@ impl Referee<'_> {
             (Shape::Compound(_, parts), _) => {
                 parts.iter().map(|part| self.can_move(part)).collect::<Result<_>>()?
             }
-            (_, &[heap]) => self.from[heap].chunks(1).map(has_move).collect::<Result<_>>()?,
+            (_, heaps) if has_pieces(part) => pieces_on(&self.from, heaps)
+                .iter()
+                .map(|piece| has_move(piece))
+                .collect::<Result<_>>()?,
             (_, heaps) => vec![has_move(&sizes_of(&self.from, heaps))?],
         };
         Ok(match part {
@@ -120,19 +124,20 @@ impl Referee<'_> {
                 None => Ok(proposal.objection_unless_lowering()),
             }
         };
-        let [heap] = heaps[..] else {
+        if !has_pieces(leaf) {
             return judge(&sizes_of(&self.from, heaps), &sizes_of(&self.to, heaps));
-        };
-        let pieces = &self.from[heap];
+        }
+        let pieces = pieces_on(&self.from, heaps);
         let place = heaps_by_number(heaps);
         if pieces.is_empty() {
-            return Ok(Some(format!("{place} is empty")));
+            let is = if heaps.len() == 1 { "is" } else { "are" };
+            return Ok(Some(format!("{place} {is} empty")));
         }
         let mut objection = format!("a move changes one piece of {place}, and leaves the others");
         for moved in 0..pieces.len() {
             let others = pieces[..moved].iter().chain(&pieces[moved + 1..]);
-            if let Some(left) = without(&self.to[heap], others) {
-                match judge(&pieces[moved..=moved], &left)? {
+            if let Some(left) = without(pieces_on(&self.to, heaps), others) {
+                match judge(&pieces[moved], &left.concat())? {
                     Some(to_this_piece) => objection = to_this_piece,
                     None => return Ok(None),
                 }
@@ -142,17 +147,24 @@ impl Referee<'_> {
     }
 }
 
+fn has_pieces(leaf: &Shape) -> bool {
+    leaf.ruleset().is_none_or(Ruleset::has_pieces)
+}
+
+fn pieces_on(columns: &Pieces, heaps: &[usize]) -> Vec<Vec<BigUint>> {
+    pieces_of(&heaps.iter().map(|&heap| &columns[heap]).collect::<Vec<_>>())
+}
+
 /// Of heaps that cannot split.
 fn sizes_of(pieces: &Pieces, heaps: &[usize]) -> Vec<BigUint> {
     heaps.iter().map(|&heap| pieces[heap].iter().sum()).collect()
 }
 
-/// The rising `pieces`, less one of each of `others`. None if one is not there.
+/// The rising pieces, less one of each of `others`. None if one is not there.
 fn without<'p>(
-    pieces: &[BigUint],
-    others: impl Iterator<Item = &'p BigUint>,
-) -> Option<Vec<BigUint>> {
-    let mut left = pieces.to_vec();
+    mut left: Vec<Vec<BigUint>>,
+    others: impl Iterator<Item = &'p Vec<BigUint>>,
+) -> Option<Vec<Vec<BigUint>>> {
     for other in others {
         left.remove(left.binary_search(other).ok()?);
     }

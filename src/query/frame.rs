@@ -89,6 +89,11 @@ impl Frame {
             let axes: Vec<_> = sizes.iter().cloned().map(Axis::from).collect();
             return Self::new(game, &axes, quantity);
         }
+        if game.spread(&heaps) != heaps {
+            return Err(Error::bad_input(
+                "an expression or a table needs a number for each heap of a rule, and not its pieces",
+            ));
+        }
         let frame =
             Self::of(EncodedPosition::new(game, &heaps)?, heap_names(Some(game), axes)?, axes)?;
         Self { title: game.to_string(), ..frame }.asking(quantity)

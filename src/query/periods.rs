@@ -11,6 +11,7 @@ use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Quantity};
+use crate::game::rulesets::{Custom, Ruleset};
 use crate::game::{Axis, Extent, Game, Operator, Position, Shape};
 use crate::period::{Aim, Finding, Period, Proof, Row, observed_period, prove};
 use crate::solve::{Inquiry, Session};
@@ -229,7 +230,11 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
     let is_solved_by_pieces = session.context.has_normal_theory()
         && shape.is_sum_of_leaves()
         && !first.questions().iter().any(needs_whole_position);
-    let most = if shape.has(|ruleset| ruleset.may_split()) && !is_solved_by_pieces {
+    // A user's function of several heaps is free to split, but few do.
+    let splits = |ruleset: &dyn Ruleset| {
+        ruleset.may_split() && (ruleset.heaps() == 1 || ruleset.of_family::<Custom>().is_none())
+    };
+    let most = if shape.has(splits) && !is_solved_by_pieces {
         TERMS_IN_PIECES
     } else if shape.is_fallible() {
         TERMS_OF_RULE

@@ -7,13 +7,10 @@ use super::scanner::Scanner;
 use super::{choose, nearest};
 use crate::error::{Caller, Error, Result};
 use crate::expression::{Binary, Comparison, Expression, Question, Unary};
-use crate::words::{counted, joined};
+use crate::words::{counted, is_free_name, joined};
 
 /// It bounds the depth of the tree, which evaluation recurses over.
 const MOST_OPERANDS: usize = 1000;
-
-/// Words that no heap or variable may be called.
-pub const KEYWORDS: [&str; 8] = ["and", "or", "not", "xor", "if", "else", "for", "in"];
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -255,8 +252,7 @@ impl Parser<'_> {
         }
         let place = scanner.place();
         let before = scanner.clone();
-        let is_free = |name: &&str| !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
-        let name = scanner.take_name().filter(is_free);
+        let name = scanner.take_name().filter(|name| is_free_name(name));
         let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
         if let Some((_, question)) =
             Question::named().find(|(known, _)| known.eq_ignore_ascii_case(name))

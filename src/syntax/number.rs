@@ -14,8 +14,25 @@ pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
     sum(scanner)?.try_into().map_err(|_| scanner.error(place, "a number here cannot be negative"))
 }
 
-/// A size, or a heap that has split: `[2,4]`.
+/// Whether `[(1,2),(0,3)]` or the like comes next.
+pub fn starts_pieces(scanner: &Scanner) -> bool {
+    let mut ahead = scanner.clone();
+    ahead.take("[") && ahead.take("(") && natural(&mut ahead).is_ok() && ahead.take(",")
+}
+
+/// One of those, or as JSON has it.
+fn piece(scanner: &mut Scanner) -> Result<Vec<BigUint>> {
+    let closing = if scanner.take("[") { "]" } else { scanner.expect("(").map(|()| ")")? };
+    scanner.list(closing, natural)
+}
+
+/// A size, a heap that has split, as in `[2,4]`, or the pieces of a rule of several heaps.
 pub fn heap(scanner: &mut Scanner) -> Result<Heap> {
+    let mut ahead = scanner.clone();
+    if starts_pieces(scanner) || ahead.take("[") && ahead.take("[") {
+        scanner.expect("[")?;
+        return Ok(Heap::Pieces(scanner.list("]", piece)?));
+    }
     Ok(match scanner.take("[") {
         false => Heap::Size(natural(scanner)?),
         true if scanner.take("]") => Heap::Split(Vec::new()),

@@ -3,7 +3,9 @@
 use std::iter;
 use std::str::FromStr;
 
-use super::number::{heap, refuse_enclosed_thousands, refuse_spaced_thousands, refuse_thousands};
+use super::number::{
+    heap, refuse_enclosed_thousands, refuse_spaced_thousands, refuse_thousands, starts_pieces,
+};
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::game::rulesets::Graph;
@@ -114,7 +116,8 @@ fn take_opening(scanner: &mut Scanner, brackets: Brackets) -> Option<&'static st
     }
     let is_list = brackets == Brackets::MayHoldPosition
         && is_enclosed(text, ['[', ']'])
-        && text[1..].trim() != "]";
+        && text[1..].trim() != "]"
+        && !starts_pieces(scanner);
     (is_list && scanner.take("[")).then_some("]")
 }
 

@@ -141,7 +141,7 @@ impl Game {
             (_, graph) => graph.is_none(),
         };
         let heaps = position.heaps();
-        self.shape(heaps.len()).is_ok() && heaps.iter().zip(self.graphs()).all(fits)
+        self.shape(self.spread(heaps).len()).is_ok() && heaps.iter().zip(self.graphs()).all(fits)
     }
 }
 
@@ -158,7 +158,7 @@ impl<'a> Row<'a> {
             line.split('"').step_by(2).any(|outside_quotes| outside_quotes.contains(*delimiter))
         };
         let delimiter = DELIMITERS.into_iter().find(is_unquoted).unwrap_or(',');
-        // EncodedPosition up `csv` takes far longer than answering a position, and only quotes call for it.
+        // Setting up `csv` takes far longer than answering a position, and only quotes call for it.
         let cells = if !line.contains('"') {
             line.split(delimiter).map(|cell| cell.trim().into()).collect()
         } else if let Some(record) =

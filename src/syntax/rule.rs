@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::expression::{KEYWORDS, Scope, expression};
+use super::expression::{Scope, expression};
 use super::rulesets::{MOST_HEAPS, Parsed};
 use super::scanner::Scanner;
 use crate::error::Result;
 use crate::expression::{Compiled, Expression};
 use crate::game::MAX_NESTING;
 use crate::game::rulesets::{Clause, Move, Rule};
-use crate::words::{counted, joined};
+use crate::words::{KEYWORDS, counted, joined};
 
 /// Reads from after the opening parenthesis to after the closing one.
 pub fn rule(scanner: &mut Scanner) -> Result<Parsed> {
@@ -62,29 +62,37 @@ fn one_move(scanner: &mut Scanner, heaps: &[String]) -> Result<Move> {
     Ok(Move::new(heaps.len(), option, splits, clauses))
 }
 
-/// The heaps after a move, and whether they are the pieces of one.
+/// The heaps after a move, and whether they are those of pieces, end to end.
 fn option(scanner: &mut Scanner, heaps: usize, scope: Scope) -> Result<(Vec<Expression>, bool)> {
+    if !scanner.take("[") {
+        return Ok((piece(scanner, heaps, scope)?, false));
+    }
+    let pieces = if scanner.take("]") {
+        Vec::new()
+    } else {
+        scanner.list("]", |scanner| piece(scanner, heaps, scope))?
+    };
+    Ok((pieces.concat(), true))
+}
+
+fn piece(scanner: &mut Scanner, heaps: usize, scope: Scope) -> Result<Vec<Expression>> {
     let place = scanner.place();
     let item = |scanner: &mut Scanner| expression(scanner, scope);
-    if scanner.take("[") {
-        return match heaps {
-            1 if scanner.take("]") => Ok((Vec::new(), true)),
-            1 => Ok((scanner.list("]", item)?, true)),
-            _ => Err(scanner.error(place, "only a rule of one heap can split it; write `(x, y)`")),
-        };
-    }
     let mut ahead = scanner.clone();
     let tuple = ahead.take("(").then(|| ahead.list(")", item)).transpose()?;
     let given = match tuple.filter(|tuple| tuple.len() > 1) {
-        None if heaps == 1 => return Ok((vec![item(scanner)?], false)),
+        None if heaps == 1 => return Ok(vec![item(scanner)?]),
         Some(tuple) if tuple.len() == heaps => {
             *scanner = ahead;
-            return Ok((tuple, false));
+            return Ok(tuple);
         }
         tuple => counted(tuple.map_or(1, |tuple| tuple.len() as u64), "heap"),
     };
-    let hint =
-        if heaps == 1 { "to leave several, write `[x, y]`" } else { "write it as `(x, y, …)`" };
+    let hint = if heaps == 1 {
+        "to leave several, write `[x, y]`"
+    } else {
+        "write it as `(x, y, …)`, or several pieces as `[(x, y, …), …]`"
+    };
     Err(scanner.error(place, format!("this option has {given}, but the rule has {heaps}; {hint}")))
 }
 

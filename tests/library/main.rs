@@ -28,6 +28,7 @@ mod recognition;
 mod rules;
 #[path = "../common/shared.rs"]
 mod shared;
+mod splitting;
 mod syntax;
 mod theory;
 

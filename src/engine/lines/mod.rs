@@ -29,6 +29,7 @@ use super::tuning::{self, lines as fitted};
 use super::{Context, Cost, Engine, Sink, Task, deliver_each, search};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
+use crate::game::pieces::pieces_of;
 
 /// Solves segments, each after all those before it in the table.
 trait Solving {
@@ -85,9 +86,7 @@ impl Solved<'_> {
         match self {
             Self::Search(values) => values.of(heaps),
             Self::Table(table) => {
-                let piece =
-                    |number: usize| heaps.iter().map(|pieces| pieces[number]).collect::<Vec<_>>();
-                Ok((0..heaps[0].len()).fold(0, |sum, number| sum ^ table.get(&piece(number))))
+                Ok(pieces_of(heaps).iter().fold(0, |sum, piece| sum ^ table.get(piece)))
             }
         }
     }

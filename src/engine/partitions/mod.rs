@@ -75,7 +75,9 @@ impl Engine for Partitions {
         let leaves = task.shape.leaves();
         let mut others =
             leaves.into_iter().filter(|leaf| leaf.has(|ruleset| !ruleset.only_lowers()));
-        let leaf = others.next().filter(|leaf| leaf.has(|ruleset| ruleset.may_split()))?;
+        let leaf = others
+            .next()
+            .filter(|leaf| leaf.has(|ruleset| ruleset.may_split() && ruleset.heaps() == 1))?;
         let is_by_pieces = context.convention.is_normal() && task.region.0.len() == 1;
         if task.quantity != Quantity::Value
             || !context.shortcuts

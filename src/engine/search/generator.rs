@@ -1,8 +1,13 @@
 //! Lists the options of a position of any shape.
 
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+
 use super::pieces::Pieces;
 use crate::engine::{Budget, Charge, Context, PerHeap};
 use crate::error::{Error, Result};
+use crate::game::pieces::tidy;
 use crate::game::rulesets::{Player, Visitor};
 use crate::game::{Operator, Shape};
 
@@ -25,11 +30,11 @@ pub enum Generator<'a> {
         player: Player<'a>,
         heaps: Vec<usize>,
     },
-    /// A ruleset on one heap, which may have split.
+    /// A ruleset that may have split. Whether its empty piece is dead is asked only when that matters.
     Splitting {
         player: Player<'a>,
-        heap: usize,
-        zero_is_dead: bool,
+        heaps: Vec<usize>,
+        zero_is_dead: LazyCell<bool, Box<dyn FnOnce() -> bool + 'a>>,
     },
     Compound(Operator, Vec<Part<'a>>),
 }
@@ -65,8 +70,8 @@ impl<'a> Generator<'a> {
             Shape::Nim(heaps) => Self::Nim(heaps[0]),
             Shape::Played(ruleset, heaps) if ruleset.may_split() => Self::Splitting {
                 player: ruleset.player(budget),
-                heap: heaps[0],
-                zero_is_dead: ruleset.zero_is_dead_within(budget),
+                heaps: heaps.clone(),
+                zero_is_dead: LazyCell::new(Box::new(|| ruleset.zero_is_dead_within(budget))),
             },
             Shape::Played(ruleset, heaps) => {
                 Self::Part { player: ruleset.player(budget), heaps: heaps.clone() }
@@ -102,22 +107,22 @@ impl<'a> Generator<'a> {
                 let sizes: PerHeap = heaps.iter().map(|&heap| position[heap]).collect();
                 player(&sizes, &mut Placed::new(heaps, position, visitor))
             }
-            Self::Splitting { player, heap, zero_is_dead } => {
-                let all = pieces.of(&position[*heap]).to_vec();
-                let heaps = [*heap];
-                let placed = Placed::new(&heaps, position, visitor);
+            Self::Splitting { player, heaps, zero_is_dead } => {
+                let all = pieces.on(heaps, position);
                 let mut joiner = Joiner {
                     pieces,
-                    zero_is_dead: *zero_is_dead,
+                    zero_is_dead: &|| **zero_is_dead,
                     others: Vec::new(),
                     left: Vec::new(),
-                    placed,
+                    placed: Placed::new(heaps, position, visitor),
                 };
                 // Equal pieces have the same moves.
-                for moved in (0..all.len()).filter(|&i| i == 0 || all[i - 1] != all[i]) {
-                    joiner.others.clone_from(&all);
-                    joiner.others.remove(moved);
-                    player(&all[moved..=moved], &mut joiner)?;
+                for (number, piece) in
+                    all.chunks(heaps.len()).enumerate().dedup_by(|x, y| x.1 == y.1)
+                {
+                    all[..].clone_into(&mut joiner.others);
+                    joiner.others.drain(number * heaps.len()..(number + 1) * heaps.len());
+                    player(piece, &mut joiner)?;
                 }
                 Ok(())
             }
@@ -237,7 +242,7 @@ impl Visitor for Placed<'_> {
 /// Joins what one piece leaves to the other pieces.
 struct Joiner<'j, 'a> {
     pieces: &'j mut Pieces<'a>,
-    zero_is_dead: bool,
+    zero_is_dead: &'j dyn Fn() -> bool,
     others: Vec<u64>,
     left: Vec<u64>,
     placed: Placed<'j>,
@@ -245,12 +250,14 @@ struct Joiner<'j, 'a> {
 
 impl Visitor for Joiner<'_, '_> {
     fn option(&mut self, piece: &[u64]) -> Result<()> {
-        self.split(piece)
+        if self.others.is_empty() { self.placed.option(piece) } else { self.split(piece) }
     }
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
         self.left.clone_from(&self.others);
         self.left.extend(pieces);
-        self.placed.option(&[self.pieces.heap(&mut self.left, self.zero_is_dead)?])
+        let heaps = self.placed.heaps.len();
+        tidy(&mut self.left, heaps, self.zero_is_dead);
+        self.placed.option(&self.pieces.sizes_for(&self.left, heaps)?)
     }
 }

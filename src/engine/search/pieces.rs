@@ -1,35 +1,37 @@
-//! Heaps that have split. Each set of pieces gets a number above every size, so a position keeps its length.
+//! Heaps that have split. Each set of pieces gets a number above every size, which stands in the first heap of their
+//! ruleset, with 0 in any others. So a position keeps its length.
 
 use super::memo::Numbering;
-use crate::engine::Context;
+use crate::engine::{Context, PerHeap};
 use crate::error::Result;
 use crate::game::rulesets::HEAP_LIMIT;
 
-pub struct Pieces<'a>(Numbering<'a>);
+pub struct Pieces<'a> {
+    numbering: Numbering<'a>,
+    pub has_numbered: bool,
+}
 
 impl<'a> Pieces<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self(Numbering::new(context))
+        Self { numbering: Numbering::new(context), has_numbered: false }
     }
 
-    /// In rising order.
-    pub fn of<'s>(&'s self, heap: &'s u64) -> &'s [u64] {
-        match heap.checked_sub(HEAP_LIMIT) {
-            Some(place) => self.0.list(place as usize),
-            None => std::slice::from_ref(heap),
+    /// Those on these heaps of a position, end to end and in rising order.
+    pub fn on(&self, heaps: &[usize], position: &[u64]) -> PerHeap {
+        match position[heaps[0]].checked_sub(HEAP_LIMIT) {
+            Some(place) => self.numbering.list(place as usize).into(),
+            None => heaps.iter().map(|&heap| position[heap]).collect(),
         }
     }
 
-    /// The heap with these pieces.
-    pub fn heap(&mut self, pieces: &mut Vec<u64>, zero_is_dead: bool) -> Result<u64> {
-        if zero_is_dead {
-            pieces.retain(|&piece| piece > 0);
+    /// What stands for these pieces in their ruleset's heaps. They must be [tidy](crate::game::pieces::tidy).
+    pub fn sizes_for(&mut self, pieces: &[u64], heaps: usize) -> Result<PerHeap> {
+        if pieces.len() == heaps {
+            return Ok(pieces.into());
         }
-        pieces.sort_unstable();
-        Ok(match pieces[..] {
-            [] if zero_is_dead => 0,
-            [size] => size,
-            _ => HEAP_LIMIT + self.0.find_or_insert(pieces)? as u64,
-        })
+        self.has_numbered = true;
+        let mut sizes = PerHeap::from_elem(0, heaps);
+        sizes[0] = HEAP_LIMIT + self.numbering.find_or_insert(pieces)? as u64;
+        Ok(sizes)
     }
 }

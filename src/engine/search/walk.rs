@@ -7,6 +7,7 @@ use super::pieces::Pieces;
 use crate::engine::{Charge, Context, OFFSET_LIMIT, Region};
 use crate::error::{Error, Result};
 use crate::game::Shape;
+use crate::game::pieces::{pieces_of, tidy};
 use crate::game::rulesets::{Visitor, one_by_one};
 use crate::words::{cycle, joined};
 
@@ -20,6 +21,9 @@ pub struct Walk<'a, F> {
     shape: &'a Shape,
     generator: Generator<'a>,
     pieces: Pieces<'a>,
+    /// The wanted positions, until it has been seen that the pieces of rulesets of several heaps end. Most of those
+    /// never split, and so need no such look.
+    unchecked: Option<Region>,
     pub fold: F,
     gathered: Gathered<'a>,
     /// The positions that wait to be solved, end to end.
@@ -38,6 +42,7 @@ pub struct Walk<'a, F> {
 /// The options of the present position.
 struct Gathered<'a> {
     memo: Memo<'a>,
+    heaps: usize,
     entries: Vec<u32>,
     unsolved: Vec<u64>,
     of_sum: Option<fn(u32, u32) -> Result<u32>>,
@@ -54,12 +59,13 @@ impl<'a, F: Fold> Walk<'a, F> {
         wanted: &Region,
         fold: F,
     ) -> Result<Self> {
-        let by_pieces = context.shortcuts && fold.of_sum().is_some() && wanted.0.len() == 1;
-        if !(by_pieces && shape.ruleset().is_some()) {
-            ensure_pieces_end(context, shape, wanted)?;
+        let is_whole = shape.ruleset().is_some_and(|ruleset| ruleset.heaps() == wanted.0.len());
+        if context.shortcuts && fold.of_sum().is_some() && is_whole {
+            return Self::unchecked(context, shape, wanted, fold, Splits::PieceByPiece);
         }
-        let splits = if by_pieces { Splits::PieceByPiece } else { Splits::AsPositions };
-        Self::unchecked(context, shape, wanted, fold, splits)
+        ensure_pieces_end(context, shape, wanted, |heaps| heaps == 1)?;
+        let walk = Self::unchecked(context, shape, wanted, fold, Splits::AsPositions)?;
+        Ok(Self { unchecked: Some(wanted.clone()), ..walk })
     }
 
     fn unchecked(
@@ -80,9 +86,11 @@ impl<'a, F: Fold> Walk<'a, F> {
             shape,
             generator: Generator::new(context, shape, sides.len(), splits),
             pieces: Pieces::new(context),
+            unchecked: None,
             fold,
             gathered: Gathered {
                 memo,
+                heaps: sides.len(),
                 entries: Vec::new(),
                 unsolved: Vec::new(),
                 of_sum,
@@ -103,17 +111,21 @@ impl<'a, F: Fold> Walk<'a, F> {
 
     /// The entry of the position whose heaps have these pieces.
     pub fn solve_pieces(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
-        if let (Generator::Whole(_), Some(of_sum), [pieces]) =
-            (&self.generator, self.fold.of_sum(), heaps)
-        {
-            return pieces.iter().try_fold(0, |sum, &piece| of_sum(sum, self.solve(&[piece])?));
+        if let (Generator::Whole(_), Some(of_sum)) = (&self.generator, self.fold.of_sum()) {
+            return pieces_of(heaps)
+                .iter()
+                .try_fold(0, |sum, piece| of_sum(sum, self.solve(piece)?));
         }
         let mut position = vec![0; heaps.len()];
         for leaf in self.shape.leaves() {
-            for heap in leaf.heaps() {
-                let zero_is_dead = heaps[heap].len() != 1
-                    && leaf.ruleset().is_some_and(|ruleset| ruleset.zero_is_dead());
-                position[heap] = self.pieces.heap(&mut heaps[heap].clone(), zero_is_dead)?;
+            let places = leaf.heaps();
+            let columns: Vec<_> = places.iter().map(|&heap| &heaps[heap]).collect();
+            let mut pieces = pieces_of(&columns).concat();
+            tidy(&mut pieces, places.len(), || {
+                leaf.ruleset().is_some_and(|ruleset| ruleset.zero_is_dead())
+            });
+            for (&heap, size) in places.iter().zip(self.pieces.sizes_for(&pieces, places.len())?) {
+                position[heap] = size;
             }
         }
         self.solve(&position)
@@ -157,6 +169,9 @@ impl<'a, F: Fold> Walk<'a, F> {
             return Err(self.cycle_through(&again));
         }
         listed?;
+        if let Some(wanted) = self.unchecked.take_if(|_| self.pieces.has_numbered) {
+            ensure_pieces_end(self.context, self.shape, &wanted, |heaps| heaps > 1)?;
+        }
         self.since_report +=
             OPTIONS_PER_POSITION + gathered.entries.len() + gathered.unsolved.len();
         if gathered.unsolved.is_empty() {
@@ -185,7 +200,7 @@ impl<'a, F: Fold> Walk<'a, F> {
     fn cycle_through(&self, again: &[u64]) -> Error {
         let path = self.path.iter().map(|&place| &self.stack[place..][..again.len()]);
         let stops: Vec<_> = path.skip_while(|stop| *stop != again).chain([again]).collect();
-        let heap = |heap: &u64| match self.pieces.of(heap) {
+        let heap = |heap: &u64| match &self.pieces.on(&[0], &[*heap])[..] {
             [size] => size.to_string(),
             pieces => format!("[{}]", joined(pieces, ",")),
         };
@@ -204,13 +219,18 @@ impl<'a, F: Fold> Walk<'a, F> {
 }
 
 /// A piece that can come back beside others makes ever new positions, and so no cycle among them.
-/// A walk over single pieces finds it.
-fn ensure_pieces_end(context: &Context, shape: &Shape, wanted: &Region) -> Result<()> {
-    for leaf in shape
-        .leaves()
-        .into_iter()
-        .filter(|leaf| leaf.has(|ruleset| ruleset.is_fallible() && ruleset.may_split()))
-    {
+/// A walk over single pieces finds it. `is_chosen` gets the number of a ruleset's heaps.
+fn ensure_pieces_end(
+    context: &Context,
+    shape: &Shape,
+    wanted: &Region,
+    is_chosen: fn(usize) -> bool,
+) -> Result<()> {
+    for leaf in shape.leaves().into_iter().filter(|leaf| {
+        leaf.has(|ruleset| {
+            ruleset.is_fallible() && ruleset.may_split() && is_chosen(ruleset.heaps())
+        })
+    }) {
         let (alone, groups) = leaf.standalone();
         let sizes = wanted.merged(&groups);
         let mut walk = Walk::unchecked(context, &alone, &sizes, Ending, Splits::PieceByPiece)?;
@@ -245,9 +265,9 @@ impl Visitor for Gathered<'_> {
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
         let Some(of_sum) = self.of_sum else { return no_splits() };
         let mut sum = 0;
-        for &piece in pieces {
+        for piece in pieces.chunks_exact(self.heaps) {
             // An unsolved piece has been noted, and then no entry of this listing is used.
-            if let Some(entry) = self.entry_of(&[piece])? {
+            if let Some(entry) = self.entry_of(piece)? {
                 sum = of_sum(sum, entry)?;
             }
         }

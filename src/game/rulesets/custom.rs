@@ -5,7 +5,7 @@ use std::fmt;
 use super::{HEAP_LIMIT, Player, Ruleset, Visitor, compare_by_address, heap_too_large};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::words::{counted, joined};
+use crate::words::{counted, is_free_name, joined};
 
 /// Any error of a game's own.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -38,6 +38,11 @@ pub trait Rules: Send + Sync + 'static {
     ///
     /// An error ends the question, which fails with it as its source. Pass on those of [`Options::push`].
     fn options(&self, position: &[u64], options: &mut Options) -> std::result::Result<(), Failure>;
+
+    /// What formulas and files call the heaps. They keep their letters unless each gets a name that a formula can use.
+    fn heap_names(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Where [`Rules`] put the options of a position.
@@ -56,10 +61,36 @@ impl Options<'_> {
     /// If it has a wrong number of heaps or one of 2^62 or more, if play has come round in a cycle, or if
     /// the memory limit is reached.
     pub fn push(&mut self, option: &[u64]) -> Result<()> {
+        self.unless_failed(|options| options.visit(option))
+    }
+
+    /// Adds a move that leaves the disjunctive sum of these positions, which may be none.
+    ///
+    /// # Errors
+    ///
+    /// As for [`push`](Self::push).
+    pub fn push_split(&mut self, pieces: &[&[u64]]) -> Result<()> {
+        self.unless_failed(|options| {
+            match pieces.iter().find(|piece| piece.len() != options.heaps) {
+                Some(piece) => Err(options.misfit("a piece", piece)),
+                None if pieces.concat().iter().any(|&size| size >= HEAP_LIMIT) => {
+                    Err(heap_too_large())
+                }
+                None => options.visitor.split(&pieces.concat()),
+            }
+        })
+    }
+
+    fn unless_failed(&mut self, visit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if self.failure.is_none() {
-            self.failure = self.visit(option).err();
+            self.failure = visit(self).err();
         }
         self.failure.as_ref().map_or(Ok(()), |failure| Err(failure.echo()))
+    }
+
+    fn misfit(&self, subject: &str, position: &[u64]) -> Error {
+        let heaps = counted(position.len() as u64, "heap");
+        Error::bad_input(format!("{subject} has {heaps}, but the game has {}", self.heaps))
     }
 
     fn visit(&mut self, option: &[u64]) -> Result<()> {
@@ -67,11 +98,7 @@ impl Options<'_> {
             _ if option.iter().any(|&size| size >= HEAP_LIMIT) => Err(heap_too_large()),
             heaps if heaps == self.heaps => self.visitor.option(option),
             _ if self.heaps == 1 => self.visitor.split(option),
-            heaps => Err(Error::bad_input(format!(
-                "an option has {}, but the game has {}",
-                counted(heaps as u64, "heap"),
-                self.heaps
-            ))),
+            _ => Err(self.misfit("an option", option)),
         }
     }
 }
@@ -84,10 +111,19 @@ impl fmt::Debug for Options<'_> {
 
 pub struct Custom {
     pub heaps: usize,
+    pub names: Option<Vec<String>>,
     pub rules: Box<dyn Rules>,
 }
 
 impl Custom {
+    pub fn new(heaps: usize, rules: impl Rules) -> Self {
+        // In a formula, `P` and `N` are outcomes.
+        let is_usable = |name: &String| is_free_name(name) && !["P", "N"].contains(&name.as_str());
+        let names = Some(rules.heap_names())
+            .filter(|names| names.len() == heaps && names.iter().all(is_usable));
+        Self { heaps, names, rules: Box::new(rules) }
+    }
+
     fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
         let mut options = Options { heaps: self.heaps, visitor, failure: None };
         let listed = self.rules.options(position, &mut options).map_err(|failure| {
@@ -108,7 +144,11 @@ impl Ruleset for Custom {
     }
 
     fn may_split(&self) -> bool {
-        self.heaps == 1
+        true
+    }
+
+    fn heap_names(&self) -> Option<&[String]> {
+        self.names.as_deref()
     }
 }
 

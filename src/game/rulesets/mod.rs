@@ -44,9 +44,14 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
     /// The moves, on machine integers.
     fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a>;
 
-    /// Whether a move may leave several heaps in place of the one. A game whose player does that must say so.
+    /// Whether a move may leave several positions in place of the one. A game whose player does that must say so.
     fn may_split(&self) -> bool {
         false
+    }
+
+    /// Whether a position may be given as several pieces, as that of any game of one heap may.
+    fn has_pieces(&self) -> bool {
+        self.heaps() == 1 || self.may_split()
     }
 
     /// What the game calls its heaps, if it names them.
@@ -112,10 +117,10 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         proposal.objection_by_listing(self, budget)
     }
 
-    /// For a game of one heap, whether a heap of 0 has no move, so that it can be left out of a split heap.
+    /// For a game that can be in pieces, whether an empty piece has no move, so that it can be left out.
     /// If the job is stopped meanwhile it says no, which is always safe.
     fn zero_is_dead_within(&self, budget: &Budget) -> bool {
-        self.heaps() == 1 && visitor::has_no_move(self.player(budget), &[0])
+        self.has_pieces() && visitor::has_no_move(self.player(budget), &vec![0; self.heaps()])
     }
 
     /// The same, where something has already shown that the moves at 0 are soon listed.

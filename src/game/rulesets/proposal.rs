@@ -1,12 +1,13 @@
 //! A move that a player proposes in one ruleset, and the objections that several families share.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
 use super::Ruleset;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Change;
+use crate::game::pieces::{is_empty_piece, pieces_of};
 use crate::words::heaps_by_number;
 
 /// `from` and `to` differ.
@@ -14,7 +15,7 @@ pub struct Proposal<'a> {
     /// Where the ruleset's heaps stand in the position.
     pub heaps: &'a [usize],
     pub from: &'a [BigUint],
-    /// For a game of one heap, these are the pieces that it leaves, rising, without any that is a dead 0.
+    /// For a game that can be in pieces, these are the ones that are left, rising, without any that is empty and dead.
     pub to: &'a [BigUint],
 }
 
@@ -55,8 +56,12 @@ impl Proposal<'_> {
     ) -> Result<Option<String>> {
         let zero_is_dead = ruleset.zero_is_dead();
         let is_proposed = |change: Change| {
-            let left = change.iter().flat_map(|(_, pieces)| pieces);
-            left.filter(|piece| !(zero_is_dead && piece.is_zero())).eq(self.to)
+            let columns: Vec<_> = change.into_iter().map(|(_, column)| column).collect();
+            let left = pieces_of(&columns);
+            left.iter()
+                .filter(|piece| !(zero_is_dead && is_empty_piece(piece)))
+                .flatten()
+                .eq(self.to)
         };
         let is_legal =
             ruleset.every_move(budget, self.heaps, self.from)?.changes().any(is_proposed);

@@ -1,5 +1,6 @@
 //! How a ruleset hands over its options on machine integers, and two ways to listen to them.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
@@ -9,6 +10,7 @@ use super::Ruleset;
 use crate::budget::{Budget, Charge, Cost};
 use crate::error::{Error, Result};
 use crate::game::Listing;
+use crate::game::pieces::{columns_of, tidy};
 
 /// Every heap that a player sees or leaves is less than this.
 pub const HEAP_LIMIT: u64 = 1 << 62;
@@ -20,7 +22,7 @@ pub type Player<'a> = Box<dyn FnMut(&[u64], &mut dyn Visitor) -> Result<()> + 'a
 pub trait Visitor {
     fn option(&mut self, heaps: &[u64]) -> Result<()>;
 
-    /// The one heap leaves these, which may be none.
+    /// The position leaves these pieces, which may be none. Their heaps stand end to end.
     fn split(&mut self, pieces: &[u64]) -> Result<()>;
 
     /// `count` options, at least one, each `step` on from the last. It may change `first`.
@@ -74,24 +76,25 @@ pub(super) fn collect_moves(
     let narrowed = |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT);
     let position: Option<Vec<_>> = sizes.iter().map(narrowed).collect();
     let position = position.ok_or_else(|| Error::too_large("a rule stops at heaps of 2^62"))?;
+    let zero_is_dead = LazyCell::new(|| ruleset.zero_is_dead_within(budget));
     let mut collector = Collector {
-        zero_is_dead: ruleset.may_split() && ruleset.zero_is_dead_within(budget),
+        heaps: heaps.len(),
+        zero_is_dead: &|| *zero_is_dead,
         options: BTreeSet::new(),
         charge: budget.charge(),
     };
     ruleset.player(budget)(&position, &mut collector)?;
     let change = |option: Vec<u64>| {
-        let left = option.into_iter().map(BigUint::from);
-        match *heaps {
-            [heap] => vec![(heap, left.collect())],
-            _ => heaps.iter().copied().zip(left.map(|size| vec![size])).collect(),
-        }
+        let left: Vec<_> = option.into_iter().map(BigUint::from).collect();
+        let pieces: Vec<_> = left.chunks(heaps.len()).collect();
+        heaps.iter().copied().zip(columns_of(&pieces, heaps.len())).collect()
     };
     Ok(Listing::of(collector.options.into_iter().map(change)))
 }
 
 struct Collector<'a> {
-    zero_is_dead: bool,
+    heaps: usize,
+    zero_is_dead: &'a dyn Fn() -> bool,
     options: BTreeSet<Vec<u64>>,
     charge: Charge<'a>,
 }
@@ -107,14 +110,7 @@ impl Visitor for Collector<'_> {
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
         let mut pieces = pieces.to_vec();
-        if self.zero_is_dead {
-            // `[0, 3]` is then the same option as 3, and `[]` the same as 0.
-            pieces.retain(|&piece| piece > 0);
-            if pieces.is_empty() {
-                pieces.push(0);
-            }
-        }
-        pieces.sort_unstable();
+        tidy(&mut pieces, self.heaps, self.zero_is_dead);
         self.option(&pieces)
     }
 

@@ -40,7 +40,7 @@ pub struct Rule {
 #[derive(Debug)]
 pub struct Move {
     option: Vec<Compiled>,
-    /// Whether the option is a list of heaps in place of the one heap.
+    /// Whether the option is a list of pieces, whose heaps then stand end to end.
     splits: bool,
     clauses: Vec<Clause>,
     /// What each heap gains when the last loop's variable gains 1, if that is fixed.
@@ -135,10 +135,10 @@ impl Rule {
     fn equivalent(&self) -> Option<&Arc<dyn Ruleset>> {
         let read = || -> Option<Arc<dyn Ruleset>> {
             let allowance = &mut Allowance(READING_STEPS);
-            match self.may_split() {
-                true => Some(Arc::new(as_octal(self, allowance)?)),
-                false if self.heaps() <= MOST_HEAPS_READ => as_cones(self, allowance),
-                false => None,
+            match (self.may_split(), self.heaps()) {
+                (true, 1) => Some(Arc::new(as_octal(self, allowance)?)),
+                (false, ..=MOST_HEAPS_READ) => as_cones(self, allowance),
+                _ => None,
             }
         };
         self.equivalent.get_or_init(read).as_ref()
