@@ -56,7 +56,7 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use self::engine::Vectors;
 pub use self::error::{Error, ErrorKind, Estimate};
-pub use self::expression::{Formula, Quantity};
+pub use self::expression::{Definitions, Formula, Quantity};
 pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
 pub use self::output::{Format, Listed, Order, Picture, Style};
 pub use self::period::Period;

@@ -130,7 +130,8 @@ impl Solver {
         read_game(&game_text(text, &budget)?, &budget)
     }
 
-    /// The games that `text` stands for when each name in it goes through its range, the last name fastest.
+    /// The games that `text` stands for when each name in it goes through its range, the last name fastest. A range
+    /// may use the names before it, and `{k}` stands for a digit of an octal code.
     ///
     /// ```
     /// let family = grundy::Solver::new().family("sub(2,k,k+3)", &["k=3..20"])?;
@@ -268,11 +269,28 @@ impl Solver {
         first: Option<u64>,
         mut visit: impl FnMut(Position, Option<BigInt>),
     ) -> Result<u64> {
-        let quantity = quantity.as_ref();
-        let render =
-            |frame: &Frame, index: &[u64], cell| (frame.position(index), quantity.map(|_| cell));
-        query::list_as(&self.0, selection, quantity, first, render, |batch| {
-            batch.into_iter().for_each(|(position, cell)| visit(position, cell));
+        self.list_columns(selection, quantity.as_slice(), first, |position, mut cells| {
+            visit(position, cells.pop())
+        })
+    }
+
+    /// The same, with any number of quantities for each position.
+    ///
+    /// # Errors
+    ///
+    /// As for [`list`](Self::list).
+    pub fn list_columns(
+        &self,
+        selection: &Selection,
+        columns: &[Quantity],
+        first: Option<u64>,
+        mut visit: impl FnMut(Position, Vec<BigInt>),
+    ) -> Result<u64> {
+        let render = |frame: &Frame, index: &[u64], cells: &[BigInt]| {
+            (frame.position(index), cells.to_vec())
+        };
+        query::list_as(&self.0, selection, columns, first, render, |batch| {
+            batch.into_iter().for_each(|(position, cells)| visit(position, cells));
             Ok(())
         })
     }
@@ -363,7 +381,7 @@ impl Solver {
     }
 
     /// Streams what [`list`](Self::list) visits to `writer`. In a sequence, the terms are the `quantity`, or
-    /// without one the sizes along the one range.
+    /// without one the sizes along the one range. The quantity may have several [columns](Quantity::columns).
     ///
     /// # Errors
     ///
@@ -377,6 +395,25 @@ impl Solver {
         mut writer: impl Write,
     ) -> Result<Listed> {
         output::write_list(&self.0, selection, quantity, first, &style.into(), &mut writer)
+    }
+
+    /// Streams the [`periods`](Self::periods) of each member to `writer` as CSV, or their lengths as a sequence. With
+    /// two open axes, the CSV has each [`period_vector`](Self::period_vector). It counts as skipped the rows that have
+    /// no period, and a sequence ends at the first of them.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, if the format is another, and as for [`periods`](Self::periods).
+    pub fn write_periods(
+        &self,
+        members: &[Member],
+        axes: &[impl AsRef<str>],
+        quantity: Quantity,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<Listed> {
+        let axes: Vec<_> = axes.iter().map(AsRef::as_ref).collect();
+        output::write_periods(&self.0, members, &axes, &quantity, &style.into(), &mut writer)
     }
 
     /// Writes a [`count`](Self::count), and gives it. A sequence has a term for each value from the least to the

@@ -151,3 +151,11 @@ pub fn is_free_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
 }
+
+/// Why a position is skipped. It completes "a formula …".
+pub fn cause_of_skips(may_be_empty: bool) -> &'static str {
+    match may_be_empty {
+        true => "takes `min` or `max` of nothing, or asks about a negative heap",
+        false => "asks about a negative heap",
+    }
+}

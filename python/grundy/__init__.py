@@ -11,7 +11,7 @@ from importlib.metadata import version
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
 from ._game import Game, game, rule
 from ._results import Check, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
-from ._studies import survey, theorems, verify
+from ._studies import family, survey, theorems, verify
 
 __all__ = [
     "Check",
@@ -26,6 +26,7 @@ __all__ = [
     "all_but",
     "aux",
     "exact",
+    "family",
     "game",
     "graph",
     "hypergraph",

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 import sys
 from collections.abc import Iterable, Sequence
 from types import EllipsisType
 from typing import Any, SupportsIndex, TypeAlias
 
-Heap: TypeAlias = SupportsIndex | str | Sequence[SupportsIndex]
+Heap: TypeAlias = SupportsIndex | str | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
 Axis: TypeAlias = Heap | range | slice | EllipsisType
+_NativeHeap: TypeAlias = int | str | list[int] | list[list[int]]
+_NativeAxis: TypeAlias = _NativeHeap | tuple[int, int | None, int]
 
 
 def _is_array(given: object) -> bool:
@@ -25,12 +28,18 @@ def _size(given: Any) -> int:
         raise ValueError(message) from None
 
 
-def _heap(given: Any) -> int | str | list[int]:
+def _is_sequence(given: object) -> bool:
+    return isinstance(given, list | tuple) or _is_array(given)
+
+
+def _heap(given: Any) -> _NativeHeap:
     if isinstance(given, str):
         return given
-    if isinstance(given, list | tuple) or _is_array(given):
-        return [_size(piece) for piece in given]
-    return _size(given)
+    if not _is_sequence(given):
+        return _size(given)
+    if all(_is_sequence(piece) for piece in given):
+        return [[_size(size) for size in piece] for piece in given]
+    return [_size(piece) for piece in given]
 
 
 def _is_whole_position(given: Any) -> bool:
@@ -42,14 +51,27 @@ def _is_whole_position(given: Any) -> bool:
     return isinstance(given, tuple) or _is_array(given)
 
 
-def heaps(position: tuple[Any, ...]) -> list[int | str | list[int]]:
+def heaps(position: tuple[Any, ...]) -> list[_NativeHeap]:
     """One tuple is a whole position, as `moves` and `list` give them. So is one array."""
     if len(position) == 1 and _is_whole_position(position[0]):
         position = position[0]
     return [_heap(heap) for heap in position]
 
 
-def _axis(given: Axis) -> int | str | list[int] | tuple[int, int | None, int]:
+def _listed(given: Any) -> _NativeAxis:
+    """Sizes that rise evenly are a range, which the engines take whole."""
+    if _is_array(given) and given.ndim > 1:
+        raise ValueError(f"an axis is an array of one dimension, not of {given.ndim}")
+    sizes = [_size(size) for size in given]
+    if not sizes or min(sizes) < 0:
+        raise ValueError(f"an axis needs at least one size, and none that is negative, but one is {given!r}")
+    step = sizes[1] - sizes[0] if len(sizes) > 1 else 1
+    if step > 0 and all(later - earlier == step for earlier, later in itertools.pairwise(sizes)):
+        return (sizes[0], sizes[-1], step)
+    return "{" + ",".join(map(str, sizes)) + "}"
+
+
+def _axis(given: Axis) -> _NativeAxis:
     if given is ...:
         return (0, None, 1)
     if isinstance(given, range | slice):
@@ -60,15 +82,10 @@ def _axis(given: Axis) -> int | str | list[int] | tuple[int, int | None, int]:
         if step < 1 or (given.stop is not None and given.stop <= first):
             raise ValueError(f"a range must rise and not be empty, but one is {given!r}")
         return (first, None if given.stop is None else operator.index(given.stop) - 1, step)
-    if isinstance(given, list | tuple) or _is_array(given):
-        # A list of sizes looks too much like several heaps to try.
-        raise ValueError(
-            f"an axis is a number, a range, `...` or text, not {given!r}; a split heap is '[2,4]'"
-        )
-    return _heap(given)
+    return _listed(given) if _is_sequence(given) else _heap(given)
 
 
-def axes(given: Iterable[Axis]) -> list[int | str | list[int] | tuple[int, int | None, int]]:
+def axes(given: Iterable[Axis]) -> list[_NativeAxis]:
     return [_axis(axis) for axis in given]
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
     from typing_extensions import Unpack
 
-_P_POSITION = "outcome == P"
+_P_POSITION = "outcome == 0"
 _MOST_MOVES = 1000
 
 
@@ -34,25 +34,39 @@ def game(text: str, *, memory: float | str | None = None) -> Game:
     return Game(native, (game, text))
 
 
+def _required_parameters(function: Callable[..., object]) -> list[str]:
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind in kinds and each.default is each.empty]
+
+
 def rule(options: Callable[..., Iterable[Any]], heaps: int | None = None, name: str | None = None) -> Game:
     """The game whose options a function gives, always the same for a position.
 
-    The function takes each heap as an argument, so `heaps` is needed only for `*args`. An option is a
-    tuple of heaps; in a game of one heap it is a number, or a list of the heaps that are left. One with a
-    negative heap is no move.
+    The function takes each heap as an argument, and its parameters name the heaps. `heaps` is needed only
+    for `*args`. An option is a tuple of heaps, or a list of such pieces if the move splits the position. In
+    a game of one heap it is a number, or a list of the heaps that are left. One with a negative heap is no
+    move.
     """
+    try:
+        names = _required_parameters(options)
+    except ValueError:
+        # A function that is written in C need not tell its parameters.
+        names = []
     if heaps is None:
-        parameters = inspect.signature(options).parameters.values()
-        kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        heaps = sum(heap.kind in kinds and heap.default is heap.empty for heap in parameters)
+        heaps = len(names)
     if heaps < 1:
         raise ValueError("a rule takes one argument for each heap, and at least one; `heaps` says how many")
     name = name or str(getattr(options, "__name__", "rule")).replace("<lambda>", "rule")
-    return Game(_native.Game.custom(name, heaps, options), (rule, options, heaps, name))
+    return Game(_native.Game.custom(name, heaps, options, names), (rule, options, heaps, name))
 
 
 def _compound(left: Game, sign: str, right: Game) -> Game:
     return Game(left._native.compound(sign, right._native), (_compound, left, sign, right))
+
+
+def _with_passes(game: Game) -> Game:
+    return Game(game._native.with_passes(), (_with_passes, game))
 
 
 def _unpickled_rule(function: bytes, heaps: int, name: str) -> Game:
@@ -84,29 +98,34 @@ def _converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     return converted
 
 
+def _cell(columns: list[int]) -> int | tuple[int, ...]:
+    return columns[0] if len(columns) == 1 else tuple(columns)
+
+
 def _pass_on(remarks: list[str]) -> None:
     for remark in remarks:
         warnings.warn(remark, stacklevel=3)
 
 
-def _remark_on_default_condition(where: str | None, by: str | None) -> None:
-    if where is None and by is not None and _native.depends_on_play(by):
+def _remark_on_default_condition(native: _native.Solver, where: str | None, by: str | None) -> None:
+    if where is None and by is not None and native.depends_on_play(by):
         warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=3)
 
 
 def _remark_on(skipped: int) -> None:
     if skipped:
-        warnings.warn(f"skipped {skipped}, where a formula asks about a negative heap", stacklevel=3)
+        cause = "a formula asks about a negative heap, or takes `min` or `max` of nothing"
+        warnings.warn(f"skipped {skipped}, where {cause}", stacklevel=3)
 
 
 class Game:
     """An impartial game, from `game` or `rule`, or composed with `+`, `|`, `&` and `then`.
 
-    An axis is a number, a `range`, `...` for every size from 0 on, a `slice` for an open range that starts
-    later, or text as the program takes it. `of`, `where`, `by` and `claim` are the program's expressions.
-    Every question also takes `misere`, `threads`, `memory` (bytes, or text such as "2GB"), `force`,
-    `method`, `limit`, `checkpoint`, and `progress`, which is True or a function of the stage and the share
-    that is done.
+    An axis is a number, a `range`, a list or an array of sizes, `...` for every size from 0 on, a `slice` for
+    an open range that starts later, or text as the program takes it. `of`, `where`, `by` and `claim` are the
+    program's expressions, and `let` defines names for them. Every question also takes `misere`, `threads`,
+    `memory` (bytes, or text such as "2GB"), `force`, `method`, `limit`, `checkpoint`, and `progress`, which
+    is True or a function of the stage and the share that is done.
     """
 
     def __init__(self, native: _native.Game, recipe: tuple[Any, ...]) -> None:
@@ -131,8 +150,8 @@ class Game:
 
     def _functions(self) -> builtins.list[object]:
         make, *arguments = self._recipe
-        if make is _compound:
-            return [*arguments[0]._functions(), *arguments[2]._functions()]
+        if make in (_compound, _with_passes):
+            return [function for part in arguments[::2] for function in part._functions()]
         return arguments[:2] if make is rule else []
 
     def __eq__(self, other: object) -> bool:
@@ -161,13 +180,18 @@ class Game:
             raise TypeError(f"`then` takes a game, not {other!r}")
         return _compound(self, "then", other)
 
-    def value(self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]) -> int:
+    def with_passes(self) -> Game:
+        """The game with one more heap, of passes. Either player may use one, unless there is no move."""
+        return _with_passes(self)
+
+    def value(self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]) -> Any:
         """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N.
 
-        The heaps are given one by one, or all as one tuple, list or array.
+        The heaps are given one by one, or all as one tuple, list or array. Several columns give a tuple.
         """
+        heaps = _arguments.heaps(position)
         with solver(options) as native:
-            return native.value(self._native, _arguments.heaps(position), of, False)[0]
+            return _cell([native.value(self._native, heaps, column, False)[0] for column in native.columns(of)])
 
     def explain(
         self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
@@ -229,10 +253,15 @@ class Game:
         A `dtype` that does not hold every cell exactly is an error.
 
         If a cell needs more than 64 bits or has no number, the cells are Python's integers and None.
+        Several columns make a last dimension.
         """
         # Imported here, so that the command starts without it.
         import numpy as np
 
+        with solver(options) as native:
+            columns = native.columns(of)
+        if len(columns) > 1:
+            return np.stack([self.table(*axes, of=column, dtype=dtype, **options) for column in columns], -1)
         copy_width = 0 if dtype is None else np.dtype(dtype).itemsize
         with solver(options) as native:
             shape, width, cells = native.table(self._native, _arguments.axes(axes), of, copy_width)
@@ -274,7 +303,7 @@ class Game:
     @overload
     def list(
         self, *axes: Axis, where: str = ..., first: int | None = ..., of: str, **options: Unpack[Options]
-    ) -> builtins.list[tuple[Position, int]]: ...
+    ) -> builtins.list[tuple[Position, Any]]: ...
 
     def list(
         self,
@@ -289,7 +318,7 @@ class Game:
         with solver(options) as native:
             found, skipped = native.listed(self._native, _arguments.axes(axes), where, of, most)
         _remark_on(skipped)
-        return [position for position, _ in found] if of is None else found
+        return [position for position, _ in found] if of is None else [(at, _cell(of_it)) for at, of_it in found]
 
     @overload
     def count(
@@ -308,7 +337,7 @@ class Game:
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
             total, counts, skipped = native.count(self._native, _arguments.axes(axes), condition, by)
-        _remark_on_default_condition(where, by)
+        _remark_on_default_condition(native, where, by)
         _remark_on(skipped)
         return total if by is None else dict(counts)
 
@@ -367,9 +396,26 @@ class Game:
             total, skipped = native.write_count(
                 (file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative
             )
-        _remark_on_default_condition(where, by)
+        _remark_on_default_condition(native, where, by)
         _remark_on(skipped)
         return total
+
+    def write_periods(
+        self,
+        file: BinaryIO,
+        *axes: Axis,
+        of: str = "value",
+        format: str = "csv",
+        offset: int | None = None,
+        **options: Unpack[Options],
+    ) -> int:
+        """Writes the `periods` to a binary file, as csv, bfile or terms, and gives the number of rows."""
+        with solver(options) as native:
+            count, remarks = native.write_periods(
+                (file, format, offset, None), self._native, _arguments.axes(axes), of
+            )
+        _pass_on(remarks)
+        return count
 
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
         """Tries a claim on every position that meets the condition."""

@@ -6,7 +6,7 @@ import contextlib
 import difflib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from os import PathLike
 from typing import Any, SupportsIndex, TypedDict
@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
     memory: float | str | None
     limit: float | None
     checkpoint: str | PathLike[str] | None
+    let: str | Iterable[str] | Mapping[str, object] | None
     progress: bool | Callable[[str, float | None], object]
 
 
@@ -77,12 +78,19 @@ def _amount(keyword: str, given: object) -> int | None:
     return int(min(number, sys.maxsize))
 
 
+def _definitions(given: str | Iterable[str] | Mapping[str, object] | None) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{name} = {meaning}" for name, meaning in given.items()]
+    return [given] if isinstance(given, str) else list(given or ())
+
+
 @contextlib.contextmanager
 def solver(options: Options) -> Iterator[_native.Solver]:
     _refuse_unknown_keywords(options)
     settings: dict[str, Any] = dict(options)
     for keyword in ("threads", "memory", "limit"):
         settings[keyword] = _amount(keyword, settings.get(keyword))
+    settings["definitions"] = _definitions(settings.pop("let", None))
     line = _ProgressLine()
     progress = options.get("progress")
     settings["progress"] = line if progress is True else progress or None

@@ -8,8 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-Position: TypeAlias = tuple[int | str | tuple[int, ...], ...]
-"""Each heap is a size, the name of a vertex, or the pieces that it has split into."""
+Position: TypeAlias = tuple[int | str | tuple[int, ...] | tuple[tuple[int, ...], ...], ...]
+"""Each heap is a size, the name of a vertex, or the pieces that it has split into.
+
+The pieces of a rule of several heaps are tuples, and stand for all its heaps.
+"""
 
 
 class TooLarge(Exception):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _arguments, _native
 from ._arguments import Axis
-from ._game import Game
+from ._game import Game, game
 from ._options import Options, solver
 from ._results import Period, Theorem, Verdict
 
@@ -15,11 +15,21 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
+def family(text: str, *ranges: str) -> list[tuple[dict[str, int], Game]]:
+    """The games that `text` stands for when its names go through ranges such as "k=3..20", with the numbers.
+
+    A range may use the names before it, and `{k}` stands for a digit of an octal code.
+    """
+    with solver({}) as native:
+        members = native.family(text, list(ranges))
+    return [(dict(numbers), Game(member, (game, member.text()))) for numbers, member in members]
+
+
 def survey(
     games: Iterable[Game], *axes: Axis, of: str = "value", **options: Unpack[Options]
 ) -> list[list[Period]]:
     """The `periods` of each game. The games are solved at once, one to a core."""
-    natives = [game._native for game in games]
+    natives = [each._native for each in games]
     with solver(options) as native:
         found = native.survey(natives, _arguments.axes(axes), of)
     return [[Period(*row) for row in rows] for rows in found]

@@ -42,10 +42,15 @@ pub enum GivenHeap {
     Size(BigInt),
     Vertex(String),
     Split(Vec<BigInt>),
+    Pieces(Vec<Vec<BigInt>>),
 }
 
 pub fn natural(number: &BigInt) -> PyResult<BigUint> {
     binding::natural(number.clone()).map_err(raised)
+}
+
+fn naturals(numbers: &[BigInt]) -> PyResult<Vec<BigUint>> {
+    numbers.iter().map(natural).collect()
 }
 
 impl GivenHeap {
@@ -53,8 +58,9 @@ impl GivenHeap {
         Ok(match self {
             Self::Size(size) => Heap::Size(natural(size)?),
             Self::Vertex(name) => Heap::Vertex(name.clone()),
-            Self::Split(pieces) => {
-                Heap::Split(pieces.iter().map(natural).collect::<PyResult<_>>()?)
+            Self::Split(pieces) => Heap::Split(naturals(pieces)?),
+            Self::Pieces(pieces) => {
+                Heap::Pieces(pieces.iter().map(|piece| naturals(piece)).collect::<PyResult<_>>()?)
             }
         })
     }
@@ -97,6 +103,10 @@ impl<'py> IntoPyObject<'py> for Heaps {
         let heap = |heap: &Heap| match heap {
             Heap::Size(size) => Ok(size.into_pyobject(py)?.into_any()),
             Heap::Split(pieces) => Ok(PyTuple::new(py, pieces)?.into_any()),
+            Heap::Pieces(pieces) => {
+                let pieces = pieces.iter().map(|piece| PyTuple::new(py, piece));
+                Ok(PyTuple::new(py, pieces.collect::<PyResult<Vec<_>>>()?)?.into_any())
+            }
             Heap::Vertex(name) => Ok(name.into_pyobject(py)?.into_any()),
             other => Ok(other.to_string().into_pyobject(py)?.into_any()),
         };

@@ -13,8 +13,8 @@ pub struct Game(pub grundy::Game);
 #[pymethods]
 impl Game {
     #[staticmethod]
-    fn custom(name: &str, heaps: usize, function: Py<PyAny>) -> Self {
-        Self(grundy::Game::custom(name, heaps, Function(function)))
+    fn custom(name: &str, heaps: usize, function: Py<PyAny>, heap_names: Vec<String>) -> Self {
+        Self(grundy::Game::custom(name, heaps, Function { function, heap_names }))
     }
 
     #[staticmethod]
@@ -73,6 +73,10 @@ impl Game {
         })
     }
 
+    fn with_passes(&self) -> Self {
+        Self(self.0.clone().with_passes())
+    }
+
     fn text(&self) -> String {
         self.0.to_string()
     }
@@ -100,7 +104,10 @@ impl Game {
 
 const OPTIONS_PER_CHECK: usize = 4096;
 
-struct Function(Py<PyAny>);
+struct Function {
+    function: Py<PyAny>,
+    heap_names: Vec<String>,
+}
 
 /// None if it is negative. One that is too large stays so, for the library to refuse.
 fn size(number: &Bound<PyAny>) -> PyResult<Option<u64>> {
@@ -112,19 +119,44 @@ fn size(number: &Bound<PyAny>) -> PyResult<Option<u64>> {
     }
 }
 
+fn is_sequence(item: &Bound<PyAny>) -> bool {
+    !item.is_instance_of::<PyInt>() && item.len().is_ok()
+}
+
+/// None if one is negative.
+fn sizes(items: &[Bound<PyAny>]) -> PyResult<Option<Vec<u64>>> {
+    items.iter().map(size).collect()
+}
+
+fn items_of<'py>(sequence: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    sequence.try_iter()?.collect()
+}
+
+/// A number, a sequence of heaps, or a sequence of such pieces.
+fn push(option: &Bound<PyAny>, options: &mut Options) -> Result<(), Failure> {
+    if !is_sequence(option) {
+        return Ok(size(option)?.map_or(Ok(()), |size| options.push(&[size]))?);
+    }
+    let items = items_of(option)?;
+    if !items.iter().all(is_sequence) {
+        return Ok(sizes(&items)?.map_or(Ok(()), |heaps| options.push(&heaps))?);
+    }
+    let pieces = items.iter().map(|piece| sizes(&items_of(piece)?));
+    let Some(pieces) = pieces.collect::<PyResult<Option<Vec<_>>>>()? else { return Ok(()) };
+    Ok(options.push_split(&pieces.iter().map(Vec::as_slice).collect::<Vec<_>>())?)
+}
+
 impl Rules for Function {
+    fn heap_names(&self) -> Vec<String> {
+        self.heap_names.clone()
+    }
+
     fn options(&self, position: &[u64], options: &mut Options) -> Result<(), Failure> {
         Python::attach(|py| {
             for (number, option) in
-                self.0.bind(py).call1(PyTuple::new(py, position)?)?.try_iter()?.enumerate()
+                self.function.bind(py).call1(PyTuple::new(py, position)?)?.try_iter()?.enumerate()
             {
-                let option = option?;
-                let heaps = if option.is_instance_of::<PyInt>() || option.len().is_err() {
-                    size(&option)?.map(|size| vec![size])
-                } else {
-                    option.try_iter()?.map(|heap| size(&heap?)).collect::<PyResult<_>>()?
-                };
-                heaps.map_or(Ok(()), |heaps: Vec<u64>| options.push(&heaps))?;
+                push(&option?, options)?;
                 // An iterator that is written in C does not look for Ctrl-C itself.
                 if (number + 1) % OPTIONS_PER_CHECK == 0 {
                     py.check_signals()?;

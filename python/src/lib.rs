@@ -12,10 +12,10 @@ use pyo3::prelude::*;
 mod _native {
     use std::ffi::OsString;
 
-    use grundy::{Quantity, Theorem, binding};
+    use grundy::{Theorem, binding};
     use pyo3::prelude::*;
 
-    use crate::convert::{parsed, raised};
+    use crate::convert::raised;
     #[pymodule_export]
     use crate::{game::Game, solver::Solver};
 
@@ -28,12 +28,6 @@ mod _native {
     #[pyfunction]
     fn memory_size(text: &str) -> PyResult<u64> {
         binding::memory_size(text).map_err(raised)
-    }
-
-    /// Whether a quantity is more than arithmetic on the heaps.
-    #[pyfunction]
-    fn depends_on_play(quantity: &str) -> PyResult<bool> {
-        Ok(parsed::<Quantity>(quantity)?.depends_on_play())
     }
 
     /// The name, the statement and the source of each, and whether it is proved.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy::{
-    BigInt, BigUint, Choice, Error, Periodicity, Picture, Quantity, Selection, Summary, Target,
-    binding,
+    BigInt, BigUint, Choice, Definitions, Error, Formula, Periodicity, Picture, Quantity,
+    Selection, Summary, Target, binding,
 };
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -23,11 +23,13 @@ use crate::monitor::Monitor;
 pub struct Solver {
     solver: grundy::Solver,
     monitor: Arc<Monitor>,
+    definitions: Definitions,
 }
 
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
 type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
-type Listed = (Vec<(Heaps, Option<BigInt>)>, u64);
+type Member = (Vec<(String, BigUint)>, Game);
+type Listed = (Vec<(Heaps, Vec<BigInt>)>, u64);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 type Counted = (u64, Vec<(BigInt, u64)>, u64);
 type Checked = (u64, u64, u64, Option<Heaps>, Vec<(String, BigInt)>);
@@ -45,12 +47,27 @@ fn period(row: Periodicity) -> Period {
     (Heaps(row.position), preperiod, period, saltus, row.proved, row.reason, row.searched)
 }
 
-fn selection(game: &Game, axes: &[GivenAxis], condition: Option<&str>) -> PyResult<Selection> {
-    let all = Selection::new(&game.0, &game.axes(axes)?);
-    condition.into_iter().try_fold(all, |all, condition| Ok(all.meeting(parsed(condition)?)))
-}
-
 impl Solver {
+    fn formula(&self, text: &str) -> PyResult<Formula> {
+        self.definitions.formula(text).map_err(raised)
+    }
+
+    fn quantity(&self, text: &str) -> PyResult<Quantity> {
+        self.definitions.quantity(text).map_err(raised)
+    }
+
+    fn selection(
+        &self,
+        game: &Game,
+        axes: &[GivenAxis],
+        condition: Option<&str>,
+    ) -> PyResult<Selection> {
+        let all = Selection::new(&game.0, &game.axes(axes)?);
+        condition
+            .into_iter()
+            .try_fold(all, |all, condition| Ok(all.meeting(self.formula(condition)?)))
+    }
+
     fn ask<T: Send>(
         &self,
         py: Python,
@@ -67,7 +84,7 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    #[pyo3(signature = (*, misere=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None))]
+    #[pyo3(signature = (*, misere=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         misere: bool,
@@ -78,6 +95,7 @@ impl Solver {
         limit: Option<u64>,
         checkpoint: Option<PathBuf>,
         progress: Option<Py<PyAny>>,
+        definitions: Vec<String>,
     ) -> PyResult<Self> {
         let mut solver = grundy::Solver::new().misere(misere).force(force).method(parsed(method)?);
         if let Some(threads) = threads {
@@ -92,9 +110,10 @@ impl Solver {
         if let Some(folder) = checkpoint {
             solver = solver.checkpoint(folder);
         }
+        let definitions = Definitions::new(&definitions).map_err(raised)?;
         let monitor = Arc::new(Monitor::new(progress));
         let listener = monitor.clone();
-        Ok(Self { solver: solver.monitor(move |now| listener.hear(now)), monitor })
+        Ok(Self { solver: solver.monitor(move |now| listener.hear(now)), monitor, definitions })
     }
 
     /// Lets go of the checkpoint's folder. A traceback may keep this object for long after its question.
@@ -104,6 +123,22 @@ impl Solver {
 
     fn game(&self, py: Python, text: &str) -> PyResult<Game> {
         self.ask(py, |solver| solver.game(text)).map(Game)
+    }
+
+    /// Each member's numbers, and its game.
+    fn family(&self, py: Python, text: &str, ranges: Vec<String>) -> PyResult<Vec<Member>> {
+        let members = self.ask(py, |solver| solver.family(text, &ranges))?;
+        Ok(members.into_iter().map(|member| (member.numbers, Game(member.game))).collect())
+    }
+
+    /// Each column of a quantity, as text.
+    fn columns(&self, of: &str) -> PyResult<Vec<String>> {
+        Ok(self.quantity(of)?.columns().iter().map(Quantity::to_string).collect())
+    }
+
+    /// Whether a quantity is more than arithmetic on the heaps.
+    fn depends_on_play(&self, quantity: &str) -> PyResult<bool> {
+        Ok(self.quantity(quantity)?.depends_on_play())
     }
 
     fn restored_game(
@@ -140,7 +175,7 @@ impl Solver {
         explains: bool,
     ) -> PyResult<(BigInt, Vec<String>)> {
         let position = position(&heaps)?;
-        let quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let answer = self.ask(py, |solver| {
             solver.clone().explain(explains).evaluate(&game.0, &position, quantity)
         })?;
@@ -187,7 +222,7 @@ impl Solver {
         copy_width: usize,
     ) -> PyResult<(Vec<u64>, usize, Py<PyAny>)> {
         let axes = game.axes(&axes)?;
-        let quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let table =
             self.ask(py, |solver| binding::dense_table(solver, &game.0, &axes, quantity))?;
         let shape = table.shape().to_vec();
@@ -223,7 +258,7 @@ impl Solver {
         of: &str,
     ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64)> {
         let axes = game.axes(&axes)?;
-        let quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let Summary { cells, sum, min, max, zeros, skipped, .. } =
             self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
         Ok((cells, sum, min, max, zeros, skipped))
@@ -237,7 +272,7 @@ impl Solver {
         of: &str,
     ) -> PyResult<Vec<Period>> {
         let axes = game.axes(&axes)?;
-        let quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let rows = self.ask(py, |solver| solver.periods(&game.0, &axes, quantity))?;
         Ok(rows.into_iter().map(period).collect())
     }
@@ -250,7 +285,7 @@ impl Solver {
         of: &str,
     ) -> PyResult<PeriodVector> {
         let axes = game.axes(&axes)?;
-        let quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let found = self.ask(py, |solver| solver.period_vector(&game.0, &axes, quantity))?;
         let vector = found.vector.map(|[p, q]| (p, q));
         Ok((vector, found.preperiod, found.proved, found.reason, found.searched))
@@ -263,7 +298,7 @@ impl Solver {
         axes: Vec<GivenAxis>,
         of: &str,
     ) -> PyResult<Vec<Vec<Period>>> {
-        let quantity: Quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let subjects = games.iter().map(|game| Ok((game.0.clone(), game.axes(&axes)?)));
         let subjects: Vec<_> = subjects.collect::<PyResult<_>>()?;
         let mut all = Vec::new();
@@ -323,7 +358,7 @@ impl Solver {
         of: &str,
     ) -> PyResult<Vec<String>> {
         let axes = game.axes(&axes)?;
-        let quantity: Quantity = parsed(of)?;
+        let quantity = self.quantity(of)?;
         let format = file.format()?;
         let style = file.style()?;
         self.ask(py, |solver| {
@@ -346,12 +381,30 @@ impl Solver {
         of: Option<&str>,
         first: Option<u64>,
     ) -> PyResult<(u64, u64, Vec<String>)> {
-        let selection = selection(game, &axes, Some(condition))?;
-        let quantity = of.map(parsed).transpose()?;
+        let selection = self.selection(game, &axes, Some(condition))?;
+        let quantity = of.map(|of| self.quantity(of)).transpose()?;
         let style = file.style()?;
         let listed =
             self.ask(py, |solver| solver.write_list(&selection, quantity, first, style, file))?;
         Ok((listed.count, listed.skipped, listed.remarks))
+    }
+
+    /// Gives how many rows were written, and the remarks.
+    fn write_periods(
+        &self,
+        py: Python,
+        file: GivenFile,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        of: &str,
+    ) -> PyResult<(u64, Vec<String>)> {
+        let members = [game.0.clone().into()];
+        let axes = axes.iter().map(GivenAxis::word).collect::<PyResult<Vec<_>>>()?;
+        let quantity = self.quantity(of)?;
+        let style = file.style()?;
+        let listed =
+            self.ask(py, |solver| solver.write_periods(&members, &axes, quantity, style, file))?;
+        Ok((listed.count, listed.remarks))
     }
 
     /// Gives how many positions were counted and how many skipped.
@@ -366,8 +419,8 @@ impl Solver {
         by: Option<&str>,
         cumulative: bool,
     ) -> PyResult<(u64, u64)> {
-        let selection = selection(game, &axes, Some(condition))?;
-        let by = by.map(parsed).transpose()?;
+        let selection = self.selection(game, &axes, Some(condition))?;
+        let by = by.map(|by| self.quantity(by)).transpose()?;
         let style = file.style()?.cumulative(cumulative);
         let counted = self.ask(py, |solver| solver.write_count(&selection, by, style, file))?;
         Ok((counted.count, counted.skipped))
@@ -382,10 +435,11 @@ impl Solver {
         of: Option<&str>,
         first: Option<u64>,
     ) -> PyResult<Listed> {
-        let selection = selection(game, &axes, Some(condition))?;
-        let quantity = of.map(parsed).transpose()?;
+        let selection = self.selection(game, &axes, Some(condition))?;
+        let columns =
+            of.map(|of| self.quantity(of)).transpose()?.map_or(Vec::new(), |of| of.columns());
         let (listed, skipped) =
-            self.ask(py, |solver| binding::list(solver, &selection, quantity.as_ref(), first))?;
+            self.ask(py, |solver| binding::list(solver, &selection, &columns, first))?;
         Ok((listed.into_iter().map(|(position, cell)| (Heaps(position), cell)).collect(), skipped))
     }
 
@@ -397,8 +451,8 @@ impl Solver {
         condition: &str,
         by: Option<&str>,
     ) -> PyResult<Counted> {
-        let selection = selection(game, &axes, Some(condition))?;
-        let by = by.map(parsed).transpose()?;
+        let selection = self.selection(game, &axes, Some(condition))?;
+        let by = by.map(|by| self.quantity(by)).transpose()?;
         let counted = self.ask(py, |solver| solver.count(&selection, by))?;
         Ok((counted.count, counted.by.into_iter().collect(), counted.skipped))
     }
@@ -411,8 +465,8 @@ impl Solver {
         condition: Option<&str>,
         claim: &str,
     ) -> PyResult<Checked> {
-        let selection = selection(game, &axes, condition)?;
-        let claim = parsed(claim)?;
+        let selection = self.selection(game, &axes, condition)?;
+        let claim = self.formula(claim)?;
         let check = self.ask(py, |solver| solver.check(&selection, &claim))?;
         Ok((
             check.checked,
@@ -432,8 +486,8 @@ impl Solver {
         of: &str,
         kind: &str,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let selection = selection(game, &axes, condition)?;
-        let quantity = parsed::<Quantity>(of)?;
+        let selection = self.selection(game, &axes, condition)?;
+        let quantity = self.quantity(of)?;
         let mut file = Vec::new();
         let picture = match kind {
             "png" => Picture::Png,

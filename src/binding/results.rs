@@ -28,6 +28,12 @@ impl Collected for Option<BigInt> {
     }
 }
 
+impl Collected for Vec<BigInt> {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.iter().map(|number| number.magnitude().bytes()).sum::<usize>()
+    }
+}
+
 impl Collected for Position {
     fn bytes(&self) -> usize {
         let bytes_of = |heap: &Heap| match heap {
@@ -54,25 +60,26 @@ pub fn collect<T: Collected>(
     items.map(|item| item.and_then(|item| budget.spend(item.bytes()).map(|()| item))).collect()
 }
 
-/// A position, with the quantity that was asked for.
-type Listed = (Position, Option<BigInt>);
+/// A position, with the quantities that were asked for.
+type Listed = (Position, Vec<BigInt>);
 
-/// What [`Solver::list`] visits, and the number of positions that it skips.
+/// What [`Solver::list_columns`] visits, and the number of positions that it skips.
 pub fn list(
     solver: &Solver,
     selection: &Selection,
-    quantity: Option<&Quantity>,
+    columns: &[Quantity],
     first: Option<u64>,
 ) -> Result<(Vec<Listed>, u64)> {
     let budget = solver.budget();
     let mut all = Vec::new();
     let render =
-        |frame: &Frame, index: &[u64], cell| (frame.position(index), quantity.map(|_| cell));
+        |frame: &Frame, index: &[u64], cells: &[BigInt]| (frame.position(index), cells.to_vec());
     let keep = |batch: Vec<Listed>| {
-        budget.spend(batch.iter().map(|(position, cell)| position.bytes() + cell.bytes()).sum())?;
+        budget
+            .spend(batch.iter().map(|(position, cells)| position.bytes() + cells.bytes()).sum())?;
         all.extend(batch);
         Ok(())
     };
-    let skipped = list_as(solver.configuration(), selection, quantity, first, render, keep)?;
+    let skipped = list_as(solver.configuration(), selection, columns, first, render, keep)?;
     Ok((all, skipped))
 }

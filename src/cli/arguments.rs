@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
 
 use super::options::{File, Shared, count, count_or_all, natural, target};
-use crate::{Formula, Quantity, Target};
+use crate::Target;
 
 /// Exact Sprague-Grundy values of impartial games.
 #[derive(Parser)]
@@ -108,21 +108,95 @@ Examples:
 }
 
 #[derive(Args)]
+pub struct Family {
+    /// Run once for each value of a name in the game, its heaps or an expression, such as k=3..200
+    #[arg(long = "for", value_name = "NAME=RANGE")]
+    ranges: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Names {
+    /// A name for the expressions, such as 'd = b - a' or 'A(n) = n*n'
+    #[arg(long = "let", value_name = "DEFINITION")]
+    definitions: Vec<String>,
+}
+
+/// What a command about a game was given, as it was typed.
+pub struct Subject<'a> {
+    pub game: &'a str,
+    /// The heaps or the axes.
+    pub words: &'a [String],
+    pub families: &'a [String],
+    pub definitions: &'a [String],
+    /// Every expression, the definitions too.
+    pub formulas: Vec<&'a String>,
+}
+
+impl Command {
+    pub fn subject<'a>(&'a self) -> Option<Subject<'a>> {
+        let subject = |game: &'a String, words: &'a [String], family: &'a Family| Subject {
+            game,
+            words,
+            families: &family.ranges,
+            definitions: &[],
+            formulas: Vec::new(),
+        };
+        let with_formulas =
+            |subject: Subject<'a>, names: &'a Names, formulas: &[Option<&'a String>]| Subject {
+                definitions: &names.definitions,
+                formulas: formulas.iter().flatten().copied().chain(&names.definitions).collect(),
+                ..subject
+            };
+        let at = |given: &'a Positions| subject(&given.game, &given.position, &given.family);
+        let on = |given: &'a Axes, formulas: &[Option<&'a String>]| {
+            with_formulas(subject(&given.game, &given.axes, &given.family), &given.names, formulas)
+        };
+        Some(match self {
+            Self::Value(Value { positions, names, of, .. }) => {
+                with_formulas(at(positions), names, &[Some(of)])
+            }
+            Self::Moves(Moves { positions, .. }) | Self::Gaps(Gaps { positions, .. }) => {
+                at(positions)
+            }
+            Self::Table(Table { axes, of, .. }) => on(axes, &[Some(of)]),
+            Self::List(List { axes, condition, of, by, .. }) => {
+                on(axes, &[condition, of, by].map(Option::as_ref))
+            }
+            Self::Check(Check { axes, claim, condition }) => {
+                on(axes, &[Some(claim), condition.as_ref()])
+            }
+            Self::Plot(Plot { axes, of, condition, .. }) => {
+                on(axes, &[Some(of), condition.as_ref()])
+            }
+            Self::Play(Play { game, position, family, .. }) => subject(game, position, family),
+            Self::Period(Period { game, axes, of, family, names, .. }) => {
+                with_formulas(subject(game, axes, family), names, &[Some(of)])
+            }
+            Self::Theorems(_) | Self::Games | Self::Completions { .. } => return None,
+        })
+    }
+}
+
+#[derive(Args)]
 pub struct Positions {
     /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
     /// The heaps, such as `3 5 6`, `2^60+5`, `[2,4]` or a vertex; `-` reads a position from each line of standard input
     #[arg(required = true)]
     pub position: Vec<String>,
+    #[command(flatten)]
+    pub family: Family,
 }
 
 #[derive(Args)]
 pub struct Value {
     #[command(flatten)]
     pub positions: Positions,
+    #[command(flatten)]
+    pub names: Names,
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
-    pub of: Quantity,
+    pub of: String,
     /// Show the steps before the answer
     #[arg(long)]
     pub explain: bool,
@@ -164,13 +238,16 @@ pub struct Period {
     pub axes: Vec<String>,
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
-    pub of: Quantity,
-    /// Run once for each value of a name in the game, such as k=3..200
-    #[arg(long = "for", value_name = "NAME=RANGE")]
-    pub families: Vec<String>,
+    pub of: String,
+    #[command(flatten)]
+    pub family: Family,
+    #[command(flatten)]
+    pub names: Names,
     /// Give the proof, or say what was seen
     #[arg(long)]
     pub explain: bool,
+    #[command(flatten)]
+    pub file: File,
 }
 
 #[derive(Args)]
@@ -187,9 +264,13 @@ pub struct Theorems {
 pub struct Axes {
     /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// For each heap a number or an inclusive range, such as `7`, `0..255`, `1..255:2`, `n=0..99` or `0..n`; `..` is every vertex of a graph
+    /// For each heap a number or an inclusive range, such as `7`, `0..255`, `1..255:2`, `{1,2,4}`, `n=0..99` or `0..n`; `..` is every vertex of a graph
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
+    #[command(flatten)]
+    pub family: Family,
+    #[command(flatten)]
+    pub names: Names,
 }
 
 #[derive(Args)]
@@ -198,7 +279,7 @@ pub struct Table {
     pub axes: Axes,
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
-    pub of: Quantity,
+    pub of: String,
     /// Give only the number of cells, their sum, least and greatest, and the number of zeros
     #[arg(long)]
     pub summary: bool,
@@ -212,10 +293,10 @@ pub struct List {
     pub axes: Axes,
     /// An expression in the heaps and their quantities [default: "outcome == P"]
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    pub condition: Option<Formula>,
-    /// A quantity or an expression to give with each position; in bfile and terms, the terms
+    pub condition: Option<String>,
+    /// A quantity or an expression to give with each position, or several with commas; in bfile and terms, the terms
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true)]
-    pub of: Option<Quantity>,
+    pub of: Option<String>,
     /// Stop after this many. The first range may then be open
     #[arg(long, value_name = "K", value_parser = count)]
     pub first: Option<u64>,
@@ -224,7 +305,7 @@ pub struct List {
     pub count: bool,
     /// Count them for each value of a quantity or an expression
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, requires = "count")]
-    pub by: Option<Quantity>,
+    pub by: Option<String>,
     /// Count those with that value or a lesser one
     #[arg(long, requires = "by")]
     pub cumulative: bool,
@@ -238,10 +319,10 @@ pub struct Check {
     pub axes: Axes,
     /// An expression in the heaps and their quantities, which should be true
     #[arg(long, allow_hyphen_values = true)]
-    pub claim: Formula,
+    pub claim: String,
     /// Try only the positions where this is true
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    pub condition: Option<Formula>,
+    pub condition: Option<String>,
 }
 
 #[derive(Args)]
@@ -250,10 +331,10 @@ pub struct Plot {
     pub axes: Axes,
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
-    pub of: Quantity,
+    pub of: String,
     /// Draw only the positions where this is true
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    pub condition: Option<Formula>,
+    pub condition: Option<String>,
     /// One pixel for each cell, with no axes
     #[arg(long)]
     pub bare: bool,
@@ -269,6 +350,8 @@ pub struct Play {
     /// The heaps to start from
     #[arg(required = true)]
     pub position: Vec<String>,
+    #[command(flatten)]
+    pub family: Family,
     /// Let the program move first
     #[arg(long)]
     pub second: bool,

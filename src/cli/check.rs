@@ -5,12 +5,12 @@ use serde_json::Value;
 use super::{Program, arguments};
 use crate::error::Result;
 use crate::words::{counted, joined, outcome_letter};
-use crate::{BigInt, Check, Position};
+use crate::{BigInt, Check, Member, Position};
 
 /// Says whether the claim holds.
-pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
-    let selection = program.selection(&arguments.axes, arguments.condition.as_ref())?;
-    let check = program.solver.check(&selection, &arguments.claim)?;
+pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> Result<bool> {
+    let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
+    let check = program.solver.check(&selection, &program.formula(member, &arguments.claim)?)?;
     let Check { checked, failed, skipped, counterexample, working } = &check;
     program.print(|out| {
         if program.shared.json {
@@ -32,7 +32,8 @@ pub fn run(program: &Program, arguments: &arguments::Check) -> Result<bool> {
             if text == "outcome" { writeln!(out, "  {text} = {}", outcome_letter(value))? } else { writeln!(out, "  {text} = {value}")? }
         }
         if *skipped > 0 {
-            writeln!(out, "skipped {skipped} more, where a formula asks about a negative heap")?;
+            let cause = program.cause_of_skips(&[Some(&arguments.claim), arguments.condition.as_ref()]);
+            writeln!(out, "skipped {skipped} more, where a formula {cause}")?;
         }
         Ok(())
     })?;

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::Program;
+use super::family::file_of;
+use crate::Member;
 use crate::error::{Error, Result};
 use crate::staged::StagedFile;
 use crate::words;
@@ -12,12 +14,13 @@ use crate::words;
 /// A destination whose failures name it.
 pub struct Output<'a> {
     program: &'a Program,
-    path: Option<&'a Path>,
-    destination: Destination,
+    path: Option<PathBuf>,
+    /// None if it is the one that the members of a family share.
+    destination: Option<Destination>,
     is_terminal: bool,
 }
 
-fn failed(path: Option<&Path>, error: io::Error) -> Error {
+pub fn failed(path: Option<&Path>, error: io::Error) -> Error {
     Error::io(
         path.map_or("write to standard output".into(), |path| {
             format!("write `{}`", path.display())
@@ -28,18 +31,29 @@ fn failed(path: Option<&Path>, error: io::Error) -> Error {
 
 impl<'a> Output<'a> {
     /// No path, or `-`, is standard output.
-    pub fn open(program: &'a Program, path: Option<&'a Path>) -> Result<Self> {
-        let path = path.filter(|path| *path != Path::new("-"));
+    pub fn open(program: &'a Program, member: &Member, path: Option<&Path>) -> Result<Self> {
+        let path = path.filter(|path| *path != Path::new("-")).map(|path| file_of(member, path));
         if path.is_some() {
             program.start_sentry()?;
         }
-        let destination = Destination::open(path).map_err(|error| failed(path, error))?;
+        let is_own = program.labelled.borrow().is_none();
+        let destination = is_own.then(|| Destination::open(path.as_deref())).transpose();
+        let destination = destination.map_err(|error| failed(path.as_deref(), error))?;
         Ok(Self {
             program,
+            is_terminal: path.is_none() && io::stdout().is_terminal(),
             path,
             destination,
-            is_terminal: path.is_none() && io::stdout().is_terminal(),
         })
+    }
+
+    fn with_writer<T>(&mut self, write: impl FnOnce(&mut dyn Write) -> T) -> T {
+        match &mut self.destination {
+            Some(destination) => write(destination.writer()),
+            None => write(
+                self.program.labelled.borrow_mut().as_mut().expect("the family has an output"),
+            ),
+        }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -47,7 +61,12 @@ impl<'a> Output<'a> {
     }
 
     pub fn ensure_room(&self, bytes: f64) -> Result<()> {
-        let Some(free) = self.destination.free_space().filter(|&free| (free as f64) < bytes) else {
+        let Some(free) = self
+            .destination
+            .as_ref()
+            .and_then(Destination::free_space)
+            .filter(|&free| (free as f64) < bytes)
+        else {
             return Ok(());
         };
         let reason = format!(
@@ -55,25 +74,27 @@ impl<'a> Output<'a> {
             words::bytes(bytes),
             words::bytes(free as f64)
         );
-        Err(failed(self.path, io::Error::new(io::ErrorKind::StorageFull, reason)))
+        Err(failed(self.path.as_deref(), io::Error::new(io::ErrorKind::StorageFull, reason)))
     }
 
     pub fn print(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let path = self.path;
+        let path = self.path.clone();
         let mut out = io::BufWriter::new(self);
-        write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(path, error))
+        write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(path.as_deref(), error))
     }
 
     /// To work of the library's, whose only failure to read or write is here.
     pub fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         work(self).map_err(|error| {
-            error.into_io().map_or_else(|other| other, |cause| failed(self.path, cause))
+            error.into_io().map_or_else(|other| other, |cause| failed(self.path.as_deref(), cause))
         })
     }
 
     pub fn commit(self) -> Result<()> {
         self.program.die_if_signalled();
-        self.destination.commit().map_err(|error| failed(self.path, error))
+        self.destination
+            .map_or(Ok(()), Destination::commit)
+            .map_err(|error| failed(self.path.as_deref(), error))
     }
 }
 
@@ -82,15 +103,15 @@ impl Write for Output<'_> {
         if self.is_terminal {
             self.program.bar.clear();
         }
-        self.destination.writer().write(bytes)
+        self.with_writer(|writer| writer.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.destination.writer().flush()
+        self.with_writer(|writer| writer.flush())
     }
 }
 
-enum Destination {
+pub enum Destination {
     StandardOutput(io::Stdout),
     /// A pipe, a device, or a file that the caller holds open.
     Direct(File),
@@ -99,7 +120,7 @@ enum Destination {
 }
 
 impl Destination {
-    fn open(path: Option<&Path>) -> io::Result<Self> {
+    pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let Some(path) = path else { return Ok(Self::StandardOutput(io::stdout())) };
         let old = match fs::metadata(path) {
             Ok(old) => Some(old),
@@ -143,7 +164,7 @@ impl Destination {
         None
     }
 
-    fn writer(&mut self) -> &mut dyn Write {
+    pub fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::StandardOutput(out) => out,
             Self::Direct(file) => file,
@@ -151,7 +172,7 @@ impl Destination {
         }
     }
 
-    fn commit(mut self) -> io::Result<()> {
+    pub fn commit(mut self) -> io::Result<()> {
         self.writer().flush()?;
         match self {
             Self::Staged(staged, target) => staged.commit(&target),

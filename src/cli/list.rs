@@ -1,25 +1,36 @@
 //! `grundy list`.
 
 use super::destination::Output;
+use super::family::Labelled;
 use super::{Program, arguments};
 use crate::error::{Error, Result};
 use crate::words::counted;
-use crate::{Format, Listed, Quantity};
+use crate::{Format, Listed, Member, Quantity};
 
 /// The condition where none is given.
 const P_POSITIONS: &str = "outcome == P";
 
-pub fn run(program: &Program, arguments: &arguments::List) -> Result<()> {
+pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> Result<()> {
     let arguments::List { axes, condition, of, first, by, file, .. } = arguments;
-    let selection = program
-        .selection(axes, Some(&condition.clone().map_or_else(|| P_POSITIONS.parse(), Ok)?))?;
+    let selection = match program.selection(member, axes, condition.as_ref())? {
+        all if condition.is_none() => all.meeting(P_POSITIONS.parse()?),
+        selection => selection,
+    };
+    let typed = [condition, of, by].map(Option::as_ref);
+    let read = |typed: &Option<String>| {
+        typed.as_ref().map(|typed| program.quantity(member, typed)).transpose()
+    };
+    let [of, by] = [read(of)?, read(by)?];
     let format = file.format(program.shared.json)?;
-    let style = file.style(format)?.cumulative(arguments.cumulative);
+    let is_numbered = program.labelled.borrow().as_ref().is_some_and(Labelled::numbers_terms);
+    let style = file
+        .style(if is_numbered { Format::Terms } else { format })?
+        .cumulative(arguments.cumulative);
     if format == Format::Npy || file.order.is_some() {
         return Err(Error::bad_input("npy and --order are for a table, not for a list"));
     }
     let solver = &program.solver;
-    let mut output = Output::open(program, file.output.as_deref())?;
+    let mut output = Output::open(program, member, file.output.as_deref())?;
     let skipped = if arguments.count {
         output.lend(|out| solver.write_count(&selection, by.clone(), style, out))?.skipped
     } else {
@@ -35,13 +46,18 @@ pub fn run(program: &Program, arguments: &arguments::List) -> Result<()> {
     if condition.is_none() && by.as_ref().is_some_and(Quantity::depends_on_play) {
         program.remark("only the P-positions were counted; `--where 1` counts all positions");
     }
-    if skipped > 0 {
-        program.remark(&format!(
-            "skipped {}, where a formula asks about a negative heap",
-            counted(skipped, "position")
-        ));
-    }
+    remark_on(program, &[], skipped, &typed);
     Ok(())
+}
+
+/// `typed` has the expressions that may have skipped a position.
+pub fn remark_on(program: &Program, remarks: &[String], skipped: u64, typed: &[Option<&String>]) {
+    remarks.iter().for_each(|remark| program.remark(remark));
+    if skipped > 0 {
+        let cause = program.cause_of_skips(typed);
+        program
+            .remark(&format!("skipped {}, where a formula {cause}", counted(skipped, "position")));
+    }
 }
 
 fn remark_if_short(program: &Program, listed: &Listed, first: Option<u64>) {

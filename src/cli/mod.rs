@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod destination;
+mod family;
 mod games;
 mod list;
 mod options;
@@ -15,7 +16,7 @@ mod sentry;
 mod table;
 mod theorems;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::error::Error as _;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -26,6 +27,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind as UsageKind};
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
+use self::family::Labelled;
 use self::options::Shared;
 pub(crate) use self::options::size as memory_size;
 use self::progress::ProgressBar;
@@ -33,8 +35,8 @@ use self::sentry::Sentry;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::TextReader;
-use crate::words::safe_message;
-use crate::{Formula, Game, Selection, Solver};
+use crate::words::{cause_of_skips, safe_message};
+use crate::{Definitions, Formula, Member, Quantity, Selection, Solver};
 
 /// The exit statuses. A command whose answer is no gives 1.
 const DONE: u8 = 0;
@@ -49,6 +51,9 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     };
     let program = Program::new(shared);
     let is_yes = program.set_up().and_then(|()| answer(&program, &command));
+    // After a failure, this removes a file that the members have left unfinished.
+    program.labelled.take();
+    program.label.take();
     program.die_if_signalled();
     program.bar.clear();
     if is_yes.is_ok()
@@ -62,23 +67,37 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
 
 /// Runs a command, and says whether its answer is yes.
 fn answer(program: &Program, command: &Command) -> Result<bool> {
+    let Some(subject) = command.subject() else { return answer_without_game(program, command) };
+    program.definitions.replace(Definitions::new(subject.definitions)?);
+    if let Command::Period(arguments) = command {
+        return period::run(program, &family::members(program, &subject)?, arguments);
+    }
+    family::for_each_member(program, command, &subject, |member| {
+        match command {
+            Command::Check(arguments) => return check::run(program, member, arguments),
+            Command::Value(arguments) => positions::value(program, member, arguments),
+            Command::Moves(arguments) => positions::moves(program, member, arguments),
+            Command::Gaps(arguments) => positions::gaps(program, member, arguments),
+            Command::Table(arguments) => table::run(program, member, arguments),
+            Command::List(arguments) => list::run(program, member, arguments),
+            Command::Plot(arguments) => plot::run(program, member, arguments),
+            Command::Play(arguments) => play::run(program, member, arguments),
+            _ => unreachable!("no other command has a game"),
+        }
+        .map(|()| true)
+    })
+}
+
+fn answer_without_game(program: &Program, command: &Command) -> Result<bool> {
     match command {
-        Command::Value(arguments) => positions::value(program, arguments).map(|()| true),
-        Command::Moves(arguments) => positions::moves(program, arguments).map(|()| true),
-        Command::Gaps(arguments) => positions::gaps(program, arguments).map(|()| true),
-        Command::Table(arguments) => table::run(program, arguments).map(|()| true),
-        Command::List(arguments) => list::run(program, arguments).map(|()| true),
-        Command::Check(arguments) => check::run(program, arguments),
-        Command::Plot(arguments) => plot::run(program, arguments).map(|()| true),
-        Command::Play(arguments) => play::run(program, arguments).map(|()| true),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "grundy", &mut script);
             program.print(|out| out.write_all(&script)).map(|()| true)
         }
-        Command::Period(arguments) => period::run(program, arguments),
         Command::Theorems(arguments) => theorems::run(program, arguments),
         Command::Games => games::run(program).map(|()| true),
+        _ => unreachable!("every other command has a game"),
     }
 }
 
@@ -88,6 +107,10 @@ struct Program {
     shared: Shared,
     bar: ProgressBar,
     sentry: OnceCell<Sentry>,
+    definitions: RefCell<Definitions>,
+    /// With `--for`, the label of the present member, and the output that all the members share.
+    label: RefCell<Option<String>>,
+    labelled: RefCell<Option<Labelled>>,
 }
 
 impl Program {
@@ -106,7 +129,15 @@ impl Program {
             shown.show(progress);
             ControlFlow::Continue(())
         });
-        Self { solver, shared, bar, sentry: OnceCell::new() }
+        Self {
+            solver,
+            shared,
+            bar,
+            sentry: OnceCell::new(),
+            definitions: RefCell::default(),
+            label: RefCell::default(),
+            labelled: RefCell::default(),
+        }
     }
 
     fn set_up(&self) -> Result<()> {
@@ -136,29 +167,58 @@ impl Program {
     /// Lends standard output to `print`, with the progress bar out of the way.
     fn print<T>(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         self.bar.clear();
-        let mut out = io::BufWriter::new(io::stdout().lock());
+        let mut labelled = self.labelled.borrow_mut();
+        let mut standard_output = io::stdout().lock();
+        let writer: &mut dyn Write =
+            labelled.as_mut().map_or(&mut standard_output, |labelled| labelled);
+        let mut out = io::BufWriter::new(writer);
         print(&mut out)
             .and_then(|printed| out.flush().map(|()| printed))
             .map_err(|error| Error::io("write to standard output", error))
     }
 
-    /// Reads a game as it was typed, and passes on what its files left open.
-    fn game(&self, typed: &str) -> Result<Game> {
-        let game = self.solver.game(typed)?;
-        game.remarks().into_iter().for_each(|remark| self.remark(remark));
-        Ok(game)
+    fn formula(&self, member: &Member, typed: &str) -> Result<Formula> {
+        Ok(member.formula(&self.definitions.borrow().formula(typed)?))
     }
 
-    fn selection(&self, typed: &arguments::Axes, condition: Option<&Formula>) -> Result<Selection> {
-        let game = self.game(&typed.game)?;
-        let all = Selection::new(&game, &game.axes(&typed.axes)?);
-        Ok(condition.cloned().into_iter().fold(all, Selection::meeting))
+    fn quantity(&self, member: &Member, typed: &str) -> Result<Quantity> {
+        Ok(member.quantity(&self.definitions.borrow().quantity(typed)?))
+    }
+
+    fn has_columns(&self, typed: &str) -> Result<bool> {
+        Ok(self.definitions.borrow().quantity(typed)?.columns().len() > 1)
+    }
+
+    fn selection(
+        &self,
+        member: &Member,
+        typed: &arguments::Axes,
+        condition: Option<&String>,
+    ) -> Result<Selection> {
+        let condition = condition.map(|typed| self.formula(member, typed)).transpose()?;
+        Ok(condition
+            .into_iter()
+            .fold(Selection::new(&member.game, &member.axes(&typed.axes)?), Selection::meeting))
+    }
+
+    /// Why these expressions skip a position. It completes "a formula …".
+    fn cause_of_skips(&self, typed: &[Option<&String>]) -> &'static str {
+        let quantities = typed
+            .iter()
+            .flatten()
+            .filter_map(|typed| self.definitions.borrow().quantity(typed).ok());
+        let mut outlines = quantities
+            .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines));
+        cause_of_skips(outlines.any(|outline| outline.may_be_empty()))
     }
 
     fn remark(&self, remark: &str) {
         if !self.shared.quiet {
             self.bar.clear();
-            complain(remark);
+            match &*self.label.borrow() {
+                Some(label) => complain(&format!("{label}: {remark}")),
+                None => complain(remark),
+            }
         }
     }
 }

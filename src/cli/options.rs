@@ -20,7 +20,7 @@ pub struct File {
     pub output: Option<PathBuf>,
     /// The first index of a b-file [default: the axis's first number, 0 for an array, 1 for a list]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = integer)]
-    offset: Option<BigInt>,
+    pub offset: Option<BigInt>,
     /// How bfile and terms read the antidiagonals of a square: descending or ascending [default: descending]
     #[arg(long)]
     pub order: Option<Order>,

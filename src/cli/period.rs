@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
-use itertools::Itertools;
 use serde_json::Value;
 
+use super::destination::Output;
+use super::family::{differ_in_game, numbers_as_json, numbers_as_text};
 use super::{Program, arguments};
 use crate::error::Result;
 use crate::words::joined;
-use crate::{Axis, Member, Period, PeriodVector, Periodicity, Position, Solver};
+use crate::{Axis, Format, Member, Period, PeriodVector, Periodicity, Position, Quantity, Solver};
 
 /// A period or a vector, as it is printed.
 struct Row {
@@ -23,19 +24,43 @@ struct Row {
 }
 
 /// Says whether every row has a period.
-pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
-    let members = program.solver.family(&arguments.game, &arguments.families)?;
-    let remarks = members.iter().flat_map(|member| member.game.remarks());
-    remarks.unique().for_each(|remark| program.remark(remark));
-    let axes = members[0].game.axes(&arguments.axes)?;
+pub fn run(program: &Program, members: &[Member], arguments: &arguments::Period) -> Result<bool> {
+    let quantity = program.definitions.borrow().quantity(&arguments.of)?;
+    let format = arguments.file.format(program.shared.json)?;
+    let style = arguments.file.style(format)?;
+    // All the members go into one file, whatever its name.
+    let mut output =
+        Output::open(program, &members[0].game.clone().into(), arguments.file.output.as_deref())?;
+    let are_all_found = if [Format::Text, Format::Json].contains(&format) {
+        write_rows(program, members, arguments, &quantity, format, &mut output)?
+    } else {
+        let listed = output.lend(|out| {
+            program.solver.write_periods(members, &arguments.axes, quantity, style, out)
+        })?;
+        listed.remarks.iter().for_each(|remark| program.remark(remark));
+        listed.skipped == 0
+    };
+    output.commit().map(|()| are_all_found)
+}
+
+fn write_rows(
+    program: &Program,
+    members: &[Member],
+    arguments: &arguments::Period,
+    quantity: &Quantity,
+    format: Format,
+    output: &mut Output,
+) -> Result<bool> {
+    let axes = members[0].axes(&arguments.axes)?;
     let has_ranges = axes.iter().any(|axis| !axis.is_fixed() && !axis.is_open());
-    let is_survey = has_ranges || !arguments.families.is_empty();
+    let is_survey = has_ranges || !members[0].numbers.is_empty();
+    let are_named_by_game = differ_in_game(members);
 
     let mut are_all_found = true;
     let mut before_row = r#"{"rows":["#;
     let mut write_row = |out: &mut dyn Write, member: &Member, row: &Row| {
         are_all_found &= row.is_found;
-        match (program.shared.json, is_survey) {
+        match (format == Format::Json, is_survey) {
             (true, false) => writeln!(out, "{{{}}}", fields(member, row)),
             (true, true) => {
                 let before = std::mem::replace(&mut before_row, ",\n");
@@ -43,7 +68,11 @@ pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
             }
             (false, _) => {
                 if is_survey {
-                    write!(out, "{}: ", label(member, row, if has_ranges { &axes } else { &[] }))?;
+                    write!(
+                        out,
+                        "{}: ",
+                        label(member, are_named_by_game, row, if has_ranges { &axes } else { &[] })
+                    )?;
                 }
                 write!(out, "{}", row.sentence)?;
                 if arguments.explain { writeln!(out, ": {}", row.reason) } else { writeln!(out) }
@@ -51,25 +80,27 @@ pub fn run(program: &Program, arguments: &arguments::Period) -> Result<bool> {
         }
     };
     let ask = |solver: &Solver, member: &Member| {
-        let quantity = arguments.of.clone();
+        let quantity = member.quantity(quantity);
+        let axes = member.axes(&arguments.axes)?;
         if axes.iter().filter(|axis| axis.is_open()).count() == 2 {
             return Ok(vec![solver.period_vector(&member.game, &axes, quantity)?.into()]);
         }
         Ok(solver.periods(&member.game, &axes, quantity)?.into_iter().map(Row::from).collect())
     };
-    program.solver.survey(&members, ask, |member, rows| {
+    program.solver.survey(members, ask, |member, rows| {
         let rows = rows.map_err(|error| Member::named_in(&member.numbers, error))?;
-        program.print(|out| rows.iter().try_for_each(|row| write_row(out, member, row)))
+        output.print(|out| rows.iter().try_for_each(|row| write_row(out, member, row)))
     })?;
-    if program.shared.json && is_survey {
-        program.print(|out| writeln!(out, "]}}"))?;
+    if format == Format::Json && is_survey {
+        output.print(|out| writeln!(out, "]}}"))?;
     }
     Ok(are_all_found)
 }
 
-/// What tells a row from the others: its game if that is one of a family, and its heap on each of these axes.
-fn label(member: &Member, row: &Row, axes: &[Axis]) -> String {
-    let game = (!member.numbers.is_empty()).then(|| member.game.to_string());
+/// What tells a row from the others: its game or its numbers if it is of a family, and its heap on each of these axes.
+fn label(member: &Member, is_named_by_game: bool, row: &Row, axes: &[Axis]) -> String {
+    let name = || if is_named_by_game { member.game.to_string() } else { numbers_as_text(member) };
+    let game = (!member.numbers.is_empty()).then(name);
     let heaps = row.position.heaps().iter().zip(axes);
     let heaps = heaps
         .map(|(heap, axis)| if axis.is_open() { format!("{heap}..") } else { heap.to_string() });
@@ -82,8 +113,7 @@ fn fields_of_survey(member: &Member, row: &Row) -> String {
     if member.numbers.is_empty() {
         return position;
     }
-    let numbers = member.numbers.iter().map(|(name, number)| format!(r#""{name}":{number}"#));
-    format!(r#""for":{{{}}},{position}"#, joined(numbers, ","))
+    format!("{},{position}", numbers_as_json(member))
 }
 
 fn fields(member: &Member, row: &Row) -> String {

@@ -6,20 +6,23 @@ use super::{Program, arguments, standard_input};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{TextReader, without_comment};
-use crate::{Choice, Game, Position, Target};
+use crate::{Choice, Game, Member, Position, Target};
 
 const MOST_MOVES_SHOWN: usize = 20;
 const HELP: &str = "Type the position after your move, or `hint`, `moves` or `quit`.";
 
-pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
+pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> Result<()> {
     if program.shared.json {
         return Err(Error::bad_input("`play` has no JSON; `moves` gives the winning moves"));
     }
-    let game = program.game(&arguments.game)?;
-    let mut position = game.position_of_words(&arguments.position)?;
+    let game = &member.game;
+    let mut position = member.position(&arguments.position)?;
+    if !member.numbers.is_empty() {
+        say(program, &format!("The game is {game}."))?;
+    }
     let solver = &program.solver;
     // A game that the program cannot play is refused before it starts.
-    solver.moves(&game, &position, Target::WINNING)?;
+    solver.moves(game, &position, Target::WINNING)?;
     say(
         program,
         &format!(
@@ -30,15 +33,15 @@ pub fn run(program: &Program, arguments: &arguments::Play) -> Result<()> {
     let budget = Budget::new(program.shared.memory);
     let mut input = standard_input(&budget);
     for is_yours in [!arguments.second, arguments.second].into_iter().cycle() {
-        if solver.moves(&game, &position, Target::Any)?.next().is_none() {
+        if solver.moves(game, &position, Target::Any)?.next().is_none() {
             let stuck = if is_yours { "You have" } else { "I have" };
             let winner = if is_yours == program.shared.misere { "You win" } else { "I win" };
             return say(program, &format!("{stuck} no move at {position}. {winner}."));
         }
         let next = if is_yours {
-            your_move(program, &game, &position, &mut input)?
+            your_move(program, game, &position, &mut input)?
         } else {
-            my_move(program, &game, &position)?
+            my_move(program, game, &position)?
         };
         let Some(next) = next else { break };
         position = next;

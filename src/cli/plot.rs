@@ -2,10 +2,10 @@
 
 use super::destination::Output;
 use super::{Program, arguments};
-use crate::Picture;
 use crate::error::{Error, Result};
+use crate::{Member, Picture};
 
-pub fn run(program: &Program, arguments: &arguments::Plot) -> Result<()> {
+pub fn run(program: &Program, member: &Member, arguments: &arguments::Plot) -> Result<()> {
     let ending = arguments.output.extension().map(|ending| ending.to_string_lossy().to_lowercase());
     let picture = match (ending.as_deref(), arguments.bare) {
         (Some("png"), true) => Picture::BarePng,
@@ -19,8 +19,9 @@ pub fn run(program: &Program, arguments: &arguments::Plot) -> Result<()> {
         }
         _ => return Err(Error::bad_input("the file's name must end in .png, .svg or .html")),
     };
-    let selection = program.selection(&arguments.axes, arguments.condition.as_ref())?;
-    let mut output = Output::open(program, Some(&arguments.output))?;
-    output.lend(|out| program.solver.plot(&selection, arguments.of.clone(), picture, out))?;
+    let quantity = program.quantity(member, &arguments.of)?;
+    let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
+    let mut output = Output::open(program, member, Some(&arguments.output))?;
+    output.lend(|out| program.solver.plot(&selection, quantity, picture, out))?;
     output.commit()
 }

@@ -8,20 +8,21 @@ use super::{Program, arguments, standard_input};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::words::{counted, joined, outcome_letter};
-use crate::{Answer, Game, Position, Quantity, Step, Target};
+use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, and tells it whether there may be several.
 fn for_each(
     program: &Program,
+    member: &Member,
     arguments: &arguments::Positions,
     mut answer: impl FnMut(&Game, &Position, bool) -> Result<()>,
 ) -> Result<()> {
-    let game = program.game(&arguments.game)?;
+    let game = &member.game;
     if arguments.position != ["-"] {
-        return answer(&game, &game.position_of_words(&arguments.position)?, false);
+        return answer(game, &member.position(&arguments.position)?, false);
     }
     let budget = Budget::new(program.shared.memory);
-    game.for_each_position(&mut standard_input(&budget), |position| answer(&game, &position, true))
+    game.for_each_position(&mut standard_input(&budget), |position| answer(game, &position, true))
 }
 
 /// With `--explain`, the steps: as lines of text, or as a field that is followed by others.
@@ -68,30 +69,43 @@ fn write_items(
     Ok(Ok(count))
 }
 
-pub fn value(program: &Program, arguments: &arguments::Value) -> Result<()> {
+pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -> Result<()> {
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
-    for_each(program, &arguments.positions, |game, position, _| {
-        let Answer { value, method, steps } =
-            solver.evaluate(game, position, arguments.of.clone())?;
+    let columns = program.quantity(member, &arguments.of)?.columns();
+    for_each(program, member, &arguments.positions, |game, position, _| {
+        let answers =
+            columns.iter().map(|quantity| solver.evaluate(game, position, quantity.clone()));
+        let answers: Vec<_> = answers.collect::<Result<_>>()?;
+        let steps: Vec<_> = answers.iter().flat_map(|answer| answer.steps.clone()).collect();
+        let shown = |(quantity, answer): (&Quantity, &Answer)| match quantity {
+            Quantity::Outcome => outcome_letter(&answer.value).to_string(),
+            _ => answer.value.to_string(),
+        };
         program.print(|out| {
             write!(out, "{}", if json { "{" } else { "" })?;
             write_steps(out, arguments.explain.then_some(&steps), json)?;
-            match arguments.of {
-                _ if json => writeln!(out, r#""value":{value},"method":"{method}"}}"#),
-                Quantity::Outcome => {
-                    writeln!(out, "{}", outcome_letter(&value))
+            match &answers[..] {
+                _ if !json => {
+                    writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
                 }
-                _ => writeln!(out, "{value}"),
+                [Answer { value, method, .. }] => {
+                    writeln!(out, r#""value":{value},"method":"{method}"}}"#)
+                }
+                _ => {
+                    let values = joined(answers.iter().map(|answer| &answer.value), ",");
+                    let methods = Value::from_iter(answers.iter().map(|answer| answer.method));
+                    writeln!(out, r#""value":[{values}],"method":{methods}}}"#)
+                }
             }
         })
     })
 }
 
-pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
+pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -> Result<()> {
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
-    for_each(program, &arguments.positions, |game, position, several| {
+    for_each(program, member, &arguments.positions, |game, position, several| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
         // The winning moves may be known where the value is too large to find.
         let value = match json.then(|| program.solver.value(game, position)) {
@@ -137,9 +151,9 @@ pub fn moves(program: &Program, arguments: &arguments::Moves) -> Result<()> {
     })
 }
 
-pub fn gaps(program: &Program, arguments: &arguments::Gaps) -> Result<()> {
+pub fn gaps(program: &Program, member: &Member, arguments: &arguments::Gaps) -> Result<()> {
     let json = program.shared.json;
-    for_each(program, &arguments.positions, |game, position, several| {
+    for_each(program, member, &arguments.positions, |game, position, several| {
         let mut gaps = program.solver.gaps(game, position)?;
         // Finding the last finds them all, so a refusal comes before anything is printed.
         gaps.get(&arguments.from)?;

@@ -4,18 +4,19 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::destination::Output;
-use super::{Program, arguments};
+use super::{Program, arguments, list};
 use crate::error::{Error, Result};
 use crate::words::joined;
-use crate::{Format, Summary};
+use crate::{Format, Member, Selection, Summary};
 
-pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
-    let game = program.game(&arguments.axes.game)?;
-    let axes = game.axes(&arguments.axes.axes)?;
+pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> Result<()> {
+    let game = &member.game;
+    let quantity = program.quantity(member, &arguments.of)?;
+    let axes = member.axes(&arguments.axes.axes)?;
     let format = arguments.file.format(program.shared.json)?;
     let style = arguments.file.style(format)?;
     let solver = &program.solver;
-    let open = || Output::open(program, arguments.file.output.as_deref());
+    let open = || Output::open(program, member, arguments.file.output.as_deref());
     if arguments.summary {
         if ![Format::Text, Format::Csv, Format::Json].contains(&format) {
             return Err(Error::bad_input(format!(
@@ -23,12 +24,21 @@ pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
             )));
         }
         let mut output = open()?;
-        let summary = solver.summary(&game, &axes, arguments.of.clone())?;
+        let summary = solver.summary(game, &axes, quantity.clone())?;
         output.print(|out| write_summary(&summary, format, out))?;
         return output.commit();
     }
+    // With several columns, a table is the list of all its positions.
+    if quantity.columns().len() > 1 && format != Format::Npy {
+        let mut output = open()?;
+        let listed = output.lend(|out| {
+            solver.write_list(&Selection::new(game, &axes), Some(quantity), None, style, out)
+        })?;
+        list::remark_on(program, &listed.remarks, listed.skipped, &[Some(&arguments.of)]);
+        return output.commit();
+    }
     // Whatever can be refused is refused before the table is computed.
-    let least_bytes = solver.least_file_size(&game, &axes, arguments.of.clone(), style.clone())?;
+    let least_bytes = solver.least_file_size(game, &axes, quantity.clone(), style.clone())?;
     let mut output = open()?;
     if output.is_terminal() && format == Format::Npy {
         return Err(Error::bad_input(
@@ -36,7 +46,7 @@ pub fn run(program: &Program, arguments: &arguments::Table) -> Result<()> {
         ));
     }
     output.ensure_room(least_bytes as f64)?;
-    let table = solver.table(&game, &axes, arguments.of.clone())?;
+    let table = solver.table(game, &axes, quantity.clone())?;
     if output.is_terminal() {
         program.bar.disable();
     }

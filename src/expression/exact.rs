@@ -4,7 +4,8 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
-use super::{Binary, Expression, Question, Unary};
+use super::series::divided_out;
+use super::{Binary, Expression, MOST_TURNS, Question, Stop, Unary};
 use crate::error::{Error, Result};
 use crate::watch::{UNWATCHED, Watch};
 
@@ -28,7 +29,7 @@ impl Expression {
     }
 
     /// The same for a formula, whose questions `ask` answers.
-    pub fn answered<E: From<Error>>(
+    pub fn answered<E: Stop>(
         &self,
         variables: &[BigInt],
         watch: &Watch,
@@ -41,6 +42,15 @@ impl Expression {
                     .map(|argument| argument.answered(variables, watch, ask))
                     .collect::<Result<_, E>>()?;
                 ask(question, given)
+            }
+            Self::Quantified(quantified) => {
+                let mut turns = 0;
+                let folded = quantified.fold(variables, MOST_TURNS, &mut |part, variables| {
+                    turns += 1;
+                    watch.pulse_at(turns)?;
+                    part.answered(variables, watch, ask)
+                });
+                Ok(within_limit(folded?)?)
             }
             Self::Number(number) => Ok(number.clone()),
             Self::Variable(variable) => Ok(variables[*variable].clone()),
@@ -92,6 +102,9 @@ impl Unary {
             }
             Self::Bitlen => x.bits().into(),
             Self::Popcount => x.magnitude().count_ones().into(),
+            Self::In(figures) => {
+                figures.contains(&x).expect("these integers cannot overflow").into()
+            }
         })
     }
 }
@@ -143,6 +156,18 @@ impl Binary {
             Self::Min => x.min(y),
             Self::Max => x.max(y),
             Self::Gcd => x.gcd(&y),
+            Self::Valuation | Self::InPowers if y < 2.into() => {
+                return Err(Error::bad_input(
+                    "the base of `valuation` or `powers` must be at least 2",
+                ));
+            }
+            Self::Valuation if x.is_zero() => {
+                return Err(Error::bad_input("0 has no `valuation`, since every power divides it"));
+            }
+            Self::Valuation => divided_out(x.into_parts().1, y.magnitude()).0.into(),
+            Self::InPowers => (x.is_positive()
+                && divided_out(x.into_parts().1, y.magnitude()).1 == BigUint::ONE)
+                .into(),
         })
     }
 }

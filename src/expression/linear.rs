@@ -120,7 +120,7 @@ impl Expression {
                 let [yes, condition, no] = &**operands;
                 of(if of(condition)?.as_number()? != 0 { yes } else { no })
             }
-            Self::Ask(..) => None,
+            Self::Ask(..) | Self::Quantified(_) => None,
         }
     }
 

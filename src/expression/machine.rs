@@ -8,9 +8,13 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Binary, Expression, Unary};
-use crate::error::Result;
+use super::series::small_divided_out;
+use super::{Binary, Expression, Quantified, Unary};
+use crate::error::{Error, Result};
 use crate::watch::Watch;
+
+/// A closure cannot be told to stop, so it gives up after so many steps of a quantifier.
+const MOST_STEPS: u64 = 1 << 22;
 
 #[derive(Debug)]
 pub struct Compiled {
@@ -78,6 +82,7 @@ impl Code {
             }
             Expression::Variable(variable) => Self::Offset(*variable, 0),
             Expression::Ask(..) => Self::closure(|_| None),
+            Expression::Quantified(quantified) => Self::quantified(quantified),
             &Expression::Unary(operator, ref operand) => {
                 let operand = Self::new(operand);
                 Self::closure(move |variables| operator.machine(operand.run(variables)?))
@@ -107,6 +112,32 @@ impl Code {
                 })
             }
         }
+    }
+
+    /// One within another is left to exact work, since their steps would multiply.
+    fn quantified(quantified: &Quantified) -> Self {
+        let Quantified { quantifier, ref item, ref clauses, outer_variables, .. } = *quantified;
+        let is_plain = |part: &Expression| {
+            part.all_parts_are(&|part| !matches!(part, Expression::Quantified(_)))
+        };
+        if !clauses.iter().flat_map(|clause| clause.expressions()).chain([item]).all(is_plain) {
+            return Self::closure(|_| None);
+        }
+        let clauses = clauses.iter().map(|clause| clause.map(Self::new)).collect();
+        let compiled = Quantified {
+            quantifier,
+            item: Self::new(item),
+            clauses,
+            outer_variables,
+            names: Vec::new(),
+        };
+        Self::closure(move |variables| {
+            let mut steps = 0..MOST_STEPS;
+            let mut run = |code: &Self, variables: &[i64]| {
+                steps.next().and_then(|_| code.run(variables)).ok_or_else(Error::cancelled)
+            };
+            compiled.fold(variables, MOST_STEPS, &mut run).ok()
+        })
     }
 
     fn binary(operator: Binary, left: Self, right: Self) -> Self {
@@ -139,6 +170,7 @@ impl Unary {
             Self::Isprime => Some(u64::try_from(x).is_ok_and(primal_check::miller_rabin).into()),
             Self::Bitlen => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),
             Self::Popcount => Some(x.unsigned_abs().count_ones().into()),
+            Self::In(figures) => figures.contains(&x).map(i64::from),
         }
     }
 }
@@ -166,6 +198,11 @@ impl Binary {
             Self::Min => Some(x.min(y)),
             Self::Max => Some(x.max(y)),
             Self::Gcd => x.unsigned_abs().gcd(&y.unsigned_abs()).try_into().ok(),
+            Self::Valuation | Self::InPowers if y < 2 => None,
+            Self::Valuation => {
+                (x != 0).then(|| small_divided_out(x.unsigned_abs(), y as u64).0 as i64)
+            }
+            Self::InPowers => Some((x > 0 && small_divided_out(x as u64, y as u64).1 == 1).into()),
         }
     }
 }

@@ -5,17 +5,21 @@ mod exact;
 mod formula;
 mod linear;
 mod machine;
+mod quantifier;
 mod quantity;
+mod series;
 mod span;
 mod trace;
 
 use num_bigint::BigInt;
 
 pub use self::exact::{MAX_BITS, power, within_limit};
-pub use self::formula::Formula;
+pub use self::formula::{Definition, Definitions, Formula};
 pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
+pub use self::quantifier::{Clause, MOST_TURNS, Quantified, Quantifier, Stop};
 pub use self::quantity::{Quantity, Question};
+pub use self::series::Figures;
 pub use self::span::Span;
 pub use self::trace::{Form, Trace};
 
@@ -32,6 +36,7 @@ pub enum Expression {
     Conditional(Box<[Expression; 3]>),
     /// With its number, if it takes one, and then the heaps, unless they are those of the position itself.
     Ask(Question, Vec<Expression>),
+    Quantified(Box<Quantified>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +49,7 @@ pub enum Unary {
     Isprime,
     Bitlen,
     Popcount,
+    In(Figures),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +72,9 @@ pub enum Binary {
     Min,
     Max,
     Gcd,
+    Valuation,
+    /// Whether the first is a power of the second.
+    InPowers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +116,12 @@ impl Expression {
             }
             Self::Conditional(operands) => operands.iter().collect(),
             Self::Ask(_, given) => given.iter().collect(),
+            Self::Quantified(quantified) => quantified
+                .clauses
+                .iter()
+                .flat_map(Clause::expressions)
+                .chain([&quantified.item])
+                .collect(),
         }
     }
 
@@ -122,15 +137,43 @@ impl Expression {
         use Unary::*;
         let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
         let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
-        let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd];
+        let arithmetic =
+            [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Valuation, InPowers];
+        let figures = [Figures::Squares, Figures::Cubes, Figures::Fibonacci, Figures::Triangular];
         let binary = |operator| Self::binary(operator, Self::Variable(0), second.clone());
-        let unary = unary.map(|operator| Self::Unary(operator, Self::Variable(0).into()));
+        let unary = unary
+            .into_iter()
+            .chain(figures.map(In))
+            .map(|operator| Self::Unary(operator, Self::Variable(0).into()));
         logic.into_iter().chain(arithmetic).map(binary).chain(unary).collect()
     }
 
     pub fn mentions(&self, variable: usize) -> bool {
-        *self == Self::Variable(variable)
-            || self.operands().into_iter().any(|operand| operand.mentions(variable))
+        match self {
+            Self::Variable(mentioned) => *mentioned == variable,
+            Self::Quantified(quantified) if variable >= quantified.outer_variables => false,
+            _ => self.operands().into_iter().any(|operand| operand.mentions(variable)),
+        }
+    }
+
+    /// With `new` for each `old`, but for those in a question or a quantifier.
+    pub fn replaced(&self, old: &Self, new: &Self) -> Self {
+        let within = |operand: &Self| operand.replaced(old, new);
+        match self {
+            _ if self == old => new.clone(),
+            Self::Unary(operator, operand) => Self::Unary(*operator, within(operand).into()),
+            Self::Binary(operator, operands) => {
+                Self::Binary(*operator, operands.each_ref().map(within).into())
+            }
+            Self::Chain(first, rest) => Self::Chain(
+                within(first).into(),
+                rest.iter().map(|(comparison, right)| (*comparison, within(right))).collect(),
+            ),
+            Self::Conditional(operands) => {
+                Self::Conditional(operands.each_ref().map(within).into())
+            }
+            other => other.clone(),
+        }
     }
 
     /// Its value, if it is arithmetic on small numbers alone.
@@ -143,6 +186,12 @@ impl Expression {
 
     fn all_parts_are(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self) && self.operands().into_iter().all(|operand| operand.all_parts_are(test))
+    }
+
+    /// Whether it has a `min` or `max` over a loop, which may have no turn.
+    pub fn may_be_empty(&self) -> bool {
+        let is_extreme = |quantifier| matches!(quantifier, Quantifier::Min | Quantifier::Max);
+        !self.all_parts_are(&|part| !matches!(part, Self::Quantified(quantified) if is_extreme(quantified.quantifier)))
     }
 
     /// Whether it asks about play, and not just about the sizes of heaps.

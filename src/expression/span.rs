@@ -2,9 +2,9 @@
 
 use itertools::iproduct;
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
-use super::{Binary, Expression, Question, Unary};
+use super::{Binary, Clause, Expression, Quantified, Quantifier, Question, Unary};
 
 /// The least and the greatest.
 pub type Span = [BigInt; 2];
@@ -43,9 +43,12 @@ impl Expression {
             Self::Number(number) => Some([number.clone(), number.clone()]),
             Self::Variable(variable) => Some(variables[*variable].clone()),
             Self::Ask(question, _) => ask(question),
+            Self::Quantified(quantified) => quantified.span(variables, ask),
             Self::Chain(..)
-            | Self::Unary(Unary::Not | Unary::Isprime, _)
-            | Self::Binary(Binary::Equivalent | Binary::Implies, _) => Some(up_to(1.into())),
+            | Self::Unary(Unary::Not | Unary::Isprime | Unary::In(_), _)
+            | Self::Binary(Binary::Equivalent | Binary::Implies | Binary::InPowers, _) => {
+                Some(up_to(1.into()))
+            }
             Self::Unary(operator, operand) => operator.span(of(operand)?),
             Self::Binary(operator, operands) => operator.span(of(&operands[0])?, of(&operands[1])?),
             Self::Conditional(operands) => {
@@ -65,6 +68,89 @@ impl Expression {
             };
             self.evaluate(&variables.iter().zip(&slopes).map(end).collect::<Vec<_>>()).ok()
         }))
+    }
+
+    /// About how many operators it works out. A loop that may stop early, or whose length is unknown, counts once.
+    pub fn steps(&self, variables: &[Span]) -> f64 {
+        let Self::Quantified(quantified) = self else {
+            return 1.0
+                + self.operands().into_iter().map(|operand| operand.steps(variables)).sum::<f64>();
+        };
+        let Some((variables, most_turns)) = quantified.scope(variables, &|_| None) else {
+            return self.size() as f64;
+        };
+        let turns = match quantified.quantifier {
+            Quantifier::All | Quantifier::Any => 1.0,
+            _ => most_turns.to_f64().map_or(f64::MAX, |most_turns| most_turns / 2.0),
+        };
+        turns.max(1.0)
+            * self.operands().into_iter().map(|operand| operand.steps(&variables)).sum::<f64>()
+    }
+}
+
+impl Clause {
+    /// Of a loop's variable.
+    pub fn span(
+        &self,
+        variables: &[Span],
+        ask: &dyn Fn(&Question) -> Option<Span>,
+    ) -> Option<Span> {
+        let of = |end: &Expression| end.span(variables, ask);
+        match self {
+            Self::If(_) => None,
+            Self::Range { first, last, .. } => {
+                let [least, _] = of(first)?;
+                let [_, greatest] = of(last)?;
+                Some([least.clone(), greatest.max(least)])
+            }
+            Self::List(items) => around(
+                items.iter().map(of).collect::<Option<Vec<_>>>()?.concat().into_iter().map(Some),
+            ),
+        }
+    }
+}
+
+impl Quantified {
+    /// The spans of all the variables that its item sees, and a bound on its turns.
+    fn scope(
+        &self,
+        variables: &[Span],
+        ask: &dyn Fn(&Question) -> Option<Span>,
+    ) -> Option<(Vec<Span>, BigInt)> {
+        let mut variables = variables.get(..self.outer_variables)?.to_vec();
+        let mut turns = BigInt::ONE;
+        for clause in self.clauses.iter().filter(|clause| clause.is_loop()) {
+            let span = clause.span(&variables, ask)?;
+            let [least, greatest] = &span;
+            let of_loop = match clause {
+                Clause::Range { first, last, step } => {
+                    let length = Expression::binary(Binary::Subtract, last.clone(), first.clone());
+                    let length = length
+                        .tight_span(&variables)
+                        .map_or_else(|| greatest - least, |[_, longest]| longest);
+                    let [shortest_step, _] = step.span(&variables, ask)?;
+                    length.max(BigInt::ZERO) / shortest_step.max(BigInt::ONE) + 1
+                }
+                list => list.expressions().len().into(),
+            };
+            turns = Binary::Multiply.limited(turns, of_loop).ok()?;
+            variables.push(span);
+        }
+        Some((variables, turns))
+    }
+
+    fn span(&self, variables: &[Span], ask: &dyn Fn(&Question) -> Option<Span>) -> Option<Span> {
+        if matches!(self.quantifier, Quantifier::All | Quantifier::Any) {
+            return Some(up_to(1.into()));
+        }
+        let (variables, turns) = self.scope(variables, ask)?;
+        match self.quantifier {
+            Quantifier::Min | Quantifier::Max => self.item.span(&variables, ask),
+            Quantifier::Sum => {
+                Binary::Multiply.span(self.item.span(&variables, ask)?, up_to(turns))
+            }
+            _ => Some(up_to(turns)),
+        }
     }
 }
 
@@ -97,6 +183,7 @@ impl Binary {
                 Some(signed_like(&x, self.limited(magnitude(&x).max(1.into()), exponent).ok()?))
             }
             Self::Gcd => Some(up_to(greater)),
+            Self::Valuation => Some(up_to(magnitude(&x).bits().into())),
             Self::BitOr | Self::Xor | Self::BitAnd => {
                 let power = BigInt::ONE << greater.bits();
                 let is_signed = x[0].is_negative() || y[0].is_negative();

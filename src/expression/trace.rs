@@ -163,7 +163,7 @@ impl Trace {
                 let chosen = if self.is_true(condition)? { yes } else { no };
                 self.value(chosen, variables)
             }
-            Expression::Ask(..) => None,
+            Expression::Ask(..) | Expression::Quantified(_) => None,
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::ops::{Range, RangeFrom, RangeInclusive};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -13,7 +14,8 @@ use crate::expression::Quantity;
 
 /// The sizes that one heap takes. A number fixes the heap and adds no dimension to a table.
 ///
-/// In text, an axis may also have a step, as in `1..255:2`, or use the heaps before it, as in `0..a`.
+/// In text, an axis may also have a step, as in `1..255:2`, or use the heaps before it, as in `0..a`, or list its
+/// sizes, as in `{1,2,4}`.
 /// A Rust range keeps its Rust meaning, while a range in text includes its end:
 ///
 /// ```
@@ -41,6 +43,8 @@ pub enum Extent {
     /// As far as an expression in the heaps before.
     Until(String),
     Open,
+    /// These sizes, in this order. There is at least one.
+    Listed(Arc<[BigUint]>),
     /// Fixed at a split heap or a vertex.
     FixedAt(Heap),
     /// Every vertex of a graph.
@@ -52,6 +56,19 @@ impl Axis {
     pub fn inclusive(first: BigUint, last: BigUint) -> Self {
         let length = if last < first { BigUint::ZERO } else { last - &first + 1u8 };
         Self { extent: Extent::Length(length), ..first.into() }
+    }
+
+    /// These sizes, in this order. Without any, it is an empty range.
+    pub fn listed(sizes: impl IntoIterator<Item = BigUint>) -> Self {
+        let sizes: Arc<[_]> = sizes.into_iter().collect();
+        match sizes.first().cloned() {
+            Some(first) => Self { extent: Extent::Listed(sizes), ..first.into() },
+            None => (0..0).into(),
+        }
+    }
+
+    pub(crate) fn list(&self) -> Option<&Arc<[BigUint]>> {
+        if let Extent::Listed(sizes) = &self.extent { Some(sizes) } else { None }
     }
 
     /// Every vertex of a graph, in the order that its file first names them.
@@ -85,6 +102,11 @@ impl Axis {
     pub(crate) fn thinned(mut self, step: &BigUint) -> Self {
         match &mut self.extent {
             Extent::Fixed | Extent::FixedAt(_) | Extent::Vertices => return self,
+            Extent::Listed(sizes) => {
+                *sizes =
+                    sizes.iter().step_by(step.try_into().unwrap_or(usize::MAX)).cloned().collect();
+                return self;
+            }
             Extent::Length(length) => *length = Integer::div_ceil(&*length, step),
             Extent::Until(_) | Extent::Open => {}
         }
@@ -120,6 +142,7 @@ impl Axis {
                 "`..` is for the vertices of a graph; give heap {name} a range, such as `0..255`"
             ))),
             Extent::Length(length) if *length != BigUint::ZERO => Ok(length.clone()),
+            Extent::Listed(sizes) => Ok(sizes.len().into()),
             Extent::Until(_) => {
                 Err(Error::bad_input(format!("the range of {name} cannot use other names")))
             }

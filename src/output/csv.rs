@@ -24,7 +24,7 @@ pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
     Rows { table, format: Csv { frame, sizes: Sizes::along(frame, escape), fixed } }
 }
 
-fn field(heap: &Heap) -> String {
+pub fn field(heap: &Heap) -> String {
     if let Heap::Vertex(name) = heap { escape(name) } else { escape(&heap.to_string()) }
 }
 

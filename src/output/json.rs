@@ -36,6 +36,9 @@ impl RowFormat for Json<'_> {
                     if step.bits() > 1 { format!(r#","step":{step}"#) } else { String::new() };
                 format!(r#"{{"name":"{name}","first":{first},"last":{last}{step}}}"#)
             }
+            Label::Listed(sizes) => {
+                format!(r#"{{"name":"{name}","sizes":[{}]}}"#, joined(sizes, ","))
+            }
             Label::Vertices(graph) => {
                 let vertices = graph.names().map(json_string).format(",");
                 format!(r#"{{"name":"{name}","vertices":[{vertices}]}}"#)

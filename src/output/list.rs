@@ -43,6 +43,7 @@ fn admit(style: &Style) -> Result<()> {
 
 /// One position of a list, as text. It is made on any thread.
 struct Item {
+    /// In a sequence, spaces part its terms.
     text: String,
     /// In JSON, the values follow all the positions.
     later: Option<String>,
@@ -59,11 +60,13 @@ pub fn write_list(
 ) -> Result<Listed> {
     admit(style)?;
     let format = style.format;
-    let frame = first_position(selection, quantity.as_ref())?;
-    let quantity =
-        if format.is_sequence() { Some(term_of_sequence(&frame, quantity)?) } else { quantity };
+    let mut columns = quantity.as_ref().map_or(Vec::new(), Quantity::columns);
+    let frame = first_position(selection, &columns)?;
+    if format.is_sequence() && columns.is_empty() {
+        columns.push(term_of_sequence(&frame)?);
+    }
     let headings =
-        frame.names.iter().cloned().chain(quantity.as_ref().map(Quantity::to_string)).collect_vec();
+        frame.names.iter().cloned().chain(columns.iter().map(Quantity::to_string)).collect_vec();
     // It waits for the first batch, so that nothing is written of a list that is refused.
     let mut opening = match format {
         Format::Json => r#"{"positions":["#.to_string(),
@@ -76,12 +79,9 @@ pub fn write_list(
     let budget = configuration.budget();
     let mut charge = budget.charge();
 
-    let render = |frame: &Frame, index: &[u64], cell: BigInt| {
-        item(
-            &frame.position(index),
-            quantity.as_ref().map(|quantity| shown(quantity, &cell, format)),
-            format,
-        )
+    let render = |frame: &Frame, index: &[u64], cells: &[BigInt]| {
+        let cells = columns.iter().zip(cells).map(|(quantity, cell)| shown(quantity, cell, format));
+        item(&frame.position(index), cells.collect(), format)
     };
     let write_batch = |batch: Vec<Item>| {
         let later_bytes = batch.iter().flat_map(|item| &item.later).map(|value| 1 + value.len());
@@ -92,7 +92,7 @@ pub fn write_list(
             count += 1;
             values.extend(later.iter().flat_map(|value| [comma, value]));
             let written = if format.is_sequence() {
-                sequence.push(&text, &mut out)
+                text.split(' ').try_for_each(|term| sequence.push(term, &mut out))
             } else {
                 write!(out, "{comma}{text}")
             };
@@ -100,7 +100,7 @@ pub fn write_list(
         }
         out.flush().map_err(failed)
     };
-    let skipped = list_as(configuration, selection, quantity.as_ref(), first, render, write_batch)?;
+    let skipped = list_as(configuration, selection, &columns, first, render, write_batch)?;
 
     let mut close = || {
         out.write_all(opening.as_bytes())?;
@@ -119,22 +119,21 @@ pub fn write_list(
 }
 
 /// The first position alone, which shows the names and any mistake in them.
-fn first_position(selection: &Selection, quantity: Option<&Quantity>) -> Result<Frame> {
+fn first_position(selection: &Selection, columns: &[Quantity]) -> Result<Frame> {
     let mut first = selection.clone();
     for axis in &mut first.axes {
         if matches!(axis.extent, Extent::Open | Extent::Length(_) | Extent::Until(_)) {
             axis.extent = Extent::Length(BigUint::ONE);
         }
     }
-    first.frame(quantity)
+    first.frame_of_columns(columns)
 }
 
 /// Along one range, the terms are the sizes of that heap unless something else is asked for.
-fn term_of_sequence(frame: &Frame, quantity: Option<Quantity>) -> Result<Quantity> {
-    match (quantity, &frame.dimensions[..]) {
-        (Some(quantity), _) => Ok(quantity),
-        (None, &[heap]) => frame.names[heap].to_lowercase().parse(),
-        (None, _) => Err(Error::bad_input("a sequence has one number for each position").advised(
+fn term_of_sequence(frame: &Frame) -> Result<Quantity> {
+    match frame.dimensions[..] {
+        [heap] => frame.names[heap].to_lowercase().parse(),
+        _ => Err(Error::bad_input("a sequence has one number for each position").advised(
             |cause, caller| match caller {
                 Caller::Program => format!("{cause}; say which with --of, as in `--of a`"),
                 Caller::Library => format!("{cause}; give a quantity for it, such as `a`"),
@@ -143,7 +142,7 @@ fn term_of_sequence(frame: &Frame, quantity: Option<Quantity>) -> Result<Quantit
     }
 }
 
-fn item(position: &Position, cell: Option<String>, format: Format) -> Item {
+fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
     let field = |heap: &Heap| {
         let escape = if format == Format::Csv { csv::escape } else { latex::escape };
         match heap {
@@ -152,14 +151,17 @@ fn item(position: &Position, cell: Option<String>, format: Format) -> Item {
             Heap::Split(_) | Heap::Pieces(_) => escape(&heap.to_string()),
         }
     };
-    let text = match (format, cell) {
-        (Format::Json, later) => return Item { text: position.json(), later },
-        (Format::Csv | Format::Latex, cell) => {
-            row(position.heaps().iter().map(field).chain(cell), format)
+    let text = match (format, &cells[..]) {
+        (Format::Json, [] | [_]) => return Item { text: position.json(), later: cells.pop() },
+        (Format::Json, _) => {
+            return Item { text: position.json(), later: Some(format!("[{}]", cells.join(","))) };
         }
-        (Format::Text, Some(cell)) => format!("{position}: {cell}\n"),
-        (Format::Text, None) => format!("{position}\n"),
-        (_, term) => term.expect("a sequence has a quantity"),
+        (Format::Csv | Format::Latex, _) => {
+            row(position.heaps().iter().map(field).chain(cells), format)
+        }
+        (Format::Text, []) => format!("{position}\n"),
+        (Format::Text, _) => format!("{position}: {}\n", cells.join(" ")),
+        _ => cells.join(" "),
     };
     Item { text, later: None }
 }

@@ -7,6 +7,7 @@ mod latex_symbols;
 mod list;
 mod npy;
 mod oeis;
+mod periods;
 mod picture;
 mod rows;
 mod text;
@@ -19,6 +20,7 @@ use num_bigint::BigInt;
 
 pub use self::list::{Listed, write_count, write_list};
 pub use self::npy::Npy;
+pub use self::periods::write_periods;
 pub use self::picture::{Picture, plot};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};

@@ -43,9 +43,10 @@ impl<'a> Npy<'a> {
         if width.is_none() || width != table.get(&last).and_then(|cell| width_for(cell.bits())) {
             let summary = table.summarise(&session.context)?;
             if summary.skipped > 0 {
-                return Ok(Err(Error::bad_input(
-                    "npy has no blank cell, but the formula asks about a negative heap; start the range later",
-                )));
+                return Ok(Err(Error::bad_input(format!(
+                    "npy has no blank cell, but the formula {}; start the range later",
+                    table.frame.cause_of_skips()
+                ))));
             }
             let bits = |cell: BigInt| if cell < BigInt::ZERO { !cell } else { cell }.bits();
             width = width_for(bits(summary.min).max(bits(summary.max)));

@@ -67,12 +67,13 @@ pub fn write(
 ) -> Result<()> {
     let frame = &table.frame;
     if table.bound().is_none() && table.summarise(&session.context)?.skipped > 0 {
-        return Err(Error::bad_input(
-            "a sequence can have no hole, but the formula asks about a negative heap; start the range later",
-        ));
+        return Err(Error::bad_input(format!(
+            "a sequence can have no hole, but the formula {}; start the range later",
+            frame.cause_of_skips()
+        )));
     }
     let first = match frame.dimensions[..] {
-        [heap] => frame.sizes_at(&[0])[heap].clone().into(),
+        [heap] if frame.lists[0].is_none() => frame.sizes_at(&[0])[heap].clone().into(),
         _ => BigInt::ZERO,
     };
     let mut sequence = Sequence::new(style, first);

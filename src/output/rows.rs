@@ -111,6 +111,7 @@ pub enum Sizes<'a> {
     /// The first size and the step. No index can make them overflow.
     Small(u64, u64),
     Large(&'a BigUint, &'a BigUint),
+    Listed(&'a [BigUint]),
     /// With the format's way to write a name.
     Vertices(&'a Graph, fn(&str) -> String),
 }
@@ -127,6 +128,7 @@ impl<'a> Sizes<'a> {
                     _ => Self::Large(first, step),
                 })
             }
+            Label::Listed(sizes) => Some(Self::Listed(sizes)),
             Label::Vertices(graph) => Some(Self::Vertices(graph, escape)),
         };
         frame.labels().into_iter().filter_map(sizes).collect()
@@ -138,13 +140,15 @@ impl<'a> Sizes<'a> {
                 with(itoa::Buffer::new().format(first + step * index).as_bytes())
             }
             Self::Large(first, step) => with((first + step * index).to_string().as_bytes()),
+            Self::Listed(sizes) => with(sizes[index as usize].to_string().as_bytes()),
             Self::Vertices(graph, escape) => with(escape(graph.name(index)).as_bytes()),
         }
     }
 
     /// The most characters that one of the first `length` takes.
     pub fn width(&self, length: u64) -> usize {
-        let first = if matches!(self, Self::Vertices(..)) { 0 } else { length - 1 };
+        let first =
+            if matches!(self, Self::Vertices(..) | Self::Listed(_)) { 0 } else { length - 1 };
         (first..length).map(|index| self.spell(index, characters)).fold(0, usize::max)
     }
 }

@@ -111,7 +111,9 @@ fn working(
     let mut value = |part: &Expression| {
         let value = evaluator
             .exactly(part, index, &sizes, &mut |asked| inquire(&mut inquiry, &alone, asked))?;
-        value.ok_or_else(|| Error::bad_input("a part of the claim asks about a negative heap"))
+        value.ok_or_else(|| {
+            Error::bad_input(format!("a part of the claim {}", frame.cause_of_skips()))
+        })
     };
     let mut parts = Vec::new();
     deciding(claim, &mut value, &mut parts)?;
@@ -174,10 +176,11 @@ fn with_quantities<'e>(side: &'e Expression, parts: &mut Vec<&'e Expression>) {
     while let Some(part) = waiting.pop() {
         match part {
             Expression::Ask(..) => parts.push(part),
-            // What lies past a short circuit may have no value.
+            // What lies past a short circuit, or in a loop, may have no value.
             Expression::Binary(Binary::And | Binary::Or | Binary::Implies, _)
             | Expression::Chain(..)
-            | Expression::Conditional(_) => {}
+            | Expression::Conditional(_)
+            | Expression::Quantified(_) => {}
             _ => waiting.extend(part.operands().into_iter().rev()),
         }
     }

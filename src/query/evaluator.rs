@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::lanes::Lanes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
-use crate::expression::{Expression, Quantity, Question};
+use crate::expression::{self, Expression, Quantity, Question};
 use crate::table::{Entries, Mark, Windows, count_marks};
 
 /// Where the quantities of positions come from. Each is below 2^63.
@@ -43,6 +43,12 @@ enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Fault(error)
+    }
+}
+
+impl expression::Stop for Stop {
+    fn empty() -> Self {
+        Self::Skip
     }
 }
 
@@ -107,13 +113,7 @@ impl Evaluator<'_> {
             if self.frame.hull.is_some() {
                 entries.marks.resize(end, Mark::Number);
                 let marks = &mut entries.marks[start..];
-                entries.numbers.extend(Lanes::evaluate(
-                    self.frame,
-                    self.level,
-                    self.lookup,
-                    &window,
-                    marks,
-                ));
+                entries.numbers.extend(Lanes::evaluate(self, &window, marks));
                 if count_marks(marks, Mark::Large) == 0 {
                     continue;
                 }

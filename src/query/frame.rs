@@ -1,10 +1,13 @@
 //! What a table is of: a game, a box of indices with a position at each, and what is asked there.
 
 use std::ops::Add;
+use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
+use super::asked::Asked;
 use crate::budget::Cost;
 use crate::engine::tuning::passes;
 use crate::engine::{Margin, Region};
@@ -28,6 +31,8 @@ pub struct Frame {
     pub quantity: Quantity,
     /// The quantity, as an expression in the heaps.
     pub formula: Expression,
+    /// What a list gives with each position, after that.
+    pub further_columns: Vec<Expression>,
     /// A position that does not meet it is left out.
     pub condition: Option<Expression>,
     pub names: Vec<String>,
@@ -36,6 +41,8 @@ pub struct Frame {
     /// The length of each of those, which a follower need not reach. Their product fits 63 bits.
     pub lengths: Vec<u64>,
     pub steps: Vec<BigUint>,
+    /// For each of those, its sizes if they are listed. Its step is then 0.
+    pub lists: Vec<Option<Arc<[BigUint]>>>,
     pub followers: Vec<Follower>,
     /// A box around the positions, if its heaps are small enough for the engines.
     pub hull: Option<Region>,
@@ -52,14 +59,6 @@ pub struct Follower {
     pub last: Option<Expression>,
 }
 
-/// One question in a frame's formula or condition.
-pub struct Asked<'a> {
-    pub question: &'a Question,
-    pub arguments: &'a [Expression],
-    /// How deep the questions in its owns nest.
-    pub nesting: usize,
-}
-
 /// What one axis holds.
 pub enum Label<'a> {
     Fixed(Heap),
@@ -69,6 +68,7 @@ pub enum Label<'a> {
         step: &'a BigUint,
         length: u64,
     },
+    Listed(&'a [BigUint]),
     Vertices(&'a Graph),
     /// One size, which follows from the heaps before.
     Following,
@@ -106,24 +106,39 @@ impl Frame {
     }
 
     pub fn asking(self, quantity: Quantity) -> Result<Self> {
-        let formula = match quantity.formula() {
-            Some(formula) => self.bind(formula)?,
-            None => Expression::Ask(Question::Quantity(quantity.clone()), Vec::new()),
-        };
+        let formula = self.expression_of(&quantity)?;
         Ok(Self { quantity, formula, ..self })
     }
 
-    pub fn meeting(self, condition: Option<&Formula>) -> Result<Self> {
-        Ok(Self { condition: condition.map(|formula| self.bind(formula)).transpose()?, ..self })
+    /// With a column of a list for each of these, after that of its quantity.
+    pub fn also_asking(self, quantities: &[Quantity]) -> Result<Self> {
+        let columns = quantities.iter().map(|quantity| self.expression_of(quantity));
+        Ok(Self { further_columns: columns.collect::<Result<_>>()?, ..self })
+    }
+
+    fn expression_of(&self, quantity: &Quantity) -> Result<Expression> {
+        match quantity.formula() {
+            Some(formula) => self.bind(formula),
+            None => Ok(Expression::Ask(Question::Quantity(quantity.clone()), Vec::new())),
+        }
+    }
+
+    pub fn meeting(self, conditions: &[Formula]) -> Result<Self> {
+        let each: Vec<_> =
+            conditions.iter().map(|condition| self.bind(condition)).collect::<Result<_>>()?;
+        Ok(Self {
+            condition: each.into_iter().reduce(|x, y| Expression::binary(Binary::And, x, y)),
+            ..self
+        })
     }
 
     fn bind(&self, formula: &Formula) -> Result<Expression> {
-        let expression = read_expression(&formula.0, Scope::Position(&self.names))?;
-        self.ensure_numbers(&expression).map(|()| expression)
+        let expression = formula.bound_to(&self.names)?;
+        self.ensure_numbers(&expression, self.names.len()).map(|()| expression)
     }
 
-    /// A vertex or a split heap can only be passed on as it is.
-    fn ensure_numbers(&self, expression: &Expression) -> Result<()> {
+    /// A vertex or a split heap can only be passed on as it is. The variables from `in_scope` on are those of loops.
+    fn ensure_numbers(&self, expression: &Expression, in_scope: usize) -> Result<()> {
         let refuse = |heap: usize| {
             let name = &self.names[heap];
             let kind = if self.origin.graph(heap).is_some() { "a vertex" } else { "split" };
@@ -132,19 +147,21 @@ impl Frame {
             )))
         };
         let (numbers, heaps) = match expression {
-            Expression::Variable(heap) if !self.origin.is_number(*heap) => return refuse(*heap),
+            Expression::Variable(heap) if *heap < in_scope && !self.origin.is_number(*heap) => {
+                return refuse(*heap);
+            }
             Expression::Ask(question, given) => given.split_at(question.takes_number().into()),
             _ => {
                 return expression
                     .operands()
                     .into_iter()
-                    .try_for_each(|operand| self.ensure_numbers(operand));
+                    .try_for_each(|operand| self.ensure_numbers(operand, in_scope));
             }
         };
-        numbers.iter().try_for_each(|argument| self.ensure_numbers(argument))?;
+        numbers.iter().try_for_each(|argument| self.ensure_numbers(argument, in_scope))?;
         heaps.iter().enumerate().try_for_each(|(heap, argument)| {
             match self.origin.is_number(heap) {
-                true => self.ensure_numbers(argument),
+                true => self.ensure_numbers(argument, in_scope),
                 false if *argument == Expression::Variable(heap) => Ok(()),
                 false => refuse(heap),
             }
@@ -157,11 +174,13 @@ impl Frame {
             origin,
             quantity: Quantity::Value,
             formula: Expression::Ask(Question::Quantity(Quantity::Value), Vec::new()),
+            further_columns: Vec::new(),
             condition: None,
             names,
             dimensions: Vec::new(),
             lengths: Vec::new(),
             steps: Vec::new(),
+            lists: Vec::new(),
             followers: Vec::new(),
             hull: None,
             bytes_per_position: 0,
@@ -173,7 +192,12 @@ impl Frame {
             spans.push(span);
             if !axis.is_fixed() {
                 frame.dimensions.push(heap);
-                frame.steps.push(axis.step.clone());
+                frame.steps.push(if axis.list().is_some() {
+                    BigUint::ZERO
+                } else {
+                    axis.step.clone()
+                });
+                frame.lists.push(axis.list().cloned());
                 lengths.push(length);
             }
         }
@@ -207,9 +231,14 @@ impl Frame {
     /// Gives bounds on the heap, and the most sizes that it takes in a row.
     fn enter(&mut self, heap: usize, axis: &Axis, spans: &[Span]) -> Result<(Span, BigUint)> {
         let name = &self.names[heap];
+        if let Some((least, greatest)) =
+            axis.list().and_then(|sizes| sizes.iter().minmax().into_option())
+        {
+            return Ok(([least, greatest].map(|size| size.clone().into()), axis.length(name)?));
+        }
         let bind = |text: &String| {
             let expression = read_expression(text, Scope::Earlier(&self.names[..heap]))?;
-            self.ensure_numbers(&expression).map(|()| expression)
+            self.ensure_numbers(&expression, heap).map(|()| expression)
         };
         let span = |expression: &Expression| {
             let unbounded =
@@ -254,22 +283,16 @@ impl Frame {
 
     /// The inner before the outer.
     pub fn questions(&self) -> Vec<Asked<'_>> {
-        /// Gives how deep the questions of the expression nest.
-        fn collect<'e>(expression: &'e Expression, all: &mut Vec<Asked<'e>>) -> usize {
-            let nesting = expression
-                .operands()
-                .into_iter()
-                .fold(0, |most, operand| collect(operand, all).max(most));
-            let Expression::Ask(question, arguments) = expression else { return nesting };
-            all.push(Asked { question, arguments, nesting });
-            nesting + 1
-        }
-        let mut all = Vec::new();
-        for expression in self.condition.iter().chain([&self.formula]) {
-            collect(expression, &mut all);
-        }
-        all.sort_by_key(|asked| asked.nesting);
-        all
+        Asked::all_in(self.expressions())
+    }
+
+    fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        self.condition.iter().chain([&self.formula]).chain(&self.further_columns)
+    }
+
+    /// It completes "a formula …".
+    pub fn cause_of_skips(&self) -> &'static str {
+        words::cause_of_skips(self.expressions().any(Expression::may_be_empty))
     }
 
     /// How far the other cells lie from the one at this index, along each range that has no step.
@@ -285,9 +308,11 @@ impl Frame {
 
     /// To work out its condition and its formula.
     pub fn seconds_per_cell(&self) -> f64 {
-        let operands: usize =
-            self.condition.iter().chain([&self.formula]).map(Expression::size).sum();
-        passes::SECONDS_PER_OPERATOR * (2 + operands) as f64
+        let heaps = self.hull.as_ref().map(spans_of);
+        let steps = |expression: &Expression| {
+            heaps.as_ref().map_or(expression.size() as f64, |heaps| expression.steps(heaps))
+        };
+        passes::SECONDS_PER_OPERATOR * (2.0 + self.expressions().map(steps).sum::<f64>())
     }
 
     /// Refuses a pass over every cell, at `seconds_per_cell`, that would take too long.
@@ -306,7 +331,8 @@ impl Frame {
         }
         Err(Error::bad_input(match (skipped, &self.condition) {
             (1.., _) => format!(
-                "no position is left: {skipped} skipped, where a formula asks about a negative heap"
+                "no position is left: {skipped} skipped, where a formula {}",
+                self.cause_of_skips()
             ),
             (0, Some(_)) => "no position meets the condition".to_string(),
             (0, None) => "the axes give no position".to_string(),
@@ -335,6 +361,7 @@ impl Frame {
             };
             match self.origin.graph(heap) {
                 Some(graph) => Label::Vertices(graph),
+                None if let Some(sizes) = &self.lists[dimension] => Label::Listed(sizes),
                 None => Label::Sizes {
                     first: &self.origin.sizes[heap],
                     step: &self.steps[dimension],
@@ -364,8 +391,11 @@ impl Frame {
     /// The heaps at one index, or None if that is past the end of its row.
     pub fn locate(&self, index: &[u64]) -> Result<Option<Vec<BigUint>>> {
         let mut sizes = self.origin.sizes.clone();
-        for ((&heap, step), &i) in self.dimensions.iter().zip(&self.steps).zip(index) {
-            sizes[heap] += step * i;
+        for (dimension, (&heap, &place)) in self.dimensions.iter().zip(index).enumerate() {
+            match &self.lists[dimension] {
+                Some(list) => sizes[heap].clone_from(&list[place as usize]),
+                None => sizes[heap] += &self.steps[dimension] * place,
+            }
         }
         for Follower { heap, first, last, .. } in &self.followers {
             let earlier: Vec<_> = sizes[..*heap].iter().cloned().map(BigInt::from).collect();
@@ -418,6 +448,10 @@ impl Frame {
         }
         heaps
     }
+}
+
+pub fn spans_of(region: &Region) -> Vec<Span> {
+    region.0.iter().map(|range| [range.start.into(), (range.end - 1).into()]).collect()
 }
 
 /// The heaps within these spans, if each is below 2^62. There may be too many cells to count.

@@ -7,8 +7,9 @@
 use fearless_simd::Level;
 use num_bigint::BigInt;
 
+use super::asked::Asked;
 use super::evaluator::{Evaluator, Lookup};
-use super::frame::{Asked, Frame, region_around};
+use super::frame::{Frame, region_around, spans_of};
 use super::plain::prefers_cells;
 use crate::engine::Region;
 use crate::error::{ErrorKind, Result};
@@ -43,8 +44,7 @@ impl QuantityTables {
             session.ensure_defined(quantity)?;
         }
         let Some(hull) = &frame.hull else { return Ok(Self::none(session)) };
-        let heaps: Vec<Span> =
-            hull.0.iter().map(|range| [range.start.into(), (range.end - 1).into()]).collect();
+        let heaps = spans_of(hull);
         let mut tables = Self { is_complete: true, ..Self::none(session) };
         for level in questions.chunk_by(|x, y| x.nesting == y.nesting) {
             let wanted: Vec<_> =
@@ -79,9 +79,8 @@ impl QuantityTables {
             let greatest = tables.map(|table| table.source.bound(&table.region)).max()?;
             Some([BigInt::ZERO, greatest.into()])
         };
-        let given = asked.arguments.iter().map(|argument| argument.span(heaps, &span_of_answer));
-        let kept = heaps[asked.arguments.len()..].iter().cloned().map(Some);
-        let spans: Vec<_> = given.chain(kept).collect::<Option<_>>()?;
+        let mut spans = asked.spans(heaps, &span_of_answer)?;
+        spans.extend_from_slice(&heaps[spans.len()..]);
         Some((quantity, Region::checked(region_around(&spans)?.0)?))
     }
 

@@ -1,6 +1,7 @@
 //! Questions about many positions: tables, formulas, lists, claims, gaps, periods, surveys, and whether the
 //! theorems hold.
 
+mod asked;
 mod claims;
 mod evaluator;
 mod frame;

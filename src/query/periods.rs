@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::frame::{Asked, Frame};
+use super::asked::Asked;
+use super::frame::Frame;
 use super::plain::core_seconds;
 use super::table::Table;
 use super::tables::tabulate;
@@ -265,9 +266,10 @@ fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> 
     let first = entries.marks.iter().take_while(|&&mark| mark == Mark::Skipped).count();
     let count = entries.len() - first;
     if entries.count(Mark::Skipped) > first as u64 {
-        return Err(Error::bad_input(
-            "the formula asks about a negative heap in the middle of a row",
-        ));
+        return Err(Error::bad_input(format!(
+            "the formula {} in the middle of a row",
+            table.frame.cause_of_skips()
+        )));
     }
     let found = if entries.large.is_empty() {
         observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?

@@ -2,7 +2,8 @@
 //!
 //! Such a box goes to the planner whole, unless it lies so far out that theory is quicker for each cell.
 
-use super::frame::{Asked, Frame};
+use super::asked::Asked;
+use super::frame::Frame;
 use super::table::{Contents, Table};
 use crate::budget::Cost;
 use crate::engine::Region;

@@ -75,6 +75,26 @@ impl<'a> Scan<'a> {
         self.tables.evaluator(self.frame, &self.session.context.budget.watch)
     }
 
+    /// All the columns at an index that has a position. None if one of them skips it.
+    pub fn with_further_columns(
+        &self,
+        inquiry: &mut Inquiry,
+        index: &[u64],
+        first: BigInt,
+    ) -> Result<Option<Vec<BigInt>>> {
+        let sizes = self.frame.sizes_at(index);
+        let further = self.frame.further_columns.iter().map(|column| {
+            self.evaluator()
+                .exactly(column, index, &sizes, &mut |asked| inquire(inquiry, self.frame, asked))
+        });
+        [Ok(Some(first))]
+            .into_iter()
+            .chain(further)
+            .map(Result::transpose)
+            .collect::<Option<_>>()
+            .transpose()
+    }
+
     /// Runs `work` on each window, and then `consume` on this thread and in order, until that says no more.
     /// A fault is reported after the cells before it have been consumed.
     pub fn in_order<T: Default + Send>(

@@ -6,11 +6,11 @@ use num_bigint::{BigInt, BigUint};
 
 use super::frame::Frame;
 use super::scan::{Scan, fold};
-use crate::engine::Region;
+use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Formula, Quantity};
 use crate::game::{Axis, Extent, Game};
-use crate::solve::{Configuration, Session};
+use crate::solve::{Configuration, Inquiry, Session};
 use crate::table::{Entries, Mark};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
@@ -28,35 +28,41 @@ use crate::table::{Entries, Mark};
 pub struct Selection {
     pub(crate) game: Game,
     pub(crate) axes: Vec<Axis>,
-    pub(crate) condition: Option<Formula>,
+    conditions: Vec<Formula>,
 }
 
 impl Selection {
     /// Every position, with one axis for each heap.
     pub fn new(game: &Game, axes: &[Axis]) -> Self {
-        Self { game: game.clone(), axes: axes.to_vec(), condition: None }
+        Self { game: game.clone(), axes: axes.to_vec(), conditions: Vec::new() }
     }
 
     /// Only those that also meet this condition.
     #[must_use]
-    pub fn meeting(self, condition: Formula) -> Self {
-        let both = self
-            .condition
-            .as_ref()
-            .map(|earlier| Formula(format!("({earlier}) and ({condition})")));
-        Self { condition: both.or(Some(condition)), ..self }
+    pub fn meeting(mut self, condition: Formula) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    pub(crate) fn conditions_in_words(&self) -> Option<String> {
+        self.conditions.iter().map(Formula::to_string).reduce(|x, y| format!("({x}) and ({y})"))
     }
 
     /// Without a quantity, each position's cell is 0.
     pub(crate) fn frame(&self, quantity: Option<&Quantity>) -> Result<Frame> {
         let frame =
             Frame::new(&self.game, &self.axes, quantity.cloned().unwrap_or(Quantity::Value))?;
-        let frame = frame.meeting(self.condition.as_ref())?;
+        let frame = frame.meeting(&self.conditions)?;
         Ok(if quantity.is_some() {
             frame
         } else {
             Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
         })
+    }
+
+    pub(crate) fn frame_of_columns(&self, columns: &[Quantity]) -> Result<Frame> {
+        let Some((first, further)) = columns.split_first() else { return self.frame(None) };
+        self.frame(Some(first))?.also_asking(further)
     }
 }
 
@@ -72,13 +78,13 @@ pub struct Count {
     pub by: BTreeMap<BigInt, u64>,
 }
 
-/// Lists the positions in batches. Each position and its cell is rendered on any thread.
+/// Lists the positions in batches, each rendered with its columns. It gives the number that were skipped.
 pub fn list_as<T: Send>(
     configuration: &Configuration,
     selection: &Selection,
-    quantity: Option<&Quantity>,
+    columns: &[Quantity],
     first: Option<u64>,
-    render: impl Fn(&Frame, &[u64], BigInt) -> T + Sync,
+    render: impl Fn(&Frame, &[u64], &[BigInt]) -> T + Sync,
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<u64> {
     let mut left = first.unwrap_or(u64::MAX);
@@ -86,28 +92,46 @@ pub fn list_as<T: Send>(
     for part in growing_parts(selection, first)? {
         // Each part has a session of its own, which gives its memory back.
         let session = configuration.session()?;
-        let frame = part.frame(quantity)?;
-        let most = left as usize;
+        let frame = part.frame_of_columns(columns)?;
         if left == 0 {
             break;
         }
+        let scan = Scan::new(&session, &frame)?;
+        let mut inquiry = Inquiry::new(&session);
+        // A further column may need the solver, and so this thread. It may also skip the position.
+        let is_one_pass = frame.further_columns.is_empty();
+        let most = if is_one_pass { left as usize } else { usize::MAX };
         let work = |window: &Region, entries: &Entries| {
-            let cells: Vec<_> = entries.present().take(most).collect();
-            let rendered = cells.iter().map(|&cell| {
-                render(&frame, &window.position_at(cell as u64), entries.number(cell))
-            });
+            let row = |cell: usize| {
+                let index = window.position_at(cell as u64);
+                let first = entries.number(cell);
+                let row = match is_one_pass {
+                    true => Row::Rendered(render(&frame, &index, &[first][..columns.len()])),
+                    false => Row::Begun(index, first),
+                };
+                (cell, row)
+            };
             let has_skips = entries.count(Mark::Skipped) > 0;
-            (
-                rendered.collect::<Vec<_>>(),
-                cells,
-                if has_skips { entries.marks.clone() } else { Vec::new() },
-            )
+            let rows: Vec<_> = entries.present().take(most).map(row).collect();
+            (rows, if has_skips { entries.marks.clone() } else { Vec::new() })
         };
-        Scan::new(&session, &frame)?.in_order(work, |(mut rendered, cells, mut marks)| {
-            rendered.truncate(left as usize);
-            left -= rendered.len() as u64;
-            if left == 0 {
-                marks.truncate(cells[rendered.len() - 1]);
+        scan.in_order(work, |(rows, mut marks)| {
+            let mut rendered = Vec::new();
+            for (cell, row) in rows {
+                let row = match row {
+                    Row::Rendered(row) => Some(row),
+                    Row::Begun(index, first) => {
+                        let numbers = scan.with_further_columns(&mut inquiry, &index, first)?;
+                        numbers.map(|numbers| render(&frame, &index, &numbers))
+                    }
+                };
+                skipped += u64::from(row.is_none());
+                left -= u64::from(row.is_some());
+                rendered.extend(row);
+                if left == 0 {
+                    marks.truncate(cell);
+                    break;
+                }
             }
             skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
             if !rendered.is_empty() {
@@ -117,6 +141,13 @@ pub fn list_as<T: Send>(
         })?;
     }
     Ok(skipped)
+}
+
+/// A position of a list, as a worker leaves it.
+enum Row<T> {
+    Rendered(T),
+    /// Its index, and its first column.
+    Begun(PerHeap, BigInt),
 }
 
 pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {

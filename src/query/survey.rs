@@ -6,18 +6,22 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, mpsc};
 
 use itertools::Itertools;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::budget::Budget;
 use crate::engine::Workers;
 use crate::error::{Caller, Error, Result};
+use crate::expression::{Definition, Definitions, Formula, Quantity};
 use crate::game::{Axis, Extent, Game};
 use crate::solve::Configuration;
-use crate::syntax::{game_text, read_game, with_number};
+use crate::syntax::{
+    Scope, game_text, read_expression, read_game, with_number, with_numbers_in_axis,
+};
 use crate::watch::{Progress, REPORT_INTERVAL};
-use crate::words::{approximate, joined};
+use crate::words::joined;
 
-const MOST_MEMBERS: f64 = 1e6;
+const MOST_MEMBERS: usize = 1_000_000;
+const BYTES_PER_NUMBER: usize = 64;
 /// What a member's game takes: so much, and so much more for each byte of its text.
 const BYTES_PER_MEMBER: usize = 512;
 const BYTES_PER_BYTE_OF_TEXT: usize = 16;
@@ -33,6 +37,60 @@ pub struct Member {
 }
 
 impl Member {
+    /// As [`Game::axes`], but the words may use this member's names, unless an earlier heap is called the same.
+    ///
+    /// # Errors
+    ///
+    /// If a word is no axis.
+    pub fn axes(&self, words: &[impl AsRef<str>]) -> Result<Vec<Axis>> {
+        let mut filled = Vec::new();
+        let of_rules = self.game.names(words.len());
+        let mut earlier: Vec<String> = Vec::new();
+        for (heap, (word, graph)) in
+            words.iter().map(AsRef::as_ref).zip(self.game.graphs()).enumerate()
+        {
+            let is_free = |name: &str| {
+                graph.is_none() && !earlier.iter().any(|other| other.eq_ignore_ascii_case(name))
+            };
+            let numbers =
+                self.numbers.iter().filter(|(name, _)| is_free(name)).cloned().collect_vec();
+            filled.push(with_numbers_in_axis(word, &numbers)?);
+            if !self.numbers.is_empty() {
+                earlier.extend(('a'..='z').nth(heap).map(String::from));
+                earlier.extend(
+                    word.parse::<Axis>()
+                        .ok()
+                        .and_then(|axis| axis.name)
+                        .or(of_rules[heap].map(String::from)),
+                );
+            }
+        }
+        self.game.axes(&filled)
+    }
+
+    /// The formula with this member's names defined, but for any that a heap has.
+    pub fn formula(&self, formula: &Formula) -> Formula {
+        let define = |(name, number): &(String, BigUint)| Definition {
+            name: name.clone(),
+            parameters: Vec::new(),
+            body: number.to_string(),
+            is_of_family: true,
+        };
+        let all = self.numbers.iter().map(define).chain(formula.definitions.0.iter().cloned());
+        Formula { definitions: Definitions(all.collect_vec().into()), ..formula.clone() }
+    }
+
+    pub(crate) fn quantity(&self, quantity: &Quantity) -> Quantity {
+        quantity.formula().map_or_else(|| quantity.clone(), |formula| self.formula(formula).into())
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn position(&self, words: &[String]) -> Result<crate::game::Position> {
+        let numbers = if self.game.has_graph() { &[] } else { &self.numbers[..] };
+        let filled = words.iter().map(|word| with_numbers_in_axis(word, numbers));
+        self.game.position_of_words(&filled.collect::<Result<Vec<_>>>()?)
+    }
+
     /// Says in an error which member it is of.
     pub(crate) fn named_in(numbers: &[(String, BigUint)], error: Error) -> Error {
         if numbers.is_empty() {
@@ -44,43 +102,93 @@ impl Member {
     }
 }
 
+impl From<Game> for Member {
+    fn from(game: Game) -> Self {
+        Self { numbers: Vec::new(), game }
+    }
+}
+
 /// The last name runs fastest.
 pub fn family(budget: &Budget, text: &str, ranges: &[impl AsRef<str>]) -> Result<Vec<Member>> {
     let text = game_text(text, budget)?;
-    let mut count = 1.0;
-    let mut choices = Vec::new();
-    for range in ranges.iter().map(AsRef::as_ref) {
-        let axis: Axis = range.parse()?;
-        let (Some(name), Extent::Fixed | Extent::Length(_), None) =
-            (&axis.name, &axis.extent, &axis.start)
-        else {
-            return Err(of_ranges(format!(
-                "takes a name and a range with an end, as in k=3..200, not `{range}`"
-            )));
-        };
-        let length = approximate(&axis.length(name)?);
-        count *= length;
-        if count > MOST_MEMBERS {
-            return Err(Error::too_large("a survey may have at most a million games"));
+    let mut choices = vec![Vec::new()];
+    for range in ranges {
+        let mut longer = Vec::new();
+        for earlier in choices {
+            let (name, numbers) =
+                numbers_of(range.as_ref(), &earlier, MOST_MEMBERS - longer.len())?;
+            budget.spend(numbers.len() * BYTES_PER_NUMBER * (1 + earlier.len()))?;
+            longer.extend(
+                numbers
+                    .into_iter()
+                    .map(|number| [&earlier[..], &[(name.clone(), number)]].concat()),
+            );
         }
-        let numbers = (0..length as u64).map(|steps| &axis.first + &axis.step * steps);
-        choices.push(numbers.map(|number| (name.clone(), number)).collect_vec());
+        choices = longer;
     }
+    if choices.is_empty() {
+        return Err(of_ranges("has a range that is empty".into()));
+    }
+    let count = choices.len();
+    // A game that no name changes is read once, with any files that it has.
+    let mut unchanged = None;
     let member = |numbers: Vec<(String, BigUint)>| {
-        let mut text = text.clone();
-        for (name, number) in &numbers {
-            let unused = || {
-                of_ranges(format!("gives `{name}` twice, or it stands for no number of the game"))
-            };
-            text = with_number(&text, name, number).ok_or_else(unused)?;
-        }
-        if count > 1.0 {
-            budget.spend(BYTES_PER_MEMBER + BYTES_PER_BYTE_OF_TEXT * text.len())?;
-        }
-        let game = read_game(&text, budget).map_err(|error| Member::named_in(&numbers, error))?;
+        let mut read = || {
+            let mut filled = text.clone();
+            for (name, number) in &numbers {
+                filled = with_number(&filled, name, number)?.unwrap_or(filled);
+            }
+            if count > 1 {
+                budget.spend(BYTES_PER_MEMBER + BYTES_PER_BYTE_OF_TEXT * filled.len())?;
+            }
+            match &unchanged {
+                _ if filled != text => read_game(&filled, budget),
+                Some(game) => Ok(Game::clone(game)),
+                None => Ok(unchanged.insert(read_game(&text, budget)?).clone()),
+            }
+        };
+        let game = read().map_err(|error| Member::named_in(&numbers, error))?;
         Ok(Member { numbers, game })
     };
-    choices.into_iter().multi_cartesian_product().map(member).collect()
+    choices.into_iter().map(member).collect()
+}
+
+/// The name of a range, and at most `most` numbers that it takes after these. There may be none.
+fn numbers_of(
+    range: &str,
+    earlier: &[(String, BigUint)],
+    most: usize,
+) -> Result<(String, Vec<BigUint>)> {
+    let malformed = || {
+        of_ranges(format!("takes a name and a range with an end, as in k=3..200, not `{range}`"))
+    };
+    let typed: Axis = range.parse()?;
+    let name = typed.name.clone().ok_or_else(malformed)?;
+    if earlier.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name)) {
+        return Err(of_ranges(format!("gives `{name}` twice")));
+    }
+    let names = earlier.iter().map(|(name, _)| name.clone()).collect_vec();
+    let numbers = earlier.iter().map(|(_, number)| BigInt::from(number.clone())).collect_vec();
+    let value = |end: &String| {
+        let value =
+            read_expression(end, Scope::Names(&names)).and_then(|end| end.evaluate(&numbers));
+        value.map_err(|error| Member::named_in(earlier, error))
+    };
+    let first = typed.start.as_ref().map_or(Ok(typed.first.clone().into()), value)?;
+    let step = BigInt::from(typed.step.clone());
+    let length = match &typed.extent {
+        Extent::Listed(listed) if listed.len() <= most => return Ok((name, listed.to_vec())),
+        Extent::Fixed | Extent::Length(_) | Extent::Listed(_) => typed.length(&name)?.into(),
+        Extent::Until(last) => (value(last)? - &first + &step).max(BigInt::ZERO) / &step,
+        _ => return Err(malformed()),
+    };
+    let length = usize::try_from(length).ok().filter(|&length| length <= most);
+    let length =
+        length.ok_or_else(|| Error::too_large("a survey may have at most a million games"))?;
+    let numbers = (0..length)
+        .map(|steps| BigUint::try_from(&first + &step * steps))
+        .collect::<Result<_, _>>();
+    Ok((name.clone(), numbers.map_err(|_| of_ranges(format!("gives `{name}` a negative number")))?))
 }
 
 /// A mistake in the ranges. `predicate` follows what the caller calls them.

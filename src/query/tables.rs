@@ -36,8 +36,9 @@ pub fn evaluate(
     let value = evaluator.cell(&[], &mut |asked| inquire(&mut inquiry, &frame, asked))?;
     let value = value.map_err(|_| {
         Error::bad_input(format!(
-            "at position {position}, `{}` asks about a negative heap",
-            frame.quantity
+            "at position {position}, `{}` {}",
+            frame.quantity,
+            frame.cause_of_skips()
         ))
     })?;
     Ok(inquiry.into_answer(value))

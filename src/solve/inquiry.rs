@@ -103,7 +103,7 @@ impl<'a> Inquiry<'a> {
         }
         if self.explains {
             let readings =
-                shape.leaves().into_iter().filter_map(|leaf| leaf.ruleset_as::<Rule>()?.reading());
+                shape.leaves().into_iter().filter_map(Shape::ruleset_as).map(Rule::reading);
             self.steps.extend(readings.unique().map(|reading| Step::new("rule", reading)));
         }
         let normal = shape.normal(&|heap| sizes[heap].is_zero());

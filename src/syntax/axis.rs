@@ -1,4 +1,4 @@
-//! Axes: `7`, `0..255`, `0..=255`, `1..255:2`, `0..`, `n+1`, `0..n`, `[2,4]`, a vertex or `..`, each with an
+//! Axes: `7`, `0..255`, `0..=255`, `1..255:2`, `0..`, `n+1`, `0..n`, `{1,2,4}`, `[2,4]`, a vertex or `..`, each with an
 //! optional name, as in `n=0..100`.
 
 use std::str::FromStr;
@@ -26,6 +26,7 @@ impl FromStr for Axis {
         let mut axis = match scanner.take_quoted()? {
             Some(vertex) => Heap::Vertex(vertex).into(),
             None if scanner.rest().trim_end() == ".." && scanner.take("..") => Self::vertices(),
+            None if scanner.take("{") => Self::listed(scanner.list("}", natural)?),
             None => match following(&mut scanner)? {
                 Some(start) => Self { start: Some(start), ..0.into() },
                 None => heap(&mut scanner)?.into(),

@@ -2,12 +2,13 @@
 
 use num_bigint::BigInt;
 
+use super::choose;
 use super::number::literal;
 use super::scanner::Scanner;
-use super::{choose, nearest};
-use crate::error::{Caller, Error, Result};
-use crate::expression::{Binary, Comparison, Expression, Question, Unary};
-use crate::words::{counted, is_free_name, joined};
+use crate::error::Result;
+use crate::expression::{
+    Binary, Comparison, Definition, Expression, Figures, Quantity, Question, Unary,
+};
 
 /// It bounds the depth of the tree, which evaluation recurses over.
 const MOST_OPERANDS: usize = 1000;
@@ -72,21 +73,14 @@ pub(super) const COMPARISONS: [(&str, Comparison); 6] = [
     (">", Comparison::Greater),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Function {
-    OfOne(Unary),
-    OfSeveral(Binary),
-}
-
-pub(super) const FUNCTIONS: [(&str, Function); 8] = [
-    ("min", Function::OfSeveral(Binary::Min)),
-    ("max", Function::OfSeveral(Binary::Max)),
-    ("gcd", Function::OfSeveral(Binary::Gcd)),
-    ("abs", Function::OfOne(Unary::Abs)),
-    ("isqrt", Function::OfOne(Unary::Isqrt)),
-    ("isprime", Function::OfOne(Unary::Isprime)),
-    ("bitlen", Function::OfOne(Unary::Bitlen)),
-    ("popcount", Function::OfOne(Unary::Popcount)),
+/// What may follow `in`. The one without a test takes a base.
+pub(super) const SERIES: [(&str, Option<Unary>); 6] = [
+    ("squares", Some(Unary::In(Figures::Squares))),
+    ("cubes", Some(Unary::In(Figures::Cubes))),
+    ("primes", Some(Unary::Isprime)),
+    ("fibonacci", Some(Unary::In(Figures::Fibonacci))),
+    ("triangular", Some(Unary::In(Figures::Triangular))),
+    ("powers", None),
 ];
 
 /// The names that an expression may use.
@@ -102,8 +96,17 @@ pub enum Scope<'n> {
     Any,
 }
 
+impl<'n> Scope<'n> {
+    pub(super) fn names(self) -> &'n [String] {
+        match self {
+            Self::Names(names) | Self::Earlier(names) | Self::Position(names) => names,
+            Self::Any => &[],
+        }
+    }
+}
+
 pub fn expression(scanner: &mut Scanner, scope: Scope) -> Result<Expression> {
-    Parser { scope, operands: 0 }.whole(scanner)
+    Parser::new(scope, &[]).whole(scanner)
 }
 
 /// The value of an expression that has no variable.
@@ -112,13 +115,31 @@ pub fn constant(scanner: &mut Scanner) -> Result<BigInt> {
     expression(scanner, Scope::Names(&[]))?.evaluate(&[]).map_err(|error| scanner.at(place, error))
 }
 
-struct Parser<'n> {
-    scope: Scope<'n>,
-    operands: usize,
+pub(super) struct Parser<'n> {
+    pub scope: Scope<'n>,
+    pub definitions: &'n [Definition],
+    /// The variables of the quantifiers that it is in, and the parameters of a definition, each with its meaning.
+    pub locals: Vec<(String, Expression)>,
+    /// How many have a number so far: the scope's, and those of the quantifiers.
+    pub variables: usize,
+    pub operands: usize,
 }
 
-impl Parser<'_> {
-    fn whole(&mut self, scanner: &mut Scanner) -> Result<Expression> {
+impl<'n> Parser<'n> {
+    pub fn new(scope: Scope<'n>, definitions: &'n [Definition]) -> Self {
+        Self { scope, definitions, locals: Vec::new(), variables: scope.names().len(), operands: 0 }
+    }
+
+    pub fn count_operands(&mut self, scanner: &Scanner, place: usize, more: usize) -> Result<()> {
+        self.operands += more;
+        if self.operands > MOST_OPERANDS {
+            let message = format!("an expression may have at most {MOST_OPERANDS} operands");
+            return Err(scanner.too_large(place, message));
+        }
+        Ok(())
+    }
+
+    pub fn whole(&mut self, scanner: &mut Scanner) -> Result<Expression> {
         self.inner(scanner, Level::Equivalence)
     }
 
@@ -181,16 +202,77 @@ impl Parser<'_> {
         scanner: &mut Scanner,
         first: &Expression,
     ) -> Result<Option<Expression>> {
+        let mut ahead = scanner.clone();
+        let is_negated = ahead.take_word("not");
+        if ahead.take_word("in") {
+            *scanner = ahead;
+            let membership = self.membership(scanner, first.clone())?;
+            return Ok(Some(if is_negated {
+                Expression::Unary(Unary::Not, membership.into())
+            } else {
+                membership
+            }));
+        }
+        let is_outcome = matches!(first, Expression::Ask(Question::Quantity(Quantity::Outcome), _));
         let mut rest = Vec::new();
         while !scanner.rest().starts_with("<=>")
             && let Some((_, comparison)) = COMPARISONS.iter().find(|(sign, _)| scanner.take(sign))
         {
+            if is_outcome && self.hides_outcome(scanner) {
+                let message =
+                    "this name has been defined, and so is no outcome; write 0 for P, and 1 for N";
+                return Err(scanner.error(scanner.place(), message));
+            }
             rest.push((*comparison, self.inner(scanner, Level::BitOr)?));
         }
         Ok((!rest.is_empty()).then(|| Expression::Chain(first.clone().into(), rest)))
     }
 
-    /// Takes `if CONDITION else`. Without the `else`, the `if` is a clause of a rule and is left.
+    /// Reads what follows `in`: a series, a list in braces or a range.
+    fn membership(&mut self, scanner: &mut Scanner, member: Expression) -> Result<Expression> {
+        let place = scanner.place();
+        let is_equal =
+            |other| Expression::Chain(member.clone().into(), vec![(Comparison::Equal, other)]);
+        if scanner.take("{") {
+            let others = scanner.list("}", |scanner| self.whole(scanner))?;
+            self.count_operands(scanner, place, others.len() * member.size())?;
+            let either = |x, y| Expression::binary(Binary::Or, x, y);
+            return Ok(others
+                .into_iter()
+                .map(is_equal)
+                .reduce(either)
+                .expect("a list has an item"));
+        }
+        let mut ahead = scanner.clone();
+        let series = ahead.take_name().map(|name| choose("series", name, &SERIES));
+        if let Some(Ok(test)) = series.as_ref().filter(|_| !ahead.rest().starts_with("..")) {
+            *scanner = ahead;
+            let Some(test) = *test else {
+                scanner.expect("(")?;
+                let base = self.whole(scanner)?;
+                return scanner
+                    .expect(")")
+                    .map(|()| Expression::binary(Binary::InPowers, member, base));
+            };
+            return Ok(Expression::Unary(test, member.into()));
+        }
+        let first = self.inner(scanner, Level::BitOr);
+        if first.is_err() || !scanner.take("..") {
+            return Err(match series {
+                Some(Err(message)) if !ahead.rest().starts_with("..") => {
+                    scanner.error(place, message)
+                }
+                _ => first.err().unwrap_or_else(|| scanner.expected("`..`, as in `1..n`")),
+            });
+        }
+        let last = self.inner(scanner, Level::BitOr)?;
+        Ok(Expression::Chain(
+            first?.into(),
+            vec![(Comparison::AtMost, member), (Comparison::AtMost, last)],
+        ))
+    }
+
+    /// Takes `if CONDITION else`. Without the `else`, the `if` is a clause, and is left.
     fn condition(&mut self, scanner: &mut Scanner) -> Result<Option<Expression>> {
         let mut ahead = scanner.clone();
         let operands = self.operands;
@@ -201,7 +283,9 @@ impl Parser<'_> {
         let condition = self.inner(&mut ahead, Level::Or);
         // A clause may use a name that is not yet in scope.
         if condition.is_err() && !matches!(self.scope, Scope::Any) {
-            Parser { scope: Scope::Any, operands }.inner(&mut again, Level::Or)?;
+            let mut lenient =
+                Parser { scope: Scope::Any, locals: self.locals.clone(), operands, ..*self };
+            lenient.inner(&mut again, Level::Or)?;
             ahead = again;
         } else if let Err(error) = condition {
             return Err(error);
@@ -215,12 +299,7 @@ impl Parser<'_> {
     }
 
     fn signed(&mut self, scanner: &mut Scanner) -> Result<Expression> {
-        let place = scanner.place();
-        self.operands += 1;
-        if self.operands > MOST_OPERANDS {
-            let message = format!("an expression may have at most {MOST_OPERANDS} operands");
-            return Err(scanner.too_large(place, message));
-        }
+        self.count_operands(scanner, scanner.place(), 1)?;
         for (sign, operator) in
             [("-", Some(Unary::Negate)), ("~", Some(Unary::Invert)), ("+", None)]
         {
@@ -250,131 +329,6 @@ impl Parser<'_> {
             scanner.expect(")")?;
             return Ok(inner);
         }
-        let place = scanner.place();
-        let before = scanner.clone();
-        let name = scanner.take_name().filter(|name| is_free_name(name));
-        let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
-        if let Some((_, question)) =
-            Question::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
-            && let Some(asked) = self.question(scanner, place, question)?
-        {
-            return Ok(asked);
-        }
-        if !scanner.take("(") {
-            return self.variable(name).map_err(|error| scanner.at(place, error));
-        }
-        let function = choose("function", name, &FUNCTIONS).map_err(|message| {
-            let quantity = nearest(name, Question::names()).filter(|_| self.may_ask());
-            scanner.error(
-                place,
-                quantity.map_or(message, |near| {
-                    format!("unknown quantity `{name}`; did you mean `{near}`?")
-                }),
-            )
-        })?;
-        let mut arguments = scanner.list(")", |scanner| self.whole(scanner))?;
-        let count = arguments.len();
-        let first = arguments.remove(0);
-        let wanted = match function {
-            Function::OfOne(operator) if count == 1 => {
-                return Ok(Expression::Unary(operator, first.into()));
-            }
-            Function::OfSeveral(operator) if count > 1 => {
-                return Ok(arguments
-                    .into_iter()
-                    .fold(first, |x, y| Expression::binary(operator, x, y)));
-            }
-            Function::OfOne(_) => "one number",
-            Function::OfSeveral(_) => "two numbers or more",
-        };
-        let given = counted(count as u64, "number");
-        Err(scanner.error(place, format!("`{name}` takes {wanted}, but has {given}")))
-    }
-
-    fn may_ask(&self) -> bool {
-        matches!(self.scope, Scope::Position(_) | Scope::Any)
-    }
-
-    /// Reads the arguments that follow the name of a question, if it can be one here.
-    fn question(
-        &mut self,
-        scanner: &mut Scanner,
-        place: usize,
-        question: Question,
-    ) -> Result<Option<Expression>> {
-        let name = question.name();
-        let numbers = usize::from(question.takes_number());
-        if !self.may_ask() || numbers > 0 && !scanner.rest().starts_with('(') {
-            return Ok(None);
-        }
-        let given = if scanner.take("(") {
-            scanner.list(")", |scanner| self.whole(scanner))?
-        } else {
-            Vec::new()
-        };
-        match self.scope {
-            Scope::Position(heaps) if ![numbers, numbers + heaps.len()].contains(&given.len()) => {
-                let first = if numbers > 0 { "a number and then " } else { "" };
-                let heaps = counted(heaps.len() as u64, "heap");
-                let given = counted(given.len() as u64, "argument");
-                Err(scanner.error(
-                    place,
-                    format!("`{name}` takes {first}{heaps} or none, but has {given}"),
-                ))
-            }
-            _ => Ok(Some(Expression::Ask(question, given))),
-        }
-    }
-
-    fn variable(&self, name: &str) -> Result<Expression> {
-        let (Scope::Names(names) | Scope::Earlier(names) | Scope::Position(names)) = self.scope
-        else {
-            return Ok(Expression::Number(BigInt::ZERO));
-        };
-        // Beside a heap n, a capital N is still the outcome.
-        if let Some(outcome) =
-            ["P", "N"].iter().position(|letter| self.may_ask() && *letter == name)
-        {
-            return if names.iter().any(|heap| heap == name) {
-                Err(Error::bad_input(format!(
-                    "`{name}` is an outcome; for the heap, write `{}`",
-                    name.to_lowercase()
-                )))
-            } else {
-                Ok(Expression::Number(outcome.into()))
-            };
-        }
-        // A heap that has a name of its own still answers to its letter, unless another heap is called that.
-        let mut letters =
-            ('a'..='z').take(names.len()).filter(|_| !matches!(self.scope, Scope::Names(_)));
-        let by_letter = letters.position(|letter| name.eq_ignore_ascii_case(&letter.to_string()));
-        let quantity = nearest(name, Question::names()).filter(|_| self.may_ask());
-        let hint = match (
-            names.iter().position(|known| known.eq_ignore_ascii_case(name)).or(by_letter),
-            self.scope,
-        ) {
-            (Some(variable), _) => return Ok(Expression::Variable(variable)),
-            (None, Scope::Names([])) => {
-                let unknown = Error::bad_input(format!("unknown name `{name}`"));
-                return Err(unknown.advised(|cause, caller| match caller {
-                    Caller::Program => {
-                        format!("{cause}; `period` gives it values with --for {name}=1..9")
-                    }
-                    Caller::Library => format!("{cause}; only a number can stand here"),
-                }));
-            }
-            (None, Scope::Earlier([])) => {
-                "an axis may use only the heaps before its own".to_string()
-            }
-            (None, Scope::Earlier(_)) => {
-                format!("the heaps before this axis are {}", joined(names, ", "))
-            }
-            _ if let Some(question @ ("gap" | "reaches")) = quantity => {
-                format!("did you mean `{question}(1)`?")
-            }
-            _ if let Some(quantity) = quantity => format!("did you mean `{quantity}`?"),
-            _ => format!("the names here are {}", joined(names, ", ")),
-        };
-        Err(Error::bad_input(format!("unknown name `{name}`; {hint}")))
+        self.named(scanner)
     }
 }

@@ -41,29 +41,6 @@ pub fn read_game_with(text: &str, budget: &Budget, graphs: &mut GraphSource) -> 
     Ok(Game(tree))
 }
 
-/// The text with `number` wherever `name` stands for one. None if that is nowhere.
-pub fn with_number(text: &str, name: &str, number: &num_bigint::BigUint) -> Option<String> {
-    let mut scanner = Scanner::new(text);
-    let mut written = String::new();
-    let mut copied = 0;
-    while let Some(next) = scanner.rest().chars().next() {
-        let place = scanner.place();
-        if scanner.take_word("graph") || scanner.take_word("octal") {
-            scanner.take("(");
-            let _ = scanner.take_quoted();
-            scanner.take_while(|c| c != ')');
-        } else if scanner.take_word(name) {
-            // In parentheses, it is still no literal, after which `^` would pass for a power.
-            let [open, close] = if scanner.rest().starts_with('^') { ["(", ")"] } else { ["", ""] };
-            written += &format!("{}{open}{number}{close}", &text[copied..place]);
-            copied = place + name.len();
-        } else if scanner.take_while(|c| c.is_alphanumeric() || c == '_').is_empty() {
-            scanner.take(next.encode_utf8(&mut [0; 4]));
-        }
-    }
-    (copied > 0).then(|| written + &text[copied..])
-}
-
 fn compound(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) -> Result<Tree> {
     let mut parts = vec![part(scanner, budget, graphs)?];
     let mut joined_by = None;

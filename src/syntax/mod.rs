@@ -1,6 +1,7 @@
 //! Text to games, positions and axes, with errors that point at the place.
 
 mod axis;
+mod clauses;
 mod constructors;
 mod delimited;
 mod expression;
@@ -8,6 +9,8 @@ mod formula;
 mod game;
 mod graph;
 mod number;
+mod operand;
+mod parameters;
 mod position;
 #[cfg(feature = "cli")]
 mod position_lines;
@@ -18,7 +21,8 @@ mod text;
 
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
-pub use self::game::{game_text, read_game, read_game_with, with_number};
+pub use self::game::{game_text, read_game, read_game_with};
+pub use self::parameters::{with_number, with_numbers_in_axis};
 #[cfg(feature = "cli")]
 pub use self::{
     rulesets::RULESETS,

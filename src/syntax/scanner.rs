@@ -21,6 +21,11 @@ impl<'a> Scanner<'a> {
         Self { text, taken: 0, nesting: 0 }
     }
 
+    /// A cursor over another text, which stands within this one.
+    pub fn turned_to<'t>(&self, text: &'t str) -> Scanner<'t> {
+        Scanner { text, taken: 0, nesting: self.nesting }
+    }
+
     /// The text from the next token on.
     pub fn rest(&self) -> &'a str {
         self.text[self.taken..].trim_start()

@@ -46,6 +46,16 @@ fn lowering_one_heap() -> impl Strategy<Value = String> {
         "{2,n}",
     ];
     prop_oneof![
+        1 => spelt(&[
+            &["n-k*k", "n-k**3", "n-k*(k+1)/2", "n-2**k", "n-3**k", "n-k*(k+2)/2"],
+            &["for k in"],
+            &["1..n", "1..isqrt(n)", "0..bitlen(n)", "1..bitlen(n)", "2..n", "0..n", "1..isqrt(n)+1", "1..n:2"],
+            &["", "", "if k*k <= n", "if k*k < n", "if k > 1", "if 2**k <= n", "if n > 3"],
+        ]),
+        1 => spelt(&[
+            &["n-k for k in 1..n", "n-k for k in 2..n", "n-k for k in 0..n", "k for k in 0..n-1", "n-k for k in 1..20", "n-k-1 for k in 1..n", "n-k for k in 1..n:2"],
+            &["if isprime(k)", "if n-k in primes", "if k in squares", "if k in fibonacci and k <= n", "if k in powers(3)", "if k not in cubes", "if k in triangular and k < n"],
+        ]),
         3 => spelt(&[&["n-k", "n-k", "n-2*k", "n-k-1", "n-k*k"], &["for k in"], &ends, &guards]),
         1 => spelt(&[&["k for k in"], &["0..n-1", "0..n-3", "1..n-1", "n-3..n-1", "0..n-1:2", "n/2..n-1"], &guards]),
     ]
@@ -121,7 +131,12 @@ fn rules() -> impl Strategy<Value = (String, &'static str)> {
 
 fn is_recognised(game: &Game, from: &Position) -> bool {
     let answer = Solver::new().explain(true).evaluate(game, from, Quantity::Value);
-    answer.is_ok_and(|answer| answer.steps.iter().any(|step| step.name == "rule"))
+    answer.is_ok_and(|answer| {
+        answer
+            .steps
+            .iter()
+            .any(|step| step.name == "rule" && !step.text.contains("no game that is built in"))
+    })
 }
 
 #[test]
@@ -160,6 +175,8 @@ fn a_rule_reaches_as_far_as_the_game_that_it_spells() {
     let cases = [
         ("rule(n: n-1; n-3; n-4)", "sub(1,3,4)", "10^30"),
         ("rule(n: n-k for k in 1..min(n, 1000) if k != 7)", "sub(1..6, 8..1000)", "10^30"),
+        ("rule(n: n-k*k for k in 1..isqrt(n); n-2)", "sub(squares, 2)", "300000"),
+        ("rule(n: k for k in 0..n if isprime(n-k))", "sub(primes)", "100000"),
         ("rule(n: k for k in 0..n-1)", "nim", "10^30"),
         ("rule(n: [k, n-t-k] for t in 1..2 for k in 0..n-t)", "kayles", "10^30"),
         ("rule(n: [] if n == 1; n-2; [k, n-3-k] for k in 0..(n-3)/2)", "dawson", "10^30"),

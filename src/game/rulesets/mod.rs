@@ -24,7 +24,7 @@ pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
 pub use self::octal::{LesserParts, Octal, Remainder};
 pub use self::proposal::Proposal;
-pub use self::rule::{Clause, Fan, Move, RowPlayer, RowVisitor, Rule};
+pub use self::rule::{Fan, Move, RowPlayer, RowVisitor, Rule};
 pub use self::sets::{Family, Lowering, Sets, binomial};
 pub use self::subtraction::{Series, Subtraction, Takes};
 pub use self::vector_set::{Vector, VectorSet};

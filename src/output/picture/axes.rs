@@ -81,6 +81,11 @@ impl<'a> Scale<'a> {
             Label::Sizes { first, step, .. } => {
                 Self::of_numbers(caption, first.clone().into(), step.clone(), length, Base::Binary)
             }
+            Label::Listed(sizes) => Self {
+                caption,
+                length,
+                kind: Kind::Names(Box::new(|index| sizes[index as usize].to_string())),
+            },
             Label::Vertices(graph) => Self {
                 caption,
                 length,

@@ -163,7 +163,7 @@ fn title(table: &Table, selection: &Selection) -> String {
     let clauses = [
         Some(format!("{} of {}{}", frame.quantity, table.convention.prefix(), frame.title)),
         (!fixed.is_empty()).then(|| format!("at {fixed}")),
-        selection.condition.as_ref().map(|condition| format!("where {condition}")),
+        selection.conditions_in_words().map(|conditions| format!("where {conditions}")),
     ];
     joined(clauses.into_iter().flatten(), " ")
 }

@@ -91,6 +91,9 @@ fn describe_heap(
         Label::Sizes { first, step, .. } => {
             json!({"first": first.to_string(), "step": step.to_string()})
         }
+        Label::Listed(sizes) => {
+            json!({"names": Value::from_iter(sizes.iter().map(ToString::to_string))})
+        }
         Label::Vertices(graph) => {
             let names = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
             json!({"names": Value::from_iter(names)})

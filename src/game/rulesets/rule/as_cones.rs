@@ -11,8 +11,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::Rule;
+use super::as_series::series_of;
 use super::cases::{Allowance, Case, Reading};
+use super::{Move, Rule};
 use crate::budget::Budget;
 use crate::expression::Linear;
 use crate::game::rulesets::{
@@ -27,15 +28,29 @@ const MOST_LOOPS: usize = 6;
 pub fn as_cones(rule: &Rule, allowance: &mut Allowance) -> Option<Arc<dyn Ruleset>> {
     let heaps = rule.names.len();
     let mut all = Vec::new();
+    let mut series = Vec::new();
     for the_move in rule.moves.iter() {
-        let ways = if the_move.loops <= MOST_LOOPS { 1 << the_move.loops } else { 0 };
-        all.extend((0..ways).find_map(|backwards| {
-            let cases = Reading { the_move, heaps, backwards, allowance }.cases()?;
-            let cones = cases.iter().map(|case| cones_of(case, allowance));
-            Some(cones.collect::<Option<Vec<_>>>()?.concat())
-        })?);
+        match cones_of_move(the_move, heaps, allowance) {
+            Some(cones) => all.extend(cones),
+            None if heaps == 1 => series.push(series_of(the_move, allowance)?),
+            None => return None,
+        }
     }
-    let cones = cones::gathered(all, &vec![u64::MAX; heaps]).filter(|cones| !cones.is_empty())?;
+    let cones = cones::gathered(all, &vec![u64::MAX; heaps])?;
+    if !series.is_empty() {
+        let amounts = cones
+            .iter()
+            .flat_map(|cone| &cone.apexes)
+            .map(|apex| apex[0].into()..(apex[0] + 1).into());
+        let subtraction = Subtraction::new(amounts.collect(), series, Takes::Members);
+        return cones
+            .iter()
+            .all(|cone| cone.generators.is_empty())
+            .then(|| Arc::new(subtraction) as _);
+    }
+    if cones.is_empty() {
+        return None;
+    }
     Some(if let Some(subtraction) = as_subtraction(&cones, heaps) {
         Arc::new(subtraction)
     } else if let Some(vectors) = as_vectors(&cones, heaps) {
@@ -44,6 +59,19 @@ pub fn as_cones(rule: &Rule, allowance: &mut Allowance) -> Option<Arc<dyn Rulese
         Arc::new(sets)
     } else {
         Arc::new(RuleOfCones { rule: rule.unread(), cones })
+    })
+}
+
+pub fn cones_of_move(
+    the_move: &Move,
+    heaps: usize,
+    allowance: &mut Allowance,
+) -> Option<Vec<Cone>> {
+    let ways = if the_move.loops <= MOST_LOOPS { 1 << the_move.loops } else { 0 };
+    (0..ways).find_map(|backwards| {
+        let cases = Reading { the_move, heaps, backwards, allowance }.cases()?;
+        let cones = cases.iter().map(|case| cones_of(case, allowance));
+        Some(cones.collect::<Option<Vec<_>>>()?.concat())
     })
 }
 

@@ -5,12 +5,15 @@
 
 mod as_cones;
 mod as_octal;
+mod as_series;
 mod cases;
 mod player;
 mod rows;
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
 
 use self::as_cones::as_cones;
 use self::as_octal::as_octal;
@@ -20,8 +23,9 @@ use self::rows::TracedLoop;
 pub use self::rows::{Fan, RowPlayer, RowVisitor};
 use super::{Octal, Player, Ruleset, Subtraction};
 use crate::budget::Budget;
-use crate::expression::{Binary, Compiled, Expression};
+use crate::expression::{self, Binary, Compiled, Expression};
 use crate::game::{Cone, Shape};
+use crate::words::joined;
 
 /// The steps that the reading of a rule may take, and the most heaps for which it is tried. They keep it to milliseconds.
 const READING_STEPS: u32 = 1 << 14;
@@ -49,34 +53,31 @@ pub struct Move {
     traced: Option<TracedLoop>,
 }
 
-#[derive(Debug)]
-pub enum Clause {
-    If(Compiled),
-    Range { first: Compiled, last: Compiled, step: Compiled },
-    List(Vec<Compiled>),
-}
-
-impl Clause {
-    fn is_loop(&self) -> bool {
-        !matches!(self, Self::If(_))
-    }
-
-    fn expressions(&self) -> Vec<&Compiled> {
-        match self {
-            Self::If(condition) => vec![condition],
-            Self::Range { first, last, step } => vec![first, last, step],
-            Self::List(items) => items.iter().collect(),
-        }
-    }
-}
+type Clause = expression::Clause<Compiled>;
 
 impl Move {
-    pub fn new(heaps: usize, option: Vec<Expression>, splits: bool, clauses: Vec<Clause>) -> Self {
+    pub fn new(
+        heaps: usize,
+        option: Vec<Expression>,
+        splits: bool,
+        clauses: &[expression::Clause],
+    ) -> Self {
+        let clauses: Vec<_> =
+            clauses.iter().map(|clause| clause.map(|part| Compiled::new(part.clone()))).collect();
         let loops = clauses.iter().filter(|clause| clause.is_loop()).count();
         let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
         let option: Vec<_> = option.into_iter().map(Compiled::new).collect();
         let traced = TracedLoop::of(heaps, &option, &clauses);
         Self { option, splits, clauses, slopes: slopes.filter(|_| !splits), loops, traced }
+    }
+
+    /// How its options are found. It completes "it takes move 1 …".
+    fn kind(&self, heaps: usize) -> &'static str {
+        match &self.traced {
+            _ if self.splits => "piece by piece",
+            Some(traced) if traced.gives_runs(heaps, self) => "as runs along lines",
+            _ => "option by option",
+        }
     }
 
     /// It takes the apex, and has a loop for each generator.
@@ -100,11 +101,13 @@ impl Move {
                 };
                 option[heap] = less(option[heap].clone(), taken);
             }
-            let [first, last, step] =
-                [number(0), after_apex(lowered[0]), number(1)].map(Compiled::new);
-            clauses.push(Clause::Range { first, last, step });
+            clauses.push(expression::Clause::Range {
+                first: number(0),
+                last: after_apex(lowered[0]),
+                step: number(1),
+            });
         }
-        Self::new(heaps, option, false, clauses)
+        Self::new(heaps, option, false, &clauses)
     }
 }
 
@@ -145,15 +148,31 @@ impl Rule {
     }
 
     /// What kind of game it has been seen to be, in a sentence.
-    pub fn reading(&self) -> Option<String> {
-        let equivalent = self.equivalent()?;
-        Some(match equivalent.of_family::<Octal>() {
+    pub fn reading(&self) -> String {
+        let Some(equivalent) = self.equivalent() else { return self.moves_in_words() };
+        match equivalent.of_family::<Octal>() {
             Some(octal) => format!("it has the moves of `{octal}`"),
             None if equivalent.of_family::<Subtraction>().is_some() => {
                 "it is a subtraction game".into()
             }
             None => "its moves take the same from every position, so it is a game of cones".into(),
-        })
+        }
+    }
+
+    fn moves_in_words(&self) -> String {
+        let kinds = self.moves.iter().map(|the_move| the_move.kind(self.heaps())).zip(1..);
+        let groups = kinds
+            .into_group_map()
+            .into_iter()
+            .sorted_by_key(|(_, numbers): &(_, Vec<u32>)| numbers[0]);
+        let phrases = groups.map(|(kind, numbers)| {
+            format!(
+                "{} {} {kind}",
+                if numbers.len() == 1 { "move" } else { "moves" },
+                joined(numbers, ", ")
+            )
+        });
+        format!("it is no game that is built in; it takes {}", joined(phrases, ", and "))
     }
 }
 

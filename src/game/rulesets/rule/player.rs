@@ -2,14 +2,11 @@
 //! as one run.
 
 use super::{Clause, Move, Rule};
-use crate::error::{Error, Result};
-use crate::expression::Compiled;
+use crate::error::{Error, ErrorKind, Result};
+use crate::expression::{Compiled, MOST_TURNS};
 use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 use crate::watch::Watch;
 use crate::words::joined;
-
-/// A loop of more turns would take over a day.
-const MOST_TURNS: u64 = 1 << 44;
 
 /// The state of a player: the variables of the loops that it is in, and the option that it is building.
 pub struct Scratch<'a> {
@@ -86,7 +83,15 @@ impl<'a> Scratch<'a> {
     /// The value of a loop's variable, end or step.
     #[inline(always)]
     fn bound(&self, expression: &Compiled) -> Result<i64> {
-        match self.value(expression)? {
+        let advised = |error: Error| {
+            match error.kind() {
+            ErrorKind::BadInput => error.reworded(|cause| {
+                format!("{cause}; an `if` can stand before the `for`, to keep a loop from such a position")
+            }),
+            _ => error,
+        }
+        };
+        match self.value(expression).map_err(advised)? {
             value if value.unsigned_abs() < HEAP_LIMIT => Ok(value),
             _ => Err(self.at_position(Error::too_large("a loop must keep within 2^62 of 0"))),
         }

@@ -14,7 +14,7 @@ use super::player::Scratch;
 use super::{Clause, Move, Rule};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::expression::{Binary, Compiled, Expression, Form, Trace};
+use crate::expression::{Binary, Compiled, Expression, Form, Trace, Unary};
 use crate::game::rulesets::Visitor;
 
 /// A loop of no more turns than this is not worth tracing, if the move has another.
@@ -66,6 +66,33 @@ impl TracedLoop {
         let classes = later.fold(1, |so_far, later| modulus(&later.expression, variable, so_far));
         Some(Self { clause, classes })
     }
+
+    /// Whether its variable meets only operators that leave a few straight stretches.
+    pub fn gives_runs(&self, heaps: usize, the_move: &Move) -> bool {
+        let (outer, within) = the_move.clauses.split_at(self.clause);
+        let variable = heaps + outer.iter().filter(|clause| clause.is_loop()).count();
+        let mut later = within[1..].iter().flat_map(Clause::expressions).chain(&the_move.option);
+        later.all(|later| is_piecewise_linear(&later.expression, variable))
+    }
+}
+
+fn is_piecewise_linear(expression: &Expression, variable: usize) -> bool {
+    use Binary::*;
+    let is_fixed = |operand: &Expression| !operand.mentions(variable);
+    let keeps_lines = match expression {
+        _ if is_fixed(expression) => return true,
+        Expression::Unary(operator, _) => {
+            matches!(operator, Unary::Negate | Unary::Invert | Unary::Not | Unary::Abs)
+        }
+        Expression::Binary(Multiply, factors) => factors.iter().any(is_fixed),
+        Expression::Binary(Divide | Remainder, operands) => is_fixed(&operands[1]),
+        Expression::Binary(operator, _) => {
+            matches!(operator, Add | Subtract | Min | Max | And | Or | Implies | Equivalent)
+        }
+        other => !matches!(other, Expression::Quantified(_)),
+    };
+    keeps_lines
+        && expression.operands().into_iter().all(|operand| is_piecewise_linear(operand, variable))
 }
 
 fn may_be_long(first: &Compiled, last: &Compiled) -> bool {

@@ -3,13 +3,17 @@
 //! Each position is a *lane* with a [`Mark`]. A lane is live while that is `Number`, and keeps the first other mark
 //! that it gets. At an overflow, a fault or a question that no table answers, it is left for exact work.
 
+mod loops;
+
+use std::cell::RefCell;
+
 use fearless_simd::Level;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::evaluator::Lookup;
+use super::evaluator::{Evaluator, Lookup};
 use super::frame::Frame;
-use crate::engine::{Region, vectorised};
+use crate::engine::{Region, Watch, vectorised};
 use crate::expression::{Binary, Comparison, Expression, Quantity, Question, Unary};
 use crate::table::{Mark, count_marks};
 
@@ -21,6 +25,9 @@ pub struct Lanes<'a> {
     window: &'a Region,
     /// The sizes of each follower so far.
     followers: Vec<Vec<i64>>,
+    /// Those of the quantifiers that it is in, each with its number. A later one hides an earlier one, or a heap.
+    loop_variables: RefCell<Vec<(usize, Vec<i64>)>>,
+    watch: &'a Watch,
 }
 
 /// The lanes on which a condition comes out so.
@@ -41,14 +48,17 @@ const SMALL_BOX: u64 = 128;
 
 impl<'a> Lanes<'a> {
     /// The frame's formula, where there is a position that meets its condition.
-    pub fn evaluate(
-        frame: &'a Frame,
-        level: Level,
-        lookup: &'a dyn Lookup,
-        window: &'a Region,
-        marks: &mut [Mark],
-    ) -> Vec<i64> {
-        let mut lanes = Self { frame, level, lookup, window, followers: Vec::new() };
+    pub fn evaluate(evaluator: &Evaluator<'a>, window: &'a Region, marks: &mut [Mark]) -> Vec<i64> {
+        let Evaluator { frame, level, lookup, watch } = *evaluator;
+        let mut lanes = Self {
+            frame,
+            level,
+            lookup,
+            window,
+            followers: Vec::new(),
+            loop_variables: RefCell::default(),
+            watch,
+        };
         for follower in &frame.followers {
             let mut sizes = lanes.stepped(follower.heap);
             if let Some(first) = &follower.first {
@@ -76,7 +86,12 @@ impl<'a> Lanes<'a> {
                 None => leave_for_exact_work(marks),
             },
             _ if count_marks(marks, Mark::Number) == 0 => vec![0; marks.len()],
-            Expression::Variable(heap) => self.heap(*heap),
+            Expression::Variable(variable) => {
+                let of_loops = self.loop_variables.borrow();
+                let of_loop = of_loops.iter().rfind(|(number, _)| number == variable);
+                of_loop.map_or_else(|| self.heap(*variable), |(_, values)| values.clone())
+            }
+            Expression::Quantified(quantified) => self.quantified(quantified, marks),
             Expression::Ask(question, heaps) => self.answers(question, heaps, marks),
             Expression::Unary(Unary::Not, operand) => {
                 self.zipped(self.of(operand, marks), &vec![0; marks.len()], |x, _| (x == 0).into())
@@ -138,6 +153,17 @@ impl<'a> Lanes<'a> {
         marks: &mut [Mark],
         operand: &Expression,
     ) -> Vec<i64> {
+        self.on_lanes(condition, side, marks, |marks| self.of(operand, marks))
+    }
+
+    /// The same for any work.
+    fn on_lanes<T>(
+        &self,
+        condition: &[i64],
+        side: Where,
+        marks: &mut [Mark],
+        work: impl FnOnce(&mut [Mark]) -> T,
+    ) -> T {
         let mut inner = marks.to_vec();
         self.mark(
             &mut inner,
@@ -145,11 +171,11 @@ impl<'a> Lanes<'a> {
             |holds| (holds != 0) != (side == Where::True),
             Mark::Absent,
         );
-        let numbers = self.of(operand, &mut inner);
+        let result = work(&mut inner);
         for (mark, inner) in marks.iter_mut().zip(inner) {
             *mark = if inner == Mark::Absent { *mark } else { inner };
         }
-        numbers
+        result
     }
 
     fn arithmetic(&self, operator: Binary, x: Vec<i64>, y: &[i64], marks: &mut [Mark]) -> Vec<i64> {
@@ -255,7 +281,11 @@ impl<'a> Lanes<'a> {
             return vec![first; lanes];
         };
         let step = small(&self.frame.steps[dimension]);
-        let sizes = self.window.0[dimension].clone().map(|index| first + step * index as i64);
+        let list = self.frame.lists[dimension].as_deref();
+        let size = |index: u64| {
+            list.map_or(first + step * index as i64, |list| small(&list[index as usize]))
+        };
+        let sizes = self.window.0[dimension].clone().map(size);
         let mut column = Vec::with_capacity(lanes);
         match self.window.strides()[dimension] as usize {
             1 => column.extend(sizes),
