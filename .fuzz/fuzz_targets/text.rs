@@ -1,9 +1,9 @@
-//! A game, its axes and a quantity, a line each. Nothing may panic, and a game's text must read back as itself.
+//! A game, its axes, a quantity and then any definitions, a line each. Nothing may panic, and a game's text must read back as itself.
 #![no_main]
 
 use std::ops::ControlFlow;
 
-use grundy::{Game, Solver};
+use grundy::{Definitions, Game, Selection, Solver};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // These would read files.
@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_eq!(game.to_string().parse::<Game>().unwrap(), game);
     let position = game.position(heaps);
     let axes = game.axes(&heaps.split(' ').collect::<Vec<_>>());
-    let Ok(quantity) = quantity.parse::<grundy::Quantity>() else { return };
+    let Ok(definitions) = Definitions::new(&text.lines().skip(3).collect::<Vec<_>>()) else {
+        return;
+    };
+    let Ok(quantity) = definitions.quantity(quantity) else { return };
 
     let start = std::time::Instant::now();
     let solver =
@@ -28,5 +31,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         });
     let _ = position.and_then(|position| solver.evaluate(&game, &position, quantity.clone()));
-    let _ = axes.and_then(|axes| solver.summary(&game, &axes, quantity));
+    let Ok(axes) = axes else { return };
+    let _ = solver.summary(&game, &axes, quantity.clone());
+    let all = Selection::new(&game, &axes);
+    let _ = solver.list_columns(&all, &quantity.columns(), Some(9), |_, _| {});
+    let _ = definitions.formula(&quantity.to_string()).and_then(|claim| solver.check(&all, &claim));
+    let _ = solver.periods(&game, &axes, quantity);
 });

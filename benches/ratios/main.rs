@@ -6,16 +6,18 @@ mod auxiliary;
 mod checkpoints;
 mod games;
 mod heaps;
+mod rules;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 12] = [
+const SECTIONS: [(&str, fn()); 13] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
     ("shapes", auxiliary::shapes),
     ("theory", auxiliary::theory),
     ("many-heaps", games::many_heaps),
+    ("rules", rules::by_hand),
     ("search", games::search),
     ("octal", heaps::octal),
     ("long-runs", heaps::long_runs),

@@ -86,18 +86,23 @@ pub fn scratch() -> PathBuf {
     env!("CARGO_TARGET_TMPDIR").into()
 }
 
+/// The program that a C file gives.
+pub fn built(source: &Path) -> PathBuf {
+    let program = scratch().join(source.file_stem().unwrap());
+    let mut gcc = Command::new("gcc");
+    gcc.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source);
+    gcc.args(cfg!(target_arch = "x86_64").then_some("-mprefer-vector-width=512"));
+    assert!(gcc.status().unwrap().success());
+    program
+}
+
 /// Builds and times one of the C programs in `benches/baselines`.
 pub fn baseline(command: &str) -> Timing {
     static TIMED: LazyLock<Mutex<HashMap<String, Timing>>> = LazyLock::new(Mutex::default);
     let measure = || {
         let (name, arguments) = command.split_once(' ').unwrap();
         let source = format!("{}/benches/baselines/{name}.c", env!("CARGO_MANIFEST_DIR"));
-        let program = scratch().join(name);
-        let mut gcc = Command::new("gcc");
-        gcc.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source);
-        gcc.args(cfg!(target_arch = "x86_64").then_some("-mprefer-vector-width=512"));
-        assert!(gcc.status().unwrap().success());
-        time(&program, arguments)
+        time(&built(source.as_ref()), arguments)
     };
     TIMED.lock().unwrap().entry(command.to_string()).or_insert_with(measure).clone()
 }

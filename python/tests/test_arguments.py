@@ -19,7 +19,7 @@ def test_a_lone_list_or_array_is_the_position():
     [
         (lambda: aux.value(np.ones((2, 3), dtype=int)), "one dimension"),
         (lambda: aux.value(np.array([1.0, 5.5, 6.0])), "a whole number"),
-        (lambda: aux.table(np.arange(3), 1, 2), "an axis is"),
+        (lambda: aux.table(np.zeros((2, 2), int), 1, 2), "an axis is"),
         (lambda: aux.value(1, memory="plenty"), "such as 400MB"),
         (lambda: aux.value(1, memory=float("nan")), "memory must be at least 1"),
         (lambda: nim.table(range(200), dtype="int8"), "does not fit int8"),

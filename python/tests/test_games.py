@@ -96,7 +96,7 @@ def test_an_exception_of_a_rule_comes_through_as_it_is():
         (lambda: aux.table(range(0)), "not be empty"),
         (lambda: aux.table(range(-1, 3)), "cannot be negative"),
         (lambda: aux.table(1, ...), "has no end"),
-        (lambda: aux.table([1, 2]), "an axis is"),
+        (lambda: aux.table([], 1, 2), "an axis needs"),
         (lambda: aux.value(1, of="valeu"), "did you mean `value`"),
         (lambda: aux.value(1, threads=0), "at least 1"),
         (lambda: aux.period(1, range(2), ...), "`periods` gives"),

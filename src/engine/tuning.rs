@@ -125,6 +125,10 @@ pub mod lines {
     pub const QUICK_REACH_SECONDS: f64 = 0.05;
     pub const MOST_BYTES_BESIDE_REACH: f64 = 2.5e8;
 
+    /// A search is the better engine where the rows are shorter, and a position has fewer options.
+    pub const LONG_ROW: u64 = 8;
+    pub const MANY_OPTIONS: f64 = 24.0;
+
     /// A search is tried first in a box of so few cells, or with so many for each that is wanted.
     pub const FEW_CELLS: u64 = 1024;
     pub const SPARSE: u64 = 8;
@@ -134,9 +138,9 @@ pub mod lines {
 
     /// A position that takes more turns to list is taken to be followed plainly.
     pub const TURNS_OF_TRACES: f64 = 1024.0;
-    pub const SECONDS_PER_TURN: f64 = 8e-9;
+    pub const SECONDS_PER_TURN: f64 = 5e-9;
     pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 4e-10;
-    pub const SECONDS_PER_VALUE_AND_FAN: f64 = 8e-9;
+    pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1.5e-8;
     pub const SECONDS_PER_VISIT: f64 = 1e-9;
 }
 

@@ -8,6 +8,7 @@ mod machine;
 mod quantifier;
 mod quantity;
 mod series;
+mod sieve;
 mod span;
 mod trace;
 

@@ -122,7 +122,7 @@ impl Planner<'_> {
         let context = &self.session.context;
         let lines = || Lines::for_task(context, task);
         let lines = match self.session.method {
-            Method::Automatic if context.shortcuts => lines()?,
+            Method::Automatic if context.shortcuts => lines().filter(Lines::beats_search)?,
             Method::Reach if context.shortcuts => lines()?.without_first_search(),
             _ => return None,
         };

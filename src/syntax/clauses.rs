@@ -76,15 +76,23 @@ pub fn outermost_parts(text: &str) -> Vec<&str> {
     parts
 }
 
-/// Where the first `for` of an argument stands, if it has one outside all its own brackets.
-pub fn place_of_loop(text: &str) -> Option<usize> {
+/// Where the clauses of an argument start, if it has a `for` outside all its own brackets. An `if` before that is a
+/// clause too, unless it has an `else`.
+pub fn place_of_clauses(text: &str) -> Option<usize> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let of_argument = outermost(text).take_while(|&(_, character)| character != ',');
-    of_argument.map(|(place, _)| place).find(|&place| {
-        !text[..place].ends_with(is_in_word)
-            && text[place..].starts_with(['f', 'F'])
-            && Scanner::new(&text[place..]).take_word("for")
-    })
+    let mut first_if = None;
+    for (place, character) in outermost(text).take_while(|&(_, character)| character != ',') {
+        let starts_word = is_in_word(character) && !text[..place].ends_with(is_in_word);
+        let is = |word: &str| starts_word && Scanner::new(&text[place..]).take_word(word);
+        if is("for") {
+            return first_if.or(Some(place));
+        } else if is("if") {
+            first_if = first_if.or(Some(place));
+        } else if is("else") {
+            first_if = None;
+        }
+    }
+    None
 }
 
 /// The characters that stand in no bracket, as far as one that closes more than was opened.

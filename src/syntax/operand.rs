@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::clauses::{Loops, clauses, place_of_loop};
+use super::clauses::{Loops, clauses, place_of_clauses};
 use super::expression::{Parser, Scope};
 use super::scanner::Scanner;
 use super::{choose, nearest};
@@ -96,7 +96,7 @@ impl Parser<'_> {
             return self.variable(name).map_err(|error| scanner.at(place, error));
         }
         let quantifier = QUANTIFIERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        match (quantifier, place_of_loop(scanner.rest())) {
+        match (quantifier, place_of_clauses(scanner.rest())) {
             (Some(&(_, quantifier)), Some(length)) => self.quantified(scanner, quantifier, length),
             (Some((name, quantifier)), None)
                 if ![Quantifier::Min, Quantifier::Max].contains(quantifier) =>

@@ -24,6 +24,7 @@ mod partitions;
 mod periods;
 mod pictures;
 mod published;
+mod quantifiers;
 mod recognition;
 mod rules;
 #[path = "../common/shared.rs"]

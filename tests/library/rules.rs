@@ -55,7 +55,7 @@ fn mistakes_are_named() {
         ("rule(n: n-k for k in n)", "expected `..`"),
         ("rule(n: (1, 2))", "write `[x, y]`"),
         ("rule(x, y: x-1)", "has 1 heap, but the rule has 2"),
-        ("rule(x, y: [x, 1])", "only a rule of one heap"),
+        ("rule(x, y: [x, 1])", "several pieces as `[(x, y, …), …]`"),
         ("rule(n: isqr(n))", "did you mean `isqrt`?"),
         ("rule(n: min(n))", "two numbers or more"),
     ];

@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod documents;
+mod families;
 mod files;
 mod graph_files;
 mod memory;

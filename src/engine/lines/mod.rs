@@ -98,6 +98,11 @@ impl Lines {
         Self { tries_search: false, ..self }
     }
 
+    /// With short rows and few options, the tracing of a row costs more than it saves.
+    pub fn beats_search(&self) -> bool {
+        self.layout.row_length() >= fitted::LONG_ROW || self.sample.options >= fitted::MANY_OPTIONS
+    }
+
     pub fn solve<'a>(&self, context: &'a Context<'a>, task: &'a Task) -> Result<Solved<'a>> {
         let search = |steps| {
             let values = search::Values::solved(context, &task.shape, &task.region, steps)?;

@@ -305,7 +305,9 @@ impl<'a, T: Entry> Values<'a, T> {
         let of_windows = windows
             .iter()
             .map(|&[direction, line, number]| &self.lines[direction][line][number].entries);
-        let sets: SmallVec<[&Set; 8]> = of_windows.chain([&self.gained]).collect();
+        let mut sets = SmallVec::<[&Set; 8]>::new();
+        sets.push(&self.gained);
+        of_windows.for_each(|set| sets.push(set));
         let union = |number: usize| sets.iter().fold(0, |union, set| union | set.word(number));
         let is_visited = |entry: usize| self.visited_by.get(entry) == Some(&(index + 1));
         if self.has_unknown && (union(0) & 1 == 1 || is_visited(UNKNOWN)) {

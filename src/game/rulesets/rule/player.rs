@@ -8,12 +8,18 @@ use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 use crate::watch::Watch;
 use crate::words::joined;
 
+/// The conditions of a last loop are worked out on so many turns at once, unless it has very few.
+const TURNS_SIEVED: usize = 1024;
+const TURNS_WORTH_SIEVING: usize = 24;
+
 /// The state of a player: the variables of the loops that it is in, and the option that it is building.
 pub struct Scratch<'a> {
     heaps: usize,
     variables: Vec<i64>,
     option: Vec<u64>,
     step: Vec<i64>,
+    /// The turns of the last loop that meet its conditions.
+    passed: Vec<i64>,
     watch: &'a Watch,
     /// Of all loops at all positions, since short loops may stand within each other.
     turns_taken: u64,
@@ -31,6 +37,7 @@ impl<'a> Scratch<'a> {
             variables: vec![0; heaps + loops],
             option: Vec::new(),
             step: vec![0; heaps],
+            passed: Vec::new(),
             watch,
             turns_taken: 0,
             turns_spent: 0,
@@ -139,29 +146,67 @@ impl<'a> Scratch<'a> {
             return Err(self.at_position(Error::too_large(format!("a loop has {turns} turns"))));
         }
         let is_last = variable + 1 == self.heaps + the_move.loops;
-        let Some(slopes) = the_move.slopes.as_ref().filter(|_| is_last) else {
-            self.spend(turns as u64)?;
+        let slopes = the_move.slopes.as_ref().filter(|_| is_last);
+        if let Some(slopes) = slopes.filter(|_| later.is_empty()) {
+            self.variables[variable] = first;
+            return self.run(the_move, slopes, (variable, step), turns, visitor);
+        }
+        self.spend(turns as u64)?;
+        if !is_last || later.is_empty() {
             return (0..turns).try_for_each(|number| turn(self, first + number * step));
-        };
-        // Only conditions are left. Each stretch of turns that passes them is a run.
-        self.spend(if later.is_empty() { 0 } else { turns as u64 })?;
-        let mut start = 0;
-        for number in if later.is_empty() { turns } else { 0 }..=turns {
-            self.watch.pulse_at(number as u64)?;
-            if number == turns || !self.passes(later, variable, first + number * step)? {
-                if start < number {
-                    self.variables[variable] = first + start * step;
-                    self.run(the_move, slopes, (variable, step), number - start, visitor)?;
+        }
+        // Only conditions are left. Where the heaps move by fixed steps, each stretch of turns that passes them is a run.
+        let mut passed = std::mem::take(&mut self.passed);
+        for start in (0..turns).step_by(TURNS_SIEVED) {
+            passed.clear();
+            passed.extend((start..turns).take(TURNS_SIEVED).map(|number| first + number * step));
+            self.keep_passing(later, variable, &mut passed)?;
+            for stretch in passed.chunk_by(|value, next| slopes.is_some() && *next == value + step)
+            {
+                self.start_turn(variable, stretch[0])?;
+                match slopes {
+                    Some(slopes) => {
+                        self.run(the_move, slopes, (variable, step), stretch.len() as i64, visitor)?
+                    }
+                    None => self.emit(the_move, visitor)?,
                 }
-                start = number + 1;
             }
         }
+        self.passed = passed;
+        Ok(())
+    }
+
+    /// Keeps the values of the last loop's variable that meet these conditions.
+    fn keep_passing(
+        &mut self,
+        conditions: &[Clause],
+        variable: usize,
+        values: &mut Vec<i64>,
+    ) -> Result<()> {
+        let sieve = |clause: &Clause, values: &mut _| match clause {
+            Clause::If(condition) => {
+                condition.expression.sieve(&self.variables[..variable], values)
+            }
+            _ => unreachable!("no loop follows the last"),
+        };
+        if values.len() >= TURNS_WORTH_SIEVING {
+            self.watch.pulse()?;
+            if conditions.iter().all(|clause| sieve(clause, values).is_some()) {
+                return Ok(());
+            }
+        }
+        let mut kept = 0;
+        for turn in 0..values.len() {
+            values[kept] = values[turn];
+            kept += usize::from(self.passes(conditions, variable, values[turn])?);
+        }
+        values.truncate(kept);
         Ok(())
     }
 
     #[inline(always)]
     fn passes(&mut self, conditions: &[Clause], variable: usize, value: i64) -> Result<bool> {
-        self.variables[variable] = value;
+        self.start_turn(variable, value)?;
         for clause in conditions {
             if let Clause::If(condition) = clause
                 && self.value(condition)? == 0
