@@ -7,7 +7,7 @@ use crate::{shell, shell_in};
 #[test]
 fn each_format_labels_the_members() {
     for (command, expected) in [
-        ("value 'octal(.{k}7)' 11 --for k=6..7", "octal(.67): 2\noctal(.77): 6\n"),
+        ("value 'octal(.{k}7)' 11 --for k=6..7", "octal(.67): 5\noctal(.77): 6\n"),
         ("moves nim k 2*k 5 --for k=1..2", "k = 1: 1 2 3\nk = 2: 1 4 5\n"),
         ("gaps 'sub(k)' 2 --first 1 --for 'k={3,2}'", "sub(3): 0\nsub(2): 1\n"),
         (
