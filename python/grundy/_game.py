@@ -191,7 +191,9 @@ class Game:
         """
         heaps = _arguments.heaps(position)
         with solver(options) as native:
-            return _cell([native.value(self._native, heaps, column, False)[0] for column in native.columns(of)])
+            return _cell(
+                [native.value(self._native, heaps, column, False)[0] for column in native.columns(of)]
+            )
 
     def explain(
         self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
@@ -318,7 +320,9 @@ class Game:
         with solver(options) as native:
             found, skipped = native.listed(self._native, _arguments.axes(axes), where, of, most)
         _remark_on(skipped)
-        return [position for position, _ in found] if of is None else [(at, _cell(of_it)) for at, of_it in found]
+        return (
+            [position for position, _ in found] if of is None else [(at, _cell(of_it)) for at, of_it in found]
+        )
 
     @overload
     def count(

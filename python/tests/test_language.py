@@ -3,10 +3,9 @@
 import io
 import pickle
 
+import grundy
 import numpy as np
 import pytest
-
-import grundy
 
 wythoff = grundy.game("wythoff")
 
@@ -27,7 +26,11 @@ def test_definitions_serve_claims(let):
 
 
 def test_a_definition_of_p_leaves_the_default_condition_alone():
-    assert wythoff.list(range(3), range(3), of="P", let="P = a + 10") == [((0, 0), 10), ((1, 2), 11), ((2, 1), 12)]
+    assert wythoff.list(range(3), range(3), of="P", let="P = a + 10") == [
+        ((0, 0), 10),
+        ((1, 2), 11),
+        ((2, 1), 12),
+    ]
 
 
 def test_several_columns():
@@ -75,7 +78,11 @@ def test_passes():
 
 def test_families_and_periods_as_files():
     members = grundy.family("sub(j,k)", "j=1..2", "k=j+1..3")
-    assert [(numbers["k"], str(game)) for numbers, game in members] == [(2, "sub(1,2)"), (3, "sub(1,3)"), (3, "sub(2,3)")]
+    assert [(numbers["k"], str(game)) for numbers, game in members] == [
+        (2, "sub(1,2)"),
+        (3, "sub(1,3)"),
+        (3, "sub(2,3)"),
+    ]
     file = io.BytesIO()
     assert grundy.aux.write_periods(file, 1, range(3, 6), ..., format="bfile") == 3
     assert file.getvalue() == b"3 1\n4 8\n5 1\n"

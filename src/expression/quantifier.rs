@@ -92,13 +92,16 @@ impl<N: Clone + Ord + Zero + One + CheckedAdd + CheckedSub + CheckedDiv + ToPrim
 {
 }
 
+/// Works an expression out, given the variables.
+type Evaluate<'a, E, N, S> = dyn FnMut(&E, &[N]) -> Result<N, S> + 'a;
+
 impl<E> Quantified<E> {
-    /// `value` works an expression out, given the variables. No loop may have more than `most_turns`.
+    /// No loop may have more than `most_turns`.
     pub fn fold<N: Number, S: Stop>(
         &self,
         variables: &[N],
         most_turns: u64,
-        value: &mut dyn FnMut(&E, &[N]) -> Result<N, S>,
+        value: &mut Evaluate<E, N, S>,
     ) -> Result<N, S> {
         let result = match self.quantifier {
             Quantifier::All => Some(N::one()),
@@ -120,14 +123,14 @@ impl<E> Quantified<E> {
     }
 }
 
-struct Folding<'a, E, N, S> {
+struct Folding<'a, 'v, E, N, S> {
     quantified: &'a Quantified<E>,
     variables: Vec<N>,
     most_turns: u64,
     /// So far.
     result: Option<N>,
     beyond_gap: BTreeSet<N>,
-    value: &'a mut dyn FnMut(&E, &[N]) -> Result<N, S>,
+    value: &'a mut Evaluate<'v, E, N, S>,
 }
 
 /// Only a machine integer has one, and its caller then goes on exactly.
@@ -135,7 +138,7 @@ fn overflow() -> Error {
     Error::too_large("a number is too large for the machine")
 }
 
-impl<E, N: Number, S: Stop> Folding<'_, E, N, S> {
+impl<E, N: Number, S: Stop> Folding<'_, '_, E, N, S> {
     fn of(&mut self, expression: &E) -> Result<N, S> {
         (self.value)(expression, &self.variables)
     }

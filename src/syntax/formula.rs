@@ -186,14 +186,14 @@ pub fn spell(expression: &Expression, names: &[String]) -> String {
         Expression::Unary(Unary::Negate, operand) => format!("-{}", part(operand)),
         Expression::Unary(Unary::Invert, operand) => format!("~{}", part(operand)),
         Expression::Unary(operator, operand) => {
-            match name_in(&FUNCTIONS, Function::OfOne(*operator)) {
+            match name_in(&FUNCTIONS, Function::Unary(*operator)) {
                 Some(name) => format!("{name}({})", arguments()),
                 None => format!("not {}", part(operand)),
             }
         }
         Expression::Binary(operator, operands) => {
-            let function = name_in(&FUNCTIONS, Function::OfSeveral(*operator));
-            if let Some(name) = function.or(name_in(&FUNCTIONS, Function::OfTwo(*operator))) {
+            let function = name_in(&FUNCTIONS, Function::Folded(*operator));
+            if let Some(name) = function.or(name_in(&FUNCTIONS, Function::Binary(*operator))) {
                 return format!("{name}({})", arguments());
             }
             let infix = |operator: &Binary| INFIX.iter().rfind(|infix| infix.operator == *operator);

@@ -12,21 +12,22 @@ use crate::words::{counted, is_free_name, joined};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Function {
-    OfOne(Unary),
-    OfTwo(Binary),
-    OfSeveral(Binary),
+    Unary(Unary),
+    Binary(Binary),
+    /// Of two numbers or more.
+    Folded(Binary),
 }
 
 pub const FUNCTIONS: [(&str, Function); 9] = [
-    ("min", Function::OfSeveral(Binary::Min)),
-    ("max", Function::OfSeveral(Binary::Max)),
-    ("gcd", Function::OfSeveral(Binary::Gcd)),
-    ("abs", Function::OfOne(Unary::Abs)),
-    ("isqrt", Function::OfOne(Unary::Isqrt)),
-    ("isprime", Function::OfOne(Unary::Isprime)),
-    ("bitlen", Function::OfOne(Unary::Bitlen)),
-    ("popcount", Function::OfOne(Unary::Popcount)),
-    ("valuation", Function::OfTwo(Binary::Valuation)),
+    ("min", Function::Folded(Binary::Min)),
+    ("max", Function::Folded(Binary::Max)),
+    ("gcd", Function::Folded(Binary::Gcd)),
+    ("abs", Function::Unary(Unary::Abs)),
+    ("isqrt", Function::Unary(Unary::Isqrt)),
+    ("isprime", Function::Unary(Unary::Isprime)),
+    ("bitlen", Function::Unary(Unary::Bitlen)),
+    ("popcount", Function::Unary(Unary::Popcount)),
+    ("valuation", Function::Binary(Binary::Valuation)),
 ];
 
 pub const QUANTIFIERS: [(&str, Quantifier); 7] = [
@@ -234,15 +235,15 @@ impl Parser<'_> {
         let count = arguments.len();
         let first = arguments.remove(0);
         let wanted = match (function, count) {
-            (Function::OfOne(operator), 1) => return Ok(Expression::Unary(operator, first.into())),
-            (Function::OfTwo(operator), 2) | (Function::OfSeveral(operator), 2..) => {
+            (Function::Unary(operator), 1) => return Ok(Expression::Unary(operator, first.into())),
+            (Function::Binary(operator), 2) | (Function::Folded(operator), 2..) => {
                 return Ok(arguments
                     .into_iter()
                     .fold(first, |x, y| Expression::binary(operator, x, y)));
             }
-            (Function::OfOne(_), _) => "one number",
-            (Function::OfTwo(_), _) => "two numbers",
-            (Function::OfSeveral(_), _) => "two numbers or more",
+            (Function::Unary(_), _) => "one number",
+            (Function::Binary(_), _) => "two numbers",
+            (Function::Folded(_), _) => "two numbers or more",
         };
         let given = counted(count as u64, "number");
         Err(scanner.error(place, format!("`{name}` takes {wanted}, but has {given}")))

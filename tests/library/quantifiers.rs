@@ -19,7 +19,8 @@ fn each_quantifier_folds_as_its_name_says() {
     let items =
         |a: i64| (1..=a).step_by(2).filter(move |k| k % 5 != 0).map(move |k| (k * a) % 7 - 1);
     let mex = |a| (0..).find(|&gap| items(a).all(|item| item != gap));
-    let folds: [(&str, &dyn Fn(i64) -> Option<i64>); 7] = [
+    type Fold<'a> = &'a dyn Fn(i64) -> Option<i64>;
+    let folds: [(&str, Fold); 7] = [
         ("all", &|a| Some(items(a).all(|item| item != 0).into())),
         ("any", &|a| Some(items(a).any(|item| item != 0).into())),
         ("sum", &|a| Some(items(a).sum())),
