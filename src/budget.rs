@@ -102,6 +102,11 @@ impl Budget {
         if self.fits(used) { self.watch.pulse() } else { Err(self.limit_reached()) }
     }
 
+    /// For when all that was counted has been dropped.
+    pub fn start_anew(&self) {
+        self.used.store(0, Ordering::Relaxed);
+    }
+
     pub fn used(&self) -> u64 {
         self.used.load(Ordering::Relaxed)
     }

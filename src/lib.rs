@@ -62,7 +62,7 @@ pub use self::output::{Format, Listed, Order, Picture, Style};
 pub use self::period::Period;
 pub use self::play::{Choice, Moves, Target};
 pub use self::query::{
-    Check, Count, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Batch, Check, Count, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
 pub use self::solve::{Answer, Method};
 pub use self::solver::Solver;

@@ -1,4 +1,4 @@
-//! What the tests need beyond the public interface. It may change in any release.
+//! What the tests and the benchmarks need beyond the public interface. It may change in any release.
 //!
 //! Unit tests could reach these directly, but one that asks the solver anything makes Cargo compile all of the
 //! library a second time.
@@ -8,11 +8,16 @@ use std::path::Path;
 use crate::checkpoint::{Checkpoints, Pace};
 use crate::error::Result;
 use crate::theory::falsehoods::FALSEHOODS;
-use crate::{Solver, Verdict, query};
+use crate::{Axis, Game, Quantity, Solver, Verdict, query};
 
 /// A solver that saves at every chance, and cancels each job once it has saved more often than `saves`.
 pub fn stopping(folder: &Path, saves: u32) -> Solver {
     Solver::new().with_checkpoints(Checkpoints::new(folder.into(), Pace::StopAfter(saves)))
+}
+
+/// The seconds that the planner expects a table to take on one core.
+pub fn estimate(solver: &Solver, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<f64> {
+    query::core_seconds(&solver.session()?, &query::Frame::new(game, axes, quantity)?)
 }
 
 /// What the verifier makes of one false statement of each kind.

@@ -17,7 +17,7 @@ use crate::game::{Axis, Convention, Game, Position};
 use crate::output::{self, Listed, Picture, Style};
 use crate::play::{Choice, Moves, Target};
 use crate::query::{
-    Check, Count, Frame, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Batch, Check, Count, Frame, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
 use crate::solve::{Answer, Configuration, Method, Session};
 use crate::syntax::{game_text, read_game};
@@ -195,7 +195,29 @@ impl Solver {
     ///
     /// As for [`value`](Self::value), and if a formula has a fault or asks about a negative heap.
     pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
-        query::evaluate(&self.session()?, game, position, quantity)
+        self.batch(|batch| batch.evaluate(game, position, quantity))
+    }
+
+    /// Lends `work` a [`Batch`], in which many positions cost little more than a table around them would.
+    ///
+    /// ```
+    /// use grundy::{Error, Game, Position, Quantity, Solver};
+    ///
+    /// let answers: Vec<_> = Solver::new().batch(|batch| {
+    ///     (0..99).map(|c| batch.evaluate(&Game::aux(), &Position::from([1, 5, c]), Quantity::Value)).collect()
+    /// })?;
+    /// assert_eq!(answers[6].value, 11.into());
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of `work`.
+    pub fn batch<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&mut Batch) -> Result<T, E>,
+    ) -> Result<T, E> {
+        work(&mut Batch::new(&self.session()?))
     }
 
     /// The options of a position that meet `target`.

@@ -195,6 +195,14 @@ class Game:
                 [native.value(self._native, heaps, column, False)[0] for column in native.columns(of)]
             )
 
+    def values(
+        self, positions: Iterable[Heap | Position], of: str = "value", **options: Unpack[Options]
+    ) -> builtins.list[Any]:
+        """The `value` of each position. They share their work, so many cost little more than their table."""
+        with solver(options) as native:
+            found = native.values(self._native, [_arguments.heaps((each,)) for each in positions], of)
+        return [_cell(columns) for columns in found]
+
     def explain(
         self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
     ) -> builtins.list[str]:

@@ -182,6 +182,29 @@ impl Solver {
         Ok((answer.value, answer.steps.iter().map(ToString::to_string).collect()))
     }
 
+    fn values(
+        &self,
+        py: Python,
+        game: &Game,
+        positions: Vec<Vec<GivenHeap>>,
+        of: &str,
+    ) -> PyResult<Vec<Vec<BigInt>>> {
+        let positions =
+            positions.iter().map(|heaps| position(heaps)).collect::<PyResult<Vec<_>>>()?;
+        let columns = self.quantity(of)?.columns();
+        self.ask(py, |solver| {
+            solver.batch(|batch| {
+                let mut cells = |position| {
+                    columns
+                        .iter()
+                        .map(|column| Ok(batch.evaluate(&game.0, position, column.clone())?.value))
+                        .collect()
+                };
+                binding::collect(solver, positions.iter().map(&mut cells))
+            })
+        })
+    }
+
     fn moves(
         &self,
         py: Python,

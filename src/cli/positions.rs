@@ -73,31 +73,33 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
     let columns = program.quantity(member, &arguments.of)?.columns();
-    for_each(program, member, &arguments.positions, |game, position, _| {
-        let answers =
-            columns.iter().map(|quantity| solver.evaluate(game, position, quantity.clone()));
-        let answers: Vec<_> = answers.collect::<Result<_>>()?;
-        let steps: Vec<_> = answers.iter().flat_map(|answer| answer.steps.clone()).collect();
-        let shown = |(quantity, answer): (&Quantity, &Answer)| match quantity {
-            Quantity::Outcome => outcome_letter(&answer.value).to_string(),
-            _ => answer.value.to_string(),
-        };
-        program.print(|out| {
-            write!(out, "{}", if json { "{" } else { "" })?;
-            write_steps(out, arguments.explain.then_some(&steps), json)?;
-            match &answers[..] {
-                _ if !json => {
-                    writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
+    solver.batch(|batch| {
+        for_each(program, member, &arguments.positions, |game, position, _| {
+            let answers =
+                columns.iter().map(|quantity| batch.evaluate(game, position, quantity.clone()));
+            let answers: Vec<_> = answers.collect::<Result<_>>()?;
+            let steps: Vec<_> = answers.iter().flat_map(|answer| answer.steps.clone()).collect();
+            let shown = |(quantity, answer): (&Quantity, &Answer)| match quantity {
+                Quantity::Outcome => outcome_letter(&answer.value).to_string(),
+                _ => answer.value.to_string(),
+            };
+            program.print(|out| {
+                write!(out, "{}", if json { "{" } else { "" })?;
+                write_steps(out, arguments.explain.then_some(&steps), json)?;
+                match &answers[..] {
+                    _ if !json => {
+                        writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
+                    }
+                    [Answer { value, method, .. }] => {
+                        writeln!(out, r#""value":{value},"method":"{method}"}}"#)
+                    }
+                    _ => {
+                        let values = joined(answers.iter().map(|answer| &answer.value), ",");
+                        let methods = Value::from_iter(answers.iter().map(|answer| answer.method));
+                        writeln!(out, r#""value":[{values}],"method":{methods}}}"#)
+                    }
                 }
-                [Answer { value, method, .. }] => {
-                    writeln!(out, r#""value":{value},"method":"{method}"}}"#)
-                }
-                _ => {
-                    let values = joined(answers.iter().map(|answer| &answer.value), ",");
-                    let methods = Value::from_iter(answers.iter().map(|answer| answer.method));
-                    writeln!(out, r#""value":[{values}],"method":{methods}}}"#)
-                }
-            }
+            })
         })
     })
 }

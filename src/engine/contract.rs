@@ -25,6 +25,11 @@ pub trait Engine: Send + Sync {
 
     fn cost(&self, context: &Context, task: &Task) -> Cost;
 
+    /// Whether that holds within a small factor. If not, the job may take any time longer.
+    fn has_sure_cost(&self, _: &Task) -> bool {
+        true
+    }
+
     /// Hands every cell of the task's region to `sink`, exactly once.
     fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()>;
 

@@ -127,6 +127,18 @@ impl Region {
         self.0.iter().zip(self.strides()).map(size).collect()
     }
 
+    /// The last position, and for a later number one that looks random.
+    pub fn scattered(&self, number: u64) -> PerHeap {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mut state = number;
+        let size = |range: &Range<u64>| {
+            state = (state ^ state >> 29).wrapping_mul(GOLDEN_RATIO);
+            let back = (u128::from(state) * u128::from(range.end - range.start)) >> u64::BITS;
+            range.end - 1 - back as u64
+        };
+        self.0.iter().map(size).collect()
+    }
+
     /// Moves `position` to the next cell, last heap fastest. After the last cell it starts over and says no.
     pub fn advance(&self, position: &mut [u64]) -> bool {
         for (size, range) in position.iter_mut().zip(&self.0).rev() {

@@ -144,6 +144,25 @@ pub mod lines {
     pub const SECONDS_PER_VISIT: f64 = 1e-9;
 }
 
+/// A *term* is an apex or a generator, or a cone's own row.
+pub mod lengths {
+    pub const SECONDS_PER_CELL: f64 = 3e-9;
+    pub const SECONDS_PER_TERM: f64 = 6e-10;
+    pub const SECONDS_PER_ROW_AND_TERM: f64 = 1.5e-8;
+    /// A search is as quick in a box with no more positions.
+    pub const FEW_POSITIONS: f64 = 1024.0;
+}
+
+pub mod sorted {
+    /// For each heap of an option or of a line whose rank is worked out.
+    pub const SECONDS_PER_HEAP: f64 = 2e-9;
+    /// One word of a line's set, which seldom is in the cache.
+    pub const SECONDS_PER_WORD: f64 = 4e-10;
+    pub const POSITIONS_PER_REPORT: usize = 1 << 14;
+    /// It is chosen unless it takes so many times as long as the whole cube, whose table must then be kept and read too.
+    pub const ALLOWANCE: f64 = 2.0;
+}
+
 pub mod heap {
     /// A value that is kept, with the room in which its list grows.
     pub const BYTES_PER_VALUE: f64 = 8.0;
@@ -197,6 +216,12 @@ pub mod heap {
     pub const SECONDS_WORTH_SHARING_SHIFTS: f64 = 8e-8;
     /// The same for its scans, which are a smaller part of the work.
     pub const SECONDS_WORTH_SHARING_SCANS: f64 = 3e-7;
+    /// A period of a subtraction game is sought before a table of so many heaps, in one part in so many of them, and no more.
+    pub const HEAPS_WORTH_A_PERIOD: u64 = 1 << 20;
+    pub const SHARE_SOUGHT: u64 = 64;
+    pub const MOST_SOUGHT: u64 = 1 << 20;
+    /// Where only a proof could give a value, it is sought for so long among values that are still rising.
+    pub const SECONDS_AMONG_RISING_VALUES: f64 = 1.5;
     /// To copy a value from a proved period.
     pub const SECONDS_PER_REPEATED_VALUE: f64 = 1e-9;
 }
@@ -215,6 +240,20 @@ pub mod search {
     pub const SECONDS_PER_LOOKUP: f64 = 1e-8;
     /// To look a wanted position up, and to deliver it.
     pub const SECONDS_PER_RESULT: f64 = 2e-8;
+
+    /// A search is the better engine if its estimate, which is low, is so many times less than another's.
+    pub const HANDICAP: f64 = 3.0;
+    /// What a set of pieces takes in the two hash tables, and the share of those sets that play is sure to reach.
+    pub const BYTES_PER_SET_OF_PIECES: f64 = 100.0;
+    pub const SHARE_OF_SETS_REACHED: f64 = 0.25;
+    /// To tidy an option that has split, and to find it in both tables.
+    pub const SECONDS_PER_SPLIT_OPTION: f64 = 1e-7;
+    /// A position that waits on so many others has a forecast made, and so has any later one that waits on twice as many.
+    pub const WAITING_WORTH_A_FORECAST: usize = 4096;
+    /// A shorter forecast is not worth making exact.
+    pub const SECONDS_WORTH_A_FORECAST: f64 = 10.0;
+    /// To copy an option of a run, and to mark its value.
+    pub const SECONDS_PER_COPIED_OPTION: f64 = 5e-10;
 
     /// A position in the hash table: its heaps, its header and its slot, with the room in which they grow.
     pub fn bytes_per_hashed(heaps: usize) -> f64 {
@@ -246,4 +285,11 @@ pub mod passes {
     pub const SECONDS_PER_OPTION: f64 = 3e-6;
     /// To set up the table of one row, or of one set of heaps that a move may lower.
     pub const SECONDS_PER_SMALL_TABLE: f64 = 1e-5;
+    /// To find a gap of one position by itself, and how much longer an option takes there than in a search.
+    pub const SECONDS_PER_GAP: f64 = 5e-5;
+    pub const SLOWDOWN_OF_SPELT_OPTIONS: f64 = 1e3;
+    /// Single positions take this long before a table around them is thought of, and a table before they are.
+    pub const SECONDS_BEFORE_A_TABLE: f64 = 5e-3;
+    /// So many positions are tried, to see whether theory settles those of a frame.
+    pub const PROBES: u64 = 6;
 }

@@ -38,6 +38,17 @@ pub struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
+    /// For a question about another position, which may call for a longer search, and may be one of very many.
+    pub fn forget_failures(&mut self) {
+        const MOST_KEPT: usize = 256;
+        self.columns.retain(|columns| columns.repeat.is_some());
+        self.quadrants.retain(|(_, quadrant)| quadrant.is_some());
+        self.auxiliary_rows.retain(|rows| rows.repeat.is_some());
+        if self.columns.len() + self.followers.len() + self.auxiliary_rows.len() > MOST_KEPT {
+            *self = Self::default();
+        }
+    }
+
     /// The values of every heap up to `size`.
     pub fn sequence(
         &mut self,
@@ -45,9 +56,15 @@ impl<'a> Store<'a> {
         octal: &Octal,
         size: &BigUint,
     ) -> Result<Rc<Sequence<'a>>> {
+        // Sizes that rise one by one would otherwise have it computed again for each.
+        let known = self.sequences.iter().find(|(game, _)| game == octal);
+        let known = known
+            .filter(|_| context.checkpoints.is_none())
+            .map_or(0, |(_, sequence)| sequence.values.len());
+        let end = (size + 1u8).max((known + known / 2).into());
         // A shorter one gives its memory back first.
         self.sequences.retain(|(game, sequence)| game != octal || sequence.covers(size));
-        sequence_of(&mut self.sequences, octal, || Sequence::up_to(context, octal, &(size + 1u8)))
+        sequence_of(&mut self.sequences, octal, || Sequence::up_to(context, octal, &end))
     }
 
     pub(super) fn sequence_until_proved(

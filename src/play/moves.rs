@@ -7,11 +7,12 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::{conjunctive, moore};
 use crate::engine::repeats::Cycle;
 use crate::engine::tokens_in;
 use crate::error::Result;
 use crate::expression::Quantity;
-use crate::game::rulesets::{LesserParts, Octal, Rule};
+use crate::game::rulesets::{Family, LesserParts, Lowering, Octal, Rule, Sets};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
@@ -21,8 +22,10 @@ use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_opt
 use crate::words::{counted, joined};
 
 /// What a heap of an option that is kept takes, beside its digits.
-const BYTES_PER_HEAP: u64 = 160;
+pub(super) const BYTES_PER_HEAP: u64 = 160;
 const BITS_OF_NEAR_HEAP: u64 = 16;
+/// So many options are soon looked at, and that rests on no theorem.
+const FEW_OPTIONS: f64 = 1e4;
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,6 +142,32 @@ fn moves_to(
                 }
             }
             Ok(if moving.is_empty() { Listing::of([]) } else { Listing::each(moving) })
+        }
+        Shape::Compound(Operator::Conjunctive, parts)
+            if is_winning && inquiry.session.has_theory() =>
+        {
+            inquiry.step("conjunctive", || {
+                "the least remoteness of the parts that are left must be even".into()
+            });
+            conjunctive::winning_moves(inquiry.session, parts, sizes)
+        }
+        Shape::Played(_, heaps)
+            if is_winning
+                && inquiry.session.has_theory()
+                && let Some(&Sets {
+                    family: Family::Every(most),
+                    lowering: Lowering::AnySubset,
+                    ..
+                }) = shape.ruleset_as()
+                && Listing::every_move(&inquiry.session.context.budget, shape, sizes)?.count
+                    > FEW_OPTIONS
+                && let Some(listing) = moore::winning_moves(heaps, most, sizes) =>
+        {
+            inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
+            inquiry.step("options", || {
+                format!("a winning move leaves each bit in a multiple of {} heaps", most + 1)
+            });
+            Ok(listing)
         }
         Shape::Played(_, heaps) if is_winning && shape.is_wythoff() => {
             let watch = &inquiry.session.context.budget.watch;
@@ -311,9 +340,11 @@ fn scanned(
             counted(options.len() as u64, "move")
         )
     });
-    let change = |option: Vec<Vec<BigUint>>| {
-        let is_changed = |(heap, pieces): &(usize, Vec<BigUint>)| *pieces != sizes[*heap..=*heap];
-        heaps.iter().copied().zip(option).filter(is_changed).collect()
-    };
-    Ok(Listing::of(options.into_iter().map(change)))
+    Ok(Listing::of(options.into_iter().map(|option| change_to(option, &heaps, sizes))))
+}
+
+/// The move to an option of the part that is played on these heaps.
+pub(super) fn change_to(option: Vec<Vec<BigUint>>, heaps: &[usize], sizes: &[BigUint]) -> Change {
+    let is_changed = |(heap, pieces): &(usize, Vec<BigUint>)| *pieces != sizes[*heap..=*heap];
+    heaps.iter().copied().zip(option).filter(is_changed).collect()
 }

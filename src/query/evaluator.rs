@@ -6,6 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::frame::Frame;
 use super::lanes::Lanes;
+use crate::engine::sorted::SortedTable;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::expression::{self, Expression, Quantity, Question};
@@ -14,6 +15,16 @@ use crate::table::{Entries, Mark, Windows, count_marks};
 /// Where the quantities of positions come from. Each is below 2^63.
 pub trait Lookup: Sync {
     fn has(&self, quantity: &Quantity) -> bool;
+
+    /// The quantity as arithmetic on the heaps, which serves at any size.
+    fn arithmetic(&self, _: &Quantity) -> Option<&Expression> {
+        None
+    }
+
+    /// A table that is quick to read at single positions.
+    fn sorted(&self, _: &Quantity) -> Option<&SortedTable> {
+        None
+    }
 
     /// Fills `cells`, or says that it does not have them all.
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool;
@@ -163,6 +174,14 @@ impl Evaluator<'_> {
             let given = given.into_iter().map(BigUint::try_from).collect::<Result<Vec<_>, _>>();
             let mut asked = given.map_err(|_| Stop::Skip)?;
             asked.extend_from_slice(&sizes[asked.len()..]);
+            if let Some(arithmetic) =
+                question.quantity().and_then(|quantity| self.lookup.arithmetic(quantity))
+            {
+                return Ok(arithmetic.watched(
+                    &asked.into_iter().map(BigInt::from).collect::<Vec<_>>(),
+                    self.watch,
+                )?);
+            }
             let range =
                 |size: &BigUint| size.to_u64().and_then(|size| Some(size..size.checked_add(1)?));
             let mut cell = [0];

@@ -2,12 +2,15 @@
 //! theorems hold.
 
 mod asked;
+mod batch;
 mod claims;
+mod cover;
 mod evaluator;
 mod frame;
 mod gaps;
 mod lanes;
 mod lookup;
+mod option_values;
 mod options;
 mod period_vector;
 mod periods;
@@ -20,6 +23,7 @@ mod table;
 mod tables;
 mod verify;
 
+pub use self::batch::Batch;
 pub use self::claims::{Check, check};
 pub(crate) use self::evaluator::BYTES_PER_WINDOW;
 pub(crate) use self::frame::{Frame, Label};
@@ -31,5 +35,5 @@ pub(crate) use self::plain::core_seconds;
 pub use self::selection::{Count, Selection, count, list_as};
 pub use self::survey::{Member, family, survey};
 pub use self::table::Table;
-pub use self::tables::{evaluate, summarise, tabulate};
+pub use self::tables::{summarise, tabulate};
 pub use self::verify::{Verdict, verify};

@@ -53,11 +53,7 @@ pub fn for_each_option(
         change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
         Ok(option)
     });
-    if stays_in_box
-        && !needs_search(shape, sizes)
-        && context.shortcuts
-        && *quantity != Quantity::Remoteness
-    {
+    if stays_in_box && !needs_search(shape, sizes) && context.shortcuts {
         let mut inquiry = Inquiry::new(session);
         let near = |distance: &BigUint| {
             distance.to_u64().map_or(NEIGHBOURHOOD, |distance| distance.min(NEIGHBOURHOOD))
@@ -104,7 +100,7 @@ fn results_below<'a>(session: &'a Session<'a>, task: &'a Task) -> Result<Solved<
     {
         return lines.solve(context, task);
     }
-    session.admit(search::cost(context, shape, region, &Quantity::Value))?;
+    session.admit(search::cost(context, shape, region, quantity))?;
     Ok(Solved::Search(search::Values::below(context, shape, region, quantity)?.into()))
 }
 

@@ -9,6 +9,7 @@ use crate::budget::Cost;
 use crate::engine::Region;
 use crate::engine::tuning::passes;
 use crate::error::Result;
+use crate::expression::Quantity;
 use crate::solve::{Inquiry, Plan, Session};
 use crate::table::{Entries, Summary};
 
@@ -44,11 +45,17 @@ pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
 fn plan_box(session: &Session, frame: &Frame) -> Result<Option<(Plan, Region)>> {
     let Some(region) = frame.region() else { return Ok(None) };
     let plan = session.plan(&frame.origin.shape, &region, &frame.quantity)?;
-    Ok((!prefers_cells(session, frame, &plan, &region)).then_some((plan, region)))
+    Ok((!prefers_cells(session, frame, &frame.quantity, &plan, &region)).then_some((plan, region)))
 }
 
 /// Whether a plan takes longer than theory would for each of the frame's positions, or cannot be run at all.
-pub fn prefers_cells(session: &Session, frame: &Frame, plan: &Plan, region: &Region) -> bool {
+pub fn prefers_cells(
+    session: &Session,
+    frame: &Frame,
+    quantity: &Quantity,
+    plan: &Plan,
+    region: &Region,
+) -> bool {
     let cost = session.cost(plan);
     let by_cell = cost_by_cell(frame);
     let is_refused = session.admit(cost).is_err();
@@ -56,7 +63,28 @@ pub fn prefers_cells(session: &Session, frame: &Frame, plan: &Plan, region: &Reg
     let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
     let is_sparse = region.cells() / SPARSE > frame.indices().cells();
     let is_better = is_far && by_cell.seconds < cost.seconds || (is_far || is_sparse) && is_refused;
-    session.has_theory() && is_better && session.admit(by_cell).is_ok()
+    let may_be_better =
+        is_sparse && 2.0 * by_cell.seconds + passes::SECONDS_BEFORE_A_TABLE < cost.seconds;
+    session.has_theory()
+        && session.admit(by_cell).is_ok()
+        && (is_better
+            || may_be_better
+                && engine_seconds_by_cell(session, frame, quantity) < cost.seconds / 2.0)
+}
+
+/// What the positions would need beside theory and periods, going by a few of them.
+fn engine_seconds_by_cell(session: &Session, frame: &Frame, quantity: &Quantity) -> f64 {
+    let indices = frame.indices();
+    let mut inquiry = Inquiry::new(session);
+    let probes =
+        (0..passes::PROBES).filter_map(|number| frame.locate(&indices.scattered(number)).ok()?);
+    let seconds: Vec<_> =
+        probes.map(|sizes| inquiry.foresee(&frame.origin.shape, &sizes, quantity)).collect();
+    if seconds.is_empty() {
+        f64::INFINITY
+    } else {
+        seconds.iter().sum::<f64>() / seconds.len() as f64 * indices.cells() as f64
+    }
 }
 
 pub fn cost_by_cell(frame: &Frame) -> Cost {
@@ -98,7 +126,7 @@ pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
     let seconds = |asked: Asked| {
         let Some(quantity) = asked.question.quantity() else { return Ok(by_cell) };
         let plan = session.plan(&frame.origin.shape, &region, quantity)?;
-        if prefers_cells(session, frame, &plan, &region) {
+        if prefers_cells(session, frame, quantity, &plan, &region) {
             return Ok(by_cell);
         }
         Ok(plan.engines().iter().map(|job| job.cost.seconds).sum())

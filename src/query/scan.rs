@@ -7,9 +7,11 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::Gaps;
+use super::cover::Cover;
 use super::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
 use super::frame::Frame;
 use super::lookup::QuantityTables;
+use super::option_values::OptionValues;
 use super::plain::cost_by_cell;
 use super::stream::stream;
 use crate::engine::{Cost, Margin, Region, lock};
@@ -58,7 +60,8 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
 }
 
 fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
-    frame.admit_pass(session, frame.seconds_per_cell())
+    let share = Cover::of(frame, CELLS_PER_WINDOW).map_or(1.0, |cover| cover.share());
+    frame.admit_pass(session, share * frame.seconds_per_cell())
 }
 
 impl<'a> Scan<'a> {
@@ -112,12 +115,45 @@ impl<'a> Scan<'a> {
         // The work may spell out each position.
         let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
         let windows = Windows::new(self.frame.indices(), cells);
-        let passed = if self.tables.is_complete {
-            self.pass_on_all_threads(&windows, 0.0..1.0, &work, &mut consume)
-        } else {
-            self.pass_on_this_thread(&windows, &work, &mut consume)
+        let passed = match Cover::of(self.frame, cells) {
+            _ if !self.tables.is_complete => {
+                self.pass_on_this_thread(&windows, &work, &mut consume)
+            }
+            Some(cover) => self.pass_over_cover(cover, &work, &mut consume),
+            None => self.pass_on_all_threads(
+                (windows.count(), &|number| windows.get(number)),
+                0.0..1.0,
+                &work,
+                &mut consume,
+            ),
         };
         if is_over { Ok(()) } else { passed }
+    }
+
+    fn pass_over_cover<T: Default + Send>(
+        &self,
+        mut cover: Cover,
+        work: &(impl Fn(&Region, &Entries) -> T + Sync),
+        consume: &mut dyn FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        const WINDOWS_AT_ONCE: usize = 1024;
+        let expected = cover.share() * self.frame.indices().cells() as f64;
+        let mut done = 0.0;
+        loop {
+            let windows: Vec<_> = cover.by_ref().take(WINDOWS_AT_ONCE).collect();
+            if windows.is_empty() {
+                return Ok(());
+            }
+            let before = done;
+            done += windows.iter().map(|window| window.cells() as f64 / expected).sum::<f64>();
+            let window = |number: u64| windows[number as usize].clone();
+            self.pass_on_all_threads(
+                (windows.len() as u64, &window),
+                before.min(1.0)..f64::min(done, 1.0),
+                work,
+                consume,
+            )?;
+        }
     }
 
     fn pass_on_this_thread<T>(
@@ -127,32 +163,33 @@ impl<'a> Scan<'a> {
         consume: &mut dyn FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let mut inquiry = Inquiry::new(self.session);
+        let mut option_values = OptionValues::for_frame(self.session, self.frame)?;
+        let mut answer = |asked: Unanswered| {
+            let shared = option_values.as_mut().map(|values| values.answer(&asked)).transpose()?;
+            shared.flatten().map_or_else(|| inquire(&mut inquiry, self.frame, asked), Ok)
+        };
         let mut entries = Entries::default();
         (0..windows.count()).try_for_each(|number| {
             self.session
                 .context
                 .report("scanning", Some(number as f64 / windows.count() as f64))?;
             let window = windows.get(number);
-            let read = self.evaluator().read(
-                &window,
-                &mut |asked| inquire(&mut inquiry, self.frame, asked),
-                &mut entries,
-            );
+            let read = self.evaluator().read(&window, &mut answer, &mut entries);
             consume(work(&window, &entries)).and(read)
         })
     }
 
-    /// `share` is where these windows lie in the whole scan, for its progress.
+    /// On so many windows, which are known by their numbers. `share` is where they lie in the whole scan, for its progress.
     fn pass_on_all_threads<T: Default + Send>(
         &self,
-        windows: &Windows,
+        (count, window): (u64, &(dyn Fn(u64) -> Region + Sync)),
         share: Range<f64>,
         work: &(impl Fn(&Region, &Entries) -> T + Sync),
         consume: &mut dyn FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let evaluator = self.evaluator();
         let produce = |number, slot: &mut Slot<T>| {
-            let window = windows.get(number);
+            let window = window(number);
             match evaluator.try_read(&window, &mut slot.entries) {
                 Ok(reading) => slot.reading = reading,
                 Err(fault) => slot.fault = Some(fault),
@@ -160,16 +197,20 @@ impl<'a> Scan<'a> {
             slot.made = work(&window, &slot.entries);
             Ok(())
         };
-        let fraction_before = |number: u64| {
-            share.start + (share.end - share.start) * number as f64 / windows.count() as f64
-        };
+        let fraction_before =
+            |number: u64| share.start + (share.end - share.start) * number as f64 / count as f64;
         let context = &self.session.context;
         context.report("scanning", Some(share.start))?;
-        context.in_turn(windows.count(), produce, |number, slot| {
+        context.in_turn(count, produce, |number, slot| {
             let share = fraction_before(number)..fraction_before(number + 1);
             if std::mem::take(&mut slot.reading) == Reading::TooBulky {
-                let parts = Windows::parts_of(&windows.get(number));
-                return self.pass_on_all_threads(&parts, share, work, consume);
+                let parts = Windows::parts_of(&window(number));
+                return self.pass_on_all_threads(
+                    (parts.count(), &|number| parts.get(number)),
+                    share,
+                    work,
+                    consume,
+                );
             }
             consume(std::mem::take(&mut slot.made))?;
             slot.fault.take().map_or_else(|| context.report("scanning", Some(share.end)), Err)

@@ -53,7 +53,9 @@ pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
         jobs.iter().all(|(other, other_groups)| other_groups == groups && job.is_like(other));
     if !is_one_job
         || job_region.cells() != region.cells()
-        || plans.iter().any(|(_, plan)| prefers_cells(session, frame, plan, &region))
+        || plans
+            .iter()
+            .any(|(quantity, plan)| prefers_cells(session, frame, quantity, plan, &region))
     {
         return Ok(false);
     }

@@ -18,22 +18,22 @@ const BYTES_PER_FURTHER_WORD: usize = 64;
 
 /// A named quantity goes straight to theory. A formula is a table of one cell.
 pub fn evaluate(
-    session: &Session,
+    inquiry: &mut Inquiry,
     game: &Game,
     position: &Position,
     quantity: Quantity,
 ) -> Result<Answer> {
-    let mut inquiry = Inquiry::for_user(session);
+    let session = inquiry.session;
     if quantity.formula().is_none() {
         let EncodedPosition { shape, sizes, .. } = EncodedPosition::new(game, position.heaps())?;
         let value = inquiry.quantity(&shape, &sizes, &quantity)?;
-        return Ok(inquiry.into_answer(value.into()));
+        return Ok(inquiry.answer(value.into()));
     }
     let axes: Vec<_> = position.heaps().iter().cloned().map(Axis::from).collect();
     let frame = Frame::new(game, &axes, quantity)?;
     let tables = QuantityTables::none(session);
     let evaluator = tables.evaluator(&frame, &session.context.budget.watch);
-    let value = evaluator.cell(&[], &mut |asked| inquire(&mut inquiry, &frame, asked))?;
+    let value = evaluator.cell(&[], &mut |asked| inquire(inquiry, &frame, asked))?;
     let value = value.map_err(|_| {
         Error::bad_input(format!(
             "at position {position}, `{}` {}",
@@ -41,7 +41,7 @@ pub fn evaluate(
             frame.cause_of_skips()
         ))
     })?;
-    Ok(inquiry.into_answer(value))
+    Ok(inquiry.answer(value))
 }
 
 /// A plain frame is the solver's to compute. A formula is worked out on the tables that it asks about.

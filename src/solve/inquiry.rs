@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::leaves::Computed;
+use super::computed::Computed;
 use super::session::Session;
 use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
@@ -42,7 +42,7 @@ pub struct Inquiry<'a> {
     pub(super) method: &'static str,
     /// For each heap, or empty if only one position is asked about.
     pub margins: Vec<Margin>,
-    pub(super) computed: Vec<Computed>,
+    pub(super) computed: Computed,
     pub(super) periods: Store<'a>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Inquiry<'a> {
             steps: Vec::new(),
             method: THEORY,
             margins: Vec::new(),
-            computed: Vec::new(),
+            computed: Computed::default(),
             periods: Store::default(),
         }
     }
@@ -65,8 +65,25 @@ impl<'a> Inquiry<'a> {
         Self { explains: session.configuration.explains, ..Self::new(session) }
     }
 
-    pub fn into_answer(self, value: BigInt) -> Answer {
-        Answer { value, method: self.method, steps: self.steps }
+    pub fn answer(&mut self, value: BigInt) -> Answer {
+        Answer { value, method: self.method, steps: std::mem::take(&mut self.steps) }
+    }
+
+    /// For a position that has nothing to do with the last. What has been computed and proved stays.
+    pub fn turn_to_another(&mut self) {
+        self.method = THEORY;
+        self.steps.clear();
+        self.margins.clear();
+        self.periods.forget_failures();
+    }
+
+    /// About how long the engines would take for a position, beside theory and periods. None of them is run.
+    pub fn foresee(&mut self, shape: &Shape, sizes: &[BigUint], quantity: &Quantity) -> f64 {
+        self.computed.foreseen_seconds = Some(0.0);
+        let is_answered = self.quantity(shape, sizes, quantity).is_ok();
+        let seconds =
+            self.computed.foreseen_seconds.take().filter(|&seconds| is_answered || seconds > 0.0);
+        seconds.unwrap_or(f64::INFINITY)
     }
 
     pub(super) fn explains(&self) -> bool {

@@ -50,6 +50,10 @@ impl Job {
         self.engine.name(context)
     }
 
+    pub fn has_sure_cost(&self) -> bool {
+        self.engine.has_sure_cost(&self.task)
+    }
+
     pub fn wall_seconds(&self, context: &Context) -> f64 {
         let threads = context.threads_for(self.cost.seconds) as f64;
         self.cost.seconds / self.engine.useful_threads().min(threads)

@@ -4,28 +4,20 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::inquiry::{Inquiry, THEORY};
-use crate::engine::{Leaf, Task, region_at, tokens_in};
+use super::inquiry::Inquiry;
+use crate::engine::{Leaf, tokens_in};
 use crate::error::{Caller, Error, ErrorKind, Result};
 use crate::expression::Quantity;
 use crate::game::rulesets::{self, Subtraction};
 use crate::game::{AuxiliaryHeaps, Convention, Operator, Shape};
-use crate::table::Source;
 use crate::theory::{
     Bounds, NimHeaps, Note, QUARTER_SQUARE, Reduction, Rule, Theorem, value_by_threshold,
 };
-use crate::words::{abridged, joined, quoted_if_needed};
+use crate::words::abridged;
 
 /// Beside a shorter Nim heap, a search finds the saturation itself as soon as it would find the depth.
 const BITS_WORTH_A_BOUND: u64 = 24;
 const BITS_OF_NEAR_HEAP: u64 = 18;
-
-/// The results of an engine, kept for the positions to come.
-pub struct Computed {
-    task: Task,
-    source: Source,
-    method: &'static str,
-}
 
 impl Inquiry<'_> {
     /// Any number up to `spare` may stand for another.
@@ -76,6 +68,12 @@ impl Inquiry<'_> {
             }
             if let Some(value) = self.value_if_saturated(shape, sizes)? {
                 return Ok(value);
+            }
+            // The values of an octal game are kept from one position to the next, and so cost what their table does.
+            if self.computed.foreseen_seconds.is_some()
+                && leaf.shape.ruleset_as::<rulesets::Octal>().is_some()
+            {
+                return Ok(BigUint::ZERO);
             }
             if let Some(value) = self.value_by_period(leaf)? {
                 return Ok(value);
@@ -186,45 +184,5 @@ impl Inquiry<'_> {
         self.record(&[note.into_step(&QUARTER_SQUARE)]);
         self.step("saturation", || format!("{a} is no less, so the value is the depth, {value}"));
         Ok(Some(value))
-    }
-
-    /// Runs an engine, unless an earlier run covered the position.
-    pub(super) fn compute(&mut self, leaf: &Leaf, quantity: &Quantity) -> Result<BigUint> {
-        let position = region_at(&leaf.sizes)?;
-        let covers = |Computed { task, .. }: &Computed| {
-            task.quantity == *quantity
-                && task.shape == leaf.shape
-                && task.region.contains(&position)
-        };
-        let place = match self.computed.iter().rposition(covers) {
-            Some(place) => place,
-            None => {
-                let task = Task {
-                    shape: leaf.shape.clone(),
-                    region: leaf.region()?,
-                    quantity: quantity.clone(),
-                };
-                let plan = self.session.plan(&task.shape, &task.region, quantity)?;
-                let job = plan.engines().first().copied().cloned();
-                let source = self.session.run(plan)?;
-                let method = job.map_or(THEORY, |job| job.method(&self.session.context));
-                self.computed.push(Computed { task, source, method });
-                self.computed.len() - 1
-            }
-        };
-        let mut cell = [0u64];
-        self.computed[place].source.read(self.session.context.level, &position, &mut cell);
-        let method = self.computed[place].method;
-        if method != THEORY {
-            self.method = method;
-        }
-        self.step(method, || {
-            let mut heaps: Vec<_> = leaf.sizes.iter().map(BigUint::to_string).collect();
-            for (heap, graph) in leaf.shape.graphs() {
-                heaps[heap] = quoted_if_needed(graph.name(position.0[heap].start));
-            }
-            format!("the {quantity} at ({}) is computed to be {}", joined(heaps, ", "), cell[0])
-        });
-        Ok(cell[0].into())
     }
 }

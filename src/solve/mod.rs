@@ -5,6 +5,7 @@
 
 mod auxiliary;
 mod by_period;
+mod computed;
 mod configuration;
 mod inquiry;
 mod job;

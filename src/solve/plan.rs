@@ -5,6 +5,7 @@ use super::job::Job;
 use super::session::Session;
 use crate::engine::cone_sweep::ConeSweep;
 use crate::engine::heap::OneHeap;
+use crate::engine::lengths::Lengths;
 use crate::engine::lines::Lines;
 use crate::engine::partitions::Partitions;
 use crate::engine::reach::Reach;
@@ -73,6 +74,9 @@ impl Planner<'_> {
             },
             Quantity::Value if self.session.method != Method::Definition => self.values(task)?,
             Quantity::Threshold if self.session.context.shortcuts => self.thresholds(task)?,
+            Quantity::Depth | Quantity::Remoteness if self.session.context.shortcuts => {
+                self.lengths(task)
+            }
             _ => self.search(task),
         };
         Ok(Source::Engine(job))
@@ -109,6 +113,22 @@ impl Planner<'_> {
         Job::by::<ConeSweep>(&self.session.context, task).filter(beats_search).unwrap_or(search)
     }
 
+    fn lengths(&self, task: &Task) -> Job {
+        let search = self.search(task);
+        let positions: f64 = task.region.ends().iter().map(|&end| end as f64).product();
+        let is_better = |job: &Job| match self.session.method {
+            Method::Reach => true,
+            _ => positions > tuning::lengths::FEW_POSITIONS && !self.is_search_better(&search, job),
+        };
+        Job::by::<Lengths>(&self.session.context, task).filter(is_better).unwrap_or(search)
+    }
+
+    fn is_search_better(&self, search: &Job, other: &Job) -> bool {
+        let is_quicker = search.cost.seconds * tuning::search::HANDICAP
+            < other.wall_seconds(&self.session.context);
+        self.is_within_limits(search) && (is_quicker || !self.is_within_limits(other))
+    }
+
     fn search(&self, task: &Task) -> Job {
         Job::by::<Search>(&self.session.context, task).expect("a search can do any task")
     }
@@ -117,7 +137,7 @@ impl Planner<'_> {
         self.session.admit(job.cost).is_ok()
     }
 
-    /// None unless it is within the limits.
+    /// None if it is past the limits, and a search might not be.
     fn lines(&self, task: &Task) -> Option<Job> {
         let context = &self.session.context;
         let lines = || Lines::for_task(context, task);
@@ -126,7 +146,8 @@ impl Planner<'_> {
             Method::Reach if context.shortcuts => lines()?.without_first_search(),
             _ => return None,
         };
-        Some(Job::new(context, task, lines)).filter(|job| self.is_within_limits(job))
+        let is_dense = lines.is_dense(task);
+        Some(Job::new(context, task, lines)).filter(|job| is_dense || self.is_within_limits(job))
     }
 
     /// Reach sets need only the bit of the value 0 for these, and lines only a bit for each position.
@@ -191,7 +212,6 @@ impl Planner<'_> {
             Some(sweep) if context.checkpoints.is_some() => return sweep,
             sweep => sweep,
         };
-        // The estimate of a search is only a lower bound, so it does not compete with the others.
         let candidates = [sweep, Job::by::<Reach>(context, task)];
         let rank = |job: &Job| {
             let fits = context.budget.fits(job.cost.bytes);
@@ -199,8 +219,16 @@ impl Planner<'_> {
         };
         let best = candidates.into_iter().flatten();
         let best = best.reduce(|best, job| if rank(&best) <= rank(&job) { best } else { job });
-        best.filter(|best| !may_be_sparse(&task.shape) || self.is_within_limits(best))
-            .unwrap_or_else(|| self.search(task))
+        let search = self.search(task);
+        // Where play may reach little of the box, the estimate of a search is only a lower bound, and cannot compete.
+        let is_best = |best: &Job| match may_be_sparse(&task.shape) {
+            true => self.is_within_limits(best),
+            false => {
+                best.cost.seconds < tuning::SECONDS_WORTH_THREADS
+                    || !self.is_search_better(&search, best)
+            }
+        };
+        best.filter(is_best).unwrap_or(search)
     }
 
     fn unsuited(&self, quantity: &Quantity) -> Error {

@@ -7,10 +7,10 @@ use super::plan::{Plan, Planner};
 use crate::budget::Cost;
 use crate::engine::{Context, Region, Sink};
 use crate::error::{Error, Result};
-use crate::expression::Quantity;
+use crate::expression::{Expression, Quantity};
 use crate::game::Shape;
 use crate::table::{Baseline, Source, Tally, TallySink};
-use crate::theory::{Operation, Reduction, Shortcuts, reduce};
+use crate::theory::{Operand, Operation, Reduction, Shortcuts, reduce};
 
 pub struct Session<'a> {
     pub configuration: &'a Configuration,
@@ -46,6 +46,21 @@ impl Session<'_> {
             _ => Shortcuts::OnlyDepth,
         };
         reduce(shape, quantity, self.context.convention, shortcuts)
+    }
+
+    /// A quantity of a normal form as arithmetic on the heaps, if the laws leave nothing else.
+    pub fn arithmetic(&self, shape: &Shape, quantity: &Quantity) -> Option<Expression> {
+        let of_value =
+            || (*quantity == Quantity::Outcome).then(|| Reduction::outcome_of_value(shape));
+        let Reduction { operation, operands, .. } =
+            self.reduce(shape, quantity).or_else(of_value)?;
+        let spelt = |operand: &Operand| match operand {
+            Operand::Tokens(shape) => {
+                Operation::Sum.spelt(shape.heaps().into_iter().map(Expression::Variable).collect())
+            }
+            Operand::Quantity(shape, quantity) => self.arithmetic(shape, quantity),
+        };
+        operation.spelt(operands.iter().map(spelt).collect::<Option<_>>()?)
     }
 
     /// How to get a named quantity at every position of a region.
@@ -95,6 +110,9 @@ impl Session<'_> {
         let sources: Vec<_> = parts.iter().map(|part| &part.source).collect();
         match (operation, &sources[..]) {
             (Operation::Xor, [only]) => self.tally(only, &region_of_part),
+            (Operation::Quotient(divisor), [Source::Depth]) => {
+                Ok(Some(Tally::of_quotients(&region_of_part.0[0], *divisor)))
+            }
             (Operation::Excess, [Source::Depth, Source::Engine(job)]) => {
                 self.tally_job(job, Baseline::Depth)
             }

@@ -117,6 +117,9 @@ impl<E> Source<E> {
                     Operation::Odd => {
                         cells.iter_mut().for_each(|cell| *cell = T::narrow((*cell).into() % 2))
                     }
+                    Operation::Quotient(divisor) => cells
+                        .iter_mut()
+                        .for_each(|cell| *cell = T::narrow((*cell).into() / divisor)),
                     _ => {}
                 }
                 for part in &parts[1..] {
@@ -130,7 +133,19 @@ impl<E> Source<E> {
                         Operation::Least => {
                             part.combine(level, window, cells, reader, Some(T::min))
                         }
-                        Operation::Odd => {}
+                        Operation::Odd | Operation::Quotient(_) => {}
+                        Operation::Skipping => {
+                            let skipping = |x: T, y: T| {
+                                if x == T::default() {
+                                    y
+                                } else if x <= y {
+                                    x - one
+                                } else {
+                                    x
+                                }
+                            };
+                            part.combine(level, window, cells, reader, Some(skipping))
+                        }
                         Operation::Any => part.combine(
                             level,
                             window,

@@ -1,6 +1,7 @@
 //! Five figures of a table, folded from its blocks as they finish.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
@@ -102,6 +103,23 @@ impl Tally {
             min,
             max,
             zeros: u64::from(min == 0),
+        }
+    }
+
+    /// Of these numbers, each divided by `divisor` and rounded down.
+    pub fn of_quotients(numbers: &Range<u64>, divisor: u64) -> Self {
+        // Each whole quotient comes `divisor` times.
+        let sum_below = |end: u64| {
+            let whole = u128::from(end / divisor);
+            whole * whole.saturating_sub(1) / 2 * u128::from(divisor)
+                + whole * u128::from(end % divisor)
+        };
+        Self {
+            cells: numbers.end - numbers.start,
+            sum: sum_below(numbers.end) - sum_below(numbers.start),
+            min: numbers.start / divisor,
+            max: (numbers.end - 1) / divisor,
+            zeros: numbers.end.min(divisor).saturating_sub(numbers.start),
         }
     }
 

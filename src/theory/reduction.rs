@@ -4,10 +4,11 @@
 //! inquiry for one position of any size, so the two cannot come to differ.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 use super::Step;
-use crate::expression::Quantity;
+use crate::expression::{Binary, Expression, Quantity};
+use crate::game::rulesets::Subtraction;
 use crate::game::{Convention, Operator, Shape};
 use crate::words::joined;
 
@@ -46,6 +47,10 @@ pub enum Operation {
     Least,
     /// The last bit of the one operand.
     Odd,
+    /// The one operand divided by this, and rounded down.
+    Quotient(u64),
+    /// The second operand if the first is 0. Otherwise the first counts, from 1, through the numbers other than the second.
+    Skipping,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +61,13 @@ pub enum Law {
     DepthsAdd,
     /// A conjunctive compound ends with its first part to end.
     ConjunctiveDepth,
+    /// The longest play of a subtraction game takes the least amount each time.
+    LeastAmount(u64),
     NimValue,
+    /// Every move lowers the least of some Nim heaps, and can leave that at any lower size.
+    ConjunctiveNim,
+    /// Before another game, the positions of a Nim heap are options of each other, and only the empty one has that game's value.
+    NimThen,
     /// Sprague and Grundy: the value of a sum is the xor of its parts' values.
     SumValue,
     /// A P-position is one of value 0.
@@ -85,7 +96,7 @@ pub fn reduce(
     convention: Convention,
     shortcuts: Shortcuts,
 ) -> Option<Reduction> {
-    use Operator::{Conjunctive, Disjunctive, Passing, Selective};
+    use Operator::{Conjunctive, Disjunctive, Passing, Selective, Sequential};
     use Quantity::{Deficit, Depth, Outcome, Remoteness, Threshold, Value};
 
     let tokens = || Operand::Tokens(shape.clone());
@@ -112,11 +123,32 @@ pub fn reduce(
         (Depth, Shape::Compound(Passing, _)) => return None,
         (Depth, Shape::Compound(_, parts)) => (Law::DepthsAdd, Operation::Sum, of_each(parts)),
 
-        // Only in normal play does anything but the depth follow from the parts.
+        (Depth, _)
+            if let Some(least) =
+                shape.ruleset_as().and_then(|game: &Subtraction| game.least()?.to_u64()) =>
+        {
+            (Law::LeastAmount(least), Operation::Quotient(least), vec![tokens()])
+        }
+        (Value, Shape::Compound(Sequential, parts))
+            if let [heap @ Shape::Nim(_), later @ ..] = &parts[..] =>
+        {
+            let later = Operand::Quantity(Shape::of(Sequential, later.to_vec()), Value);
+            (Law::NimThen, Operation::Skipping, vec![Operand::Tokens(heap.clone()), later])
+        }
+
+        // Only in normal play does anything else follow from the parts.
         _ if !convention.is_normal() => return None,
         (Value, Shape::Nim(_)) => (Law::NimValue, Operation::Sum, vec![tokens()]),
         (Value, Shape::Compound(Disjunctive, parts)) => {
             (Law::SumValue, Operation::Xor, of_each(parts))
+        }
+        (Value, Shape::Compound(Conjunctive, parts))
+            if parts.iter().all(|part| matches!(part, Shape::Nim(_))) =>
+        {
+            (Law::ConjunctiveNim, Operation::Least, of_each(parts))
+        }
+        (Outcome, Shape::Compound(Sequential, parts)) if matches!(parts[0], Shape::Nim(_)) => {
+            return Some(Reduction::outcome_of_value(shape));
         }
         (Outcome, Shape::Compound(Disjunctive, _)) => {
             return Some(Reduction::outcome_of_value(shape));
@@ -152,6 +184,29 @@ impl Reduction {
 }
 
 impl Operation {
+    /// The same as an expression, for those that need no test.
+    pub fn spelt(self, operands: Vec<Expression>) -> Option<Expression> {
+        let number = |number: u64| Expression::Number(number.into());
+        let folded = |operator| {
+            operands
+                .iter()
+                .cloned()
+                .reduce(|x, y| Expression::binary(operator, x, y))
+                .unwrap_or(number(0))
+        };
+        let with = |operator, x, y| Some(Expression::binary(operator, x, number(y)));
+        match self {
+            Self::Xor => Some(folded(Binary::Xor)),
+            Self::Sum => Some(folded(Binary::Add)),
+            Self::Least => Some(folded(Binary::Min)),
+            Self::Any => with(Binary::Min, folded(Binary::BitOr), 1),
+            Self::Excess => with(Binary::Max, folded(Binary::Subtract), 0),
+            Self::Odd => with(Binary::BitAnd, folded(Binary::Add), 1),
+            Self::Quotient(divisor) => with(Binary::Divide, folded(Binary::Add), divisor),
+            Self::Skipping => None,
+        }
+    }
+
     pub fn apply(self, operands: &[BigUint]) -> BigUint {
         match self {
             Self::Xor => operands.iter().fold(BigUint::ZERO, |xor, operand| xor ^ operand),
@@ -160,6 +215,9 @@ impl Operation {
             Self::Sum => operands.iter().sum(),
             Self::Least => operands.iter().min().expect("a conjunctive compound has parts").clone(),
             Self::Odd => operands[0].bit(0).into(),
+            Self::Quotient(divisor) => &operands[0] / divisor,
+            Self::Skipping if operands[0].is_zero() => operands[1].clone(),
+            Self::Skipping => &operands[0] - u8::from(operands[0] <= operands[1]),
         }
     }
 }
@@ -178,6 +236,20 @@ impl Law {
             Self::ConjunctiveDepth => {
                 ("depth", format!("the least of the parts' depths {} is {result}", listed()))
             }
+            Self::LeastAmount(least) => {
+                ("depth", format!("the longest play takes {least} at a time, {result} times"))
+            }
+            Self::ConjunctiveNim => (
+                "conjunctive",
+                format!("the Nim heaps {} play as the least of them, {result}", listed()),
+            ),
+            Self::NimThen => (
+                "sequential",
+                format!(
+                    "a Nim heap of {} before a game of value {} has value {result}",
+                    operands[0], operands[1]
+                ),
+            ),
             Self::NimValue => ("nim", format!("a Nim heap of {result} has value {result}")),
             Self::SumValue if operands.is_empty() => {
                 ("sum", "there is no move, so the value is 0".into())

@@ -19,6 +19,7 @@ pub use self::finite::{least_cycle, prove_finite};
 pub use self::one_heap::OneHeap;
 use self::splits::Splits;
 use super::repeats::{Cycle, first_final_cycle};
+use super::tuning::heap as tuning;
 use super::{Charge, Context};
 use crate::error::{Caller, Error, Result};
 use crate::game::rulesets::Octal;
@@ -147,7 +148,13 @@ fn seek(context: &Context, splits: &mut Splits, terms: u64, looks: Looks) -> Res
         let greatest = f64::from(splits.values().iter().copied().fold(0, u32::max));
         let is_dear =
             context.period_limit.is_none() && next as f64 * greatest.powi(2) > DEFAULT_WORK;
-        if cycle.is_some() || is_dear || next == end {
+        // A proof needs the greatest value in the first half. Where it is a value that is wanted, few go on long without that.
+        let first_half = &splits.values()[..splits.values().len() / 2];
+        let is_hopeless = context.period_limit.is_none()
+            && !matches!(looks, Looks::Often)
+            && splits.forecast(next as f64).seconds > tuning::SECONDS_AMONG_RISING_VALUES
+            && first_half.iter().all(|&value| f64::from(value) < greatest);
+        if cycle.is_some() || is_dear || is_hopeless || next == end {
             return Ok(cycle);
         }
     }

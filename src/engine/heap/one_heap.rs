@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::stepper::{self, Stepper};
-use super::{DEFAULT_TERMS, Sequence};
+use super::{DEFAULT_TERMS, Sequence, prove_finite};
+use crate::engine::repeats::Cycle;
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::Result;
@@ -13,7 +14,23 @@ use crate::game::rulesets::{Octal, Subtraction};
 
 pub enum OneHeap {
     Subtraction(Subtraction),
+    /// The values of a subtraction game, as far as one period past its preperiod.
+    Periodic(Vec<u32>, Cycle),
     Octal(Octal),
+}
+
+impl OneHeap {
+    /// None unless a period is proved in a small part of the time that these heaps would take. A checkpoint is of the steps.
+    fn periodic(context: &Context, game: &Subtraction, end: u64) -> Option<Self> {
+        let most = (end / tuning::SHARE_SOUGHT).min(tuning::MOST_SOUGHT);
+        let is_worth_it = end >= tuning::HEAPS_WORTH_A_PERIOD && context.checkpoints.is_none();
+        let cycle = is_worth_it.then(|| prove_finite(context, game, most).ok())???.cycle;
+        // A short period is kept many times over, so that each copy is long.
+        let cycle = Cycle { period: stepper::BATCH.next_multiple_of(cycle.period), ..cycle };
+        let terms = cycle.preperiod + cycle.period;
+        let values = Stepper::new(context, game, terms).ok()?.values(0..terms).ok()?.to_vec();
+        Some(Self::Periodic(values, cycle))
+    }
 }
 
 impl Engine for OneHeap {
@@ -24,7 +41,10 @@ impl Engine for OneHeap {
         if let Shape::Nim(_) = task.shape {
             return Some(Self::Subtraction(Subtraction::nim()));
         }
-        let subtraction = task.shape.ruleset_as().cloned().map(Self::Subtraction);
+        let subtraction = task.shape.ruleset_as().map(|game: &Subtraction| {
+            Self::periodic(context, game, task.region.0[0].end)
+                .unwrap_or_else(|| Self::Subtraction(game.clone()))
+        });
         // Only in normal play does a split heap have the xor of its pieces' values.
         let octal = task.shape.ruleset_as().filter(|_| context.convention.is_normal());
         subtraction.or_else(|| octal.cloned().map(Self::Octal))
@@ -38,6 +58,10 @@ impl Engine for OneHeap {
         let end = task.region.0[0].end;
         match self {
             Self::Subtraction(subtraction) => stepper::cost(subtraction, end),
+            Self::Periodic(values, _) => Cost {
+                seconds: task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE,
+                bytes: size_of_val(&values[..]) as f64,
+            },
             // A period may end the work early, so the rest is judged on the way.
             Self::Octal(_) => {
                 let heaps = end.min(DEFAULT_TERMS) as f64;
@@ -55,7 +79,13 @@ impl Engine for OneHeap {
             Self::Subtraction(subtraction) => {
                 run_subtraction(context, subtraction, &task.region, sink)
             }
-            Self::Octal(octal) => run_octal(context, octal, &task.region, sink),
+            Self::Periodic(values, cycle) => {
+                repeat(context, values, Some(*cycle), &task.region, sink)
+            }
+            Self::Octal(octal) => {
+                let sequence = Sequence::up_to(context, octal, &task.region.0[0].end.into())?;
+                repeat(context, &sequence.values, sequence.cycle, &task.region, sink)
+            }
         }
     }
 
@@ -121,10 +151,15 @@ fn run_subtraction(
     Ok(())
 }
 
-/// Computes the values as far as they are wanted or as a period is proved, and repeats that period from there.
-fn run_octal(context: &Context, octal: &Octal, wanted: &Region, sink: &dyn Sink) -> Result<()> {
-    let Range { start, end } = wanted.0[0];
-    let sequence = Sequence::up_to(context, octal, &end.into())?;
+/// Delivers the first values, and repeats their period from where they end. Without one, they must be enough.
+fn repeat(
+    context: &Context,
+    first_values: &[u32],
+    cycle: Option<Cycle>,
+    wanted: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let start = wanted.0[0].start;
     let sides = page_sides(wanted);
     let mut values = Vec::new();
     wanted.pages(&sides).try_for_each(|page| {
@@ -135,7 +170,11 @@ fn run_octal(context: &Context, octal: &Octal, wanted: &Region, sink: &dyn Sink)
         values.clear();
         while values.len() < length {
             let next_size = sizes.start + values.len() as u64;
-            let known = &sequence.values[sequence.place(&next_size.into())..];
+            let repeated = cycle.filter(|cycle| next_size >= cycle.preperiod);
+            let place = repeated.map_or(next_size, |Cycle { preperiod, period }| {
+                preperiod + (next_size - preperiod) % period
+            });
+            let known = &first_values[place as usize..];
             values.extend(known.iter().take(length - values.len()));
         }
         deliver(sink, sizes, &values)

@@ -103,6 +103,11 @@ impl Lines {
         self.layout.row_length() >= fitted::LONG_ROW || self.sample.options >= fitted::MANY_OPTIONS
     }
 
+    /// Whether so much of the box is wanted that a search could save little.
+    pub fn is_dense(&self, task: &Task) -> bool {
+        self.layout.cells / fitted::SPARSE <= task.region.cells()
+    }
+
     pub fn solve<'a>(&self, context: &'a Context<'a>, task: &'a Task) -> Result<Solved<'a>> {
         let search = |steps| {
             let values = search::Values::solved(context, &task.shape, &task.region, steps)?;

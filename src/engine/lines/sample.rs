@@ -37,7 +37,11 @@ impl Sample {
         let mut turns = 0.0;
         for number in 0..tuning::SAMPLES {
             let is_wanted = number < tuning::WANTED_SAMPLES;
-            seen.position = scattered_in(if is_wanted { wanted } else { &below }, number);
+            seen.position = if is_wanted { wanted } else { &below }
+                .scattered(number)
+                .iter()
+                .map(|&size| size as i64)
+                .collect();
             let position = seen.position.iter().copied().map(Form::number).collect_vec();
             lister.players().into_iter().for_each(|player| player.allow(tuning::TURNS_PER_SAMPLE));
             let listed = lister.list(&position, 0..1, &mut seen);
@@ -76,18 +80,6 @@ impl Sample {
             visited_options: mean(seen.options - along_steps),
         })
     }
-}
-
-/// The last position of the region, and for a later number one that looks random.
-fn scattered_in(region: &Region, number: u64) -> Vec<i64> {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mut state = number;
-    let size = |range: &std::ops::Range<u64>| {
-        state = (state ^ state >> 29).wrapping_mul(GOLDEN_RATIO);
-        let back = (u128::from(state) * u128::from(range.end - range.start)) >> u64::BITS;
-        (range.end - 1 - back as u64) as i64
-    };
-    region.0.iter().map(size).collect()
 }
 
 /// The slowest heap must be one that no move raises. A move that lowers it is then in order whatever else it does,

@@ -8,10 +8,33 @@ use crate::game::{Operator, Shape};
 
 pub fn cost(context: &Context, shape: &Shape, region: &Region, quantity: &Quantity) -> Cost {
     let columns = super::columns_of(context, shape).filter(|_| *quantity == Quantity::Value);
-    let SearchSize { positions, options } =
-        size_of_shape(columns.as_ref().map_or(shape, |(_, rest)| rest), region);
+    cost_with(context, shape, region, quantity, columns)
+}
+
+/// Of values, with each size of a Nim heap as a position of its own.
+pub fn cost_by_options(context: &Context, shape: &Shape, region: &Region) -> Cost {
+    cost_with(context, shape, region, &Quantity::Value, None)
+}
+
+fn cost_with(
+    context: &Context,
+    shape: &Shape,
+    region: &Region,
+    quantity: &Quantity,
+    columns: Option<(usize, Shape)>,
+) -> Cost {
+    let adds_up = *quantity == Quantity::Depth
+        || *quantity != Quantity::Remoteness
+            && *quantity != Quantity::Threshold
+            && context.convention.is_normal();
+    let by_pieces = context.shortcuts && adds_up && shape.ruleset().is_some();
+    let walked = columns.as_ref().map_or(shape, |(_, rest)| rest);
+    let SearchSize { positions, options } = size_of_shape(walked, region);
+    // A saturated value needs as many options as it is deep, and each size of the Nim heap brings those of the game again.
+    let depth = positions.min(region.merged(&walked.groups()).greatest_depth() as f64);
     let threshold =
-        1.0 + options.min(region.greatest_depth() as f64) / tuning::OPTIONS_PER_THRESHOLD;
+        1.0 + (options.min(depth) / tuning::OPTIONS_PER_THRESHOLD).max(depth / (2.0 + options));
+    let sets = if by_pieces { 1.0 } else { sets_per_size(walked, region) };
     let layers = match columns {
         Some((heap, _)) => threshold.min(region.0[heap].end as f64),
         None if *quantity == Quantity::Threshold => threshold,
@@ -26,7 +49,30 @@ pub fn cost(context: &Context, shape: &Shape, region: &Region, quantity: &Quanti
         (lookups * tuning::SECONDS_PER_LOOKUP, layers * tuning::bytes_per_hashed(region.0.len()))
     };
     let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;
+    if sets > 1.0 {
+        let seconds = seconds + options * tuning::SECONDS_PER_SPLIT_OPTION;
+        return Cost {
+            seconds: positions * sets * seconds,
+            bytes: positions * sets * (bytes + tuning::BYTES_PER_SET_OF_PIECES),
+        };
+    }
     Cost { seconds: positions * seconds + delivery, bytes: positions * bytes }
+}
+
+/// Where each set of pieces is a position, about how many times as many positions that makes.
+fn sets_per_size(shape: &Shape, region: &Region) -> f64 {
+    match shape {
+        Shape::Played(ruleset, heaps) => {
+            let end = region.0[heaps[0]].end;
+            let sets = ruleset
+                .sets_of_pieces(end - 1)
+                .map_or(0.0, |sets| sets * tuning::SHARE_OF_SETS_REACHED);
+            (sets / end as f64).max(1.0)
+        }
+        // In the first, play may end long before a heap has made many pieces. In the second, the parts do not multiply.
+        Shape::Compound(Operator::Conjunctive | Operator::Sequential, _) | Shape::Nim(_) => 1.0,
+        Shape::Compound(_, parts) => parts.iter().map(|part| sets_per_size(part, region)).product(),
+    }
 }
 
 fn size_of_shape(shape: &Shape, region: &Region) -> SearchSize {

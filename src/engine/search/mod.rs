@@ -6,6 +6,7 @@
 mod columns;
 mod cost;
 mod folds;
+mod forecast;
 mod generator;
 mod memo;
 mod pieces;
@@ -13,13 +14,14 @@ mod unfold;
 mod walk;
 
 use self::columns::Columns;
-pub use self::cost::cost;
+pub use self::cost::{cost, cost_by_options};
 use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::unfold::followers;
 use self::walk::Walk;
 use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expression::Quantity;
+use crate::game::rulesets::Graph;
 use crate::game::{Convention, Operator, Shape};
 
 pub struct Search;
@@ -35,6 +37,12 @@ impl Engine for Search {
 
     fn cost(&self, context: &Context, task: &Task) -> Cost {
         cost(context, &task.shape, &task.region, &task.quantity)
+    }
+
+    fn has_sure_cost(&self, task: &Task) -> bool {
+        !task.shape.has(|ruleset| {
+            ruleset.may_split() || ruleset.is_fallible() && ruleset.of_family::<Graph>().is_none()
+        })
     }
 
     fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
@@ -160,6 +168,14 @@ impl<'a> Values<'a> {
         match solve() {
             Err(error) if error.kind() == ErrorKind::TooLarge && most_steps < u64::MAX => Ok(None),
             solved => solved.map(Some),
+        }
+    }
+
+    /// One for each option of a position, some perhaps more than once.
+    pub fn of_options(&mut self, position: &[u64]) -> Result<&[u32]> {
+        match self {
+            Self::Mex(walk) => walk.entries_of_options(position),
+            Self::Remoteness(walk) => walk.entries_of_options(position),
         }
     }
 

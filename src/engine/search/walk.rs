@@ -1,9 +1,11 @@
 //! The walk: depth first, on a stack of its own, so that a long play cannot overflow the thread's.
 
 use super::folds::{Ending, Fold};
+use super::forecast::forecast;
 use super::generator::{Generator, Splits, no_splits};
 use super::memo::{Memo, State};
 use super::pieces::Pieces;
+use crate::engine::tuning::search as tuning;
 use crate::engine::{Charge, Context, OFFSET_LIMIT, Region};
 use crate::error::{Error, Result};
 use crate::game::Shape;
@@ -35,6 +37,8 @@ pub struct Walk<'a, F> {
     solved: f64,
     expected: Option<f64>,
     since_report: usize,
+    /// Only a game that nothing is known of needs a forecast.
+    waiting_at_next_forecast: usize,
     /// It fails as too large after so many more, counted as for a report.
     pub steps_left: u64,
 }
@@ -105,6 +109,11 @@ impl<'a, F: Fold> Walk<'a, F> {
             expected: (!shape.has(|_| true))
                 .then(|| sides.iter().map(|&side| side as f64).product()),
             since_report: 0,
+            waiting_at_next_forecast: if shape.is_fallible() {
+                tuning::WAITING_WORTH_A_FORECAST
+            } else {
+                usize::MAX
+            },
             steps_left: u64::MAX,
         })
     }
@@ -155,6 +164,28 @@ impl<'a, F: Fold> Walk<'a, F> {
         }
     }
 
+    pub fn entries_of_options(&mut self, position: &[u64]) -> Result<&[u32]> {
+        self.gathered.entries.clear();
+        let is_new = self.gathered.memo.get(position).entry().is_none();
+        self.solve(position)?;
+        // Otherwise the last listing was its own.
+        if !is_new {
+            self.generator.options(&mut self.pieces, position, &mut self.gathered)?;
+        }
+        Ok(&self.gathered.entries)
+    }
+
+    /// Refuses to go on if the options that have just been found unsolved would take too long.
+    #[cold]
+    fn admit_unsolved(&mut self) -> Result<()> {
+        let Self { generator, pieces, gathered, position, context, .. } = self;
+        self.waiting_at_next_forecast = 2 * gathered.unsolved.len() / position.len();
+        let mut list = |position: &[u64], visitor: &mut dyn Visitor| {
+            generator.options(pieces, position, visitor)
+        };
+        context.admit(forecast(&context.budget, &gathered.unsolved, position.len(), &mut list)?)
+    }
+
     /// Solves the position at the top of the stack, or else puts its unsolved options above it.
     fn expand(&mut self, top: usize, state: State) -> Result<()> {
         let gathered = &mut self.gathered;
@@ -186,6 +217,9 @@ impl<'a, F: Fold> Walk<'a, F> {
             gathered.charge.reserve(&mut self.stack, gathered.unsolved.len())?;
             while let Some(option) = if rises { options.next_back() } else { options.next() } {
                 self.stack.extend_from_slice(option);
+            }
+            if gathered.unsolved.len() / self.position.len() >= self.waiting_at_next_forecast {
+                self.admit_unsolved()?;
             }
         }
         if self.since_report < OPTIONS_PER_REPORT {

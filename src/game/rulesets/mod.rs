@@ -106,6 +106,11 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         None
     }
 
+    /// For a game of one heap that splits, about how many sets of pieces play can make of this size, or else fewer.
+    fn sets_of_pieces(&self, _size: u64) -> Option<f64> {
+        None
+    }
+
     /// Every move, when the game is played on `heaps` of a position and they have these `sizes`. By default
     /// the player lists them all at once, which is for heaps below 2^62 with few enough moves to keep.
     fn every_move(&self, budget: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
-use super::{Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor};
+use super::{Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor, visitor};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Listing, Shape, sizes_between};
@@ -183,6 +183,27 @@ impl Ruleset for Octal {
         // The mean heap is half of the greatest, and has half as many splits as tokens.
         let options = self.splitting().count() as f64 * positions / 4.0;
         self.may_split().then_some(SearchSize { positions, options })
+    }
+
+    /// A split takes at least some number of tokens. If a piece weighs that much more than its size, no move adds weight, and
+    /// nearly every set of pieces that is no heavier than the heap can be made.
+    fn sets_of_pieces(&self, size: u64) -> Option<f64> {
+        /// Already these have more partitions than any memory holds.
+        const MOST_WEIGHT: u64 = 1000;
+        let extra = self.splitting().next()?;
+        let total = size.saturating_add(extra as u64).min(MOST_WEIGHT) as usize;
+        let has_move = |size: &usize| {
+            !visitor::has_no_move(
+                Box::new(|at, visitor| self.options(at[0], visitor)),
+                &[*size as u64],
+            )
+        };
+        let mut sets_of_weight = vec![0.0; total + 1];
+        sets_of_weight[0] = 1.0;
+        for weight in (1..=total.saturating_sub(extra)).filter(has_move).map(|size| size + extra) {
+            (weight..=total).for_each(|sum| sets_of_weight[sum] += sets_of_weight[sum - weight]);
+        }
+        Some(sets_of_weight.iter().sum())
     }
 
     fn every_move(&self, _: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {

@@ -312,7 +312,17 @@ impl<'a> Lanes<'a> {
         let mut heaps: Vec<_> = given.iter().map(|heap| self.of(heap, marks)).collect();
         heaps.iter().for_each(|sizes| self.mark(marks, sizes, |size| size < 0, Mark::Skipped));
         heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.heap(heap)));
-        self.gather(quantity, &heaps, 0, marks, &mut answers);
+        if let Some(arithmetic) = self.lookup.arithmetic(quantity) {
+            let outer = self.loop_variables.replace(heaps.into_iter().enumerate().collect());
+            answers = self.of(arithmetic, marks);
+            self.loop_variables.replace(outer);
+        } else if let Some(table) = self.lookup.sorted(quantity) {
+            let at =
+                |lane: usize| Some(table.get(heaps.iter().map(|sizes| sizes[lane] as u64))? as i64);
+            answers = one_by_one(answers, marks, |_, lane| at(lane));
+        } else {
+            self.gather(quantity, &heaps, 0, marks, &mut answers);
+        }
         answers
     }
 
