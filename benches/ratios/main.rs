@@ -4,13 +4,14 @@
 
 mod auxiliary;
 mod checkpoints;
+mod cliffs;
 mod games;
 mod heaps;
 mod rules;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 13] = [
+const SECTIONS: [(&str, fn()); 14] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -22,6 +23,7 @@ const SECTIONS: [(&str, fn()); 13] = [
     ("octal", heaps::octal),
     ("long-runs", heaps::long_runs),
     ("claims", workbench::claims),
+    ("cliffs", cliffs::random_questions),
     ("pictures", workbench::pictures),
     ("checkpoints", checkpoints::overhead),
 ];

@@ -86,3 +86,10 @@ def test_families_and_periods_as_files():
     file = io.BytesIO()
     assert grundy.aux.write_periods(file, 1, range(3, 6), ..., format="bfile") == 3
     assert file.getvalue() == b"3 1\n4 8\n5 1\n"
+
+
+def test_values_of_many_positions():
+    positions = [(a, b) for a in range(0, 60, 7) for b in range(0, 90, 5)]
+    assert wythoff.values(positions) == [wythoff.value(*position) for position in positions]
+    assert wythoff.values(iter([(1, 2), (2, 2)]), of="outcome") == [0, 1]
+    assert wythoff.values([]) == []

@@ -9,6 +9,7 @@ mod engines;
 mod far_rows;
 mod figures;
 mod formats;
+mod forms;
 mod formulas;
 mod games;
 mod gaps;
