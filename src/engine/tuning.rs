@@ -99,6 +99,9 @@ pub mod lines {
     pub const SAMPLES: u64 = 48;
     pub const WANTED_SAMPLES: u64 = 16;
     pub const TURNS_PER_SAMPLE: u64 = 1 << 13;
+    /// So many of them are also listed with the cells that follow, to see how many cells a trace covers.
+    pub const SAMPLED_ROWS: u64 = 4;
+    pub const SAMPLED_CELLS: i64 = 32;
     /// It is as quick to visit the options of a shorter run.
     pub const LONG_RUN: i64 = 8;
     /// A step has its lines kept if so many long runs of the sample have it, and it is among so many best.
@@ -240,6 +243,10 @@ pub mod search {
     pub const SECONDS_PER_LOOKUP: f64 = 1e-8;
     /// To look a wanted position up, and to deliver it.
     pub const SECONDS_PER_RESULT: f64 = 2e-8;
+
+    /// A rule's options are sampled for a box with more positions. Each takes about this long, if it is not read with a run.
+    pub const CELLS_WORTH_A_SAMPLE: u64 = 4096;
+    pub const SECONDS_PER_OPTION_OF_RULE: f64 = 8e-9;
 
     /// A search is the better engine if its estimate, which is low, is so many times less than another's.
     pub const HANDICAP: f64 = 3.0;

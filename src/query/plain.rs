@@ -32,13 +32,17 @@ pub fn plain_table(session: &Session, frame: Frame) -> Result<Table> {
 }
 
 pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
-    if let Some((plan, region)) = plan_box(session, &frame)?
-        && let Some(tally) = session.tally(&plan, &region)?
-    {
-        return Ok(tally.into());
+    if let Some(summary) = tallied(session, &frame)? {
+        return Ok(summary);
     }
     frame.admit_pass(session, passes::SECONDS_TO_SUM)?;
     plain_table(session, frame)?.summarise(&session.context)
+}
+
+/// The summary, if it needs no table.
+pub fn tallied(session: &Session, frame: &Frame) -> Result<Option<Summary>> {
+    let Some((plan, region)) = plan_box(session, frame)? else { return Ok(None) };
+    Ok(session.tally(&plan, &region)?.map(Summary::from))
 }
 
 /// None if the cells are better solved one by one.
@@ -129,7 +133,10 @@ pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
         if prefers_cells(session, frame, quantity, &plan, &region) {
             return Ok(by_cell);
         }
-        Ok(plan.engines().iter().map(|job| job.cost.seconds).sum())
+        let is_combined = matches!(&plan, Plan::Combined(_, parts) if parts.len() > 1);
+        let to_combine =
+            if is_combined { region.cells() as f64 * passes::SECONDS_TO_SUM } else { 0.0 };
+        Ok(plan.engines().iter().fold(to_combine, |seconds, job| seconds + job.cost.seconds))
     };
     frame.questions().into_iter().map(seconds).sum()
 }

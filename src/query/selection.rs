@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::frame::Frame;
+use super::plain::tallied;
 use super::scan::{Scan, fold};
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
-use crate::expression::{Expression, Formula, Quantity};
+use crate::expression::{Comparison, Expression, Formula, Quantity, Question};
 use crate::game::{Axis, Extent, Game};
 use crate::solve::{Configuration, Inquiry, Session};
 use crate::table::{Entries, Mark};
@@ -154,6 +155,16 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
     /// What an entry of the map takes, beside the digits of its value.
     const BYTES_PER_VALUE: usize = 128;
     let frame = selection.frame(by.as_ref())?;
+    // A checkpoint is of the jobs that a scan runs.
+    if by.is_none()
+        && session.has_theory()
+        && session.context.checkpoints.is_none()
+        && let Some(quantity) = asked_to_be_zero(&frame)
+        && let Some(summary) =
+            tallied(session, &Frame::new(&selection.game, &selection.axes, quantity)?)?
+    {
+        return Ok(Count { count: summary.zeros, ..Count::default() });
+    }
     let count_window = |_: &Region, entries: &Entries| Count {
         count: entries.count(Mark::Number) + entries.count(Mark::Large),
         skipped: entries.count(Mark::Skipped),
@@ -174,6 +185,20 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
         Ok(())
     };
     fold(session, &frame, Count::default(), count_window, merge)
+}
+
+/// The quantity whose zeros in a box are just the frame's positions.
+fn asked_to_be_zero(frame: &Frame) -> Option<Quantity> {
+    let Expression::Chain(left, links) = frame.condition.as_ref().filter(|_| frame.is_box())?
+    else {
+        return None;
+    };
+    let Expression::Ask(Question::Quantity(quantity), arguments) = &**left else { return None };
+    let is_zero = arguments.is_empty()
+        && links[..] == [(Comparison::Equal, Expression::Number(BigInt::ZERO))];
+    // With several heaps, there are engines that find outcomes much quicker than values.
+    let is_of_outcomes = *quantity == Quantity::Value && frame.names.len() > 1;
+    is_zero.then(|| if is_of_outcomes { Quantity::Outcome } else { quantity.clone() })
 }
 
 fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {

@@ -1,6 +1,6 @@
 //! The engines' results for single positions, and when to compute a table around many of them instead.
 //!
-//! Nobody knows how many more positions will come. So each is computed by itself until they have taken as long as a table
+//! Nobody knows how many more positions will come. So each is computed by itself until they have taken a good part of what a table
 //! around them all would, and then that is made. The whole then takes at most a few times as long as the better of the two ways.
 
 use std::time::Instant;
@@ -19,8 +19,10 @@ use crate::words::{joined, quoted_if_needed};
 /// Of the results and of the games, only the latest so many are kept.
 const MOST_KEPT: usize = 64;
 /// A table is not thought of for fewer positions, and reaches past them by one part in so many.
-const FEWEST_POSITIONS: u32 = 8;
+const FEWEST_POSITIONS: u32 = 4;
 const SHARE_BEYOND: u64 = 8;
+/// A table is made when it takes so many times as long as the positions so far. Once there are a few, there tend to be many.
+const EAGERNESS: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Computed {
@@ -104,7 +106,8 @@ impl Inquiry<'_> {
         };
         effort.task.region = effort.task.region.hull(&task.region);
         effort.positions = effort.positions.saturating_add(1);
-        let results = match self.table_around(&mut effort)? {
+        let seconds_alone = self.session.cost(&plan).seconds;
+        let results = match self.table_around(&mut effort, seconds_alone)? {
             Some(results) => results,
             None => {
                 let results = self.results_of(task, plan)?;
@@ -126,24 +129,23 @@ impl Inquiry<'_> {
         })
     }
 
-    /// None unless it is now worth its time.
-    fn table_around(&self, effort: &mut Effort) -> Result<Option<Results>> {
+    /// None unless it is now worth its time. It would also save the seconds that the next position takes alone.
+    fn table_around(&self, effort: &mut Effort, seconds_alone: f64) -> Result<Option<Results>> {
         // A checkpoint needs the same jobs on every run.
         let may_look =
             self.session.context.checkpoints.is_none() && effort.positions >= FEWEST_POSITIONS;
-        if !may_look
-            || effort.seconds < effort.seconds_at_next_look.max(passes::SECONDS_BEFORE_A_TABLE)
-        {
+        let seconds = effort.seconds + seconds_alone;
+        if !may_look || seconds < effort.seconds_at_next_look.max(passes::SECONDS_BEFORE_A_TABLE) {
             return Ok(None);
         }
-        effort.seconds_at_next_look = effort.seconds * (1.0 + 1.0 / SHARE_BEYOND as f64);
+        effort.seconds_at_next_look = seconds * (1.0 + 1.0 / SHARE_BEYOND as f64);
         let Some(task) = widened(&effort.task) else { return Ok(None) };
         let plan = self.session.plan(&task.shape, &task.region, &task.quantity)?;
         let cost = self.session.cost(&plan);
         let is_sure = plan.engines().iter().all(|job| job.has_sure_cost());
         let budget = &self.session.context.budget;
         if !is_sure
-            || cost.seconds > effort.seconds
+            || cost.seconds > EAGERNESS * seconds
             || !budget.fits(2.0 * cost.bytes + budget.used() as f64)
         {
             return Ok(None);

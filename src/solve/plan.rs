@@ -9,7 +9,7 @@ use crate::engine::lengths::Lengths;
 use crate::engine::lines::Lines;
 use crate::engine::partitions::Partitions;
 use crate::engine::reach::Reach;
-use crate::engine::search::Search;
+use crate::engine::search::{self, Search};
 use crate::engine::sweep::Sweep;
 use crate::engine::tuning::{self, cone_sweep};
 use crate::engine::{Engine, Region, Task};
@@ -101,7 +101,8 @@ impl Planner<'_> {
         let least_steps = positions * task.region.greatest_depth() as f64;
         let beats_search = |sweep: &Job| {
             if may_be_sparse(&task.shape) {
-                let seconds = search.cost.seconds * cone_sweep::SPARSE_GAIN;
+                let seconds =
+                    seconds_of_search(&search).max(search.cost.seconds * cone_sweep::SPARSE_GAIN);
                 return sweep.cost.seconds < seconds && self.is_within_limits(sweep);
             }
             sweep.cost.seconds
@@ -124,7 +125,7 @@ impl Planner<'_> {
     }
 
     fn is_search_better(&self, search: &Job, other: &Job) -> bool {
-        let is_quicker = search.cost.seconds * tuning::search::HANDICAP
+        let is_quicker = seconds_of_search(search) * tuning::search::HANDICAP
             < other.wall_seconds(&self.session.context);
         self.is_within_limits(search) && (is_quicker || !self.is_within_limits(other))
     }
@@ -220,13 +221,12 @@ impl Planner<'_> {
         let best = candidates.into_iter().flatten();
         let best = best.reduce(|best, job| if rank(&best) <= rank(&job) { best } else { job });
         let search = self.search(task);
-        // Where play may reach little of the box, the estimate of a search is only a lower bound, and cannot compete.
-        let is_best = |best: &Job| match may_be_sparse(&task.shape) {
-            true => self.is_within_limits(best),
-            false => {
-                best.cost.seconds < tuning::SECONDS_WORTH_THREADS
-                    || !self.is_search_better(&search, best)
+        let is_best = |best: &Job| {
+            if may_be_sparse(&task.shape) && !self.is_within_limits(best) {
+                return false;
             }
+            best.cost.seconds < tuning::SECONDS_WORTH_THREADS
+                || !self.is_search_better(&search, best)
         };
         best.filter(is_best).unwrap_or(search)
     }
@@ -243,6 +243,15 @@ impl Planner<'_> {
 fn has_cones(task: &Task) -> bool {
     task.shape.ruleset_as::<Subtraction>().is_some()
         || task.shape.cones(&task.region.ends()).is_some()
+}
+
+/// The search's own estimate is only a lower bound, save for Nim heaps and subtraction games that fill their box.
+fn seconds_of_search(search: &Job) -> f64 {
+    let shape = &search.task.shape;
+    let is_low =
+        may_be_sparse(shape) || shape.has(|ruleset| ruleset.of_family::<Subtraction>().is_none());
+    let likely = is_low.then(|| search::likely_seconds(&search.task)).flatten();
+    search.cost.seconds.max(likely.unwrap_or(0.0))
 }
 
 /// Whether play may reach only a few positions of a box. Where the box is too large, those may not be.

@@ -26,9 +26,10 @@ use self::segment::Segment;
 use self::table::{Failure, Pass, Table};
 use self::values::Values;
 use super::tuning::{self, lines as fitted};
-use super::{Context, Cost, Engine, Sink, Task, deliver_each, search};
+use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each, search};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
+use crate::game::Shape;
 use crate::game::pieces::pieces_of;
 
 /// Solves segments, each after all those before it in the table.
@@ -90,6 +91,14 @@ impl Solved<'_> {
             }
         }
     }
+}
+
+/// Of a position in the box below a region, if this engine could list them.
+pub fn mean_options(context: &Context, shape: &Shape, region: &Region) -> Option<f64> {
+    let ends = region.ends();
+    let heaps: Vec<_> = (0..ends.len()).collect();
+    Layout::new(&heaps, &ends, &[])?;
+    Some(Sample::of(&context.budget, &Moves::of(shape, &ends)?, region)?.options)
 }
 
 impl Lines {
@@ -192,13 +201,8 @@ impl Lines {
     }
 
     fn seconds_per_cell(&self, task: &Task, layout: &Layout) -> f64 {
-        let Sample { turns, fans, visited_options, .. } = self.sample;
-        // A few traces serve a whole row. Many show that the rule is followed plainly.
-        let turns = if turns < fitted::TURNS_OF_TRACES {
-            turns / layout.row_length() as f64
-        } else {
-            turns
-        };
+        let Sample { turns, turns_per_cell, fans, visited_options, .. } = self.sample;
+        let turns = turns_per_cell.max(turns / layout.row_length() as f64);
         let per_fan = match task.quantity {
             Quantity::Outcome => fitted::SECONDS_PER_OUTCOME_AND_FAN,
             _ => fitted::SECONDS_PER_VALUE_AND_FAN,

@@ -21,6 +21,8 @@ pub struct Sample {
     pub ends: Vec<u64>,
     /// The rest are means for a position. The turns are those that it takes to list its options.
     pub turns: f64,
+    /// What each further cell of a row adds to them. It is next to nothing where one trace covers many.
+    pub turns_per_cell: f64,
     pub fans: f64,
     pub options: f64,
     /// Those that lie along none of the steps, with each piece counted.
@@ -71,6 +73,11 @@ impl Sample {
         let along_steps: f64 = runs.iter().map(|runs| runs.options as f64).sum();
         let mean = |total: f64| total / tuning::SAMPLES as f64;
         Some(Self {
+            turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
+                turns_per_cell(budget, moves, &below, *order.last()?)
+            } else {
+                mean(turns)
+            },
             order,
             steps,
             ends,
@@ -80,6 +87,37 @@ impl Sample {
             visited_options: mean(seen.options - along_steps),
         })
     }
+}
+
+fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> f64 {
+    let mut lister = moves.lister(budget);
+    let mut turns_of = |number: u64, cells: i64| {
+        let mut position =
+            below.scattered(number).iter().map(|&size| Form::number(size as i64)).collect_vec();
+        let first = std::mem::replace(&mut position[row_heap], Form::CELL).start;
+        lister
+            .players()
+            .into_iter()
+            .for_each(|player| player.allow(tuning::TURNS_PER_SAMPLE * cells as u64));
+        // A row that runs out of turns has shown enough.
+        let _ = lister.list(&position, first..first + cells, &mut Unseen);
+        lister.players().iter().map(|player| player.turns_spent() as f64).sum::<f64>()
+    };
+    let cells = tuning::SAMPLED_CELLS;
+    // The least is taken, since any one stretch may cross a border at which the moves change.
+    let added = (0..tuning::SAMPLED_ROWS)
+        .map(|number| turns_of(number, 2 * cells) - turns_of(number, cells));
+    added.fold(f64::INFINITY, f64::min).max(0.0) / cells as f64
+}
+
+struct Unseen;
+
+impl RowVisitor for Unseen {
+    fn fan(&mut self, _: Fan) -> Result<()> {
+        Ok(())
+    }
+
+    fn fault(&mut self, _: i64) {}
 }
 
 /// The slowest heap must be one that no move raises. A move that lowers it is then in order whatever else it does,

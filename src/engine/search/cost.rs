@@ -1,7 +1,7 @@
 //! What a search will cost. Where that cannot be told, the estimate is low, and the memory limit stops it.
 
 use crate::engine::tuning::search as tuning;
-use crate::engine::{Context, Cost, Region};
+use crate::engine::{Context, Cost, Region, lines};
 use crate::expression::Quantity;
 use crate::game::rulesets::{Ruleset, SearchSize};
 use crate::game::{Operator, Shape};
@@ -48,6 +48,7 @@ fn cost_with(
         let lookups = (1.0 + options) * layers * (1.0 + layers);
         (lookups * tuning::SECONDS_PER_LOOKUP, layers * tuning::bytes_per_hashed(region.0.len()))
     };
+    let seconds = seconds + seconds_of_rules(context, shape, region);
     let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;
     if sets > 1.0 {
         let seconds = seconds + options * tuning::SECONDS_PER_SPLIT_OPTION;
@@ -57,6 +58,20 @@ fn cost_with(
         };
     }
     Cost { seconds: positions * seconds + delivery, bytes: positions * bytes }
+}
+
+/// Whether so much of the box below it is wanted that positions anywhere in that are typical.
+pub fn is_dense(region: &Region) -> bool {
+    let below: f64 = region.ends().iter().map(|&end| end as f64).product();
+    below <= tuning::CELLS_PER_WANTED_CELL * region.cells() as f64
+}
+
+/// What it takes to list the options that rules give a position, by a sample.
+fn seconds_of_rules(context: &Context, shape: &Shape, region: &Region) -> f64 {
+    let is_sampled =
+        shape.is_fallible() && is_dense(region) && region.cells() > tuning::CELLS_WORTH_A_SAMPLE;
+    let options = is_sampled.then(|| lines::mean_options(context, shape, region)).flatten();
+    options.unwrap_or(0.0) * tuning::SECONDS_PER_OPTION_OF_RULE
 }
 
 /// Where each set of pieces is a position, about how many times as many positions that makes.

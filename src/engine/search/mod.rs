@@ -4,6 +4,7 @@
 //! splits is solved piece by piece, and `nim | G` is solved for all its Nim heaps in one visit to G.
 
 mod columns;
+mod cones;
 mod cost;
 mod folds;
 mod forecast;
@@ -14,6 +15,7 @@ mod unfold;
 mod walk;
 
 use self::columns::Columns;
+pub use self::cones::likely_seconds;
 pub use self::cost::{cost, cost_by_options};
 use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::unfold::followers;
@@ -21,7 +23,7 @@ use self::walk::Walk;
 use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::Graph;
+use crate::game::rulesets::{Graph, Rule};
 use crate::game::{Convention, Operator, Shape};
 
 pub struct Search;
@@ -40,8 +42,11 @@ impl Engine for Search {
     }
 
     fn has_sure_cost(&self, task: &Task) -> bool {
+        let is_sampled = cost::is_dense(&task.region);
         !task.shape.has(|ruleset| {
-            ruleset.may_split() || ruleset.is_fallible() && ruleset.of_family::<Graph>().is_none()
+            let is_known = ruleset.of_family::<Graph>().is_some()
+                || is_sampled && ruleset.of_family::<Rule>().is_some();
+            ruleset.may_split() || ruleset.is_fallible() && !is_known
         })
     }
 
