@@ -52,6 +52,8 @@ pub mod cone_sweep {
     pub const FEW_POSITIONS: f64 = 1024.0;
     /// Where play may reach few positions of the box, a search is chosen if its least time is so many times less.
     pub const SPARSE_GAIN: f64 = 1e3;
+    /// And if it is quicker with so many sizes of the Nim heap beside each position that play is likely to reach.
+    pub const SPARSE_LAYERS: f64 = 32.0;
 }
 
 pub mod partitions {
@@ -138,6 +140,8 @@ pub mod lines {
     /// It may take this share of the time of a pass, and at least so many steps.
     pub const SHARE_OF_SEARCH: f64 = 0.25;
     pub const LEAST_STEPS_OF_SEARCH: f64 = 1e5;
+    /// Most options of a sparse search are new, and their places in the hash table are not in the cache.
+    pub const SECONDS_PER_STEP_OF_SEARCH: f64 = 5e-8;
 
     /// A position that takes more turns to list is taken to be followed plainly.
     pub const TURNS_OF_TRACES: f64 = 1024.0;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::frame::Frame;
-use super::plain::tallied;
+use super::plain::summary_without_table;
 use super::scan::{Scan, fold};
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
@@ -161,7 +161,7 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
         && session.context.checkpoints.is_none()
         && let Some(quantity) = asked_to_be_zero(&frame)
         && let Some(summary) =
-            tallied(session, &Frame::new(&selection.game, &selection.axes, quantity)?)?
+            summary_without_table(session, Frame::new(&selection.game, &selection.axes, quantity)?)?
     {
         return Ok(Count { count: summary.zeros, ..Count::default() });
     }

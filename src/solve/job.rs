@@ -13,7 +13,7 @@ const MOST_UNSAVED_SECONDS: f64 = 60.0;
 #[derive(Clone)]
 pub struct Job {
     engine: Arc<dyn Engine>,
-    pub(super) task: Task,
+    pub task: Task,
     pub cost: Cost,
 }
 

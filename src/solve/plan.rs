@@ -101,8 +101,8 @@ impl Planner<'_> {
         let least_steps = positions * task.region.greatest_depth() as f64;
         let beats_search = |sweep: &Job| {
             if may_be_sparse(&task.shape) {
-                let seconds =
-                    seconds_of_search(&search).max(search.cost.seconds * cone_sweep::SPARSE_GAIN);
+                let seconds = (seconds_of_search(&search) * cone_sweep::SPARSE_LAYERS)
+                    .max(search.cost.seconds * cone_sweep::SPARSE_GAIN);
                 return sweep.cost.seconds < seconds && self.is_within_limits(sweep);
             }
             sweep.cost.seconds

@@ -25,7 +25,7 @@ use self::sample::Sample;
 use self::segment::Segment;
 use self::table::{Failure, Pass, Table};
 use self::values::Values;
-use super::tuning::{self, lines as fitted};
+use super::tuning::lines as tuning;
 use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each, search};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
@@ -109,12 +109,12 @@ impl Lines {
 
     /// With short rows and few options, the tracing of a row costs more than it saves.
     pub fn beats_search(&self) -> bool {
-        self.layout.row_length() >= fitted::LONG_ROW || self.sample.options >= fitted::MANY_OPTIONS
+        self.layout.row_length() >= tuning::LONG_ROW || self.sample.options >= tuning::MANY_OPTIONS
     }
 
     /// Whether so much of the box is wanted that a search could save little.
     pub fn is_dense(&self, task: &Task) -> bool {
-        self.layout.cells / fitted::SPARSE <= task.region.cells()
+        self.layout.cells / tuning::SPARSE <= task.region.cells()
     }
 
     pub fn solve<'a>(&self, context: &'a Context<'a>, task: &'a Task) -> Result<Solved<'a>> {
@@ -153,12 +153,12 @@ impl Lines {
     /// Play may reach little of the box, and only a search can tell. It gets a share of the time of a pass, unless the
     /// options of the options would already take more.
     fn steps_of_first_search(&self, task: &Task, layout: &Layout) -> Option<u64> {
-        let seconds = fitted::SHARE_OF_SEARCH * self.seconds(task, layout);
+        let seconds = tuning::SHARE_OF_SEARCH * self.seconds(task, layout);
         let steps =
-            (seconds / tuning::search::SECONDS_PER_LOOKUP).max(fitted::LEAST_STEPS_OF_SEARCH);
+            (seconds / tuning::SECONDS_PER_STEP_OF_SEARCH).max(tuning::LEAST_STEPS_OF_SEARCH);
         let least_steps = self.sample.options * self.sample.options.max(task.region.cells() as f64);
-        let is_dense = layout.cells / fitted::SPARSE <= task.region.cells();
-        let is_small = layout.cells <= fitted::FEW_CELLS;
+        let is_dense = layout.cells / tuning::SPARSE <= task.region.cells();
+        let is_small = layout.cells <= tuning::FEW_CELLS;
         (self.tries_search && (is_small || !is_dense && least_steps < steps))
             .then_some(steps as u64)
     }
@@ -179,10 +179,10 @@ impl Lines {
             Width::Short => Box::new(Values::<u16>::new(context, &layout)?),
             Width::Word => Box::new(Values::<u32>::new(context, &layout)?),
         };
-        let segment_length = (fitted::FANS_PER_SEGMENT / self.sample.fans)
-            .clamp(fitted::SHORTEST_SEGMENT, fitted::LONGEST_SEGMENT)
+        let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
+            .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
             as u64;
-        let job_cells = (fitted::JOB_SECONDS / self.seconds_per_cell(task, &layout)).ceil() as u64;
+        let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, &layout)).ceil() as u64;
         let pass = Pass {
             context,
             moves,
@@ -204,12 +204,12 @@ impl Lines {
         let Sample { turns, turns_per_cell, fans, visited_options, .. } = self.sample;
         let turns = turns_per_cell.max(turns / layout.row_length() as f64);
         let per_fan = match task.quantity {
-            Quantity::Outcome => fitted::SECONDS_PER_OUTCOME_AND_FAN,
-            _ => fitted::SECONDS_PER_VALUE_AND_FAN,
+            Quantity::Outcome => tuning::SECONDS_PER_OUTCOME_AND_FAN,
+            _ => tuning::SECONDS_PER_VALUE_AND_FAN,
         };
-        turns * fitted::SECONDS_PER_TURN
+        turns * tuning::SECONDS_PER_TURN
             + (1.0 + fans) * per_fan
-            + visited_options * fitted::SECONDS_PER_VISIT
+            + visited_options * tuning::SECONDS_PER_VISIT
     }
 
     fn seconds(&self, task: &Task, layout: &Layout) -> f64 {
