@@ -101,6 +101,8 @@ pub mod lines {
     pub const SAMPLES: u64 = 48;
     pub const WANTED_SAMPLES: u64 = 16;
     pub const TURNS_PER_SAMPLE: u64 = 1 << 13;
+    /// Where those are too few, one position in the middle of the box gets up to so many.
+    pub const MOST_TURNS_AT_MIDDLE: u64 = 1 << 24;
     /// So many of them are also listed with the cells that follow, to see how many cells a trace covers.
     pub const SAMPLED_ROWS: u64 = 4;
     pub const SAMPLED_CELLS: i64 = 32;

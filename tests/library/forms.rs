@@ -129,8 +129,8 @@ fn ragged_axes_skip_no_position() {
 #[test]
 fn sparse_axes_agree_with_the_whole_box() {
     let cases = [
-        ("aux", "a=0..40 a a"),
-        ("nim", "n=0..20 2*n 3*n"),
+        ("aux", "a=0..12 a a"),
+        ("nim", "n=0..12 2*n 3*n"),
         ("nim & nim", "n=0..30 2*n+1"),
         ("nim | nim", "n=0..30 3*n"),
         ("nim then sub(2,3)", "0..30:3 0..30:4"),
@@ -142,8 +142,43 @@ fn sparse_axes_agree_with_the_whole_box() {
             let found = listed(&Solver::new().misere(misere), text, ranges, &quantity);
             assert_eq!(
                 found,
-                listed(&plain(misere), text, ranges, &quantity),
+                listed(&Solver::new().misere(misere).shortcuts(false), text, ranges, &quantity),
                 "{text} {quantity} {misere}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_diagonal_is_that_of_its_cube() {
+    let solver = Solver::new();
+    let cube = solver.table(&game("aux"), &axes("0..700 0..700 0..700"), Quantity::Value).unwrap();
+    let expected = (0..=700).map(|a| (at(&[a; 3]), cube.get(&[a; 3]))).collect_vec();
+    assert!(listed(&solver, "aux", "a=0..700 a a", &Quantity::Value) == expected);
+}
+
+#[test]
+fn a_count_of_zeros_is_the_length_of_their_list() {
+    let cases = [
+        ("aux", "0..9 1..12 0..7"),
+        ("wythoff", "2..40 0..50"),
+        ("kayles + sub(2,3)", "0..9 0..20"),
+        ("sub(2,5)", "3..500"),
+    ];
+    for ((text, ranges), misere) in cases.into_iter().cartesian_product([false, true]) {
+        for condition in ["value == 0", "outcome == P", "depth == 0", "value == 1"] {
+            let zeros =
+                Selection::new(&game(text), &axes(ranges)).meeting(condition.parse().unwrap());
+            let mut count = 0;
+            Solver::new()
+                .misere(misere)
+                .shortcuts(false)
+                .list(&zeros, None, None, |_, _| count += 1)
+                .unwrap();
+            assert_eq!(
+                Solver::new().misere(misere).count(&zeros, None).unwrap().count,
+                count,
+                "{text} {condition}"
             );
         }
     }

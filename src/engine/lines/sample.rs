@@ -56,6 +56,10 @@ impl Sample {
             }
         }
         let order = order_of(seen.changes, &ends)?;
+        // Most positions have run out of turns, so nothing yet shows how long their loops are.
+        if 2.0 * turns > (tuning::TURNS_PER_SAMPLE * tuning::SAMPLES) as f64 {
+            turns = turns.max(turns_at_middle(budget, moves, &below) * tuning::SAMPLES as f64);
+        }
         let mut by_step = BTreeMap::<_, Runs>::new();
         for (mut step, runs) in seen.runs {
             if order.iter().map(|&heap| step[heap]).find(|&by| by != 0) < Some(0) {
@@ -87,6 +91,17 @@ impl Sample {
             visited_options: mean(seen.options - along_steps),
         })
     }
+}
+
+/// It takes no more turns than the box has positions, and so a small share of the job's time.
+fn turns_at_middle(budget: &Budget, moves: &Moves, below: &Region) -> f64 {
+    let mut lister = moves.lister(budget);
+    let middle = below.0.iter().map(|range| Form::number(range.end as i64 / 2)).collect_vec();
+    let most = below.cells().min(tuning::MOST_TURNS_AT_MIDDLE);
+    lister.players().into_iter().for_each(|player| player.allow(most));
+    // A position that runs out of turns has shown enough.
+    let _ = lister.list(&middle, 0..1, &mut Unseen);
+    lister.players().iter().map(|player| player.turns_spent() as f64).sum()
 }
 
 fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> f64 {
