@@ -40,7 +40,7 @@ pub fn forecast(
     budget: &Budget,
     waiting: &[u64],
     heaps: usize,
-    list: &mut dyn FnMut(&[u64], &mut dyn Visitor) -> Result<()>,
+    list: &mut impl FnMut(&[u64], &mut dyn Visitor) -> Result<()>,
 ) -> Result<Cost> {
     let count = waiting.len() / heaps;
     let start = Instant::now();
