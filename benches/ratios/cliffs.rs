@@ -120,10 +120,11 @@ impl Question {
                 solver.evaluate(game, &corner, quantity.clone()).map(drop)
             }
             Form::Lines => solver.batch(|batch| {
-                (0..LINES).try_for_each(|_| {
-                    let position: Position =
-                        sides.iter().map(|&side| random.u64(0..side)).collect();
-                    batch.evaluate(game, &position, quantity.clone()).map(drop)
+                let draw = |_| sides.iter().map(|&side| random.u64(0..side)).collect();
+                let positions: Vec<Position> = (0..LINES).map(draw).collect();
+                batch.expect(game, &positions, std::slice::from_ref(quantity))?;
+                positions.iter().try_for_each(|position| {
+                    batch.evaluate(game, position, quantity.clone()).map(drop)
                 })
             }),
         }

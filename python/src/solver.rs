@@ -194,6 +194,7 @@ impl Solver {
         let columns = self.quantity(of)?.columns();
         self.ask(py, |solver| {
             solver.batch(|batch| {
+                batch.expect(&game.0, &positions, &columns)?;
                 let mut cells = |position| {
                     columns
                         .iter()

@@ -188,6 +188,12 @@ pub struct Positions {
     pub family: Family,
 }
 
+impl Positions {
+    pub fn are_on_standard_input(&self) -> bool {
+        self.position == ["-"]
+    }
+}
+
 #[derive(Args)]
 pub struct Value {
     #[command(flatten)]

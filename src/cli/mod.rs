@@ -34,7 +34,7 @@ use self::progress::ProgressBar;
 use self::sentry::Sentry;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::TextReader;
+use crate::syntax::{BLOCK_BYTES, TextReader};
 use crate::words::{cause_of_skips, safe_message};
 use crate::{Definitions, Formula, Member, Quantity, Selection, Solver};
 
@@ -223,8 +223,12 @@ impl Program {
     }
 }
 
-fn standard_input(budget: &Budget) -> TextReader<'_, io::StdinLock<'static>> {
-    TextReader::new(io::stdin().lock(), "standard input".into(), budget)
+fn standard_input(budget: &Budget) -> TextReader<'_, impl io::BufRead> {
+    TextReader::new(
+        io::BufReader::with_capacity(BLOCK_BYTES, io::stdin().lock()),
+        "standard input".into(),
+        budget,
+    )
 }
 
 fn complain(message: &str) {

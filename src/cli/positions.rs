@@ -10,19 +10,21 @@ use crate::error::{ErrorKind, Result};
 use crate::words::{counted, joined, outcome_letter};
 use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
 
-/// Calls `answer` on each position, and tells it whether there may be several.
+/// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
 fn for_each(
     program: &Program,
     member: &Member,
     arguments: &arguments::Positions,
-    mut answer: impl FnMut(&Game, &Position, bool) -> Result<()>,
+    mut answer: impl FnMut(&Game, &Position, &[Position]) -> Result<()>,
 ) -> Result<()> {
     let game = &member.game;
-    if arguments.position != ["-"] {
-        return answer(game, &member.position(&arguments.position)?, false);
+    if !arguments.are_on_standard_input() {
+        return answer(game, &member.position(&arguments.position)?, &[]);
     }
     let budget = Budget::new(program.shared.memory);
-    game.for_each_position(&mut standard_input(&budget), |position| answer(game, &position, true))
+    game.for_each_position(&mut standard_input(&budget), |position, coming| {
+        answer(game, position, coming)
+    })
 }
 
 /// With `--explain`, the steps: as lines of text, or as a field that is followed by others.
@@ -74,7 +76,8 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
     let json = program.shared.json;
     let columns = program.quantity(member, &arguments.of)?.columns();
     solver.batch(|batch| {
-        for_each(program, member, &arguments.positions, |game, position, _| {
+        for_each(program, member, &arguments.positions, |game, position, coming| {
+            batch.expect(game, coming, &columns)?;
             let answers =
                 columns.iter().map(|quantity| batch.evaluate(game, position, quantity.clone()));
             let answers: Vec<_> = answers.collect::<Result<_>>()?;
@@ -107,7 +110,8 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
 pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -> Result<()> {
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
-    for_each(program, member, &arguments.positions, |game, position, several| {
+    let several = arguments.positions.are_on_standard_input();
+    for_each(program, member, &arguments.positions, |game, position, _| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
         // The winning moves may be known where the value is too large to find.
         let value = match json.then(|| program.solver.value(game, position)) {
@@ -155,7 +159,8 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
 
 pub fn gaps(program: &Program, member: &Member, arguments: &arguments::Gaps) -> Result<()> {
     let json = program.shared.json;
-    for_each(program, member, &arguments.positions, |game, position, several| {
+    let several = arguments.positions.are_on_standard_input();
+    for_each(program, member, &arguments.positions, |game, position, _| {
         let mut gaps = program.solver.gaps(game, position)?;
         // Finding the last finds them all, so a refusal comes before anything is printed.
         gaps.get(&arguments.from)?;

@@ -2,15 +2,16 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Instant;
 
 use fearless_simd::Level;
 use rayon::ThreadPool;
 
+use super::pace::Pace;
 use super::{Budget, Cost, Workers, lock, tuning};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
@@ -34,7 +35,15 @@ pub struct Context<'a> {
     /// The most terms in which a proof of a period is sought, if not the default.
     pub period_limit: Option<u64>,
     pub checkpoints: Option<&'a Checkpoints>,
-    pub not_sync: PhantomData<Cell<()>>,
+    /// The one that was last reported with its share.
+    pub stage: Cell<Option<Stage>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    name: &'static str,
+    reported_at: Instant,
+    pace: Pace,
 }
 
 impl Context<'_> {
@@ -68,7 +77,31 @@ impl Context<'_> {
 
     /// Tells the monitor how far the job is, unless it has only just heard. Fails if it asks to stop.
     pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
-        self.budget.watch.report(stage, fraction)
+        self.budget.watch.report(stage, fraction.map(|share| self.pace(stage, share).shown_share()))
+    }
+
+    /// The same for a stage that cannot end early, and whose estimate may be far too low. It is refused once its pace shows
+    /// that it would pass the limit by far.
+    pub fn advance(&self, stage: &'static str, share: f64) -> Result<()> {
+        let pace = self.pace(stage, share);
+        let is_hopeless = |seconds: &f64| {
+            *seconds > tuning::MARGIN_OF_PACE * self.time_limit
+                && pace.seconds_so_far() < tuning::MOST_SECONDS_LOST
+        };
+        if let Some(seconds) = pace.seconds_left().filter(is_hopeless) {
+            self.admit(Cost { seconds, bytes: self.budget.used() as f64 })?;
+        }
+        self.budget.watch.report(stage, Some(pace.shown_share()))
+    }
+
+    fn pace(&self, name: &'static str, share: f64) -> Pace {
+        let now = Instant::now();
+        let pace = self.stage.get().filter(|stage| stage.name == name);
+        let pace =
+            pace.and_then(|stage| stage.pace.after((now - stage.reported_at).as_secs_f64(), share));
+        let pace = pace.unwrap_or(Pace::starting_at(share));
+        self.stage.set(Some(Stage { name, reported_at: now, pace }));
+        pace
     }
 
     /// Runs `work` on the pool if it is worth sharing out, and tells it whether rayon's threads are at hand.

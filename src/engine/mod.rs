@@ -8,6 +8,7 @@ pub mod heap;
 mod leaf;
 pub mod lengths;
 pub mod lines;
+mod pace;
 pub mod partitions;
 pub mod reach;
 mod region;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::tuning::search::CELLS_PER_WANTED_CELL;
 use crate::game::rulesets::HEAP_LIMIT;
 
 /// One item for each heap. Regions are made for every page, so those of a few heaps need no allocation.
@@ -46,6 +47,12 @@ impl Region {
 
     pub fn origin(&self) -> PerHeap {
         self.0.iter().map(|range| range.start).collect()
+    }
+
+    /// Whether it fills so much of the box below it that a search from its positions could save little.
+    pub fn is_dense(&self) -> bool {
+        let below: f64 = self.0.iter().map(|range| range.end as f64).product();
+        below <= CELLS_PER_WANTED_CELL * self.cells() as f64
     }
 
     /// One more than the greatest size of each heap.

@@ -11,6 +11,9 @@
 pub const SECONDS_WORTH_THREADS: f64 = 1.5e-3;
 /// Work is cut into at least so many jobs for each thread, so that the threads end at about the same time.
 pub const JOBS_PER_THREAD: u64 = 4;
+/// A running job is refused if its pace puts it at so many times the limit, unless it has already run for so long.
+pub const MARGIN_OF_PACE: f64 = 2.0;
+pub const MOST_SECONDS_LOST: f64 = 600.0;
 
 pub mod sweep {
     /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
@@ -50,6 +53,8 @@ pub mod cone_sweep {
     pub const ROUNDS: f64 = 8.0;
     /// A search is as quick in a box with no more positions.
     pub const FEW_POSITIONS: f64 = 1024.0;
+    /// A search is chosen if its least time is so many times less. Its thresholds are often far above the least possible.
+    pub const DENSE_GAIN: f64 = 8.0;
     /// Where play may reach few positions of the box, a search is chosen if its least time is so many times less.
     pub const SPARSE_GAIN: f64 = 1e3;
     /// And if it is quicker with so many sizes of the Nim heap beside each position that play is likely to reach.
@@ -101,8 +106,6 @@ pub mod lines {
     pub const SAMPLES: u64 = 48;
     pub const WANTED_SAMPLES: u64 = 16;
     pub const TURNS_PER_SAMPLE: u64 = 1 << 13;
-    /// Where those are too few, one position in the middle of the box gets up to so many.
-    pub const MOST_TURNS_AT_MIDDLE: u64 = 1 << 24;
     /// So many of them are also listed with the cells that follow, to see how many cells a trace covers.
     pub const SAMPLED_ROWS: u64 = 4;
     pub const SAMPLED_CELLS: i64 = 32;
@@ -136,20 +139,19 @@ pub mod lines {
     pub const LONG_ROW: u64 = 8;
     pub const MANY_OPTIONS: f64 = 24.0;
 
-    /// A search is tried first in a box of so few cells, or with so many for each that is wanted.
+    /// A search is tried first in a box of so few cells, or where few of them are wanted.
     pub const FEW_CELLS: u64 = 1024;
-    pub const SPARSE: u64 = 8;
     /// It may take this share of the time of a pass, and at least so many steps.
-    pub const SHARE_OF_SEARCH: f64 = 0.25;
+    pub const SHARE_OF_SEARCH: f64 = 0.2;
     pub const LEAST_STEPS_OF_SEARCH: f64 = 1e5;
     /// Most options of a sparse search are new, and their places in the hash table are not in the cache.
-    pub const SECONDS_PER_STEP_OF_SEARCH: f64 = 5e-8;
+    pub const SECONDS_PER_STEP_OF_SEARCH: f64 = 1e-7;
 
     /// A position that takes more turns to list is taken to be followed plainly.
     pub const TURNS_OF_TRACES: f64 = 1024.0;
     pub const SECONDS_PER_TURN: f64 = 5e-9;
-    pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 4e-10;
-    pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1.5e-8;
+    pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 7e-10;
+    pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1e-8;
     pub const SECONDS_PER_VISIT: f64 = 1e-9;
 }
 
@@ -196,8 +198,13 @@ pub mod heap {
     /// To hold one value against the window whose return is sought.
     pub const SECONDS_PER_MATCH: f64 = 4e-9;
 
-    /// A first guess for an octal game. Once it runs, it counts its work with the next three.
+    /// A heap of an octal game takes this long, and so much more for the square of the greatest value.
     pub const SECONDS_PER_OCTAL_HEAP: f64 = 1e-7;
+    pub const SECONDS_PER_SQUARED_VALUE: f64 = 3e-11;
+    /// To see how its values grow, one part in so many of the heaps is solved first, within the next two.
+    pub const SHARE_OF_PILOT: u64 = 16;
+    pub const SHORTEST_PILOT: u64 = 256;
+    pub const LONGEST_PILOT: u64 = 4096;
     /// A heap's value and its two mirrored copies, with the room in which they grow.
     pub const BYTES_PER_OCTAL_HEAP: f64 = 18.0;
     /// What a heap takes beside its splits where they are taken one by one, counted in splits.
@@ -252,7 +259,7 @@ pub mod search {
 
     /// A rule's options are sampled for a box with more positions. Each takes about this long, if it is not read with a run.
     pub const CELLS_WORTH_A_SAMPLE: u64 = 4096;
-    pub const SECONDS_PER_OPTION_OF_RULE: f64 = 8e-9;
+    pub const SECONDS_PER_SINGLE_OPTION: f64 = 8e-9;
 
     /// A search is the better engine if its estimate, which is low, is so many times less than another's.
     pub const HANDICAP: f64 = 3.0;
@@ -260,9 +267,12 @@ pub mod search {
     pub const BYTES_PER_SET_OF_PIECES: f64 = 100.0;
     pub const SHARE_OF_SETS_REACHED: f64 = 0.25;
     /// To tidy an option that has split, and to find it in both tables.
-    pub const SECONDS_PER_SPLIT_OPTION: f64 = 1e-7;
+    pub const SECONDS_PER_SPLIT_OPTION: f64 = 2.5e-7;
     /// A position that waits on so many others has a forecast made, and so has any later one that waits on twice as many.
     pub const WAITING_WORTH_A_FORECAST: usize = 4096;
+    /// The listing of a position is broken off for a forecast once so many are waiting. Each trial then gets this long.
+    pub const WAITING_WORTH_A_BREAK: usize = 1 << 21;
+    pub const SECONDS_PER_TRIAL: f64 = 0.25;
     /// A shorter forecast is not worth making exact.
     pub const SECONDS_WORTH_A_FORECAST: f64 = 10.0;
     /// To copy an option of a run, and to mark its value.

@@ -225,13 +225,17 @@ pub fn spare_tokens<'a>(
     }))
 }
 
-/// A proved vector, if both heaps of a position are so long that it may be the quicker way to its value.
+/// Whether a position has two heaps, both so long that a vector may be the quicker way to its value.
+pub fn is_far_across(leaf: &Leaf) -> bool {
+    matches!(&leaf.sizes[..], [a, b] if *a.min(b) > FAR_ACROSS.into() && *a.max(b) > FAR.into())
+}
+
+/// A proved vector, for a position that [is far across](is_far_across).
 pub fn far_quadrant<'a>(solver: &mut impl Solve<'a>, leaf: &Leaf) -> Result<Option<Rc<Quadrant>>> {
-    let [a, b] = &leaf.sizes[..] else { return Ok(None) };
-    if *a.min(b) <= FAR_ACROSS.into() || *a.max(b) <= FAR.into() {
+    if !is_far_across(leaf) {
         return Ok(None);
     }
-    let side = columns_worth_seeking(&(a * b).sqrt());
+    let side = columns_worth_seeking(&(&leaf.sizes[0] * &leaf.sizes[1]).sqrt());
     let limit = solver.context().period_limit.unwrap_or(GREATEST_SIDE);
     unless_too_large(Store::quadrant(solver, &leaf.shape, side.min(limit)))
 }

@@ -1,5 +1,6 @@
 //! What the searches for periods have found so far in one question, since one search serves many rows.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -21,6 +22,8 @@ use crate::game::rulesets::{Followers, Octal};
 /// The sweep refuses a row unless it is saturated well before this auxiliary heap, which therefore has the
 /// deficits of every greater one.
 const TALLEST: u32 = u32::MAX;
+/// The values of a heap are computed on to one that is expected, if that is at most so many times as large.
+const MOST_AHEAD: u32 = 8;
 
 #[derive(Default)]
 pub struct Store<'a> {
@@ -28,6 +31,8 @@ pub struct Store<'a> {
     sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
     /// Those that were computed for the sake of a period, and so as far as the limit on that.
     sought_sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
+    /// The heaps of octal games that are to be asked about.
+    expected: Vec<(Octal, BTreeSet<BigUint>)>,
     columns: Vec<Rc<Columns>>,
     /// None where there were too many.
     followers: Vec<(Leaf, Option<Arc<Followers>>)>,
@@ -49,6 +54,19 @@ impl<'a> Store<'a> {
         }
     }
 
+    /// Notes that a heap is to be asked about, and says whether its value is there already.
+    pub fn expect(&mut self, octal: &Octal, size: &BigUint) -> bool {
+        match self.expected.iter_mut().find(|(game, _)| game == octal) {
+            Some((_, sizes)) => drop(sizes.insert(size.clone())),
+            None => self.expected.push((octal.clone(), [size.clone()].into())),
+        }
+        self.sequences.iter().any(|(game, sequence)| game == octal && sequence.covers(size))
+    }
+
+    pub fn expect_nothing(&mut self) {
+        self.expected.clear();
+    }
+
     /// The values of every heap up to `size`.
     pub fn sequence(
         &mut self,
@@ -61,7 +79,11 @@ impl<'a> Store<'a> {
         let known = known
             .filter(|_| context.checkpoints.is_none())
             .map_or(0, |(_, sequence)| sequence.values.len());
-        let end = (size + 1u8).max((known + known / 2).into());
+        let expected = self.expected.iter().find(|(game, _)| game == octal);
+        let expected =
+            expected.and_then(|(_, sizes)| sizes.range(..=size * MOST_AHEAD).next_back());
+        let end = (expected.map_or(size, |expected| expected.max(size)) + 1u8)
+            .max((known + known / 2).into());
         // A shorter one gives its memory back first.
         self.sequences.retain(|(game, sequence)| game != octal || sequence.covers(size));
         sequence_of(&mut self.sequences, octal, || Sequence::up_to(context, octal, &end))

@@ -8,6 +8,9 @@ use crate::expression::Quantity;
 use crate::game::{Game, Position};
 use crate::solve::{Answer, Inquiry, Session};
 
+/// Where theory settles the positions, to look ahead would double their time. So only one in so many is tried first.
+const POSITIONS_PER_PROBE: usize = 16;
+
 /// Answers positions as they come, and keeps what may serve the next: proved periods, and a table around the positions so
 /// far, once they have cost as much as that would. [`Solver::batch`](crate::Solver::batch) lends one.
 pub struct Batch<'a> {
@@ -19,6 +22,47 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(crate) fn new(session: &'a Session<'a>) -> Self {
         Self { session, inquiry: None }
+    }
+
+    /// Tells it which positions are to come next, and what will be asked of each, so that it can make one table for them all
+    /// from the start. That changes only the time that they take.
+    ///
+    /// # Errors
+    ///
+    /// If the monitor breaks.
+    pub fn expect(
+        &mut self,
+        game: &Game,
+        positions: &[Position],
+        columns: &[Quantity],
+    ) -> Result<()> {
+        let session = self.session;
+        if positions.len() < 2
+            || session.configuration.explains
+            || session.context.checkpoints.is_some()
+        {
+            return Ok(());
+        }
+        let inquiry = self.inquiry.get_or_insert_with(|| Inquiry::for_user(session));
+        let needs_engine = |inquiry: &mut Inquiry, position: &Position| {
+            let mut needs = |column: &Quantity| {
+                inquiry.turn_to_another();
+                inquiry
+                    .expecting(|inquiry| evaluate(inquiry, game, position, column.clone()))
+                    .is_err()
+            };
+            columns.iter().filter(|column| needs(column)).count() > 0
+        };
+        let is_worth_it = positions
+            .iter()
+            .step_by(POSITIONS_PER_PROBE)
+            .any(|position| needs_engine(inquiry, position));
+        inquiry.expect_nothing();
+        for position in positions.iter().filter(|_| is_worth_it) {
+            session.context.budget.watch.pulse()?;
+            needs_engine(inquiry, position);
+        }
+        Ok(())
     }
 
     /// As [`Solver::evaluate`](crate::Solver::evaluate). The answer's method may depend on what came before.

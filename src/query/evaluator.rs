@@ -28,6 +28,11 @@ pub trait Lookup: Sync {
 
     /// Fills `cells`, or says that it does not have them all.
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool;
+
+    /// The same in 16 bits, which is quicker. It may also say no because a cell is too large.
+    fn read_narrow(&self, _: &Quantity, _: &Region, _: &mut [u16]) -> bool {
+        false
+    }
 }
 
 /// A question that no table answers, asked at `index` about the position with `sizes`.

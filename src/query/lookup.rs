@@ -172,6 +172,13 @@ impl Lookup for QuantityTables {
             .map(|table| table.source.read(self.level, heaps, cells))
             .is_some()
     }
+
+    fn read_narrow(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u16]) -> bool {
+        let table = self
+            .holding(quantity, heaps)
+            .filter(|table| table.source.bound(heaps) <= u16::MAX.into());
+        table.map(|table| table.source.read(self.level, heaps, cells)).is_some()
+    }
 }
 
 /// The quantities that need no table. A box is read quicker than it is worked out, unless it is too large for one.

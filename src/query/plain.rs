@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::expression::Quantity;
 use crate::solve::{Inquiry, Plan, Session};
 use crate::table::{Entries, Summary};
-use crate::theory::Operation;
 
 /// A box with so many cells for each that is asked about is mostly computed in vain.
 const SPARSE: u64 = 64;
@@ -45,21 +44,15 @@ pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
 /// The summary, if it needs no table as large as the box.
 pub fn summary_without_table(session: &Session, frame: Frame) -> Result<Option<Summary>> {
     let Some((plan, region)) = plan_box(session, &frame)? else { return Ok(None) };
-    if plan.engines().iter().all(|job| job.task.region.cells() < region.cells()) {
+    if is_combined(&plan, &region) {
         return plain_summary(session, frame).map(Some);
     }
     Ok(session.tally(&plan, &region)?.map(Summary::from))
 }
 
-/// Whether each cell is worked out from those of several parts. A deficit is, but at no cost of its own.
-fn is_combined(plan: &Plan) -> bool {
-    match plan {
-        Plan::Combined(Operation::Excess, _) => false,
-        Plan::Combined(_, parts) => {
-            parts.len() > 1 || parts.iter().any(|part| is_combined(&part.source))
-        }
-        _ => false,
-    }
+/// Whether each cell is worked out from the smaller tables of its parts.
+fn is_combined(plan: &Plan, region: &Region) -> bool {
+    plan.engines().iter().all(|job| job.task.region.cells() < region.cells())
 }
 
 /// None if the cells are better solved one by one.
@@ -150,8 +143,11 @@ pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
         if prefers_cells(session, frame, quantity, &plan, &region) {
             return Ok(by_cell);
         }
-        let to_combine =
-            if is_combined(&plan) { region.cells() as f64 * passes::SECONDS_TO_SUM } else { 0.0 };
+        let to_combine = if is_combined(&plan, &region) {
+            region.cells() as f64 * passes::SECONDS_TO_SUM
+        } else {
+            0.0
+        };
         Ok(plan.engines().iter().fold(to_combine, |seconds, job| seconds + job.cost.seconds))
     };
     frame.questions().into_iter().map(seconds).sum()

@@ -17,7 +17,7 @@ use super::stream::stream;
 use crate::engine::{Cost, Margin, Region, lock};
 use crate::error::{Error, Result};
 use crate::expression::Question;
-use crate::solve::{Inquiry, Session};
+use crate::solve::{Inquiry, Session, left_by_dry_run};
 use crate::table::{Entries, Windows};
 
 /// What is computed for one position serves its neighbours up to this far.
@@ -50,6 +50,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
             inquiry.margins = frame.margins_at(index).into_iter().map(near).collect();
             inquiry.quantity(shape, sizes, quantity)?.into()
         }
+        _ if inquiry.is_dry_run() => return Err(left_by_dry_run()),
         (Question::Reaches, Some(value)) => {
             (!value.is_negative() && !gaps().contains(value.magnitude())?).into()
         }

@@ -4,15 +4,17 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::computed::{Mode, left_by_dry_run};
 use super::inquiry::Inquiry;
 use crate::budget::Cost;
 use crate::engine::{Context, Leaf, Region};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
+use crate::game::rulesets::Octal;
 use crate::period::{
     Aim, Evidence, Finding, Period, Proof, Quadrant, Row, Solve, Store, far_heap, far_quadrant,
-    prove,
+    is_far_across, prove,
 };
 use crate::table::Source;
 use crate::words::joined;
@@ -50,10 +52,21 @@ pub(super) const STEPS_OF_PERIOD: usize = 2;
 impl Inquiry<'_> {
     /// The value, if one heap is so long that a period is the quicker way and one is proved.
     pub(super) fn value_by_period(&mut self, leaf: &Leaf) -> Result<Option<BigUint>> {
+        let open = far_heap(leaf, self.session.context.convention);
+        let octal = open.and(leaf.shape.ruleset_as::<Octal>());
+        match (self.computed.mode, octal) {
+            // The values of an octal game are kept from one position to the next, and so cost what their table does.
+            (Mode::Timing(_), Some(_)) => return Ok(Some(BigUint::ZERO)),
+            (Mode::Expecting, Some(octal)) if !self.periods.expect(octal, &leaf.sizes[0]) => {
+                return Err(left_by_dry_run());
+            }
+            (Mode::Expecting, None) if open.is_some() || is_far_across(leaf) => return Ok(None),
+            _ => {}
+        }
         if let Some(quadrant) = far_quadrant(self, leaf)? {
             return Ok(Some(self.go_across(leaf, &quadrant)));
         }
-        let Some(open) = far_heap(leaf, self.session.context.convention) else { return Ok(None) };
+        let Some(open) = open else { return Ok(None) };
         let size = &leaf.sizes[open];
         let row = Row {
             shape: &leaf.shape,

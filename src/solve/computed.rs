@@ -1,12 +1,10 @@
-//! The engines' results for single positions, and when to compute a table around many of them instead.
-//!
-//! Nobody knows how many more positions will come. So each is computed by itself until they have taken a good part of what a table
-//! around them all would, and then that is made. The whole then takes at most a few times as long as the better of the two ways.
+//! The engines' results for single positions, which are kept for the next.
 
 use std::time::Instant;
 
 use num_bigint::BigUint;
 
+use super::effort::{Effort, Offer};
 use super::inquiry::{Inquiry, THEORY};
 use super::plan::Plan;
 use crate::engine::tuning::passes;
@@ -18,39 +16,51 @@ use crate::words::{joined, quoted_if_needed};
 
 /// Of the results and of the games, only the latest so many are kept.
 const MOST_KEPT: usize = 64;
-/// A table is not thought of for fewer positions, and reaches past them by one part in so many.
-const FEWEST_POSITIONS: u32 = 4;
-const SHARE_BEYOND: u64 = 8;
-/// A table is made when it takes so many times as long as the positions so far. Once there are a few, there tend to be many.
-const EAGERNESS: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Computed {
     /// The one that was used last stands last.
     results: Vec<Results>,
     efforts: Vec<Effort>,
-    /// With it no engine is run. What each would take is added to it, and the position is refused.
-    pub foreseen_seconds: Option<f64>,
+    pub mode: Mode,
+}
+
+/// What becomes of a position that needs an engine. In a dry run it is refused.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Solving,
+    /// A dry run that adds up the engines' seconds.
+    Timing(f64),
+    /// A dry run that notes it as one that is to come. No period is sought either.
+    Expecting,
+}
+
+impl Computed {
+    pub fn expect_nothing(&mut self) {
+        self.efforts.iter_mut().for_each(Effort::expect_nothing);
+    }
+
+    pub fn has_met_others(&self) -> bool {
+        self.mode == Mode::Expecting || !self.efforts.is_empty()
+    }
+
+    fn take_effort(&mut self, task: &Task) -> Effort {
+        match self.efforts.iter().position(|effort| effort.is_for(task)) {
+            Some(place) => self.efforts.remove(place),
+            None => Effort::new(task.clone()),
+        }
+    }
+}
+
+pub fn left_by_dry_run() -> Error {
+    Error::too_large("an engine would be needed")
 }
 
 struct Results {
     task: Task,
     source: Source,
     method: &'static str,
-}
-
-/// What has gone into single positions of one quantity of one game, since its last table.
-struct Effort {
-    /// Its region is their hull.
-    task: Task,
-    positions: u32,
-    seconds: f64,
-    /// To plan takes time too, so a table is next thought of when they have taken this long.
-    seconds_at_next_look: f64,
-}
-
-fn is_same_question(task: &Task, other: &Task) -> bool {
-    task.quantity == other.quantity && task.shape == other.shape
 }
 
 impl Inquiry<'_> {
@@ -88,30 +98,25 @@ impl Inquiry<'_> {
     }
 
     fn results_for(&mut self, task: Task) -> Result<Results> {
+        if self.computed.mode == Mode::Expecting {
+            let mut effort = self.computed.take_effort(&task);
+            effort.expect(&task.region);
+            keep(&mut self.computed.efforts, effort);
+            return Err(left_by_dry_run());
+        }
         let start = Instant::now();
         let plan = self.session.plan(&task.shape, &task.region, &task.quantity)?;
-        if let Some(foreseen) = &mut self.computed.foreseen_seconds {
-            *foreseen += self.session.cost(&plan).seconds + passes::SECONDS_PER_SMALL_TABLE;
-            return Err(Error::too_large("an engine would be needed"));
-        }
-        let efforts = &mut self.computed.efforts;
-        let mut effort = match efforts
-            .iter()
-            .position(|effort| is_same_question(&effort.task, &task))
-        {
-            Some(place) => efforts.remove(place),
-            None => {
-                Effort { task: task.clone(), positions: 0, seconds: 0.0, seconds_at_next_look: 0.0 }
-            }
-        };
-        effort.task.region = effort.task.region.hull(&task.region);
-        effort.positions = effort.positions.saturating_add(1);
         let seconds_alone = self.session.cost(&plan).seconds;
-        let results = match self.table_around(&mut effort, seconds_alone)? {
+        if let Mode::Timing(seconds) = &mut self.computed.mode {
+            *seconds += seconds_alone + passes::SECONDS_PER_SMALL_TABLE;
+            return Err(left_by_dry_run());
+        }
+        let mut effort = self.computed.take_effort(&task);
+        let results = match self.table_around(&mut effort, &task.region, seconds_alone)? {
             Some(results) => results,
             None => {
                 let results = self.results_of(task, plan)?;
-                effort.seconds += start.elapsed().as_secs_f64();
+                effort.note_position(start.elapsed().as_secs_f64());
                 results
             }
         };
@@ -129,37 +134,41 @@ impl Inquiry<'_> {
         })
     }
 
-    /// None unless it is now worth its time. It would also save the seconds that the next position takes alone.
-    fn table_around(&self, effort: &mut Effort, seconds_alone: f64) -> Result<Option<Results>> {
+    /// None unless one is now worth its time.
+    fn table_around(
+        &self,
+        effort: &mut Effort,
+        next: &Region,
+        seconds_alone: f64,
+    ) -> Result<Option<Results>> {
+        let context = &self.session.context;
         // A checkpoint needs the same jobs on every run.
-        let may_look =
-            self.session.context.checkpoints.is_none() && effort.positions >= FEWEST_POSITIONS;
-        let seconds = effort.seconds + seconds_alone;
-        if !may_look || seconds < effort.seconds_at_next_look.max(passes::SECONDS_BEFORE_A_TABLE) {
+        if context.checkpoints.is_some() {
             return Ok(None);
         }
-        effort.seconds_at_next_look = seconds * (1.0 + 1.0 / SHARE_BEYOND as f64);
-        let Some(task) = widened(&effort.task) else { return Ok(None) };
-        let plan = self.session.plan(&task.shape, &task.region, &task.quantity)?;
-        let cost = self.session.cost(&plan);
-        let is_sure = plan.engines().iter().all(|job| job.has_sure_cost());
-        let budget = &self.session.context.budget;
-        if !is_sure
-            || cost.seconds > EAGERNESS * seconds
-            || !budget.fits(2.0 * cost.bytes + budget.used() as f64)
-        {
-            return Ok(None);
-        }
-        effort.seconds = 0.0;
-        effort.seconds_at_next_look = 0.0;
-        match self.results_of(task, plan) {
-            // A rule may fail at a position that nobody has asked about.
-            Err(error) if [ErrorKind::BadInput, ErrorKind::TooLarge].contains(&error.kind()) => {
-                effort.seconds_at_next_look = f64::INFINITY;
-                Ok(None)
+        for Offer { task, seconds } in effort.offers(next, seconds_alone) {
+            let plan = self.session.plan(&task.shape, &task.region, &task.quantity)?;
+            let cost = self.session.cost(&plan);
+            let is_sure = plan.engines().iter().all(|job| job.has_sure_cost());
+            if !is_sure
+                || cost.seconds > seconds
+                || !context.budget.fits(2.0 * cost.bytes + context.budget.used() as f64)
+            {
+                continue;
             }
-            results => results.map(Some),
+            effort.note_table();
+            return match self.results_of(task, plan) {
+                // A rule may fail at a position that nobody has asked about.
+                Err(error)
+                    if [ErrorKind::BadInput, ErrorKind::TooLarge].contains(&error.kind()) =>
+                {
+                    effort.give_up_tables();
+                    Ok(None)
+                }
+                results => results.map(Some),
+            };
         }
+        Ok(None)
     }
 }
 
@@ -168,16 +177,4 @@ fn keep<T>(kept: &mut Vec<T>, item: T) {
         kept.remove(0);
     }
     kept.push(item);
-}
-
-fn widened(task: &Task) -> Option<Task> {
-    let beyond = |range: &std::ops::Range<u64>| {
-        let more = (range.end - range.start) / SHARE_BEYOND;
-        range.start.saturating_sub(more)..range.end + more
-    };
-    let mut ranges: crate::engine::PerHeap<_> = task.region.0.iter().map(beyond).collect();
-    for (heap, graph) in task.shape.graphs() {
-        ranges[heap] = 0..graph.vertex_count();
-    }
-    Some(Task { region: Region::checked(ranges)?, ..task.clone() })
 }

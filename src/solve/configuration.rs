@@ -1,6 +1,6 @@
 //! All that a user has chosen about how questions are answered. Each question starts a session from it.
 
-use std::marker::PhantomData;
+use std::cell::Cell;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ impl Configuration {
             time_limit: if self.force { f64::INFINITY } else { SECONDS_PER_DAY },
             period_limit: self.period_limit.map(u64::from),
             checkpoints: self.checkpoints.as_deref(),
-            not_sync: PhantomData,
+            stage: Cell::new(None),
         };
         Ok(Session { configuration: self, context, method: self.method })
     }

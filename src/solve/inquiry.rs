@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::computed::Computed;
+use super::computed::{Computed, Mode};
 use super::session::Session;
 use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
@@ -79,11 +79,29 @@ impl<'a> Inquiry<'a> {
 
     /// About how long the engines would take for a position, beside theory and periods. None of them is run.
     pub fn foresee(&mut self, shape: &Shape, sizes: &[BigUint], quantity: &Quantity) -> f64 {
-        self.computed.foreseen_seconds = Some(0.0);
+        self.computed.mode = Mode::Timing(0.0);
         let is_answered = self.quantity(shape, sizes, quantity).is_ok();
-        let seconds =
-            self.computed.foreseen_seconds.take().filter(|&seconds| is_answered || seconds > 0.0);
-        seconds.unwrap_or(f64::INFINITY)
+        match std::mem::take(&mut self.computed.mode) {
+            Mode::Timing(seconds) if is_answered || seconds > 0.0 => seconds,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// A dry run of `ask`, in which each position that needs an engine is noted as one that is to come, and refused.
+    pub fn expecting<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.computed.mode = Mode::Expecting;
+        let outcome = ask(self);
+        self.computed.mode = Mode::Solving;
+        outcome
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.computed.mode != Mode::Solving
+    }
+
+    pub fn expect_nothing(&mut self) {
+        self.computed.expect_nothing();
+        self.periods.expect_nothing();
     }
 
     pub(super) fn explains(&self) -> bool {
@@ -172,6 +190,7 @@ impl<'a> Inquiry<'a> {
 
     pub(super) fn follow(&mut self, reduction: &Reduction, sizes: &[BigUint]) -> Result<BigUint> {
         let Reduction { law, operation, operands } = reduction;
+        let is_dry_run = self.is_dry_run();
         let numbers = match (operation, &operands[..]) {
             (Operation::Any, [_, _, ..]) => vec![self.any_is_won(operands, sizes)?.into()],
             (Operation::Excess, [minuend, subtrahend]) => {
@@ -186,14 +205,25 @@ impl<'a> Inquiry<'a> {
                     }
                     _ => self.operand(operand, sizes, &BigUint::ZERO),
                 };
-                operands.iter().map(number).collect::<Result<_>>()?
+                let numbers = operands.iter().map(number);
+                // A dry run goes on past a refusal, to see what the other parts need.
+                if is_dry_run {
+                    numbers.collect_vec().into_iter().collect::<Result<_>>()?
+                } else {
+                    numbers.collect::<Result<_>>()?
+                }
             }
         };
-        let result = operation.apply(&numbers);
+        Ok(self.conclude_by(reduction, &numbers))
+    }
+
+    /// The result of a reduction whose operands have these numbers.
+    pub(super) fn conclude_by(&mut self, reduction: &Reduction, numbers: &[BigUint]) -> BigUint {
+        let result = reduction.operation.apply(numbers);
         if self.explains {
-            self.steps.extend(law.step(&numbers, &result));
+            self.steps.extend(reduction.law.step(numbers, &result));
         }
-        Ok(result)
+        result
     }
 
     fn operand(

@@ -18,6 +18,8 @@ use crate::words::abridged;
 /// Beside a shorter Nim heap, a search finds the saturation itself as soon as it would find the depth.
 const BITS_WORTH_A_BOUND: u64 = 24;
 const BITS_OF_NEAR_HEAP: u64 = 18;
+/// Below a position with fewer bits in all its heaps, values take next to no time.
+const BITS_OF_LARGE_POSITION: u64 = 20;
 
 impl Inquiry<'_> {
     /// Any number up to `spare` may stand for another.
@@ -32,6 +34,12 @@ impl Inquiry<'_> {
         match quantity {
             Quantity::Value => self.value_of_leaf(shape, sizes, &leaf),
             Quantity::Outcome if self.has_outcomes_by_lines(&leaf) => self.compute(&leaf, quantity),
+            Quantity::Outcome if self.is_worth_outcomes(&leaf) => match self
+                .value_without_engine(shape, sizes, &leaf)?
+            {
+                Some(value) => Ok(self.conclude_by(&Reduction::outcome_of_value(shape), &[value])),
+                None => self.compute(&leaf, quantity),
+            },
             Quantity::Outcome => self.follow(&Reduction::outcome_of_value(shape), sizes),
             Quantity::Depth => self.depth_of_leaf(&leaf),
             Quantity::Threshold
@@ -45,6 +53,13 @@ impl Inquiry<'_> {
         }
     }
 
+    /// Whether to ask an engine for outcomes, which takes one bit in place of each set of values. One of many positions does,
+    /// however small it is, so that one table can serve them all.
+    fn is_worth_outcomes(&self, leaf: &Leaf) -> bool {
+        let is_large = leaf.sizes.iter().map(BigUint::bits).sum::<u64>() >= BITS_OF_LARGE_POSITION;
+        leaf.sizes.len() > 1 && (is_large || self.computed.has_met_others())
+    }
+
     /// Those are far quicker than values, for a game that no closed form is about and no period reaches.
     fn has_outcomes_by_lines(&self, leaf: &Leaf) -> bool {
         let is_passing = matches!(leaf.shape, Shape::Compound(Operator::Passing, _));
@@ -54,32 +69,38 @@ impl Inquiry<'_> {
     }
 
     fn value_of_leaf(&mut self, shape: &Shape, sizes: &[BigUint], leaf: &Leaf) -> Result<BigUint> {
+        match self.value_without_engine(shape, sizes, leaf)? {
+            Some(value) => Ok(value),
+            None => self
+                .compute(leaf, &Quantity::Value)
+                .map_err(|error| self.with_known_outcome(error, leaf)),
+        }
+    }
+
+    /// By a closed form, saturation or a period. Auxiliary Nim always gets an answer, since its results choose what to compute.
+    fn value_without_engine(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        leaf: &Leaf,
+    ) -> Result<Option<BigUint>> {
         if let Some(bounds) = self.closed_form(leaf, &Quantity::Value, Bounds::is_exact) {
-            return Ok(bounds.least);
+            return Ok(Some(bounds.least));
         }
-        if self.session.has_theory() {
-            if let Some(AuxiliaryHeaps { auxiliary: Some(auxiliary), nim }) =
-                leaf.shape.as_auxiliary()
-            {
-                let heaps = [&[auxiliary], &nim[..]].concat();
-                let leaf = leaf.as_position_of(Shape::auxiliary(nim.len()), &heaps);
-                let normal = self.auxiliary_value(&leaf)?;
-                return Ok(self.under_convention(&leaf, normal));
-            }
-            if let Some(value) = self.value_if_saturated(shape, sizes)? {
-                return Ok(value);
-            }
-            // The values of an octal game are kept from one position to the next, and so cost what their table does.
-            if self.computed.foreseen_seconds.is_some()
-                && leaf.shape.ruleset_as::<rulesets::Octal>().is_some()
-            {
-                return Ok(BigUint::ZERO);
-            }
-            if let Some(value) = self.value_by_period(leaf)? {
-                return Ok(value);
-            }
+        if !self.session.has_theory() {
+            return Ok(None);
         }
-        self.compute(leaf, &Quantity::Value).map_err(|error| self.with_known_outcome(error, leaf))
+        if let Some(AuxiliaryHeaps { auxiliary: Some(auxiliary), nim }) = leaf.shape.as_auxiliary()
+        {
+            let heaps = [&[auxiliary], &nim[..]].concat();
+            let leaf = leaf.as_position_of(Shape::auxiliary(nim.len()), &heaps);
+            let normal = self.auxiliary_value(&leaf)?;
+            return Ok(Some(self.under_convention(&leaf, normal)));
+        }
+        match self.value_if_saturated(shape, sizes)? {
+            None => self.value_by_period(leaf),
+            saturated => Ok(saturated),
+        }
     }
 
     /// Adds to a refusal any bound that a closed form gives.

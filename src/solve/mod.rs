@@ -7,6 +7,7 @@ mod auxiliary;
 mod by_period;
 mod computed;
 mod configuration;
+mod effort;
 mod inquiry;
 mod job;
 mod leaves;
@@ -14,6 +15,7 @@ mod method;
 mod plan;
 mod session;
 
+pub(crate) use self::computed::left_by_dry_run;
 pub(crate) use self::configuration::Configuration;
 pub use self::inquiry::Answer;
 pub(crate) use self::inquiry::Inquiry;

@@ -105,8 +105,9 @@ impl Planner<'_> {
                     .max(search.cost.seconds * cone_sweep::SPARSE_GAIN);
                 return sweep.cost.seconds < seconds && self.is_within_limits(sweep);
             }
-            sweep.cost.seconds
-                < search.cost.seconds.max(least_steps * tuning::search::SECONDS_PER_STEP)
+            let least_seconds =
+                search.cost.seconds.max(least_steps * tuning::search::SECONDS_PER_STEP);
+            sweep.cost.seconds < least_seconds * cone_sweep::DENSE_GAIN
         };
         if positions <= cone_sweep::FEW_POSITIONS {
             return search;
@@ -147,8 +148,8 @@ impl Planner<'_> {
             Method::Reach if context.shortcuts => lines()?.without_first_search(),
             _ => return None,
         };
-        let is_dense = lines.is_dense(task);
-        Some(Job::new(context, task, lines)).filter(|job| is_dense || self.is_within_limits(job))
+        Some(Job::new(context, task, lines))
+            .filter(|job| task.region.is_dense() || self.is_within_limits(job))
     }
 
     /// Reach sets need only the bit of the value 0 for these, and lines only a bit for each position.

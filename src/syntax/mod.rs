@@ -26,7 +26,7 @@ pub use self::parameters::{with_number, with_numbers_in_axis};
 #[cfg(feature = "cli")]
 pub use self::{
     rulesets::RULESETS,
-    text::{TextReader, without_comment},
+    text::{BLOCK_BYTES, TextReader, without_comment},
 };
 use crate::words::{excerpt, joined};
 

@@ -5,7 +5,9 @@
 
 use std::borrow::Cow;
 use std::io::BufRead;
+use std::ops::ControlFlow;
 
+use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::delimited::{Cell, Records};
@@ -22,26 +24,80 @@ const DELIMITERS: [char; 3] = ['\t', ';', ','];
 const SPREADSHEET_ERRORS: [&str; 9] =
     ["#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
 
+/// A short line may spell a very long number, so the lines that are read ahead are limited by their heaps.
+const MOST_BITS_WAITING: u64 = 1 << 20;
+
+/// Positions that have been read and not yet visited, with the numbers of their lines.
+struct Waiting {
+    /// Whether a header may still come.
+    is_at_start: bool,
+    numbers: Vec<usize>,
+    positions: Vec<Position>,
+}
+
+fn in_line(number: usize, error: Error) -> Error {
+    error.reworded(|message| format!("line {number}: {message}"))
+}
+
+fn bits_of(heap: &Heap) -> u64 {
+    let of_size = |size: &BigUint| size.bits().max(u64::BITS.into());
+    match heap {
+        Heap::Size(size) => of_size(size),
+        Heap::Split(sizes) => sizes.iter().map(of_size).sum(),
+        Heap::Pieces(pieces) => pieces.iter().flatten().map(of_size).sum(),
+        Heap::Vertex(_) => u64::BITS.into(),
+    }
+}
+
 impl Game {
-    /// Calls `visit` on the position of each line, as soon as that line is there. An error names its line.
+    /// Calls `visit` on the position of each line, as soon as that line is there. An error names its line. With the first of
+    /// the lines that have come together, `visit` also gets the positions of them all.
     pub(crate) fn for_each_position(
         &self,
         lines: &mut TextReader<impl BufRead>,
-        mut visit: impl FnMut(Position) -> Result<()>,
+        mut visit: impl FnMut(&Position, &[Position]) -> Result<()>,
     ) -> Result<()> {
-        let mut is_first = true;
-        while let Some((number, line)) = lines.next_line()? {
-            let outcome = match self.position_of_line(line) {
-                Ok(None) => continue,
-                Ok(Some(position)) => visit(position),
-                Err(_) if is_first && self.is_header(line) => Ok(()),
-                Err(error) => Err(error),
-            };
-            outcome
-                .map_err(|error| error.reworded(|message| format!("line {number}: {message}")))?;
-            is_first = false;
+        let mut waiting = Waiting { is_at_start: true, numbers: Vec::new(), positions: Vec::new() };
+        loop {
+            let read = self.read_ready(lines, &mut waiting);
+            let Waiting { numbers, positions, .. } = &mut waiting;
+            for (place, number) in numbers.drain(..).enumerate() {
+                let together = if place == 0 { &positions[..] } else { &[] };
+                visit(&positions[place], together).map_err(|error| in_line(number, error))?;
+            }
+            positions.clear();
+            if read?.is_break() {
+                return Ok(());
+            }
         }
-        Ok(())
+    }
+
+    /// Waits for one line, and takes any others that have come with it. It breaks at the end of the text.
+    fn read_ready(
+        &self,
+        lines: &mut TextReader<impl BufRead>,
+        waiting: &mut Waiting,
+    ) -> Result<ControlFlow<()>> {
+        let mut bits = 0;
+        while let Some((number, line)) = lines.next_line()? {
+            match self.position_of_line(line) {
+                Ok(None) => {}
+                Ok(Some(position)) => {
+                    bits += position.heaps().iter().map(bits_of).sum::<u64>();
+                    waiting.numbers.push(number);
+                    waiting.positions.push(position);
+                    waiting.is_at_start = false;
+                }
+                Err(_) if waiting.is_at_start && self.is_header(line) => {
+                    waiting.is_at_start = false
+                }
+                Err(error) => return Err(in_line(number, error)),
+            }
+            if !lines.has_line() || bits > MOST_BITS_WAITING {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
+        Ok(ControlFlow::Break(()))
     }
 
     /// None for a line that is blank or a comment.

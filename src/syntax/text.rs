@@ -10,7 +10,7 @@ use crate::budget::{Budget, Charge};
 use crate::error::{Error, Result};
 
 /// So much of a file is read at a time.
-const BLOCK_BYTES: usize = 1 << 16;
+pub const BLOCK_BYTES: usize = 1 << 16;
 
 /// Stands in the decoded text for bytes that are not text. No text has this character itself.
 const NOT_TEXT: char = '\0';
@@ -94,6 +94,12 @@ impl<'a, R: BufRead> TextReader<'a, R> {
             return Err(self.not_text(self.lines_taken));
         }
         Ok(Some((self.lines_taken, line)))
+    }
+
+    /// Whether the next line has been read already, so that to ask for it cannot wait.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub fn has_line(&self) -> bool {
+        self.text[self.taken..].contains('\n')
     }
 
     /// Adds to `text` what the source has ready.

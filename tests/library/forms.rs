@@ -1,5 +1,9 @@
 //! However a question is asked, and whichever quick way that opens, the answer is the definition's.
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use grundy::{BigInt, ErrorKind, Method, Position, Quantity, Selection, Solver, Target};
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -96,6 +100,34 @@ fn sorted_axes_give_the_values_of_the_cube() {
             assert!(
                 listed(&Solver::new().misere(misere), text, &ranges, &quantity) == expected,
                 "{text} {quantity} {misere}"
+            );
+        }
+    }
+}
+
+#[test]
+fn moves_that_lower_several_heaps_freely_are_solved_on_sorted_positions() {
+    let cases =
+        [("moore(6,2)", 6, 5), ("exact(6,2)", 6, 5), ("exact(7,3)", 7, 3), ("moore(5,2)", 5, 13)];
+    for ((text, heaps, last), misere) in cases.into_iter().cartesian_product([false, true]) {
+        let firsts = ["0", "a", "b", "c", "d", "e", "f"];
+        let ranges = firsts[..heaps].iter().map(|first| format!("{first}..{last}")).join(" ");
+        let by_reach = Solver::new().misere(misere).method(Method::Reach);
+        for quantity in [Quantity::Value, Quantity::Outcome] {
+            let is_sorted = Arc::new(AtomicBool::new(false));
+            let heard = is_sorted.clone();
+            let solver = Solver::new().misere(misere).monitor(move |progress| {
+                heard.fetch_or(progress.stage == "solving sorted positions", Ordering::Relaxed);
+                ControlFlow::Continue(())
+            });
+            assert!(
+                listed(&solver, text, &ranges, &quantity)
+                    == listed(&by_reach, text, &ranges, &quantity),
+                "{text} {quantity} {misere}"
+            );
+            assert!(
+                quantity == Quantity::Outcome || is_sorted.load(Ordering::Relaxed),
+                "{text} {misere}"
             );
         }
     }
@@ -249,20 +281,51 @@ fn a_batch_of_many_positions_agrees_with_their_table() {
         ("wythoff", vec![0..150; 2]),
         ("octal(.007)", vec![0..3000; 1]),
         ("nim | kayles", vec![0..4, 0..25]),
+        ("wythoff + octal(.6) + moore(4,2)", vec![0..40, 0..40, 0..900, 0..3, 0..4, 0..5, 0..6]),
     ];
-    for (text, ranges) in cases {
+    for ((text, ranges), looks_ahead) in cases.into_iter().cartesian_product([false, true]) {
         let game = game(text);
         let table = Solver::new().table(&game, &axes_of(&ranges), Quantity::Value).unwrap();
         let mut random = fastrand::Rng::with_seed(1802);
+        let draw = |_| ranges.iter().map(|range| random.u64(range.clone())).collect_vec();
+        let drawn = (0..1500).map(draw).collect_vec();
         let answered = Solver::new().batch(|batch| {
-            (0..1500).try_for_each(|_| {
-                let sizes = ranges.iter().map(|range| random.u64(range.clone())).collect_vec();
-                let answer = batch.evaluate(&game, &at(&sizes), Quantity::Value)?;
-                assert_eq!(Some(answer.value), table.get(&sizes), "{text} {sizes:?}");
+            if looks_ahead {
+                // It may be told of positions that never come, and not of others that do.
+                let mut expected = drawn[100..].iter().map(|sizes| at(sizes)).collect_vec();
+                expected.push(position("10^30 1 1 1 1"));
+                batch.expect(&game, &expected, &[Quantity::Value, Quantity::Depth])?;
+            }
+            drawn.iter().try_for_each(|sizes| {
+                let answer = batch.evaluate(&game, &at(sizes), Quantity::Value)?;
+                assert_eq!(Some(answer.value), table.get(sizes), "{text} {sizes:?}");
                 Ok::<_, grundy::Error>(())
             })
         });
         answered.unwrap();
+    }
+}
+
+#[test]
+fn the_outcome_of_a_large_position_is_that_of_its_value() {
+    for (text, misere) in ["vectors((1,0)*, (0,2)*, (2,1))", "sub(squares) | nim"]
+        .into_iter()
+        .cartesian_product([false, true])
+    {
+        let solver = Solver::new().misere(misere);
+        let zeros = solver.table(&game(text), &axes("600..603 512..530"), Quantity::Value).unwrap();
+        for index in positions(&[0..4, 0..6]) {
+            let outcome = solver.evaluate(
+                &game(text),
+                &at(&[600 + index[0], 512 + index[1]]),
+                Quantity::Outcome,
+            );
+            assert_eq!(
+                outcome.unwrap().value,
+                zeros.get(&index).unwrap().min(1.into()),
+                "{text} {index:?}"
+            );
+        }
     }
 }
 

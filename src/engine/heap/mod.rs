@@ -121,6 +121,28 @@ impl<'a> Sequence<'a> {
     }
 }
 
+/// About how long the heaps below `end` take, going by the first few. Past the default limit a period may yet end the work,
+/// so the rest is judged on the way.
+fn expected_seconds(context: &Context, octal: &Octal, end: u64) -> Result<f64> {
+    let heaps = end.min(DEFAULT_TERMS) as f64;
+    let length = (end / tuning::SHARE_OF_PILOT).min(tuning::LONGEST_PILOT);
+    if length < tuning::SHORTEST_PILOT {
+        return Ok(heaps * tuning::SECONDS_PER_OCTAL_HEAP);
+    }
+    let mut pilot = Splits::unsaved(context, octal);
+    pilot.extend(length, length)?;
+    if guy_and_smith(context, &pilot)?.is_some() {
+        return Ok(length as f64 * tuning::SECONDS_PER_OCTAL_HEAP);
+    }
+    let greatest_below =
+        |end: u64| f64::from(pilot.values()[..end as usize].iter().copied().fold(1, u32::max));
+    // Each doubling of the heaps is taken to raise the greatest value as the last did, and half of them are past the middle.
+    let growth = greatest_below(length) / greatest_below(length / 2);
+    let greatest = greatest_below(length) * growth.powf((heaps / 2.0 / length as f64).log2());
+    Ok(heaps
+        * (tuning::SECONDS_PER_OCTAL_HEAP + greatest.powi(2) * tuning::SECONDS_PER_SQUARED_VALUE))
+}
+
 /// Adds to a refusal that a proof would have answered, unless the game is Grundy's, for which no test is known.
 fn without_proof(refusal: Error, octal: &Octal, searched: u64) -> Error {
     if octal.unequal {

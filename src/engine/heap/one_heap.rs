@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::stepper::{self, Stepper};
-use super::{DEFAULT_TERMS, Sequence, prove_finite};
+use super::{DEFAULT_TERMS, Sequence, expected_seconds, prove_finite};
 use crate::engine::repeats::Cycle;
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
@@ -54,7 +54,7 @@ impl Engine for OneHeap {
         "heap"
     }
 
-    fn cost(&self, _: &Context, task: &Task) -> Cost {
+    fn cost(&self, context: &Context, task: &Task) -> Cost {
         let end = task.region.0[0].end;
         match self {
             Self::Subtraction(subtraction) => stepper::cost(subtraction, end),
@@ -62,14 +62,12 @@ impl Engine for OneHeap {
                 seconds: task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE,
                 bytes: size_of_val(&values[..]) as f64,
             },
-            // A period may end the work early, so the rest is judged on the way.
-            Self::Octal(_) => {
+            Self::Octal(octal) => {
                 let heaps = end.min(DEFAULT_TERMS) as f64;
+                // Whatever stops the pilot will stop the run too, which says why.
+                let solving = expected_seconds(context, octal, end).unwrap_or(0.0);
                 let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
-                Cost {
-                    seconds: heaps * tuning::SECONDS_PER_OCTAL_HEAP + copying,
-                    bytes: heaps * tuning::BYTES_PER_VALUE,
-                }
+                Cost { seconds: solving + copying, bytes: heaps * tuning::BYTES_PER_VALUE }
             }
         }
     }

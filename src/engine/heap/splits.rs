@@ -75,10 +75,15 @@ impl<'a> Splits<'a> {
                 Ok(())
             })?;
         }
-        Ok(Self {
-            journal,
-            saved: replayed.len(),
-            replayed,
+        Ok(Self { journal, saved: replayed.len(), replayed, ..Self::unsaved(context, octal) })
+    }
+
+    /// It neither reads a checkpoint nor writes one.
+    pub fn unsaved(context: &'a Context<'a>, octal: &Octal) -> Self {
+        Self {
+            journal: None,
+            saved: 0,
+            replayed: Vec::new(),
             context,
             octal: octal.clone(),
             leaving_one: octal.leaving(1).collect(),
@@ -92,7 +97,7 @@ impl<'a> Splits<'a> {
             efforts: Vec::new(),
             seconds_per_heap: 0.0,
             charge: context.budget.charge(),
-        })
+        }
     }
 
     pub fn len(&self) -> u64 {

@@ -95,10 +95,15 @@ impl Solved<'_> {
 
 /// Of a position in the box below a region, if this engine could list them.
 pub fn mean_options(context: &Context, shape: &Shape, region: &Region) -> Option<f64> {
+    Some(sample(context, shape, region)?.options)
+}
+
+/// None if the box is too large to lay out, or its moves cannot be listed by rows.
+fn sample(context: &Context, shape: &Shape, region: &Region) -> Option<Sample> {
     let ends = region.ends();
     let heaps: Vec<_> = (0..ends.len()).collect();
-    Layout::new(&heaps, &ends, &[])?;
-    Some(Sample::of(&context.budget, &Moves::of(shape, &ends)?, region)?.options)
+    Layout::new(&heaps, &ends, &[]).filter(|_| !ends.is_empty())?;
+    Sample::of(&context.budget, &Moves::of(shape, &ends)?, region)
 }
 
 impl Lines {
@@ -110,11 +115,6 @@ impl Lines {
     /// With short rows and few options, the tracing of a row costs more than it saves.
     pub fn beats_search(&self) -> bool {
         self.layout.row_length() >= tuning::LONG_ROW || self.sample.options >= tuning::MANY_OPTIONS
-    }
-
-    /// Whether so much of the box is wanted that a search could save little.
-    pub fn is_dense(&self, task: &Task) -> bool {
-        self.layout.cells / tuning::SPARSE <= task.region.cells()
     }
 
     pub fn solve<'a>(&self, context: &'a Context<'a>, task: &'a Task) -> Result<Solved<'a>> {
@@ -144,6 +144,10 @@ impl Lines {
                     sides = sides.iter().zip(needed).map(grown).collect();
                 }
                 Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
+                // A search would go through the same positions, and more slowly.
+                Err(error) if task.region.is_dense() && sides == self.sample.ends => {
+                    return Err(error);
+                }
                 _ => break,
             }
         }
@@ -157,9 +161,8 @@ impl Lines {
         let steps =
             (seconds / tuning::SECONDS_PER_STEP_OF_SEARCH).max(tuning::LEAST_STEPS_OF_SEARCH);
         let least_steps = self.sample.options * self.sample.options.max(task.region.cells() as f64);
-        let is_dense = layout.cells / tuning::SPARSE <= task.region.cells();
         let is_small = layout.cells <= tuning::FEW_CELLS;
-        (self.tries_search && (is_small || !is_dense && least_steps < steps))
+        (self.tries_search && (is_small || !task.region.is_dense() && least_steps < steps))
             .then_some(steps as u64)
     }
 
@@ -226,10 +229,7 @@ impl Engine for Lines {
             Quantity::Outcome => !splits,
             _ => false,
         };
-        let ends = task.region.ends();
-        let heaps: Vec<_> = (0..ends.len()).collect();
-        Layout::new(&heaps, &ends, &[]).filter(|_| is_possible && !ends.is_empty())?;
-        let sample = Sample::of(&context.budget, &Moves::of(&task.shape, &ends)?, &task.region)?;
+        let sample = is_possible.then(|| sample(context, &task.shape, &task.region))??;
         let layout = Layout::new(&sample.order, &sample.ends, &sample.steps)?;
         Some(Self { sample, layout, tries_search: true, was_searched: AtomicBool::new(false) })
     }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::moves::Moves;
+use super::moves::{Lister, Moves};
 use crate::engine::tuning::lines as tuning;
 use crate::engine::{Budget, Region};
 use crate::error::{ErrorKind, Result};
@@ -45,21 +46,12 @@ impl Sample {
                 .map(|&size| size as i64)
                 .collect();
             let position = seen.position.iter().copied().map(Form::number).collect_vec();
-            lister.players().into_iter().for_each(|player| player.allow(tuning::TURNS_PER_SAMPLE));
-            let listed = lister.list(&position, 0..1, &mut seen);
-            if listed.is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
-                return None;
-            }
-            turns += lister.players().iter().map(|player| player.turns_spent() as f64).sum::<f64>();
+            turns += turns_to_list(&mut lister, &position, 0..1, &mut seen)?;
             if is_wanted {
                 ends.clone_from(&seen.ends);
             }
         }
         let order = order_of(seen.changes, &ends)?;
-        // Most positions have run out of turns, so nothing yet shows how long their loops are.
-        if 2.0 * turns > (tuning::TURNS_PER_SAMPLE * tuning::SAMPLES) as f64 {
-            turns = turns.max(turns_at_middle(budget, moves, &below) * tuning::SAMPLES as f64);
-        }
         let mut by_step = BTreeMap::<_, Runs>::new();
         for (mut step, runs) in seen.runs {
             if order.iter().map(|&heap| step[heap]).find(|&by| by != 0) < Some(0) {
@@ -78,7 +70,7 @@ impl Sample {
         let mean = |total: f64| total / tuning::SAMPLES as f64;
         Some(Self {
             turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
-                turns_per_cell(budget, moves, &below, *order.last()?)
+                turns_per_cell(budget, moves, &below, *order.last()?)?
             } else {
                 mean(turns)
             },
@@ -93,36 +85,37 @@ impl Sample {
     }
 }
 
-/// It takes no more turns than the box has positions, and so a small share of the job's time.
-fn turns_at_middle(budget: &Budget, moves: &Moves, below: &Region) -> f64 {
-    let mut lister = moves.lister(budget);
-    let middle = below.0.iter().map(|range| Form::number(range.end as i64 / 2)).collect_vec();
-    let most = below.cells().min(tuning::MOST_TURNS_AT_MIDDLE);
-    lister.players().into_iter().for_each(|player| player.allow(most));
-    // A position that runs out of turns has shown enough.
-    let _ = lister.list(&middle, 0..1, &mut Unseen);
-    lister.players().iter().map(|player| player.turns_spent() as f64).sum()
+/// Lists the options of some cells of a row, as far as so many turns go, and gives the turns. None if the job must stop.
+fn turns_to_list(
+    lister: &mut Lister,
+    position: &[Form],
+    cells: Range<i64>,
+    visitor: &mut dyn RowVisitor,
+) -> Option<f64> {
+    let allowed = tuning::TURNS_PER_SAMPLE * (cells.end - cells.start) as u64;
+    lister.players().into_iter().for_each(|player| player.allow(allowed));
+    // A row that runs out of turns has shown enough.
+    let is_cancelled = lister
+        .list(position, cells, visitor)
+        .is_err_and(|error| error.kind() == ErrorKind::Cancelled);
+    (!is_cancelled).then(|| lister.players().iter().map(|player| player.turns_spent() as f64).sum())
 }
 
-fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> f64 {
+fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> Option<f64> {
     let mut lister = moves.lister(budget);
     let mut turns_of = |number: u64, cells: i64| {
         let mut position =
             below.scattered(number).iter().map(|&size| Form::number(size as i64)).collect_vec();
         let first = std::mem::replace(&mut position[row_heap], Form::CELL).start;
-        lister
-            .players()
-            .into_iter()
-            .for_each(|player| player.allow(tuning::TURNS_PER_SAMPLE * cells as u64));
-        // A row that runs out of turns has shown enough.
-        let _ = lister.list(&position, first..first + cells, &mut Unseen);
-        lister.players().iter().map(|player| player.turns_spent() as f64).sum::<f64>()
+        turns_to_list(&mut lister, &position, first..first + cells, &mut Unseen)
     };
     let cells = tuning::SAMPLED_CELLS;
     // The least is taken, since any one stretch may cross a border at which the moves change.
-    let added = (0..tuning::SAMPLED_ROWS)
-        .map(|number| turns_of(number, 2 * cells) - turns_of(number, cells));
-    added.fold(f64::INFINITY, f64::min).max(0.0) / cells as f64
+    let mut least_added = f64::INFINITY;
+    for number in 0..tuning::SAMPLED_ROWS {
+        least_added = least_added.min(turns_of(number, 2 * cells)? - turns_of(number, cells)?);
+    }
+    Some(least_added.max(0.0) / cells as f64)
 }
 
 struct Unseen;

@@ -10,6 +10,8 @@ use crate::engine::tuning::lines as tuning;
 use crate::engine::{Block, Charge, Context, Region, Sink, for_each_run, page_sides};
 use crate::error::{Error, Result};
 
+const STAGE: &str = "solving rows";
+
 /// Why a pass gave no table.
 pub enum Failure {
     /// An entry does not fit its type.
@@ -61,7 +63,8 @@ impl<'a> Pass<'a> {
         };
         let mut sides = layout.sides.clone();
         let mut failure = None;
-        let solve = |job: &mut Job| {
+        let jobs = segments.div_ceil(per_job);
+        let solve = |number: u64, job: &mut Job| {
             for segment in &job.segments {
                 sides
                     .iter_mut()
@@ -76,9 +79,10 @@ impl<'a> Pass<'a> {
                     return Err(Error::cancelled());
                 }
             }
-            Ok(())
+            context.advance(STAGE, (number + 1) as f64 / jobs as f64)
         };
-        let passed = context.in_order("solving rows", segments.div_ceil(per_job), list, solve);
+        context.advance(STAGE, 0.0)?;
+        let passed = context.in_turn(jobs, list, solve);
         if failure.is_some() { Ok(failure) } else { passed.map(|()| None) }
     }
 

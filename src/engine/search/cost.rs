@@ -48,30 +48,28 @@ fn cost_with(
         let lookups = (1.0 + options) * layers * (1.0 + layers);
         (lookups * tuning::SECONDS_PER_LOOKUP, layers * tuning::bytes_per_hashed(region.0.len()))
     };
-    let seconds = seconds + seconds_of_rules(context, shape, region);
+    // The options of a game with a pass are not read in runs either.
+    let is_passing = matches!(shape, Shape::Compound(Operator::Passing, _));
+    let single_options = options_of_rules(context, shape, region).or(is_passing.then_some(options));
+    let seconds =
+        seconds + single_options.map_or(0.0, |options| options * tuning::SECONDS_PER_SINGLE_OPTION);
     let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;
     if sets > 1.0 {
         let seconds = seconds + options * tuning::SECONDS_PER_SPLIT_OPTION;
+        let sure_sets = (sets * tuning::SHARE_OF_SETS_REACHED).max(1.0);
         return Cost {
             seconds: positions * sets * seconds,
-            bytes: positions * sets * (bytes + tuning::BYTES_PER_SET_OF_PIECES),
+            bytes: positions * sure_sets * (bytes + tuning::BYTES_PER_SET_OF_PIECES),
         };
     }
     Cost { seconds: positions * seconds + delivery, bytes: positions * bytes }
 }
 
-/// Whether so much of the box below it is wanted that positions anywhere in that are typical.
-pub fn is_dense(region: &Region) -> bool {
-    let below: f64 = region.ends().iter().map(|&end| end as f64).product();
-    below <= tuning::CELLS_PER_WANTED_CELL * region.cells() as f64
-}
-
-/// What it takes to list the options that rules give a position, by a sample.
-fn seconds_of_rules(context: &Context, shape: &Shape, region: &Region) -> f64 {
+/// How many options rules give a position, by a sample.
+fn options_of_rules(context: &Context, shape: &Shape, region: &Region) -> Option<f64> {
     let is_sampled =
-        shape.is_fallible() && is_dense(region) && region.cells() > tuning::CELLS_WORTH_A_SAMPLE;
-    let options = is_sampled.then(|| lines::mean_options(context, shape, region)).flatten();
-    options.unwrap_or(0.0) * tuning::SECONDS_PER_OPTION_OF_RULE
+        shape.is_fallible() && region.is_dense() && region.cells() > tuning::CELLS_WORTH_A_SAMPLE;
+    is_sampled.then(|| lines::mean_options(context, shape, region)).flatten()
 }
 
 /// Where each set of pieces is a position, about how many times as many positions that makes.
@@ -79,10 +77,7 @@ fn sets_per_size(shape: &Shape, region: &Region) -> f64 {
     match shape {
         Shape::Played(ruleset, heaps) => {
             let end = region.0[heaps[0]].end;
-            let sets = ruleset
-                .sets_of_pieces(end - 1)
-                .map_or(0.0, |sets| sets * tuning::SHARE_OF_SETS_REACHED);
-            (sets / end as f64).max(1.0)
+            ruleset.sets_of_pieces(end - 1).map_or(1.0, |sets| (sets / end as f64).max(1.0))
         }
         // In the first, play may end long before a heap has made many pieces. In the second, the parts do not multiply.
         Shape::Compound(Operator::Conjunctive | Operator::Sequential, _) | Shape::Nim(_) => 1.0,

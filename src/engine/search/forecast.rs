@@ -4,25 +4,41 @@
 //! are tried.
 
 use std::hash::BuildHasher;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hashbrown::DefaultHashBuilder;
 
 use crate::engine::tuning::search as tuning;
 use crate::engine::{Budget, Cost};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::rulesets::Visitor;
 
 const TRIALS: usize = 3;
 /// Only so many of the positions are told apart.
 const MOST_COUNTED: usize = 1 << 24;
 
-struct Counter(f64);
+/// It stops a listing at its deadline, which leaves the forecast a lower bound.
+struct Counter {
+    options: f64,
+    calls: u64,
+    deadline: Instant,
+}
+
+impl Counter {
+    fn add(&mut self, options: u64) -> Result<()> {
+        const CALLS_PER_LOOK: u64 = 1024;
+        self.options += options as f64;
+        self.calls += 1;
+        if self.calls.is_multiple_of(CALLS_PER_LOOK) && Instant::now() > self.deadline {
+            return Err(Error::too_large("the trial has had its time"));
+        }
+        Ok(())
+    }
+}
 
 impl Visitor for Counter {
     fn option(&mut self, _: &[u64]) -> Result<()> {
-        self.0 += 1.0;
-        Ok(())
+        self.add(1)
     }
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
@@ -30,8 +46,7 @@ impl Visitor for Counter {
     }
 
     fn run(&mut self, _: &mut [u64], _: &[i64], count: u64) -> Result<()> {
-        self.0 += count as f64;
-        Ok(())
+        self.add(count)
     }
 }
 
@@ -44,15 +59,17 @@ pub fn forecast(
 ) -> Result<Cost> {
     let count = waiting.len() / heaps;
     let start = Instant::now();
-    let mut options = Counter(0.0);
+    let mut counter = Counter { options: 0.0, calls: 0, deadline: start };
     for trial in 1..=TRIALS {
         let position = &waiting[count * trial / (TRIALS + 1) * heaps..][..heaps];
+        counter.deadline = Instant::now() + Duration::from_secs_f64(tuning::SECONDS_PER_TRIAL);
         // The search will come to any fault itself.
-        list(position, &mut options).or_else(|error| {
+        list(position, &mut counter).or_else(|error| {
             if error.kind() == ErrorKind::Cancelled { Err(error) } else { Ok(()) }
         })?;
     }
-    let seconds = (start.elapsed().as_secs_f64() + options.0 * tuning::SECONDS_PER_COPIED_OPTION)
+    let seconds = (start.elapsed().as_secs_f64()
+        + counter.options * tuning::SECONDS_PER_COPIED_OPTION)
         / TRIALS as f64;
     let counted = count.min(MOST_COUNTED);
     if seconds * (count as f64) < tuning::SECONDS_WORTH_A_FORECAST

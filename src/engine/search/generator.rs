@@ -35,6 +35,7 @@ pub enum Generator<'a> {
         player: Player<'a>,
         heaps: Vec<usize>,
         zero_is_dead: LazyCell<bool, Box<dyn FnOnce() -> bool + 'a>>,
+        dead_below: u64,
     },
     Compound(Operator, Vec<Part<'a>>),
 }
@@ -72,6 +73,7 @@ impl<'a> Generator<'a> {
                 player: ruleset.player(budget),
                 heaps: heaps.clone(),
                 zero_is_dead: LazyCell::new(Box::new(|| ruleset.zero_is_dead_within(budget))),
+                dead_below: ruleset.dead_below(),
             },
             Shape::Played(ruleset, heaps) => {
                 Self::Part { player: ruleset.player(budget), heaps: heaps.clone() }
@@ -107,11 +109,12 @@ impl<'a> Generator<'a> {
                 let sizes: PerHeap = heaps.iter().map(|&heap| position[heap]).collect();
                 player(&sizes, &mut Placed::new(heaps, position, visitor))
             }
-            Self::Splitting { player, heaps, zero_is_dead } => {
+            Self::Splitting { player, heaps, zero_is_dead, dead_below } => {
                 let all = pieces.on(heaps, position);
                 let mut joiner = Joiner {
                     pieces,
                     zero_is_dead: &|| **zero_is_dead,
+                    dead_below: *dead_below,
                     others: Vec::new(),
                     left: Vec::new(),
                     placed: Placed::new(heaps, position, visitor),
@@ -243,6 +246,7 @@ impl Visitor for Placed<'_> {
 struct Joiner<'j, 'a> {
     pieces: &'j mut Pieces<'a>,
     zero_is_dead: &'j dyn Fn() -> bool,
+    dead_below: u64,
     others: Vec<u64>,
     left: Vec<u64>,
     placed: Placed<'j>,
@@ -255,7 +259,8 @@ impl Visitor for Joiner<'_, '_> {
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
         self.left.clone_from(&self.others);
-        self.left.extend(pieces);
+        // Dead pieces would only tell apart positions that play alike.
+        self.left.extend(pieces.iter().map(|&size| if size < self.dead_below { 0 } else { size }));
         let heaps = self.placed.heaps.len();
         tidy(&mut self.left, heaps, self.zero_is_dead);
         self.placed.option(&self.pieces.sizes_for(&self.left, heaps)?)

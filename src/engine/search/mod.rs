@@ -42,11 +42,12 @@ impl Engine for Search {
     }
 
     fn has_sure_cost(&self, task: &Task) -> bool {
-        let is_sampled = cost::is_dense(&task.region);
+        let is_sampled = task.region.is_dense();
         !task.shape.has(|ruleset| {
             let is_known = ruleset.of_family::<Graph>().is_some()
                 || is_sampled && ruleset.of_family::<Rule>().is_some();
-            ruleset.may_split() || ruleset.is_fallible() && !is_known
+            ruleset.may_split() && ruleset.sets_of_pieces(0).is_none()
+                || ruleset.is_fallible() && !is_known
         })
     }
 

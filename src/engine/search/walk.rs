@@ -33,14 +33,35 @@ pub struct Walk<'a, F> {
     /// Where those stand that make the play from the first to the present one.
     path: Vec<usize>,
     position: Vec<u64>,
-    /// How many positions have been solved, and how many will be if that can be told.
+    /// How many positions have been solved, and how many will be.
     solved: f64,
-    expected: Option<f64>,
+    expected: Expected,
     since_report: usize,
     /// Only a game that nothing is known of needs a forecast.
     waiting_at_next_forecast: usize,
     /// It fails as too large after so many more, counted as for a report.
     pub steps_left: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Expected {
+    AtLeast(f64),
+    AtMost(f64),
+    Unknown,
+}
+
+impl Expected {
+    fn of(shape: &Shape, wanted: &Region, splits: Splits) -> Self {
+        let counts_sets =
+            !matches!(splits, Splits::PieceByPiece) && shape.has(|ruleset| ruleset.may_split());
+        if !shape.has(|_| true) {
+            Self::AtMost(wanted.ends().iter().map(|&side| side as f64).product())
+        } else if wanted.is_dense() && !counts_sets {
+            Self::AtLeast(wanted.cells() as f64)
+        } else {
+            Self::Unknown
+        }
+    }
 }
 
 /// The options of the present position.
@@ -49,6 +70,9 @@ struct Gathered<'a> {
     heaps: usize,
     entries: Vec<u32>,
     unsolved: Vec<u64>,
+    /// The first listing that makes that so long is broken off, since the rest of it may take long and be in vain.
+    most_unsolved: usize,
+    is_broken_off: bool,
     of_sum: Option<fn(u32, u32) -> Result<u32>>,
     /// An option that is on the path.
     again: Option<Vec<u64>>,
@@ -97,6 +121,12 @@ impl<'a, F: Fold> Walk<'a, F> {
                 heaps: sides.len(),
                 entries: Vec::new(),
                 unsolved: Vec::new(),
+                most_unsolved: if shape.is_fallible() {
+                    tuning::WAITING_WORTH_A_BREAK * sides.len()
+                } else {
+                    usize::MAX
+                },
+                is_broken_off: false,
                 of_sum,
                 again: None,
                 lookups: 0,
@@ -106,8 +136,7 @@ impl<'a, F: Fold> Walk<'a, F> {
             path: Vec::new(),
             position: Vec::new(),
             solved: 0.0,
-            expected: (!shape.has(|_| true))
-                .then(|| sides.iter().map(|&side| side as f64).product()),
+            expected: Expected::of(shape, wanted, splits),
             since_report: 0,
             waiting_at_next_forecast: if shape.is_fallible() {
                 tuning::WAITING_WORTH_A_FORECAST
@@ -199,6 +228,10 @@ impl<'a, F: Fold> Walk<'a, F> {
         if let Some(again) = gathered.again.take() {
             return Err(self.cycle_through(&again));
         }
+        if std::mem::take(&mut gathered.is_broken_off) {
+            gathered.most_unsolved = usize::MAX;
+            return self.admit_unsolved();
+        }
         listed?;
         if let Some(wanted) = self.unchecked.take_if(|_| self.pieces.has_numbered) {
             ensure_pieces_end(self.context, self.shape, &wanted, |heaps| heaps > 1)?;
@@ -228,7 +261,13 @@ impl<'a, F: Fold> Walk<'a, F> {
         let steps = std::mem::take(&mut self.since_report) as u64;
         let out_of_steps = || Error::too_large("the search has used up its steps");
         self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
-        self.context.report("searching", self.expected.map(|expected| self.solved / expected))
+        match self.expected {
+            Expected::AtLeast(count) if self.solved <= count => {
+                self.context.advance("searching", self.solved / count)
+            }
+            Expected::AtMost(count) => self.context.report("searching", Some(self.solved / count)),
+            _ => self.context.report("searching", None),
+        }
     }
 
     fn cycle_through(&self, again: &[u64]) -> Error {
@@ -281,6 +320,10 @@ impl Gathered<'_> {
         self.lookups += 1;
         self.charge.budget().watch.pulse_at(self.lookups)?;
         match self.memo.get(position) {
+            State::UNSEEN if self.unsolved.len() >= self.most_unsolved => {
+                self.is_broken_off = true;
+                Err(Error::too_large("the listing was broken off"))
+            }
             State::UNSEEN => self.charge.extend(&mut self.unsolved, position).map(|()| None),
             State::ON_PATH => {
                 self.again = Some(position.to_vec());

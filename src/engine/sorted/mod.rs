@@ -6,17 +6,22 @@
 //!
 //! A move is one of a few vectors, or takes any amount equally from some heaps, and so runs along a *line*. When a position
 //! is solved, the points below it on its line have been, and those above it have not. So each line keeps the set of its
-//! values so far. Lines that differ only in the order of the heaps share one set.
+//! values so far. Lines that differ only in the order of the heaps share one set. A move that lowers several heaps
+//! by any amounts is answered in the same way by [`Corners`].
 
+mod corners;
 mod ranks;
+mod table;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use self::corners::{Corners, Lowering, unite};
 use self::ranks::Ranks;
+pub use self::table::SortedTable;
 use super::tuning::sorted as tuning;
-use super::{Context, Cost, OFFSET_LIMIT, PerHeap, Region};
+use super::{Context, Cost, OFFSET_LIMIT};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::{Cone, Convention, Shape};
@@ -43,54 +48,13 @@ pub struct Sorted {
     side: u64,
     vectors: Vec<Vec<u64>>,
     directions: Vec<Direction>,
-    lines: f64,
+    corners: Vec<Corners>,
+    /// Those of the lines, and then those of the corners.
+    sets: f64,
     convention: Convention,
     /// For outcomes, every value but 0 counts as 1.
     greatest: u64,
     is_of_outcomes: bool,
-}
-
-/// The results, in as few bytes as they fit.
-pub struct SortedTable {
-    heaps: usize,
-    side: u64,
-    ranks: Ranks,
-    width: usize,
-    bytes: Vec<u8>,
-    pub greatest: u64,
-}
-
-impl SortedTable {
-    pub fn holds(&self, region: &Region) -> bool {
-        region.0.iter().all(|range| range.end <= self.side)
-    }
-
-    /// At a position in any order. None if it lies outside the cube.
-    #[inline]
-    pub fn get(&self, position: impl Iterator<Item = u64>) -> Option<u64> {
-        let mut sizes = Sizes::default();
-        for (place, size) in position.enumerate() {
-            insert(&mut sizes[..=place], Some(size).filter(|&size| size < self.side)? as u32);
-        }
-        Some(self.at(self.ranks.of(sizes[..self.heaps].iter().copied())) as u64)
-    }
-
-    #[inline(always)]
-    fn at(&self, rank: usize) -> usize {
-        let bytes = self.bytes[rank * self.width..][..self.width].iter();
-        bytes.rev().fold(0, |number, &byte| number << u8::BITS | usize::from(byte))
-    }
-}
-
-/// Puts a size among those before the last place, which rise.
-#[inline(always)]
-fn insert(sizes: &mut [u32], size: u32) {
-    let mut place = sizes.len() - 1;
-    while place > 0 && sizes[place - 1] > size {
-        sizes[place] = sizes[place - 1];
-        place -= 1;
-    }
-    sizes[place] = size;
 }
 
 /// Swaps of neighbouring heaps make every order.
@@ -102,6 +66,21 @@ fn is_symmetric(vectors: &BTreeSet<Vec<u64>>) -> bool {
             vectors.contains(&swapped)
         })
     })
+}
+
+/// For a cone that lowers several heaps by any amounts: how many and how, and a 1 for each of them.
+fn free_heaps(cone: &Cone) -> Option<((usize, Lowering), Vec<u64>)> {
+    let are_units = cone.generators.iter().all(|generator| generator.iter().sum::<u64>() == 1);
+    let add = |sum: Vec<u64>, generator: Vec<u64>| {
+        sum.iter().zip(generator).map(|(x, y)| x + y).collect()
+    };
+    let ones = cone.generators.iter().cloned().reduce(add).filter(|_| are_units)?;
+    let lowering = match cone.apexes.iter().exactly_one() {
+        _ if cone.is_closed() => Lowering::Some,
+        Ok(apex) if *apex == ones => Lowering::All,
+        _ => return None,
+    };
+    Some(((cone.generators.len(), lowering), ones))
 }
 
 impl Sorted {
@@ -123,11 +102,20 @@ impl Sorted {
                 && cone.generators.len() == 1
                 && cone.generators.iter().flatten().all(|&amount| amount <= 1)
         };
-        let (lines, finite): (Vec<_>, Vec<_>) = cones.into_iter().partition(is_line);
+        let (lines, others): (Vec<_>, Vec<_>) = cones.into_iter().partition(is_line);
+        let (free, finite): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|cone| free_heaps(cone).is_some());
+        let free = free.iter().filter_map(free_heaps).into_group_map();
+        let free: BTreeMap<_, BTreeSet<_>> =
+            free.into_iter().map(|(kind, heaps)| (kind, heaps.into_iter().collect())).collect();
         let is_finite = finite.iter().all(|cone| cone.generators.is_empty());
         let [steps, vectors] = [lines, finite]
             .map(|cones| cones.into_iter().flat_map(|cone| cone.apexes).collect::<BTreeSet<_>>());
-        if !is_finite || !is_symmetric(&steps) || !is_symmetric(&vectors) {
+        if !is_finite
+            || !is_symmetric(&steps)
+            || !is_symmetric(&vectors)
+            || !free.values().all(is_symmetric)
+        {
             return None;
         }
         let lowered_by =
@@ -146,10 +134,19 @@ impl Sorted {
             }
         };
         let is_of_outcomes = *quantity == Quantity::Outcome;
-        let options = vectors.len() as u64 + steps.len() as u64 * side;
+        let options = if free.is_empty() {
+            vectors.len() as u64 + steps.len() as u64 * side
+        } else {
+            u64::MAX
+        };
         let greatest = if is_of_outcomes { 1 } else { options.min(heaps as u64 * side).max(1) };
-        let lines = kinds.iter().copied().map(lines_of).sum();
-        (greatest < OFFSET_LIMIT && lines < MOST_POSITIONS).then(|| Self {
+        let mut sets: f64 = kinds.iter().copied().map(lines_of).sum();
+        let mut corners = Vec::new();
+        for &(lowered, lowering) in free.keys() {
+            corners.push(Corners::new(heaps, side, lowered, lowering, sets as usize));
+            sets += Corners::sets(heaps, side, lowered);
+        }
+        (greatest < OFFSET_LIMIT && sets < MOST_POSITIONS).then(|| Self {
             heaps,
             side,
             // Those that lower the least heap come first, since the next position has them in the cache.
@@ -160,7 +157,8 @@ impl Sorted {
                 .map(direction)
                 .collect(),
             vectors: vectors.into_iter().collect(),
-            lines,
+            corners,
+            sets,
             convention: context.convention,
             greatest,
             is_of_outcomes,
@@ -179,18 +177,19 @@ impl Sorted {
         (self.greatest.ilog2() / u8::BITS) as usize + 1
     }
 
-    fn bytes_of_lines(&self) -> f64 {
-        self.lines * (self.words() * size_of::<u64>()) as f64
+    fn bytes_of_sets(&self) -> f64 {
+        self.sets * (self.words() * size_of::<u64>()) as f64
     }
 
     pub fn cost(&self) -> Cost {
         let per_term = self.heaps as f64 * tuning::SECONDS_PER_HEAP;
         let per_line = per_term / 2.0 + self.words() as f64 * tuning::SECONDS_PER_WORD;
-        let seconds =
-            self.vectors.len() as f64 * per_term + self.directions.len() as f64 * per_line;
+        let sets_read =
+            self.directions.len() + self.corners.iter().map(Corners::terms).sum::<usize>();
+        let seconds = self.vectors.len() as f64 * per_term + sets_read as f64 * per_line;
         Cost {
             seconds: self.positions() * seconds,
-            bytes: self.positions() * self.width() as f64 + self.bytes_of_lines(),
+            bytes: self.positions() * self.width() as f64 + self.bytes_of_sets(),
         }
     }
 
@@ -199,19 +198,11 @@ impl Sorted {
         let width = self.width();
         context.budget.spend(count * width)?;
         let mut charge = context.budget.charge();
-        charge.add(self.bytes_of_lines() as usize)?;
-        let ranks = Ranks::new(self.heaps, self.side);
-        let mut table = SortedTable {
-            heaps: self.heaps,
-            side: self.side,
-            ranks,
-            width,
-            bytes: vec![0; count * width],
-            greatest: 0,
-        };
-        let mut lines = Lines {
-            sets: vec![0; self.lines as usize * self.words()],
-            through: PerHeap::new(),
+        charge.add(self.bytes_of_sets() as usize)?;
+        let mut table = SortedTable::new(self.heaps, self.side, width);
+        let mut sets = Sets {
+            words: vec![0; self.sets as usize * self.words()],
+            through: Vec::new(),
             seen: vec![0; self.words()],
         };
         let mut sizes = Sizes::default();
@@ -220,16 +211,12 @@ impl Sorted {
             if rank % tuning::POSITIONS_PER_REPORT == 0 {
                 context.report("solving sorted positions", Some(rank as f64 / count as f64))?;
             }
-            let result = if self.is_of_outcomes {
-                self.outcome(&table, &mut lines, position)
+            let result = if self.is_of_outcomes && self.corners.is_empty() {
+                self.outcome(&table, &mut sets, position)
             } else {
-                self.value(&table, &mut lines, position)
+                self.value(&table, &mut sets, position)
             };
-            table.greatest = table.greatest.max(result as u64);
-            table.bytes[rank * width..][..width]
-                .iter_mut()
-                .zip(result.to_le_bytes())
-                .for_each(|(byte, of_result)| *byte = of_result);
+            table.set(rank, result);
             Ranks::advance(position);
         }
         Ok(table)
@@ -265,28 +252,29 @@ impl Sorted {
     fn value_without_zero(&self, table: &SortedTable, position: &[u32]) -> usize {
         let is_ended = || {
             self.directions.iter().all(|direction| position[direction.lowered[0]] == 0)
+                && !self.corners.iter().any(|corners| corners.has_move(position))
                 && self.by_vectors(table, position).next().is_none()
         };
         usize::from(self.convention == Convention::Misere && is_ended())
     }
 
     #[inline(always)]
-    fn outcome(&self, table: &SortedTable, lines: &mut Lines, position: &[u32]) -> usize {
+    fn outcome(&self, table: &SortedTable, sets: &mut Sets, position: &[u32]) -> usize {
         let mut through =
             self.directions.iter().map(|direction| Self::line(direction, &table.ranks, position));
-        if through.clone().any(|line| lines.sets[line] != 0)
+        if through.clone().any(|line| sets.words[line] != 0)
             || self.by_vectors(table, position).any(|outcome| outcome == 0)
             || self.value_without_zero(table, position) == 1
         {
             return 1;
         }
-        through.by_ref().for_each(|line| lines.sets[line] = 1);
+        through.by_ref().for_each(|line| sets.words[line] = 1);
         0
     }
 
     #[inline(always)]
-    fn value(&self, table: &SortedTable, lines: &mut Lines, position: &[u32]) -> usize {
-        let Lines { sets, through, seen } = lines;
+    fn value(&self, table: &SortedTable, sets: &mut Sets, position: &[u32]) -> usize {
+        let Sets { words: sets, through, seen } = sets;
         let words = seen.len();
         through.clear();
         through.extend(
@@ -300,8 +288,9 @@ impl Sorted {
         seen.fill(0);
         self.by_vectors(table, position)
             .for_each(|value| seen[value / WORD_BITS] |= 1 << (value % WORD_BITS));
-        for &start in &*through {
-            seen.iter_mut().zip(&sets[start..]).for_each(|(word, of_line)| *word |= of_line);
+        through.iter().for_each(|&start| unite(seen, &sets[start..]));
+        for corners in &self.corners {
+            corners.gather(&table.ranks, position, (sets, words), seen, through);
         }
         let word = seen
             .iter()
@@ -309,6 +298,7 @@ impl Sorted {
             .expect("a set has room for the greatest value");
         let value = match word * WORD_BITS + seen[word].trailing_ones() as usize {
             0 => self.value_without_zero(table, position),
+            mex if self.is_of_outcomes => mex.min(1),
             mex => mex,
         };
         through
@@ -318,10 +308,10 @@ impl Sorted {
     }
 }
 
-struct Lines {
+struct Sets {
     /// End to end.
-    sets: Vec<u64>,
+    words: Vec<u64>,
     /// Where those of the present position start, and their union.
-    through: PerHeap<usize>,
+    through: Vec<usize>,
     seen: Vec<u64>,
 }

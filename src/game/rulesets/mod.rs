@@ -111,6 +111,11 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         None
     }
 
+    /// For a game of one heap that splits, a size below which no piece has a move.
+    fn dead_below(&self) -> u64 {
+        0
+    }
+
     /// Every move, when the game is played on `heaps` of a position and they have these `sizes`. By default
     /// the player lists them all at once, which is for heaps below 2^62 with few enough moves to keep.
     fn every_move(&self, budget: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {

@@ -38,6 +38,10 @@ pub struct Remainder {
 }
 
 impl Octal {
+    fn has_move(&self, size: u64) -> bool {
+        !visitor::has_no_move(Box::new(|at, visitor| self.options(at[0], visitor)), &[size])
+    }
+
     pub fn new(mut digits: Vec<u8>) -> Self {
         while digits.len() > 1 && digits.ends_with(&[0]) {
             digits.pop();
@@ -192,18 +196,18 @@ impl Ruleset for Octal {
         const MOST_WEIGHT: u64 = 1000;
         let extra = self.splitting().next()?;
         let total = size.saturating_add(extra as u64).min(MOST_WEIGHT) as usize;
-        let has_move = |size: &usize| {
-            !visitor::has_no_move(
-                Box::new(|at, visitor| self.options(at[0], visitor)),
-                &[*size as u64],
-            )
-        };
+        let has_move = |size: &usize| self.has_move(*size as u64);
         let mut sets_of_weight = vec![0.0; total + 1];
         sets_of_weight[0] = 1.0;
         for weight in (1..=total.saturating_sub(extra)).filter(has_move).map(|size| size + extra) {
             (weight..=total).for_each(|sum| sets_of_weight[sum] += sets_of_weight[sum - weight]);
         }
         Some(sets_of_weight.iter().sum())
+    }
+
+    fn dead_below(&self) -> u64 {
+        // The code 0 has no move at all, so the look must end somewhere.
+        (0..self.digits.len() as u64 + 2).take_while(|&size| !self.has_move(size)).count() as u64
     }
 
     fn every_move(&self, _: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {

@@ -15,7 +15,7 @@ use super::evaluator::{Evaluator, Lookup};
 use super::frame::Frame;
 use crate::engine::{Region, Watch, vectorised};
 use crate::expression::{Binary, Comparison, Expression, Quantity, Question, Unary};
-use crate::table::{Mark, count_marks};
+use crate::table::{Cell, Mark, count_marks};
 
 pub struct Lanes<'a> {
     frame: &'a Frame,
@@ -357,8 +357,6 @@ impl<'a> Lanes<'a> {
         };
         if let Some(around) = Region::checked(heaps.iter().map(range).collect())
             && around.cells() <= CELLS_PER_LANE * live + SMALL_BOX
-            && let mut cells = vec![0; around.cells() as usize]
-            && self.lookup.read(quantity, &around, &mut cells)
         {
             let mut places = vec![0; marks.len()];
             for ((sizes, range), stride) in heaps.iter().zip(&around.0).zip(around.strides()) {
@@ -367,9 +365,12 @@ impl<'a> Lanes<'a> {
                 places = self
                     .zipped(places, &sizes[first..], |place, size| place.wrapping_add(along(size)));
             }
-            // A lane that is not live may point anywhere.
-            let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell as i64);
-            return answers.iter_mut().zip(places).for_each(|(lane, place)| *lane = answer(place));
+            let count = around.cells() as usize;
+            let read_narrow = |cells: &mut _| self.lookup.read_narrow(quantity, &around, cells);
+            let read = |cells: &mut _| self.lookup.read(quantity, &around, cells);
+            if pick(count, read_narrow, &places, answers) || pick(count, read, &places, answers) {
+                return;
+            }
         }
         if marks.len() == 1 {
             return marks.fill(Mark::Large);
@@ -378,6 +379,23 @@ impl<'a> Lanes<'a> {
         self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
         self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
     }
+}
+
+/// Gives each lane the cell at its place among so many, if `read` has them.
+fn pick<T: Cell>(
+    count: usize,
+    read: impl FnOnce(&mut [T]) -> bool,
+    places: &[i64],
+    answers: &mut [i64],
+) -> bool {
+    let mut cells = vec![T::default(); count];
+    if !read(&mut cells) {
+        return false;
+    }
+    // A lane that is not live may point anywhere.
+    let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell.into() as i64);
+    answers.iter_mut().zip(places).for_each(|(lane, &place)| *lane = answer(place));
+    true
 }
 
 /// Gives up on every live lane. The numbers of such lanes are never read.

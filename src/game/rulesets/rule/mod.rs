@@ -9,6 +9,7 @@ mod as_series;
 mod cases;
 mod player;
 mod rows;
+mod traced_loop;
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -19,8 +20,8 @@ use self::as_cones::as_cones;
 use self::as_octal::as_octal;
 use self::cases::Allowance;
 use self::player::Scratch;
-use self::rows::TracedLoop;
 pub use self::rows::{Fan, RowPlayer, RowVisitor};
+use self::traced_loop::TracedLoop;
 use super::{Octal, Player, Ruleset, Subtraction};
 use crate::budget::Budget;
 use crate::expression::{self, Binary, Compiled, Expression};
