@@ -86,7 +86,9 @@ impl Pace {
         let marks = [first, second, third, fourth, fifth];
         let reading = |marks: &[Mark]| {
             let slowdown = marks[2].pace_since(marks[1]) / marks[1].pace_since(marks[0]);
-            1.0 + slowdown.log(marks[2].share / marks[1].share)
+            let growth_of_middles =
+                (marks[2].share + marks[1].share) / (marks[1].share + marks[0].share);
+            1.0 + slowdown.log(growth_of_middles)
         };
         let power = marks.windows(3).map(reading).fold(f64::INFINITY, f64::min);
         let Mark { seconds, share } = self.now;
@@ -120,16 +122,16 @@ mod tests {
     }
 
     #[test]
-    fn two_seconds_foretell_a_time_that_grows_as_a_power() {
+    fn three_seconds_foretell_a_time_that_grows_as_a_power() {
         for power in [1.0, 1.5, 2.0] {
-            let paces = paces(2.0, |seconds| (seconds / 1e6).powf(1.0 / power));
+            let paces = paces(3.0, |seconds| (seconds / 1e6).powf(1.0 / power));
             assert_near(paces.last().unwrap().seconds_left().unwrap(), 1e6);
         }
     }
 
     #[test]
     fn a_stage_that_resumes_is_judged_by_what_it_has_done_since() {
-        let paces = paces(2.0, |seconds| 0.5 + seconds / 2000.0);
+        let paces = paces(3.0, |seconds| 0.5 + seconds / 2000.0);
         assert_near(paces.last().unwrap().seconds_left().unwrap(), 1000.0);
     }
 
@@ -156,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_suspension_counts_for_little() {
-        let pace = paces(2.0, |seconds| seconds / 100.0).pop().unwrap();
-        assert!(pace.after(1e5, 0.021).unwrap().seconds_left().unwrap() < 300.0);
+        let pace = paces(3.0, |seconds| seconds / 100.0).pop().unwrap();
+        assert!(pace.after(1e5, 0.031).unwrap().seconds_left().unwrap() < 300.0);
     }
 }
