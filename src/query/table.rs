@@ -186,7 +186,7 @@ impl Table {
                 bound @ ..=0xffff => self.tally::<u16>(context, *level, bound)?.into(),
                 bound => self.tally::<u64>(context, *level, bound)?.into(),
             },
-            Contents::Listed(entries) => Summary::of(entries),
+            Contents::Listed(entries) => Summary::of(context.level, entries),
             Contents::Derived(_, summary) => summary.clone(),
         })
     }

@@ -56,7 +56,9 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
     let mut summary = Summary::default();
     let mut kept = Entries::default();
     // This first pass finds any fault, so that reading the table cannot fail.
-    let work = |_: &_, entries: &Entries| (Summary::of(entries), is_kept.then(|| entries.clone()));
+    let level = session.context.level;
+    let work =
+        |_: &_, entries: &Entries| (Summary::of(level, entries), is_kept.then(|| entries.clone()));
     scan.in_order(work, |(of_window, entries)| {
         summary.merge(of_window);
         let Some(entries) = entries else { return Ok(true) };
@@ -84,8 +86,9 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
         total.merge(of_window);
         Ok(())
     };
-    let summary =
-        fold(session, &frame, Summary::default(), |_, entries| Summary::of(entries), merge)?;
+    let level = session.context.level;
+    let work = |_: &_, entries: &Entries| Summary::of(level, entries);
+    let summary = fold(session, &frame, Summary::default(), work, merge)?;
     frame.ensure_some(summary.cells, summary.skipped)?;
     Ok(summary)
 }

@@ -32,7 +32,11 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of(entries: &Entries) -> Self {
+    pub(crate) fn of(level: Level, entries: &Entries) -> Self {
+        Tally::of_small(level, entries).map_or_else(|| Self::of_any(entries), Self::from)
+    }
+
+    fn of_any(entries: &Entries) -> Self {
         let mut sum = 0;
         let mut min = i64::MAX;
         let mut max = i64::MIN;
@@ -104,6 +108,26 @@ impl Tally {
             max,
             zeros: u64::from(min == 0),
         }
+    }
+
+    /// None unless every cell has a number from 0 to below 2^32, and there are fewer cells than that.
+    fn of_small(level: Level, entries: &Entries) -> Option<Self> {
+        let numbers: &[u64] = bytemuck::cast_slice(&entries.numbers);
+        let count = u32::try_from(numbers.len()).ok().filter(|&count| count > 0)?;
+        vectorised(
+            level,
+            #[inline(always)]
+            || {
+                let bits = numbers.iter().fold(0, |bits, number| bits | number);
+                let mut tally = Self::default();
+                (bits <= u32::MAX.into() && entries.count(Mark::Number) == u64::from(count)).then(
+                    || {
+                        tally.add(0, numbers);
+                        tally
+                    },
+                )
+            },
+        )
     }
 
     /// Of these numbers, each divided by `divisor` and rounded down.

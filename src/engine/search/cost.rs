@@ -40,8 +40,9 @@ fn cost_with(
         None if *quantity == Quantity::Threshold => threshold,
         None => 1.0,
     };
+    let sampled_options = options_of_rules(context, shape, region);
     let (seconds, bytes) = if context.shortcuts {
-        let steps = tuning::STEPS_PER_POSITION + options * layers;
+        let steps = tuning::STEPS_PER_POSITION + sampled_options.unwrap_or(options) * layers;
         (steps * tuning::SECONDS_PER_STEP, size_of::<u32>() as f64 * layers)
     } else {
         // Each size of the Nim heap is a position of its own, with the lower sizes among its options.
@@ -50,7 +51,7 @@ fn cost_with(
     };
     // The options of a game with a pass are not read in runs either.
     let is_passing = matches!(shape, Shape::Compound(Operator::Passing, _));
-    let single_options = options_of_rules(context, shape, region).or(is_passing.then_some(options));
+    let single_options = sampled_options.or(is_passing.then_some(options));
     let seconds =
         seconds + single_options.map_or(0.0, |options| options * tuning::SECONDS_PER_SINGLE_OPTION);
     let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;

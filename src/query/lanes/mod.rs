@@ -3,6 +3,7 @@
 //! Each position is a *lane* with a [`Mark`]. A lane is live while that is `Number`, and keeps the first other mark
 //! that it gets. At an overflow, a fault or a question that no table answers, it is left for exact work.
 
+mod answers;
 mod loops;
 
 use std::cell::RefCell;
@@ -14,8 +15,8 @@ use num_traits::ToPrimitive;
 use super::evaluator::{Evaluator, Lookup};
 use super::frame::Frame;
 use crate::engine::{Region, Watch, vectorised};
-use crate::expression::{Binary, Comparison, Expression, Quantity, Question, Unary};
-use crate::table::{Cell, Mark, count_marks};
+use crate::expression::{Binary, Comparison, Expression, Unary};
+use crate::table::{Mark, count_marks};
 
 pub struct Lanes<'a> {
     frame: &'a Frame,
@@ -42,9 +43,6 @@ const SUMMAND_BITS: u32 = 62;
 const FACTOR_BITS: u32 = 31;
 /// The marks that are set together.
 const MARKS_TOGETHER: usize = 64;
-/// A box is read whole if it has no more than so many cells for each lane that wants one, and so many beside.
-const CELLS_PER_LANE: u64 = 8;
-const SMALL_BOX: u64 = 128;
 
 impl<'a> Lanes<'a> {
     /// The frame's formula, where there is a position that meets its condition.
@@ -296,106 +294,6 @@ impl<'a> Lanes<'a> {
         }
         column
     }
-
-    fn answers(&self, question: &Question, given: &[Expression], marks: &mut [Mark]) -> Vec<i64> {
-        let Some(quantity) = question.quantity().filter(|quantity| self.lookup.has(quantity))
-        else {
-            return leave_for_exact_work(marks);
-        };
-        let mut answers = vec![0; marks.len()];
-        if given.is_empty() && self.frame.is_box() {
-            let window = self.frame.heaps_in(self.window);
-            if self.lookup.read(quantity, &window, bytemuck::cast_slice_mut(&mut answers)) {
-                return answers;
-            }
-        }
-        let mut heaps: Vec<_> = given.iter().map(|heap| self.of(heap, marks)).collect();
-        heaps.iter().for_each(|sizes| self.mark(marks, sizes, |size| size < 0, Mark::Skipped));
-        heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.heap(heap)));
-        if let Some(arithmetic) = self.lookup.arithmetic(quantity) {
-            let outer = self.loop_variables.replace(heaps.into_iter().enumerate().collect());
-            answers = self.of(arithmetic, marks);
-            self.loop_variables.replace(outer);
-        } else if let Some(table) = self.lookup.sorted(quantity) {
-            let at =
-                |lane: usize| Some(table.get(heaps.iter().map(|sizes| sizes[lane] as u64))? as i64);
-            answers = one_by_one(answers, marks, |_, lane| at(lane));
-        } else {
-            self.gather(quantity, &heaps, 0, marks, &mut answers);
-        }
-        answers
-    }
-
-    /// Reads the box around the live lanes from `first` on, or if they lie far apart, each half of them.
-    fn gather(
-        &self,
-        quantity: &Quantity,
-        heaps: &[Vec<i64>],
-        first: usize,
-        marks: &mut [Mark],
-        answers: &mut [i64],
-    ) {
-        let live = count_marks(marks, Mark::Number);
-        if live == 0 {
-            return;
-        }
-        let range = |sizes: &Vec<i64>| {
-            let (least, greatest) = vectorised(
-                self.level,
-                #[inline(always)]
-                || {
-                    let mut least = i64::MAX;
-                    let mut greatest = 0;
-                    for (&size, &mark) in sizes[first..].iter().zip(&*marks) {
-                        least = least.min(if mark == Mark::Number { size } else { i64::MAX });
-                        greatest = greatest.max(if mark == Mark::Number { size } else { 0 });
-                    }
-                    (least, greatest)
-                },
-            );
-            least as u64..greatest as u64 + 1
-        };
-        if let Some(around) = Region::checked(heaps.iter().map(range).collect())
-            && around.cells() <= CELLS_PER_LANE * live + SMALL_BOX
-        {
-            let mut places = vec![0; marks.len()];
-            for ((sizes, range), stride) in heaps.iter().zip(&around.0).zip(around.strides()) {
-                let along =
-                    |size: i64| size.wrapping_sub(range.start as i64).wrapping_mul(stride as i64);
-                places = self
-                    .zipped(places, &sizes[first..], |place, size| place.wrapping_add(along(size)));
-            }
-            let count = around.cells() as usize;
-            let read_narrow = |cells: &mut _| self.lookup.read_narrow(quantity, &around, cells);
-            let read = |cells: &mut _| self.lookup.read(quantity, &around, cells);
-            if pick(count, read_narrow, &places, answers) || pick(count, read, &places, answers) {
-                return;
-            }
-        }
-        if marks.len() == 1 {
-            return marks.fill(Mark::Large);
-        }
-        let half = marks.len() / 2;
-        self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
-        self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
-    }
-}
-
-/// Gives each lane the cell at its place among so many, if `read` has them.
-fn pick<T: Cell>(
-    count: usize,
-    read: impl FnOnce(&mut [T]) -> bool,
-    places: &[i64],
-    answers: &mut [i64],
-) -> bool {
-    let mut cells = vec![T::default(); count];
-    if !read(&mut cells) {
-        return false;
-    }
-    // A lane that is not live may point anywhere.
-    let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell.into() as i64);
-    answers.iter_mut().zip(places).for_each(|(lane, &place)| *lane = answer(place));
-    true
 }
 
 /// Gives up on every live lane. The numbers of such lanes are never read.
