@@ -139,6 +139,11 @@ impl<'a> Charge<'a> {
         self.set(self.bytes.saturating_add(bytes).min(MOST_BYTES))
     }
 
+    pub fn give_back(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.budget.used.fetch_sub(bytes as u64, Ordering::Relaxed);
+    }
+
     /// Makes room for `more` items, and counts that room before it is taken.
     #[inline]
     pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {

@@ -42,6 +42,7 @@ mod play;
 #[doc(hidden)]
 pub mod probes;
 mod query;
+mod quotient;
 mod solve;
 mod solver;
 mod staged;
@@ -62,8 +63,9 @@ pub use self::output::{Format, Listed, Order, Picture, Style};
 pub use self::period::Period;
 pub use self::play::{Choice, Moves, Target};
 pub use self::query::{
-    Batch, Check, Count, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Batch, Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
+pub use self::quotient::Quotient;
 pub use self::solve::{Answer, Method};
 pub use self::solver::Solver;
 pub use self::table::Summary;

@@ -17,8 +17,10 @@ use crate::game::{Axis, Convention, Game, Position};
 use crate::output::{self, Listed, Picture, Style};
 use crate::play::{Choice, Moves, Target};
 use crate::query::{
-    Batch, Check, Count, Frame, Gaps, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Batch, Check, Count, Frame, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table,
+    Verdict,
 };
+use crate::quotient::Quotient;
 use crate::solve::{Answer, Configuration, Method, Session};
 use crate::syntax::{game_text, read_game};
 use crate::table::Summary;
@@ -375,6 +377,43 @@ impl Solver {
         quantity: Quantity,
     ) -> Result<PeriodVector> {
         query::period_vector(&self.session()?, game, axes, quantity)
+    }
+
+    /// The misère quotient of a game of one heap, whatever the solver's convention.
+    ///
+    /// It goes on until it has proved a period, or to the heap that is the [`period_limit`](Self::period_limit), by default
+    /// 100,000. At another limit, or if the monitor breaks, it does not fail, but gives the quotient of the heaps so far, which
+    /// says what it was [`stopped_by`](Quotient::stopped_by).
+    ///
+    /// # Errors
+    ///
+    /// If the game has several heaps, if a move leaves a heap that is no smaller, or if its rules fail.
+    pub fn quotient(&self, game: &Game) -> Result<Quotient> {
+        query::quotient(&self.session()?, game)
+    }
+
+    /// The genus of a position, whatever the solver's convention.
+    ///
+    /// ```
+    /// let genus = grundy::Solver::new().genus(&"kayles".parse()?, &[5].into())?;
+    /// assert_eq!(genus.to_string(), "4^146");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value).
+    pub fn genus(&self, game: &Game, position: &Position) -> Result<Genus> {
+        Ok(self.genera(game, std::slice::from_ref(position))?.remove(0))
+    }
+
+    /// The [`genus`](Self::genus) of each position. They share one search.
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value).
+    pub fn genera(&self, game: &Game, positions: &[Position]) -> Result<Vec<Genus>> {
+        query::genera(&self.session()?, game, positions)
     }
 
     /// Tries every theorem on the cube of this side, and those on any number of heaps with three Nim heaps

@@ -22,11 +22,13 @@ pub struct Progress {
     /// Whether the solver was given a [checkpoint](crate::Solver::checkpoint), but has for some time been at
     /// work that it cannot save. That work would start again after a stop.
     pub is_unsaved: bool,
+    /// Where it has come to, in a few words, if no share can tell that.
+    pub detail: Option<String>,
 }
 
 impl Progress {
     const fn new(stage: &'static str, fraction: Option<f64>) -> Self {
-        Self { stage, fraction, is_unsaved: false }
+        Self { stage, fraction, is_unsaved: false, detail: None }
     }
 
     /// What to tell the user, once, when the work [is unsaved](Self::is_unsaved).
@@ -81,6 +83,19 @@ impl Watch {
     /// Says how far the job is, and fails if it must stop.
     pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
         self.tell_monitor(Some(Progress::new(stage, fraction)))
+    }
+
+    /// The same for a stage whose end cannot be foreseen. The words are put together only if the monitor is to hear them.
+    pub fn report_in_detail(
+        &self,
+        stage: &'static str,
+        detail: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let is_due = |told_at: Instant| told_at.elapsed() >= REPORT_INTERVAL;
+        if self.monitor.is_none() || !lock(&self.latest).told_at.is_none_or(is_due) {
+            return self.verdict();
+        }
+        self.tell_monitor(Some(Progress { detail: Some(detail()), ..Progress::new(stage, None) }))
     }
 
     /// Fails if the job must stop. Any loop that can run for long calls this, from whichever thread it is on.

@@ -85,6 +85,12 @@ Examples:
   grundy period kayles 0..
   grundy period 'sub(2,k,k+3)' 0.. --for k=3..20")]
     Period(Period),
+    /// The misère quotient of a game of one heap, which gives the outcome of every sum of its heaps
+    #[command(before_help = "\
+Examples:
+  grundy quotient kayles
+  grundy quotient 'octal(.07)' --limit 27 --json")]
+    Quotient(Quotient),
     /// The known results, and a check of each against the definition
     #[command(before_help = "\
 Examples:
@@ -172,6 +178,7 @@ impl Command {
             Self::Period(Period { game, axes, of, family, names, .. }) => {
                 with_formulas(subject(game, axes, family), names, &[Some(of)])
             }
+            Self::Quotient(Quotient { game, family, .. }) => subject(game, &[], family),
             Self::Theorems(_) | Self::Games | Self::Completions { .. } => return None,
         })
     }
@@ -200,7 +207,7 @@ pub struct Value {
     pub positions: Positions,
     #[command(flatten)]
     pub names: Names,
-    /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
+    /// value, outcome, remoteness, depth, deficit, threshold, an expression in them and the heaps, or genus
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: String,
     /// Show the steps before the answer
@@ -252,6 +259,16 @@ pub struct Period {
     /// Give the proof, or say what was seen
     #[arg(long)]
     pub explain: bool,
+    #[command(flatten)]
+    pub file: File,
+}
+
+#[derive(Args)]
+pub struct Quotient {
+    /// The game, such as `kayles` or 'octal(.123)'; `@FILE` reads it from a file
+    pub game: String,
+    #[command(flatten)]
+    pub family: Family,
     #[command(flatten)]
     pub file: File,
 }

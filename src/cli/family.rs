@@ -81,7 +81,7 @@ pub fn for_each_member(
     program.labelled.replace(labelled);
     let are_named_by_game = differ_in_game(&members);
     let mut is_yes = true;
-    for member in &members {
+    for member in members.iter().take_while(|_| !program.interrupt.has_come()) {
         let label =
             if are_named_by_game { member.game.to_string() } else { numbers_as_text(member) };
         if let Some(labelled) = &mut *program.labelled.borrow_mut() {
@@ -109,7 +109,7 @@ enum Labelling {
     Comment(&'static str),
     /// The names are the first columns, and there is one header.
     Csv,
-    /// Each member is an object in the list `rows`. That of a table names its game itself.
+    /// Each member is an object in the list `rows`. That of a table or a quotient names its game itself.
     Json,
     JsonOfTable,
     /// Each member is one term of a sequence.
@@ -149,6 +149,7 @@ impl Labelled {
             Command::Plot(plot) => (None, Some(plot.output.as_path())),
             Command::Table(table) => (Some(&table.file), table.file.output.as_deref()),
             Command::List(list) => (Some(&list.file), list.file.output.as_deref()),
+            Command::Quotient(quotient) => (Some(&quotient.file), quotient.file.output.as_deref()),
             _ => (None, None),
         };
         let path = path.filter(|path| *path != Path::new("-"));
@@ -173,6 +174,7 @@ impl Labelled {
             {
                 Labelling::JsonOfTable
             }
+            (Format::Json, Command::Quotient(_)) => Labelling::JsonOfTable,
             (Format::Json, _) => Labelling::Json,
             (Format::Csv, _) => Labelling::Csv,
             (Format::Terms, _) if is_one_term => Labelling::Terms,

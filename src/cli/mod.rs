@@ -5,6 +5,7 @@ mod check;
 mod destination;
 mod family;
 mod games;
+mod genus;
 mod list;
 mod options;
 mod period;
@@ -12,6 +13,7 @@ mod play;
 mod plot;
 mod positions;
 mod progress;
+mod quotient;
 mod sentry;
 mod table;
 mod theorems;
@@ -31,7 +33,7 @@ use self::family::Labelled;
 use self::options::Shared;
 pub(crate) use self::options::size as memory_size;
 use self::progress::ProgressBar;
-use self::sentry::Sentry;
+use self::sentry::{Interrupt, Sentry};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{BLOCK_BYTES, TextReader};
@@ -54,8 +56,9 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     // After a failure, this removes a file that the members have left unfinished.
     program.labelled.take();
     program.label.take();
-    program.die_if_signalled();
     program.bar.clear();
+    program.interrupt.end_the_program();
+    program.die_if_signalled();
     if is_yes.is_ok()
         && program.shared.checkpoint.is_some()
         && !program.solver.has_used_checkpoint()
@@ -82,6 +85,7 @@ fn answer(program: &Program, command: &Command) -> Result<bool> {
             Command::List(arguments) => list::run(program, member, arguments),
             Command::Plot(arguments) => plot::run(program, member, arguments),
             Command::Play(arguments) => play::run(program, member, arguments),
+            Command::Quotient(arguments) => quotient::run(program, member, arguments),
             _ => unreachable!("no other command has a game"),
         }
         .map(|()| true)
@@ -107,6 +111,7 @@ struct Program {
     shared: Shared,
     bar: ProgressBar,
     sentry: OnceCell<Sentry>,
+    interrupt: Interrupt,
     definitions: RefCell<Definitions>,
     /// With `--for`, the label of the present member, and the output that all the members share.
     label: RefCell<Option<String>>,
@@ -118,6 +123,8 @@ impl Program {
         let bar = ProgressBar::new(shared.quiet);
         let shown = bar.clone();
         let unsaved_remark = Once::new();
+        let interrupt = Interrupt::default();
+        let heard = interrupt.clone();
         // This remark is given even with `--quiet`, since the user counts on what was asked for.
         let solver = shared.solver().monitor(move |progress| {
             if progress.is_unsaved {
@@ -127,13 +134,14 @@ impl Program {
                 });
             }
             shown.show(progress);
-            ControlFlow::Continue(())
+            if heard.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         Self {
             solver,
             shared,
             bar,
             sentry: OnceCell::new(),
+            interrupt,
             definitions: RefCell::default(),
             label: RefCell::default(),
             labelled: RefCell::default(),
@@ -151,7 +159,7 @@ impl Program {
     /// To be called before any file is staged.
     fn start_sentry(&self) -> Result<()> {
         if self.sentry.get().is_none() {
-            let sentry = Sentry::start(self.shared.memory);
+            let sentry = Sentry::start(self.shared.memory, self.interrupt.clone());
             let sentry = sentry.map_err(|error| Error::io("catch signals", error))?;
             self.sentry.get_or_init(|| sentry);
         }

@@ -96,7 +96,7 @@ pub struct Shared {
     /// The last player to move loses
     #[arg(long, global = true)]
     pub misere: bool,
-    /// Seek a period in no more than N sizes of a heap [default: by the game]
+    /// Seek a period in no more than N sizes of a heap, or end a quotient at heap N [default: by the game]
     #[arg(long, global = true, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroU64>,
     /// Use at most N threads [default: one for each core]

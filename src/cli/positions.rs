@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::{Program, arguments, standard_input};
+use super::{Program, arguments, genus, standard_input};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::words::{counted, joined, outcome_letter};
-use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
+use crate::{Answer, Axis, Game, Member, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
-fn for_each(
+pub fn for_each(
     program: &Program,
     member: &Member,
     arguments: &arguments::Positions,
@@ -74,7 +74,14 @@ fn write_items(
 pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -> Result<()> {
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
-    let columns = program.quantity(member, &arguments.of)?.columns();
+    let quantity = program.quantity(member, &arguments.of)?;
+    if quantity.means_genus(
+        &member.game,
+        &vec![Axis::from(0); member.game.fixed_heap_count().unwrap_or(1)],
+    ) {
+        return genus::run(program, member, arguments);
+    }
+    let columns = quantity.columns();
     solver.batch(|batch| {
         for_each(program, member, &arguments.positions, |game, position, coming| {
             batch.expect(game, coming, &columns)?;

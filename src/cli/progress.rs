@@ -49,6 +49,9 @@ impl ProgressBar {
             bar.reset_eta();
             (progress.stage, bar)
         });
+        if let Some(detail) = &progress.detail {
+            bar.set_message(format!("{}: {detail}", progress.stage));
+        }
         bar.set_position(position);
     }
 

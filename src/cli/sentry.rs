@@ -5,9 +5,9 @@
 
 use std::ffi::c_int;
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use signal_hook::consts::signal::*;
@@ -15,6 +15,7 @@ use signal_hook::{flag, low_level};
 
 use super::error_status;
 use crate::budget::Budget;
+use crate::watch::lock;
 use crate::{staged, system};
 
 /// A shell adds this to a signal's number for the status of a program that it ended.
@@ -30,13 +31,43 @@ pub struct Sentry {
     _alive: Sender<()>,
 }
 
-/// The number of the signal that came, or 0.
+#[derive(Clone)]
+struct Caught {
+    /// The number of the signal that came, or 0.
+    signal: Arc<AtomicUsize>,
+    interrupt: Interrupt,
+    turn: Arc<Mutex<()>>,
+}
+
+/// What Ctrl-C does. A job that has something to show when it is stopped can have the first one to itself. The program
+/// then dies of it after that job's output, or at a second one.
 #[derive(Clone, Default)]
-struct Caught(Arc<AtomicUsize>);
+pub struct Interrupt(Arc<InterruptState>);
+
+#[derive(Default)]
+struct InterruptState {
+    ends_only_the_job: AtomicBool,
+    has_come: AtomicBool,
+}
+
+impl Interrupt {
+    pub fn end_only_the_job(&self) {
+        self.0.ends_only_the_job.store(true, Ordering::SeqCst);
+    }
+
+    pub fn end_the_program(&self) {
+        self.0.ends_only_the_job.store(false, Ordering::SeqCst);
+    }
+
+    /// Whether the job is to stop.
+    pub fn has_come(&self) -> bool {
+        self.0.has_come.load(Ordering::SeqCst)
+    }
+}
 
 impl Sentry {
-    pub fn start(memory_limit: Option<u64>) -> io::Result<Self> {
-        let caught = Caught::default();
+    pub fn start(memory_limit: Option<u64>, interrupt: Interrupt) -> io::Result<Self> {
+        let caught = Caught { signal: Arc::default(), interrupt, turn: Arc::default() };
         // The program may be a function of a Python process, whose memory is not the job's.
         let baseline = system::resident_bytes();
         let most_resident = memory_limit
@@ -55,7 +86,7 @@ impl Sentry {
             }
         })?;
         for signal in fatal_signals() {
-            flag::register_usize(signal, caught.0.clone(), signal as usize)?;
+            flag::register_usize(signal, caught.signal.clone(), signal as usize)?;
         }
         Ok(Self { caught, _alive: alive })
     }
@@ -68,7 +99,17 @@ impl Sentry {
 
 impl Caught {
     fn die_if_any(&self) {
-        let signal = self.0.load(Ordering::SeqCst) as c_int;
+        let InterruptState { ends_only_the_job, has_come } = &*self.interrupt.0;
+        // While the thread acts on a signal that it has taken, the program must not go on.
+        let _turn = lock(&self.turn);
+        let signal = match (
+            self.signal.swap(0, Ordering::SeqCst) as c_int,
+            ends_only_the_job.load(Ordering::SeqCst),
+        ) {
+            (SIGINT, true) if !has_come.swap(true, Ordering::SeqCst) => 0,
+            (0, false) if self.interrupt.has_come() => SIGINT,
+            (signal, _) => signal,
+        };
         if signal != 0 {
             staged::abandon_all(|| {
                 let _ = low_level::emulate_default_handler(signal);

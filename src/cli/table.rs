@@ -28,8 +28,9 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
         output.print(|out| write_summary(&summary, format, out))?;
         return output.commit();
     }
-    // With several columns, a table is the list of all its positions.
-    if quantity.columns().len() > 1 && format != Format::Npy {
+    // With several columns, or with a genus, a table is the list of all its positions.
+    if (quantity.columns().len() > 1 || quantity.means_genus(game, &axes)) && format != Format::Npy
+    {
         let mut output = open()?;
         let listed = output.lend(|out| {
             solver.write_list(&Selection::new(game, &axes), Some(quantity), None, style, out)

@@ -11,7 +11,7 @@ use super::{Format, Order, Style, csv, latex};
 use crate::error::{Caller, Error, Result};
 use crate::expression::{Expression, Quantity, Span};
 use crate::game::{Extent, Heap, Position};
-use crate::query::{Count, Frame, Selection, count, list_as};
+use crate::query::{Count, Frame, Genus, Selection, count, list_as, list_genera};
 use crate::solve::{Configuration, Session};
 use crate::words::{joined, outcome_letter};
 
@@ -61,7 +61,12 @@ pub fn write_list(
     admit(style)?;
     let format = style.format;
     let mut columns = quantity.as_ref().map_or(Vec::new(), Quantity::columns);
-    let frame = first_position(selection, &columns)?;
+    let is_genus =
+        quantity.as_ref().is_some_and(|asked| asked.means_genus(&selection.game, &selection.axes));
+    if is_genus && format.is_sequence() {
+        return Err(Error::bad_input("a genus is no number, and so no term of a sequence"));
+    }
+    let frame = first_position(selection, if is_genus { &[] } else { &columns })?;
     if format.is_sequence() && columns.is_empty() {
         columns.push(term_of_sequence(&frame)?);
     }
@@ -83,7 +88,7 @@ pub fn write_list(
         let cells = columns.iter().zip(cells).map(|(quantity, cell)| shown(quantity, cell, format));
         item(&frame.position(index), cells.collect(), format)
     };
-    let write_batch = |batch: Vec<Item>| {
+    let mut write_batch = |batch: Vec<Item>| {
         let later_bytes = batch.iter().flat_map(|item| &item.later).map(|value| 1 + value.len());
         charge.reserve_text(&mut values, later_bytes.sum())?;
         out.write_all(std::mem::take(&mut opening).as_bytes()).map_err(failed)?;
@@ -100,7 +105,15 @@ pub fn write_list(
         }
         out.flush().map_err(failed)
     };
-    let skipped = list_as(configuration, selection, &columns, first, render, write_batch)?;
+    let skipped = if is_genus {
+        let (genera, skipped) = list_genera(configuration, selection, first)?;
+        let items = genera
+            .iter()
+            .map(|(position, genus)| item(position, vec![shown_genus(genus, format)], format));
+        write_batch(items.collect()).map(|()| skipped)?
+    } else {
+        list_as(configuration, selection, &columns, first, render, write_batch)?
+    };
 
     let mut close = || {
         out.write_all(opening.as_bytes())?;
@@ -116,6 +129,15 @@ pub fn write_list(
     };
     close().map_err(failed)?;
     Ok(Listed { count, skipped, remarks: format.remarks(&frame) })
+}
+
+fn shown_genus(genus: &Genus, format: Format) -> String {
+    match format {
+        Format::Json => format!("{{{}}}", genus.json_fields()),
+        Format::Latex => format!("${}^{{{}}}$", genus.value, genus.superscript()),
+        Format::Csv => csv::escape(&genus.to_string()),
+        _ => genus.to_string(),
+    }
 }
 
 /// The first position alone, which shows the names and any mistake in them.

@@ -9,6 +9,7 @@ mod npy;
 mod oeis;
 mod periods;
 mod picture;
+mod quotient;
 mod rows;
 mod text;
 

@@ -29,6 +29,8 @@ pub enum Evidence {
     RepeatedColumns { window: u64, cycle: Cycle, growth: Growth },
     /// The whole state of the sweep has come again.
     RepeatedFront(Repeat),
+    /// For misère outcomes: the heaps' elements have this cycle, in a quotient that was verified up to the last heap.
+    Quotient { order: usize, cycle: Cycle, last_heap: u64 },
     /// For outcomes, from the evidence that the values rise for ever.
     LastZero(Box<Evidence>),
 }
@@ -91,6 +93,10 @@ impl fmt::Display for Evidence {
             Self::RepeatedFront(Repeat { from, period, .. }) => {
                 write!(f, "the sweep's state at {from} comes again, shifted, at {}", from + period)
             }
+            Self::Quotient { order, cycle: Cycle { preperiod, period }, last_heap } => write!(
+                f,
+                "in the misère quotient, of order {order}, the heaps from {preperiod} to {last_heap} have period {period}, and so all later ones do"
+            ),
             Self::LastZero(of_values) => {
                 write!(f, "{of_values}, and the values rise, so the P-positions end")
             }

@@ -1,6 +1,6 @@
 //! The test of Guy and Smith for a rule, on all the [kinds](Kind) of piece that play can reach, together.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use num_integer::Integer;
@@ -40,13 +40,6 @@ pub struct Kinds {
     table: Option<(Region, Source)>,
     /// The cycle that each row of that table ends in.
     cycles: HashMap<Kind, Option<Cycle>>,
-}
-
-/// The kinds that a row's long pieces can come to, with the greatest of their tails' numbers.
-struct Reached {
-    kinds: BTreeSet<Kind>,
-    from: u64,
-    taken: u64,
 }
 
 impl Kinds {
@@ -94,10 +87,10 @@ impl Kinds {
         }
     }
 
-    /// None if one of them has no tail, or if they are too many.
-    fn reached_from(&mut self, context: &Context, first: &Kind) -> Result<Option<Reached>> {
+    /// The tail of all the kinds that a row's long pieces can come to. None if one of them has no tail, or if they are too many.
+    fn reached_from(&mut self, context: &Context, first: &Kind) -> Result<Option<Tail>> {
         let rule: &Rule = self.shape.ruleset_as().expect("only a rule has kinds");
-        let mut reached = Reached { kinds: [first.clone()].into(), from: 0, taken: 0 };
+        let mut reached = Tail { kinds: [first.clone()].into(), from: 0, taken: 0 };
         let mut waiting = vec![first.clone()];
         while let Some(kind) = waiting.pop() {
             if !self.tails.contains_key(&kind) {
@@ -161,7 +154,7 @@ impl Kinds {
         &mut self,
         context: &Context,
         kind: &Kind,
-        reached: &Reached,
+        reached: &Tail,
     ) -> Result<Option<RepeatingKind>> {
         let values = self.row(context, kind);
         let terms = values.len() as u64;
@@ -187,9 +180,8 @@ impl Kinds {
                 period: common.period.lcm(&cycle.period),
             };
         }
-        let Cycle { preperiod, period } = common;
-        let sizes = preperiod..reached.from.max(2 * preperiod + period + reached.taken);
-        Ok((sizes.end + period <= terms).then_some(RepeatingKind {
+        let sizes = common.preperiod..reached.end_of_test(common);
+        Ok((sizes.end + common.period <= terms).then_some(RepeatingKind {
             values,
             cycle: common,
             sizes,

@@ -27,6 +27,7 @@ pub use self::proof::Period;
 pub(crate) use self::proof::Proof;
 pub(crate) use self::quadrant::{GREATEST_SIDE, Quadrant, VectorFinding, seek_vector};
 pub(crate) use self::store::Store;
+pub(crate) use self::tail::Tail;
 use self::window::bounded_window;
 use crate::budget::Cost;
 use crate::engine::heap::Sequence;

@@ -59,8 +59,8 @@ pub struct Proof<'a> {
 
 /// The values of the row, as far as one period past the preperiod.
 enum Terms<'a> {
-    /// They are all the same.
-    Constant,
+    /// Nothing more follows from them: they are all the same, or the proof is of the outcomes already.
+    Unneeded,
     /// They have a formula and rise, and this is the last size with the value 0.
     Rising {
         last_zero: Option<BigUint>,
@@ -77,8 +77,17 @@ enum Terms<'a> {
 
 impl<'a> Proof<'a> {
     pub(super) fn of_idle_heap() -> Self {
-        let period = Period::new(BigUint::ZERO, BigUint::ONE, Growth::Level);
-        Self { period, evidence: Evidence::IdleHeap, searched: 0, terms: Terms::Constant }
+        Self::without_values(Cycle { preperiod: 0, period: 1 }, Evidence::IdleHeap, 0)
+    }
+
+    /// The cycle is the least.
+    pub fn without_values(cycle: Cycle, evidence: Evidence, searched: u64) -> Self {
+        Self {
+            period: Period::of_cycle(cycle, Growth::Level),
+            evidence,
+            searched,
+            terms: Terms::Unneeded,
+        }
     }
 
     /// An xor changes only the bits below the next power of two, which is therefore the period.
@@ -158,7 +167,7 @@ impl<'a> Proof<'a> {
     /// The value at a size within the first period, without any xor. None if the proof has not kept it.
     pub fn value_at(&self, size: u64) -> Option<BigUint> {
         match &self.terms {
-            Terms::Constant | Terms::Rising { .. } | Terms::Subtraction(..) => None,
+            Terms::Unneeded | Terms::Rising { .. } | Terms::Subtraction(..) => None,
             Terms::Octal(sequence, _) => Some(sequence.values[size as usize].into()),
             Terms::Kept(values, _) => Some(values[size as usize].into()),
             Terms::Columns(row, _) => Some(row.value(size).into()),
@@ -196,7 +205,7 @@ impl<'a> Proof<'a> {
         let losing = xor.to_u64();
         let is_lost = |value: u64| Some(value) == losing;
         let least = match &self.terms {
-            Terms::Constant => return Ok(self),
+            Terms::Unneeded => return Ok(self),
             Terms::Rising { last_zero } => {
                 let last_zero = last_zero.clone();
                 return Ok(self.without_zeros_after(last_zero));

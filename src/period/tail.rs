@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::budget::Budget;
+use crate::engine::repeats::Cycle;
 use crate::error::{ErrorKind, Result};
 use crate::expression::Form;
 use crate::game::rulesets::{Fan, RowPlayer, RowVisitor, Rule};
@@ -39,6 +40,11 @@ impl Tail {
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
             listed => listed.map(|()| reader.tail),
         }
+    }
+
+    /// The test is of the sizes from the preperiod to below this.
+    pub fn end_of_test(&self, Cycle { preperiod, period }: Cycle) -> u64 {
+        self.from.max(2 * preperiod + period + self.taken)
     }
 
     /// None if the piece breaks the form.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{conjunctive, moore};
+use super::{conjunctive, misere, moore};
 use crate::engine::repeats::Cycle;
 use crate::engine::tokens_in;
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::game::{
 };
 use crate::query::{can_sift_options, for_each_option, for_each_option_within};
 use crate::solve::{Inquiry, Session};
-use crate::theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
+use crate::theory::{Step, WYTHOFF, wythoff_options};
 use crate::words::{counted, joined};
 
 /// What a heap of an option that is kept takes, beside its digits.
@@ -90,7 +90,7 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
             });
             let find = match context.convention {
                 Convention::Normal => moves_to,
-                Convention::Misere => misere_moves_to,
+                Convention::Misere => misere::moves_to,
             };
             find(&mut inquiry, &shape, sizes, &value)?
         }
@@ -248,7 +248,11 @@ fn moves_in_octal(
 
 /// The lesser parts in `hits`, and then again and again those that lie past the preperiod, each time one period
 /// further on. Both parts of such a split repeat, so its value does.
-fn repeated_up_to(hits: Arc<[u64]>, cycle: Option<Cycle>, greatest: BigUint) -> LesserParts {
+pub(super) fn repeated_up_to(
+    hits: Arc<[u64]>,
+    cycle: Option<Cycle>,
+    greatest: BigUint,
+) -> LesserParts {
     let (first_repeated, period) = match cycle {
         Some(cycle) => {
             (hits.partition_point(|&lesser| lesser < cycle.preperiod.max(1)), cycle.period)
@@ -270,40 +274,8 @@ fn repeated_up_to(hits: Arc<[u64]>, cycle: Option<Cycle>, greatest: BigUint) -> 
     })
 }
 
-fn misere_moves_to(
-    inquiry: &mut Inquiry,
-    shape: &Shape,
-    sizes: &[BigUint],
-    target: &BigUint,
-) -> Result<Listing> {
-    let Some(heaps) = shape.as_nim() else { return scanned(inquiry, shape, sizes, target) };
-    let all = NimHeaps::new(heaps.iter().map(|&heap| sizes[heap].clone()).collect());
-    let large = all.sizes.iter().filter(|size| size.bits() > 1).count();
-    inquiry.quantity(shape, sizes, &Quantity::Value)?;
-    inquiry.step(MISERE_NIM.name(), || {
-        format!(
-            "a move must leave an xor of {target}, or else of {} if no heap then exceeds 1",
-            target ^ BigUint::ONE
-        )
-    });
-    let mut changes = Vec::new();
-    for (&heap, size) in heaps.iter().zip(&all.sizes) {
-        let others = &all.xor ^ size;
-        let has_other_large = large > usize::from(size.bits() > 1);
-        let even = (&others ^ target) >> 1u8 << 1u8;
-        for left in [even.clone(), even + 1u8] {
-            if left < *size
-                && misere_nim(&(&others ^ &left), has_other_large || left.bits() > 1) == *target
-            {
-                changes.push(vec![(heap, vec![left])]);
-            }
-        }
-    }
-    Ok(Listing::of(changes))
-}
-
 /// By the value of each option.
-fn scanned(
+pub(super) fn scanned(
     inquiry: &mut Inquiry,
     shape: &Shape,
     sizes: &[BigUint],

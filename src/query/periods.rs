@@ -14,8 +14,8 @@ use crate::error::{Error, Result};
 use crate::expression::{Expression, Quantity};
 use crate::game::rulesets::{Custom, Ruleset};
 use crate::game::{Axis, Extent, Game, Operator, Position, Shape};
-use crate::period::{Aim, Finding, Period, Proof, Row, observed_period, prove};
-use crate::solve::{Inquiry, Session};
+use crate::period::{Aim, Evidence, Finding, Period, Proof, Row, observed_period, prove};
+use crate::solve::{Inquiry, MisereSum, Session};
 use crate::table::Mark;
 use crate::theory::{Operation, low_bits};
 use crate::watch::Watch;
@@ -180,9 +180,24 @@ fn seek_proof<'a>(
         Finding::Values(sequence) => {
             return observe_values(&context.budget.watch, &sequence.values, &row, quantity);
         }
+        Finding::Nothing if *quantity == Quantity::Outcome => {
+            proof_by_quotient(inquiry.session, &row)?
+        }
         Finding::Nothing => None,
     };
     Ok(proof.map(Sought::Proved))
+}
+
+fn proof_by_quotient<'a>(session: &Session, row: &Row) -> Result<Option<Proof<'a>>> {
+    let Some(sum) = MisereSum::of(session, row.shape) else { return Ok(None) };
+    let Some(quotient) = sum.whole_quotient()? else { return Ok(None) };
+    let cycle = quotient.cycle().expect("only a period covers every heap");
+    let fixed = row.shape.heaps().into_iter().filter(|&heap| heap != row.open);
+    let others = quotient.product(0, fixed.map(|heap| &row.sizes[heap]));
+    let least = cycle.least_of(|size| quotient.is_p(quotient.product(others, [&size.into()])))?;
+    let last_heap = quotient.searched();
+    let evidence = Evidence::Quotient { order: quotient.order(), cycle, last_heap };
+    Ok(Some(Proof::without_values(least, evidence, last_heap + 1)))
 }
 
 /// What the search for a proof saw, unless the row starts too late in its values.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::Method;
+use super::by_quotient::Attempts;
 use super::session::Session;
 use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Context, Vectors, Workers};
@@ -37,7 +38,10 @@ impl Configuration {
     pub fn budget(&self) -> Budget {
         let monitor = match (self.monitor.clone(), self.checkpoints.clone()) {
             (Some(monitor), Some(checkpoints)) => Some(Arc::new(move |progress: &Progress| {
-                monitor(&Progress { is_unsaved: checkpoints.is_idle_for_long(), ..*progress })
+                monitor(&Progress {
+                    is_unsaved: checkpoints.is_idle_for_long(),
+                    ..progress.clone()
+                })
             }) as Arc<Monitor>),
             (monitor, _) => monitor,
         };
@@ -59,6 +63,11 @@ impl Configuration {
             checkpoints: self.checkpoints.as_deref(),
             stage: Cell::new(None),
         };
-        Ok(Session { configuration: self, context, method: self.method })
+        Ok(Session {
+            configuration: self,
+            context,
+            method: self.method,
+            quotients: Attempts::default(),
+        })
     }
 }

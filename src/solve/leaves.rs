@@ -4,6 +4,7 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::by_quotient::MisereSum;
 use super::inquiry::Inquiry;
 use crate::engine::{Leaf, tokens_in};
 use crate::error::{Caller, Error, ErrorKind, Result};
@@ -33,14 +34,15 @@ impl Inquiry<'_> {
         let leaf = Leaf::new(shape, sizes, &self.margins);
         match quantity {
             Quantity::Value => self.value_of_leaf(shape, sizes, &leaf),
-            Quantity::Outcome if self.has_outcomes_by_lines(&leaf) => self.compute(&leaf, quantity),
-            Quantity::Outcome if self.is_worth_outcomes(&leaf) => match self
-                .value_without_engine(shape, sizes, &leaf)?
-            {
-                Some(value) => Ok(self.conclude_by(&Reduction::outcome_of_value(shape), &[value])),
-                None => self.compute(&leaf, quantity),
+            Quantity::Outcome => match MisereSum::of(self.session, &leaf.shape) {
+                Some(sum) => match sum.quotient_for(&leaf)? {
+                    Some(quotient) => Ok(self.outcome_in(&quotient, &leaf.sizes)),
+                    None => self
+                        .outcome_of_leaf(shape, sizes, &leaf)
+                        .map_err(|error| sum.with_progress(error)),
+                },
+                None => self.outcome_of_leaf(shape, sizes, &leaf),
             },
-            Quantity::Outcome => self.follow(&Reduction::outcome_of_value(shape), sizes),
             Quantity::Depth => self.depth_of_leaf(&leaf),
             Quantity::Threshold
                 if self.session.has_theory()
@@ -50,6 +52,25 @@ impl Inquiry<'_> {
                 self.auxiliary_threshold(&nim, spare)
             }
             _ => self.compute(&leaf, quantity),
+        }
+    }
+
+    fn outcome_of_leaf(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        leaf: &Leaf,
+    ) -> Result<BigUint> {
+        let of_value = Reduction::outcome_of_value(shape);
+        if self.has_outcomes_by_lines(leaf) {
+            return self.compute(leaf, &Quantity::Outcome);
+        }
+        if !self.is_worth_outcomes(leaf) {
+            return self.follow(&of_value, sizes);
+        }
+        match self.value_without_engine(shape, sizes, leaf)? {
+            Some(value) => Ok(self.conclude_by(&of_value, &[value])),
+            None => self.compute(leaf, &Quantity::Outcome),
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod auxiliary;
 mod by_period;
+mod by_quotient;
 mod computed;
 mod configuration;
 mod effort;
@@ -15,6 +16,7 @@ mod method;
 mod plan;
 mod session;
 
+pub(crate) use self::by_quotient::MisereSum;
 pub(crate) use self::computed::left_by_dry_run;
 pub(crate) use self::configuration::Configuration;
 pub use self::inquiry::Answer;

@@ -1,6 +1,7 @@
 //! The planner: follows the reduction on a box of positions, and gives each leaf to the best engine for it.
 
 use super::Method;
+use super::by_quotient::MisereSum;
 use super::job::Job;
 use super::session::Session;
 use crate::engine::cone_sweep::ConeSweep;
@@ -17,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::Shape;
 use crate::game::rulesets::Subtraction;
+use crate::quotient::ByQuotient;
 use crate::table::{Part, Source};
 use crate::theory::{Operand, Operation, Reduction};
 
@@ -65,13 +67,7 @@ impl Planner<'_> {
 
     fn plan_leaf(&self, task: &Task) -> Result<Plan> {
         let job = match task.quantity {
-            Quantity::Outcome => match self.outcomes(task) {
-                Some(job) => job,
-                None => {
-                    return self
-                        .plan_reduction(&Reduction::outcome_of_value(&task.shape), &task.region);
-                }
-            },
+            Quantity::Outcome => return self.plan_outcomes(task),
             Quantity::Value if self.session.method != Method::Definition => self.values(task)?,
             Quantity::Threshold if self.session.context.shortcuts => self.thresholds(task)?,
             Quantity::Depth | Quantity::Remoteness if self.session.context.shortcuts => {
@@ -80,6 +76,24 @@ impl Planner<'_> {
             _ => self.search(task),
         };
         Ok(Source::Engine(job))
+    }
+
+    fn plan_outcomes(&self, task: &Task) -> Result<Plan> {
+        let by_engines = self.outcomes_by_engines(task)?;
+        let Some(sum) = MisereSum::of(self.session, &task.shape) else { return Ok(by_engines) };
+        Ok(match sum.quotient_for_box(&task.region, &by_engines)? {
+            Some(quotient) => {
+                Source::Engine(Job::new(&self.session.context, task, ByQuotient(quotient)))
+            }
+            None => by_engines,
+        })
+    }
+
+    pub fn outcomes_by_engines(&self, task: &Task) -> Result<Plan> {
+        match self.outcomes(task) {
+            Some(job) => Ok(Source::Engine(job)),
+            None => self.plan_reduction(&Reduction::outcome_of_value(&task.shape), &task.region),
+        }
     }
 
     fn thresholds(&self, task: &Task) -> Result<Job> {

@@ -1,5 +1,6 @@
 //! One question's worth of solving: plans are checked against the limits, and then run.
 
+use super::by_quotient::Attempts;
 use super::configuration::Configuration;
 use super::job::Job;
 use super::method::Method;
@@ -16,6 +17,7 @@ pub struct Session<'a> {
     pub configuration: &'a Configuration,
     pub context: Context<'a>,
     pub method: Method,
+    pub(super) quotients: Attempts,
 }
 
 impl Session<'_> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &str = "words error system watch staged budget checkpoint expression game syntax theory engine table \
-                      period solve query play output solver cli binding probes";
+                      period quotient solve query play output solver cli binding probes";
 /// Beside the public library, the program may use what reads text, words messages and stages files.
 const PLUMBING: &str = "words error system watch staged budget syntax";
 

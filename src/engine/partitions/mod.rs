@@ -1,4 +1,4 @@
-//! The values of a game in which one heap splits, and whose pieces cannot be solved one by one.
+//! The values of a game in which one heap or one pool of heaps splits, and whose pieces cannot be solved one by one.
 //!
 //! Each set of pieces is then a position of its own. A search would keep them in a hash table. Here they are
 //! numbered without a gap, so that a position takes one byte, and its options are found by arithmetic.
@@ -62,8 +62,8 @@ impl Values {
 }
 
 pub struct Partitions {
-    /// The one that splits.
-    heap: usize,
+    /// Those that split.
+    heaps: Vec<usize>,
     pieces: Pieces,
     numbering: Numbering,
     surroundings: Surroundings,
@@ -72,7 +72,9 @@ pub struct Partitions {
 
 impl Engine for Partitions {
     fn for_task(context: &Context, task: &Task) -> Option<Self> {
-        let leaves = task.shape.leaves();
+        let pools = task.shape.pools();
+        let shape = task.shape.pooled(&pools);
+        let leaves = shape.leaves();
         let mut others =
             leaves.into_iter().filter(|leaf| leaf.has(|ruleset| !ruleset.only_lowers()));
         let leaf = others
@@ -86,13 +88,14 @@ impl Engine for Partitions {
         {
             return None;
         }
-        let heap = leaf.heaps()[0];
+        let heaps = pools.first().map_or(leaf.heaps(), |pool| pool.heaps.clone());
         let ends = task.region.ends();
-        let pieces = Pieces::new(&context.budget, leaf.ruleset()?, ends[heap])?;
-        let surroundings = Surroundings::new(&context.budget, &task.shape, heap, &ends)?;
+        let ends_of_pool: Vec<_> = heaps.iter().map(|&heap| ends[heap]).collect();
+        let pieces = Pieces::new(&context.budget, leaf.ruleset()?, &ends_of_pool)?;
+        let surroundings = Surroundings::new(&context.budget, &shape, &heaps, &ends)?;
         let fits_byte = pieces.greatest_depth() + surroundings.greatest_depth() <= u8::MAX.into();
         fits_byte.then(|| Self {
-            heap,
+            heaps,
             numbering: Numbering::new(&pieces),
             pieces,
             surroundings,
@@ -151,7 +154,9 @@ impl Engine for Partitions {
             context.report("searching", Some(solved.load(Ordering::Relaxed) as f64 / count))?;
         }
         deliver_each(context, &task.region, sink, |position| {
-            let number = self.numbering.of_piece(&self.pieces, position[self.heap] as usize);
+            let number = self
+                .numbering
+                .of_set(&self.pieces, self.heaps.iter().map(|&heap| position[heap] as usize));
             let place = number as usize * width + self.surroundings.number_of(position);
             Ok(values[place].load(Ordering::Relaxed).into())
         })

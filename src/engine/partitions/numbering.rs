@@ -5,6 +5,8 @@
 //! sets have only smaller pieces, and fit the *room* that the pieces before it have left. A move puts smaller pieces
 //! in the place of one, so every option has a lower number.
 
+use itertools::Itertools;
+
 use super::pieces::Pieces;
 
 pub struct Numbering {
@@ -18,7 +20,7 @@ pub struct Numbering {
 
 impl Numbering {
     pub fn new(pieces: &Pieces) -> Self {
-        let room = pieces.greatest_weight();
+        let room = pieces.room;
         let mut counts = vec![1u128; room + 1];
         let mut terms = Vec::new();
         for weight in pieces.weights.iter().chain([&None]) {
@@ -39,9 +41,17 @@ impl Numbering {
         &self.terms[size * (self.room + 1)..][..self.room + 1]
     }
 
-    /// The number of one piece alone.
-    pub fn of_piece(&self, pieces: &Pieces, size: usize) -> u32 {
-        pieces.weights[size].map_or(0, |_| self.terms_of(size)[self.room])
+    /// The number of the set of pieces that have these sizes.
+    pub fn of_set(&self, pieces: &Pieces, sizes: impl Iterator<Item = usize>) -> u32 {
+        let mut number = 0;
+        let mut room = self.room;
+        for size in sizes.sorted().rev() {
+            if let Some(weight) = pieces.weights[size] {
+                number += self.terms_of(size)[room];
+                room -= weight;
+            }
+        }
+        number
     }
 
     /// Cuts the numbers into *runs* of about this length, whose sets differ only in their small pieces. It gives the

@@ -9,6 +9,7 @@ use crate::game::rulesets::{Custom, Ruleset, Visitor};
 
 /// Far fewer have too many partitions to keep.
 const MOST_SIZES: u64 = 256;
+const MOST_ROOM: usize = 512;
 /// Each size from this on must split freely, and the two greatest in any case.
 const LARGE: usize = 32;
 const MOST_MOVES: usize = 1 << 12;
@@ -17,7 +18,7 @@ const MOST_MOVES: usize = 1 << 12;
 pub type Left = SmallVec<[u8; 4]>;
 
 /// A piece has a *weight*, which is its size plus a fixed number. No move adds weight, so play stays within the sets
-/// of pieces that are no heavier than the greatest heap. In Kayles a split costs a token, so the number is 1.
+/// of pieces that are no heavier than the heaps that it starts from. In Kayles a split costs a token, so the number is 1.
 pub struct Pieces {
     /// For each size.
     pub moves: Vec<Vec<Left>>,
@@ -25,13 +26,16 @@ pub struct Pieces {
     pub weights: Vec<Option<usize>>,
     /// For each size, the length of the longest play.
     pub depths: Vec<usize>,
+    /// The most that a set weighs.
+    pub room: usize,
 }
 
 impl Pieces {
-    /// For the sizes below `end`. None unless play reaches a good share of their partitions.
+    /// For heaps below these `ends`. None unless play reaches a good share of their partitions.
     ///
     /// It is also None if a move cannot be listed. Play may never come to that size, which a search finds out.
-    pub fn new(budget: &Budget, ruleset: &dyn Ruleset, end: u64) -> Option<Self> {
+    pub fn new(budget: &Budget, ruleset: &dyn Ruleset, ends: &[u64]) -> Option<Self> {
+        let end = *ends.iter().max()?;
         // The user's own function must not be asked about a size that play does not reach.
         if end > MOST_SIZES || ruleset.of_family::<Custom>().is_some() {
             return None;
@@ -65,17 +69,17 @@ impl Pieces {
         let weight = |size: usize| size.checked_add_signed(extra).filter(|&weight| weight > 0);
         let weights = (0..moves.len())
             .map(|size| if depths[size] > 0 { weight(size).map(Some) } else { Some(None) });
-        Some(Self { weights: weights.collect::<Option<_>>()?, moves, depths })
+        let weights: Vec<_> = weights.collect::<Option<_>>()?;
+        let heaviest =
+            |&end: &u64| weights[..end as usize].iter().flatten().copied().fold(0, usize::max);
+        let room = ends.iter().map(heaviest).sum();
+        (room <= MOST_ROOM).then_some(Self { weights, moves, depths, room })
     }
 
-    pub fn greatest_weight(&self) -> usize {
-        self.weights.iter().flatten().copied().fold(0, usize::max)
-    }
-
-    /// Of any set of pieces within that weight.
+    /// Of any set of pieces within the room.
     pub fn greatest_depth(&self) -> usize {
         let mut deepest = vec![0];
-        for room in 1..=self.greatest_weight() {
+        for room in 1..=self.room {
             let with_piece = |(weight, depth): (&Option<usize>, &usize)| {
                 Some(depth + deepest[room.checked_sub((*weight)?)?])
             };
@@ -83,7 +87,7 @@ impl Pieces {
                 self.weights.iter().zip(&self.depths).filter_map(with_piece).fold(0, usize::max),
             );
         }
-        deepest[self.greatest_weight()]
+        deepest[self.room]
     }
 
     /// The moves of a piece grow with its size, and about two thirds of the tokens are in pieces of distinct sizes.

@@ -31,13 +31,15 @@ impl Surroundings {
     /// For the other heaps below their `ends`. None if there are too many positions, or if the heap never moves on
     /// its own, since play then ends long before it has made most of its partitions.
     ///
-    /// A compound asks of a part only whether it has a move, so a Nim heap of 1 or 0 can stand in for it.
-    pub fn new(budget: &Budget, shape: &Shape, heap: usize, ends: &[u64]) -> Option<Self> {
+    /// A compound asks of a part only whether it has a move, so a Nim heap of 1 or 0 can stand in for it. In the `shape`,
+    /// only the first heap of the pool has moves.
+    pub fn new(budget: &Budget, shape: &Shape, pool: &[usize], ends: &[u64]) -> Option<Self> {
+        let heap = pool[0];
         let mut others = Region::from_sides(ends);
-        others.0[heap] = 0..1;
+        pool.iter().for_each(|&heap| others.0[heap] = 0..1);
         let others = Region::checked(others.0).filter(|others| others.cells() <= MOST_POSITIONS)?;
         let mut strides = others.strides();
-        strides[heap] = 0;
+        pool.iter().for_each(|&heap| strides[heap] = 0);
         let shape = shape.with_leaves(&mut |leaf| {
             if leaf.heaps() == [heap] { Shape::Nim(vec![heap]) } else { leaf.clone() }
         });

@@ -4,7 +4,7 @@ use crate::engine::tuning::search as tuning;
 use crate::engine::{Context, Cost, Region, lines};
 use crate::expression::Quantity;
 use crate::game::rulesets::{Ruleset, SearchSize};
-use crate::game::{Operator, Shape};
+use crate::game::{Operator, Pool, Shape};
 
 pub fn cost(context: &Context, shape: &Shape, region: &Region, quantity: &Quantity) -> Cost {
     let columns = super::columns_of(context, shape).filter(|_| *quantity == Quantity::Value);
@@ -29,12 +29,14 @@ fn cost_with(
             && context.convention.is_normal();
     let by_pieces = context.shortcuts && adds_up && shape.ruleset().is_some();
     let walked = columns.as_ref().map_or(shape, |(_, rest)| rest);
-    let SearchSize { positions, options } = size_of_shape(walked, region);
+    let pools = if context.shortcuts { walked.pools() } else { Vec::new() };
+    let pooled = &walked.pooled(&pools);
+    let SearchSize { positions, options } = size_of_shape(pooled, &poured(region, &pools));
     // A saturated value needs as many options as it is deep, and each size of the Nim heap brings those of the game again.
     let depth = positions.min(region.merged(&walked.groups()).greatest_depth() as f64);
     let threshold =
         1.0 + (options.min(depth) / tuning::OPTIONS_PER_THRESHOLD).max(depth / (2.0 + options));
-    let sets = if by_pieces { 1.0 } else { sets_per_size(walked, region) };
+    let sets = if by_pieces { 1.0 } else { sets_per_size(pooled, region, &pools) };
     let layers = match columns {
         Some((heap, _)) => threshold.min(region.0[heap].end as f64),
         None if *quantity == Quantity::Threshold => threshold,
@@ -73,16 +75,30 @@ fn options_of_rules(context: &Context, shape: &Shape, region: &Region) -> Option
     is_sampled.then(|| lines::mean_options(context, shape, region)).flatten()
 }
 
+/// With the tokens of each pool in its first heap.
+fn poured(region: &Region, pools: &[Pool]) -> Region {
+    let mut poured = region.clone();
+    for Pool { heaps, .. } in pools {
+        poured.0[heaps[0]].end = 1 + heaps.iter().map(|&heap| region.0[heap].end - 1).sum::<u64>();
+    }
+    poured
+}
+
 /// Where each set of pieces is a position, about how many times as many positions that makes.
-fn sets_per_size(shape: &Shape, region: &Region) -> f64 {
+fn sets_per_size(shape: &Shape, region: &Region, pools: &[Pool]) -> f64 {
     match shape {
         Shape::Played(ruleset, heaps) => {
-            let end = region.0[heaps[0]].end;
-            ruleset.sets_of_pieces(end - 1).map_or(1.0, |sets| (sets / end as f64).max(1.0))
+            let pool = pools.iter().find(|pool| pool.heaps[0] == heaps[0]);
+            let heaps = pool.map_or(heaps, |pool| &pool.heaps);
+            let sizes: Vec<_> = heaps.iter().map(|&heap| region.0[heap].end - 1).collect();
+            let end = 1 + sizes.iter().sum::<u64>();
+            ruleset.sets_of_pieces(&sizes).map_or(1.0, |sets| (sets / end as f64).max(1.0))
         }
         // In the first, play may end long before a heap has made many pieces. In the second, the parts do not multiply.
         Shape::Compound(Operator::Conjunctive | Operator::Sequential, _) | Shape::Nim(_) => 1.0,
-        Shape::Compound(_, parts) => parts.iter().map(|part| sets_per_size(part, region)).product(),
+        Shape::Compound(_, parts) => {
+            parts.iter().map(|part| sets_per_size(part, region, pools)).product()
+        }
     }
 }
 

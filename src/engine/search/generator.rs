@@ -9,7 +9,7 @@ use crate::engine::{Budget, Charge, Context, PerHeap};
 use crate::error::{Error, Result};
 use crate::game::pieces::tidy;
 use crate::game::rulesets::{Player, Visitor};
-use crate::game::{Operator, Shape};
+use crate::game::{Operator, Pool, Shape, is_emptied};
 
 /// What becomes of a heap that splits, where the shape is one ruleset.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,17 +56,23 @@ struct List<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(context: &'a Context<'a>, shape: &'a Shape, heaps: usize, splits: Splits) -> Self {
+    pub fn new(
+        context: &'a Context<'a>,
+        shape: &'a Shape,
+        heaps: usize,
+        splits: Splits,
+        pools: &[Pool],
+    ) -> Self {
         if let Shape::Played(ruleset, played) = shape
             && played.len() == heaps
             && (splits == Splits::PieceByPiece || !ruleset.may_split())
         {
             return Self::Whole(ruleset.player(&context.budget));
         }
-        Self::of_part(&context.budget, shape)
+        Self::of_part(&context.budget, shape, pools)
     }
 
-    fn of_part(budget: &'a Budget, shape: &'a Shape) -> Self {
+    fn of_part(budget: &'a Budget, shape: &'a Shape, pools: &[Pool]) -> Self {
         match shape {
             Shape::Nim(heaps) => Self::Nim(heaps[0]),
             Shape::Played(ruleset, heaps) if ruleset.may_split() => Self::Splitting {
@@ -80,7 +86,7 @@ impl<'a> Generator<'a> {
             }
             Shape::Compound(operator, parts) => {
                 let part = |part: &'a Shape| Part {
-                    generator: Self::of_part(budget, part),
+                    generator: Self::of_part(budget, part, pools),
                     options: List {
                         heaps: part.heaps(),
                         sizes: Vec::new(),
@@ -88,7 +94,10 @@ impl<'a> Generator<'a> {
                         charge: budget.charge(),
                     },
                 };
-                Self::Compound(*operator, parts.iter().map(part).collect())
+                Self::Compound(
+                    *operator,
+                    parts.iter().filter(|part| !is_emptied(pools, part)).map(part).collect(),
+                )
             }
         }
     }

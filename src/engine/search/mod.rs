@@ -9,6 +9,7 @@ mod cost;
 mod folds;
 mod forecast;
 mod generator;
+mod genus;
 mod memo;
 mod pieces;
 mod unfold;
@@ -18,6 +19,7 @@ use self::columns::Columns;
 pub use self::cones::likely_seconds;
 pub use self::cost::{cost, cost_by_options};
 use self::folds::{Depth, Fold, Mex, Remoteness};
+pub use self::genus::genera;
 pub use self::unfold::followers;
 use self::walk::Walk;
 use super::{Context, Cost, Engine, Region, Sink, Task, deliver_each};
@@ -46,7 +48,7 @@ impl Engine for Search {
         !task.shape.has(|ruleset| {
             let is_known = ruleset.of_family::<Graph>().is_some()
                 || is_sampled && ruleset.of_family::<Rule>().is_some();
-            ruleset.may_split() && ruleset.sets_of_pieces(0).is_none()
+            ruleset.may_split() && ruleset.sets_of_pieces(&[]).is_none()
                 || ruleset.is_fallible() && !is_known
         })
     }

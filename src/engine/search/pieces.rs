@@ -4,6 +4,8 @@
 use super::memo::Numbering;
 use crate::engine::{Context, PerHeap};
 use crate::error::Result;
+use crate::game::Pool;
+use crate::game::pieces::tidy;
 use crate::game::rulesets::HEAP_LIMIT;
 
 pub struct Pieces<'a> {
@@ -24,7 +26,20 @@ impl<'a> Pieces<'a> {
         }
     }
 
-    /// What stands for these pieces in their ruleset's heaps. They must be [tidy](crate::game::pieces::tidy).
+    /// The same position with all the pieces of each pool in its first heap.
+    pub fn pooled(&mut self, pools: &[Pool], position: &[u64]) -> Result<PerHeap> {
+        let mut pooled = PerHeap::from_slice(position);
+        for Pool { ruleset, heaps } in pools {
+            let pieces = heaps.iter().flat_map(|&heap| self.on(&[heap], position));
+            let mut pieces: Vec<_> = pieces.filter(|&size| size >= ruleset.dead_below()).collect();
+            tidy(&mut pieces, 1, || true);
+            heaps.iter().for_each(|&heap| pooled[heap] = 0);
+            pooled[heaps[0]] = self.sizes_for(&pieces, 1)?[0];
+        }
+        Ok(pooled)
+    }
+
+    /// What stands for these pieces in their ruleset's heaps. They must be [`tidy`].
     pub fn sizes_for(&mut self, pieces: &[u64], heaps: usize) -> Result<PerHeap> {
         if pieces.len() == heaps {
             return Ok(pieces.into());

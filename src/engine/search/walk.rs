@@ -8,9 +8,9 @@ use super::pieces::Pieces;
 use crate::engine::tuning::search as tuning;
 use crate::engine::{Charge, Context, OFFSET_LIMIT, Region};
 use crate::error::{Error, Result};
-use crate::game::Shape;
 use crate::game::pieces::{pieces_of, tidy};
 use crate::game::rulesets::{Visitor, one_by_one};
+use crate::game::{Pool, Shape};
 use crate::words::{cycle, joined};
 
 /// About how many options are looked at between two reports.
@@ -23,6 +23,7 @@ pub struct Walk<'a, F> {
     shape: &'a Shape,
     generator: Generator<'a>,
     pieces: Pieces<'a>,
+    pools: Vec<Pool>,
     /// The wanted positions, until it has been seen that the pieces of rulesets of several heaps end. Most of those
     /// never split, and so need no such look.
     unchecked: Option<Region>,
@@ -109,10 +110,12 @@ impl<'a, F: Fold> Walk<'a, F> {
         }
         let memo = Memo::new(context, &sides, wanted)?;
         let of_sum = fold.of_sum();
+        let pools = if context.shortcuts { shape.pools() } else { Vec::new() };
         Ok(Self {
             context,
             shape,
-            generator: Generator::new(context, shape, sides.len(), splits),
+            generator: Generator::new(context, shape, sides.len(), splits, &pools),
+            pools,
             pieces: Pieces::new(context),
             unchecked: None,
             fold,
@@ -179,6 +182,7 @@ impl<'a, F: Fold> Walk<'a, F> {
         if start.is_empty() {
             return self.fold.entry(&[]);
         }
+        let start = &self.pieces.pooled(&self.pools, start)?[..];
         self.stack.clear();
         self.gathered.charge.extend(&mut self.stack, start)?;
         loop {
@@ -195,6 +199,7 @@ impl<'a, F: Fold> Walk<'a, F> {
 
     pub fn entries_of_options(&mut self, position: &[u64]) -> Result<&[u32]> {
         self.gathered.entries.clear();
+        let position = &self.pieces.pooled(&self.pools, position)?[..];
         let is_new = self.gathered.memo.get(position).entry().is_none();
         self.solve(position)?;
         // Otherwise the last listing was its own.

@@ -106,8 +106,8 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         None
     }
 
-    /// For a game of one heap that splits, about how many sets of pieces play can make of this size, or else fewer.
-    fn sets_of_pieces(&self, _size: u64) -> Option<f64> {
+    /// For a game of one heap that splits, about how many sets of pieces play can make of these heaps together, or else fewer.
+    fn sets_of_pieces(&self, _sizes: &[u64]) -> Option<f64> {
         None
     }
 

@@ -190,16 +190,20 @@ impl Ruleset for Octal {
     }
 
     /// A split takes at least some number of tokens. If a piece weighs that much more than its size, no move adds weight, and
-    /// nearly every set of pieces that is no heavier than the heap can be made.
-    fn sets_of_pieces(&self, size: u64) -> Option<f64> {
+    /// nearly every set of pieces that is no heavier than the heaps can be made.
+    fn sets_of_pieces(&self, sizes: &[u64]) -> Option<f64> {
         /// Already these have more partitions than any memory holds.
         const MOST_WEIGHT: u64 = 1000;
         let extra = self.splitting().next()?;
-        let total = size.saturating_add(extra as u64).min(MOST_WEIGHT) as usize;
+        let weights =
+            sizes.iter().map(|size| size.saturating_add(extra as u64).min(MOST_WEIGHT) as usize);
+        let heaviest = weights.clone().fold(0, usize::max);
+        let total = weights.sum::<usize>().min(MOST_WEIGHT as usize);
         let has_move = |size: &usize| self.has_move(*size as u64);
         let mut sets_of_weight = vec![0.0; total + 1];
         sets_of_weight[0] = 1.0;
-        for weight in (1..=total.saturating_sub(extra)).filter(has_move).map(|size| size + extra) {
+        for weight in (1..=heaviest.saturating_sub(extra)).filter(has_move).map(|size| size + extra)
+        {
             (weight..=total).for_each(|sum| sets_of_weight[sum] += sets_of_weight[sum - weight]);
         }
         Some(sets_of_weight.iter().sum())

@@ -58,6 +58,11 @@ impl Frame {
 
     fn expression_of(&self, quantity: &Quantity) -> Result<Expression> {
         match quantity.formula() {
+            Some(formula) if quantity.is_genus_beside(&self.names) => {
+                Err(Error::bad_input(format!(
+                    "the {formula} is no number; it is given for single positions, and in a list or a table as text, csv, json or latex"
+                )))
+            }
             Some(formula) => self.bind(formula),
             None => Ok(Expression::Ask(Question::Quantity(quantity.clone()), Vec::new())),
         }

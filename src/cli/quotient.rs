@@ -1,0 +1,27 @@
+//! `grundy quotient`.
+
+use super::destination::Output;
+use super::{Program, arguments};
+use crate::error::{ErrorKind, Result};
+use crate::{Member, Quotient};
+
+pub fn run(program: &Program, member: &Member, arguments: &arguments::Quotient) -> Result<()> {
+    let format = arguments.file.format(program.shared.json)?;
+    arguments.file.style(format)?;
+    Quotient::admit(format)?;
+    let mut output = Output::open(program, member, arguments.file.output.as_deref())?;
+    program.start_sentry()?;
+    program.interrupt.end_only_the_job();
+    let quotient = program.solver.quotient(&member.game)?;
+    program.bar.clear();
+    output.lend(|out| quotient.write(format, out))?;
+    if let Some(cause) = quotient.stopped_by().filter(|cause| cause.kind() != ErrorKind::Cancelled)
+    {
+        program.remark(&format!(
+            "heap {} is {}",
+            quotient.searched() + 1,
+            cause.echo().for_program()
+        ));
+    }
+    output.commit()
+}
