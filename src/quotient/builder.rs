@@ -1,7 +1,9 @@
 //! Finds a quotient heap by heap. Most heaps take an element that is there already.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::effort::Effort;
@@ -32,6 +34,8 @@ struct Builder<'a> {
     moves: Moves<'a>,
     verifier: Verifier<'a>,
     growth: Vec<(u64, usize, usize)>,
+    /// The class that each hash of a heap's wins has had, since the last growth. It is tried first.
+    precedents: HashMap<u64, Element>,
 }
 
 /// For a ruleset of one heap. At a limit, or if the monitor breaks, it gives the quotient of the heaps so far.
@@ -40,7 +44,8 @@ pub fn build(context: &Context, ruleset: &dyn Ruleset, extent: Extent) -> Result
     let moves = Moves::of(ruleset, &context.budget);
     let verifier = Verifier::of(&effort, &moves, Monoid::trivial(), &[])?;
     let verifier = verifier.expect("no heaps have the trivial quotient");
-    let mut builder = Builder { effort, moves, verifier, growth: Vec::new() };
+    let mut builder =
+        Builder { effort, moves, verifier, growth: Vec::new(), precedents: HashMap::new() };
     let ending = match builder.run(ruleset, extent) {
         Err(error)
             if [ErrorKind::TooLarge, ErrorKind::Cancelled].contains(&error.kind())
@@ -78,18 +83,26 @@ impl Builder<'_> {
 
     /// Says whether it has.
     fn add_heap(&mut self, may_grow: bool) -> Result<bool> {
-        let Self { effort, moves, verifier, growth } = self;
+        let Self { effort, moves, verifier, growth, precedents } = self;
         let heap = verifier.classes().len();
         effort.place.set((heap, verifier.monoid().order()));
         effort.pulse()?;
         moves.add_heap()?;
         let wins = verifier.wins_of_next_heap(moves);
+        let hash = precedents.hasher().hash_one(&wins.0);
+        if let Some(&class) = precedents.get(&hash)
+            && verifier.accepts(effort, &wins, class)?
+        {
+            return Ok(true);
+        }
         for class in likely_classes(verifier, &wins) {
             if verifier.accepts(effort, &wins, class)? {
+                precedents.insert(hash, class);
                 return Ok(true);
             }
         }
         if may_grow {
+            precedents.clear();
             let (monoid, classes) = enlarged(effort, moves, verifier.monoid(), verifier.classes())?;
             let verified = Verifier::of(effort, moves, monoid, &classes)?;
             *verifier = verified.expect("a candidate that has no failure is the quotient");

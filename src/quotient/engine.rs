@@ -1,8 +1,12 @@
 //! The misère outcomes of a box of sums, read from a quotient that covers its heaps.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Quotient;
+use super::monoid::{Element, IDENTITY};
 use crate::engine::tuning::quotient as tuning;
 use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
 use crate::error::Result;
@@ -19,17 +23,26 @@ impl ByQuotient {
     fn outcomes(&self, region: &Region) -> Vec<u32> {
         let Self(quotient) = self;
         let monoid = &quotient.monoid;
-        let mut products = vec![0];
-        for sizes in &region.0 {
-            let class =
-                |size| usize::from(quotient.class(size).expect("the quotient covers the box"));
-            let classes: Vec<_> = sizes.clone().map(class).collect();
-            for so_far in std::mem::take(&mut products) {
-                let row = monoid.row(so_far);
-                products.extend(classes.iter().map(|&class| row[class]));
-            }
+        let classes = |sizes: &Range<u64>| -> Vec<_> {
+            sizes
+                .clone()
+                .map(|size| quotient.class(size).expect("the quotient covers the box"))
+                .collect()
+        };
+        let (last, earlier) = region.0.split_last().expect("a sum has a heap");
+        let mut products = vec![IDENTITY];
+        for sizes in earlier {
+            let pairs = products.into_iter().cartesian_product(classes(sizes));
+            products = pairs.map(|(product, class)| monoid.times(product, class)).collect();
         }
-        products.into_iter().map(|product| u32::from(!monoid.is_p[usize::from(product)])).collect()
+        let of_last = classes(last);
+        let mut outcomes = Vec::with_capacity(region.cells() as usize);
+        for row in products.into_iter().map(|product| monoid.row(product)) {
+            let outcome =
+                |&class: &Element| u32::from(!monoid.is_p[usize::from(row[usize::from(class)])]);
+            outcomes.extend(of_last.iter().map(outcome));
+        }
+        outcomes
     }
 }
 

@@ -189,9 +189,13 @@ impl Search<'_> {
 
 /// Whether the members of `part` that are less than `end` are all in `whole`.
 fn is_subset_below(end: usize, part: &FixedBitSet, whole: &FixedBitSet) -> bool {
-    let blocks = part.as_slice().iter().zip(whole.as_slice());
-    let mut outside = blocks.map(|(part, whole)| part & !whole).enumerate();
-    outside.find(|(_, block)| *block != 0).is_none_or(|(place, block)| {
-        place * Block::BITS as usize + block.trailing_zeros() as usize >= end
-    })
+    const BITS: usize = Block::BITS as usize;
+    let whole = whole.as_slice();
+    for (place, block) in part.as_slice()[..end.div_ceil(BITS)].iter().enumerate() {
+        let outside = block & !whole[place];
+        if outside != 0 {
+            return place * BITS + outside.trailing_zeros() as usize >= end;
+        }
+    }
+    true
 }

@@ -40,9 +40,15 @@ impl Monoid {
         self.row(x)[usize::from(y)]
     }
 
+    /// The class of a sum of heaps, from the class of each heap.
     #[inline(always)]
-    pub fn product(&self, factors: impl Iterator<Item = Element>) -> Element {
-        factors.reduce(|x, y| self.times(x, y)).unwrap_or(IDENTITY)
+    pub fn class_of(&self, heaps: &[usize], classes: &[Element]) -> Element {
+        let Some((&first, rest)) = heaps.split_first() else { return IDENTITY };
+        let mut product = classes[first];
+        for &heap in rest {
+            product = self.times(product, classes[heap]);
+        }
+        product
     }
 }
 
@@ -50,9 +56,14 @@ impl Monoid {
 #[inline(always)]
 pub fn set_where(end: usize, test: impl Fn(usize) -> bool) -> FixedBitSet {
     const BITS: usize = Block::BITS as usize;
-    let block = |first: usize| {
-        (0..BITS.min(end - first))
-            .fold(0, |block, bit| block | Block::from(test(first + bit)) << bit)
-    };
-    FixedBitSet::with_capacity_and_blocks(end, (0..end).step_by(BITS).map(block))
+    let mut set = FixedBitSet::with_capacity(end);
+    for (place, block) in set.as_mut_slice().iter_mut().enumerate() {
+        let first = place * BITS;
+        let mut bits = 0;
+        for number in (first..end.min(first + BITS)).rev() {
+            bits = bits << 1 | Block::from(test(number));
+        }
+        *block = bits;
+    }
+    set
 }

@@ -103,10 +103,7 @@ impl<'a> Verifier<'a> {
         moves.for_each(
             classes.len(),
             #[inline(always)]
-            |pieces| {
-                let class = monoid.product(pieces.iter().map(|&piece| classes[piece]));
-                is_option[usize::from(class)] = true;
-            },
+            |pieces| is_option[usize::from(monoid.class_of(pieces, classes))] = true,
         );
         let mut of_options =
             self.partners.iter().zip(is_option).filter(|(_, is_option)| *is_option);
