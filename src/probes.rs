@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::checkpoint::{Checkpoints, Pace};
 use crate::error::Result;
+use crate::quotient::{Monoid, is_verified};
 use crate::theory::falsehoods::FALSEHOODS;
 use crate::{Axis, Game, Quantity, Solver, Verdict, query};
 
@@ -24,4 +25,16 @@ pub fn estimate(solver: &Solver, game: &Game, axes: &[Axis], quantity: Quantity)
 pub fn verify_falsehoods(side: u64) -> Result<Vec<Verdict>> {
     let statements: Vec<_> = FALSEHOODS.iter().collect();
     query::verify(Solver::new().configuration(), &statements, side)
+}
+
+/// Whether the verifier takes a table, its P-portion and the element of each heap for the misère quotient of a ruleset.
+pub fn is_quotient(
+    game: &Game,
+    rows: Vec<Vec<u16>>,
+    is_p: Vec<bool>,
+    classes: &[u16],
+) -> Result<bool> {
+    let shape = game.shape(1)?;
+    let ruleset = shape.ruleset().expect("the game is no compound");
+    is_verified(&Solver::new().session()?.context, ruleset, Monoid { rows, is_p }, classes)
 }

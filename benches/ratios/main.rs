@@ -7,11 +7,12 @@ mod checkpoints;
 mod cliffs;
 mod games;
 mod heaps;
+mod misere;
 mod rules;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 14] = [
+const SECTIONS: [(&str, fn()); 15] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -22,6 +23,7 @@ const SECTIONS: [(&str, fn()); 14] = [
     ("search", games::search),
     ("octal", heaps::octal),
     ("long-runs", heaps::long_runs),
+    ("misere", misere::quotients),
     ("claims", workbench::claims),
     ("cliffs", cliffs::random_questions),
     ("pictures", workbench::pictures),

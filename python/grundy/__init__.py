@@ -10,15 +10,18 @@ from importlib.metadata import version
 
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
 from ._game import Game, game, rule
+from ._misere import Genus, Quotient
 from ._results import Check, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
 from ._studies import family, survey, theorems, verify
 
 __all__ = [
     "Check",
     "Game",
+    "Genus",
     "Period",
     "PeriodVector",
     "Plot",
+    "Quotient",
     "Summary",
     "Theorem",
     "TooLarge",

@@ -12,6 +12,7 @@ import cloudpickle
 
 from . import _arguments, _native
 from ._arguments import Axis, Heap
+from ._misere import Genus, Quotient, quotient_of
 from ._options import Options, solver
 from ._results import Check, Period, PeriodVector, Plot, Position, Summary
 
@@ -102,6 +103,10 @@ def _cell(columns: list[int]) -> int | tuple[int, ...]:
     return columns[0] if len(columns) == 1 else tuple(columns)
 
 
+def _genera(found: list[tuple[int, list[int]]]) -> list[Genus]:
+    return [Genus(value, tuple(exponents)) for value, exponents in found]
+
+
 def _pass_on(remarks: list[str]) -> None:
     for remark in remarks:
         warnings.warn(remark, stacklevel=3)
@@ -187,10 +192,13 @@ class Game:
     def value(self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]) -> Any:
         """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N.
 
-        The heaps are given one by one, or all as one tuple, list or array. Several columns give a tuple.
+        The heaps are given one by one, or all as one tuple, list or array. Several columns give a tuple,
+        and `of="genus"` a `Genus`.
         """
         heaps = _arguments.heaps(position)
         with solver(options) as native:
+            if native.means_genus(self._native, [], of):
+                return _genera(native.genera(self._native, [heaps]))[0]
             return _cell(
                 [native.value(self._native, heaps, column, False)[0] for column in native.columns(of)]
             )
@@ -199,8 +207,11 @@ class Game:
         self, positions: Iterable[Heap | Position], of: str = "value", **options: Unpack[Options]
     ) -> builtins.list[Any]:
         """The `value` of each position. They share their work, so many cost little more than their table."""
+        heaps = [_arguments.heaps((each,)) for each in positions]
         with solver(options) as native:
-            found = native.values(self._native, [_arguments.heaps((each,)) for each in positions], of)
+            if native.means_genus(self._native, [], of):
+                return _genera(native.genera(self._native, heaps))
+            found = native.values(self._native, heaps, of)
         return [_cell(columns) for columns in found]
 
     def explain(
@@ -300,6 +311,22 @@ class Game:
         with solver(options) as native:
             return PeriodVector(*native.period_vector(self._native, _arguments.axes(axes), of))
 
+    def quotient(self, **options: Unpack[Options]) -> Quotient:
+        """The misère quotient of a game of one heap, until a period is proved or up to the heap `limit`.
+
+        At another limit it warns, and gives the quotient of the heaps so far. Ctrl-C raises as usual, and the
+        exception has that as its `quotient`.
+        """
+        with solver(options) as native:
+            (texts, elements, products, limit), stop = native.quotient(self._native)
+        found = quotient_of(texts, elements, products)
+        if stop is not None:
+            vars(stop)["quotient"] = found
+            raise stop
+        if limit is not None:
+            _pass_on([f"heap {found.searched + 1} is {limit}"])
+        return found
+
     @overload
     def list(
         self,
@@ -326,8 +353,13 @@ class Game:
         """The positions that meet a condition, by default the P-positions, each paired with any `of`."""
         most = None if first is None else _arguments.count("first", first)
         with solver(options) as native:
-            found, skipped = native.listed(self._native, _arguments.axes(axes), where, of, most)
+            is_genus = of is not None and native.means_genus(self._native, _arguments.axes(axes), of)
+            numbers = None if is_genus else of
+            found, skipped = native.listed(self._native, _arguments.axes(axes), where, numbers, most)
         _remark_on(skipped)
+        if is_genus:
+            positions = [position for position, _ in found]
+            return builtins.list(zip(positions, self.values(positions, "genus", **options), strict=True))
         return (
             [position for position, _ in found] if of is None else [(at, _cell(of_it)) for at, of_it in found]
         )

@@ -3,6 +3,7 @@
 mod convert;
 mod file;
 mod game;
+mod misere;
 mod monitor;
 mod solver;
 

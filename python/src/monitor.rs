@@ -39,7 +39,13 @@ impl Monitor {
             py.import("warnings")?.call_method1("warn", warning)?;
         }
         match &self.progress {
-            Some(progress) => progress.call1(py, (now.stage, now.fraction)).map(drop),
+            Some(progress) => {
+                let stage = now
+                    .detail
+                    .as_ref()
+                    .map_or(now.stage.into(), |detail| format!("{}: {detail}", now.stage));
+                progress.call1(py, (stage, now.fraction)).map(drop)
+            }
             None => Ok(()),
         }
     }

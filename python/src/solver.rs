@@ -16,6 +16,7 @@ use pyo3::types::PyBytes;
 use crate::convert::{GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
 use crate::file::GivenFile;
 use crate::game::Game;
+use crate::misere::{Exponents, Written, exponents, written};
 use crate::monitor::Monitor;
 
 /// For one question.
@@ -204,6 +205,36 @@ impl Solver {
                 binding::collect(solver, positions.iter().map(&mut cells))
             })
         })
+    }
+
+    fn means_genus(&self, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<bool> {
+        Ok(binding::means_genus(&self.quantity(of)?, &game.0, &game.axes(&axes)?))
+    }
+
+    fn genera(
+        &self,
+        py: Python,
+        game: &Game,
+        positions: Vec<Vec<GivenHeap>>,
+    ) -> PyResult<Vec<Exponents>> {
+        let positions: Vec<_> =
+            positions.iter().map(|heaps| position(heaps)).collect::<PyResult<_>>()?;
+        let genera = self.ask(py, |solver| solver.genera(&game.0, &positions))?;
+        Ok(genera.into_iter().map(exponents).collect())
+    }
+
+    /// With any exception that has stopped it.
+    fn quotient<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Game,
+    ) -> PyResult<(Written<'py>, Option<PyErr>)> {
+        let found = py.detach(|| self.solver.quotient(&game.0));
+        let stop = self.monitor.stop.get().map(|stop| stop.clone_ref(py));
+        match found.and_then(|quotient| written(py, &quotient)) {
+            Ok(written) => Ok((written, stop)),
+            Err(error) => Err(stop.unwrap_or_else(|| raised(error))),
+        }
     }
 
     fn moves(

@@ -33,6 +33,11 @@ pub fn unsaved_remark(progress: &Progress) -> String {
     progress.unsaved_remark()
 }
 
+/// Whether a quantity is the word `genus`, and no heap or definition has that name. Single positions have no axes.
+pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
+    quantity.means_genus(game, axes)
+}
+
 /// The patch at a row and a column, from the edges to its left and above it.
 pub fn patch(
     solver: &Solver,

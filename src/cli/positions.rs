@@ -8,7 +8,7 @@ use super::{Program, arguments, genus, standard_input};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::words::{counted, joined, outcome_letter};
-use crate::{Answer, Axis, Game, Member, Position, Quantity, Step, Target};
+use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
 pub fn for_each(
@@ -75,10 +75,7 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
     let quantity = program.quantity(member, &arguments.of)?;
-    if quantity.means_genus(
-        &member.game,
-        &vec![Axis::from(0); member.game.fixed_heap_count().unwrap_or(1)],
-    ) {
+    if quantity.means_genus(&member.game, &[]) {
         return genus::run(program, member, arguments);
     }
     let columns = quantity.columns();

@@ -126,7 +126,6 @@ impl Game {
     }
 
     /// How many heaps a position must have, unless it may have any number.
-    #[cfg(feature = "cli")]
     pub(crate) fn fixed_heap_count(&self) -> Option<usize> {
         let is_fixed = self.has_several_heaps() && self.0 != Tree::Auxiliary(None);
         is_fixed.then(|| self.leaves().into_iter().map(Tree::heaps_of_leaf).sum())

@@ -57,8 +57,10 @@ impl fmt::Display for Genus {
 }
 
 impl Quantity {
-    /// Whether it is the word `genus`, and no heap or definition has that name.
+    /// Whether it is the word `genus`, and no heap or definition has that name. Single positions have no axes.
     pub(crate) fn means_genus(&self, game: &Game, axes: &[Axis]) -> bool {
+        let unnamed = vec![Axis::from(0); game.fixed_heap_count().unwrap_or(1)];
+        let axes = if axes.is_empty() { &unnamed } else { axes };
         heap_names(Some(game), axes).is_ok_and(|names| self.is_genus_beside(&names))
     }
 

@@ -59,6 +59,18 @@ pub fn build(context: &Context, ruleset: &dyn Ruleset, extent: Extent) -> Result
     Ok(Quotient::new(monoid, classes, builder.growth, ending))
 }
 
+/// What the verifier makes of a table that was not found here.
+pub fn is_verified(
+    context: &Context,
+    ruleset: &dyn Ruleset,
+    monoid: Monoid,
+    classes: &[Element],
+) -> Result<bool> {
+    let mut moves = Moves::of(ruleset, &context.budget);
+    classes.iter().try_for_each(|_| moves.add_heap())?;
+    Ok(Verifier::of(&Effort::new(context, context.time_limit), &moves, monoid, classes)?.is_some())
+}
+
 impl Builder<'_> {
     fn run(&mut self, ruleset: &dyn Ruleset, extent: Extent) -> Result<Ending> {
         let budget = &self.effort.context.budget;

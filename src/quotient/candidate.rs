@@ -11,7 +11,9 @@ use crate::engine::Charge;
 use crate::error::{Error, Result};
 
 /// Before its alike elements are merged, a guess may have so many.
-const MOST_KEYS: usize = 1 << 26;
+const MOST_KEYS: usize = 1 << 31;
+/// What an element takes while it is marked and merged.
+const BYTES_TO_REDUCE: usize = 32;
 
 /// Its elements are numbered in the order of their least positions.
 pub struct Candidate<'a> {
@@ -40,10 +42,10 @@ impl<'a> Candidate<'a> {
         times: impl Fn(usize, usize) -> usize + Sync,
     ) -> Result<Self> {
         if key_count > MOST_KEYS {
-            return Err(Error::too_large("a guess at the quotient has passed 2^26 elements"));
+            return Err(Error::too_large("a guess at the quotient has passed 2^31 elements"));
         }
         let mut charge = effort.charge(key_count * LeastPositions::BYTES_PER_KEY)?;
-        let least = LeastPositions::new(key_count, heaps, &times);
+        let least = LeastPositions::new(key_count, heaps, &times, |bytes| charge.add(bytes))?;
         let mut rows_by_key = HashMap::new();
         let mut first_heaps = Vec::new();
         let row_of = |heap: usize| {
@@ -110,6 +112,7 @@ impl<'a> Candidate<'a> {
 
     /// With the P-portion that the least positions call for, and with the elements merged that it cannot tell apart.
     pub fn reduced(&self, effort: &Effort<'a>, moves: &Moves) -> Result<Self> {
+        let _charge = effort.charge(self.order() * BYTES_TO_REDUCE)?;
         let is_p = self.marks(effort, moves)?;
         let blocks = self.blocks_of_alike(effort, &is_p)?;
         let mut members = vec![0; blocks.iter().max().map_or(0, |&last| last as usize + 1)];

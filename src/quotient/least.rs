@@ -27,10 +27,18 @@ pub struct Step {
 }
 
 impl LeastPositions {
-    pub const BYTES_PER_KEY: usize = 2 * (2 * size_of::<u32>() + size_of::<Step>());
+    pub const BYTES_PER_KEY: usize = size_of::<u32>();
+    /// With the room in which its lists grow.
+    const BYTES_PER_ELEMENT: usize = 2 * (size_of::<u32>() + size_of::<Step>());
 
-    /// `times` gives the key of a key's product with a heap.
-    pub fn new(key_count: usize, heaps: usize, times: impl Fn(usize, usize) -> usize) -> Self {
+    /// `times` gives the key of a key's product with a heap. `spend` hears now and then of the bytes that the elements take.
+    pub fn new<E>(
+        key_count: usize,
+        heaps: usize,
+        times: impl Fn(usize, usize) -> usize,
+        mut spend: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        const ELEMENTS_AT_ONCE: usize = 256;
         let mut elements = vec![UNSEEN; key_count];
         elements[0] = 0;
         let mut keys = vec![0];
@@ -45,12 +53,15 @@ impl LeastPositions {
                     elements[key] = keys.len() as u32;
                     keys.push(key as u32);
                     steps.push(Step { heap, rest });
+                    if keys.len().is_multiple_of(ELEMENTS_AT_ONCE) {
+                        spend(ELEMENTS_AT_ONCE * Self::BYTES_PER_ELEMENT)?;
+                    }
                 }
                 rest += 1;
             }
             orders.push(keys.len());
         }
-        Self { keys, elements, steps, orders }
+        Ok(Self { keys, elements, steps, orders })
     }
 
     /// The heaps that are no product of smaller ones.

@@ -18,7 +18,8 @@ mod presentation;
 mod solution;
 mod verifier;
 
-pub(crate) use self::builder::{Extent, build};
+pub(crate) use self::builder::{Extent, build, is_verified};
 pub(crate) use self::engine::ByQuotient;
+pub(crate) use self::monoid::Monoid;
 pub(crate) use self::presentation::Word;
 pub use self::solution::Quotient;

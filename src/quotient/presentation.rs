@@ -5,6 +5,7 @@
 //! until none is left. That always ends, and always at the name of the product.
 
 use std::collections::HashSet;
+use std::convert::Infallible;
 
 use itertools::Itertools;
 
@@ -30,7 +31,8 @@ pub struct Presentation {
 impl Presentation {
     pub fn of(monoid: &Monoid, classes: &[Element]) -> Self {
         let times = |x: usize, heap: usize| usize::from(monoid.row(classes[heap])[x]);
-        let least = LeastPositions::new(monoid.order(), classes.len(), times);
+        let Ok(least) =
+            LeastPositions::new(monoid.order(), classes.len(), times, |_| Ok::<_, Infallible>(()));
         let generators = least.generators().collect_vec();
         let mut words = vec![Word(Vec::new()); monoid.order()];
         for (step, &element) in least.steps.iter().zip(&least.keys).skip(1) {

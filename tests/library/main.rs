@@ -13,6 +13,7 @@ mod forms;
 mod formulas;
 mod games;
 mod gaps;
+mod genus;
 mod graphs;
 mod heaps;
 mod layers;
@@ -26,6 +27,7 @@ mod periods;
 mod pictures;
 mod published;
 mod quantifiers;
+mod quotients;
 mod recognition;
 mod rules;
 #[path = "../common/shared.rs"]

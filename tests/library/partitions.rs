@@ -4,7 +4,7 @@ use grundy::{Quantity, Solver};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::definition::{Definition, Rules, state};
+use crate::definition::{Definition, NIM, Rules, state};
 use crate::{axes, axes_of, cells, game, positions, seeded, values};
 
 /// Each can split a heap in every way.
@@ -43,6 +43,38 @@ proptest! {
         let expected: Vec<_> = positions(&ranges).iter().map(|sizes| definition.of(&state(sizes)).value).collect();
         prop_assert_eq!(cells(&table), expected);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// The value goes to the partitions where a heap splits freely, and the remoteness always to a search.
+    #[test]
+    fn the_heaps_of_one_game_are_pooled(
+        splitting in prop_oneof![splitting(), Rules::octal()],
+        other in prop_oneof![Just(NIM), Rules::subtraction(), Rules::octal()],
+        sign in select(vec!["+", "|", "&", "then"]),
+        misere: bool,
+    ) {
+        let sum = |left: Rules, right: &Rules| Rules::Compound("+", left.into(), right.clone().into());
+        let pool = sum(sum(splitting.clone(), &splitting), &splitting);
+        let rules = Rules::Compound(sign, pool.into(), other.into());
+        let ranges = [3..7, 0..9, 2..4, 0..3];
+        let solver = Solver::new().misere(misere);
+        let game = game(&rules.to_string());
+        let mut definition = Definition::new(rules, misere);
+        let known: Vec<_> = positions(&ranges).iter().map(|sizes| definition.of(&state(sizes))).collect();
+        let table = |quantity| cells(&solver.table(&game, &axes_of(&ranges), quantity).unwrap());
+        prop_assert_eq!(table(Quantity::Value), known.iter().map(|known| known.value).collect::<Vec<_>>());
+        prop_assert_eq!(table(Quantity::Remoteness), known.iter().map(|known| known.remoteness).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn several_heaps_take_no_more_memory_than_one() {
+    let solver = Solver::new().misere(true).memory(1_000_000);
+    assert_eq!(values(&solver, "kayles", "25 12 9"), [8]);
+    assert_eq!(values(&solver, "kayles", "48"), [6]);
 }
 
 /// These have enough partitions to be cut into runs.

@@ -7,6 +7,7 @@ mod families;
 mod files;
 mod graph_files;
 mod memory;
+mod misere;
 mod mistakes;
 mod names;
 mod play;
