@@ -304,7 +304,7 @@ pub mod quotient {
 
     /// For a rule that splits, whose positions may be as many as the partitions of the tokens. That is Hardy and Ramanujan's figure.
     pub fn seconds_of_unknown_search(tokens: u64) -> f64 {
-        const SECONDS_PER_PARTITION: f64 = 1e-6;
+        const SECONDS_PER_PARTITION: f64 = 1e-5;
         let tokens = tokens as f64 + 1.0;
         let partitions =
             (std::f64::consts::PI * (tokens / 1.5).sqrt()).exp() / (tokens * 48f64.sqrt());

@@ -49,7 +49,8 @@ fn winning_moves(
     let session = inquiry.session;
     let budget = &session.context.budget;
     let mut listings = Vec::new();
-    for (part, &heap) in shape.leaves().into_iter().zip(&heaps) {
+    for part in shape.leaves() {
+        let heap = part.heaps()[0];
         budget.watch.pulse()?;
         let others = quotient
             .product(0, heaps.iter().filter(|&&other| other != heap).map(|&other| &sizes[other]));

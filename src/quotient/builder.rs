@@ -67,7 +67,7 @@ pub fn is_verified(
     classes: &[Element],
 ) -> Result<bool> {
     let mut moves = Moves::of(ruleset, &context.budget);
-    classes.iter().try_for_each(|_| moves.add_heap())?;
+    classes.iter().try_for_each(|_| moves.add_heap().and_then(|()| moves.keep_all()))?;
     Ok(Verifier::of(&Effort::new(context, context.time_limit), &moves, monoid, classes)?.is_some())
 }
 
@@ -115,6 +115,7 @@ impl Builder<'_> {
         }
         if may_grow {
             precedents.clear();
+            moves.keep_all()?;
             let (monoid, classes) = enlarged(effort, moves, verifier.monoid(), verifier.classes())?;
             let verified = Verifier::of(effort, moves, monoid, &classes)?;
             *verifier = verified.expect("a candidate that has no failure is the quotient");

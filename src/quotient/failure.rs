@@ -135,7 +135,7 @@ impl Search<'_> {
     /// Adds the heap of a level, and then any no greater. `idle` is with the heap, and `products` are those of the position
     /// without it and each element.
     fn add(&mut self, level: usize, idle: FixedBitSet, products: &[u32]) -> Result<bool> {
-        const BYTES_PER_TRIAL: usize = 128;
+        const BYTES_PER_TRIAL: usize = 256;
         let Level { heap, order, .. } = self.levels[level];
         self.position.push(heap);
         if self.position.len() > MOST_HEAPS {

@@ -5,29 +5,49 @@ use crate::error::{Error, Result};
 use crate::game::rulesets::{Octal, Player, Ruleset, Visitor};
 
 pub enum Moves<'a> {
-    /// Its options are too many to keep, and quick to list.
+    /// Its options are quicker to list than to keep.
     Octal(&'a Octal),
-    Kept(Player<'a>, Kept<'a>),
+    Listed(Lists<'a>),
 }
 
-pub struct Kept<'a> {
+/// Until the quotient has to grow, only the latest heap's options are needed. So the others are listed again then.
+pub struct Lists<'a> {
+    player: Player<'a>,
     /// For each heap, its options end to end. Each is its number of pieces, and then those.
     options: Vec<Vec<usize>>,
+    /// So many of the first heaps have theirs, and so has the latest.
+    kept: usize,
     charge: Charge<'a>,
 }
 
 impl<'a> Moves<'a> {
     pub fn of(ruleset: &'a dyn Ruleset, budget: &'a Budget) -> Self {
-        let kept = Kept { options: Vec::new(), charge: budget.charge() };
-        ruleset.of_family().map_or_else(|| Self::Kept(ruleset.player(budget), kept), Self::Octal)
+        let lists = || Lists {
+            player: ruleset.player(budget),
+            options: Vec::new(),
+            kept: 0,
+            charge: budget.charge(),
+        };
+        ruleset.of_family().map_or_else(|| Self::Listed(lists()), Self::Octal)
     }
 
-    /// To be called for each heap in turn, before its options are asked for.
+    /// Makes the options of the next heap ready, in place of those of the last.
     pub fn add_heap(&mut self) -> Result<()> {
-        let Self::Kept(player, kept) = self else { return Ok(()) };
-        let heap = kept.options.len() as u64;
-        kept.charge.push(&mut kept.options, Vec::new())?;
-        player(&[heap], kept)
+        let Self::Listed(lists) = self else { return Ok(()) };
+        if let Some(last) = lists.options[lists.kept..].last_mut() {
+            lists.charge.give_back(std::mem::take(last).capacity() * size_of::<usize>());
+        }
+        lists.charge.push(&mut lists.options, Vec::new())?;
+        lists.list(lists.options.len() - 1)
+    }
+
+    /// Makes the options of every heap so far ready, for good.
+    pub fn keep_all(&mut self) -> Result<()> {
+        let Self::Listed(lists) = self else { return Ok(()) };
+        let heaps = lists.options.len();
+        (lists.kept..heaps - 1).try_for_each(|heap| lists.list(heap))?;
+        lists.kept = heaps;
+        Ok(())
     }
 
     pub fn has_any(&self, heap: usize) -> bool {
@@ -53,8 +73,8 @@ impl<'a> Moves<'a> {
                     }
                 }
             }
-            Self::Kept(_, kept) => {
-                let mut rest = &kept.options[heap][..];
+            Self::Listed(lists) => {
+                let mut rest = &lists.options[heap][..];
                 while let Some((&count, later)) = rest.split_first() {
                     visit(&later[..count]);
                     rest = &later[count..];
@@ -64,20 +84,33 @@ impl<'a> Moves<'a> {
     }
 }
 
-impl Visitor for Kept<'_> {
+impl Lists<'_> {
+    fn list(&mut self, heap: usize) -> Result<()> {
+        let mut collector =
+            Collector { heap, options: &mut self.options[heap], charge: &mut self.charge };
+        (self.player)(&[heap as u64], &mut collector)
+    }
+}
+
+struct Collector<'c, 'a> {
+    heap: usize,
+    options: &'c mut Vec<usize>,
+    charge: &'c mut Charge<'a>,
+}
+
+impl Visitor for Collector<'_, '_> {
     fn option(&mut self, piece: &[u64]) -> Result<()> {
         self.split(piece)
     }
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
-        let heap = self.options.len() - 1;
+        let heap = self.heap;
         if let Some(piece) = pieces.iter().find(|&&piece| piece >= heap as u64) {
             return Err(Error::bad_input(format!(
                 "a quotient is found heap by heap, so a move must leave only smaller heaps, but one from {heap} leaves {piece}"
             )));
         }
-        let options = &mut self.options[heap];
-        self.charge.push(options, pieces.len())?;
-        pieces.iter().try_for_each(|&piece| self.charge.push(options, piece as usize))
+        self.charge.push(self.options, pieces.len())?;
+        pieces.iter().try_for_each(|&piece| self.charge.push(self.options, piece as usize))
     }
 }

@@ -109,9 +109,10 @@ impl Figures {
     }
 }
 
+/// Kayles goes on to the second heap that is g. With only one, ag would do as well, since an automorphism swaps the two.
 #[test]
 fn the_verifier_rejects_any_one_entry_spoilt() {
-    for (text, last_heap) in [("kayles", 27), ("octal(.123)", 13), ("sub(1,2,3,4)", 5)] {
+    for (text, last_heap) in [("kayles", 33), ("octal(.123)", 13), ("sub(1,2,3)", 5)] {
         let right = Figures::of(&quotient_to(text, last_heap));
         assert!(right.clone().are_verified(text));
         let order = right.table.len();
@@ -134,7 +135,9 @@ fn the_verifier_rejects_any_one_entry_spoilt() {
             for heap in
                 (0..right.classes.len()).filter(|&heap| usize::from(right.classes[heap]) != x)
             {
-                assert_rejected("a heap's element", &|figures| figures.classes[heap] = x as u16);
+                assert_rejected(&format!("heap {heap} as element {x}"), &|figures| {
+                    figures.classes[heap] = x as u16
+                });
             }
         }
     }
@@ -267,7 +270,7 @@ const SUMS: [(&str, &[&str]); 5] = [
     ("kayles", &["30 3", "13 12 9", "[4,20] 5 5", "9 9 9 4 1"]),
     ("octal(.123)", &["700 300 40"]),
     ("octal(.75)", &["20 14", "34"]),
-    ("sub(2,3)", &["60 50 40 7"]),
+    ("sub(2,3)", &["60 50 40 7", "[17,25] 23 [30,14]", "[19,20] 6 [18,3] 23"]),
     ("rule(n: [k, n-k-2, 1] for k in 0..n-2; n-1)", &["9 9 8 2"]),
 ];
 

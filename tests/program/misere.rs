@@ -99,7 +99,7 @@ fn a_heap_or_a_definition_may_be_called_genus() {
     for command in [
         "value nim 7 --let 'genus = a' --of genus",
         "value 'rule(genus: genus-1)' 7 --of genus",
-        "value nim 1 --for genus=7..7 --of genus | cut -d' ' -f4",
+        "value nim 1 --for genus=7..7 --of genus | cut -d' ' -f2",
         "list nim genus=7..7 --where 1 --of genus --format terms",
     ] {
         assert_eq!(shell(&format!("grundy {command}")).out, "7\n", "{command}");
