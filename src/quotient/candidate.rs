@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 /// Before its alike elements are merged, a guess may have so many.
 const MOST_KEYS: usize = 1 << 31;
 /// What an element takes while it is marked and merged.
-const BYTES_TO_REDUCE: usize = 32;
+const BYTES_TO_REDUCE: usize = 64;
 
 /// Its elements are numbered in the order of their least positions.
 pub struct Candidate<'a> {

@@ -29,7 +29,7 @@ pub struct Step {
 impl LeastPositions {
     pub const BYTES_PER_KEY: usize = size_of::<u32>();
     /// With the room in which its lists grow.
-    const BYTES_PER_ELEMENT: usize = 2 * (size_of::<u32>() + size_of::<Step>());
+    const BYTES_PER_ELEMENT: usize = 3 * (size_of::<u32>() + size_of::<Step>());
 
     /// `times` gives the key of a key's product with a heap. `spend` hears now and then of the bytes that the elements take.
     pub fn new<E>(
