@@ -52,6 +52,11 @@ impl Budget {
         self.limit.unwrap_or_else(|| system::memory_limit() / 2)
     }
 
+    /// What is left of the limit.
+    pub fn room(&self) -> u64 {
+        self.limit().saturating_sub(self.reserved + self.used())
+    }
+
     /// Whether so many bytes are within the limit.
     pub fn fits(&self, bytes: f64) -> bool {
         self.limit.is_none() && bytes < TRIFLE || self.with_reserve(bytes) <= self.limit() as f64

@@ -56,8 +56,10 @@ mod words;
 pub use num_bigint::{BigInt, BigUint};
 
 pub use self::engine::Vectors;
+pub use self::engine::boards::{Board, BoardSearch};
 pub use self::error::{Error, ErrorKind, Estimate};
 pub use self::expression::{Definitions, Formula, Quantity};
+pub use self::game::boards::Diagram;
 pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
 pub use self::output::{Format, Listed, Order, Picture, Style};
 pub use self::period::Period;

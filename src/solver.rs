@@ -10,6 +10,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 use crate::checkpoint::{Checkpoints, Pace};
+use crate::engine::boards::{Board, BoardSearch};
 use crate::engine::{Budget, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
@@ -220,6 +221,19 @@ impl Solver {
         work: impl FnOnce(&mut Batch) -> Result<T, E>,
     ) -> Result<T, E> {
         work(&mut Batch::new(&self.session()?))
+    }
+
+    /// Lends `work` a search of a game of your own, whose positions are objects. [`Board`] has an example.
+    ///
+    /// # Errors
+    ///
+    /// Those of `work`.
+    pub fn on_board<B: Board, T, E: From<Error>>(
+        &self,
+        board: &B,
+        work: impl FnOnce(&mut BoardSearch<B>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        work(&mut BoardSearch::new(&self.session()?.context, board)?)
     }
 
     /// The options of a position that meet `target`.

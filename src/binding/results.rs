@@ -45,6 +45,9 @@ impl Collected for Position {
                 (1 + pieces.len()) * BYTES_PER_OBJECT
                     + pieces.iter().flatten().map(BigUint::bytes).sum::<usize>()
             }
+            Heap::Board(diagram) => {
+                2 * BYTES_PER_OBJECT + diagram.figure.bytes() + diagram.to_string().len()
+            }
             Heap::Vertex(name) => BYTES_PER_OBJECT + 2 * name.len(),
         };
         BYTES_PER_OBJECT + self.heaps().iter().map(bytes_of).sum::<usize>()

@@ -38,7 +38,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{BLOCK_BYTES, TextReader};
 use crate::words::{cause_of_skips, safe_message};
-use crate::{Definitions, Formula, Member, Quantity, Selection, Solver};
+use crate::{Definitions, Diagram, Formula, Member, Position, Quantity, Selection, Solver};
 
 /// The exit statuses. A command whose answer is no gives 1.
 const DONE: u8 = 0;
@@ -218,6 +218,10 @@ impl Program {
         let mut outlines = quantities
             .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines));
         cause_of_skips(outlines.any(|outline| outline.may_be_empty()))
+    }
+
+    fn remark_on_boards(&self, position: &Position) {
+        position.boards().flat_map(Diagram::remarks).for_each(|remark| self.remark(remark));
     }
 
     fn remark(&self, remark: &str) {

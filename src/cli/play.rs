@@ -1,7 +1,9 @@
 //! `grundy play`: a game against the program, a line at a time.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, IsTerminal};
 
+use super::positions::with_its_move;
 use super::{Program, arguments, standard_input};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -9,6 +11,8 @@ use crate::syntax::{TextReader, without_comment};
 use crate::{Choice, Game, Member, Position, Target};
 
 const MOST_MOVES_SHOWN: usize = 20;
+/// Beside a large heap there are too many moves to look through for a name.
+const MOST_MOVES_NAMED: usize = 100_000;
 const HELP: &str = "Type the position after your move, or `hint`, `moves` or `quit`.";
 
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> Result<()> {
@@ -30,6 +34,11 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> R
             if program.shared.misere { "loses" } else { "wins" }
         ),
     )?;
+    let first_option = solver.moves(game, &position, Target::Any)?.next().transpose()?;
+    if let Some(name) = first_option.and_then(|option| option.last_move()) {
+        program.remark_on_boards(&position);
+        say(program, &format!("On a board, the name of a move will do, such as `{name}`."))?;
+    }
     let budget = Budget::new(program.shared.memory);
     let mut input = standard_input(&budget);
     for is_yours in [!arguments.second, arguments.second].into_iter().cycle() {
@@ -53,13 +62,17 @@ fn say(program: &Program, line: &str) -> Result<()> {
     program.print(|out| writeln!(out, "{line}"))
 }
 
+fn described(option: &Position) -> String {
+    option.last_move().map_or_else(|| option.to_string(), |name| format!("{option} (by {name})"))
+}
+
 fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option<Position>> {
     let Some(choice) = program.solver.best_move(game, position)? else { return Ok(None) };
     if matches!(choice, Choice::Stalling(_)) {
         program.remark("the position is too large to find the longest defence");
     }
     let option = choice.into_option();
-    say(program, &format!("I move to {option}."))?;
+    say(program, &format!("I move to {}.", described(&option)))?;
     Ok(Some(option))
 }
 
@@ -88,17 +101,20 @@ fn your_move(
             "quit" | "exit" => return Ok(None),
             "help" | "?" => HELP.to_string(),
             "hint" => match program.solver.best_move(game, position)? {
-                Some(Choice::Winning(option)) => format!("You win by moving to {option}."),
+                Some(Choice::Winning(option)) => {
+                    format!("You win by moving to {}.", described(&option))
+                }
                 Some(Choice::Longest(option)) => {
-                    format!("Every move loses, and {option} holds out longest.")
+                    format!("Every move loses, and {} holds out longest.", described(&option))
                 }
                 _ => "Every move loses.".to_string(),
             },
             "moves" => {
                 let options =
                     program.solver.moves(game, position, Target::Any)?.take(MOST_MOVES_SHOWN + 1);
-                let mut options =
-                    options.map(|option| Ok(option?.to_string())).collect::<Result<Vec<_>>>()?;
+                let mut options = options
+                    .map(|option| Ok(with_its_move(&option?)))
+                    .collect::<Result<Vec<_>>>()?;
                 options.iter_mut().skip(MOST_MOVES_SHOWN).for_each(|last| *last = "…".into());
                 options.join("\n")
             }
@@ -126,7 +142,35 @@ enum Proposal {
     Illegal(String),
 }
 
+/// The two ends of an edge may be typed in either order, and so may several edges.
+fn is_same_move(name: &str, typed: &str) -> bool {
+    let edges = |text: &str| {
+        let ends = |edge: &str| edge.split('-').map(str::to_string).collect::<BTreeSet<_>>();
+        text.split_whitespace().map(ends).collect::<BTreeSet<_>>()
+    };
+    edges(name) == edges(typed)
+}
+
 fn proposal(program: &Program, game: &Game, from: &Position, line: &str) -> Result<Proposal> {
+    if game.has_boards() {
+        let mut named = Vec::new();
+        for option in program.solver.moves(game, from, Target::Any)?.take(MOST_MOVES_NAMED) {
+            named.extend(
+                Some(option?).filter(|option| {
+                    option.last_move().is_some_and(|name| is_same_move(&name, line))
+                }),
+            );
+        }
+        match named.len() {
+            0 => {}
+            1 => return Ok(Proposal::Legal(named.remove(0))),
+            _ => {
+                return Ok(Proposal::Illegal(
+                    "several moves have that name, so type the position".into(),
+                ));
+            }
+        }
+    }
     let Some(to) = game.position_of_line(line)? else { return Ok(Proposal::Blank) };
     Ok(program.solver.objection(game, from, &to)?.map_or(Proposal::Legal(to), Proposal::Illegal))
 }

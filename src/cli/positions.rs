@@ -19,10 +19,13 @@ pub fn for_each(
 ) -> Result<()> {
     let game = &member.game;
     if !arguments.are_on_standard_input() {
-        return answer(game, &member.position(&arguments.position)?, &[]);
+        let position = member.position(&arguments.position)?;
+        program.remark_on_boards(&position);
+        return answer(game, &position, &[]);
     }
     let budget = Budget::new(program.shared.memory);
     game.for_each_position(&mut standard_input(&budget), |position, coming| {
+        program.remark_on_boards(position);
         answer(game, position, coming)
     })
 }
@@ -69,6 +72,11 @@ fn write_items(
         count += 1;
     }
     Ok(Ok(count))
+}
+
+/// An option, after the cells, the vertex or the edges of its move if that was on a board.
+pub fn with_its_move(option: &Position) -> String {
+    option.last_move().map_or_else(|| option.to_string(), |name| format!("{name}: {option}"))
 }
 
 pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -> Result<()> {
@@ -129,11 +137,18 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
             if json {
                 write!(out, r#""value":{value},"moves":["#)?;
             }
-            let spell = |option: Position| if json { option.json() } else { option.to_string() };
-            let options = moves.by_ref().take(arguments.first).map(|option| option.map(spell));
+            let mut names = Vec::new();
+            let mut spell = |option: Position| {
+                names.extend(json.then(|| option.last_move()));
+                if json { option.json() } else { with_its_move(&option) }
+            };
+            let options = moves.by_ref().take(arguments.first).map(|option| option.map(&mut spell));
             let listed = write_items(out, options, json)?;
             let complete = listed.is_ok() && moves.next().is_none();
             match (json, several) {
+                (true, _) if names.iter().any(Option::is_some) => {
+                    writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Value::from(names))?
+                }
                 (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
                 (false, true) => writeln!(out)?,
                 (false, false) => {}

@@ -1,6 +1,7 @@
 //! Values over a region, on machine integers. Nothing here reads a file or prints.
 
 mod block;
+pub mod boards;
 pub mod cone_sweep;
 mod context;
 mod contract;

@@ -284,6 +284,26 @@ pub mod search {
     }
 }
 
+pub mod boards {
+    /// The values of these games are nearly all below this. For a greater one, nearly every option would be needed anyway.
+    pub const PRUNED_VALUES: u32 = 12;
+    /// The table grows when it is so full, by so many times, and at first to so many buckets. At last it takes this share of the
+    /// memory that is left. The rest is for the workers' lists.
+    pub const LOAD: f64 = 0.6;
+    pub const GROWTH: usize = 4;
+    pub const FIRST_BUCKETS: usize = 256;
+    pub const SHARE_OF_MEMORY: f64 = 0.8;
+    /// A worker reports after so many options, where a new entry counts as so many, and at each of its first few positions.
+    pub const WORK_PER_REPORT: usize = 1 << 13;
+    pub const WORK_PER_ENTRY: usize = 32;
+    pub const EARLY_REPORTS: u64 = 32;
+    /// Other threads join a search that has gone through so many positions.
+    pub const POSITIONS_WORTH_THREADS: u64 = 1000;
+    /// They avoid each other down to this depth, by so many marks.
+    pub const SHARED_DEPTH: usize = 12;
+    pub const BUSY_SLOTS: usize = 1 << 12;
+}
+
 pub mod quotient {
     /// Without a limit, no later heap is tried. An octal game that gets so far has taken some seconds.
     pub const LAST_HEAP: u64 = 100_000;

@@ -1,7 +1,7 @@
 //! From a position as users write it to a shape over plain numbers, and back.
 //!
 //! A vertex becomes its number. A split heap becomes a sum, whose further pieces are new heaps after the last. So do the
-//! pieces of a rule of several heaps.
+//! pieces of a rule of several heaps, and the number of a board.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::boards::{BoardGame, NumberedBoards};
 use super::pieces::{columns_of, is_empty_piece, pieces_of, tidy};
 use super::rulesets::{Graph, Ruleset};
 use super::{Change, Game, Heap, Operator, Position, Shape};
@@ -31,6 +32,8 @@ struct Written {
     ruleset: Option<Arc<dyn Ruleset>>,
     /// If it was written as split, the heaps that stand for it in each piece.
     pieces: Option<Vec<usize>>,
+    /// If it is of a game of boards, that game, and the heap that holds the board's number.
+    boards: Option<(Arc<NumberedBoards>, usize)>,
 }
 
 impl EncodedPosition {
@@ -47,12 +50,50 @@ impl EncodedPosition {
         let mut encoded = Self::plain(Shape::nim(0..0), vec![BigUint::ZERO; heaps.len()]);
         let mut failure = None;
         encoded.shape = game.shape(heaps.len())?.with_leaves(&mut |leaf| {
-            encoded.enter(leaf, heaps).unwrap_or_else(|error| {
+            let places = leaf.heaps();
+            let is_drawn = matches!(heaps[places[0]], Heap::Board(_));
+            let entered = match game.board_game_at(places[0]) {
+                Some(boards) if is_drawn || leaf.has_boards() => {
+                    encoded.enter_board(boards, places, heaps)
+                }
+                _ => encoded.enter(leaf, heaps),
+            };
+            entered.unwrap_or_else(|error| {
                 failure.get_or_insert(error);
                 leaf.clone()
             })
         });
         failure.map_or(Ok(encoded), Err)
+    }
+
+    fn enter_board(
+        &mut self,
+        game: BoardGame,
+        mut places: Vec<usize>,
+        heaps: &[Heap],
+    ) -> Result<Shape> {
+        let boards = Arc::new(NumberedBoards::new(game));
+        let mut number = 0;
+        for &heap in &places {
+            self.written[heap].boards = Some((boards.clone(), self.sizes.len()));
+            match &heaps[heap] {
+                Heap::Size(size) => self.sizes[heap].clone_from(size),
+                Heap::Board(diagram) if heaps[heap] == heaps[places[0]] => {
+                    number = boards.number_of(game.in_own_form(diagram.clone())?.figure).0
+                }
+                given => {
+                    let wanted = if heap == places[0] { "a number or a board" } else { "a number" };
+                    return Err(Error::bad_input(format!(
+                        "heap {} must be {wanted}, but is `{}`",
+                        heap + 1,
+                        excerpt(&given.to_string())
+                    )));
+                }
+            }
+        }
+        places.push(self.sizes.len());
+        self.sizes.push(number.into());
+        Ok(Shape::Played(boards, places))
     }
 
     fn enter(&mut self, leaf: &Shape, heaps: &[Heap]) -> Result<Shape> {
@@ -122,14 +163,27 @@ impl EncodedPosition {
 
     /// Whether the heap was written as a plain size.
     pub fn is_number(&self, heap: usize) -> bool {
-        self.graph(heap).is_none() && self.written[heap].pieces.is_none()
+        self.graph(heap).is_none() && self.written[heap].pieces.is_none() && !self.is_drawn(heap)
+    }
+
+    /// Whether the heap was written as a board.
+    pub fn is_drawn(&self, heap: usize) -> bool {
+        self.written[heap]
+            .boards
+            .as_ref()
+            .is_some_and(|(_, holder)| self.sizes[*holder] != BigUint::ZERO)
     }
 
     /// The written heaps, with those together that split together.
     fn units(&self) -> impl Iterator<Item = Range<usize>> {
         let from = |first: usize| {
-            let ruleset = self.written.get(first)?.ruleset.as_ref();
-            Some(first..first + ruleset.map_or(1, |ruleset| ruleset.heaps()))
+            let Written { ruleset, boards, .. } = self.written.get(first)?;
+            let of_board = boards.as_ref().map(|(boards, _)| boards.game.heaps());
+            Some(
+                first
+                    ..first
+                        + of_board.or(ruleset.as_ref().map(|ruleset| ruleset.heaps())).unwrap_or(1),
+            )
         };
         std::iter::successors(from(0), move |unit| from(unit.end))
     }
@@ -176,7 +230,7 @@ impl EncodedPosition {
     /// The position of the same form that has these sizes.
     pub fn with_sizes(&self, sizes: &[BigUint]) -> Position {
         if (0..self.written.len()).all(|heap| self.is_number(heap)) {
-            return sizes.iter().cloned().collect();
+            return sizes[..self.written.len()].iter().cloned().collect();
         }
         self.spelt(|heap| vec![sizes[heap].clone()])
     }
@@ -193,6 +247,12 @@ impl EncodedPosition {
     fn spelt(&self, left: impl Fn(usize) -> Vec<BigUint>) -> Position {
         let mut heaps = Vec::new();
         for unit in self.units() {
+            if let Some((boards, holder)) = &self.written[unit.start].boards
+                && let Some(number @ 1..) = left(*holder)[0].to_u64()
+            {
+                heaps.push(Heap::Board(Arc::unwrap_or_clone(boards.board_numbered(number))));
+                continue;
+            }
             if self.is_number(unit.start) && left(unit.start).len() == 1 {
                 heaps.extend(unit.flat_map(&left).map(Heap::Size));
                 continue;

@@ -1,6 +1,7 @@
 //! What a game is: its tree, its positions, and the normal form that recognises it under another spelling.
 
 mod axis;
+pub(crate) mod boards;
 mod cones;
 mod convention;
 mod encoded;
@@ -20,6 +21,7 @@ use num_bigint::BigUint;
 
 pub use self::axis::Axis;
 pub(crate) use self::axis::{Extent, heap_names};
+use self::boards::{BoardGame, NumberedBoards};
 pub(crate) use self::cones::Cone;
 pub(crate) use self::convention::Convention;
 pub(crate) use self::encoded::EncodedPosition;
@@ -67,6 +69,7 @@ pub(crate) enum Tree {
     Auxiliary(Option<usize>),
     /// A ruleset, and how it is written.
     Named(String, Arc<dyn Ruleset>),
+    Boards(BoardGame),
     Compound(Operator, Vec<Tree>),
 }
 
@@ -115,8 +118,7 @@ impl Game {
         let leaves = self.leaves();
         let graphs = self.graph_parts();
         let on_graphs = graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str));
-        let is_treblecross =
-            |leaf: &&Tree| matches!(leaf, Tree::Named(name, _) if name == "treblecross");
+        let is_treblecross = |leaf: &&Tree| leaf.board_game() == Some(BoardGame::Treblecross);
         on_graphs.chain(leaves.iter().any(is_treblecross).then_some(TREBLECROSS_REMARK)).collect()
     }
 
@@ -133,6 +135,23 @@ impl Game {
 
     pub(crate) fn has_graph(&self) -> bool {
         self.graph_parts().next().is_some()
+    }
+
+    /// Whether one of its parts can be given a picture or a graph.
+    pub(crate) fn has_boards(&self) -> bool {
+        self.leaves().into_iter().any(|leaf| leaf.board_game().is_some())
+    }
+
+    /// The game of boards whose heaps start with this one, if there is one.
+    pub(crate) fn board_game_at(&self, heap: usize) -> Option<BoardGame> {
+        if let Some(game) = self.0.board_game() {
+            return heap.is_multiple_of(game.heaps()).then_some(game);
+        }
+        let leaves = self.leaves();
+        let firsts = leaves
+            .iter()
+            .scan(0, |next, leaf| Some(std::mem::replace(next, *next + leaf.heaps_of_leaf())));
+        firsts.zip(&leaves).find(|(first, _)| *first == heap)?.1.board_game()
     }
 
     /// The parts that are graphs, from left to right.
@@ -165,7 +184,16 @@ impl Game {
         }
         let mut spread = Vec::new();
         let mut given = heaps.iter();
-        for leaf in self.leaves() {
+        // A game of boards that stands alone is played on any number of them.
+        let copies = if self.0.board_game().is_some() { heaps.len() } else { 1 };
+        for leaf in self.leaves().repeat(copies) {
+            if let (Some(board @ Heap::Board(_)), Some(game)) =
+                (given.clone().next(), leaf.board_game())
+            {
+                spread.extend(vec![board.clone(); game.heaps()]);
+                given.next();
+                continue;
+            }
             let pieces = match given.clone().next().filter(|_| leaf.splits_several_heaps()) {
                 Some(Heap::Pieces(pieces)) => pieces.clone(),
                 Some(Heap::Split(sizes)) if sizes.is_empty() => Vec::new(),
@@ -190,8 +218,11 @@ impl Game {
                 return Ok(Tree::Auxiliary(Some(heaps - 1)).expand(&mut numbers));
             }
             tree if needed == heaps => return Ok(tree.expand(&mut numbers)),
-            tree if needed == 1 && heaps > 0 => {
-                let copies = (0..heaps).map(|_| tree.expand(&mut numbers));
+            tree if heaps > 0
+                && (needed == 1
+                    || matches!(tree, Tree::Boards(_)) && heaps.is_multiple_of(needed)) =>
+            {
+                let copies = (0..heaps / needed).map(|_| tree.expand(&mut numbers));
                 return Ok(Shape::of(Operator::Disjunctive, copies.collect()));
             }
             tree if needed == 1 || *tree == Tree::Auxiliary(None) => "1 heap or more".to_string(),
@@ -267,6 +298,15 @@ impl Tree {
         }
     }
 
+    /// Treblecross is an octal game, unless it is given a picture.
+    fn board_game(&self) -> Option<BoardGame> {
+        match self {
+            Self::Boards(game) => Some(*game),
+            Self::Named(name, _) if name == "treblecross" => Some(BoardGame::Treblecross),
+            _ => None,
+        }
+    }
+
     fn splits_several_heaps(&self) -> bool {
         matches!(self, Self::Named(_, ruleset) if ruleset.heaps() > 1 && ruleset.may_split())
     }
@@ -276,6 +316,7 @@ impl Tree {
         match self {
             Self::Auxiliary(nim_heaps) => 1 + nim_heaps.unwrap_or(2),
             Self::Named(_, ruleset) => ruleset.heaps(),
+            Self::Boards(game) => game.heaps(),
             _ => 1,
         }
     }
@@ -308,6 +349,11 @@ impl Tree {
             Self::Named(_, ruleset) => {
                 Shape::Played(ruleset.clone(), numbers.take(ruleset.heaps()).collect())
             }
+            // The encoding of a position gives it its last heap.
+            Self::Boards(game) => Shape::Played(
+                Arc::new(NumberedBoards::new(*game)),
+                numbers.take(game.heaps()).collect(),
+            ),
             Self::Compound(operator, parts) => {
                 Shape::Compound(*operator, parts.iter().map(|part| part.expand(numbers)).collect())
             }
@@ -352,6 +398,7 @@ impl fmt::Display for Tree {
             Self::Auxiliary(None) => f.write_str("aux"),
             Self::Auxiliary(Some(nim_heaps)) => write!(f, "aux({nim_heaps})"),
             Self::Named(text, _) => f.write_str(text),
+            Self::Boards(game) => game.fmt(f),
             Self::Compound(Operator::Passing, parts) => write!(f, "pass({})", parts[0]),
             Self::Compound(operator, parts) => {
                 parts.iter().enumerate().try_for_each(|(i, part)| {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
+use super::boards::Diagram;
 use crate::words::{joined, json_string, quoted_if_needed};
 
 /// One coordinate of a [`Position`].
@@ -18,12 +19,15 @@ pub enum Heap {
     Vertex(String),
     /// It stands for all the heaps of a rule that has several, once that has split into these positions.
     Pieces(Vec<Vec<BigUint>>),
+    /// A picture or a graph. It stands for all the heaps of a game of boards.
+    Board(Diagram),
 }
 
 impl Heap {
     pub(crate) fn json(&self) -> String {
         match self {
             Self::Vertex(name) => json_string(name),
+            Self::Board(diagram) => json_string(&diagram.to_string()),
             Self::Pieces(pieces) => {
                 format!(
                     "[{}]",
@@ -52,6 +56,19 @@ impl Position {
     /// The heaps, from left to right.
     pub fn heaps(&self) -> &[Heap] {
         &self.0
+    }
+
+    pub(crate) fn boards(&self) -> impl Iterator<Item = &Diagram> {
+        self.0
+            .iter()
+            .filter_map(|heap| if let Heap::Board(diagram) = heap { Some(diagram) } else { None })
+    }
+
+    /// What the move that has just led here did on boards, if anything.
+    #[cfg(feature = "cli")]
+    pub(crate) fn last_move(&self) -> Option<String> {
+        Some(joined(self.boards().filter_map(Diagram::last_move), ", "))
+            .filter(|names| !names.is_empty())
     }
 
     pub(crate) fn json(&self) -> String {
@@ -95,6 +112,7 @@ impl fmt::Display for Heap {
                     joined(pieces.iter().map(|piece| format!("({})", joined(piece, ","))), ",")
                 )
             }
+            Self::Board(diagram) => diagram.fmt(f),
             Self::Vertex(name) => f.write_str(&quoted_if_needed(name)),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::boards::NumberedBoards;
 use super::rulesets::{Graph, Ruleset, VectorSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +113,10 @@ impl Shape {
     /// Each heap that is the vertex of a graph, with that graph.
     pub fn graphs(&self) -> impl Iterator<Item = (usize, &Graph)> {
         self.leaves().into_iter().filter_map(|leaf| Some((leaf.heaps()[0], leaf.ruleset_as()?)))
+    }
+
+    pub fn has_boards(&self) -> bool {
+        self.has(|ruleset| ruleset.of_family::<NumberedBoards>().is_some())
     }
 
     pub fn is_wythoff(&self) -> bool {

@@ -170,7 +170,7 @@ fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
         match heap {
             Heap::Size(size) => size.to_string(),
             Heap::Vertex(name) => escape(name),
-            Heap::Split(_) | Heap::Pieces(_) => escape(&heap.to_string()),
+            Heap::Split(_) | Heap::Pieces(_) | Heap::Board(_) => escape(&heap.to_string()),
         }
     };
     let text = match (format, &cells[..]) {

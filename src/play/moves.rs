@@ -9,9 +9,10 @@ use num_traits::ToPrimitive;
 
 use super::{conjunctive, misere, moore};
 use crate::engine::repeats::Cycle;
-use crate::engine::tokens_in;
+use crate::engine::{Leaf, boards, tokens_in};
 use crate::error::Result;
 use crate::expression::Quantity;
+use crate::game::boards::numbers_of;
 use crate::game::rulesets::{Family, LesserParts, Lowering, Octal, Rule, Sets};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
@@ -183,6 +184,19 @@ fn moves_to(
                 heaps.iter().copied().zip(option.map(|size| vec![size])).collect()
             };
             Ok(Listing::of(options.into_iter().map(change)))
+        }
+        Shape::Played(_, heaps) if let Some(boards) = shape.ruleset_as() => {
+            let position = numbers_of(&Leaf::new(shape, sizes, &[]).sizes);
+            let value = target.to_u64().unwrap_or(u64::MAX);
+            let listing =
+                boards::moves_to(&inquiry.session.context, boards, heaps, &position, value)?;
+            inquiry.step("options", || {
+                format!(
+                    "a search of each option finds {} to value {target}",
+                    counted(listing.count as u64, "move")
+                )
+            });
+            Ok(listing)
         }
         Shape::Played(_, heaps) if let Some(octal) = shape.ruleset_as() => {
             moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)

@@ -28,12 +28,33 @@ pub fn objection(
             counted(heaps as u64, "heap")
         )));
     }
-    let from = EncodedPosition::new(game, from.heaps())?.pieces();
-    let to = EncodedPosition::new(game, to.heaps())?.pieces();
+    let from = EncodedPosition::new(game, from.heaps())?;
+    let to = EncodedPosition::new(game, to.heaps())?;
+    if from.shape.has_boards() || to.shape.has_boards() {
+        return objection_on_boards(&session.context.budget, &from, &to.position());
+    }
+    let from = from.pieces();
+    let to = to.pieces();
     if from == to {
         return Ok(Some("that is the same position, and a move must change it".into()));
     }
     Referee { budget: &session.context.budget, from, to }.in_part(&game.shape(heaps)?)
+}
+
+/// A graph is known only by its text, in which its vertices are numbered anew.
+fn objection_on_boards(
+    budget: &Budget,
+    from: &EncodedPosition,
+    to: &Position,
+) -> Result<Option<String>> {
+    let proposed = to.to_string();
+    for change in Listing::every_move(budget, &from.shape, &from.sizes)?.changes() {
+        budget.watch.pulse()?;
+        if from.after(&change).to_string() == proposed {
+            return Ok(None);
+        }
+    }
+    Ok(Some("no move leaves that".into()))
 }
 
 struct Referee<'a> {

@@ -90,6 +90,19 @@ impl QuantityTables {
             return Ok(());
         }
         let shape = &frame.origin.shape;
+        // One board more than is asked about may take longer than all the others.
+        let has_spare_cells = || {
+            let picks_heaps = |condition: &Expression| {
+                (0..frame.names.len()).any(|heap| condition.mentions(heap))
+            };
+            !frame.is_box()
+                || frame.hull.as_ref() != Some(&region)
+                || frame.condition.as_ref().is_some_and(picks_heaps)
+        };
+        if shape.has_boards() && has_spare_cells() {
+            self.is_complete = false;
+            return Ok(());
+        }
         let plan = session.plan(shape, &region, quantity)?;
         if prefers_cells(session, frame, quantity, &plan, &region) {
             self.is_complete = false;

@@ -87,6 +87,7 @@ pub fn periods(
     let is_provable = is_alone
         && *step == BigUint::ONE
         && session.context.shortcuts
+        && !rows.origin.shape.has_boards()
         && matches!(quantity, Quantity::Value | Quantity::Outcome);
 
     let mut inquiry = Inquiry::new(session);
@@ -240,6 +241,12 @@ pub(super) fn table_to_observe(
 fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> Result<u64> {
     let first = frame(FEWEST_TERMS)?;
     let shape = &first.origin.shape;
+    if shape.has_boards() {
+        let refusal = Error::bad_input("nothing tells how far a game of boards can be taken");
+        return Err(refusal.advised(|cause, caller| {
+            format!("{cause}; give the number of terms as {}", caller.option("limit"))
+        }));
+    }
     let needs_whole_position = |asked: &Asked| {
         matches!(asked.question.quantity(), Some(Quantity::Remoteness | Quantity::Threshold))
     };

@@ -9,7 +9,7 @@ use crate::solve::Session;
 
 pub fn quotient(session: &Session, game: &Game) -> Result<Quotient> {
     let context = &session.context;
-    if game.has_several_heaps() || game.has_graph() {
+    if game.has_several_heaps() || game.has_graph() || game.shape(1)?.has_boards() {
         return Err(Error::bad_input(format!(
             "a quotient is of a game of one heap, such as `kayles`, `sub(1,3,4)` or a rule, which `{game}` is not"
         )));

@@ -92,6 +92,9 @@ impl Inquiry<'_> {
             for (heap, graph) in leaf.shape.graphs() {
                 heaps[heap] = quoted_if_needed(graph.name(position.0[heap].start));
             }
+            if leaf.shape.has_boards() {
+                return format!("the {quantity} is computed to be {}", cell[0]);
+            }
             format!("the {quantity} at ({}) is computed to be {}", joined(heaps, ", "), cell[0])
         });
         Ok(cell[0].into())

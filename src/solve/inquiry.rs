@@ -25,7 +25,7 @@ use crate::words::joined;
 pub struct Answer {
     /// The quantity.
     pub value: BigInt,
-    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `quotient`, `search` or `definition`. More may come.
+    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `board`, `quotient`, `search` or `definition`. More may come.
     pub method: &'static str,
     /// The working, if the solver was told to [`explain`](crate::Solver::explain).
     pub steps: Vec<Step>,

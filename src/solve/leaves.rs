@@ -6,9 +6,10 @@ use num_traits::Zero;
 
 use super::by_quotient::MisereSum;
 use super::inquiry::Inquiry;
-use crate::engine::{Leaf, tokens_in};
+use crate::engine::{Leaf, boards, tokens_in};
 use crate::error::{Caller, Error, ErrorKind, Result};
 use crate::expression::Quantity;
+use crate::game::boards::numbers_of;
 use crate::game::rulesets::{self, Subtraction};
 use crate::game::{AuxiliaryHeaps, Convention, Operator, Shape};
 use crate::theory::{
@@ -32,6 +33,10 @@ impl Inquiry<'_> {
         spare: &BigUint,
     ) -> Result<BigUint> {
         let leaf = Leaf::new(shape, sizes, &self.margins);
+        if let Some(boards) = shape.ruleset_as() {
+            boards::admit(&self.session.context, boards, &numbers_of(&leaf.sizes))?;
+            return self.compute(&leaf, quantity);
+        }
         match quantity {
             Quantity::Value => self.value_of_leaf(shape, sizes, &leaf),
             Quantity::Outcome => match MisereSum::of(self.session, &leaf.shape) {

@@ -4,6 +4,7 @@ use super::Method;
 use super::by_quotient::MisereSum;
 use super::job::Job;
 use super::session::Session;
+use crate::engine::boards::Pruned;
 use crate::engine::cone_sweep::ConeSweep;
 use crate::engine::heap::OneHeap;
 use crate::engine::lengths::Lengths;
@@ -66,6 +67,9 @@ impl Planner<'_> {
     }
 
     fn plan_leaf(&self, task: &Task) -> Result<Plan> {
+        if let Some(job) = Job::by::<Pruned>(&self.session.context, task) {
+            return Ok(Source::Engine(job));
+        }
         let job = match task.quantity {
             Quantity::Outcome => return self.plan_outcomes(task),
             Quantity::Value if self.session.method != Method::Definition => self.values(task)?,

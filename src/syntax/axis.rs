@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
+use super::board::{board, is_board};
 use super::expression::{Scope, expression};
 use super::number::{heap, natural};
 use super::scanner::Scanner;
@@ -95,15 +96,24 @@ impl Game {
     ///
     /// If a word is no axis.
     pub fn axes(&self, words: &[impl AsRef<str>]) -> Result<Vec<Axis>> {
-        let axes = words.iter().map(AsRef::as_ref).zip(self.graphs()).map(|(word, graph)| {
-            let is_bare = !word.contains("..") && !word.contains(['"', '\'']);
-            match graph {
-                Some(graph) if is_bare || word != ".." && graph.vertex(word).is_some() => {
-                    Ok(Heap::Vertex(word.to_string()).into())
+        let axes = words.iter().map(AsRef::as_ref).zip(self.graphs()).enumerate().map(
+            |(heap, (word, graph))| {
+                // A name may be that of an earlier heap, so it is a board only if it reads as one.
+                if let Some(game) = self.board_game_at(heap).filter(|_| is_board(word)) {
+                    match board(game, word) {
+                        Err(_) if word.parse::<Axis>().is_ok() && word != ".." => {}
+                        read => return Ok(Heap::Board(read?).into()),
+                    }
                 }
-                _ => word.parse(),
-            }
-        });
+                let is_bare = !word.contains("..") && !word.contains(['"', '\'']);
+                match graph {
+                    Some(graph) if is_bare || word != ".." && graph.vertex(word).is_some() => {
+                        Ok(Heap::Vertex(word.to_string()).into())
+                    }
+                    _ => word.parse(),
+                }
+            },
+        );
         axes.collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Text to games, positions and axes, with errors that point at the place.
 
 mod axis;
+mod board;
 mod clauses;
 mod constructors;
 mod delimited;

@@ -1,8 +1,10 @@
 //! Positions: `3 5 6`, `3,5,6`, `(3, 5, 6)` or `[3, 5, 6]`, with `[2,4]` for a split heap and a name for a vertex.
 
 use std::iter;
+use std::path::Path;
 use std::str::FromStr;
 
+use super::board::is_board;
 use super::number::{
     heap, refuse_enclosed_thousands, refuse_spaced_thousands, refuse_thousands, starts_pieces,
 };
@@ -22,7 +24,8 @@ impl FromStr for Position {
 }
 
 impl Game {
-    /// Reads a position. Where the game has a graph, a word is a vertex's name even if it looks like a number.
+    /// Reads a position. Where the game has a graph, a word is a vertex's name even if it looks like a number. Where it has
+    /// a board, that may be a picture, a word of graph6, or `@FILE`, which is read now.
     ///
     /// # Errors
     ///
@@ -32,9 +35,28 @@ impl Game {
     }
 
     pub(crate) fn position_of_words(&self, words: &[impl AsRef<str>]) -> Result<Position> {
+        let mut words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+        let has_boards = self.has_boards();
+        if let [text] = words[..]
+            && has_boards
+            && text.split_whitespace().any(is_board)
+            && !(text.starts_with('@') && Path::new(&text[1..]).exists())
+        {
+            words = text.split_whitespace().collect();
+        }
         let mut graphs = self.graphs().peekable();
+        let mut further_heaps = 0;
         let mut all = Vec::new();
-        for word in words.iter().map(AsRef::as_ref) {
+        for &word in &words {
+            if let Some(game) =
+                has_boards.then(|| self.board_game_at(all.len() + further_heaps)).flatten()
+                && is_board(word)
+            {
+                all.push(Heap::Vertex(word.to_string()));
+                further_heaps += game.heaps() - 1;
+                graphs.nth(game.heaps() - 1);
+                continue;
+            }
             let has_word = |graph: &Graph| graph.vertex(word).is_some();
             if graphs.next_if(|graph| graph.is_some_and(has_word)).is_some() {
                 all.push(Heap::Vertex(word.to_string()));
@@ -47,7 +69,7 @@ impl Game {
             };
             all.extend(heaps(word, brackets, &mut graphs)?);
         }
-        Ok(all.into_iter().collect())
+        Ok(self.with_boards(all)?.into_iter().collect())
     }
 }
 

@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
+use super::board::{before_comment, is_board};
 use super::delimited::{Cell, Records};
 use super::text::{TextReader, is_delimiter_note, without_comment};
 use crate::error::{Error, Result};
@@ -46,6 +47,7 @@ fn bits_of(heap: &Heap) -> u64 {
         Heap::Split(sizes) => sizes.iter().map(of_size).sum(),
         Heap::Pieces(pieces) => pieces.iter().flatten().map(of_size).sum(),
         Heap::Vertex(_) => u64::BITS.into(),
+        Heap::Board(diagram) => 8 * diagram.figure.bytes() as u64,
     }
 }
 
@@ -104,6 +106,12 @@ impl Game {
     pub(crate) fn position_of_line(&self, line: &str) -> Result<Option<Position>> {
         if let Some(position) = self.position_of_exact_names(line) {
             return Ok(Some(position));
+        }
+        if self.has_boards()
+            && before_comment(line).split_whitespace().any(is_board)
+            && !self.is_header(line)
+        {
+            return self.position(before_comment(line).trim()).map(Some);
         }
         let uncommented = without_comment(line);
         let comment = &line[uncommented.len()..];

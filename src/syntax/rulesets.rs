@@ -16,6 +16,7 @@ use super::{choose, rule};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Tree;
+use crate::game::boards::{BoardGame, GraphFamily, Removal};
 use crate::game::rulesets::{
     Family, Graph, HEAP_LIMIT, Lowering, Octal, Ruleset, Series, Sets, Subtraction, Takes, Vector,
     VectorSet, binomial,
@@ -101,6 +102,16 @@ pub static RULESETS: &[Entry] = &[
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::AnySubset))),
     entry(["hypergraph(SET,…)", "largest index", "lowers every heap of one of the sets", "hypergraph({1,2},{2,3})", "3 5 6"],
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::EveryHeap))),
+    entry(["cram", "2, or a picture", "takes two neighbouring cells of a board with so many rows and columns", "cram", "4 7"],
+        Reader::Tree(|_| Ok(Tree::Boards(BoardGame::Cram)))),
+    entry(["chomp", "2, or a picture", "takes a cell other than the top left corner, with all below it and to its right", "chomp", "8 8"],
+        Reader::Tree(|_| Ok(Tree::Boards(BoardGame::Chomp)))),
+    entry(["nodekayles(FAMILY)", "FAMILY's, or a graph", "removes a vertex and its neighbours. The families are path, cycle, complete, hypercube, grid, kings, queens, knights, bipartite and petersen", "nodekayles(grid)", "3 12"],
+        Reader::Tree(|scanner| on_graphs(scanner, Removal::Neighbourhood))),
+    entry(["arckayles(FAMILY)", "FAMILY's, or a graph", "removes an edge and both its ends", "arckayles(petersen)", "7 2"],
+        Reader::Tree(|scanner| on_graphs(scanner, Removal::Ends))),
+    entry(["graphnim(FAMILY)", "FAMILY's, or a graph", "removes any of the edges at one vertex", "graphnim(complete)", "5"],
+        Reader::Tree(|scanner| on_graphs(scanner, Removal::Edges))),
     entry(["pass(GAME)", "GAME's + 1", "is one of GAME, or uses one of the passes that the last heap counts, unless GAME has no move", "pass(nim + nim + nim)", "2 3 5 1"],
         Reader::Passes),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
@@ -152,6 +163,20 @@ fn auxiliary(scanner: &mut Scanner) -> Result<Tree> {
     let nim_heaps = count(scanner, "the number of Nim heaps", 0..=MOST_NIM_HEAPS)?;
     scanner.expect(")")?;
     Ok(Tree::Auxiliary(Some(nim_heaps)))
+}
+
+fn on_graphs(scanner: &mut Scanner, removal: Removal) -> Result<Tree> {
+    if !scanner.take("(") {
+        return Ok(Tree::Boards(BoardGame::OnGraphs(removal, None)));
+    }
+    let place = scanner.place();
+    let name = scanner
+        .take_name()
+        .ok_or_else(|| scanner.expected("a family of graphs, such as `grid`"))?;
+    let family = choose("family", name, &GraphFamily::NAMED)
+        .map_err(|message| scanner.error(place, message))?;
+    scanner.expect(")")?;
+    Ok(Tree::Boards(BoardGame::OnGraphs(removal, Some(family))))
 }
 
 fn amount(scanner: &mut Scanner) -> Result<BigUint> {

@@ -143,12 +143,20 @@ pub struct GraphBuilder<'a> {
     edges: Vec<[u32; 2]>,
     /// What the file has left open so far.
     pub remarks: Vec<String>,
+    /// Whether it is for a board, whose edges have no direction.
+    pub is_undirected: bool,
     pub charge: Charge<'a>,
 }
 
 impl<'a> GraphBuilder<'a> {
     pub fn new(charge: Charge<'a>) -> Self {
-        Self { graph: Graph::default(), edges: Vec::new(), remarks: Vec::new(), charge }
+        Self {
+            graph: Graph::default(),
+            edges: Vec::new(),
+            remarks: Vec::new(),
+            is_undirected: false,
+            charge,
+        }
     }
 
     /// Refuses so many vertices at once, if they cannot fit.
@@ -183,7 +191,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn finish(self) -> Result<Graph> {
-        let Self { mut graph, edges, mut charge, .. } = self;
+        let Self { mut graph, edges, mut charge, is_undirected, .. } = self;
         if graph.name_ends.is_empty() {
             return Err(Error::bad_input("the graph has no vertices"));
         }
@@ -195,7 +203,7 @@ impl<'a> GraphBuilder<'a> {
             graph.starts[from as usize] -= 1;
             graph.successors[graph.starts[from as usize]] = to;
         }
-        match graph.cycle() {
+        match graph.cycle().filter(|_| !is_undirected) {
             None => Ok(graph),
             Some(vertices) => {
                 let names = cycle(&vertices, |&vertex| {

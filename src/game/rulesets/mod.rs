@@ -204,4 +204,4 @@ macro_rules! compare_by_address {
         }
     };
 }
-use compare_by_address;
+pub(super) use compare_by_address;

@@ -30,9 +30,11 @@ impl Frame {
             return Self::new(game, &axes, quantity);
         }
         if game.spread(&heaps) != heaps {
-            return Err(Error::bad_input(
-                "an expression or a table needs a number for each heap of a rule, and not its pieces",
-            ));
+            return Err(Error::bad_input(if game.has_boards() {
+                "an expression or a table needs the numbers of a board that has two, and not its picture or graph"
+            } else {
+                "an expression or a table needs a number for each heap of a rule, and not its pieces"
+            }));
         }
         let frame =
             Self::of(EncodedPosition::new(game, &heaps)?, heap_names(Some(game), axes)?, axes)?;
@@ -86,7 +88,11 @@ impl Frame {
     fn ensure_numbers(&self, expression: &Expression, in_scope: usize) -> Result<()> {
         let refuse = |heap: usize| {
             let name = &self.names[heap];
-            let kind = if self.origin.graph(heap).is_some() { "a vertex" } else { "split" };
+            let kind = match self.origin.graph(heap) {
+                Some(_) => "a vertex",
+                None if self.origin.is_drawn(heap) => "a board",
+                None => "split",
+            };
             Err(Error::bad_input(format!(
                 "`{name}` is {kind}, so an expression can neither count nor change it"
             )))

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::rulesets::GraphBuilder;
 use crate::syntax::scanner::Scanner;
 use crate::words::excerpt;
@@ -20,7 +20,13 @@ pub fn has_header(text: &str) -> bool {
 
 pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
     let scanner = &mut Scanner::new(text);
-    if let Some(place) = header(scanner)? {
+    let place_of_graph = header(scanner)?;
+    if builder.is_undirected && place_of_graph.is_none() {
+        return Err(Error::bad_input(
+            "the edges of a board have no direction; write `graph`, and `--` for edges",
+        ));
+    }
+    if let Some(place) = place_of_graph.filter(|_| !builder.is_undirected) {
         let message =
             "an undirected graph has no direction of play; write `digraph`, and `->` for edges";
         return Err(scanner.error(place, message));
@@ -189,7 +195,7 @@ impl<'t> Reader<'_, '_, 't> {
             let mut described = None;
             if !is_default && self.operand(scanner, subgraph, &mut tails, Place::First)? {
                 described = tails.first().copied();
-                while take(scanner, "->")? {
+                while take(scanner, if self.builder.is_undirected { "--" } else { "->" })? {
                     described = None;
                     self.operand(scanner, subgraph, &mut heads, Place::AfterArrow)?;
                     itertools::iproduct!(&tails, &heads)

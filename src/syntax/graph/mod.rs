@@ -16,6 +16,7 @@ use super::scanner::Scanner;
 use super::{choose, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::game::boards::Diagram;
 use crate::game::rulesets::{Graph, GraphBuilder};
 use crate::words::printable;
 
@@ -83,9 +84,30 @@ impl GraphFile {
         Ok(Self { path: path.to_string(), typed_path: path.to_string(), layout })
     }
 
+    pub fn at(path: &str) -> Self {
+        Self { path: path.to_string(), typed_path: path.to_string(), layout: None }
+    }
+
     pub fn read(&self, budget: &Budget) -> Result<Graph> {
-        let (text, text_charge) = text::read_file(Path::new(&self.path), budget)?;
+        self.read_into(GraphBuilder::new(budget.charge()))
+    }
+
+    /// As an undirected graph.
+    pub fn read_board(&self, budget: &Budget) -> Result<Diagram> {
         let mut builder = GraphBuilder::new(budget.charge());
+        builder.is_undirected = true;
+        let graph = self.read_into(builder)?;
+        let edges_from =
+            |from: u64| graph.successors(from).iter().map(move |&to| (from as usize, to as usize));
+        let diagram = Diagram::graph(graph.names(), (0..graph.vertex_count()).flat_map(edges_from));
+        let diagram = diagram.map_err(|error| {
+            error.reworded(|cause| format!("`{}`: {cause}", printable(&self.path)))
+        })?;
+        Ok(Diagram { remarks: graph.remarks, ..diagram })
+    }
+
+    fn read_into(&self, mut builder: GraphBuilder) -> Result<Graph> {
+        let (text, text_charge) = text::read_file(Path::new(&self.path), builder.charge.budget())?;
         let outcome = self.read_text(&text, &mut builder);
         drop((text, text_charge));
 

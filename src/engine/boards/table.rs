@@ -1,0 +1,154 @@
+//! What is known of each position, for all threads. It grows while the memory allows, and then forgets what was cheapest to find.
+
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hashbrown::DefaultHashBuilder;
+
+use super::buckets::Bucket;
+use super::known::Known;
+use crate::engine::tuning::boards as tuning;
+use crate::engine::{Budget, Charge};
+use crate::error::Result;
+
+/// A position is in the bucket of its hash, or in one of the next few if that is full.
+const PROBES: usize = 4;
+
+pub struct Table<'a, P, K> {
+    buckets: Vec<K>,
+    hasher: DefaultHashBuilder,
+    /// Threads add to it now and then.
+    pub recorded: AtomicUsize,
+    /// What a position owns at most.
+    bytes_per_key: usize,
+    /// It is as large as it can be.
+    is_final: bool,
+    charge: Charge<'a>,
+    position: PhantomData<P>,
+}
+
+impl<'a, P: Hash, K: Bucket<P>> Table<'a, P, K> {
+    pub fn new(budget: &'a Budget, bytes_per_key: usize) -> Result<Self> {
+        let mut table = Self {
+            buckets: Vec::new(),
+            hasher: DefaultHashBuilder::default(),
+            recorded: AtomicUsize::new(0),
+            bytes_per_key,
+            is_final: false,
+            charge: budget.charge(),
+            position: PhantomData,
+        };
+        table.resize(PROBES).map(|()| table)
+    }
+
+    #[inline(always)]
+    pub fn hash(&self, position: &P) -> u64 {
+        self.hasher.hash_one(position)
+    }
+
+    #[inline(always)]
+    fn probes(&self, hash: u64) -> &[K] {
+        let starts = self.buckets.len() - PROBES + 1;
+        let first = ((u128::from(hash) * starts as u128) >> u64::BITS) as usize;
+        &self.buckets[first..first + PROBES]
+    }
+
+    #[inline(always)]
+    pub fn touch(&self, hash: u64) {
+        self.probes(hash)[0].touch();
+    }
+
+    #[inline(always)]
+    pub fn find(&self, hash: u64, position: &P) -> Known {
+        for bucket in self.probes(hash) {
+            if let Some(known) = bucket.find(position) {
+                return known;
+            }
+        }
+        Known::NOTHING
+    }
+
+    /// Says whether the position is new to it.
+    pub fn record(&self, hash: u64, position: &P, known: Known) -> bool {
+        let probes = self.probes(hash);
+        let is_new = probes.iter().find_map(|bucket| bucket.record(position, known, false));
+        is_new.or_else(|| probes[hash as usize % PROBES].record(position, known, true))
+            == Some(true)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (P, Known)> {
+        self.buckets.iter().flat_map(Bucket::entries)
+    }
+
+    pub fn slots(&self) -> usize {
+        self.buckets.len() * K::SLOTS
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buckets.len() * self.bytes_per_bucket()
+    }
+
+    fn bytes_per_bucket(&self) -> usize {
+        size_of::<K>() + K::SLOTS * self.bytes_per_key
+    }
+
+    pub fn should_grow(&self) -> bool {
+        !self.is_final
+            && self.recorded.load(Ordering::Relaxed) as f64 > tuning::LOAD * self.slots() as f64
+    }
+
+    /// The old table is there while the new one is filled. So the last step is taken early, while the old one is still small.
+    pub fn grow(&mut self) -> Result<()> {
+        let budget = self.charge.budget();
+        let wanted = (tuning::GROWTH * self.buckets.len()).max(tuning::FIRST_BUCKETS);
+        let needed = |buckets: usize| {
+            budget.used() as f64
+                + (buckets * self.bytes_per_bucket()) as f64 / tuning::SHARE_OF_MEMORY
+        };
+        if budget.fits(needed(wanted * tuning::GROWTH)) {
+            return self.resize(wanted);
+        }
+        self.is_final = true;
+        let room = budget.room() as f64 * tuning::SHARE_OF_MEMORY;
+        let buckets = room as usize / self.bytes_per_bucket();
+        if buckets > self.buckets.len() { self.resize(buckets) } else { Ok(()) }
+    }
+
+    /// Makes room for positions that own so much. If they are far larger than before, it starts anew.
+    pub fn admit_keys_of(&mut self, bytes: usize) -> Result<()> {
+        if bytes <= self.bytes_per_key {
+            return Ok(());
+        }
+        self.bytes_per_key = bytes;
+        let budget = self.charge.budget();
+        if budget.fits(budget.used() as f64 + self.bytes() as f64) {
+            return self.charge.set(self.bytes());
+        }
+        self.buckets.clear();
+        self.is_final = false;
+        self.charge.set(0)?;
+        self.resize(PROBES)
+    }
+
+    fn resize(&mut self, count: usize) -> Result<()> {
+        let watch = &self.charge.budget().watch;
+        self.charge.add(count * self.bytes_per_bucket())?;
+        let mut buckets = Vec::with_capacity(count);
+        for number in 0..count {
+            watch.pulse_at(number as u64)?;
+            buckets.push(K::default());
+        }
+        let mut recorded = 0;
+        for (number, bucket) in
+            std::mem::replace(&mut self.buckets, buckets).into_iter().enumerate()
+        {
+            watch.pulse_at(number as u64)?;
+            for (position, known) in bucket.entries() {
+                recorded += usize::from(self.record(self.hash(&position), &position, known));
+            }
+        }
+        self.recorded = recorded.into();
+        self.charge.set(self.bytes())
+    }
+}
