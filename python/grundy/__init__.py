@@ -8,14 +8,17 @@
 
 from importlib.metadata import version
 
+from ._board import Board, board
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
 from ._game import Game, game, rule
 from ._misere import Genus, Quotient
-from ._results import Check, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
+from ._results import Check, Diagram, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
 from ._studies import family, survey, theorems, verify
 
 __all__ = [
+    "Board",
     "Check",
+    "Diagram",
     "Game",
     "Genus",
     "Period",
@@ -28,6 +31,7 @@ __all__ = [
     "Verdict",
     "all_but",
     "aux",
+    "board",
     "exact",
     "family",
     "game",

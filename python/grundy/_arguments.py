@@ -7,11 +7,25 @@ import operator
 import sys
 from collections.abc import Iterable, Sequence
 from types import EllipsisType
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
 
-Heap: TypeAlias = SupportsIndex | str | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
+
+@runtime_checkable
+class Network(Protocol):
+    """A graph of NetworkX, which need not be imported to tell."""
+
+    @property
+    def nodes(self) -> Any: ...
+
+    @property
+    def edges(self) -> Any: ...
+
+    def is_directed(self) -> bool: ...
+
+
+Heap: TypeAlias = SupportsIndex | str | Network | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
 Axis: TypeAlias = Heap | range | slice | EllipsisType
-_NativeHeap: TypeAlias = int | str | list[int] | list[list[int]]
+_NativeHeap: TypeAlias = int | str | dict[str, Any] | list[int] | list[list[int]]
 _NativeAxis: TypeAlias = _NativeHeap | tuple[int, int | None, int]
 
 
@@ -32,9 +46,30 @@ def _is_sequence(given: object) -> bool:
     return isinstance(given, list | tuple) or _is_array(given)
 
 
+def names_of(network: Network) -> dict[Any, str]:
+    """A vertex is known by its text."""
+    names = {vertex: str(vertex) for vertex in network.nodes}
+    if len(set(names.values())) < len(names):
+        raise ValueError("two vertices of the graph have the same text, by which they are known")
+    return names
+
+
+def _board(network: Network) -> dict[str, Any]:
+    if network.is_directed():
+        raise ValueError("the edges of a board have no direction; give `graph.to_undirected()`")
+    places = {vertex: place for place, vertex in enumerate(network.nodes)}
+    edges = [(places[edge[0]], places[edge[1]]) for edge in network.edges]
+    if len({frozenset(edge) for edge in edges}) < len(edges):
+        raise ValueError("a board has at most one edge between two vertices")
+    return {"vertices": list(names_of(network).values()), "edges": edges}
+
+
 def _heap(given: Any) -> _NativeHeap:
     if isinstance(given, str):
         return given
+    # Most heaps are numbers, and a test against a protocol is slow.
+    if hasattr(given, "nodes") and isinstance(given, Network):
+        return _board(given)
     if not _is_sequence(given):
         return _size(given)
     if all(_is_sequence(piece) for piece in given):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from . import _native
+from ._arguments import Network, names_of
 from ._game import Game, game
 
 
@@ -61,8 +62,24 @@ def hypergraph(sets: Iterable[Iterable[int]]) -> Game:
     return _built(_native.Game.hypergraph, _lists(sets))
 
 
-def graph(successors: Mapping[str, Iterable[str]], name: str = "graph") -> Game:
-    """The game in which a move follows an edge, from each vertex's name to those of its successors."""
+def _successors_in(network: Network) -> dict[str, list[str]]:
+    if not network.is_directed():
+        raise ValueError("an undirected graph has no direction of play; give a DiGraph")
+    names = names_of(network)
+    successors: dict[str, list[str]] = {name: [] for name in names.values()}
+    for edge in network.edges:
+        successors[names[edge[0]]].append(names[edge[1]])
+    return successors
+
+
+def graph(successors: Mapping[str, Iterable[str]] | Network, name: str = "graph") -> Game:
+    """The game in which a move follows an edge, from each vertex's name to those of its successors.
+
+    A directed graph of NetworkX will do too. A vertex is then known by its `str`, and a table of ".." has
+    the vertices in the order of its `nodes`.
+    """
+    if isinstance(successors, Network):
+        successors = _successors_in(successors)
     for vertex, targets in successors.items():
         if isinstance(targets, str):
             raise TypeError(f"the successors of {vertex!r} are a list of names, such as [{targets!r}]")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 __all__ = ["Game", "Solver", "memory_size", "patches", "run", "theorems"]
 
-_Heap: TypeAlias = int | str | Sequence[int] | Sequence[Sequence[int]]
+_Heap: TypeAlias = int | str | dict[str, Any] | Sequence[int] | Sequence[Sequence[int]]
 _Heaps: TypeAlias = Sequence[_Heap]
 _Axes: TypeAlias = Sequence[_Heap | tuple[int, int | None, int]]
 _Position: TypeAlias = tuple[int | str | tuple[int, ...] | tuple[tuple[int, ...], ...], ...]
@@ -71,6 +71,15 @@ class Solver:
     ) -> tuple[NDArray[np.uint16], bytes, bytes]: ...
     def value(self, game: Game, heaps: _Heaps, of: str, explains: bool) -> tuple[int, list[str]]: ...
     def values(self, game: Game, positions: Sequence[_Heaps], of: str) -> list[list[int]]: ...
+    def on_board(
+        self,
+        options: Callable[..., object],
+        parts: Callable[..., object] | None,
+        positions: Sequence[object],
+        *,
+        wanted: int | None = None,
+        to: int | None = None,
+    ) -> tuple[list[int], list[Any]]: ...
     def means_genus(self, game: Game, axes: _Axes, of: str) -> bool: ...
     def genera(self, game: Game, positions: Sequence[_Heaps]) -> list[tuple[int, list[int]]]: ...
     def quotient(self, game: Game) -> tuple[_Quotient, BaseException | None]: ...

@@ -9,10 +9,21 @@ from pathlib import Path
 from typing import TypeAlias
 
 Position: TypeAlias = tuple[int | str | tuple[int, ...] | tuple[tuple[int, ...], ...], ...]
-"""Each heap is a size, the name of a vertex, or the pieces that it has split into.
+"""Each heap is a size, the name of a vertex, a board, or the pieces that it has split into.
 
 The pieces of a rule of several heaps are tuples, and stand for all its heaps.
 """
+
+
+class Diagram(str):
+    """A board, as its picture or in graph6. `move` names the move that has just led to it, if one has."""
+
+    move: str | None
+
+    def __new__(cls, text: str, move: str | None = None) -> Diagram:
+        diagram = super().__new__(cls, text)
+        diagram.move = move
+        return diagram
 
 
 class TooLarge(Exception):

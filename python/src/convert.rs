@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
-use grundy::{BigInt, BigUint, Error, ErrorKind, Heap, Position, binding};
+use grundy::{BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, binding};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -43,6 +43,12 @@ pub enum GivenHeap {
     Vertex(String),
     Split(Vec<BigInt>),
     Pieces(Vec<Vec<BigInt>>),
+    Graph {
+        #[pyo3(item)]
+        vertices: Vec<String>,
+        #[pyo3(item)]
+        edges: Vec<(usize, usize)>,
+    },
 }
 
 pub fn natural(number: &BigInt) -> PyResult<BigUint> {
@@ -58,6 +64,9 @@ impl GivenHeap {
         Ok(match self {
             Self::Size(size) => Heap::Size(natural(size)?),
             Self::Vertex(name) => Heap::Vertex(name.clone()),
+            Self::Graph { vertices, edges } => {
+                Heap::Board(Diagram::graph(vertices, edges.iter().copied()).map_err(raised)?)
+            }
             Self::Split(pieces) => Heap::Split(naturals(pieces)?),
             Self::Pieces(pieces) => {
                 Heap::Pieces(pieces.iter().map(|piece| naturals(piece)).collect::<PyResult<_>>()?)
@@ -66,8 +75,9 @@ impl GivenHeap {
     }
 }
 
-pub fn position(heaps: &[GivenHeap]) -> PyResult<Position> {
-    heaps.iter().map(GivenHeap::heap).collect()
+pub fn position(game: &Game, heaps: &[GivenHeap]) -> PyResult<Position> {
+    binding::position(game, heaps.iter().map(GivenHeap::heap).collect::<PyResult<_>>()?)
+        .map_err(raised)
 }
 
 #[derive(FromPyObject)]
@@ -108,6 +118,9 @@ impl<'py> IntoPyObject<'py> for Heaps {
                 Ok(PyTuple::new(py, pieces.collect::<PyResult<Vec<_>>>()?)?.into_any())
             }
             Heap::Vertex(name) => Ok(name.into_pyobject(py)?.into_any()),
+            Heap::Board(diagram) => py
+                .import("grundy._results")?
+                .call_method1("Diagram", (diagram.to_string(), diagram.last_move())),
             other => Ok(other.to_string().into_pyobject(py)?.into_any()),
         };
         PyTuple::new(py, self.0.heaps().iter().map(heap).collect::<PyResult<Vec<_>>>()?)

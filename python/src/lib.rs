@@ -1,5 +1,6 @@
 //! The module `grundy._native`. It only converts; `python/grundy/` gives it its Python form.
 
+mod board;
 mod convert;
 mod file;
 mod game;

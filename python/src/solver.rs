@@ -13,6 +13,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::board::Functions;
 use crate::convert::{GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
 use crate::file::GivenFile;
 use crate::game::Game;
@@ -175,7 +176,7 @@ impl Solver {
         of: &str,
         explains: bool,
     ) -> PyResult<(BigInt, Vec<String>)> {
-        let position = position(&heaps)?;
+        let position = position(&game.0, &heaps)?;
         let quantity = self.quantity(of)?;
         let answer = self.ask(py, |solver| {
             solver.clone().explain(explains).evaluate(&game.0, &position, quantity)
@@ -191,7 +192,7 @@ impl Solver {
         of: &str,
     ) -> PyResult<Vec<Vec<BigInt>>> {
         let positions =
-            positions.iter().map(|heaps| position(heaps)).collect::<PyResult<Vec<_>>>()?;
+            positions.iter().map(|heaps| position(&game.0, heaps)).collect::<PyResult<Vec<_>>>()?;
         let columns = self.quantity(of)?.columns();
         self.ask(py, |solver| {
             solver.batch(|batch| {
@@ -207,6 +208,24 @@ impl Solver {
         })
     }
 
+    /// With `to`, the options of that value. Otherwise the value of each position, or with `wanted` 1 where it is that and else 0.
+    #[pyo3(signature = (options, parts, positions, *, wanted=None, to=None))]
+    fn on_board(
+        &self,
+        py: Python,
+        options: Py<PyAny>,
+        parts: Option<Py<PyAny>>,
+        positions: Vec<Bound<PyAny>>,
+        wanted: Option<u64>,
+        to: Option<u64>,
+    ) -> PyResult<(Vec<u64>, Vec<Py<PyAny>>)> {
+        let board = Functions::new(options, parts);
+        let positions: Vec<_> =
+            positions.iter().map(|position| board.object(position)).collect::<PyResult<_>>()?;
+        let answers = self.ask(py, |solver| board.solve(solver, &positions, wanted, to));
+        board.failed_comparison(py).map_or(answers, Err)
+    }
+
     fn means_genus(&self, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<bool> {
         Ok(binding::means_genus(&self.quantity(of)?, &game.0, &game.axes(&axes)?))
     }
@@ -218,7 +237,7 @@ impl Solver {
         positions: Vec<Vec<GivenHeap>>,
     ) -> PyResult<Vec<Exponents>> {
         let positions: Vec<_> =
-            positions.iter().map(|heaps| position(heaps)).collect::<PyResult<_>>()?;
+            positions.iter().map(|heaps| position(&game.0, heaps)).collect::<PyResult<_>>()?;
         let genera = self.ask(py, |solver| solver.genera(&game.0, &positions))?;
         Ok(genera.into_iter().map(exponents).collect())
     }
@@ -245,7 +264,7 @@ impl Solver {
         to: Option<BigInt>,
         first: usize,
     ) -> PyResult<Vec<Heaps>> {
-        let position = position(&heaps)?;
+        let position = position(&game.0, &heaps)?;
         let value = to.as_ref().map(natural).transpose()?;
         let moves = self.ask(py, |solver| {
             solver.moves(&game.0, &position, value.map_or(Target::Any, Target::Value))
@@ -261,7 +280,7 @@ impl Solver {
         heaps: Vec<GivenHeap>,
         first: usize,
     ) -> PyResult<Vec<BigUint>> {
-        let position = position(&heaps)?;
+        let position = position(&game.0, &heaps)?;
         self.ask(py, |solver| {
             binding::collect(solver, solver.gaps(&game.0, &position)?.take(first))
         })
@@ -383,7 +402,7 @@ impl Solver {
         game: &Game,
         heaps: Vec<GivenHeap>,
     ) -> PyResult<Option<(Heaps, bool)>> {
-        let position = position(&heaps)?;
+        let position = position(&game.0, &heaps)?;
         let choice = self.ask(py, |solver| solver.best_move(&game.0, &position))?;
         Ok(choice.map(|choice| {
             let stalls = matches!(choice, Choice::Stalling(_));
@@ -398,8 +417,8 @@ impl Solver {
         before: Vec<GivenHeap>,
         after: Vec<GivenHeap>,
     ) -> PyResult<Option<String>> {
-        let before = position(&before)?;
-        let after = position(&after)?;
+        let before = position(&game.0, &before)?;
+        let after = position(&game.0, &after)?;
         self.ask(py, |solver| solver.objection(&game.0, &before, &after))
     }
 

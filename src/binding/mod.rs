@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::expression::within_limit;
 use crate::output::Npy;
 use crate::query::{Frame, core_seconds, tabulate};
-use crate::{Axis, Game, Progress, Quantity, Solver, Table};
+use crate::{Axis, Game, Heap, Position, Progress, Quantity, Solver, Table};
 
 /// A number as the size of a heap, with the limits and the messages of one that was typed.
 pub fn natural(number: BigInt) -> Result<BigUint> {
@@ -36,6 +36,11 @@ pub fn unsaved_remark(progress: &Progress) -> String {
 /// Whether a quantity is the word `genus`, and no heap or definition has that name. Single positions have no axes.
 pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
     quantity.means_genus(game, axes)
+}
+
+/// The position of these heaps, where a name is read as a board wherever the game has one.
+pub fn position(game: &Game, heaps: Vec<Heap>) -> Result<Position> {
+    Ok(game.with_boards(heaps)?.into_iter().collect())
 }
 
 /// The patch at a row and a column, from the edges to its left and above it.

@@ -18,8 +18,10 @@ pub trait Bucket<P>: Default + Send + Sync {
 
     fn entries(&self) -> impl Iterator<Item = (P, Known)>;
 
-    /// Starts to bring it into the cache.
-    fn touch(&self) {}
+    /// One that can be read without a lock, to bring it into the cache.
+    fn any_word(&self) -> u32 {
+        0
+    }
 }
 
 /// Where a position belongs among the first slots of a bucket, whose entries are these.
@@ -131,7 +133,11 @@ impl<const WORDS: usize, const SLOTS: usize> Default for Line<WORDS, SLOTS> {
 impl<const WORDS: usize, const SLOTS: usize> Line<WORDS, SLOTS> {
     #[inline(always)]
     fn key(&self, slot: usize) -> [u64; WORDS] {
-        std::array::from_fn(|word| self.keys[slot][word].load(Ordering::Relaxed))
+        let mut words = [0; WORDS];
+        for (word, stored) in words.iter_mut().zip(&self.keys[slot]) {
+            *word = stored.load(Ordering::Relaxed);
+        }
+        words
     }
 
     #[inline(always)]
@@ -160,12 +166,17 @@ impl<P: Packed<WORDS>, const WORDS: usize, const SLOTS: usize> Bucket<P> for Lin
     #[inline(always)]
     fn find(&self, position: &P) -> Option<Known> {
         let words = position.words();
-        let (found, last) = self.consistently(|| {
-            // No branch depends on which slot it is. An empty slot adds nothing, whatever its key.
-            let of_slot =
-                |slot| self.known(slot).0 & u32::from(self.key(slot) == words).wrapping_neg();
-            (Known((0..SLOTS).fold(0, |found, slot| found | of_slot(slot))), self.known(SLOTS - 1))
-        });
+        let (found, last) = self.consistently(
+            #[inline(always)]
+            || {
+                // No branch depends on which slot it is. An empty slot adds nothing, whatever its key.
+                let mut found = 0;
+                for slot in 0..SLOTS {
+                    found |= self.known(slot).0 & u32::from(self.key(slot) == words).wrapping_neg();
+                }
+                (Known(found), self.known(SLOTS - 1))
+            },
+        );
         (found != Known::NOTHING || last == Known::NOTHING).then_some(found)
     }
 
@@ -202,7 +213,7 @@ impl<P: Packed<WORDS>, const WORDS: usize, const SLOTS: usize> Bucket<P> for Lin
     }
 
     #[inline(always)]
-    fn touch(&self) {
-        std::hint::black_box(self.version.load(Ordering::Relaxed));
+    fn any_word(&self) -> u32 {
+        self.version.load(Ordering::Relaxed)
     }
 }

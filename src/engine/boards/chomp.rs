@@ -19,28 +19,30 @@ impl Staircases {
 impl Board for Staircases {
     type Position = u64;
 
-    #[inline]
+    #[inline(always)]
     fn options(&self, &edge: &u64, options: &mut Vec<u64>) -> Result<(), Failure> {
         let first_of = |steps: u64| steps & steps.wrapping_neg();
         let mut rights = !edge & (u64::MAX.unbounded_shr(edge.leading_zeros()));
+        let rows = edge.count_ones();
+        let mut column = 0;
         while rights != 0 {
             let right = first_of(rights);
             rights ^= right;
             let mut later_ups = edge & !(right - 1);
             let mut moved_ups = 0;
-            while later_ups != 0 {
+            // The last cell of the first column is the corner.
+            let cells = rows - (right.trailing_zeros() - column) - u32::from(column == 0);
+            column += 1;
+            options.extend((0..cells).map(|_| {
                 later_ups &= later_ups - 1;
                 moved_ups = moved_ups << 1 | right;
-                let is_corner = right == 1 && later_ups == 0;
-                if !is_corner {
-                    options.push(edge & (right - 1) | moved_ups | later_ups);
-                }
-            }
+                edge & (right - 1) | moved_ups | later_ups
+            }));
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn parts(&self, edge: u64, parts: &mut Vec<u64>) -> Result<(), Failure> {
         // The first steps up are rows that have become empty.
         let edge = edge >> edge.trailing_ones();
@@ -48,7 +50,7 @@ impl Board for Staircases {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(&self, edge: &u64) -> u32 {
         edge.checked_ilog2().unwrap_or(0)
     }

@@ -8,6 +8,7 @@ mod built_in;
 mod chomp;
 mod contract;
 mod graphs;
+mod grid;
 mod known;
 mod own;
 mod search;

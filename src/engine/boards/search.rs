@@ -122,6 +122,7 @@ impl<'a, B: Board, K: Bucket<B::Position>> Search<'a, B, K> {
             table: &self.table,
             budget: &context.budget,
             convention: context.convention,
+            level: context.level,
             pruned_values: self.pruned_values,
             busy: pool.map_or(Vec::new(), |_| {
                 (0..tuning::BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect()

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use num_traits::PrimInt;
 
 use super::contract::Board;
+use super::grid::Grid;
 use super::symmetry::Symmetry;
 use crate::game::Failure;
 use crate::game::boards::Removal;
@@ -57,46 +58,18 @@ pub struct Subsets<W> {
     pub symmetry: Symmetry<W>,
 }
 
-/// In a grid, the neighbours of a whole set are four shifts of it.
-pub struct Grid<W> {
-    columns: usize,
-    without_first_column: W,
-    without_last_column: W,
-}
-
-impl<W: Word> Grid<W> {
-    pub fn new(rows: usize, columns: usize) -> Self {
-        let first_column = (0..rows).fold(W::zero(), |column, row| column | W::bit(row * columns));
-        Self {
-            columns,
-            without_first_column: !first_column,
-            without_last_column: !(first_column << (columns - 1)),
-        }
-    }
-
-    #[inline(always)]
-    fn around(&self, set: W) -> W {
-        (set << 1) & self.without_first_column
-            | (set >> 1) & self.without_last_column
-            | set << self.columns
-            | set >> self.columns
-    }
-}
-
 impl<W: Word> Subsets<W> {
+    #[inline(always)]
+    fn cram(&self) -> Option<&Grid<W>> {
+        self.grid.as_ref().filter(|_| self.removal == Removal::Ends)
+    }
+
     /// That of the first vertex.
     #[inline(always)]
     fn component(&self, set: W) -> W {
         let mut component = set & !(set - W::one());
         if let Some(grid) = &self.grid {
-            loop {
-                let wider = component | grid.around(component) & set;
-                let wider = wider | grid.around(wider) & set;
-                if wider == component || wider == set {
-                    return wider;
-                }
-                component = wider;
-            }
+            return grid.component(set, component);
         }
         let mut newest = component;
         while !newest.is_zero() && component != set {
@@ -112,7 +85,7 @@ impl<W: Word> Subsets<W> {
 impl<W: Word> Board for Subsets<W> {
     type Position = W;
 
-    #[inline]
+    #[inline(always)]
     fn options(&self, &set: &W, options: &mut Vec<W>) -> Result<(), Failure> {
         for vertex in set.members() {
             let rest = set ^ W::bit(vertex);
@@ -129,8 +102,11 @@ impl<W: Word> Board for Subsets<W> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn parts(&self, mut set: W, parts: &mut Vec<W>) -> Result<(), Failure> {
+        if let Some(grid) = self.cram() {
+            set = grid.without_spare_cells(set);
+        }
         while !set.is_zero() {
             let component = self.component(set);
             set = set ^ component;
@@ -144,8 +120,11 @@ impl<W: Word> Board for Subsets<W> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(&self, set: &W) -> u32 {
-        set.count_ones()
+        match self.cram() {
+            Some(grid) => grid.hardness(*set),
+            None => set.count_ones(),
+        }
     }
 }

@@ -87,24 +87,29 @@ impl<W: Word, const IMAGES: usize> Reflections<W, IMAGES> {
         let mut images = [W::zero(); IMAGES];
         for (place, of_byte) in self.by_byte.iter().enumerate() {
             let more = &of_byte[usize::from(set.byte(place))];
-            images = std::array::from_fn(|image| images[image] | more[image]);
+            for image in 0..IMAGES {
+                images[image] = images[image] | more[image];
+            }
         }
         let met = std::mem::replace(&mut images[0], set);
         let last = |set: W| W::BITS - 1 - set.leading_zeros() as usize;
         let row_of = |cell: usize| usize::from(self.row_of_cell[cell]);
         let empty_columns = [met.trailing_zeros() as usize, self.columns - 1 - last(met)];
         let empty_rows = [row_of(set.trailing_zeros() as usize), self.rows - 1 - row_of(last(set))];
-        let in_corner = |image: usize| {
-            let above = empty_rows[image >> 1 & 1];
-            let beside = empty_columns[image & 1];
-            images[image]
-                >> if image < 4 {
-                    above * self.columns + beside
-                } else {
-                    beside * self.columns + above
-                }
-        };
-        (0..IMAGES).map(in_corner).fold(W::max_value(), W::min)
+        let mut least = W::max_value();
+        for (number, &image) in images.iter().enumerate() {
+            let above = empty_rows[number >> 1 & 1];
+            let beside = empty_columns[number & 1];
+            least = least.min(
+                image
+                    >> if number < 4 {
+                        above * self.columns + beside
+                    } else {
+                        beside * self.columns + above
+                    },
+            );
+        }
+        least
     }
 }
 

@@ -54,9 +54,14 @@ impl<'a, P: Hash, K: Bucket<P>> Table<'a, P, K> {
         &self.buckets[first..first + PROBES]
     }
 
+    /// Brings some buckets from memory together, which takes little longer than one does.
     #[inline(always)]
-    pub fn touch(&self, hash: u64) {
-        self.probes(hash)[0].touch();
+    pub fn fetch(&self, hashes: &[u64]) {
+        let mut read = 0;
+        for &hash in hashes {
+            read ^= self.probes(hash)[0].any_word();
+        }
+        std::hint::black_box(read);
     }
 
     #[inline(always)]

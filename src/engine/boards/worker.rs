@@ -9,12 +9,14 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use fearless_simd::Level;
+
 use super::buckets::Bucket;
 use super::contract::Board;
 use super::known::{Known, VALUE_LIMIT};
 use super::table::Table;
 use crate::engine::tuning::boards as tuning;
-use crate::engine::{Budget, Charge};
+use crate::engine::{Budget, Charge, vectorised};
 use crate::error::Error;
 use crate::game::{Convention, Failure};
 
@@ -46,6 +48,7 @@ pub struct Shared<'a, B: Board, K> {
     pub table: &'a Table<'a, B::Position, K>,
     pub budget: &'a Budget,
     pub convention: Convention,
+    pub level: Level,
     /// Witnesses are sought for the values below this. A greater value is rare or far up, and is found by the plain mex.
     pub pruned_values: u32,
     /// The hashes of options that threads are at. They only steer the threads, so two that collide do no harm. Empty for one thread.
@@ -68,7 +71,8 @@ struct Sum {
     xor: u32,
     /// What was last known of its only unsolved part, if it has only one.
     known: Known,
-    size: u32,
+    /// The size of its largest part, above some of that part's hash. So ties go the same way everywhere, and searches meet more often.
+    rank: u64,
 }
 
 /// Where a position's options stand in the worker's lists.
@@ -78,6 +82,12 @@ struct Options {
     first_value: usize,
     /// The same as bits, as far as they fit.
     seen: u32,
+}
+
+impl Options {
+    fn has_seen(&self, value: u32) -> bool {
+        self.seen >> value & 1 == 1
+    }
 }
 
 pub struct Worker<'a, B: Board, K> {
@@ -90,9 +100,12 @@ pub struct Worker<'a, B: Board, K> {
     values: Vec<u32>,
     /// The places of the parts that are being searched.
     path: Vec<usize>,
+    /// Those of one position, on their way there: as they are listed, then in parts, with each part's hash and where each option ends.
     options: Vec<B::Position>,
     split: Vec<B::Position>,
+    hashes: Vec<u64>,
     ends: Vec<usize>,
+    is_seen: Vec<bool>,
     expanded: u64,
     reported: u64,
     /// Since the last report.
@@ -115,7 +128,9 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
             path: Vec::new(),
             options: Vec::new(),
             split: Vec::new(),
+            hashes: Vec::new(),
             ends: Vec::new(),
+            is_seen: Vec::new(),
             expanded: 0,
             reported: 0,
             work: 0,
@@ -127,7 +142,7 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
     /// The value of a position. With `wanted`, that or else None.
     pub fn solve(&mut self, position: &B::Position, wanted: Option<u32>) -> Result<Option<u32>> {
         self.options.push(position.clone());
-        let options = self.look_up_options()?;
+        let options = self.look_up_options(None)?;
         let found = match wanted {
             _ if options.sums.is_empty() => Ok(Some(self.values[options.first_value])),
             Some(value) => {
@@ -179,10 +194,10 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
         let lengths = (self.parts.len(), self.sums.len(), self.values.len());
         let expanded = self.expanded;
         self.enter(part)?;
-        let mut options = self.look_up_options()?;
-        let learnt = stacker::maybe_grow(SPARE_STACK, MORE_STACK, || {
-            self.decide(&mut options, known, wanted)
-        })?;
+        let wanted = wanted.filter(|&value| value < self.shared.pruned_values);
+        let options = self.look_up_options(wanted)?;
+        let learnt =
+            stacker::maybe_grow(SPARE_STACK, MORE_STACK, || self.decide(&options, known, wanted))?;
         let learnt = learnt.with_work(self.expanded - expanded);
         self.path.pop();
         self.parts.truncate(lengths.0);
@@ -234,12 +249,39 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
         }
     }
 
-    /// Splits the options that have just been listed, and takes from the table what it knows of their parts.
-    fn look_up_options(&mut self) -> Result<Options> {
-        let Shared { board, table, convention, .. } = self.shared;
+    /// Splits the options that have just been listed, and takes from the table what it knows of their parts. It stops
+    /// early if that shows one to have the `wanted` value.
+    fn look_up_options(&mut self, wanted: Option<u32>) -> Result<Options> {
+        let mut options =
+            Options { sums: self.sums.len()..0, first_value: self.values.len(), seen: 0 };
+        let batch = if wanted.is_some() { tuning::OPTIONS_BEFORE_A_WITNESS } else { usize::MAX };
         self.work += 1 + self.options.len();
+        vectorised(
+            self.shared.level,
+            #[inline(always)]
+            || {
+                while !self.options.is_empty()
+                    && !wanted.is_some_and(|value| options.has_seen(value))
+                {
+                    self.split_options(batch)?;
+                    options.seen |= self.look_up_parts();
+                }
+                self.options.clear();
+                options.sums.end = self.sums.len();
+                if !wanted.is_some_and(|value| options.has_seen(value)) {
+                    self.weigh(options.sums.clone());
+                }
+                Ok(options)
+            },
+        )
+    }
+
+    /// So many of the last.
+    #[inline(always)]
+    fn split_options(&mut self, count: usize) -> Result<()> {
+        let Shared { board, table, convention, .. } = self.shared;
         self.ends.clear();
-        for option in self.options.drain(..) {
+        for option in self.options.drain(self.options.len().saturating_sub(count)..) {
             if convention.is_normal() {
                 board.parts(option, &mut self.split)?
             } else {
@@ -247,55 +289,89 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
             }
             self.ends.push(self.split.len());
         }
-        // The buckets come from memory together, which takes little longer than one does.
-        let hashes: smallvec::SmallVec<[u64; 256]> =
-            self.split.iter().map(|part| table.hash(part)).collect();
-        hashes.iter().for_each(|&hash| table.touch(hash));
-
-        let mut options =
-            Options { sums: self.sums.len()..0, first_value: self.values.len(), seen: 0 };
-        let mut split = self.split.drain(..).zip(hashes);
-        let mut start = 0;
-        for &end in &self.ends {
-            let first = self.parts.len();
-            let mut sum = Sum { parts: first..first, xor: 0, known: Known::NOTHING, size: 0 };
-            for (position, hash) in split.by_ref().take(end - start) {
-                let known = table.find(hash, &position);
-                if let Some(value) = known.value() {
-                    sum.xor ^= value;
-                } else if let Some(twin) = self.parts[first..]
-                    .iter()
-                    .position(|part| part.hash == hash && part.position == position)
-                {
-                    self.parts.swap_remove(first + twin);
-                    sum.known = Known::NOTHING;
-                } else {
-                    sum.known = if self.parts.len() == first { known } else { Known::NOTHING };
-                    self.parts.push(Part { size: board.size(&position), position, hash });
-                }
-            }
-            start = end;
-            if self.parts.len() == first {
-                self.values.push(sum.xor);
-                options.seen |= 1u32.unbounded_shl(sum.xor);
-                continue;
-            }
-            let parts = &mut self.parts[first..];
-            parts.sort_unstable_by_key(|part| part.size);
-            sum.size = parts[parts.len() - 1].size;
-            self.sums.push(Sum { parts: first..self.parts.len(), ..sum });
-        }
-        options.sums.end = self.sums.len();
-        Ok(options)
+        self.hashes.clear();
+        self.hashes.extend(self.split.iter().map(|part| table.hash(part)));
+        table.fetch(&self.hashes);
+        Ok(())
     }
 
-    fn decide(
-        &mut self,
-        options: &mut Options,
-        known: Known,
-        wanted: Option<u32>,
-    ) -> Result<Known> {
-        let pruned_values = self.shared.pruned_values;
+    /// Gives the values of the options that prove to be solved, as bits.
+    #[inline(always)]
+    fn look_up_parts(&mut self) -> u32 {
+        let table = self.shared.table;
+        let mut seen = 0;
+        let mut end = 0;
+        let mut split = self.split.drain(..);
+        for &next_end in &self.ends {
+            // Most options have one part, which is solved.
+            if next_end == end + 1
+                && let Some(value) = table.find(self.hashes[end], &split.as_slice()[0]).value()
+            {
+                split.next();
+                end = next_end;
+                self.values.push(value);
+                seen |= 1u32.unbounded_shl(value);
+                continue;
+            }
+            let first = self.parts.len();
+            let mut xor = 0;
+            let mut of_only_part = Known::NOTHING;
+            for &hash in &self.hashes[std::mem::replace(&mut end, next_end)..next_end] {
+                let position = split.next().expect("each hash is of a part");
+                let known = table.find(hash, &position);
+                if let Some(value) = known.value() {
+                    xor ^= value;
+                    continue;
+                }
+                let earlier = &self.parts[first..];
+                of_only_part = if earlier.is_empty() { known } else { Known::NOTHING };
+                // Two equal parts cancel, whatever their value.
+                match earlier.iter().position(|part| part.hash == hash && part.position == position)
+                {
+                    Some(twin) => drop(self.parts.swap_remove(first + twin)),
+                    None => self.parts.push(Part { position, hash, size: 0 }),
+                }
+            }
+            if self.parts.len() == first {
+                self.values.push(xor);
+                seen |= 1u32.unbounded_shl(xor);
+            } else {
+                self.sums.push(Sum {
+                    parts: first..self.parts.len(),
+                    xor,
+                    known: of_only_part,
+                    rank: 0,
+                });
+            }
+        }
+        seen
+    }
+
+    /// Puts the largest part of each option last, and the options in the order of those.
+    #[inline(always)]
+    fn weigh(&mut self, sums: Range<usize>) {
+        const LEAST_VALUES: u32 = 0b1111;
+        const TIE_BITS: u32 = 24;
+        for sum in &mut self.sums[sums.clone()] {
+            let parts = &mut self.parts[sum.parts.clone()];
+            let mut largest = 0;
+            for place in 0..parts.len() {
+                parts[place].size = self.shared.board.size(&parts[place].position);
+                largest = if parts[place].size > parts[largest].size { place } else { largest };
+            }
+            let ruled_out = (sum.known.ruled_out() & LEAST_VALUES).count_ones();
+            let size =
+                u64::from(parts[largest].size) * (tuning::PARTS_OF_SIZE - u64::from(ruled_out));
+            sum.rank = size << TIE_BITS | parts[largest].hash >> (u64::BITS - TIE_BITS);
+            parts.swap(largest, parts.len() - 1);
+        }
+        self.sums[sums].sort_unstable_by_key(|sum| sum.rank);
+    }
+
+    fn decide(&mut self, options: &Options, known: Known, wanted: Option<u32>) -> Result<Known> {
+        if wanted.is_some_and(|value| options.has_seen(value)) {
+            return Ok(Known::none_of(known.ruled_out() | options.seen));
+        }
         let count = options.sums.len() + self.values.len() - options.first_value;
         if count == 0 {
             return Ok(Known::exactly(self.shared.convention.terminal_value()));
@@ -305,21 +381,19 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
             | options.seen
             | u32::MAX.unbounded_shl(count.saturating_add(1).try_into().unwrap_or(u32::MAX));
         let is_out = |ruled_out: u32, value: u32| ruled_out >> value & 1 == 1;
-        let wanted = wanted.filter(|&value| value < pruned_values);
         if options.sums.is_empty() {
             return self.mex(options);
         }
         if wanted.is_some_and(|value| is_out(ruled_out, value)) {
             return Ok(Known::none_of(ruled_out));
         }
-        self.sums[options.sums.clone()].sort_by_key(|sum| sum.size);
         if let Some(value) = wanted
             && self.has_witness(options, value)?
         {
             return Ok(Known::none_of(ruled_out | 1 << value));
         }
         // A value that is ruled out before the first that has no witness is less than the true one, and so has a witness.
-        for value in 0..pruned_values {
+        for value in 0..self.shared.pruned_values {
             if !is_out(ruled_out, value)
                 && (wanted == Some(value) || !self.has_witness(options, value)?)
             {
@@ -338,7 +412,9 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
     /// Once every option is solved.
     fn mex(&mut self, options: &Options) -> Result<Known> {
         let values = &self.values[options.first_value..];
-        let mut is_seen = smallvec::SmallVec::<[bool; 256]>::from_elem(false, values.len() + 2);
+        let is_seen = &mut self.is_seen;
+        is_seen.clear();
+        is_seen.resize(values.len() + 2, false);
         values.iter().for_each(|&value| is_seen[(value as usize).min(values.len() + 1)] = true);
         let mex = is_seen.iter().take_while(|&&is_seen| is_seen).count();
         let mex = u32::try_from(mex).ok().filter(|&mex| mex < VALUE_LIMIT);

@@ -120,7 +120,7 @@ impl BoardGame {
                 let ratio = |step: u64| (rows.max(columns) + step) as f64 / step as f64;
                 (1..=rows.min(columns)).map(ratio).product::<f64>() > MOST_STAIRCASES
             }
-            (Self::Cram, _) => GraphFamily::Cells(Lattice::Grid).is_beyond_reach(numbers),
+            (Self::Cram, &[rows, columns]) => rows.min(columns) > 1 && rows * columns > 128,
             (Self::OnGraphs(_, Some(family)), _) => family.is_beyond_reach(numbers),
             _ => false,
         }

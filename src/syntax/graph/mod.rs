@@ -131,6 +131,9 @@ impl GraphFile {
             Some(Layout::Adjacency) => adjacency::read(text, builder)?,
             Some(Layout::Counted(first)) => return counted::read(self, text, first, builder),
             None if self.is_named_as_dot() || dot::has_header(text) => dot::read(text, builder)?,
+            None if builder.is_undirected && text.contains(" -- ") => {
+                edge_list::read(self, &text.replace(" -- ", " -> "), builder)?
+            }
             None => {
                 refuse_other_formats(text)?;
                 if counted::fits(text, &builder.charge.budget().watch)? {
