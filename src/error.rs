@@ -18,6 +18,8 @@ struct Details {
     /// The same in the terms of the program, where the message names an option.
     message_of_program: Option<String>,
     estimate: Option<Estimate>,
+    /// Whether the horizon has left a position open. A table marks such a position, and goes on.
+    is_undecided: bool,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -87,6 +89,7 @@ impl Error {
             message: message.into(),
             message_of_program: None,
             estimate: None,
+            is_undecided: false,
             source: None,
         }))
     }
@@ -97,6 +100,22 @@ impl Error {
 
     pub(crate) fn too_large(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::TooLarge, format!("too large: {message}"))
+    }
+
+    /// For play that can go on for ever, where draws are not allowed.
+    pub(crate) fn endless(cause: impl Into<String>) -> Self {
+        Self::bad_input(cause)
+            .advised(|cause, caller| format!("{cause} ({} allows that)", caller.option("draws")))
+    }
+
+    pub(crate) fn undecided() -> Self {
+        let mut error = Self::new(ErrorKind::TooLarge, "undecided");
+        error.0.is_undecided = true;
+        error
+    }
+
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.0.is_undecided
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -73,6 +73,24 @@ impl Solver {
         Self(Configuration { convention, ..self.0 })
     }
 
+    /// With `true`, play may go on for ever, and is then a draw. An outcome may be 2, and a value [infinite](Answer::infinite). Where a game
+    /// may have cycles, nothing else is then defined.
+    ///
+    /// In a [`Table`] or a list of values, an infinite one is −1, less 2^k for each finite value k of an option. A formula skips it.
+    #[must_use]
+    pub fn draws(self, draws: bool) -> Self {
+        Self(Configuration { draws, ..self.0 })
+    }
+
+    /// With [`draws`](Self::draws), follows play only as far as heaps of this size. By default that grows until all is decided, or for some seconds.
+    ///
+    /// A position that it leaves open is *undecided*. By itself it is [too large](crate::ErrorKind::TooLarge), in a table it has no number,
+    /// and a list leaves it out.
+    #[must_use]
+    pub fn horizon(self, greatest_heap: u64) -> Self {
+        Self(Configuration { horizon: Some(greatest_heap), ..self.0 })
+    }
+
     /// Looks for a period among this many sizes of a heap, and no more. The default depends on the game.
     #[must_use]
     pub fn period_limit(self, terms: NonZeroU64) -> Self {
@@ -104,7 +122,7 @@ impl Solver {
         Self(Configuration { explains, ..self.0 })
     }
 
-    /// Saves sweeps and games of one heap in this folder now and then, and carries on from what it holds.
+    /// Saves sweeps, games of one heap and searches of built-in boards in this folder now and then, and carries on from what it holds.
     /// The first such job of the solver and its clones must be that of any run before. The monitor hears of
     /// other work that it [is unsaved](Progress::is_unsaved).
     #[must_use]
@@ -187,9 +205,11 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If the game takes another number of heaps, or the position is too large.
+    /// If the game takes another number of heaps, the position is too large, or its value is infinite.
     pub fn value(&self, game: &Game, position: &Position) -> Result<BigUint> {
-        Ok(self.evaluate(game, position, Quantity::Value)?.value.into_parts().1)
+        let answer = self.evaluate(game, position, Quantity::Value)?;
+        let infinite = |_| Error::bad_input("the value is infinite; `evaluate` gives such a value");
+        answer.value.try_into().map_err(infinite)
     }
 
     /// Any quantity of a position.
@@ -280,7 +300,7 @@ impl Solver {
     /// If the game takes another number of heaps, a range is empty or endless, a formula has a fault, or the
     /// table is too large.
     pub fn table(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Table> {
-        query::tabulate(&self.session()?, Frame::new(game, axes, quantity)?)
+        query::tabulate(&self.session()?, Frame::new(game, axes, quantity)?.keeping_infinite())
     }
 
     /// The figures of a [`table`](Self::table), which need not be kept to get them.
@@ -293,7 +313,7 @@ impl Solver {
     }
 
     /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
-    /// gives the number of positions that were skipped on the way.
+    /// gives the number of positions that were skipped or undecided on the way.
     ///
     /// It stops after the `first` so many. Then the first range may be open.
     ///
@@ -327,10 +347,11 @@ impl Solver {
         let render = |frame: &Frame, index: &[u64], cells: &[BigInt]| {
             (frame.position(index), cells.to_vec())
         };
-        query::list_as(&self.0, selection, columns, first, render, |batch| {
+        let left_out = query::list_as(&self.0, selection, columns, first, render, |batch| {
             batch.into_iter().for_each(|(position, cells)| visit(position, cells));
             Ok(())
-        })
+        });
+        left_out.map(|left_out| left_out.skipped + left_out.undecided)
     }
 
     /// Counts the positions, in all and `by` the values of a quantity. Where a formula asks only about

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 pub fn bytes(bytes: f64) -> String {
     let units = [(1e15, "PB"), (1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
@@ -50,9 +50,22 @@ pub fn heaps_by_number(heaps: &[usize]) -> String {
     format!("{noun} {}", joined(heaps.iter().map(|heap| heap + 1), ", "))
 }
 
-/// P for 0, and N for any other number.
-pub fn outcome_letter(outcome: &BigInt) -> char {
-    if outcome.is_zero() { 'P' } else { 'N' }
+/// The letters of the outcomes 0, 1 and 2.
+pub const OUTCOMES: [&str; 3] = ["P", "N", "D"];
+
+pub fn outcome_letter(outcome: &BigInt) -> &'static str {
+    OUTCOMES[outcome.to_usize().expect("an outcome is at most 2")]
+}
+
+/// Smith's infinite value, with the finite values of the options.
+pub fn infinite_value(options: &[impl Display]) -> String {
+    format!("inf{{{}}}", joined(options, ","))
+}
+
+/// Those of the infinite value that a negative cell stands for.
+pub fn options_in_cell(cell: &BigInt) -> Vec<u64> {
+    let bits = !cell;
+    (0..bits.bits()).filter(|&bit| bits.bit(bit)).collect()
 }
 
 /// A number in full, unless it would fill many lines.
@@ -159,3 +172,6 @@ pub fn cause_of_skips(may_be_empty: bool) -> &'static str {
         false => "asks about a negative heap",
     }
 }
+
+pub const CAUSE_OF_SKIPS_WITH_DRAWS: &str =
+    "meets an infinite value, or asks about a negative heap";

@@ -1,9 +1,6 @@
 //! Games of one heap, beside ogsolve. That is under the GPL, so it is only installed and run.
 
-use std::path::PathBuf;
-use std::process::Command;
-
-use crate::timing::{grundy, heading, scratch, time};
+use crate::timing::{grundy, heading, installed, time};
 
 /// The code, the heaps, and the quickest of ogsolve's methods for it.
 const OCTALS: [(&str, u64, &str); 4] = [
@@ -13,15 +10,8 @@ const OCTALS: [(&str, u64, &str); 4] = [
     (".56", 700_000, "rcs"),
 ];
 
-fn ogsolve() -> PathBuf {
-    let mut install = Command::new(env!("CARGO"));
-    install.args(["install", "--quiet", "ogsolve", "--version", "0.0.7", "--root"]).arg(scratch());
-    assert!(install.env("RUSTFLAGS", "-C target-cpu=native").status().unwrap().success());
-    scratch().join("bin/ogsolve")
-}
-
 pub fn octal() {
-    let ogsolve = ogsolve();
+    let ogsolve = installed("ogsolve", "0.0.7");
     heading(&["code", "heaps", "time", "memory", "ogsolve", "time", "ratio"]);
     for (code, heaps, method) in OCTALS {
         let run = grundy(&format!("table octal({code}) 0..{heaps} --summary"));

@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- NAME…` those named.
 
 mod auxiliary;
+mod boards;
 mod checkpoints;
 mod cliffs;
 mod games;
@@ -12,7 +13,7 @@ mod rules;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 15] = [
+const SECTIONS: [(&str, fn()); 16] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -24,6 +25,7 @@ const SECTIONS: [(&str, fn()); 15] = [
     ("octal", heaps::octal),
     ("long-runs", heaps::long_runs),
     ("misere", misere::quotients),
+    ("boards", boards::beside_others),
     ("claims", workbench::claims),
     ("cliffs", cliffs::random_questions),
     ("pictures", workbench::pictures),

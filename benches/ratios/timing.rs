@@ -86,6 +86,14 @@ pub fn scratch() -> PathBuf {
     env!("CARGO_TARGET_TMPDIR").into()
 }
 
+/// The program of a crate, built for this processor.
+pub fn installed(name: &str, version: &str) -> PathBuf {
+    let mut install = Command::new(env!("CARGO"));
+    install.args(["install", "--quiet", name, "--version", version, "--root"]).arg(scratch());
+    assert!(install.env("RUSTFLAGS", "-C target-cpu=native").status().unwrap().success());
+    scratch().join("bin").join(name)
+}
+
 /// The program that a C file gives.
 pub fn built(source: &Path) -> PathBuf {
     let program = scratch().join(source.file_stem().unwrap());

@@ -12,7 +12,18 @@ from ._board import Board, board
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
 from ._game import Game, game, rule
 from ._misere import Genus, Quotient
-from ._results import Check, Diagram, Period, PeriodVector, Plot, Summary, Theorem, TooLarge, Verdict
+from ._results import (
+    Check,
+    Diagram,
+    Infinite,
+    Period,
+    PeriodVector,
+    Plot,
+    Summary,
+    Theorem,
+    TooLarge,
+    Verdict,
+)
 from ._studies import family, survey, theorems, verify
 
 __all__ = [
@@ -21,6 +32,7 @@ __all__ = [
     "Diagram",
     "Game",
     "Genus",
+    "Infinite",
     "Period",
     "PeriodVector",
     "Plot",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import inspect
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, overload
 
 import cloudpickle
@@ -14,7 +14,7 @@ from . import _arguments, _native
 from ._arguments import Axis, Heap
 from ._misere import Genus, Quotient, quotient_of
 from ._options import Options, solver
-from ._results import Check, Period, PeriodVector, Plot, Position, Summary
+from ._results import Check, Infinite, Period, PeriodVector, Plot, Position, Summary
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -99,8 +99,16 @@ def _converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     return converted
 
 
-def _cell(columns: list[int]) -> int | tuple[int, ...]:
-    return columns[0] if len(columns) == 1 else tuple(columns)
+def _cell(columns: Sequence[int | list[int] | Infinite]) -> Any:
+    cells = [Infinite(frozenset(each)) if isinstance(each, list) else each for each in columns]
+    return cells[0] if len(cells) == 1 else tuple(cells)
+
+
+def _unpacked(cell: Any, column: str) -> Any:
+    """In a table or a list, an infinite value comes as a negative number, whose bits are its options'."""
+    if cell is None or column != "value" or cell >= 0:
+        return cell
+    return Infinite(frozenset(bit for bit in range((~cell).bit_length()) if ~cell >> bit & 1))
 
 
 def _genera(found: list[tuple[int, list[int]]]) -> list[Genus]:
@@ -117,10 +125,14 @@ def _remark_on_default_condition(native: _native.Solver, where: str | None, by: 
         warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=3)
 
 
-def _remark_on(skipped: int) -> None:
+def _remark_on(left_out: list[int], options: Options) -> None:
+    skipped, undecided = left_out
     if skipped:
         cause = "a formula asks about a negative heap, or takes `min` or `max` of nothing"
-        warnings.warn(f"skipped {skipped}, where {cause}", stacklevel=3)
+        infinite = ", or meets an infinite value" if options.get("draws") else ""
+        warnings.warn(f"skipped {skipped}, where {cause}{infinite}", stacklevel=3)
+    if undecided:
+        warnings.warn(f"left out {undecided}, which the horizon leaves undecided", stacklevel=3)
 
 
 class Game:
@@ -128,9 +140,9 @@ class Game:
 
     An axis is a number, a `range`, a list or an array of sizes, `...` for every size from 0 on, a `slice` for
     an open range that starts later, or text as the program takes it. `of`, `where`, `by` and `claim` are the
-    program's expressions, and `let` defines names for them. Every question also takes `misere`, `threads`,
-    `memory` (bytes, or text such as "2GB"), `force`, `method`, `limit`, `checkpoint`, and `progress`, which
-    is True or a function of the stage and the share that is done.
+    program's expressions, and `let` defines names for them. Every question also takes `misere`, `draws`,
+    `horizon`, `threads`, `memory` (bytes, or text such as "2GB"), `force`, `method`, `limit`, `checkpoint`,
+    and `progress`, which is True or a function of the stage and the share that is done.
     """
 
     def __init__(self, native: _native.Game, recipe: tuple[Any, ...]) -> None:
@@ -286,6 +298,8 @@ class Game:
         copy_width = 0 if dtype is None else np.dtype(dtype).itemsize
         with solver(options) as native:
             shape, width, cells = native.table(self._native, _arguments.axes(axes), of, copy_width)
+        if not width and options.get("draws"):
+            cells = [_unpacked(cell, columns[0]) for cell in cells]
         array: NDArray[Any] = cells.view(f"<i{width}") if width else np.array(cells, dtype=object)
         return (array if dtype is None else _converted(array, dtype)).reshape(shape)
 
@@ -355,14 +369,15 @@ class Game:
         with solver(options) as native:
             is_genus = of is not None and native.means_genus(self._native, _arguments.axes(axes), of)
             numbers = None if is_genus else of
-            found, skipped = native.listed(self._native, _arguments.axes(axes), where, numbers, most)
-        _remark_on(skipped)
+            columns = [] if numbers is None else native.columns(numbers)
+            found, left_out = native.listed(self._native, _arguments.axes(axes), where, numbers, most)
+        _remark_on(left_out, options)
         if is_genus:
             positions = [position for position, _ in found]
             return builtins.list(zip(positions, self.values(positions, "genus", **options), strict=True))
-        return (
-            [position for position, _ in found] if of is None else [(at, _cell(of_it)) for at, of_it in found]
-        )
+        if of is None:
+            return [position for position, _ in found]
+        return [(at, _cell([*map(_unpacked, cells, columns)])) for at, cells in found]
 
     @overload
     def count(
@@ -380,9 +395,9 @@ class Game:
         """How many positions meet a condition, by default the P-positions: in all, or for each `by`."""
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
-            total, counts, skipped = native.count(self._native, _arguments.axes(axes), condition, by)
+            total, counts, left_out = native.count(self._native, _arguments.axes(axes), condition, by)
         _remark_on_default_condition(native, where, by)
-        _remark_on(skipped)
+        _remark_on(left_out, options)
         return total if by is None else dict(counts)
 
     def write_table(
@@ -416,11 +431,11 @@ class Game:
         """Streams a `list` to a binary file, and gives the number of its positions."""
         most = None if first is None else _arguments.count("first", first)
         with solver(options) as native:
-            count, skipped, remarks = native.write_list(
+            count, left_out, remarks = native.write_list(
                 (file, format, offset, None), self._native, _arguments.axes(axes), where, of, most
             )
         _pass_on(remarks)
-        _remark_on(skipped)
+        _remark_on(left_out, options)
         return count
 
     def write_count(
@@ -437,11 +452,11 @@ class Game:
         """Writes a `count` to a binary file, and gives the number of positions in all."""
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
-            total, skipped = native.write_count(
+            total, left_out = native.write_count(
                 (file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative
             )
         _remark_on_default_condition(native, where, by)
-        _remark_on(skipped)
+        _remark_on(left_out, options)
         return total
 
     def write_periods(
@@ -464,10 +479,10 @@ class Game:
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
         """Tries a claim on every position that meets the condition."""
         with solver(options) as native:
-            checked, failed, skipped, least, working = native.check(
+            checked, failed, (skipped, undecided), least, working = native.check(
                 self._native, _arguments.axes(axes), where, claim
             )
-        return Check(failed == 0, checked, failed, skipped, least, dict(working))
+        return Check(failed == 0, checked, failed, skipped, least, dict(working), undecided)
 
     def plot(
         self,

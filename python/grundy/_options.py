@@ -18,6 +18,8 @@ class Options(TypedDict, total=False):
     """What every question takes, by keyword. They mean what the program's options do."""
 
     misere: bool
+    draws: bool
+    horizon: float | None
     force: bool
     method: str
     threads: int | None
@@ -88,7 +90,7 @@ def _definitions(given: str | Iterable[str] | Mapping[str, object] | None) -> li
 def solver(options: Options) -> Iterator[_native.Solver]:
     _refuse_unknown_keywords(options)
     settings: dict[str, Any] = dict(options)
-    for keyword in ("threads", "memory", "limit"):
+    for keyword in ("threads", "memory", "limit", "horizon"):
         settings[keyword] = _amount(keyword, settings.get(keyword))
     settings["definitions"] = _definitions(settings.pop("let", None))
     line = _ProgressLine()

@@ -39,6 +39,16 @@ class TooLarge(Exception):
 
 
 @dataclass(frozen=True)
+class Infinite:
+    """Smith's value of a position that has no finite one, with the finite values of its options."""
+
+    options: frozenset[int]
+
+    def __str__(self) -> str:
+        return "inf{" + ",".join(map(str, sorted(self.options))) + "}"
+
+
+@dataclass(frozen=True)
 class Summary:
     """The figures of a table. A position is skipped where a formula asks about a negative heap."""
 
@@ -48,6 +58,7 @@ class Summary:
     max: int
     zeros: int
     skipped: int
+    undecided: int = 0
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,7 @@ class Check:
     skipped: int
     counterexample: Position | None
     working: dict[str, int]
+    undecided: int = 0
 
     def __bool__(self) -> bool:
         return self.holds

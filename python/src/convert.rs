@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
-use grundy::{BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, binding};
+use grundy::{Answer, BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, binding};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -124,5 +124,18 @@ impl<'py> IntoPyObject<'py> for Heaps {
             other => Ok(other.to_string().into_pyobject(py)?.into_any()),
         };
         PyTuple::new(py, self.0.heaps().iter().map(heap).collect::<PyResult<Vec<_>>>()?)
+    }
+}
+
+/// A number, or for an infinite value, the finite values of the options.
+#[derive(IntoPyObject)]
+pub enum Cell {
+    Number(BigInt),
+    Infinite(Vec<BigUint>),
+}
+
+impl From<Answer> for Cell {
+    fn from(answer: Answer) -> Self {
+        answer.infinite.map_or(Self::Number(answer.value), Self::Infinite)
     }
 }

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::board::Functions;
-use crate::convert::{GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
+use crate::convert::{Cell, GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
 use crate::file::GivenFile;
 use crate::game::Game;
 use crate::misere::{Exponents, Written, exponents, written};
@@ -31,10 +31,12 @@ pub struct Solver {
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
 type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
 type Member = (Vec<(String, BigUint)>, Game);
-type Listed = (Vec<(Heaps, Vec<BigInt>)>, u64);
+type Listed = (Vec<(Heaps, Vec<BigInt>)>, LeftOut);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
-type Counted = (u64, Vec<(BigInt, u64)>, u64);
-type Checked = (u64, u64, u64, Option<Heaps>, Vec<(String, BigInt)>);
+type Counted = (u64, Vec<(BigInt, u64)>, LeftOut);
+/// How many positions were skipped, and how many are undecided.
+type LeftOut = [u64; 2];
+type Checked = (u64, u64, LeftOut, Option<Heaps>, Vec<(String, BigInt)>);
 
 fn positive(name: &str, number: u64) -> PyResult<NonZeroU64> {
     NonZeroU64::new(number)
@@ -86,10 +88,12 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    #[pyo3(signature = (*, misere=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
+    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         misere: bool,
+        draws: bool,
+        horizon: Option<u64>,
         force: bool,
         method: &str,
         threads: Option<u64>,
@@ -99,7 +103,11 @@ impl Solver {
         progress: Option<Py<PyAny>>,
         definitions: Vec<String>,
     ) -> PyResult<Self> {
-        let mut solver = grundy::Solver::new().misere(misere).force(force).method(parsed(method)?);
+        let mut solver =
+            grundy::Solver::new().misere(misere).draws(draws).force(force).method(parsed(method)?);
+        if let Some(greatest_heap) = horizon {
+            solver = solver.horizon(greatest_heap);
+        }
         if let Some(threads) = threads {
             solver = solver.threads(positive("threads", threads)?.try_into()?);
         }
@@ -175,13 +183,14 @@ impl Solver {
         heaps: Vec<GivenHeap>,
         of: &str,
         explains: bool,
-    ) -> PyResult<(BigInt, Vec<String>)> {
+    ) -> PyResult<(Cell, Vec<String>)> {
         let position = position(&game.0, &heaps)?;
         let quantity = self.quantity(of)?;
         let answer = self.ask(py, |solver| {
             solver.clone().explain(explains).evaluate(&game.0, &position, quantity)
         })?;
-        Ok((answer.value, answer.steps.iter().map(ToString::to_string).collect()))
+        let steps = answer.steps.iter().map(ToString::to_string).collect();
+        Ok((Cell::from(answer), steps))
     }
 
     fn values(
@@ -190,7 +199,7 @@ impl Solver {
         game: &Game,
         positions: Vec<Vec<GivenHeap>>,
         of: &str,
-    ) -> PyResult<Vec<Vec<BigInt>>> {
+    ) -> PyResult<Vec<Vec<Cell>>> {
         let positions =
             positions.iter().map(|heaps| position(&game.0, heaps)).collect::<PyResult<Vec<_>>>()?;
         let columns = self.quantity(of)?.columns();
@@ -200,10 +209,15 @@ impl Solver {
                 let mut cells = |position| {
                     columns
                         .iter()
-                        .map(|column| Ok(batch.evaluate(&game.0, position, column.clone())?.value))
+                        .map(|column| batch.evaluate(&game.0, position, column.clone()))
                         .collect()
                 };
-                binding::collect(solver, positions.iter().map(&mut cells))
+                let answers: Vec<Vec<_>> =
+                    binding::collect(solver, positions.iter().map(&mut cells))?;
+                Ok(answers
+                    .into_iter()
+                    .map(|columns| columns.into_iter().map(Cell::from).collect())
+                    .collect())
             })
         })
     }
@@ -330,12 +344,12 @@ impl Solver {
         game: &Game,
         axes: Vec<GivenAxis>,
         of: &str,
-    ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64)> {
+    ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64, u64)> {
         let axes = game.axes(&axes)?;
         let quantity = self.quantity(of)?;
-        let Summary { cells, sum, min, max, zeros, skipped, .. } =
+        let Summary { cells, sum, min, max, zeros, skipped, undecided, .. } =
             self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
-        Ok((cells, sum, min, max, zeros, skipped))
+        Ok((cells, sum, min, max, zeros, skipped, undecided))
     }
 
     fn periods(
@@ -443,7 +457,7 @@ impl Solver {
         })
     }
 
-    /// Gives how many positions were written and how many skipped, and the remarks.
+    /// Gives how many positions were written and how many left out, and the remarks.
     #[allow(clippy::too_many_arguments)]
     fn write_list(
         &self,
@@ -454,13 +468,13 @@ impl Solver {
         condition: &str,
         of: Option<&str>,
         first: Option<u64>,
-    ) -> PyResult<(u64, u64, Vec<String>)> {
+    ) -> PyResult<(u64, LeftOut, Vec<String>)> {
         let selection = self.selection(game, &axes, Some(condition))?;
         let quantity = of.map(|of| self.quantity(of)).transpose()?;
         let style = file.style()?;
         let listed =
             self.ask(py, |solver| solver.write_list(&selection, quantity, first, style, file))?;
-        Ok((listed.count, listed.skipped, listed.remarks))
+        Ok((listed.count, [listed.skipped, listed.undecided], listed.remarks))
     }
 
     /// Gives how many rows were written, and the remarks.
@@ -481,7 +495,7 @@ impl Solver {
         Ok((listed.count, listed.remarks))
     }
 
-    /// Gives how many positions were counted and how many skipped.
+    /// Gives how many positions were counted and how many left out.
     #[allow(clippy::too_many_arguments)]
     fn write_count(
         &self,
@@ -492,12 +506,12 @@ impl Solver {
         condition: &str,
         by: Option<&str>,
         cumulative: bool,
-    ) -> PyResult<(u64, u64)> {
+    ) -> PyResult<(u64, LeftOut)> {
         let selection = self.selection(game, &axes, Some(condition))?;
         let by = by.map(|by| self.quantity(by)).transpose()?;
         let style = file.style()?.cumulative(cumulative);
         let counted = self.ask(py, |solver| solver.write_count(&selection, by, style, file))?;
-        Ok((counted.count, counted.skipped))
+        Ok((counted.count, [counted.skipped, counted.undecided]))
     }
 
     fn listed(
@@ -512,9 +526,9 @@ impl Solver {
         let selection = self.selection(game, &axes, Some(condition))?;
         let columns =
             of.map(|of| self.quantity(of)).transpose()?.map_or(Vec::new(), |of| of.columns());
-        let (listed, skipped) =
+        let (listed, left_out) =
             self.ask(py, |solver| binding::list(solver, &selection, &columns, first))?;
-        Ok((listed.into_iter().map(|(position, cell)| (Heaps(position), cell)).collect(), skipped))
+        Ok((listed.into_iter().map(|(position, cell)| (Heaps(position), cell)).collect(), left_out))
     }
 
     fn count(
@@ -528,7 +542,7 @@ impl Solver {
         let selection = self.selection(game, &axes, Some(condition))?;
         let by = by.map(|by| self.quantity(by)).transpose()?;
         let counted = self.ask(py, |solver| solver.count(&selection, by))?;
-        Ok((counted.count, counted.by.into_iter().collect(), counted.skipped))
+        Ok((counted.count, counted.by.into_iter().collect(), [counted.skipped, counted.undecided]))
     }
 
     fn check(
@@ -545,7 +559,7 @@ impl Solver {
         Ok((
             check.checked,
             check.failed,
-            check.skipped,
+            [check.skipped, check.undecided],
             check.counterexample.map(Heaps),
             check.working,
         ))

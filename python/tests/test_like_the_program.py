@@ -39,7 +39,7 @@ def test_a_graph_from_a_dictionary():
     for copy in game, pickle.loads(pickle.dumps(game)):
         assert copy.table("..").tolist() == [2, 1, 0, 0]
     with pytest.raises(ValueError, match="cycle: a → b → a"):
-        grundy.graph({"a": ["b"], "b": ["a"]})
+        grundy.graph({"a": ["b"], "b": ["a"]}).value("a")
     with pytest.raises(TypeError, match="list of names"):
         grundy.graph({"a": "end"})
 

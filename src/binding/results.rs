@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::error::Result;
 use crate::query::{Frame, list_as};
-use crate::{Heap, Position, Quantity, Selection, Solver};
+use crate::{Answer, Heap, Position, Quantity, Selection, Solver};
 
 /// The least that a number or a tuple takes: once in Rust, and then once more as an object of Python's.
 const BYTES_PER_OBJECT: usize = 96;
@@ -31,6 +31,20 @@ impl Collected for Option<BigInt> {
 impl Collected for Vec<BigInt> {
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.iter().map(|number| number.magnitude().bytes()).sum::<usize>()
+    }
+}
+
+impl Collected for Answer {
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.value.magnitude().bytes()
+            + self.infinite.iter().flatten().map(BigUint::bytes).sum::<usize>()
+    }
+}
+
+impl Collected for Vec<Answer> {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.iter().map(Answer::bytes).sum::<usize>()
     }
 }
 
@@ -72,7 +86,7 @@ pub fn list(
     selection: &Selection,
     columns: &[Quantity],
     first: Option<u64>,
-) -> Result<(Vec<Listed>, u64)> {
+) -> Result<(Vec<Listed>, [u64; 2])> {
     let budget = solver.budget();
     let mut all = Vec::new();
     let render =
@@ -83,6 +97,6 @@ pub fn list(
         all.extend(batch);
         Ok(())
     };
-    let skipped = list_as(solver.configuration(), selection, columns, first, render, keep)?;
-    Ok((all, skipped))
+    let left_out = list_as(solver.configuration(), selection, columns, first, render, keep)?;
+    Ok((all, [left_out.skipped, left_out.undecided]))
 }

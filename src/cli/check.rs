@@ -11,15 +11,16 @@ use crate::{BigInt, Check, Member, Position};
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> Result<bool> {
     let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
     let check = program.solver.check(&selection, &program.formula(member, &arguments.claim)?)?;
-    let Check { checked, failed, skipped, counterexample, working } = &check;
+    let Check { checked, failed, skipped, undecided, counterexample, working } = &check;
     program.print(|out| {
         if program.shared.json {
             let holds = check.holds();
+            let undecided = if program.shared.draws { format!(r#""undecided":{undecided},"#) } else { String::new() };
             let position = counterexample.as_ref().map_or("null".into(), Position::json);
             let part = |(text, value): &(String, BigInt)| format!(r#"{{"text":{},"value":{value}}}"#, Value::from(text.as_str()));
             return writeln!(
                 out,
-                r#"{{"holds":{holds},"checked":{checked},"failed":{failed},"skipped":{skipped},"counterexample":{position},"working":[{}]}}"#,
+                r#"{{"holds":{holds},"checked":{checked},"failed":{failed},"skipped":{skipped},{undecided}"counterexample":{position},"working":[{}]}}"#,
                 joined(working.iter().map(part), ",")
             );
         }
@@ -34,6 +35,9 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> 
         if *skipped > 0 {
             let cause = program.cause_of_skips(&[Some(&arguments.claim), arguments.condition.as_ref()]);
             writeln!(out, "skipped {skipped} more, where a formula {cause}")?;
+        }
+        if *undecided > 0 {
+            writeln!(out, "left out {undecided} more, which the horizon leaves undecided")?;
         }
         Ok(())
     })?;

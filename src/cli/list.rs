@@ -32,7 +32,9 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> R
     let solver = &program.solver;
     let mut output = Output::open(program, member, file.output.as_deref())?;
     let skipped = if arguments.count {
-        output.lend(|out| solver.write_count(&selection, by.clone(), style, out))?.skipped
+        let count = output.lend(|out| solver.write_count(&selection, by.clone(), style, out))?;
+        program.remark_on_undecided(count.undecided);
+        count.skipped
     } else {
         let listed =
             output.lend(|out| solver.write_list(&selection, of.clone(), *first, style, out))?;
@@ -40,6 +42,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> R
         if format != Format::Json {
             remark_if_short(program, &listed, *first);
         }
+        program.remark_on_undecided(listed.undecided);
         listed.skipped
     };
     output.commit()?;

@@ -37,7 +37,7 @@ use self::sentry::{Interrupt, Sentry};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{BLOCK_BYTES, TextReader};
-use crate::words::{cause_of_skips, safe_message};
+use crate::words::{CAUSE_OF_SKIPS_WITH_DRAWS, cause_of_skips, counted, safe_message};
 use crate::{Definitions, Diagram, Formula, Member, Position, Quantity, Selection, Solver};
 
 /// The exit statuses. A command whose answer is no gives 1.
@@ -63,7 +63,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
         && program.shared.checkpoint.is_some()
         && !program.solver.has_used_checkpoint()
     {
-        program.remark("no checkpoint was kept: this ran no sweep and no game of one heap");
+        program.remark("no checkpoint was kept: this ran no sweep, no game of one heap and no search of a board");
     }
     is_yes.map_or_else(error_status, |is_yes| u8::from(!is_yes))
 }
@@ -211,6 +211,9 @@ impl Program {
 
     /// Why these expressions skip a position. It completes "a formula …".
     fn cause_of_skips(&self, typed: &[Option<&String>]) -> &'static str {
+        if self.shared.draws {
+            return CAUSE_OF_SKIPS_WITH_DRAWS;
+        }
         let quantities = typed
             .iter()
             .flatten()
@@ -218,6 +221,15 @@ impl Program {
         let mut outlines = quantities
             .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines));
         cause_of_skips(outlines.any(|outline| outline.may_be_empty()))
+    }
+
+    fn remark_on_undecided(&self, undecided: u64) {
+        if undecided > 0 {
+            self.remark(&format!(
+                "left out {} that the horizon leaves undecided; --horizon sets it",
+                counted(undecided, "position")
+            ));
+        }
     }
 
     fn remark_on_boards(&self, position: &Position) {

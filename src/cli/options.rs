@@ -96,6 +96,12 @@ pub struct Shared {
     /// The last player to move loses
     #[arg(long, global = true)]
     pub misere: bool,
+    /// Let play go on for ever, which is a draw
+    #[arg(long, global = true)]
+    pub draws: bool,
+    /// With --draws, follow play only to heaps of this size [default: until all is decided, or for some seconds]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
+    horizon: Option<u64>,
     /// Seek a period in no more than N sizes of a heap, or end a quotient at heap N [default: by the game]
     #[arg(long, global = true, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroU64>,
@@ -105,7 +111,7 @@ pub struct Shared {
     /// The memory limit, such as 400MB or 2GiB [default: half of what the process may use]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
-    /// Save a sweep or a game of one heap in this folder now and then, and carry on from there
+    /// Save a sweep, a game of one heap or a board's search in this folder now and then, and carry on from there
     #[arg(long, global = true, value_name = "DIR")]
     pub checkpoint: Option<PathBuf>,
     /// Take on a job that would run for more than a day
@@ -121,7 +127,14 @@ pub struct Shared {
 
 impl Shared {
     pub fn solver(&self) -> Solver {
-        let mut solver = Solver::new().force(self.force).method(self.method).misere(self.misere);
+        let mut solver = Solver::new()
+            .force(self.force)
+            .method(self.method)
+            .misere(self.misere)
+            .draws(self.draws);
+        if let Some(greatest_heap) = self.horizon {
+            solver = solver.horizon(greatest_heap);
+        }
         if let Some(terms) = self.limit {
             solver = solver.period_limit(terms);
         }

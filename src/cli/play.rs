@@ -104,6 +104,9 @@ fn your_move(
                 Some(Choice::Winning(option)) => {
                     format!("You win by moving to {}.", described(&option))
                 }
+                Some(Choice::Drawing(option)) => {
+                    format!("You hold the draw by moving to {}.", described(&option))
+                }
                 Some(Choice::Longest(option)) => {
                     format!("Every move loses, and {} holds out longest.", described(&option))
                 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Program, arguments, genus, standard_input};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::words::{counted, joined, outcome_letter};
+use crate::words::{counted, infinite_value, joined, outcome_letter};
 use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
 
 /// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
@@ -74,6 +74,12 @@ fn write_items(
     Ok(Ok(count))
 }
 
+fn as_json(answer: &Answer) -> String {
+    let infinite =
+        |options: &Vec<_>| format!(r#"{{"value":null,"infinite":[{}]}}"#, joined(options, ","));
+    answer.infinite.as_ref().map_or_else(|| answer.value.to_string(), infinite)
+}
+
 /// An option, after the cells, the vertex or the edges of its move if that was on a board.
 pub fn with_its_move(option: &Position) -> String {
     option.last_move().map_or_else(|| option.to_string(), |name| format!("{name}: {option}"))
@@ -96,7 +102,10 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
             let steps: Vec<_> = answers.iter().flat_map(|answer| answer.steps.clone()).collect();
             let shown = |(quantity, answer): (&Quantity, &Answer)| match quantity {
                 Quantity::Outcome => outcome_letter(&answer.value).to_string(),
-                _ => answer.value.to_string(),
+                _ => answer
+                    .infinite
+                    .as_ref()
+                    .map_or_else(|| answer.value.to_string(), |options| infinite_value(options)),
             };
             program.print(|out| {
                 write!(out, "{}", if json { "{" } else { "" })?;
@@ -105,11 +114,18 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
                     _ if !json => {
                         writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
                     }
+                    [Answer { infinite: Some(options), method, .. }] => {
+                        writeln!(
+                            out,
+                            r#""value":null,"infinite":[{}],"method":"{method}"}}"#,
+                            joined(options, ",")
+                        )
+                    }
                     [Answer { value, method, .. }] => {
                         writeln!(out, r#""value":{value},"method":"{method}"}}"#)
                     }
                     _ => {
-                        let values = joined(answers.iter().map(|answer| &answer.value), ",");
+                        let values = joined(answers.iter().map(as_json), ",");
                         let methods = Value::from_iter(answers.iter().map(|answer| answer.method));
                         writeln!(out, r#""value":[{values}],"method":{methods}}}"#)
                     }
@@ -126,8 +142,11 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
     for_each(program, member, &arguments.positions, |game, position, _| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
         // The winning moves may be known where the value is too large to find.
-        let value = match json.then(|| program.solver.value(game, position)) {
-            Some(Ok(value)) => value.to_string(),
+        let value = match json.then(|| program.solver.evaluate(game, position, Quantity::Value)) {
+            Some(Ok(Answer { infinite: Some(options), .. })) => {
+                format!(r#"null,"infinite":[{}]"#, joined(options, ","))
+            }
+            Some(Ok(answer)) => answer.value.to_string(),
             Some(Err(error)) if error.kind() != ErrorKind::TooLarge => return Err(error),
             _ => "null".to_string(),
         };
@@ -156,6 +175,12 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
             Ok((listed, complete))
         })?;
         let listed = listed?;
+        if program.shared.draws && !json && listed > 0 && arguments.to == Target::WINNING {
+            let outcome = program.solver.evaluate(game, position, Quantity::Outcome);
+            if outcome.is_ok_and(|answer| outcome_letter(&answer.value) == "D") {
+                program.remark("there is no winning move: these hold the draw");
+            }
+        }
         match &arguments.to {
             _ if json => {}
             _ if !complete => program.remark(&format!(

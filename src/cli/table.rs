@@ -35,6 +35,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
         let listed = output.lend(|out| {
             solver.write_list(&Selection::new(game, &axes), Some(quantity), None, style, out)
         })?;
+        program.remark_on_undecided(listed.undecided);
         list::remark_on(program, &listed.remarks, listed.skipped, &[Some(&arguments.of)]);
         return output.commit();
     }
@@ -57,11 +58,14 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
 }
 
 fn write_summary(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { cells, sum, min, max, zeros, skipped } = summary;
+    let Summary { cells, sum, min, max, zeros, skipped, undecided } = summary;
     let mut figures: Vec<(&str, &dyn Display)> =
         vec![("cells", cells), ("sum", sum), ("min", min), ("max", max), ("zeros", zeros)];
     if *skipped > 0 {
         figures.push(("skipped", skipped));
+    }
+    if *undecided > 0 {
+        figures.push(("undecided", undecided));
     }
     match format {
         Format::Json => {

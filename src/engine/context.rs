@@ -15,7 +15,7 @@ use super::pace::Pace;
 use super::{Budget, Cost, Workers, lock, tuning};
 use crate::checkpoint::{Checkpoints, Journal};
 use crate::error::{Error, Result};
-use crate::game::Convention;
+use crate::game::{Convention, Shape};
 use crate::watch::REPORT_INTERVAL;
 use crate::words::{self, about};
 
@@ -30,6 +30,8 @@ pub struct Context<'a> {
     /// Whether engines may lean on the bounds, saturation and symmetry.
     pub shortcuts: bool,
     pub convention: Convention,
+    /// Whether play may go on for ever, and is then a draw.
+    pub draws: bool,
     /// In seconds.
     pub time_limit: f64,
     /// The most terms in which a proof of a period is sought, if not the default.
@@ -50,6 +52,28 @@ impl Context<'_> {
     /// Whether an answer may rest on the theory of normal play, such as the xor of a sum or the bounds.
     pub fn has_normal_theory(&self) -> bool {
         self.shortcuts && self.convention.is_normal()
+    }
+
+    /// Whether a game is to be solved as one whose play may not end.
+    pub fn may_draw(&self, shape: &Shape) -> bool {
+        self.draws && shape.may_cycle()
+    }
+
+    /// For all work that takes it for granted.
+    pub fn ensure_play_ends(&self, shape: &Shape) -> Result<()> {
+        if self.may_draw(shape) {
+            return Err(self.not_with_draws());
+        }
+        shape.endless_play().map_or(Ok(()), |cause| Err(Error::endless(cause)))
+    }
+
+    pub fn not_with_draws(&self) -> Error {
+        Error::bad_input(
+            "where play may not end, a position has only a value, an outcome and moves",
+        )
+        .advised(|cause, caller| {
+            format!("{cause}; anything else needs {} left out", caller.option("draws"))
+        })
     }
 
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.

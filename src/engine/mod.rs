@@ -5,6 +5,7 @@ pub mod boards;
 pub mod cone_sweep;
 mod context;
 mod contract;
+pub mod cycles;
 pub mod heap;
 mod leaf;
 pub mod lengths;

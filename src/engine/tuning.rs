@@ -290,11 +290,13 @@ pub mod boards {
     /// Most positions have a witness in the table. Their options are looked up so many at a time, until that turns up.
     pub const OPTIONS_BEFORE_A_WITNESS: usize = 4;
     /// The table grows when it is so full, by so many times, and at first to so many buckets. At last it takes this share of the
-    /// memory that is left. The rest is for the workers' lists.
+    /// memory that is left. The rest is for the workers' lists, which get so many bytes more as long as the table has its least share.
     pub const LOAD: f64 = 0.7;
     pub const GROWTH: usize = 2;
     pub const FIRST_BUCKETS: usize = 256;
     pub const SHARE_OF_MEMORY: f64 = 0.8;
+    pub const BYTES_FOR_LISTS: f64 = 250e3;
+    pub const LEAST_SHARE_OF_MEMORY: f64 = 0.125;
     /// A worker reports after so many options, where a new entry counts as so many, and at each of its first few positions.
     pub const WORK_PER_REPORT: usize = 1 << 13;
     pub const WORK_PER_ENTRY: usize = 32;
@@ -312,6 +314,14 @@ pub mod boards {
     /// They avoid each other down to this depth, by so many marks.
     pub const SHARED_DEPTH: usize = 12;
     pub const BUSY_SLOTS: usize = 1 << 12;
+}
+
+pub mod cycles {
+    /// Unless it is given, the horizon starts at twice the greatest heap, or at this. It is doubled until all is decided, until so many
+    /// seconds have passed, or until it reaches the last.
+    pub const FIRST_HORIZON: u64 = 64;
+    pub const SECONDS_FOR_HORIZON: f64 = 2.0;
+    pub const LAST_HORIZON: u64 = 1 << 30;
 }
 
 pub mod quotient {

@@ -115,6 +115,20 @@ impl Shape {
         self.leaves().into_iter().filter_map(|leaf| Some((leaf.heaps()[0], leaf.ruleset_as()?)))
     }
 
+    /// Whether only a search can tell that its play ends.
+    pub fn may_cycle(&self) -> bool {
+        self.has(|ruleset| ruleset.is_fallible() && ruleset.of_family::<NumberedBoards>().is_none())
+    }
+
+    /// Why play can go on for ever, if that is known beforehand.
+    pub fn endless_play(&self) -> Option<&str> {
+        match self {
+            Self::Nim(_) => None,
+            Self::Played(ruleset, _) => ruleset.endless_play(),
+            Self::Compound(_, parts) => parts.iter().find_map(Self::endless_play),
+        }
+    }
+
     pub fn has_boards(&self) -> bool {
         self.has(|ruleset| ruleset.of_family::<NumberedBoards>().is_some())
     }

@@ -3,7 +3,7 @@
 use super::rows::{RowFormat, Rows, Sizes};
 use crate::game::Heap;
 use crate::query::{Frame, Label, Table};
-use crate::words::{excerpt, printable};
+use crate::words::{excerpt, infinite_value, printable};
 
 pub struct Csv<'a> {
     frame: &'a Frame,
@@ -95,6 +95,10 @@ impl Csv<'_> {
 
 impl RowFormat for Csv<'_> {
     const SKIPPED: &'static [u8] = b"";
+
+    fn infinite(options: &[u64]) -> String {
+        escape(&infinite_value(options))
+    }
 
     fn header(&self) -> Vec<u8> {
         format!("{},{}\n", self.frame.names.join(","), escape(&self.frame.quantity.to_string()))

@@ -18,6 +18,11 @@ pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
 
 impl RowFormat for Json<'_> {
     const SKIPPED: &'static [u8] = b"null";
+    const UNDECIDED: &'static [u8] = b"null";
+
+    fn infinite(options: &[u64]) -> String {
+        format!(r#"{{"value":null,"infinite":[{}]}}"#, joined(options, ","))
+    }
 
     fn header(&self) -> Vec<u8> {
         let Frame { title, quantity, names, lengths, .. } = self.frame;

@@ -74,6 +74,10 @@ impl Latex<'_> {
 impl RowFormat for Latex<'_> {
     const SKIPPED: &'static [u8] = b"";
 
+    fn infinite(options: &[u64]) -> String {
+        format!("$\\infty\\{{{}\\}}$", joined(options, ","))
+    }
+
     fn header(&self) -> Vec<u8> {
         match self.sizes.len() {
             1 => begin(
@@ -118,7 +122,8 @@ impl RowFormat for Latex<'_> {
     fn cell(&self, _: &[u64], _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
         let shown = match (&self.frame.quantity, digits) {
             (Quantity::Outcome, b"0") => "P".to_string(),
-            (Quantity::Outcome, _) => "N".to_string(),
+            (Quantity::Outcome, b"1") => "N".to_string(),
+            (Quantity::Outcome, b"2") => "D".to_string(),
             _ => number(&String::from_utf8_lossy(digits)),
         };
         let text = match self.sizes.len() {

@@ -5,15 +5,17 @@ use std::io::{BufWriter, Write};
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
 
 use super::oeis::Sequence;
-use super::{Format, Order, Style, csv, latex};
+use super::rows::RowFormat;
+use super::{Format, Order, Style, csv, json, latex};
 use crate::error::{Caller, Error, Result};
 use crate::expression::{Expression, Quantity, Span};
 use crate::game::{Extent, Heap, Position};
-use crate::query::{Count, Frame, Genus, Selection, count, list_as, list_genera};
+use crate::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
 use crate::solve::{Configuration, Session};
-use crate::words::{joined, outcome_letter};
+use crate::words::{infinite_value, joined, options_in_cell, outcome_letter};
 
 /// A sequence of counts has a term for each value between the least and the greatest.
 const MOST_TERMS: u32 = 100_000_000;
@@ -26,6 +28,8 @@ pub struct Listed {
     pub count: u64,
     /// Those that were left out on the way, because a formula asks about a negative heap there.
     pub skipped: u64,
+    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    pub undecided: u64,
     /// As for [`Table::remarks`](crate::Table::remarks).
     pub remarks: Vec<String>,
 }
@@ -96,6 +100,9 @@ pub fn write_list(
             let comma = if count > 0 && format == Format::Json { "," } else { "" };
             count += 1;
             values.extend(later.iter().flat_map(|value| [comma, value]));
+            if format.is_sequence() && text.contains("inf") {
+                return Err(Error::bad_input("a value is infinite, and so no term of a sequence"));
+            }
             let written = if format.is_sequence() {
                 text.split(' ').try_for_each(|term| sequence.push(term, &mut out))
             } else {
@@ -105,30 +112,39 @@ pub fn write_list(
         }
         out.flush().map_err(failed)
     };
-    let skipped = if is_genus {
-        let (genera, skipped) = list_genera(configuration, selection, first)?;
+    let LeftOut { skipped, undecided } = if is_genus {
+        let (genera, left_out) = list_genera(configuration, selection, first)?;
         let items = genera
             .iter()
             .map(|(position, genus)| item(position, vec![shown_genus(genus, format)], format));
-        write_batch(items.collect()).map(|()| skipped)?
+        write_batch(items.collect()).map(|()| left_out)?
     } else {
         list_as(configuration, selection, &columns, first, render, write_batch)?
     };
 
+    let undecided_field = field_of_undecided(configuration.draws, undecided);
     let mut close = || {
         out.write_all(opening.as_bytes())?;
         match format {
-            Format::Json if quantity.is_some() => {
-                writeln!(out, r#"],"values":[{values}],"count":{count},"skipped":{skipped}}}"#)?
+            Format::Json if quantity.is_some() => writeln!(
+                out,
+                r#"],"values":[{values}],"count":{count},"skipped":{skipped}{undecided_field}}}"#
+            )?,
+            Format::Json => {
+                writeln!(out, r#"],"count":{count},"skipped":{skipped}{undecided_field}}}"#)?
             }
-            Format::Json => writeln!(out, r#"],"count":{count},"skipped":{skipped}}}"#)?,
             Format::Latex => out.write_all(latex::END.as_bytes())?,
             _ => sequence.finish(&mut out)?,
         }
         out.flush()
     };
     close().map_err(failed)?;
-    Ok(Listed { count, skipped, remarks: format.remarks(&frame) })
+    Ok(Listed { count, skipped, undecided, remarks: format.remarks(&frame) })
+}
+
+/// In JSON, with the comma before it. Without draws there is none.
+fn field_of_undecided(draws: bool, undecided: u64) -> String {
+    if draws { format!(r#","undecided":{undecided}"#) } else { String::new() }
 }
 
 fn shown_genus(genus: &Genus, format: Format) -> String {
@@ -190,6 +206,15 @@ fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
 
 fn shown(quantity: &Quantity, cell: &BigInt, format: Format) -> String {
     match (quantity, format) {
+        (Quantity::Value, _) if cell.is_negative() => {
+            let options = options_in_cell(cell);
+            match format {
+                Format::Csv => csv::Csv::infinite(&options),
+                Format::Json => json::Json::infinite(&options),
+                Format::Latex => latex::Latex::infinite(&options),
+                _ => infinite_value(&options),
+            }
+        }
         (Quantity::Outcome, Format::Text | Format::Latex) => outcome_letter(cell).to_string(),
         (_, Format::Latex) => latex::number(&cell.to_string()),
         _ => cell.to_string(),
@@ -226,13 +251,14 @@ pub fn write_count(
     admit(style)?;
     let counted = count(session, selection, by.clone())?;
     let mut out = BufWriter::new(writer);
+    let undecided = field_of_undecided(session.context.draws, counted.undecided);
     let written = match by {
-        None => write_total(&counted, style, &mut out),
+        None => write_total(&counted, &undecided, style, &mut out),
         Some(by) if style.format.is_sequence() => {
             let values = values_of_sequence(&selection.frame(Some(&by))?, &counted)?;
             write_count_sequence(&counted, values, style, &mut out)
         }
-        Some(by) => write_count_rows(&counted, &by, style, &mut out),
+        Some(by) => write_count_rows(&counted, &undecided, &by, style, &mut out),
     };
     written.and_then(|()| out.flush()).map_err(failed)?;
     Ok(counted)
@@ -240,11 +266,12 @@ pub fn write_count(
 
 fn write_total(
     Count { count, skipped, .. }: &Count,
+    undecided: &str,
     style: &Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match style.format {
-        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}}}"#),
+        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}{undecided}}}"#),
         Format::Csv => writeln!(out, "count\n{count}"),
         Format::Bfile => Sequence::new(style, BigInt::ONE).push(&count.to_string(), out),
         _ => writeln!(out, "{count}"),
@@ -291,6 +318,7 @@ fn write_count_sequence(
 
 fn write_count_rows(
     counted: &Count,
+    undecided: &str,
     by: &Quantity,
     style: &Style,
     out: &mut dyn Write,
@@ -307,7 +335,7 @@ fn write_count_rows(
         let rows = rows.map(|(value, count)| format!("[{value},{count}]")).format(",");
         return writeln!(
             out,
-            r#"{{"count":{count},"skipped":{skipped},"by":{by},"counts":[{rows}]}}"#
+            r#"{{"count":{count},"skipped":{skipped}{undecided},"by":{by},"counts":[{rows}]}}"#
         );
     }
     out.write_all(heading(&[by.to_string(), "count".into()], 1, format).as_bytes())?;

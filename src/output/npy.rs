@@ -42,6 +42,9 @@ impl<'a> Npy<'a> {
         // A pass for the greatest cell is needed only if the bound and the last cell disagree.
         if width.is_none() || width != table.get(&last).and_then(|cell| width_for(cell.bits())) {
             let summary = table.summarise(&session.context)?;
+            if let Err(refusal) = table.ensure_decided_and_finite(&summary) {
+                return Ok(Err(refusal));
+            }
             if summary.skipped > 0 {
                 return Ok(Err(Error::bad_input(format!(
                     "npy has no blank cell, but the formula {}; start the range later",

@@ -66,7 +66,9 @@ pub fn write(
     writer: &mut dyn Write,
 ) -> Result<()> {
     let frame = &table.frame;
-    if table.bound().is_none() && table.summarise(&session.context)?.skipped > 0 {
+    let summary = table.bound().is_none().then(|| table.summarise(&session.context)).transpose()?;
+    summary.iter().try_for_each(|summary| table.ensure_decided_and_finite(summary))?;
+    if summary.is_some_and(|summary| summary.skipped > 0) {
         return Err(Error::bad_input(format!(
             "a sequence can have no hole, but the formula {}; start the range later",
             frame.cause_of_skips()

@@ -49,7 +49,7 @@ pub fn write_periods(
         ));
     }
     let mut out = BufWriter::new(writer);
-    let mut listed = Listed { count: 0, skipped: 0, remarks: Vec::new() };
+    let mut listed = Listed { count: 0, skipped: 0, undecided: 0, remarks: Vec::new() };
     // A sequence's index is known only when all its rows are.
     let mut terms = Vec::new();
     let ask = |share: &Configuration, member: &Member| {

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::expression::Quantity;
 use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::words::quoted_if_needed;
+use crate::words::{infinite_value, quoted_if_needed};
 
 /// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
 const MOST_CELLS_MEASURED: u64 = 1 << 28;
@@ -23,7 +23,12 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
         _ => {
             let summary = table.summarise(&session.context)?;
-            std::cmp::max_by_key(summary.min.to_string(), summary.max.to_string(), String::len)
+            // The least cell has the greatest value of any option, and no infinite value has more than all up to that.
+            let of_least = match table.has_infinite_value(&summary) {
+                true => infinite_value(&(0..(!&summary.min).bits()).collect::<Vec<_>>()),
+                false => summary.min.to_string(),
+            };
+            std::cmp::max_by_key(of_least, summary.max.to_string(), String::len)
         }
     };
     let mut text = Text {
@@ -102,7 +107,8 @@ impl RowFormat for Text<'_> {
     fn cell(&self, _: &[u64], _: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
         let shown = match (&self.frame.quantity, digits) {
             (Quantity::Outcome, b"0") => b"P",
-            (Quantity::Outcome, _) => b"N",
+            (Quantity::Outcome, b"1") => b"N",
+            (Quantity::Outcome, b"2") => b"D",
             _ => digits,
         };
         match &self.sizes[..] {

@@ -1,6 +1,7 @@
 //! Playing a game: the moves to a value, a perfect opponent, and a referee.
 
 mod conjunctive;
+mod drawn;
 mod misere;
 mod moore;
 mod moves;

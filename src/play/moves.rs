@@ -7,6 +7,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::drawn::{self, Best};
 use super::{conjunctive, misere, moore};
 use crate::engine::repeats::Cycle;
 use crate::engine::{Leaf, boards, tokens_in};
@@ -39,7 +40,8 @@ pub enum Target {
 }
 
 impl Target {
-    /// The winning moves, which are those to value 0.
+    /// The winning moves, which are those to value 0. With [`draws`](crate::Solver::draws), they are those of them that
+    /// bring the end nearer, and at a draw those that hold it.
     pub const WINNING: Self = Self::Value(BigUint::ZERO);
 }
 
@@ -79,8 +81,31 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
     let EncodedPosition { shape, sizes, .. } = &from;
     let context = &session.context;
     let mut inquiry = Inquiry::for_user(session);
+    if !context.draws {
+        context.ensure_play_ends(shape)?;
+    }
     let listing = match target {
         Target::Any => Listing::every_move(&context.budget, shape, sizes)?,
+        Target::Value(value) if context.may_draw(shape) && value != BigUint::ZERO => {
+            drawn::moves_to_value(&mut inquiry, game, &from, &value)?
+        }
+        Target::Value(_) if context.may_draw(shape) => {
+            match drawn::best_moves(&mut inquiry, game, &from)? {
+                Best::Winning(listing) => {
+                    inquiry.step("retrograde", || {
+                        "each of these leaves a P-position that is nearer to the end".into()
+                    });
+                    listing
+                }
+                Best::Drawing(listing) => {
+                    inquiry.step("retrograde", || {
+                        "the position is a draw, and each of these leaves one".into()
+                    });
+                    listing
+                }
+                Best::Losing(_) => Listing::of([]),
+            }
+        }
         Target::Value(value) if !context.shortcuts => scanned(&mut inquiry, shape, sizes, &value)?,
         Target::Value(value) => {
             // The moves of a rule come in the order of their positions, wherever they can all be looked at.
@@ -101,7 +126,7 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
     Ok(Moves { changes: Box::new(listing.changes().filter(is_new)), steps: inquiry.steps, from })
 }
 
-fn moves_to(
+pub(super) fn moves_to(
     inquiry: &mut Inquiry,
     shape: &Shape,
     sizes: &[BigUint],

@@ -8,13 +8,14 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
+use super::drawn::{Best, best_moves};
 use super::moves::{Target, moves};
 use super::referee::objection;
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::{EncodedPosition, Game, Heap, Position};
+use crate::game::{EncodedPosition, Game, Heap, Listing, Position};
 use crate::query::for_each_option;
-use crate::solve::{Configuration, Session};
+use crate::solve::{Configuration, Inquiry, Session};
 use crate::watch::Progress;
 
 /// How long the search for the longest defence may take.
@@ -26,6 +27,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub enum Choice {
     /// The first of the winning moves.
     Winning(Position),
+    /// The first of the moves that hold a draw.
+    Drawing(Position),
     /// Every move loses, and this one most slowly.
     Longest(Position),
     /// Every move loses, and ten seconds were too few to tell which does so most slowly. This one takes a single
@@ -36,7 +39,10 @@ pub enum Choice {
 impl Choice {
     /// The position after the move.
     pub fn into_option(self) -> Position {
-        let (Self::Winning(option) | Self::Longest(option) | Self::Stalling(option)) = self;
+        let (Self::Winning(option)
+        | Self::Drawing(option)
+        | Self::Longest(option)
+        | Self::Stalling(option)) = self;
         option
     }
 }
@@ -52,6 +58,17 @@ pub fn choose(
     else {
         return Ok(None);
     };
+    let session = configuration.session()?;
+    let from = EncodedPosition::new(game, position.heaps())?;
+    if session.context.may_draw(&from.shape) {
+        let first =
+            |listing: Listing| listing.changes().next().map_or(any, |change| from.after(&change));
+        return Ok(Some(match best_moves(&mut Inquiry::new(&session), game, &from)? {
+            Best::Winning(listing) => Choice::Winning(first(listing)),
+            Best::Drawing(listing) => Choice::Drawing(first(listing)),
+            Best::Losing(listing) => Choice::Longest(first(listing)),
+        }));
+    }
     if let Some(winning) = moves(&configuration.session()?, game, position, Target::WINNING)?.next()
     {
         return winning.map(|option| Some(Choice::Winning(option)));

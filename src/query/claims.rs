@@ -11,7 +11,7 @@ use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Binary, Expression, Formula, Unary};
 use crate::game::Position;
-use crate::solve::{Inquiry, Session};
+use crate::solve::{self, Inquiry, Session};
 use crate::syntax::spell;
 use crate::table::{Entries, Mark};
 
@@ -25,6 +25,8 @@ pub struct Check {
     pub failed: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
+    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    pub undecided: u64,
     /// Of those where it is false and the heaps have the least sum, the first.
     pub counterexample: Option<Position>,
     /// The parts of the claim that decide it at the counterexample, each with its value.
@@ -43,6 +45,7 @@ struct Trial {
     checked: u64,
     failed: u64,
     skipped: u64,
+    undecided: u64,
     /// The sum and the index of the least counterexample.
     least: Option<(BigInt, PerHeap)>,
 }
@@ -51,7 +54,12 @@ impl Trial {
     /// A cell is −1 where the claim holds, and else the sum of the heaps.
     fn of(window: &Region, entries: &Entries) -> Self {
         let checked = entries.count(Mark::Number) + entries.count(Mark::Large);
-        let mut trial = Self { checked, skipped: entries.count(Mark::Skipped), ..Self::default() };
+        let mut trial = Self {
+            checked,
+            skipped: entries.count(Mark::Skipped),
+            undecided: entries.count(Mark::Undecided),
+            ..Self::default()
+        };
         if entries.numbers.iter().fold(-1, |all, number| all & number) < 0 {
             return trial;
         }
@@ -70,6 +78,7 @@ impl Trial {
         self.checked += other.checked;
         self.failed += other.failed;
         self.skipped += other.skipped;
+        self.undecided += other.undecided;
         self.least = self.least.take().into_iter().chain(other.least).min();
         Ok(())
     }
@@ -85,15 +94,18 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
     frame.formula =
         Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
 
-    let Trial { checked, failed, skipped, least } =
+    let Trial { checked, failed, skipped, undecided, least } =
         fold(session, &frame, Trial::default(), Trial::of, Trial::merge)?;
+    if checked == 0 && undecided > 0 {
+        return Err(solve::undecided());
+    }
     frame.ensure_some(checked, skipped)?;
     let working = match &least {
         Some((_, index)) => working(session, &frame, &claim, index)?,
         None => Vec::new(),
     };
     let counterexample = least.map(|(_, index)| frame.position(&index));
-    Ok(Check { checked, failed, skipped, counterexample, working })
+    Ok(Check { checked, failed, skipped, undecided, counterexample, working })
 }
 
 fn working(

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::frame::Frame;
 use super::lanes::Lanes;
@@ -153,6 +153,18 @@ impl Evaluator<'_> {
     }
 
     pub fn cell(&self, index: &[u64], fallback: &mut Fallback) -> Result<Result<BigInt, Mark>> {
+        match self.decided_cell(index, fallback) {
+            Err(error) if error.is_undecided() => Ok(Err(Mark::Undecided)),
+            cell => cell,
+        }
+    }
+
+    /// The same, but it fails if the cell is undecided.
+    pub fn decided_cell(
+        &self,
+        index: &[u64],
+        fallback: &mut Fallback,
+    ) -> Result<Result<BigInt, Mark>> {
         self.watch.pulse()?;
         let Some(sizes) = self.frame.locate(index)? else { return Ok(Err(Mark::Absent)) };
         if let Some(condition) = &self.frame.condition {
@@ -174,6 +186,13 @@ impl Evaluator<'_> {
         fallback: &mut Fallback,
     ) -> Result<Option<BigInt>> {
         let mut is_fault_of_formula = true;
+        let is_column = !self
+            .frame
+            .condition
+            .as_ref()
+            .is_some_and(|condition| std::ptr::eq(condition, expression));
+        let is_value = matches!(expression, Expression::Ask(_, heaps) if heaps.is_empty());
+        let keeps_infinite = self.frame.keeps_infinite && is_column && is_value;
         let mut ask = |question: &Question, mut given: Vec<BigInt>| {
             let number = question.takes_number().then(|| given.remove(0));
             let given = given.into_iter().map(BigUint::try_from).collect::<Result<Vec<_>, _>>();
@@ -199,7 +218,7 @@ impl Evaluator<'_> {
             is_fault_of_formula = false;
             let answer = fallback(Unanswered { index, question, number, sizes: &asked })?;
             is_fault_of_formula = true;
-            Ok::<_, Stop>(answer)
+            if answer.is_negative() && !keeps_infinite { Err(Stop::Skip) } else { Ok(answer) }
         };
         let variables: Vec<_> = sizes.iter().cloned().map(BigInt::from).collect();
         match expression.answered(&variables, self.watch, &mut ask) {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::{Frame, Selection, list_as};
+use super::{Frame, LeftOut, Selection, list_as};
 use crate::engine::{Leaf, PerHeap, Region, region_at, search};
 use crate::error::Result;
 use crate::expression::Quantity;
@@ -83,22 +83,22 @@ pub fn genera(session: &Session, game: &Game, positions: &[Position]) -> Result<
     alike.map(|positions| of_one_shape(session, positions)).flatten_ok().collect()
 }
 
-/// The `first` so many positions of a selection, each with its genus, and how many were skipped on the way.
+/// The `first` so many positions of a selection, each with its genus, and how many were left out on the way.
 pub fn list_genera(
     configuration: &Configuration,
     selection: &Selection,
     first: Option<u64>,
-) -> Result<(Vec<(Position, Genus)>, u64)> {
+) -> Result<(Vec<(Position, Genus)>, LeftOut)> {
     let session = configuration.session()?;
     let mut positions = Vec::new();
     let render = |frame: &Frame, index: &[u64], _: &[BigInt]| frame.position(index);
-    let skipped = list_as(configuration, selection, &[], first, render, |batch| {
+    let left_out = list_as(configuration, selection, &[], first, render, |batch| {
         session.context.budget.spend(batch.len() * BYTES_PER_POSITION)?;
         positions.extend(batch);
         Ok(())
     })?;
     let genera = genera(&session, &selection.game, &positions)?;
-    Ok((positions.into_iter().zip(genera).collect(), skipped))
+    Ok((positions.into_iter().zip(genera).collect(), left_out))
 }
 
 /// One search serves them all, unless they lie too far apart.

@@ -49,6 +49,9 @@ impl QuantityTables {
     }
 
     pub fn for_frame(session: &Session, frame: &Frame) -> Result<Self> {
+        if session.context.may_draw(&frame.origin.shape) {
+            return Ok(Self::none(session));
+        }
         let questions = frame.questions();
         for quantity in questions.iter().filter_map(|asked| asked.question.quantity()) {
             session.ensure_defined(quantity)?;

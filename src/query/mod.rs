@@ -36,7 +36,7 @@ pub use self::period_vector::{PeriodVector, period_vector};
 pub use self::periods::{Periodicity, periods};
 pub(crate) use self::plain::core_seconds;
 pub use self::quotients::quotient;
-pub use self::selection::{Count, Selection, count, list_as};
+pub use self::selection::{Count, LeftOut, Selection, count, list_as};
 pub use self::survey::{Member, family, survey};
 pub use self::table::Table;
 pub use self::tables::{summarise, tabulate};

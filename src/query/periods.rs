@@ -75,6 +75,7 @@ pub fn periods(
     })?;
 
     session.ensure_defined(&quantity)?;
+    session.context.ensure_play_ends(&rows.origin.shape)?;
     let uses_open_heap =
         |end: &Option<Expression>| end.as_ref().is_some_and(|end| end.mentions(open));
     if rows.followers.iter().any(|follower| uses_open_heap(&follower.last)) {
@@ -234,6 +235,7 @@ pub(super) fn table_to_observe(
     };
     session.admit(Cost { seconds: 0.0, bytes: terms as f64 * BYTES_PER_TERM })?;
     let frame = frame(terms)?;
+    session.context.ensure_play_ends(&frame.origin.shape)?;
     frame.admit_pass(session, passes::SECONDS_TO_OBSERVE)?;
     tabulate(session, frame)
 }

@@ -136,7 +136,10 @@ fn cell_by_cell(session: &Session, frame: &Frame) -> Result<Entries> {
 /// The work that the table of any frame takes, on one core.
 pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
     let by_cell = cost_by_cell(frame).seconds;
-    let Some(region) = frame.region() else { return Ok(by_cell) };
+    let Some(region) = frame.region().filter(|_| !session.context.may_draw(&frame.origin.shape))
+    else {
+        return Ok(by_cell);
+    };
     let seconds = |asked: Asked| {
         let Some(quantity) = asked.question.quantity() else { return Ok(by_cell) };
         let plan = session.plan(&frame.origin.shape, &region, quantity)?;

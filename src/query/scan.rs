@@ -40,6 +40,12 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
     session.context.report("solving", None)?;
     let gaps = || Gaps::new(session, shape, sizes);
     Ok(match (question, number) {
+        // One analysis serves all the positions of a box. Between those of any other frame, a rule might fail.
+        (Question::Quantity(quantity), _) if session.context.may_draw(shape) => {
+            let is_own = frame.is_box() && frame.sizes_at(index) == sizes;
+            inquiry.margins = if is_own { frame.margins_at(index) } else { Vec::new() };
+            inquiry.with_draws(shape, sizes, quantity)?.as_cell()?
+        }
         (Question::Quantity(quantity), _) => {
             // A rule might fail at a neighbour.
             let most = if shape.is_fallible() { 0 } else { NEIGHBOURHOOD };

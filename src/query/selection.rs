@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::expression::{Comparison, Expression, Formula, Quantity, Question};
 use crate::game::{Axis, Extent, Game};
 use crate::solve::{Configuration, Inquiry, Session};
-use crate::table::{Entries, Mark};
+use crate::table::{Entries, Mark, count_marks};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///
@@ -75,11 +75,20 @@ pub struct Count {
     pub count: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
+    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    pub undecided: u64,
     /// For each value that the quantity takes, if one was given.
     pub by: BTreeMap<BigInt, u64>,
 }
 
-/// Lists the positions in batches, each rendered with its columns. It gives the number that were skipped.
+/// How many positions a list has passed over.
+#[derive(Clone, Copy, Default)]
+pub struct LeftOut {
+    pub skipped: u64,
+    pub undecided: u64,
+}
+
+/// Lists the positions in batches, each rendered with its columns.
 pub fn list_as<T: Send>(
     configuration: &Configuration,
     selection: &Selection,
@@ -87,13 +96,14 @@ pub fn list_as<T: Send>(
     first: Option<u64>,
     render: impl Fn(&Frame, &[u64], &[BigInt]) -> T + Sync,
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
-) -> Result<u64> {
+) -> Result<LeftOut> {
     let mut left = first.unwrap_or(u64::MAX);
     let mut skipped = 0;
+    let mut undecided = 0;
     for part in growing_parts(selection, first)? {
         // Each part has a session of its own, which gives its memory back.
         let session = configuration.session()?;
-        let frame = part.frame_of_columns(columns)?;
+        let frame = part.frame_of_columns(columns)?.keeping_infinite();
         if left == 0 {
             break;
         }
@@ -112,7 +122,7 @@ pub fn list_as<T: Send>(
                 };
                 (cell, row)
             };
-            let has_skips = entries.count(Mark::Skipped) > 0;
+            let has_skips = entries.count(Mark::Skipped) + entries.count(Mark::Undecided) > 0;
             let rows: Vec<_> = entries.present().take(most).map(row).collect();
             (rows, if has_skips { entries.marks.clone() } else { Vec::new() })
         };
@@ -122,7 +132,13 @@ pub fn list_as<T: Send>(
                 let row = match row {
                     Row::Rendered(row) => Some(row),
                     Row::Begun(index, first) => {
-                        let numbers = scan.with_further_columns(&mut inquiry, &index, first)?;
+                        let numbers = match scan.with_further_columns(&mut inquiry, &index, first) {
+                            Err(error) if error.is_undecided() => {
+                                undecided += 1;
+                                continue;
+                            }
+                            numbers => numbers?,
+                        };
                         numbers.map(|numbers| render(&frame, &index, &numbers))
                     }
                 };
@@ -134,14 +150,15 @@ pub fn list_as<T: Send>(
                     break;
                 }
             }
-            skipped += marks.iter().filter(|&&mark| mark == Mark::Skipped).count() as u64;
+            skipped += count_marks(&marks, Mark::Skipped);
+            undecided += count_marks(&marks, Mark::Undecided);
             if !rendered.is_empty() {
                 visit(rendered)?;
             }
             Ok(left > 0)
         })?;
     }
-    Ok(skipped)
+    Ok(LeftOut { skipped, undecided })
 }
 
 /// A position of a list, as a worker leaves it.
@@ -159,6 +176,7 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
     if by.is_none()
         && session.has_theory()
         && session.context.checkpoints.is_none()
+        && !session.context.may_draw(&frame.origin.shape)
         && let Some(quantity) = asked_to_be_zero(&frame)
         && let Some(summary) =
             summary_without_table(session, Frame::new(&selection.game, &selection.axes, quantity)?)?
@@ -168,12 +186,14 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
     let count_window = |_: &Region, entries: &Entries| Count {
         count: entries.count(Mark::Number) + entries.count(Mark::Large),
         skipped: entries.count(Mark::Skipped),
+        undecided: entries.count(Mark::Undecided),
         by: if by.is_some() { counts_by_value(entries) } else { BTreeMap::new() },
     };
     let budget = &session.context.budget;
     let merge = |total: &mut Count, window: Count| {
         total.count += window.count;
         total.skipped += window.skipped;
+        total.undecided += window.undecided;
         for (value, count) in window.by {
             if let Some(sum) = total.by.get_mut(&value) {
                 *sum += count;

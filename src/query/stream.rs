@@ -24,7 +24,11 @@ pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
     let questions = frame.questions();
     let Some(region) = frame.region() else { return Ok(false) };
     let asks_elsewhere = questions.iter().any(|asked| !asked.arguments.is_empty());
-    if asks_elsewhere || !frame.is_box() || session.context.checkpoints.is_some() {
+    if asks_elsewhere
+        || !frame.is_box()
+        || session.context.checkpoints.is_some()
+        || session.context.may_draw(&frame.origin.shape)
+    {
         return Ok(false);
     }
     // A question without arguments takes no number, and so is for a quantity.

@@ -10,6 +10,7 @@ use super::frame::Frame;
 use super::lookup::QuantityTables;
 use crate::engine::{Context, PerHeap, Region, vectorised};
 use crate::error::{Error, Result};
+use crate::expression::Quantity;
 use crate::game::Convention;
 use crate::table::{Cell, Entries, Mark, Source, Summary, Tally, Windows};
 use crate::watch::{UNWATCHED, Watch};
@@ -179,6 +180,20 @@ fn misfit<T>(number: impl std::fmt::Display) -> Error {
 }
 
 impl Table {
+    pub(crate) fn has_infinite_value(&self, summary: &Summary) -> bool {
+        self.frame.quantity == Quantity::Value && summary.min < BigInt::ZERO
+    }
+
+    /// Refuses a table that has an undecided cell or an infinite one, for a format that holds only numbers.
+    pub(crate) fn ensure_decided_and_finite(&self, summary: &Summary) -> Result<()> {
+        if summary.undecided == 0 && !self.has_infinite_value(summary) {
+            return Ok(());
+        }
+        Err(Error::bad_input(
+            "a cell is infinite or undecided, which only text, csv, json and latex can hold",
+        ))
+    }
+
     /// Reads every cell.
     pub(crate) fn summarise(&self, context: &Context) -> Result<Summary> {
         Ok(match &self.contents {

@@ -5,6 +5,7 @@ use super::lookup::QuantityTables;
 use super::plain::{plain_summary, plain_table};
 use super::scan::{Scan, fold, inquire};
 use super::table::{Contents, Table};
+use crate::engine::cycles::Value;
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::{Axis, EncodedPosition, Game, Position};
@@ -26,6 +27,14 @@ pub fn evaluate(
     let session = inquiry.session;
     if quantity.formula().is_none() {
         let EncodedPosition { shape, sizes, .. } = EncodedPosition::new(game, position.heaps())?;
+        if session.context.may_draw(&shape) {
+            return Ok(match inquiry.with_draws(&shape, &sizes, &quantity)? {
+                Value::Finite(value) => inquiry.answer(value.into()),
+                Value::Infinite(options) => {
+                    Answer { infinite: Some(options), ..inquiry.answer((-1).into()) }
+                }
+            });
+        }
         let value = inquiry.quantity(&shape, &sizes, &quantity)?;
         return Ok(inquiry.answer(value.into()));
     }
@@ -33,7 +42,7 @@ pub fn evaluate(
     let frame = Frame::new(game, &axes, quantity)?;
     let tables = QuantityTables::none(session);
     let evaluator = tables.evaluator(&frame, &session.context.budget.watch);
-    let value = evaluator.cell(&[], &mut |asked| inquire(inquiry, &frame, asked))?;
+    let value = evaluator.decided_cell(&[], &mut |asked| inquire(inquiry, &frame, asked))?;
     let value = value.map_err(|_| {
         Error::bad_input(format!(
             "at position {position}, `{}` {}",
@@ -46,7 +55,7 @@ pub fn evaluate(
 
 /// A plain frame is the solver's to compute. A formula is worked out on the tables that it asks about.
 pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
-    if frame.is_plain() {
+    if frame.is_plain() && !session.context.may_draw(&frame.origin.shape) {
         return plain_table(session, frame);
     }
     let scan = Scan::new(session, &frame)?;
@@ -72,14 +81,14 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
         }
         Ok(true)
     })?;
-    frame.ensure_some(summary.cells, summary.skipped)?;
+    frame.ensure_some(summary.cells + summary.undecided, summary.skipped)?;
     let contents =
         if is_kept { Contents::Listed(kept) } else { Contents::Derived(scan.tables, summary) };
     Ok(Table { frame, convention: session.context.convention, contents })
 }
 
 pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
-    if frame.is_plain() {
+    if frame.is_plain() && !session.context.may_draw(&frame.origin.shape) {
         return plain_summary(session, frame);
     }
     let merge = |total: &mut Summary, of_window| {
@@ -89,6 +98,6 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
     let level = session.context.level;
     let work = |_: &_, entries: &Entries| Summary::of(level, entries);
     let summary = fold(session, &frame, Summary::default(), work, merge)?;
-    frame.ensure_some(summary.cells, summary.skipped)?;
+    frame.ensure_some(summary.cells + summary.undecided, summary.skipped)?;
     Ok(summary)
 }

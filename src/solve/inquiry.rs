@@ -8,6 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::computed::{Computed, Mode};
+use super::drawn::Decided;
 use super::session::Session;
 use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
@@ -23,9 +24,11 @@ use crate::words::joined;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The quantity.
+    /// The quantity. It is −1 if the value is [`infinite`](Self::infinite).
     pub value: BigInt,
-    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `board`, `quotient`, `search` or `definition`. More may come.
+    /// With [`draws`](crate::Solver::draws), for a position whose value is infinite: the finite values of its options.
+    pub infinite: Option<Vec<BigUint>>,
+    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `board`, `quotient`, `retrograde`, `search` or `definition`. More may come.
     pub method: &'static str,
     /// The working, if the solver was told to [`explain`](crate::Solver::explain).
     pub steps: Vec<Step>,
@@ -44,6 +47,7 @@ pub struct Inquiry<'a> {
     pub margins: Vec<Margin>,
     pub(super) computed: Computed,
     pub(super) periods: Store<'a>,
+    pub(super) decided: Vec<Decided>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -57,6 +61,7 @@ impl<'a> Inquiry<'a> {
             margins: Vec::new(),
             computed: Computed::default(),
             periods: Store::default(),
+            decided: Vec::new(),
         }
     }
 
@@ -66,7 +71,12 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn answer(&mut self, value: BigInt) -> Answer {
-        Answer { value, method: self.method, steps: std::mem::take(&mut self.steps) }
+        Answer {
+            value,
+            infinite: None,
+            method: self.method,
+            steps: std::mem::take(&mut self.steps),
+        }
     }
 
     /// For a position that has nothing to do with the last. What has been computed and proved stays.
@@ -133,6 +143,7 @@ impl<'a> Inquiry<'a> {
         quantity: &Quantity,
     ) -> Result<BigUint> {
         self.session.ensure_defined(quantity)?;
+        self.session.context.ensure_play_ends(shape)?;
         if !self.session.context.shortcuts {
             return self.compute(&Leaf::new(shape, sizes, &self.margins), quantity);
         }

@@ -68,6 +68,7 @@ impl Session<'_> {
     /// How to get a named quantity at every position of a region.
     pub fn plan(&self, shape: &Shape, region: &Region, quantity: &Quantity) -> Result<Plan> {
         self.ensure_defined(quantity)?;
+        self.context.ensure_play_ends(shape)?;
         Planner { session: self }.plan(shape, region, quantity)
     }
 

@@ -306,6 +306,8 @@ impl Parser<'_> {
             self.scope,
         ) {
             (Some(variable), _) => return Ok(Expression::Variable(variable)),
+            // Unlike P and N, a draw gives way to a heap d.
+            _ if name == "D" && self.may_ask() => return Ok(Expression::Number(2.into())),
             _ if let Some(defined) =
                 self.definitions.iter().find(|defined| defined.name.eq_ignore_ascii_case(name)) =>
             {

@@ -116,7 +116,7 @@ pub static RULESETS: &[Entry] = &[
         Reader::Passes),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
-    entry(["graph(FILE)", "1", "follows an edge of an acyclic graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
+    entry(["graph(FILE)", "1", "follows an edge of a directed graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
         Reader::Graph),
 ];
 
@@ -335,8 +335,8 @@ fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {
             }
         })?;
     let shown = joined(&vectors, ", ");
-    let set = VectorSet::new(vectors[0].entries.len(), vectors).checked();
-    Ok((shown, Arc::new(set.map_err(|error| scanner.at(start, error))?)))
+    let set = VectorSet::new(vectors[0].entries.len(), vectors).into_ruleset();
+    Ok((shown, set.map_err(|error| scanner.at(start, error))?))
 }
 
 /// Reads `n,k`. `ruleset` gives none if it would be too large.

@@ -15,6 +15,8 @@ pub enum Mark {
     Large,
     /// A formula asks about a position with a negative heap.
     Skipped,
+    /// A formula asks about a position that the horizon leaves open.
+    Undecided,
     /// There is no such position, or it does not meet the condition.
     Absent,
 }

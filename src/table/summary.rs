@@ -29,6 +29,8 @@ pub struct Summary {
     pub zeros: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
+    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    pub undecided: u64,
 }
 
 impl Summary {
@@ -51,8 +53,15 @@ impl Summary {
         }
         let cells = entries.count(Mark::Number);
         let skipped = entries.count(Mark::Skipped);
-        let mut summary =
-            Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped };
+        let mut summary = Self {
+            cells,
+            sum: sum.into(),
+            min: min.into(),
+            max: max.into(),
+            zeros,
+            skipped,
+            undecided: entries.count(Mark::Undecided),
+        };
         for large in &entries.large {
             summary.merge(Self {
                 cells: 1,
@@ -76,6 +85,7 @@ impl Summary {
         self.sum += other.sum;
         self.zeros += other.zeros;
         self.skipped += other.skipped;
+        self.undecided += other.undecided;
     }
 }
 
@@ -185,7 +195,15 @@ impl Tally {
 
 impl From<Tally> for Summary {
     fn from(Tally { cells, sum, min, max, zeros }: Tally) -> Self {
-        Self { cells, sum: sum.into(), min: min.into(), max: max.into(), zeros, skipped: 0 }
+        Self {
+            cells,
+            sum: sum.into(),
+            min: min.into(),
+            max: max.into(),
+            zeros,
+            skipped: 0,
+            undecided: 0,
+        }
     }
 }
 

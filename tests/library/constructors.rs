@@ -32,15 +32,17 @@ fn a_mistake_is_named() {
         (Game::octal(&[0, 12]), "0 to 7"),
         (Game::octal(&[1, 2]), "0, 4 or nothing"),
         (Game::octal(&[]), "before its dot"),
-        (Game::vectors(&[vec![1, -1], vec![-1, 1]], &[]), "for ever"),
+        (Game::vectors(&[vec![1, 0]], &[vec![-1, 0]]), "for ever"),
         (Game::moore(2, 3), "from 1 to n"),
         (Game::hypergraph([[usize::MAX]]), "at most 1000"),
-        (Game::graph("loop", [("a", ["b"]), ("b", ["a"])]), "a → b → a"),
     ];
     for (built, cause) in cases {
         let message = built.unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+    let cycle = Game::graph("loop", [("a", ["b"]), ("b", ["a"])]).unwrap();
+    let refusal = grundy::Solver::new().value(&cycle, &cycle.position("a").unwrap()).unwrap_err();
+    assert!(refusal.to_string().contains("a → b → a"), "{refusal}");
     for name in ["", "2n", "a b", " a", "n=3"] {
         assert_eq!(Axis::from(0..3).named(name).unwrap_err().kind(), ErrorKind::BadInput);
     }

@@ -108,10 +108,18 @@ fn a_second_reading_is_remarked_on() {
 }
 
 #[test]
+fn a_cycle_is_named_at_the_first_question() {
+    for (text, cause) in [("a b\nb c\nc d\nd b\n", "cycle: b → c → d → b"), ("a a", "cycle: a → a")]
+    {
+        let game = read("g", text).unwrap();
+        let error = Solver::new().value(&game, &game.position("a").unwrap()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn faults_are_named() {
-    let cases: [(&str, &[u8], &str); 14] = [
-        ("g", b"a b\nb c\nc d\nd b\n", "cycle: b → c → d → b"),
-        ("g", b"a a", "cycle: a → a"),
+    let cases: [(&str, &[u8], &str); 12] = [
         ("g", b"a b 3\n", "line 1: an edge has two names"),
         ("g", b"a,b\nb,c\nc d\n", "line 3: this could be one vertex or an edge"),
         ("g", b"a,b\n,c\n", "line 2: this edge has no start"),

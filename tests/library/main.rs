@@ -1,10 +1,12 @@
 //! Tests of the library, through its public interface.
 
+mod boards;
 mod checkpoints;
 mod cone_sweep;
 mod constructors;
 mod custom;
 mod definition;
+mod draws;
 mod engines;
 mod far_rows;
 mod figures;

@@ -59,10 +59,17 @@ fn games() {
             ("moore(3,4)", "from 1 to n = 3"),
             ("simplicial({0,1})", "index must be at least 1"),
             ("vectors((1,0),(1))", "of length 1, but the first is of 2"),
-            ("vectors((0,0))", "1 × (0,0) lowers no heap"),
-            ("vectors((1,0)*,(2,-1),(-4,2))", "2 × (2,-1) lowers no heap"),
         ],
     );
+    for (text, cause) in [
+        ("vectors((0,0))", "1 × (0,0) lowers no heap"),
+        ("vectors((1,0)*,(2,-1),(-4,2))", "2 × (2,-1) lowers no heap"),
+    ] {
+        let endless: Game = text.parse().unwrap();
+        let refusal = grundy::Solver::new().value(&endless, &[0, 0].into()).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::BadInput);
+        assert!(refusal.to_string().contains(cause), "{refusal}");
+    }
     let nested = |depth| format!("{}nim{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(nested(200).parse::<Game>().unwrap(), Game::nim());
     assert_refused::<Game>(

@@ -59,5 +59,5 @@ fn every_example_of_the_list_of_games_runs() {
         let outcome = shell_in(folder.path(), example);
         assert!(outcome.out.trim().parse::<u64>().is_ok(), "{example}: {outcome:?}");
     }
-    assert_eq!(games.len(), 25);
+    assert_eq!(games.len(), 30);
 }

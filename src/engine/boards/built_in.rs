@@ -28,10 +28,13 @@ pub trait DiagramSearch {
     fn is_general(&self) -> bool;
 }
 
+/// Turns a diagram into the form that a search works on.
+type Conversion<P> = Box<dyn Fn(&Diagram) -> P>;
+
 struct InForm<'a, B: Board, K> {
     board: B,
     search: Search<'a, B, K>,
-    position_of: Box<dyn Fn(&Diagram) -> B::Position>,
+    position_of: Conversion<B::Position>,
     is_general: bool,
 }
 

@@ -105,18 +105,15 @@ impl<'a, P: Hash, K: Bucket<P>> Table<'a, P, K> {
 
     /// The old table is there while the new one is filled. So the last step is taken early, while the old one is still small.
     pub fn grow(&mut self) -> Result<()> {
-        let budget = self.charge.budget();
+        let room = self.charge.budget().room() as f64;
+        let share = (room * tuning::SHARE_OF_MEMORY - tuning::BYTES_FOR_LISTS)
+            .max(room * tuning::LEAST_SHARE_OF_MEMORY);
+        let buckets = share as usize / self.bytes_per_bucket();
         let wanted = (tuning::GROWTH * self.buckets.len()).max(tuning::FIRST_BUCKETS);
-        let needed = |buckets: usize| {
-            budget.used() as f64
-                + (buckets * self.bytes_per_bucket()) as f64 / tuning::SHARE_OF_MEMORY
-        };
-        if budget.fits(needed(wanted * tuning::GROWTH)) {
+        if wanted * tuning::GROWTH <= buckets {
             return self.resize(wanted);
         }
         self.is_final = true;
-        let room = budget.room() as f64 * tuning::SHARE_OF_MEMORY;
-        let buckets = room as usize / self.bytes_per_bucket();
         if buckets > self.buckets.len() { self.resize(buckets) } else { Ok(()) }
     }
 

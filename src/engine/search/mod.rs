@@ -6,6 +6,7 @@
 mod columns;
 mod cones;
 mod cost;
+mod explore;
 mod folds;
 mod forecast;
 mod generator;
@@ -18,6 +19,7 @@ mod walk;
 use self::columns::Columns;
 pub use self::cones::likely_seconds;
 pub use self::cost::{cost, cost_by_options};
+pub use self::explore::Explored;
 use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::genus::genera;
 pub use self::unfold::followers;

@@ -4,9 +4,9 @@
 use super::memo::Numbering;
 use crate::engine::{Context, PerHeap};
 use crate::error::Result;
-use crate::game::Pool;
-use crate::game::pieces::tidy;
+use crate::game::pieces::{pieces_of, tidy};
 use crate::game::rulesets::HEAP_LIMIT;
+use crate::game::{Pool, Shape};
 
 pub struct Pieces<'a> {
     numbering: Numbering<'a>,
@@ -24,6 +24,23 @@ impl<'a> Pieces<'a> {
             Some(place) => self.numbering.list(place as usize).into(),
             None => heaps.iter().map(|&heap| position[heap]).collect(),
         }
+    }
+
+    /// The position whose heaps have these pieces.
+    pub fn position_of(&mut self, shape: &Shape, heaps: &[Vec<u64>]) -> Result<Vec<u64>> {
+        let mut position = vec![0; heaps.len()];
+        for leaf in shape.leaves() {
+            let places = leaf.heaps();
+            let columns: Vec<_> = places.iter().map(|&heap| &heaps[heap]).collect();
+            let mut pieces = pieces_of(&columns).concat();
+            tidy(&mut pieces, places.len(), || {
+                leaf.ruleset().is_some_and(|ruleset| ruleset.zero_is_dead())
+            });
+            for (&heap, size) in places.iter().zip(self.sizes_for(&pieces, places.len())?) {
+                position[heap] = size;
+            }
+        }
+        Ok(position)
     }
 
     /// The same position with all the pieces of each pool in its first heap.

@@ -8,7 +8,7 @@ use super::pieces::Pieces;
 use crate::engine::tuning::search as tuning;
 use crate::engine::{Charge, Context, OFFSET_LIMIT, Region};
 use crate::error::{Error, Result};
-use crate::game::pieces::{pieces_of, tidy};
+use crate::game::pieces::pieces_of;
 use crate::game::rulesets::{Visitor, one_by_one};
 use crate::game::{Pool, Shape};
 use crate::words::{cycle, joined};
@@ -88,6 +88,7 @@ impl<'a, F: Fold> Walk<'a, F> {
         wanted: &Region,
         fold: F,
     ) -> Result<Self> {
+        context.ensure_play_ends(shape)?;
         let is_whole = shape.ruleset().is_some_and(|ruleset| ruleset.heaps() == wanted.0.len());
         if context.shortcuts && fold.of_sum().is_some() && is_whole {
             return Self::unchecked(context, shape, wanted, fold, Splits::PieceByPiece);
@@ -157,18 +158,7 @@ impl<'a, F: Fold> Walk<'a, F> {
                 .iter()
                 .try_fold(0, |sum, piece| of_sum(sum, self.solve(piece)?));
         }
-        let mut position = vec![0; heaps.len()];
-        for leaf in self.shape.leaves() {
-            let places = leaf.heaps();
-            let columns: Vec<_> = places.iter().map(|&heap| &heaps[heap]).collect();
-            let mut pieces = pieces_of(&columns).concat();
-            tidy(&mut pieces, places.len(), || {
-                leaf.ruleset().is_some_and(|ruleset| ruleset.zero_is_dead())
-            });
-            for (&heap, size) in places.iter().zip(self.pieces.sizes_for(&pieces, places.len())?) {
-                position[heap] = size;
-            }
-        }
+        let position = self.pieces.position_of(self.shape, heaps)?;
         self.solve(&position)
     }
 
@@ -289,10 +279,7 @@ impl<'a, F: Fold> Walk<'a, F> {
                 format!("({})", joined(played.iter().map(|&number| heap(&position[number])), ", "))
             }
         };
-        Error::bad_input(format!(
-            "play can go on for ever, round the cycle {}",
-            cycle(&stops, spell)
-        ))
+        Error::endless(format!("play can go on for ever, round the cycle {}", cycle(&stops, spell)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! A game on an acyclic graph. Its one heap is the number of a vertex, in the order that they first appear.
+//! A game on a directed graph. Its one heap is the number of a vertex, in the order that they first appear.
 
 use std::fmt;
 use std::hash::BuildHasher;
@@ -27,6 +27,8 @@ pub struct Graph {
     /// Where each vertex's successors start, and where the last one's end.
     starts: Vec<usize>,
     successors: Vec<u32>,
+    /// A sentence that names a cycle, if it has one.
+    pub endless_play: Option<String>,
     /// What the file left open, and how it was read.
     pub remarks: Vec<String>,
 }
@@ -119,9 +121,12 @@ impl Ruleset for Graph {
         })
     }
 
-    /// A graph with a cycle is refused when it is built.
     fn is_fallible(&self) -> bool {
-        false
+        self.endless_play.is_some()
+    }
+
+    fn endless_play(&self) -> Option<&str> {
+        self.endless_play.as_deref()
     }
 
     /// The vertex with the number 0 is one like any other.
@@ -191,7 +196,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn finish(self) -> Result<Graph> {
-        let Self { mut graph, edges, mut charge, is_undirected, .. } = self;
+        let Self { mut graph, edges, mut charge, .. } = self;
         if graph.name_ends.is_empty() {
             return Err(Error::bad_input("the graph has no vertices"));
         }
@@ -203,15 +208,11 @@ impl<'a> GraphBuilder<'a> {
             graph.starts[from as usize] -= 1;
             graph.successors[graph.starts[from as usize]] = to;
         }
-        match graph.cycle().filter(|_| !is_undirected) {
-            None => Ok(graph),
-            Some(vertices) => {
-                let names = cycle(&vertices, |&vertex| {
-                    excerpt(&quoted_if_needed(graph.name(vertex.into())))
-                });
-                Err(Error::bad_input(format!("the graph has a cycle: {names}")))
-            }
-        }
+        let name = |&vertex: &u32| excerpt(&quoted_if_needed(graph.name(vertex.into())));
+        graph.endless_play = graph
+            .cycle()
+            .map(|vertices| format!("the graph has a cycle: {}", cycle(&vertices, name)));
+        Ok(graph)
     }
 }
 

@@ -64,6 +64,11 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         true
     }
 
+    /// A sentence that shows how play can go on for ever, if that is known beforehand. Such a game must be fallible.
+    fn endless_play(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether a move leaves as many heaps as it found, and none of them larger.
     fn only_lowers(&self) -> bool {
         false

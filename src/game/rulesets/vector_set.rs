@@ -76,16 +76,24 @@ impl VectorSet {
         Self::new(2, [[1, 0], [0, 1], [1, 1]].map(repeated).into())
     }
 
-    /// Refuses a set with which play can go on for ever, and names the moves that do it.
-    pub fn checked(self) -> Result<Self> {
-        let Some(times) = endless::combination(&self)? else { return Ok(self) };
+    /// As a game. If play can go on for ever, that claims nothing but its moves, and names those that do it.
+    pub fn into_ruleset(self) -> Result<Arc<dyn Ruleset>> {
+        let Some(times) = endless::combination(&self)? else { return Ok(Arc::new(self)) };
         let used = self.vectors.iter().zip(times).filter(|(_, times)| times.bits() > 0);
         let moves =
             used.map(|(vector, times)| format!("{times} × ({})", joined(&vector.entries, ",")));
-        Err(Error::bad_input(format!(
+        let cause = format!(
             "play can go on for ever: the cycle of moves {} lowers no heap",
             joined(moves, " + ")
-        )))
+        );
+        if self
+            .vectors
+            .iter()
+            .any(|vector| vector.repeats && vector.entries.iter().all(|&entry| entry <= 0))
+        {
+            return Err(Error::bad_input(format!("{cause}, and one position has endless options")));
+        }
+        Ok(Arc::new(EndlessVectors { set: self, cause }))
     }
 
     fn lowers_each_alone(&self) -> bool {
@@ -97,10 +105,8 @@ impl VectorSet {
     fn options(&self, position: &[u64], visitor: &mut dyn Visitor) -> Result<()> {
         for Vector { entries, repeats } in &self.vectors {
             let lowered = position.iter().zip(entries).filter(|(_, entry)| **entry > 0);
-            let most = lowered
-                .map(|(size, &entry)| size / entry as u64)
-                .min()
-                .expect("play ends, so each vector lowers a heap");
+            // A vector that lowers no heap does not repeat.
+            let most = lowered.map(|(size, &entry)| size / entry as u64).min().unwrap_or(1);
             let count = if *repeats { most } else { most.min(1) };
             if count > 0 {
                 let farthest = |(&size, &entry): (&u64, &i64)| {
@@ -163,6 +169,26 @@ impl VectorSet {
             }
             _ => Shape::Played(Arc::new(self), heaps),
         }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct EndlessVectors {
+    set: VectorSet,
+    cause: String,
+}
+
+impl Ruleset for EndlessVectors {
+    fn heaps(&self) -> usize {
+        self.set.heaps
+    }
+
+    fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
+        self.set.player(budget)
+    }
+
+    fn endless_play(&self) -> Option<&str> {
+        Some(&self.cause)
     }
 }
 

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use super::scene::{Anchor, Area, Scene, TEXT, shortened, width_of};
 use super::{SPREAD_LIMIT, Subject};
 use crate::query::Label;
-use crate::words::abridged;
+use crate::words::{OUTCOMES, abridged};
 
 const TICK: u32 = 7;
 /// What the labels and the caption take below an area.
@@ -99,7 +99,7 @@ impl<'a> Scale<'a> {
         let caption = subject.table.frame.quantity.to_string();
         let length = subject.spread + 1;
         if subject.is_outcome() {
-            let name = |cell| if cell == 0 { "P" } else { "N" }.into();
+            let name = |cell| OUTCOMES[cell as usize].into();
             return Self { caption, length, kind: Kind::Names(Box::new(name)) };
         }
         Self::of_numbers(caption, subject.least.clone(), BigUint::ONE, length, Base::Decimal)

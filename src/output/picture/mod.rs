@@ -144,7 +144,7 @@ impl Subject {
                 let above = (entries.number(cell) - &self.least).to_u64();
                 above.expect("every cell lies within the spread") + 1
             }
-            (Mark::Skipped | Mark::Absent, _) => BLANK,
+            (Mark::Skipped | Mark::Undecided | Mark::Absent, _) => BLANK,
         };
         Ok((0..entries.len()).map(height).collect())
     }

@@ -32,6 +32,8 @@ pub struct Frame {
     pub further_columns: Vec<Expression>,
     /// A position that does not meet it is left out.
     pub condition: Option<Expression>,
+    /// Whether a column that is just the value may be infinite. Anything else skips such a position.
+    pub keeps_infinite: bool,
     pub names: Vec<String>,
     /// The heaps that are ranges.
     pub dimensions: Vec<usize>,
@@ -72,6 +74,10 @@ pub enum Label<'a> {
 }
 
 impl Frame {
+    pub fn keeping_infinite(self) -> Self {
+        Self { keeps_infinite: true, ..self }
+    }
+
     /// Whether the positions fill their box.
     pub fn is_box(&self) -> bool {
         self.followers.is_empty() && self.steps.iter().all(|step| *step == BigUint::ONE)
@@ -94,6 +100,9 @@ impl Frame {
 
     /// It completes "a formula …".
     pub fn cause_of_skips(&self) -> &'static str {
+        if self.origin.shape.endless_play().is_some() {
+            return words::CAUSE_OF_SKIPS_WITH_DRAWS;
+        }
         words::cause_of_skips(self.expressions().any(Expression::may_be_empty))
     }
 

@@ -127,6 +127,7 @@ impl Frame {
             formula: Expression::Ask(Question::Quantity(Quantity::Value), Vec::new()),
             further_columns: Vec::new(),
             condition: None,
+            keeps_infinite: false,
             names,
             dimensions: Vec::new(),
             lengths: Vec::new(),

@@ -116,6 +116,7 @@ impl GraphFile {
         match outcome.and_then(|()| builder.finish()) {
             Ok(mut graph) => {
                 graph.remarks = remarks.into_iter().map(in_file).collect();
+                graph.endless_play = graph.endless_play.take().map(in_file);
                 Ok(graph)
             }
             // How the file was read is often why it failed.

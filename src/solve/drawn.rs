@@ -1,0 +1,204 @@
+//! Values and outcomes where play may go on for ever.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use super::inquiry::Inquiry;
+use crate::engine::cycles::{Analysis, DRAWN, Goal, LOST, Value, WON};
+use crate::engine::{Leaf, Region, region_at};
+use crate::error::{Error, Result};
+use crate::expression::Quantity;
+use crate::game::{Operator, Shape};
+use crate::words::{infinite_value, joined};
+
+/// Only so many analyses are kept, the latest last.
+const MOST_KEPT: usize = 8;
+/// In a table, the finite values of an infinite one's options are the bits of one number.
+const MOST_BITS: u64 = 1 << 16;
+
+pub type Smith = Value<BigUint>;
+
+/// What an analysis has found, for as long as its positions may be asked about.
+pub struct Decided {
+    shape: Shape,
+    goal: Goal,
+    region: Region,
+    /// For each position of the region, its value or its outcome. None if it is undecided.
+    results: Vec<Option<Value<u32>>>,
+}
+
+impl Smith {
+    fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Finite(x), Self::Finite(y)) => Self::Finite(x ^ y),
+            (Self::Infinite(_), Self::Infinite(_)) => Self::Infinite(Vec::new()),
+            (Self::Finite(value), Self::Infinite(options))
+            | (Self::Infinite(options), Self::Finite(value)) => {
+                let mut options: Vec<_> =
+                    options.into_iter().map(|option| option ^ &value).collect();
+                options.sort_unstable();
+                Self::Infinite(options)
+            }
+        }
+    }
+
+    fn outcome(&self) -> u8 {
+        match self {
+            Self::Finite(value) if value.is_zero() => LOST,
+            Self::Infinite(options) if !options.contains(&BigUint::ZERO) => DRAWN,
+            _ => WON,
+        }
+    }
+
+    /// As a cell of a table has it: an infinite value is −1, less 2^k for each finite value k of an option.
+    pub fn as_cell(&self) -> Result<BigInt> {
+        let options = match self {
+            Self::Finite(value) => return Ok(value.clone().into()),
+            Self::Infinite(options) => options,
+        };
+        let power = |option: &BigUint| {
+            option.to_u64().filter(|&bit| bit < MOST_BITS).map(|bit| BigInt::ONE << bit)
+        };
+        let bits: Option<BigInt> = options.iter().map(power).sum();
+        Ok(!bits.ok_or_else(|| Error::too_large("in a table or a formula, the options of an infinite value must have values below 2^16"))?)
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Finite(value) => value.to_string(),
+            Self::Infinite(options) => infinite_value(options),
+        }
+    }
+}
+
+/// The parts of a sum that may cycle, and the rest. In misère play a sum cannot be taken apart.
+pub fn parts_by_cycles(shape: &Shape, is_normal: bool) -> (Vec<Shape>, Shape) {
+    let mut cycling = Vec::new();
+    let mut ending = Vec::new();
+    let mut waiting = vec![shape];
+    while let Some(part) = waiting.pop() {
+        match part {
+            Shape::Compound(Operator::Disjunctive, parts) if is_normal => {
+                waiting.extend(parts.iter().rev())
+            }
+            _ if part.may_cycle() => cycling.push(part.clone()),
+            _ => ending.push(part.clone()),
+        }
+    }
+    (cycling, Shape::of(Operator::Disjunctive, ending))
+}
+
+impl Inquiry<'_> {
+    /// The value or the outcome of a position whose play may not end. An outcome is a finite number.
+    pub fn with_draws(
+        &mut self,
+        shape: &Shape,
+        sizes: &[BigUint],
+        quantity: &Quantity,
+    ) -> Result<Smith> {
+        if !matches!(quantity, Quantity::Value | Quantity::Outcome) {
+            return Err(self.session.context.not_with_draws());
+        }
+        let (cycling, ending) = parts_by_cycles(shape, self.session.context.has_normal_theory());
+        let of_ending = if ending == Shape::EMPTY {
+            BigUint::ZERO
+        } else {
+            self.quantity(&ending, sizes, &Quantity::Value)?
+        };
+        self.method = "retrograde";
+        if let (Quantity::Outcome, [only], true) = (quantity, &cycling[..], ending == Shape::EMPTY)
+        {
+            let outcome = self.decided(only, sizes, Goal::Outcomes(0))?;
+            self.step("retrograde", || {
+                "the outcome is found backwards from the positions that have no move".into()
+            });
+            return Ok(outcome);
+        }
+        let values: Vec<_> = cycling
+            .iter()
+            .map(|part| self.decided(part, sizes, Goal::Values))
+            .collect::<Result<_>>()?;
+        let value = values.iter().cloned().fold(Smith::Finite(of_ending.clone()), Smith::plus);
+        self.step("retrograde", || {
+            let parts = values
+                .iter()
+                .map(Smith::text)
+                .chain((ending != Shape::EMPTY).then(|| of_ending.to_string()));
+            match parts.collect::<Vec<_>>()[..] {
+                [_] => format!("Smith's value is {}", value.text()),
+                ref parts => format!(
+                    "Smith's values of the parts give {} = {}",
+                    joined(parts, " + "),
+                    value.text()
+                ),
+            }
+        });
+        Ok(if *quantity == Quantity::Outcome {
+            Smith::Finite(value.outcome().into())
+        } else {
+            value
+        })
+    }
+
+    fn decided(&mut self, part: &Shape, sizes: &[BigUint], goal: Goal) -> Result<Smith> {
+        let leaf = Leaf::new(part, sizes, &self.margins);
+        let position = region_at(&leaf.sizes)?;
+        let covers = |decided: &Decided| {
+            decided.goal == goal
+                && decided.shape == leaf.shape
+                && decided.region.contains(&position)
+        };
+        if !self.decided.iter().any(covers) {
+            if self.is_dry_run() {
+                return Err(super::left_by_dry_run());
+            }
+            let decided = self.decide(&leaf, goal)?;
+            self.decided.drain(..self.decided.len().saturating_sub(MOST_KEPT));
+            self.decided.push(decided);
+        }
+        let Decided { region, results, .. } =
+            self.decided.iter().rfind(|decided| covers(decided)).expect("one covers it now");
+        match &results[region.offset_of(&position, &region.strides()) as usize] {
+            Some(Value::Finite(value)) => Ok(Value::Finite((*value).into())),
+            Some(Value::Infinite(options)) => {
+                Ok(Value::Infinite(options.iter().map(|&option| option.into()).collect()))
+            }
+            None => Err(undecided()),
+        }
+    }
+
+    fn decide(&self, leaf: &Leaf, goal: Goal) -> Result<Decided> {
+        let context = &self.session.context;
+        let mut region = leaf.region()?;
+        // A graph has been read whole, so to solve it whole takes no longer than that did.
+        if let (Some((_, graph)), [range]) = (leaf.shape.graphs().next(), &mut region.0[..]) {
+            *range = 0..graph.vertex_count();
+        }
+        let result = |analysis: &Analysis, number: usize| match goal {
+            Goal::Values => analysis.value(number),
+            Goal::Outcomes(_) => {
+                analysis.outcome(number).map(|outcome| Value::Finite(outcome.into()))
+            }
+        };
+        context.budget.spend(
+            region.cells().saturating_mul(2 * size_of::<Smith>() as u64).min(1 << 60) as usize,
+        )?;
+        let horizon = self.session.configuration.horizon;
+        let analysis =
+            Analysis::new(context, &leaf.shape, &region, (goal, horizon), |analysis, number| {
+                result(analysis, number).is_some()
+            })?;
+        let results =
+            (0..region.cells() as usize).map(|number| result(&analysis, number)).collect();
+        Ok(Decided { shape: leaf.shape.clone(), goal, region, results })
+    }
+}
+
+pub fn undecided() -> Error {
+    Error::undecided().advised(|cause, caller| {
+        format!(
+            "{cause}: it turns on play past the horizon ({} sets that)",
+            caller.option("horizon")
+        )
+    })
+}
