@@ -61,7 +61,7 @@ pub fn dense_table(
     quantity: Quantity,
 ) -> Result<Table> {
     let session = solver.session()?;
-    let frame = Frame::new(game, axes, quantity)?;
+    let frame = Frame::new(game, axes, quantity)?.keeping_infinite();
     let cells = frame.indices().cells() as f64;
     let seconds = core_seconds(&session, &frame)? / session.context.workers.count() as f64;
     session.admit(Cost { seconds, bytes: size_of::<i16>() as f64 * cells })?;

@@ -58,6 +58,7 @@ impl Position {
         &self.0
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn boards(&self) -> impl Iterator<Item = &Diagram> {
         self.0
             .iter()

@@ -10,6 +10,9 @@ use crate::words::{infinite_value, quoted_if_needed};
 /// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
 const MOST_CELLS_MEASURED: u64 = 1 << 28;
 
+/// An infinite value with more numbers than this may overflow its column.
+const ALIGNED_OPTIONS: usize = 4;
+
 pub struct Text<'a> {
     frame: &'a Frame,
     sizes: Vec<Sizes<'a>>,
@@ -23,9 +26,11 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
         _ => {
             let summary = table.summarise(&session.context)?;
-            // The least cell has the greatest value of any option, and no infinite value has more than all up to that.
+            // The least cell has the greatest value of any option.
             let of_least = match table.has_infinite_value(&summary) {
-                true => infinite_value(&(0..(!&summary.min).bits()).collect::<Vec<_>>()),
+                true => infinite_value(
+                    &(0..(!&summary.min).bits()).rev().take(ALIGNED_OPTIONS).collect::<Vec<_>>(),
+                ),
                 false => summary.min.to_string(),
             };
             std::cmp::max_by_key(of_least, summary.max.to_string(), String::len)
@@ -115,9 +120,9 @@ impl RowFormat for Text<'_> {
             [] => out.extend_from_slice(shown),
             [sizes] => {
                 sizes.spell(column, |digits| pad(digits, self.label_width, out));
-                pad(shown, self.cell_width + 2, out);
+                pad(shown, self.cell_width.max(shown.len()) + 2, out);
             }
-            _ => return pad(shown, self.cell_width + 1, out),
+            _ => return pad(shown, self.cell_width.max(shown.len()) + 1, out),
         }
         out.push(b'\n');
     }

@@ -21,6 +21,7 @@ pub fn is_board(word: &str) -> bool {
 }
 
 /// A line up to its comment. A word that starts with `#` is a picture if it has only the signs of one, and nothing follows that could be a sentence.
+#[cfg(feature = "cli")]
 pub fn before_comment(line: &str) -> &str {
     let starts_comment = |&(place, _): &(usize, &str)| {
         let mut words = line[place..].split_whitespace();
