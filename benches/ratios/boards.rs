@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::timing::{built, grundy, heading, installed, time};
 
 /// For each line of the published figures, how many of them take under a minute.
-const QUICK_FIGURES: [usize; 8] = [15, 5, 1, 0, 1, 1, 30, 2];
+const QUICK_FIGURES: [usize; 8] = [15, 5, 0, 0, 1, 1, 33, 3];
 
 pub fn beside_others() {
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
