@@ -438,6 +438,18 @@ fn a_game_of_your_own_may_be_long_but_must_end() {
 }
 
 /// If a position came to mean anything else, these would give wrong values, or not be known as these jobs'.
+/// With a checkpoint, Chomp is searched. The long boards do not fit the form of a staircase.
+#[test]
+fn chomp_has_the_same_values_by_rank_and_by_search() {
+    let chomp = game("chomp");
+    for board in ["1 1", "6 5", "7 8", "2 70", "66 2", "....../....##/....##/.#####"] {
+        let at = chomp.position(board).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let searched = Solver::new().checkpoint(folder.path()).value(&chomp, &at).unwrap();
+        assert_eq!(Solver::new().value(&chomp, &at).unwrap(), searched, "{board}");
+    }
+}
+
 #[test]
 fn a_stored_search_resumes() {
     for (name, text, at) in [

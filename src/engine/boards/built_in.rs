@@ -7,6 +7,7 @@ use super::chomp::{Rows, Staircases};
 use super::contract::Board;
 use super::graphs::{Graphs, graph_of, has_many_twins};
 use super::grid::Grid;
+use super::ranked_chomp::{RankedValues, Ranks};
 use super::search::{Saved, Search};
 use super::subsets::{Subsets, Word};
 use super::symmetry::Symmetry;
@@ -49,6 +50,20 @@ impl<B: Board, K: Bucket<B::Position>> DiagramSearch for InForm<'_, B, K> {
 
     fn is_general(&self) -> bool {
         self.is_general
+    }
+}
+
+impl DiagramSearch for RankedValues<'_> {
+    fn value(&mut self, diagram: &Diagram) -> Result<u32> {
+        Ok(self.get(&lengths_of_rows(diagram)))
+    }
+
+    fn has_value(&mut self, diagram: &Diagram, value: u64) -> Result<bool> {
+        Ok(u64::from(self.value(diagram)?) == value)
+    }
+
+    fn is_general(&self) -> bool {
+        false
     }
 }
 
@@ -110,6 +125,13 @@ impl<'a> Start<'a, '_> {
     /// Its values are so large that nearly every option is needed anyway.
     fn of_chomp(self) -> Boxed<'a> {
         let rows = lengths_of_rows(self.diagram);
+        let budget = &self.context.budget;
+        // Only a search can be saved.
+        if self.context.checkpoints.is_none()
+            && let Some(ranks) = Ranks::of(rows.clone(), budget)
+        {
+            return Ok(Box::new(ranks.solve(budget)?));
+        }
         if rows.len() + rows.first().map_or(0, |&columns| columns.into()) <= u64::BITS as usize {
             return self.in_form::<_, Line<1, 5>>("staircases", Staircases, 0, |diagram| {
                 Staircases::of_rows(&lengths_of_rows(diagram))

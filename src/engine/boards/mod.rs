@@ -11,6 +11,7 @@ mod graphs;
 mod grid;
 mod known;
 mod own;
+mod ranked_chomp;
 mod search;
 mod subsets;
 mod symmetry;
