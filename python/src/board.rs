@@ -125,9 +125,10 @@ impl Board for Functions {
     }
 
     fn bytes(&self, position: &Object) -> usize {
-        let own = Python::attach(|py| {
+        let reported_size = Python::attach(|py| {
             position.object.call_method0(py, "__sizeof__")?.extract::<usize>(py)
         });
-        BYTES_BESIDE_OBJECT + own.unwrap_or(0)
+        // A user's object need not be able to tell its size.
+        BYTES_BESIDE_OBJECT + reported_size.unwrap_or(0)
     }
 }

@@ -29,11 +29,7 @@ pub fn best_moves(inquiry: &mut Inquiry, game: &Game, from: &EncodedPosition) ->
     let session = inquiry.session;
     let context = &session.context;
     let (cycling, ending) = parts_by_cycles(shape, context.has_normal_theory());
-    let beside = if ending == Shape::EMPTY {
-        BigUint::ZERO
-    } else {
-        inquiry.quantity(&ending, sizes, &Quantity::Value)?
-    };
+    let beside = inquiry.value_of_ending(&ending, sizes)?;
     let cycling = Shape::of(Operator::Disjunctive, cycling);
     let heaps = cycling.heaps();
     let leaf = Leaf::new(&cycling, sizes, &[]);

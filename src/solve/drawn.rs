@@ -100,11 +100,7 @@ impl Inquiry<'_> {
             return Err(self.session.context.not_with_draws());
         }
         let (cycling, ending) = parts_by_cycles(shape, self.session.context.has_normal_theory());
-        let of_ending = if ending == Shape::EMPTY {
-            BigUint::ZERO
-        } else {
-            self.quantity(&ending, sizes, &Quantity::Value)?
-        };
+        let of_ending = self.value_of_ending(&ending, sizes)?;
         self.method = "retrograde";
         if let (Quantity::Outcome, [only], true) = (quantity, &cycling[..], ending == Shape::EMPTY)
         {
@@ -138,6 +134,14 @@ impl Inquiry<'_> {
         } else {
             value
         })
+    }
+
+    /// The Nim heap that the parts which cannot cycle count as. With none that is 0, in misère play too.
+    pub fn value_of_ending(&mut self, ending: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
+        if *ending == Shape::EMPTY {
+            return Ok(BigUint::ZERO);
+        }
+        self.quantity(ending, sizes, &Quantity::Value)
     }
 
     fn decided(&mut self, part: &Shape, sizes: &[BigUint], goal: Goal) -> Result<Smith> {
