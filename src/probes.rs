@@ -6,14 +6,43 @@
 use std::path::Path;
 
 use crate::checkpoint::{Checkpoints, Pace};
+use crate::engine::heap::Windowed;
 use crate::error::Result;
 use crate::quotient::{Monoid, is_verified};
 use crate::theory::falsehoods::FALSEHOODS;
 use crate::{Axis, Game, Quantity, Solver, Verdict, query};
 
+/// The heaps that are read from a window at a time.
+const PAGE: u64 = 1000;
+
 /// A solver that saves at every chance, and cancels each job once it has saved more often than `saves`.
 pub fn stopping(folder: &Path, saves: u32) -> Solver {
     Solver::new().with_checkpoints(Checkpoints::new(folder.into(), Pace::StopAfter(saves)))
+}
+
+/// The solver with a window of another width. Each length at which a window takes over goes with that.
+pub fn with_window(solver: Solver, width: u64) -> Solver {
+    solver.with_window(width)
+}
+
+/// The first `count` values of an octal game that splits, from a window that starts with the `given` ones and is no wider, whether
+/// or not the game suits it. It also gives the width in the end.
+pub fn values_in_window(
+    solver: &Solver,
+    game: &Game,
+    given: &[u32],
+    count: u64,
+) -> Result<(Vec<u32>, u64)> {
+    let session = solver.session()?;
+    let shape = game.shape(1)?;
+    let octal = shape.ruleset_as().expect("the game is octal");
+    let mut windowed = Windowed::new(&session.context, octal, given, 0)?;
+    let mut values = Vec::new();
+    for start in (0..count).step_by(PAGE as usize) {
+        let sizes = start..count.min(start + PAGE);
+        values.extend(windowed.values(sizes)?.iter().map(|&value| u32::from(value)));
+    }
+    Ok((values, windowed.width()))
 }
 
 /// The seconds that the planner expects a table to take on one core.

@@ -542,6 +542,24 @@ impl Solver {
         output::write(&self.session()?, table, &style.into(), &mut writer)
     }
 
+    /// Does what [`table`](Self::table) and [`write`](Self::write) do, and gives the table's [remarks](Table::remarks). The
+    /// values of a long range of one heap that splits are written as they are solved, and so are never all in memory.
+    ///
+    /// # Errors
+    ///
+    /// As for those two.
+    pub fn write_table(
+        &self,
+        game: &Game,
+        axes: &[Axis],
+        quantity: Quantity,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<Vec<String>> {
+        let frame = Frame::new(game, axes, quantity)?;
+        output::write_table(&self.0, frame, &style.into(), &mut writer)
+    }
+
     /// Draws a quantity: for one range as a scatter plot, for two as a heat map whose rows are the first, and
     /// for three as a heat map for each size of the first. A position outside the selection is left blank.
     ///
@@ -569,6 +587,10 @@ impl Solver {
 
     pub(crate) fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
         Self(Configuration { checkpoints: Some(checkpoints.into()), ..self.0 })
+    }
+
+    pub(crate) fn with_window(self, width: u64) -> Self {
+        Self(Configuration { window_width: Some(width), ..self.0 })
     }
 
     pub(crate) fn budget(&self) -> Budget {

@@ -33,7 +33,7 @@ def all_but(amounts: Iterable[int]) -> Game:
 
 
 def octal(digits: Iterable[int]) -> Game:
-    """The octal game with these digits, of which the first stands before the dot: [0, 7, 7] is Kayles."""
+    """The game with these digits, up to 15, of which the first stands before the dot: [0, 7, 7] is Kayles."""
     return _built(_native.Game.octal, list(digits))
 
 

@@ -13,7 +13,7 @@ use crate::convert::parsed;
 pub struct GivenFile(Py<PyAny>, String, Option<BigInt>, Option<String>);
 
 impl GivenFile {
-    pub fn format(&self) -> PyResult<Format> {
+    fn format(&self) -> PyResult<Format> {
         parsed(&self.1)
     }
 

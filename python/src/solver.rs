@@ -447,14 +447,8 @@ impl Solver {
     ) -> PyResult<Vec<String>> {
         let axes = game.axes(&axes)?;
         let quantity = self.quantity(of)?;
-        let format = file.format()?;
         let style = file.style()?;
-        self.ask(py, |solver| {
-            solver.least_file_size(&game.0, &axes, quantity.clone(), style.clone())?;
-            let table = solver.table(&game.0, &axes, quantity)?;
-            solver.write(&table, style, file)?;
-            Ok(table.remarks(format))
-        })
+        self.ask(py, |solver| solver.write_table(&game.0, &axes, quantity, style, file))
     }
 
     /// Gives how many positions were written and how many left out, and the remarks.

@@ -18,6 +18,7 @@ pub struct Output<'a> {
     /// None if it is the one that the members of a family share.
     destination: Option<Destination>,
     is_terminal: bool,
+    has_failed: bool,
 }
 
 pub fn failed(path: Option<&Path>, error: io::Error) -> Error {
@@ -44,16 +45,22 @@ impl<'a> Output<'a> {
             is_terminal: path.is_none() && io::stdout().is_terminal(),
             path,
             destination,
+            has_failed: false,
         })
     }
 
-    fn with_writer<T>(&mut self, write: impl FnOnce(&mut dyn Write) -> T) -> T {
-        match &mut self.destination {
+    fn with_writer<T>(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let written = match &mut self.destination {
             Some(destination) => write(destination.writer()),
             None => write(
                 self.program.labelled.borrow_mut().as_mut().expect("the family has an output"),
             ),
-        }
+        };
+        self.has_failed |= written.is_err();
+        written
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -83,10 +90,13 @@ impl<'a> Output<'a> {
         write(&mut out).and_then(|()| out.flush()).map_err(|error| failed(path.as_deref(), error))
     }
 
-    /// To work of the library's, whose only failure to read or write is here.
+    /// To work of the library's. A failure to write here is reported with the path, which the library does not know.
     pub fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        work(self).map_err(|error| {
-            error.into_io().map_or_else(|other| other, |cause| failed(self.path.as_deref(), cause))
+        work(self).map_err(|error| match self.has_failed {
+            true => error
+                .into_io()
+                .map_or_else(|other| other, |cause| failed(self.path.as_deref(), cause)),
+            false => error,
         })
     }
 

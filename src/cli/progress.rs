@@ -63,10 +63,4 @@ impl ProgressBar {
             bar.finish_and_clear();
         }
     }
-
-    /// For when the results themselves stream to the terminal.
-    pub fn disable(&self) {
-        self.clear();
-        lock(&self.0).since = None;
-    }
 }

@@ -48,12 +48,9 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
         ));
     }
     output.ensure_room(least_bytes as f64)?;
-    let table = solver.table(game, &axes, quantity.clone())?;
-    if output.is_terminal() {
-        program.bar.disable();
-    }
-    output.lend(|out| solver.write(&table, style, out))?;
-    table.remarks(format).iter().for_each(|remark| program.remark(remark));
+    let remarks =
+        output.lend(|out| solver.write_table(game, &axes, quantity.clone(), style, out))?;
+    remarks.iter().for_each(|remark| program.remark(remark));
     output.commit()
 }
 

@@ -36,6 +36,8 @@ pub struct Context<'a> {
     pub time_limit: f64,
     /// The most terms in which a proof of a period is sought, if not the default.
     pub period_limit: Option<u64>,
+    /// The first width of the window of an octal game. Only tests choose another.
+    pub window_width: u64,
     pub checkpoints: Option<&'a Checkpoints>,
     /// The one that was last reported with its share.
     pub stage: Cell<Option<Stage>>,

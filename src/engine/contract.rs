@@ -1,6 +1,8 @@
 //! What the planner asks of an engine, and what it needs to know to choose one.
 
-use super::{Context, Cost, Region, Sink, page_sides};
+use std::ops::Range;
+
+use super::{Block, Context, Cost, Region, Resumable, Sink, page_sides};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
@@ -38,6 +40,11 @@ pub trait Engine: Send + Sync {
         false
     }
 
+    /// The same engine, if it has one heap, and solves it in order in less memory than its results would take.
+    fn in_order(&self, _: &Context) -> Result<Option<&dyn InOrder>> {
+        Ok(None)
+    }
+
     /// How many threads it can keep busy.
     fn useful_threads(&self) -> f64 {
         1.0
@@ -57,4 +64,32 @@ pub trait Engine: Send + Sync {
     fn pages_repeat(&self, task: &Task) -> bool {
         task.shape.as_auxiliary().is_some()
     }
+}
+
+/// Takes the results of some neighbouring sizes of one heap.
+pub type Deliver<'d> = dyn FnMut(Range<u64>, &[u32]) -> Result<()> + 'd;
+
+/// An engine that delivers the pages of one heap by rising size, on the calling thread.
+pub trait InOrder {
+    /// It has a checkpoint only if what keeps the results is `resumable`.
+    fn deliver(
+        &self,
+        context: &Context,
+        wanted: &Region,
+        resumable: Option<&dyn Resumable>,
+        deliver: &mut Deliver,
+    ) -> Result<()>;
+}
+
+/// Runs such an engine for a sink.
+pub fn run_in_order(
+    engine: &dyn InOrder,
+    context: &Context,
+    wanted: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    engine.deliver(context, wanted, sink.resumable(), &mut |sizes, offsets| {
+        let region = Region(std::iter::once(sizes).collect());
+        sink.block(&Block { strides: region.strides(), region, base: 0, offsets })
+    })
 }

@@ -13,7 +13,10 @@ pub struct Csv<'a> {
 }
 
 pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
-    let frame = &table.frame;
+    Rows { table, format: format(&table.frame) }
+}
+
+pub fn format(frame: &Frame) -> Csv<'_> {
     let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
     for (heap, label) in frame.labels().into_iter().enumerate() {
         if let Label::Fixed(fixed_heap) = label {
@@ -21,7 +24,7 @@ pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
             fixed[ranges_before] += &(field(&fixed_heap) + ",");
         }
     }
-    Rows { table, format: Csv { frame, sizes: Sizes::along(frame, escape), fixed } }
+    Csv { frame, sizes: Sizes::along(frame, escape), fixed }
 }
 
 pub fn field(heap: &Heap) -> String {

@@ -13,7 +13,11 @@ pub struct Json<'a> {
 }
 
 pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
-    Rows { table, format: Json { frame: &table.frame, convention: table.convention } }
+    Rows { table, format: format(&table.frame, table.convention) }
+}
+
+pub fn format(frame: &Frame, convention: Convention) -> Json<'_> {
+    Json { frame, convention }
 }
 
 impl RowFormat for Json<'_> {

@@ -11,6 +11,7 @@ mod periods;
 mod picture;
 mod quotient;
 mod rows;
+mod streamed;
 mod text;
 
 use std::fmt;
@@ -27,8 +28,8 @@ use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::game::Heap;
-use crate::query::{Frame, Label, Table};
-use crate::solve::Session;
+use crate::query::{Frame, Label, Table, tabulate};
+use crate::solve::{Configuration, Session};
 use crate::syntax::choose;
 use crate::table::Windows;
 
@@ -230,6 +231,23 @@ pub fn write(
     };
     writer.write_all(&encoder.header()).map_err(failed)?;
     write_cells(session, table, &*encoder, writer)
+}
+
+/// Computes a table and writes it, and gives its [remarks](Table::remarks).
+pub fn write_table(
+    configuration: &Configuration,
+    frame: Frame,
+    style: &Style,
+    writer: &mut dyn Write,
+) -> Result<Vec<String>> {
+    let session = configuration.session()?;
+    style.admit(&session, &frame)?;
+    let remarks = style.format.remarks(&frame);
+    if !streamed::write(&session, &frame, style, writer)? {
+        let table = tabulate(&session, frame)?;
+        write(&configuration.session()?, &table, style, writer)?;
+    }
+    Ok(remarks)
 }
 
 pub fn write_cells(

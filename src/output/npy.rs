@@ -67,19 +67,20 @@ impl<'a> Npy<'a> {
     }
 }
 
+/// For cells of so many bytes.
+pub fn header(shape: &[u64], width: usize) -> Vec<u8> {
+    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+    let shape = joined(shape, ", ") + if shape.len() == 1 { "," } else { "" };
+    let fields = format!("{{'descr': '<i{width}', 'fortran_order': False, 'shape': ({shape}), }}");
+    let start = MAGIC.len() + size_of::<u16>();
+    let length = (start + fields.len() + "\n".len()).next_multiple_of(ALIGNMENT) - start;
+    [MAGIC, &(length as u16).to_le_bytes(), format!("{fields:0$}\n", length - 1).as_bytes()]
+        .concat()
+}
+
 impl Encoder for Npy<'_> {
     fn header(&self) -> Vec<u8> {
-        const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-        let shape = self.table.shape();
-        let shape = joined(shape, ", ") + if shape.len() == 1 { "," } else { "" };
-        let fields = format!(
-            "{{'descr': '<i{}', 'fortran_order': False, 'shape': ({shape}), }}",
-            self.width
-        );
-        let start = MAGIC.len() + size_of::<u16>();
-        let length = (start + fields.len() + "\n".len()).next_multiple_of(ALIGNMENT) - start;
-        [MAGIC, &(length as u16).to_le_bytes(), format!("{fields:0$}\n", length - 1).as_bytes()]
-            .concat()
+        header(self.table.shape(), self.width)
     }
 
     fn cells_per_window(&self) -> u64 {

@@ -65,20 +65,26 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
         let mut digits = itoa::Buffer::new();
         if self.table.bound().is_some() {
             self.table.read_machine(window, wide);
-            self.walk(window, bytes, |cell, write| write(digits.format(wide[cell]).as_bytes()));
+            walk(&self.format, self.table.shape(), window, bytes, |cell, write| {
+                write(digits.format(wide[cell]).as_bytes())
+            });
             return Ok(());
         }
         let entries = self.table.entries(watch, window)?;
         let is_of_values = self.table.frame.quantity == Quantity::Value;
-        self.walk(window, bytes, |cell, write| match entries.marks[cell] {
-            Mark::Number | Mark::Large if is_of_values && entries.number(cell).is_negative() => {
-                write(F::infinite(&options_in_cell(&entries.number(cell))).as_bytes())
+        walk(&self.format, self.table.shape(), window, bytes, |cell, write| {
+            match entries.marks[cell] {
+                Mark::Number | Mark::Large
+                    if is_of_values && entries.number(cell).is_negative() =>
+                {
+                    write(F::infinite(&options_in_cell(&entries.number(cell))).as_bytes())
+                }
+                Mark::Undecided => write(F::UNDECIDED),
+                Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
+                Mark::Large => write(entries.number(cell).to_string().as_bytes()),
+                Mark::Skipped => write(F::SKIPPED),
+                Mark::Absent => {}
             }
-            Mark::Undecided => write(F::UNDECIDED),
-            Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
-            Mark::Large => write(entries.number(cell).to_string().as_bytes()),
-            Mark::Skipped => write(F::SKIPPED),
-            Mark::Absent => {}
         });
         Ok(())
     }
@@ -90,33 +96,33 @@ pub fn admit_heading(session: &Session, frame: &Frame, bytes_per_column: u64) ->
     session.admit(Cost { seconds: 0.0, bytes: columns as f64 * bytes_per_column as f64 })
 }
 
-impl<F: RowFormat> Rows<'_, F> {
-    fn walk(
-        &self,
-        window: &Region,
-        out: &mut Vec<u8>,
-        mut digits: impl FnMut(usize, &mut dyn FnMut(&[u8])),
-    ) {
-        let mut rows = window.clone();
-        let columns = rows.0.pop().unwrap_or(0..1);
-        let row_length = self.table.shape().last().copied().unwrap_or(1);
-        let mut row = rows.origin();
-        let mut cell = 0;
-        loop {
-            if columns.start == 0 {
-                self.format.open(&row, out);
-            }
-            let prefix = self.format.prefix(&row);
-            for column in columns.clone() {
-                digits(cell, &mut |digits| self.format.cell(&row, &prefix, column, digits, out));
-                cell += 1;
-            }
-            if columns.end == row_length {
-                self.format.close(&row, out);
-            }
-            if !rows.advance(&mut row) {
-                return;
-            }
+/// Spells a window of a table with these lengths. `digits` gets the number of each cell, and what writes its digits.
+pub fn walk(
+    format: &impl RowFormat,
+    lengths: &[u64],
+    window: &Region,
+    out: &mut Vec<u8>,
+    mut digits: impl FnMut(usize, &mut dyn FnMut(&[u8])),
+) {
+    let mut rows = window.clone();
+    let columns = rows.0.pop().unwrap_or(0..1);
+    let row_length = lengths.last().copied().unwrap_or(1);
+    let mut row = rows.origin();
+    let mut cell = 0;
+    loop {
+        if columns.start == 0 {
+            format.open(&row, out);
+        }
+        let prefix = format.prefix(&row);
+        for column in columns.clone() {
+            digits(cell, &mut |digits| format.cell(&row, &prefix, column, digits, out));
+            cell += 1;
+        }
+        if columns.end == row_length {
+            format.close(&row, out);
+        }
+        if !rows.advance(&mut row) {
+            return;
         }
     }
 }

@@ -36,12 +36,13 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
             std::cmp::max_by_key(of_least, summary.max.to_string(), String::len)
         }
     };
-    let mut text = Text {
-        frame,
-        sizes: Sizes::along(frame, quoted_if_needed),
-        label_width: 0,
-        cell_width: widest.len(),
-    };
+    Ok(Rows { table, format: format(session, frame, widest.len())? })
+}
+
+/// For cells of at most so many characters. A column is no narrower than its heading.
+pub fn format<'a>(session: &Session, frame: &'a Frame, cell_width: usize) -> Result<Text<'a>> {
+    let mut text =
+        Text { frame, sizes: Sizes::along(frame, quoted_if_needed), label_width: 0, cell_width };
     let width = |dimension: usize| text.sizes[dimension].width(frame.lengths[dimension]);
     (text.label_width, text.cell_width) = match frame.lengths.len() {
         0 => (0, 0),
@@ -52,7 +53,7 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         count => (width(count - 2).max(text.corner().len()), text.cell_width.max(width(count - 1))),
     };
     admit_heading(session, frame, text.cell_width as u64 + 1)?;
-    Ok(Rows { table, format: text })
+    Ok(text)
 }
 
 fn pad(text: &[u8], width: usize, out: &mut Vec<u8>) {

@@ -25,6 +25,10 @@ pub enum Evidence {
     RepeatingKinds { period: u64, sizes: Range<u64>, kinds: usize },
     /// As many values as the greatest amount of a subtraction game have come again.
     RepeatedValues { window: u64, cycle: Cycle },
+    /// The window of an octal game with few rare heaps has come again.
+    RepeatedWindow { window: u64, cycle: Cycle },
+    /// The state of an `allbut` has come again.
+    RepeatedState { barred: u64, from: u64, again: u64 },
     /// As many columns as the next one depends on have come again.
     RepeatedColumns { window: u64, cycle: Cycle, growth: Growth },
     /// The whole state of the sweep has come again.
@@ -82,6 +86,17 @@ impl fmt::Display for Evidence {
                     "a move takes at most {window}, and that many values from {preperiod} on come again from {again} on"
                 )
             }
+            Self::RepeatedWindow { window, cycle: Cycle { preperiod, period } } => {
+                let again = preperiod + period;
+                write!(
+                    f,
+                    "each value follows from the first {window} and the {window} before it, and that many from {preperiod} on come again from {again} on"
+                )
+            }
+            Self::RepeatedState { barred, from, again } => write!(
+                f,
+                "a value follows from the last {barred} and from those that older heaps lack, and these come again, shifted, from {from} to {again}"
+            ),
             Self::RepeatedColumns { window, cycle: Cycle { preperiod, period }, growth } => {
                 let again = preperiod + period;
                 let shifted = if *growth == Growth::Rising { ", shifted," } else { "" };

@@ -3,11 +3,13 @@
 //! [`prove`] picks the argument that suits the row. It serves both `period`, and the value of a position far
 //! along a row. `docs/engines.md` has the arguments.
 
+mod all_but;
 mod auxiliary;
 mod columns;
 mod evidence;
 mod kinds;
 mod observed;
+mod octal_runs;
 mod proof;
 mod quadrant;
 mod store;
@@ -19,10 +21,12 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use self::all_but::RisingValues;
 use self::auxiliary::expected_preperiod;
 use self::columns::ProvedRow;
 pub(crate) use self::evidence::Evidence;
 pub(crate) use self::observed::{Translation, observed_period, observed_vectors};
+pub(crate) use self::octal_runs::Run;
 pub use self::proof::Period;
 pub(crate) use self::proof::Proof;
 pub(crate) use self::quadrant::{GREATEST_SIDE, Quadrant, VectorFinding, seek_vector};
@@ -30,11 +34,11 @@ pub(crate) use self::store::Store;
 pub(crate) use self::tail::Tail;
 use self::window::bounded_window;
 use crate::budget::Cost;
-use crate::engine::heap::Sequence;
-use crate::engine::{Context, Leaf, Margin, Region};
+use crate::engine::heap::terms_for_three_heaps;
+use crate::engine::{Context, Leaf, Margin, Region, tuning};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::{Octal, Rule, Ruleset};
+use crate::game::rulesets::{Hexadecimal, Octal, Rule, Ruleset, Subtraction};
 use crate::game::{Convention, Shape};
 use crate::table::Source;
 
@@ -70,8 +74,10 @@ pub enum Aim {
 
 pub enum Finding<'a> {
     Proof(Proof<'a>),
-    /// The first values of the open heap, without the xor. They prove nothing, or they hold the wanted value.
-    Values(Rc<Sequence<'a>>),
+    /// For [`Aim::Period`]: the values of the open heap, without the xor, which prove nothing.
+    Unproved(Run<'a>),
+    /// For [`Aim::Value`]: that, since it was computed on the way.
+    Value(u32),
     Nothing,
 }
 
@@ -111,6 +117,16 @@ pub fn prove<'a>(solver: &mut impl Solve<'a>, row: &Row, aim: Aim) -> Result<Fin
     let proof = match &leaf.shape {
         shape if is_normal && let Some(octal) = shape.ruleset_as() => {
             return of_octal(solver, octal, &leaf, aim);
+        }
+        shape if is_normal && let Some(game) = shape.ruleset_as() => {
+            return of_hexadecimal(solver, game, size, aim);
+        }
+        shape if let Some(barred) = shape.ruleset_as().and_then(Subtraction::greatest_barred) => {
+            let values = match aim {
+                Aim::Period => Store::rising_values(solver, shape, &barred, u64::MAX)?,
+                Aim::Value => far_all_but(solver, &leaf)?,
+            };
+            values.map(Proof::of_all_but)
         }
         Shape::Nim(_) if is_normal => Some(Proof::of_nim_heap(row.xor, &merged)),
         _ if is_normal && beside_nim && row.xor.is_zero() => Some(by_saturation(solver, row)?),
@@ -171,15 +187,45 @@ fn of_octal<'a>(
 ) -> Result<Finding<'a>> {
     let context = solver.context();
     let size = &leaf.sizes[0];
-    let sequence = match aim {
-        Aim::Period => solver.store().sequence_until_proved(context, octal)?,
-        Aim::Value => solver.store().sequence(context, octal, &(size + leaf.margins[0].above))?,
-    };
-    let holds_value = aim == Aim::Value && *size < sequence.values.len().into();
-    Ok(match sequence.cycle {
-        Some(cycle) if !holds_value => Finding::Proof(Proof::of_octal(octal, sequence, cycle)),
-        _ => Finding::Values(sequence),
+    let runs = solver.store().octal_runs(octal);
+    if aim == Aim::Period {
+        let run = runs.until_proved(context)?;
+        return Ok(Proof::of_octal(octal, &run).map_or(Finding::Unproved(run), Finding::Proof));
+    }
+    let (value, run) = runs.value(context, size, &(size + leaf.margins[0].above))?;
+    let proof = Proof::of_octal(octal, &run).filter(|proof| *size >= proof.searched.into());
+    Ok(proof.map_or(Finding::Value(value), Finding::Proof))
+}
+
+fn of_hexadecimal<'a>(
+    solver: &mut impl Solve<'a>,
+    game: &Hexadecimal,
+    size: &BigUint,
+    aim: Aim,
+) -> Result<Finding<'a>> {
+    let context = solver.context();
+    let limit = context.period_limit.unwrap_or(tuning::triples::DEFAULT_TERMS);
+    let end = if aim == Aim::Value { limit.min(columns_worth_seeking(size)) } else { limit };
+    let sequence = solver.store().hexadecimal(context, game, end)?;
+    Ok(match (sequence.cycle, aim) {
+        (Some(cycle), _) => {
+            let terms = terms_for_three_heaps(game, cycle);
+            Finding::Proof(Proof::by_guy_and_smith(sequence, cycle, terms))
+        }
+        (None, Aim::Period) => Finding::Unproved(Run::Kept(sequence)),
+        (None, Aim::Value) => Finding::Nothing,
     })
+}
+
+/// The proved values of an `allbut` of a finite set, for a heap so long that they are the quicker way.
+pub fn far_all_but<'a>(
+    solver: &mut impl Solve<'a>,
+    leaf: &Leaf,
+) -> Result<Option<Rc<RisingValues>>> {
+    let barred = leaf.shape.ruleset_as().and_then(Subtraction::greatest_barred);
+    let Some(barred) = barred.filter(|_| leaf.sizes[0] > FAR.into()) else { return Ok(None) };
+    let most = columns_worth_seeking(&leaf.sizes[0]);
+    unless_too_large(Store::rising_values(solver, &leaf.shape, &barred, most))
 }
 
 /// For a Nim heap beside any game. Its values rise strictly, so only the first of the row can be 0.

@@ -1,17 +1,20 @@
 //! A proved period, and what follows from it: far values, the least period, and the period of the outcomes.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::all_but::RisingValues;
 use super::auxiliary::AuxiliaryRows;
 use super::columns::ProvedRow;
 use super::evidence::{Evidence, Growth};
 use super::kinds::RepeatingKind;
+use super::octal_runs::Run;
 use crate::engine::Context;
-use crate::engine::heap::{RepeatedWindow, Sequence, least_cycle, terms_for_proof};
+use crate::engine::heap::{RepeatedWindow, Sequence, Windowed, least_cycle, terms_for_proof};
 use crate::engine::repeats::Cycle;
 use crate::error::Result;
 use crate::game::rulesets::{Octal, Subtraction};
@@ -66,7 +69,9 @@ enum Terms<'a> {
         last_zero: Option<BigUint>,
     },
     Octal(Rc<Sequence<'a>>, Cycle),
+    Windowed(Rc<RefCell<Windowed<'a>>>, Cycle),
     Kept(Vec<u64>, Cycle),
+    AllBut(Rc<RisingValues>),
     /// There may be too many to keep, so they are stepped through again.
     Subtraction(Subtraction, Cycle),
     /// With the tokens of any other Nim heaps that have merged with the open one.
@@ -109,13 +114,47 @@ impl<'a> Proof<'a> {
         }
     }
 
-    pub(super) fn of_octal(octal: &Octal, sequence: Rc<Sequence<'a>>, cycle: Cycle) -> Self {
-        let sizes = cycle.preperiod.max(1)..terms_for_proof(octal, cycle) - cycle.period;
+    /// None if the run has found none.
+    pub(super) fn of_octal(octal: &Octal, run: &Run<'a>) -> Option<Self> {
+        Some(match run {
+            Run::Kept(sequence) => {
+                let cycle = sequence.cycle?;
+                Self::by_guy_and_smith(sequence.clone(), cycle, terms_for_proof(octal, cycle))
+            }
+            Run::Windowed(windowed) => {
+                let RepeatedWindow { cycle, window, searched } = windowed.borrow().repeat?;
+                Self {
+                    period: Period::of_cycle(cycle, Growth::Level),
+                    evidence: Evidence::RepeatedWindow { window, cycle },
+                    searched,
+                    terms: Terms::Windowed(windowed.clone(), cycle),
+                }
+            }
+        })
+    }
+
+    /// The test needs so many `terms`.
+    pub(super) fn by_guy_and_smith(sequence: Rc<Sequence<'a>>, cycle: Cycle, terms: u64) -> Self {
+        let sizes = cycle.preperiod.max(1)..terms - cycle.period;
         Self {
             period: Period::of_cycle(cycle, Growth::Level),
             evidence: Evidence::GuyAndSmith { period: cycle.period, sizes },
             searched: sequence.values.len() as u64,
             terms: Terms::Octal(sequence, cycle),
+        }
+    }
+
+    pub(super) fn of_all_but(values: Rc<RisingValues>) -> Self {
+        let RisingValues { cycle, saltus, barred, searched, .. } = *values;
+        Self {
+            period: Period { saltus: saltus.into(), ..Period::of_cycle(cycle, Growth::Level) },
+            evidence: Evidence::RepeatedState {
+                barred,
+                from: searched - cycle.period,
+                again: searched,
+            },
+            searched,
+            terms: Terms::AllBut(values),
         }
     }
 
@@ -165,24 +204,29 @@ impl<'a> Proof<'a> {
     }
 
     /// The value at a size within the first period, without any xor. None if the proof has not kept it.
-    pub fn value_at(&self, size: u64) -> Option<BigUint> {
-        match &self.terms {
+    pub fn value_at(&self, size: u64) -> Result<Option<BigUint>> {
+        Ok(match &self.terms {
             Terms::Unneeded | Terms::Rising { .. } | Terms::Subtraction(..) => None,
             Terms::Octal(sequence, _) => Some(sequence.values[size as usize].into()),
+            Terms::Windowed(windowed, _) => Some(windowed.borrow_mut().value(&size.into())?.into()),
+            Terms::AllBut(values) => Some(values.value(size).into()),
             Terms::Kept(values, _) => Some(values[size as usize].into()),
             Terms::Columns(row, _) => Some(row.value(size).into()),
             Terms::Deficits(rows, number, fixed_tokens) => {
                 Some(fixed_tokens + size - rows.deficits[*number].at(size))
             }
-        }
+        })
     }
 
     /// The proof of the least period of the values, in a sum whose other parts have the value `xor`. None if that
     /// makes the period too long to go through.
     ///
     /// Only a proof for whole columns can have a longer one. An xor changes no period of values that stay level.
-    /// Values that rise keep each period that is a multiple of the next power of two.
+    /// Values that rise keep each period whose saltus is a multiple of the next power of two.
     pub fn least(mut self, xor: &BigUint) -> Result<Option<Self>> {
+        if let Terms::AllBut(values) = &self.terms {
+            return Ok(least_with_xor(values, xor)?.map(|period| Self { period, ..self }));
+        }
         let Terms::Columns(row, merged) = &self.terms else { return Ok(Some(self)) };
         let growth = row.columns.growth;
         let mut cycle = row.repeat.cycle;
@@ -210,6 +254,10 @@ impl<'a> Proof<'a> {
                 let last_zero = last_zero.clone();
                 return Ok(self.without_zeros_after(last_zero));
             }
+            Terms::AllBut(values) => {
+                let last_zero = values.sizes_with(xor).pop_last();
+                return Ok(self.without_zeros_after(last_zero));
+            }
             // A value is at least its auxiliary heap, which is not empty.
             Terms::Deficits(..) => return Ok(self.without_zeros_after(None)),
             // The row has no value twice, and each lies within a window of its size.
@@ -225,6 +273,9 @@ impl<'a> Proof<'a> {
             Terms::Octal(sequence, cycle) => {
                 cycle.least_of(|size| is_lost(sequence.values[size as usize].into()))?
             }
+            Terms::Windowed(windowed, cycle) => {
+                windowed.borrow().cycle_of_value(*cycle, losing.unwrap_or(u64::MAX))?
+            }
             Terms::Subtraction(game, cycle) => {
                 least_cycle(context, game, *cycle, |value| is_lost(value.into()))?
             }
@@ -237,4 +288,16 @@ impl<'a> Proof<'a> {
         let period = Period::new(preperiod, BigUint::ONE, Growth::Level);
         Self { period, evidence: Evidence::LastZero(self.evidence.into()), ..self }
     }
+}
+
+fn least_with_xor(values: &RisingValues, xor: &BigUint) -> Result<Option<Period>> {
+    let RisingValues { cycle, saltus, .. } = *values;
+    let period = power(xor.bits()).lcm(&saltus.into()) / saltus * cycle.period;
+    let period = period.to_u64().filter(|&period| period <= cycle.period.max(MOST_TERMS_WITH_XOR));
+    let (Some(period), Some(xor)) = (period, xor.to_u64()) else { return Ok(None) };
+    let term = |size: u64| i128::from(values.value(size) ^ xor);
+    // A saltus is the same at every place exactly when the differences repeat.
+    let least = Cycle { period, ..cycle }.least_of(|size| term(size + 1) - term(size))?;
+    let saltus = term(least.preperiod + least.period) - term(least.preperiod);
+    Ok(Some(Period { saltus: saltus.into(), ..Period::of_cycle(least, Growth::Level) }))
 }

@@ -1,38 +1,35 @@
 //! What the searches for periods have found so far in one question, since one search serves many rows.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::Solve;
+use super::all_but::RisingValues;
 use super::auxiliary::AuxiliaryRows;
 use super::columns::{Columns, ProvedRow};
 use super::kinds::{Kinds, RepeatingKind};
+use super::octal_runs::OctalRuns;
 use super::quadrant::{Quadrant, VectorFinding, seek_vector};
 use super::window::{Window, bounded_window};
-use crate::engine::heap::Sequence;
+use crate::engine::heap::{Sequence, hexadecimal_values};
 use crate::engine::{Context, Leaf, Margin, region_at, search};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
-use crate::game::rulesets::{Followers, Octal};
+use crate::game::rulesets::{Followers, Hexadecimal, Octal};
 
 /// The sweep refuses a row unless it is saturated well before this auxiliary heap, which therefore has the
 /// deficits of every greater one.
 const TALLEST: u32 = u32::MAX;
-/// The values of a heap are computed on to one that is expected, if that is at most so many times as large.
-const MOST_AHEAD: u32 = 8;
 
 #[derive(Default)]
 pub struct Store<'a> {
-    /// For each game, the longest so far.
-    sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
-    /// Those that were computed for the sake of a period, and so as far as the limit on that.
-    sought_sequences: Vec<(Octal, Rc<Sequence<'a>>)>,
-    /// The heaps of octal games that are to be asked about.
-    expected: Vec<(Octal, BTreeSet<BigUint>)>,
+    octal_runs: Vec<OctalRuns<'a>>,
+    hexadecimal: Vec<(Hexadecimal, Rc<Sequence<'a>>)>,
+    /// For each `allbut`. None where no period was proved.
+    rising: Vec<(Shape, Option<Rc<RisingValues>>)>,
     columns: Vec<Rc<Columns>>,
     /// None where there were too many.
     followers: Vec<(Leaf, Option<Arc<Followers>>)>,
@@ -47,6 +44,7 @@ impl<'a> Store<'a> {
     pub fn forget_failures(&mut self) {
         const MOST_KEPT: usize = 256;
         self.columns.retain(|columns| columns.repeat.is_some());
+        self.rising.retain(|(_, values)| values.is_some());
         self.quadrants.retain(|(_, quadrant)| quadrant.is_some());
         self.auxiliary_rows.retain(|rows| rows.repeat.is_some());
         if self.columns.len() + self.followers.len() + self.auxiliary_rows.len() > MOST_KEPT {
@@ -54,47 +52,46 @@ impl<'a> Store<'a> {
         }
     }
 
-    /// Notes that a heap is to be asked about, and says whether its value is there already.
-    pub fn expect(&mut self, octal: &Octal, size: &BigUint) -> bool {
-        match self.expected.iter_mut().find(|(game, _)| game == octal) {
-            Some((_, sizes)) => drop(sizes.insert(size.clone())),
-            None => self.expected.push((octal.clone(), [size.clone()].into())),
+    pub fn octal_runs(&mut self, octal: &Octal) -> &mut OctalRuns<'a> {
+        match self.octal_runs.iter().position(|runs| runs.octal == *octal) {
+            Some(place) => &mut self.octal_runs[place],
+            None => self.octal_runs.push_mut(OctalRuns::new(octal.clone())),
         }
-        self.sequences.iter().any(|(game, sequence)| game == octal && sequence.covers(size))
     }
 
     pub fn expect_nothing(&mut self) {
-        self.expected.clear();
+        self.octal_runs.iter_mut().for_each(OctalRuns::expect_nothing);
     }
 
-    /// The values of every heap up to `size`.
-    pub fn sequence(
+    /// As far as a proof, or else at least those below `end`.
+    pub(super) fn hexadecimal(
         &mut self,
         context: &'a Context<'a>,
-        octal: &Octal,
-        size: &BigUint,
+        game: &Hexadecimal,
+        end: u64,
     ) -> Result<Rc<Sequence<'a>>> {
-        // Sizes that rise one by one would otherwise have it computed again for each.
-        let known = self.sequences.iter().find(|(game, _)| game == octal);
-        let known = known
-            .filter(|_| context.checkpoints.is_none())
-            .map_or(0, |(_, sequence)| sequence.values.len());
-        let expected = self.expected.iter().find(|(game, _)| game == octal);
-        let expected =
-            expected.and_then(|(_, sizes)| sizes.range(..=size * MOST_AHEAD).next_back());
-        let end = (expected.map_or(size, |expected| expected.max(size)) + 1u8)
-            .max((known + known / 2).into());
-        // A shorter one gives its memory back first.
-        self.sequences.retain(|(game, sequence)| game != octal || sequence.covers(size));
-        sequence_of(&mut self.sequences, octal, || Sequence::up_to(context, octal, &end))
+        self.hexadecimal.retain(|(other, known)| other != game || known.covers(&(end - 1).into()));
+        if let Some((_, known)) = self.hexadecimal.iter().find(|(other, _)| other == game) {
+            return Ok(known.clone());
+        }
+        let sequence = Rc::new(hexadecimal_values(context, game, end)?);
+        self.hexadecimal.push((game.clone(), sequence.clone()));
+        Ok(sequence)
     }
 
-    pub(super) fn sequence_until_proved(
-        &mut self,
-        context: &'a Context<'a>,
-        octal: &Octal,
-    ) -> Result<Rc<Sequence<'a>>> {
-        sequence_of(&mut self.sought_sequences, octal, || Sequence::until_proved(context, octal))
+    /// For a game that bars no amount above `barred`, if a search through at most `most` heaps proves its period.
+    pub(super) fn rising_values(
+        solver: &mut impl Solve<'a>,
+        shape: &Shape,
+        barred: &BigUint,
+        most: u64,
+    ) -> Result<Option<Rc<RisingValues>>> {
+        if let Some((_, values)) = solver.store().rising.iter().find(|(game, _)| game == shape) {
+            return Ok(values.clone());
+        }
+        let values = RisingValues::seek(solver, shape, barred, most)?.map(Rc::new);
+        solver.store().rising.push((shape.clone(), values.clone()));
+        Ok(values)
     }
 
     /// The leaf's row, if a search through at most `most` columns proves its period.
@@ -227,17 +224,4 @@ impl<'a> Store<'a> {
         let number = swept.rows.offset_of(&row, &swept.rows.strides());
         Ok((swept, number as usize))
     }
-}
-
-fn sequence_of<'a>(
-    known: &mut Vec<(Octal, Rc<Sequence<'a>>)>,
-    octal: &Octal,
-    compute: impl FnOnce() -> Result<Sequence<'a>>,
-) -> Result<Rc<Sequence<'a>>> {
-    if let Some((_, sequence)) = known.iter().find(|(game, _)| game == octal) {
-        return Ok(sequence.clone());
-    }
-    let sequence = Rc::new(compute()?);
-    known.push((octal.clone(), sequence.clone()));
-    Ok(sequence)
 }

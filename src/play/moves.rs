@@ -14,10 +14,11 @@ use crate::engine::{Leaf, boards, tokens_in};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::boards::numbers_of;
-use crate::game::rulesets::{Family, LesserParts, Lowering, Octal, Rule, Sets};
+use crate::game::rulesets::{Family, LesserParts, Lowering, Octal, Rule, Sets, Subtraction};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
+use crate::period::far_all_but;
 use crate::query::{can_sift_options, for_each_option, for_each_option_within};
 use crate::solve::{Inquiry, Session};
 use crate::theory::{Step, WYTHOFF, wythoff_options};
@@ -226,8 +227,34 @@ pub(super) fn moves_to(
         Shape::Played(_, heaps) if let Some(octal) = shape.ruleset_as() => {
             moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
         }
+        Shape::Played(_, heaps) if let Some(game) = shape.ruleset_as() => {
+            match moves_in_far_all_but(inquiry, game, &Leaf::new(shape, sizes, &[]), target)? {
+                Some(left) => {
+                    Ok(Listing::of(left.into_iter().map(|size| vec![(heaps[0], vec![size])])))
+                }
+                None => scanned(inquiry, shape, sizes, target),
+            }
+        }
         _ => scanned(inquiry, shape, sizes, target),
     }
+}
+
+/// The sizes to move to. Under a proved period that rises, only a few heaps have any one value.
+fn moves_in_far_all_but(
+    inquiry: &mut Inquiry,
+    game: &Subtraction,
+    leaf: &Leaf,
+    target: &BigUint,
+) -> Result<Option<Vec<BigUint>>> {
+    let values = if inquiry.session.has_theory() { far_all_but(inquiry, leaf)? } else { None };
+    let Some(values) = values else { return Ok(None) };
+    let size = &leaf.sizes[0];
+    let is_option = |left: &BigUint| left < size && game.has(&(size - left));
+    let options: Vec<_> = values.sizes_with(target).into_iter().filter(is_option).collect();
+    inquiry.step("options", || {
+        format!("the period leaves {} to value {target}", counted(options.len() as u64, "move"))
+    });
+    Ok(Some(options))
 }
 
 fn moves_in_sum(

@@ -1,6 +1,6 @@
 //! The questions in an expression, each with the loops that it stands in.
 
-use crate::expression::{Clause, Expression, Question, Span};
+use crate::expression::{Binary, Clause, Expression, Question, Span};
 
 pub struct Asked<'a> {
     pub question: &'a Question,
@@ -28,12 +28,31 @@ impl<'a> Asked<'a> {
         heaps: &[Span],
         ask: &dyn Fn(&Question) -> Option<Span>,
     ) -> Option<Vec<Span>> {
+        let variables = self.variables(heaps, ask)?;
+        self.arguments.iter().map(|argument| argument.span(&variables, ask)).collect()
+    }
+
+    /// For a quantity: bounds on how much each argument exceeds the heap that it replaces.
+    pub fn changes(&self, heaps: &[Span]) -> Option<Vec<Span>> {
+        let variables = self.variables(heaps, &|_| None)?;
+        let change = |(heap, argument): (usize, &Expression)| {
+            Expression::binary(Binary::Subtract, argument.clone(), Expression::Variable(heap))
+                .tight_span(&variables)
+        };
+        self.arguments.iter().enumerate().map(change).collect()
+    }
+
+    fn variables(
+        &self,
+        heaps: &[Span],
+        ask: &dyn Fn(&Question) -> Option<Span>,
+    ) -> Option<Vec<Span>> {
         let mut variables = heaps.to_vec();
         for &(variable, clause) in &self.loops {
             variables.truncate(variable);
             variables.push(clause.span(&variables, ask)?);
         }
-        self.arguments.iter().map(|argument| argument.span(&variables, ask)).collect()
+        Some(variables)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Periods along one open axis: proved where an argument is known, and otherwise observed.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::asked::Asked;
@@ -8,13 +8,14 @@ use super::frame::Frame;
 use super::plain::core_seconds;
 use super::table::Table;
 use super::tables::tabulate;
+use crate::engine::heap::Windowed;
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Quantity};
 use crate::game::rulesets::{Custom, Ruleset};
 use crate::game::{Axis, Extent, Game, Operator, Position, Shape};
-use crate::period::{Aim, Evidence, Finding, Period, Proof, Row, observed_period, prove};
+use crate::period::{Aim, Evidence, Finding, Period, Proof, Row, Run, observed_period, prove};
 use crate::solve::{Inquiry, MisereSum, Session};
 use crate::table::Mark;
 use crate::theory::{Operation, low_bits};
@@ -124,6 +125,11 @@ enum Sought<'a> {
     Proved(Proof<'a>),
     /// What was seen in so many terms. It counts terms from the first of the row, and not sizes of the heap.
     Observed(Option<Period>, u64),
+    /// No window of this width was seen to come again in so many heaps.
+    Unrepeated {
+        width: u64,
+        searched: u64,
+    },
 }
 
 impl Sought<'_> {
@@ -139,6 +145,12 @@ impl Sought<'_> {
                     reason: evidence.to_string(),
                     searched,
                 }
+            }
+            Self::Unrepeated { width, searched } => {
+                let reason = format!(
+                    "no window of {width} values is seen to come again within {searched} terms"
+                );
+                Periodicity { position, found: None, proved: false, reason, searched }
             }
             Self::Observed(seen, searched) => {
                 let found = seen.map(|seen| Period {
@@ -179,13 +191,16 @@ fn seek_proof<'a>(
             Some(proof.of_outcomes(context, xor)?)
         }
         Finding::Proof(proof) => proof.least(xor)?,
-        Finding::Values(sequence) => {
+        Finding::Unproved(Run::Windowed(windowed)) => {
+            return Ok(observe_window(&windowed.borrow(), &row, quantity));
+        }
+        Finding::Unproved(Run::Kept(sequence)) => {
             return observe_values(&context.budget.watch, &sequence.values, &row, quantity);
         }
         Finding::Nothing if *quantity == Quantity::Outcome => {
             proof_by_quotient(inquiry.session, &row)?
         }
-        Finding::Nothing => None,
+        Finding::Nothing | Finding::Value(_) => None,
     };
     Ok(proof.map(Sought::Proved))
 }
@@ -222,6 +237,19 @@ fn observe_values<'a>(
         _ => i64::from(values[n] ^ xor),
     };
     Ok(Some(Sought::Observed(observed_period(watch, values.len(), term)?, values.len() as u64)))
+}
+
+/// The same where only a window was kept. Of the outcomes, that shows no more than that the P-positions have ended.
+fn observe_window<'a>(windowed: &Windowed, row: &Row, quantity: &Quantity) -> Option<Sought<'a>> {
+    let first = row.sizes[row.open].to_u64().filter(|&first| first <= windowed.len() / 2)?;
+    let searched = windowed.len() - first;
+    if *quantity == Quantity::Value {
+        return Some(Sought::Unrepeated { width: windowed.width(), searched });
+    }
+    let end_of_zeros = row.xor.to_u64().map_or(0, |losing| windowed.end_of_value(losing));
+    let preperiod = end_of_zeros.saturating_sub(first);
+    let seen = Period { preperiod: preperiod.into(), period: BigUint::ONE, saltus: BigInt::ZERO };
+    (preperiod <= searched / 2).then_some(Sought::Observed(Some(seen), searched))
 }
 
 /// `frame` gives the rows with so many terms.

@@ -13,6 +13,7 @@ use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::option_values::OptionValues;
 use super::plain::cost_by_cell;
+use super::procession::Procession;
 use super::stream::stream;
 use crate::engine::{Cost, Margin, Region, lock};
 use crate::error::{Error, Result};
@@ -30,6 +31,8 @@ pub struct Scan<'a> {
     session: &'a Session<'a>,
     frame: &'a Frame,
     pub tables: QuantityTables,
+    /// It answers every question in place of the tables, but only as the pass comes by.
+    procession: Option<Procession>,
 }
 
 /// Answers a question that the tables do not.
@@ -78,11 +81,28 @@ impl<'a> Scan<'a> {
         if !tables.is_complete {
             session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
         }
-        Ok(Self { session, frame, tables })
+        Ok(Self { session, frame, tables, procession: None })
+    }
+
+    /// For a caller that reads no cell but during [`in_order`](Self::in_order). It keeps no table if it can help it.
+    pub fn for_one_pass(session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
+        Self::in_procession(session, frame)?.map_or_else(|| Self::new(session, frame), Ok)
+    }
+
+    /// The same, or else None.
+    pub fn in_procession(session: &'a Session<'a>, frame: &'a Frame) -> Result<Option<Self>> {
+        admit_pass(session, frame)?;
+        let Some(procession) = Procession::of(session, frame)? else { return Ok(None) };
+        let tables = QuantityTables::none(session);
+        Ok(Some(Self { session, frame, tables, procession: Some(procession) }))
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
-        self.tables.evaluator(self.frame, &self.session.context.budget.watch)
+        let of_tables = self.tables.evaluator(self.frame, &self.session.context.budget.watch);
+        match &self.procession {
+            Some(procession) => Evaluator { lookup: procession, ..of_tables },
+            None => of_tables,
+        }
     }
 
     /// All the columns at an index that has a position. None if one of them skips it.
@@ -117,19 +137,24 @@ impl<'a> Scan<'a> {
             is_over = !consume(made)?;
             if is_over { Err(Error::cancelled()) } else { Ok(()) }
         };
-        let wanted_cells =
-            if self.tables.is_complete { CELLS_PER_WINDOW } else { CELLS_PER_SLOW_WINDOW };
+        let is_complete = self.tables.is_complete || self.procession.is_some();
+        let wanted_cells = if is_complete { CELLS_PER_WINDOW } else { CELLS_PER_SLOW_WINDOW };
         // The work may spell out each position.
         let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
         let windows = Windows::new(self.frame.indices(), cells);
         let passed = match Cover::of(self.frame, cells) {
-            _ if !self.tables.is_complete => {
-                self.pass_on_this_thread(&windows, &work, &mut consume)
+            _ if let Some(procession) = &self.procession => {
+                procession.run(self.session, &mut |stretch| {
+                    let windows = Windows::new(stretch, cells);
+                    let window = |number| windows.get(number);
+                    self.pass_on_all_threads((windows.count(), &window), None, &work, &mut consume)
+                })
             }
+            _ if !is_complete => self.pass_on_this_thread(&windows, &work, &mut consume),
             Some(cover) => self.pass_over_cover(cover, &work, &mut consume),
             None => self.pass_on_all_threads(
                 (windows.count(), &|number| windows.get(number)),
-                0.0..1.0,
+                Some(0.0..1.0),
                 &work,
                 &mut consume,
             ),
@@ -156,7 +181,7 @@ impl<'a> Scan<'a> {
             let window = |number: u64| windows[number as usize].clone();
             self.pass_on_all_threads(
                 (windows.len() as u64, &window),
-                before.min(1.0)..f64::min(done, 1.0),
+                Some(before.min(1.0)..f64::min(done, 1.0)),
                 work,
                 consume,
             )?;
@@ -187,10 +212,11 @@ impl<'a> Scan<'a> {
     }
 
     /// On so many windows, which are known by their numbers. `share` is where they lie in the whole scan, for its progress.
+    /// Without it, the progress is the engine's.
     fn pass_on_all_threads<T: Default + Send>(
         &self,
         (count, window): (u64, &(dyn Fn(u64) -> Region + Sync)),
-        share: Range<f64>,
+        share: Option<Range<f64>>,
         work: &(impl Fn(&Region, &Entries) -> T + Sync),
         consume: &mut dyn FnMut(T) -> Result<()>,
     ) -> Result<()> {
@@ -204,12 +230,19 @@ impl<'a> Scan<'a> {
             slot.made = work(&window, &slot.entries);
             Ok(())
         };
-        let fraction_before =
-            |number: u64| share.start + (share.end - share.start) * number as f64 / count as f64;
+        let fraction_before = |number: u64| {
+            let Range { start, end } = share.clone()?;
+            Some(start + (end - start) * number as f64 / count as f64)
+        };
         let context = &self.session.context;
-        context.report("scanning", Some(share.start))?;
+        let report_before = |number: u64| match fraction_before(number) {
+            Some(fraction) => context.report("scanning", Some(fraction)),
+            None => context.budget.watch.pulse(),
+        };
+        report_before(0)?;
         context.in_turn(count, produce, |number, slot| {
-            let share = fraction_before(number)..fraction_before(number + 1);
+            let share = fraction_before(number).zip(fraction_before(number + 1));
+            let share = share.map(|(start, end)| start..end);
             if std::mem::take(&mut slot.reading) == Reading::TooBulky {
                 let parts = Windows::parts_of(&window(number));
                 return self.pass_on_all_threads(
@@ -220,7 +253,7 @@ impl<'a> Scan<'a> {
                 );
             }
             consume(std::mem::take(&mut slot.made))?;
-            slot.fault.take().map_or_else(|| context.report("scanning", Some(share.end)), Err)
+            slot.fault.take().map_or_else(|| report_before(number + 1), Err)
         })
     }
 }
@@ -247,7 +280,7 @@ pub(super) fn fold<T: Default + Send, U: Send>(
     let total = Mutex::new(total);
     let add = |made: T| merge(&mut lock(&total), made);
     if !stream(session, frame, &|window, entries| add(work(window, entries)))? {
-        Scan::new(session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
+        Scan::for_one_pass(session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
     }
     Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
 }

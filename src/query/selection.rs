@@ -10,6 +10,7 @@ use super::scan::{Scan, fold};
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Comparison, Expression, Formula, Quantity, Question};
+use crate::game::rulesets::Subtraction;
 use crate::game::{Axis, Extent, Game};
 use crate::solve::{Configuration, Inquiry, Session};
 use crate::table::{Entries, Mark, count_marks};
@@ -107,7 +108,7 @@ pub fn list_as<T: Send>(
         if left == 0 {
             break;
         }
-        let scan = Scan::new(&session, &frame)?;
+        let scan = Scan::for_one_pass(&session, &frame)?;
         let mut inquiry = Inquiry::new(&session);
         // A further column may need the solver, and so this thread. It may also skip the position.
         let is_one_pass = frame.further_columns.is_empty();
@@ -216,8 +217,10 @@ fn asked_to_be_zero(frame: &Frame) -> Option<Quantity> {
     let Expression::Ask(Question::Quantity(quantity), arguments) = &**left else { return None };
     let is_zero = arguments.is_empty()
         && links[..] == [(Comparison::Equal, Expression::Number(BigInt::ZERO))];
-    // With several heaps, there are engines that find outcomes much quicker than values.
-    let is_of_outcomes = *quantity == Quantity::Value && frame.names.len() > 1;
+    // For several heaps or a subtraction game, there are engines that find outcomes much quicker than values.
+    let has_engine =
+        frame.names.len() > 1 || frame.origin.shape.ruleset_as::<Subtraction>().is_some();
+    let is_of_outcomes = *quantity == Quantity::Value && has_engine;
     is_zero.then(|| if is_of_outcomes { Quantity::Outcome } else { quantity.clone() })
 }
 

@@ -18,61 +18,81 @@ const CELLS_PER_WINDOW: u64 = 1 << 13;
 
 pub type Visit<'v> = dyn Fn(&Region, &Entries) -> Result<()> + Sync + 'v;
 
+/// The one job that gives all that a frame asks on a region, and how each quantity follows from its results.
+pub struct OneJob {
+    pub job: Job,
+    /// For each heap of the job, the heaps of the frame that it stands for. In `nim | nim | kayles` the job's first
+    /// heap stands for both Nim heaps. At most one heap of a group is a range, so each cell of the job is one of
+    /// the frame.
+    pub groups: Vec<Vec<usize>>,
+    plans: Vec<(Quantity, Plan)>,
+}
+
+impl OneJob {
+    /// None if it takes several, or if its results are to be kept for a checkpoint.
+    pub fn plan(session: &Session, frame: &Frame, region: &Region) -> Result<Option<Self>> {
+        if session.context.checkpoints.is_some() || session.context.may_draw(&frame.origin.shape) {
+            return Ok(None);
+        }
+        let questions = frame.questions();
+        let quantities =
+            questions.iter().filter_map(|asked| asked.question.quantity()).unique().collect_vec();
+        let has_values = quantities
+            .iter()
+            .any(|quantity| matches!(quantity, Quantity::Value | Quantity::Deficit));
+        let each_heap = (0..region.0.len()).map(|heap| vec![heap]).collect_vec();
+        let plan = |quantity: &Quantity| session.plan(&frame.origin.shape, region, quantity);
+        let mut plans = Vec::new();
+        for quantity in quantities {
+            let plan = if *quantity == Quantity::Outcome && has_values {
+                // Planned alone, the outcome might get a second job.
+                let values = Part { groups: each_heap.clone(), source: plan(&Quantity::Value)? };
+                Source::Combined(Operation::Any, vec![values])
+            } else {
+                plan(quantity)?
+            };
+            plans.push((quantity.clone(), plan));
+        }
+
+        let jobs = plans.iter().flat_map(|(_, plan)| plan.engines_with(&each_heap)).collect_vec();
+        let Some((job, groups)) = jobs.first() else { return Ok(None) };
+        let is_one_job =
+            jobs.iter().all(|(other, other_groups)| other_groups == groups && job.is_like(other));
+        let suits = is_one_job
+            && region.merged(groups).cells() == region.cells()
+            && !plans
+                .iter()
+                .any(|(quantity, plan)| prefers_cells(session, frame, quantity, plan, region));
+        Ok(suits.then(|| ((*job).clone(), groups.clone())).map(|(job, groups)| Self {
+            job,
+            groups,
+            plans,
+        }))
+    }
+
+    pub fn plan_of(&self, quantity: &Quantity) -> Option<&Plan> {
+        self.plans.iter().find(|(planned, _)| planned == quantity).map(|(_, plan)| plan)
+    }
+}
+
 /// Visits every window of indices, in any order and from any thread, if the frame asks only about its own
 /// positions, and one job gives all that it asks. Says whether it did.
 pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
-    let questions = frame.questions();
-    let Some(region) = frame.region() else { return Ok(false) };
-    let asks_elsewhere = questions.iter().any(|asked| !asked.arguments.is_empty());
-    if asks_elsewhere
-        || !frame.is_box()
-        || session.context.checkpoints.is_some()
-        || session.context.may_draw(&frame.origin.shape)
-    {
-        return Ok(false);
-    }
     // A question without arguments takes no number, and so is for a quantity.
-    let quantities =
-        questions.iter().filter_map(|asked| asked.question.quantity()).unique().collect_vec();
-    let has_values =
-        quantities.iter().any(|quantity| matches!(quantity, Quantity::Value | Quantity::Deficit));
-    let each_heap = (0..region.0.len()).map(|heap| vec![heap]).collect_vec();
-    let plan = |quantity: &Quantity| session.plan(&frame.origin.shape, &region, quantity);
-    let mut plans = Vec::new();
-    for quantity in quantities {
-        let plan = if *quantity == Quantity::Outcome && has_values {
-            // Planned alone, the outcome might get a second job.
-            let values = Part { groups: each_heap.clone(), source: plan(&Quantity::Value)? };
-            Source::Combined(Operation::Any, vec![values])
-        } else {
-            plan(quantity)?
-        };
-        plans.push((quantity, plan));
-    }
-
-    let jobs = plans.iter().flat_map(|(_, plan)| plan.engines_with(&each_heap)).collect_vec();
-    let Some((job, groups)) = jobs.first() else { return Ok(false) };
-    let job_region = region.merged(groups);
-    let is_one_job =
-        jobs.iter().all(|(other, other_groups)| other_groups == groups && job.is_like(other));
-    if !is_one_job
-        || job_region.cells() != region.cells()
-        || plans
-            .iter()
-            .any(|(quantity, plan)| prefers_cells(session, frame, quantity, plan, &region))
-    {
+    let asks_elsewhere = frame.questions().iter().any(|asked| !asked.arguments.is_empty());
+    let Some(region) = frame.region().filter(|_| frame.is_box() && !asks_elsewhere) else {
         return Ok(false);
-    }
+    };
+    let Some(source) = OneJob::plan(session, frame, &region)? else { return Ok(false) };
     let sink = Stream {
         frame,
         level: session.context.level,
         watch: &session.context.budget.watch,
-        plans: &plans,
-        groups,
-        job_region,
+        source: &source,
+        job_region: region.merged(&source.groups),
         visit,
     };
-    session.run_into(job, &sink)?;
+    session.run_into(&source.job, &sink)?;
     Ok(true)
 }
 
@@ -80,11 +100,7 @@ struct Stream<'a> {
     frame: &'a Frame,
     level: Level,
     watch: &'a Watch,
-    plans: &'a [(&'a Quantity, Plan)],
-    /// For each heap of the job, the heaps of the frame that it stands for. In `nim | nim | kayles` the job's first
-    /// heap stands for both Nim heaps. At most one heap of a group is a range, so each cell of the job is one of
-    /// the frame.
-    groups: &'a [Vec<usize>],
+    source: &'a OneJob,
     job_region: Region,
     visit: &'a Visit<'a>,
 }
@@ -95,7 +111,8 @@ impl Stream<'_> {
         let mut indices = self.frame.indices();
         for (range, heap) in indices.0.iter_mut().zip(&self.frame.dimensions) {
             if range.end > 1
-                && let Some(job_heap) = self.groups.iter().position(|heaps| heaps.contains(heap))
+                && let Some(job_heap) =
+                    self.source.groups.iter().position(|heaps| heaps.contains(heap))
             {
                 let first = self.job_region.0[job_heap].start;
                 *range = region.0[job_heap].start - first..region.0[job_heap].end - first;
@@ -159,8 +176,8 @@ impl Lookup for BlockLookup<'_> {
             }
             None => <Source>::Depth.read(level, window, cells),
         };
-        let planned = self.stream.plans.iter().find(|(planned, _)| *planned == quantity);
-        planned.map(|(_, plan)| plan.read_by(level, heaps, cells, &read_job)).is_some()
+        let plan = self.stream.source.plan_of(quantity);
+        plan.map(|plan| plan.read_by(level, heaps, cells, &read_job)).is_some()
     }
 }
 

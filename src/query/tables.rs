@@ -2,7 +2,8 @@
 
 use super::frame::Frame;
 use super::lookup::QuantityTables;
-use super::plain::{plain_summary, plain_table};
+use super::plain::{plain_summary, plain_table, summary_without_table};
+use super::procession::Procession;
 use super::scan::{Scan, fold, inquire};
 use super::table::{Contents, Table};
 use crate::engine::cycles::Value;
@@ -89,7 +90,12 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
 
 pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
     if frame.is_plain() && !session.context.may_draw(&frame.origin.shape) {
-        return plain_summary(session, frame);
+        if Procession::of(session, &frame)?.is_none() {
+            return plain_summary(session, frame);
+        }
+        if let Some(summary) = summary_without_table(session, frame.clone())? {
+            return Ok(summary);
+        }
     }
     let merge = |total: &mut Summary, of_window| {
         total.merge(of_window);

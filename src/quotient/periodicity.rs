@@ -6,16 +6,17 @@
 
 use super::monoid::Element;
 use crate::engine::Budget;
-use crate::engine::heap::terms_for_proof;
+use crate::engine::heap::{terms_for_proof, terms_for_three_heaps};
 use crate::engine::repeats::{Cycle, first_final_cycle};
 use crate::error::Result;
-use crate::game::rulesets::{Octal, Rule, Ruleset};
+use crate::game::rulesets::{Hexadecimal, Octal, Rule, Ruleset};
 use crate::period::Tail;
 
 pub enum PeriodTest<'a> {
     /// A heap follows from so many before it.
     Window(u64),
     GuyAndSmith(&'a Octal),
+    ThreeHeaps(&'a Hexadecimal),
     /// The same test for a rule.
     Tail(Tail),
 }
@@ -29,6 +30,9 @@ impl<'a> PeriodTest<'a> {
         if let Some(rule) = ruleset.of_family::<Rule>() {
             return Ok(Tail::of(budget, rule, &vec![0], 0)?.map(Self::Tail));
         }
+        if let Some(game) = ruleset.of_family() {
+            return Ok(Some(Self::ThreeHeaps(game)));
+        }
         Ok(ruleset.of_family().filter(|octal: &&Octal| !octal.unequal).map(Self::GuyAndSmith))
     }
 
@@ -38,6 +42,7 @@ impl<'a> PeriodTest<'a> {
         match self {
             Self::Window(window) => preperiod + period + window,
             Self::GuyAndSmith(octal) => terms_for_proof(octal, cycle),
+            Self::ThreeHeaps(game) => terms_for_three_heaps(game, cycle),
             Self::Tail(tail) => tail.end_of_test(cycle).saturating_add(period),
         }
     }

@@ -57,7 +57,9 @@ impl Inquiry<'_> {
         match (self.computed.mode, octal) {
             // The values of an octal game are kept from one position to the next, and so cost what their table does.
             (Mode::Timing(_), Some(_)) => return Ok(Some(BigUint::ZERO)),
-            (Mode::Expecting, Some(octal)) if !self.periods.expect(octal, &leaf.sizes[0]) => {
+            (Mode::Expecting, Some(octal))
+                if !self.periods.octal_runs(octal).expect(&leaf.sizes[0]) =>
+            {
                 return Err(left_by_dry_run());
             }
             (Mode::Expecting, None) if open.is_some() || is_far_across(leaf) => return Ok(None),
@@ -80,8 +82,7 @@ impl Inquiry<'_> {
             Finding::Proof(proof) if *size >= proof.period.preperiod => {
                 self.go_along(leaf, open, &proof).map(Some)
             }
-            Finding::Values(sequence) => {
-                let value = sequence.value(size);
+            Finding::Value(value) => {
                 self.method = "heap";
                 self.step("heap", || format!("a heap of {size} has value {value}"));
                 Ok(Some(value.into()))
@@ -122,7 +123,7 @@ impl Inquiry<'_> {
             }
             _ => format!("the period is {period} from {preperiod} on, since {evidence}"),
         });
-        let early_value = match proof.value_at(early_size) {
+        let early_value = match proof.value_at(early_size)? {
             Some(value) => value,
             None => self.compute(&early, &Quantity::Value)?,
         };
@@ -133,7 +134,7 @@ impl Inquiry<'_> {
             let division = format!("{size} = {early_size} + {period}·{times}");
             let position = joined(&leaf.sizes, ", ");
             match evidence {
-                Evidence::GuyAndSmith { .. } => format!("{division}, so a heap of {size} has value {value}"),
+                Evidence::GuyAndSmith { .. } | Evidence::RepeatedWindow { .. } => format!("{division}, so a heap of {size} has value {value}"),
                 Evidence::RepeatedFront(_) => format!(
                     "{division} and N({}, {early_size}) = {early_value}, so N({position}) = {early_value} + {rise} = {value}",
                     fixed()

@@ -10,7 +10,7 @@ use super::Method;
 use super::by_quotient::Attempts;
 use super::session::Session;
 use crate::checkpoint::Checkpoints;
-use crate::engine::{Budget, Context, Vectors, Workers};
+use crate::engine::{Budget, Context, Vectors, Workers, tuning};
 use crate::error::{Error, Result};
 use crate::game::Convention;
 use crate::watch::{Monitor, Progress};
@@ -27,6 +27,7 @@ pub struct Configuration {
     pub draws: bool,
     pub horizon: Option<u64>,
     pub period_limit: Option<NonZeroU64>,
+    pub window_width: Option<u64>,
     pub method: Method,
     pub vectors: Option<Vectors>,
     /// Whether every shortcut is off.
@@ -63,6 +64,7 @@ impl Configuration {
             draws: self.draws,
             time_limit: if self.force { f64::INFINITY } else { SECONDS_PER_DAY },
             period_limit: self.period_limit.map(u64::from),
+            window_width: self.window_width.unwrap_or(tuning::sparse::WIDTH),
             checkpoints: self.checkpoints.as_deref(),
             stage: Cell::new(None),
         };

@@ -132,7 +132,7 @@ impl<'a> Inquiry<'a> {
 
     /// The values of an octal game at every heap up to `size`.
     pub fn sequence(&mut self, octal: &Octal, size: &BigUint) -> Result<Rc<Sequence<'a>>> {
-        self.periods.sequence(&self.session.context, octal, size)
+        self.periods.octal_runs(octal).sequence(&self.session.context, size)
     }
 
     /// A named quantity of the part of a position that `shape` covers.

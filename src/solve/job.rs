@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Context, Cost, Engine, Sink, Task};
+use crate::engine::{Context, Cost, Engine, InOrder, Sink, Task};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::table::{Baseline, PageWriter};
@@ -39,6 +39,10 @@ impl Job {
             }));
         }
         self.engine.run(context, &self.task, sink)
+    }
+
+    pub fn in_order(&self, context: &Context) -> Result<Option<&dyn InOrder>> {
+        self.engine.in_order(context)
     }
 
     /// Whether it gives the same results.

@@ -83,7 +83,8 @@ impl Inquiry<'_> {
     /// however small it is, so that one table can serve them all.
     fn is_worth_outcomes(&self, leaf: &Leaf) -> bool {
         let is_large = leaf.sizes.iter().map(BigUint::bits).sum::<u64>() >= BITS_OF_LARGE_POSITION;
-        leaf.sizes.len() > 1 && (is_large || self.computed.has_met_others())
+        let is_sifted = is_large && leaf.shape.ruleset_as::<Subtraction>().is_some();
+        is_sifted || leaf.sizes.len() > 1 && (is_large || self.computed.has_met_others())
     }
 
     /// Those are far quicker than values, for a game that no closed form is about and no period reaches.

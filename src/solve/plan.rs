@@ -6,7 +6,7 @@ use super::job::Job;
 use super::session::Session;
 use crate::engine::boards::Pruned;
 use crate::engine::cone_sweep::ConeSweep;
-use crate::engine::heap::OneHeap;
+use crate::engine::heap::{OneHeap, Sieve};
 use crate::engine::lengths::Lengths;
 use crate::engine::lines::Lines;
 use crate::engine::partitions::Partitions;
@@ -94,10 +94,17 @@ impl Planner<'_> {
     }
 
     pub fn outcomes_by_engines(&self, task: &Task) -> Result<Plan> {
-        match self.outcomes(task) {
-            Some(job) => Ok(Source::Engine(job)),
-            None => self.plan_reduction(&Reduction::outcome_of_value(&task.shape), &task.region),
-        }
+        let plan = match self.outcomes(task) {
+            Some(job) => Source::Engine(job),
+            None => self.plan_reduction(&Reduction::outcome_of_value(&task.shape), &task.region)?,
+        };
+        let context = &self.session.context;
+        let is_better = |sieve: &Job| {
+            self.is_within_limits(sieve)
+                && sieve.wall_seconds(context) < self.session.cost(&plan).seconds
+        };
+        let sieve = self.session.has_theory().then(|| Job::by::<Sieve>(context, task)).flatten();
+        Ok(sieve.filter(is_better).map_or(plan, Source::Engine))
     }
 
     fn thresholds(&self, task: &Task) -> Result<Job> {

@@ -40,18 +40,19 @@ impl Game {
         format!("allbut({})", joined(amounts, ",")).parse()
     }
 
-    /// The octal game with these digits, of which the first stands before the dot.
+    /// The octal or hexadecimal game with these digits, of which the first stands before the dot.
     ///
     /// # Errors
     ///
-    /// Unless the first digit is 0 or 4, and each of the others is below 8.
+    /// Unless the first digit is 0, 4, 8 or 12, and each of the others is below 16.
     pub fn octal(digits: &[u8]) -> Result<Self> {
         match digits {
-            [first, rest @ ..] if rest.iter().all(|&digit| digit < 8) => {
-                format!("octal({first}.{})", joined(rest, "")).parse()
+            [first, rest @ ..] if rest.iter().all(|&digit| digit < 16) => {
+                let rest = rest.iter().map(|digit| format!("{digit:x}"));
+                format!("octal({first:x}.{})", joined(rest, "")).parse()
             }
             _ => Err(Error::bad_input(
-                "a code has a digit before its dot, and after it only the digits 0 to 7",
+                "a code has a digit before its dot, and after it only the digits 0 to 15",
             )),
         }
     }

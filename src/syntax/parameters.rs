@@ -16,12 +16,12 @@ pub fn with_number(text: &str, name: &str, number: &BigUint) -> Result<Option<St
         let place = scanner.place();
         let mut ahead = scanner.clone();
         if is_in_code && ahead.take("{") && ahead.take_word(name) && ahead.take("}") {
-            if *number > 9u8.into() {
+            if *number > 0xfu8.into() {
                 return Err(Error::bad_input(format!(
                     "`{{{name}}}` stands for one digit of a code"
                 )));
             }
-            written += &format!("{}{number}", &text[copied..place]);
+            written += &format!("{}{number:x}", &text[copied..place]);
             copied = place + ahead.since(place).len();
             scanner = ahead;
         } else if is_in_code {

@@ -18,8 +18,8 @@ use crate::error::Result;
 use crate::game::Tree;
 use crate::game::boards::{BoardGame, GraphFamily, Removal};
 use crate::game::rulesets::{
-    Family, Graph, HEAP_LIMIT, Lowering, Octal, Ruleset, Series, Sets, Subtraction, Takes, Vector,
-    VectorSet, binomial,
+    Family, Graph, HEAP_LIMIT, Hexadecimal, Lowering, Octal, Ruleset, Series, Sets, Subtraction,
+    Takes, Vector, VectorSet, binomial,
 };
 use crate::words::joined;
 
@@ -74,7 +74,7 @@ pub static RULESETS: &[Entry] = &[
         Reader::Arguments(|scanner, budget| subtraction(scanner, budget, Takes::Members))),
     entry(["allbut(SET)", "1", "takes any amount that is not in the set", "allbut(2,3)", "100"],
         Reader::Arguments(|scanner, budget| subtraction(scanner, budget, Takes::AllButMembers))),
-    entry(["octal(CODE)", "1", "takes tokens and leaves up to two heaps, as the code says", "octal(.137)", "100"],
+    entry(["octal(CODE)", "1", "takes tokens and leaves up to three heaps, as the code says", "octal(.137)", "100"],
         Reader::Arguments(octal)),
     entry(["kayles", "1", "is one of octal(.77)", "kayles", "7 11"],
         Reader::Plain(|| Arc::new(Octal::new(vec![0, 7, 7])))),
@@ -295,20 +295,24 @@ fn bytes_of_range(end: &BigUint) -> usize {
 
 fn octal(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {
     let place = scanner.place();
-    let code = scanner.take_while(|c| c.is_ascii_digit() || c == '.');
+    let code = scanner.take_while(|c| c.is_ascii_alphanumeric() || c == '.').to_lowercase();
     let digits = match code.split_once('.') {
-        _ if code.len() < 2 && code.starts_with('.') => Err("a code has digits, as in `.137`"),
+        _ if code == "." => Err("a code has digits, as in `.137`"),
         None => Err("a code needs its dot, as in `.137` or `4.7`"),
-        Some((_, after)) if after.contains(['8', '9', '.']) => {
-            Err("after its dot, a code has only the digits 0 to 7")
+        Some((before @ ("" | "0" | "4" | "8" | "c"), after)) => {
+            let digits = format!("{before:0>1}{after}");
+            let digits = digits.chars().map(|digit| Some(digit.to_digit(16)? as u8));
+            let cause = "after its dot, a code has only the digits 0 to 9 and a to f";
+            digits.collect::<Option<Vec<_>>>().ok_or(cause)
         }
-        Some((before @ ("" | "0" | "4"), after)) => Ok(format!("{before:0>1}{after}")),
-        Some(_) => Err("before its dot, a code has 0, 4 or nothing"),
+        Some(_) => Err("before its dot, a code has 0, 4, 8, c or nothing"),
     };
     let digits = digits.map_err(|message| scanner.error(place, message))?;
     scanner.expect(")")?;
-    let octal = Octal::new(digits.bytes().map(|digit| digit - b'0').collect());
-    Ok((code.to_string(), Arc::new(octal)))
+    Ok(match Hexadecimal::new(&digits) {
+        Some(hexadecimal) => (code, Arc::new(hexadecimal)),
+        None => (code, Arc::new(Octal::new(digits))),
+    })
 }
 
 fn vectors(scanner: &mut Scanner, _: &Budget) -> Result<Parsed> {

@@ -2,21 +2,26 @@
 
 use std::ops::Range;
 
+use super::octal::{DEFAULT_TERMS, expected_seconds, repeats_soon};
 use super::stepper::{self, Stepper};
-use super::{DEFAULT_TERMS, Sequence, expected_seconds, prove_finite};
+use super::{OctalValues, Windowed, hexadecimal_values, prove_finite, triples};
 use crate::engine::repeats::Cycle;
 use crate::engine::tuning::heap as tuning;
-use crate::engine::{Block, Context, Cost, Engine, Region, Sink, Task, page_sides};
+use crate::engine::{
+    Context, Cost, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, page_sides,
+    run_in_order,
+};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
-use crate::game::rulesets::{Octal, Subtraction};
+use crate::game::rulesets::{Hexadecimal, Octal, Subtraction};
 
 pub enum OneHeap {
     Subtraction(Subtraction),
     /// The values of a subtraction game, as far as one period past its preperiod.
     Periodic(Vec<u32>, Cycle),
     Octal(Octal),
+    Hexadecimal(Hexadecimal),
 }
 
 impl OneHeap {
@@ -46,8 +51,9 @@ impl Engine for OneHeap {
                 .unwrap_or_else(|| Self::Subtraction(game.clone()))
         });
         // Only in normal play does a split heap have the xor of its pieces' values.
-        let octal = task.shape.ruleset_as().filter(|_| context.convention.is_normal());
-        subtraction.or_else(|| octal.cloned().map(Self::Octal))
+        let shape = context.convention.is_normal().then_some(&task.shape);
+        let octal = || shape?.ruleset_as().cloned().map(Self::Octal);
+        subtraction.or_else(octal).or_else(|| shape?.ruleset_as().cloned().map(Self::Hexadecimal))
     }
 
     fn name(&self, _: &Context) -> &'static str {
@@ -62,6 +68,11 @@ impl Engine for OneHeap {
                 seconds: task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE,
                 bytes: size_of_val(&values[..]) as f64,
             },
+            Self::Hexadecimal(game) => {
+                let solving = triples::cost(context, game, end).unwrap_or_default();
+                let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
+                Cost { seconds: solving.seconds + copying, ..solving }
+            }
             Self::Octal(octal) => {
                 let heaps = end.min(DEFAULT_TERMS) as f64;
                 // Whatever stops the pilot will stop the run too, which says why.
@@ -73,18 +84,17 @@ impl Engine for OneHeap {
     }
 
     fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
-        match self {
-            Self::Subtraction(subtraction) => {
-                run_subtraction(context, subtraction, &task.region, sink)
-            }
-            Self::Periodic(values, cycle) => {
-                repeat(context, values, Some(*cycle), &task.region, sink)
-            }
-            Self::Octal(octal) => {
-                let sequence = Sequence::up_to(context, octal, &task.region.0[0].end.into())?;
-                repeat(context, &sequence.values, sequence.cycle, &task.region, sink)
-            }
-        }
+        run_in_order(self, context, &task.region, sink)
+    }
+
+    fn in_order(&self, context: &Context) -> Result<Option<&dyn InOrder>> {
+        // Pages that repeat are kept once, and no hexadecimal game gets far unless they do.
+        let repeats = match self {
+            Self::Subtraction(_) => false,
+            Self::Periodic(..) | Self::Hexadecimal(_) => true,
+            Self::Octal(octal) => repeats_soon(context, octal)?,
+        };
+        Ok((!repeats).then_some(self))
     }
 
     fn can_resume(&self) -> bool {
@@ -96,9 +106,64 @@ impl Engine for OneHeap {
     }
 }
 
-fn deliver(sink: &dyn Sink, sizes: Range<u64>, values: &[u32]) -> Result<()> {
-    let region = Region(std::iter::once(sizes).collect());
-    sink.block(&Block { strides: region.strides(), region, base: 0, offsets: values })
+impl InOrder for OneHeap {
+    fn deliver(
+        &self,
+        context: &Context,
+        wanted: &Region,
+        resumable: Option<&dyn Resumable>,
+        deliver: &mut Deliver,
+    ) -> Result<()> {
+        match self {
+            Self::Subtraction(game) => run_subtraction(context, game, wanted, resumable, deliver),
+            Self::Hexadecimal(game) => {
+                let sequence = hexadecimal_values(context, game, wanted.0[0].end)?;
+                repeat(context, &sequence.values, sequence.cycle, wanted, deliver)
+            }
+            Self::Periodic(values, cycle) => repeat(context, values, Some(*cycle), wanted, deliver),
+            Self::Octal(octal) => {
+                match OctalValues::up_to(context, octal, &wanted.0[0].end.into())? {
+                    OctalValues::Kept(sequence) => {
+                        repeat(context, &sequence.values, sequence.cycle, wanted, deliver)
+                    }
+                    OctalValues::Windowed(windowed) => {
+                        run_in_window(context, *windowed, wanted, resumable, deliver)
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn run_in_window<'a>(
+    context: &Context,
+    mut windowed: Windowed<'a>,
+    wanted: &Region,
+    resumable: Option<&'a dyn Resumable>,
+    deliver: &mut Deliver,
+) -> Result<()> {
+    let Range { start, end } = wanted.0[0];
+    let page_length = page_sides(wanted)[0];
+    windowed.delivered = start;
+    if let Some(kept) = resumable {
+        windowed.resume(format_args!("on {wanted}, keeping {}", kept.kind()), resumable)?;
+    }
+    windowed.admit(&end.into())?;
+    let mut values = Vec::new();
+    while windowed.delivered < end {
+        let first = windowed.delivered;
+        if windowed.repeat.is_some() {
+            windowed.save_if_due()?;
+            let done = (first - start) as f64 / wanted.cells() as f64;
+            context.report("repeating the period", Some(done))?;
+        }
+        let sizes = first..end.min((first / page_length + 1) * page_length);
+        values.clear();
+        values.extend(windowed.values(sizes.clone())?.iter().map(|&value| u32::from(value)));
+        deliver(sizes.clone(), &values)?;
+        windowed.delivered = sizes.end;
+    }
+    Ok(())
 }
 
 /// Steps through every size from 0, and delivers those that are wanted as it passes them.
@@ -106,7 +171,8 @@ fn run_subtraction(
     context: &Context,
     subtraction: &Subtraction,
     wanted: &Region,
-    sink: &dyn Sink,
+    resumable: Option<&dyn Resumable>,
+    deliver: &mut Deliver,
 ) -> Result<()> {
     let Range { start, end } = wanted.0[0];
     let page_length = page_sides(wanted)[0];
@@ -114,7 +180,7 @@ fn run_subtraction(
     let mut next = 0;
 
     let mut checkpoint = None;
-    if let Some(kept) = sink.resumable() {
+    if let Some(kept) = resumable {
         let play = context.convention.prefix();
         let describe =
             || format!("the {play}values of {subtraction} on {wanted}, keeping {}", kept.kind());
@@ -143,7 +209,7 @@ fn run_subtraction(
             stepper.values(next..next)?;
         } else {
             next = end.min((first / page_length + 1) * page_length);
-            deliver(sink, first..next, stepper.values(first..next)?)?;
+            deliver(first..next, stepper.values(first..next)?)?;
         }
     }
     Ok(())
@@ -155,7 +221,7 @@ fn repeat(
     first_values: &[u32],
     cycle: Option<Cycle>,
     wanted: &Region,
-    sink: &dyn Sink,
+    deliver: &mut Deliver,
 ) -> Result<()> {
     let start = wanted.0[0].start;
     let sides = page_sides(wanted);
@@ -175,6 +241,6 @@ fn repeat(
             let known = &first_values[place as usize..];
             values.extend(known.iter().take(length - values.len()));
         }
-        deliver(sink, sizes, &values)
+        deliver(sizes, &values)
     })
 }

@@ -4,7 +4,6 @@
 //! [`Mirror`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
 //! few values among the *near* splits, which have a heap of the block itself.
 
-use std::fmt;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
@@ -14,10 +13,9 @@ use super::mirror::{Mirror, STRIDE};
 use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
 use super::rare::RareSplits;
 use super::view::{self, View};
-use crate::checkpoint::Journal;
 use crate::engine::tuning::heap as tuning;
-use crate::engine::{Charge, Context, Cost, vectorised};
-use crate::error::{Error, Result};
+use crate::engine::{Charge, Context, vectorised};
+use crate::error::Result;
 use crate::game::rulesets::Octal;
 
 /// The totals in a block.
@@ -29,8 +27,6 @@ const PLAIN_BATCH: usize = 64;
 const FIRST_CEILING: usize = 8;
 /// A new ceiling leaves so much room, as one part of the value, since each rise cuts a block short.
 const SHARE_OF_HEADROOM: usize = 16;
-/// The values in one list of a checkpoint.
-const SAVED_TOGETHER: usize = 1 << 20;
 /// The most heaps, and the most values, in one task of a thread.
 const HEAPS_PER_TASK: usize = 64;
 const VALUES_PER_TASK: usize = 16;
@@ -52,38 +48,14 @@ pub struct Splits<'a> {
     sets: Vec<[Found; 64]>,
     /// For each row of those, before they were transposed.
     efforts: Vec<Effort>,
-    journal: Option<Journal>,
-    /// The values in the checkpoint. They are given out again as if computed, so a run that resumes takes the same turns.
-    replayed: Vec<u32>,
-    saved: usize,
     /// The work for each of the latest heaps, on one core, as estimated from what was done.
     seconds_per_heap: f64,
     charge: Charge<'a>,
 }
 
 impl<'a> Splits<'a> {
-    /// `extent` says how far it is to go, in words for a checkpoint.
-    pub fn new(context: &'a Context<'a>, octal: &Octal, extent: fmt::Arguments) -> Result<Self> {
-        let mut journal = context.journal(|| format!("the values of {octal} {extent}"))?;
-        let mut replayed = Vec::new();
-        if let Some(journal) = &mut journal {
-            journal.resume(|frontier, output| {
-                let count = frontier.number()?;
-                while (replayed.len() as u64) < count {
-                    replayed.extend(output.list()?);
-                }
-                Ok(())
-            })?;
-        }
-        Ok(Self { journal, saved: replayed.len(), replayed, ..Self::unsaved(context, octal) })
-    }
-
-    /// It neither reads a checkpoint nor writes one.
-    pub fn unsaved(context: &'a Context<'a>, octal: &Octal) -> Self {
+    pub fn new(context: &'a Context<'a>, octal: &Octal) -> Self {
         Self {
-            journal: None,
-            saved: 0,
-            replayed: Vec::new(),
             context,
             octal: octal.clone(),
             leaving_one: octal.leaving(1).collect(),
@@ -100,10 +72,6 @@ impl<'a> Splits<'a> {
         }
     }
 
-    pub fn len(&self) -> u64 {
-        self.values.len() as u64
-    }
-
     pub fn values(&self) -> &[u32] {
         &self.values
     }
@@ -112,54 +80,42 @@ impl<'a> Splits<'a> {
         (self.values, self.charge)
     }
 
-    /// What it would take to reach this many heaps, if none took longer than the latest.
-    pub fn forecast(&self, heaps: f64) -> Cost {
-        Cost {
-            seconds: heaps * self.seconds_per_heap,
-            bytes: heaps * (tuning::BYTES_PER_OCTAL_HEAP + self.planes.bytes_per_heap()),
-        }
+    pub fn seconds_per_heap(&self) -> f64 {
+        self.seconds_per_heap
     }
 
-    /// Solves the heaps below `end`. No later call will go past `horizon`.
-    pub fn extend(&mut self, end: u64, horizon: u64) -> Result<()> {
-        if let Some(known) =
-            self.replayed.get(self.values.len()..self.replayed.len().min(end as usize))
-        {
-            self.charge.extend(&mut self.values, known)?;
-            self.raise_ceiling(known.iter().copied().fold(0, u32::max) as usize);
-        }
-        while self.len() < end {
-            self.save_if_due()?;
-            if self.len() > u32::MAX.into() {
-                return Err(Error::too_large("heaps that split are counted to 2^32"));
-            }
-            self.context.report("solving heaps", Some(self.len() as f64 / horizon as f64))?;
-            let start = self.values.len();
-            let end = end.min(self.len() + BLOCK as u64) as usize;
-            self.charge.reserve(&mut self.values, end - start)?;
-            let work = match self.leaving_two.last() {
-                Some(&most) if most < LANES && start >= FIRST_BLOCK + most => {
-                    self.block(end, horizon as usize)?
-                }
-                _ => self.plainly(end.min(start + PLAIN_BATCH)),
-            };
-            self.seconds_per_heap = work / (self.values.len() - start).max(1) as f64;
-        }
+    pub fn bytes_of_planes_per_heap(&self) -> f64 {
+        self.planes.bytes_per_heap()
+    }
+
+    /// Takes the values of the next heaps from elsewhere.
+    pub fn append<T: Copy + Into<u32>>(&mut self, values: &[T]) -> Result<()> {
+        let values = values.iter().map(|&value| value.into());
+        self.charge.reserve(&mut self.values, values.len())?;
+        self.raise_ceiling(values.clone().fold(0, u32::max) as usize);
+        self.values.extend(values);
         Ok(())
     }
 
-    fn save_if_due(&mut self) -> Result<()> {
-        // Most values are saved in one byte or two.
-        let bytes = 2 * self.len();
-        let Some(journal) = self.journal.as_mut().filter(|journal| journal.is_due(bytes)) else {
-            return Ok(());
+    /// Gives back all the memory but that of the values. The next block makes it again.
+    pub fn release_planes(&mut self) {
+        self.planes = Planes::new(&self.context.budget);
+        self.mirror = Mirror::new(&self.context.budget);
+    }
+
+    /// Solves some of the heaps below `end`, a block at most. No later call will go past `horizon`.
+    pub fn advance(&mut self, end: usize, horizon: usize) -> Result<()> {
+        let start = self.values.len();
+        let end = end.min(start + BLOCK);
+        self.charge.reserve(&mut self.values, end - start)?;
+        let work = match self.leaving_two.last() {
+            Some(&most) if most < LANES && start >= FIRST_BLOCK + most => {
+                self.block(end, horizon)?
+            }
+            _ => self.plainly(end.min(start + PLAIN_BATCH)),
         };
-        let unsaved = &self.values[self.saved..];
-        self.saved = self.values.len();
-        journal.save(|frontier, output| {
-            frontier.number(self.values.len() as u64);
-            unsaved.chunks(SAVED_TOGETHER).for_each(|values| output.list(values));
-        })
+        self.seconds_per_heap = work / (self.values.len() - start).max(1) as f64;
+        Ok(())
     }
 
     fn raise_ceiling(&mut self, value: usize) {

@@ -10,7 +10,7 @@ use super::{Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor, visitor
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Listing, Shape, sizes_between};
-use crate::words::{approximate, counted, joined};
+use crate::words::{approximate, joined};
 
 pub const LEAVES_NONE: u8 = 1;
 pub const LEAVES_ONE: u8 = 2;
@@ -54,7 +54,7 @@ impl Octal {
     }
 
     /// Past the last, every digit is 0.
-    fn digit(&self, place: usize) -> u8 {
+    pub(super) fn digit(&self, place: usize) -> u8 {
         self.digits.get(place).copied().unwrap_or(0)
     }
 
@@ -237,13 +237,7 @@ impl Ruleset for Octal {
         if self.unequal && matches!(proposal.to, [lesser, greater] if lesser == greater) {
             return Ok(Some("the two parts must differ".into()));
         }
-        let taken = &proposal.taken()[0];
-        let heaps_left = proposal.to.len();
-        let is_legal = heaps_left <= 2
-            && usize::try_from(taken).is_ok_and(|taken| self.digit(taken) >> heaps_left & 1 == 1);
-        let left = counted(heaps_left as u64, "heap");
-        Ok((!is_legal)
-            .then(|| format!("no move takes {taken} from {} and leaves {left}", proposal.place())))
+        Ok(proposal.objection_by_code(|taken| self.digit(taken)))
     }
 }
 

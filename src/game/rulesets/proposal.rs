@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Change;
 use crate::game::pieces::{is_empty_piece, pieces_of};
-use crate::words::heaps_by_number;
+use crate::words::{counted, heaps_by_number};
 
 /// `from` and `to` differ.
 pub struct Proposal<'a> {
@@ -47,6 +47,16 @@ impl Proposal<'_> {
     /// To any move but one that lowers some heaps. It is the only objection that a Nim heap has.
     pub fn objection_unless_lowering(&self) -> Option<String> {
         self.objection_to_split().or_else(|| self.objection_to_gain())
+    }
+
+    /// For a code whose digit at each amount has the bit 2^k if that may leave k heaps.
+    pub(super) fn objection_by_code(&self, digit: impl Fn(usize) -> u8) -> Option<String> {
+        let taken = &self.taken()[0];
+        let heaps_left = self.to.len();
+        let allows = |taken: usize| digit(taken).unbounded_shr(heaps_left as u32) & 1 == 1;
+        let left = counted(heaps_left as u64, "heap");
+        (!usize::try_from(taken).is_ok_and(allows))
+            .then(|| format!("no move takes {taken} from {} and leaves {left}", self.place()))
     }
 
     pub(super) fn objection_by_listing(

@@ -105,6 +105,12 @@ impl Subtraction {
         Some(&last.end - 1u8)
     }
 
+    /// The greatest amount that a move may not take, if there is one.
+    pub fn greatest_barred(&self) -> Option<BigUint> {
+        let is_finite = self.takes == Takes::AllButMembers && self.series.is_empty();
+        self.ranges.last().filter(|_| is_finite).map(|last| &last.end - 1u8)
+    }
+
     /// None if there is no amount.
     pub fn least(&self) -> Option<BigUint> {
         // No series has a gap or a run of this length at its start.
@@ -146,7 +152,7 @@ impl Subtraction {
     }
 
     /// Whether a move may take this positive amount.
-    fn has(&self, amount: &BigUint) -> bool {
+    pub fn has(&self, amount: &BigUint) -> bool {
         let is_member = self.members_after(&(amount - 1u8)).is_some_and(|run| run.start == *amount);
         is_member == (self.takes == Takes::Members)
     }
