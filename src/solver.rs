@@ -556,7 +556,7 @@ impl Solver {
         style: impl Into<Style>,
         mut writer: impl Write,
     ) -> Result<Vec<String>> {
-        let frame = Frame::new(game, axes, quantity)?;
+        let frame = Frame::new(game, axes, quantity)?.keeping_infinite();
         output::write_table(&self.0, frame, &style.into(), &mut writer)
     }
 

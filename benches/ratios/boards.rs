@@ -1,20 +1,17 @@
 //! Games on boards, beside igsolve and a plain program for Node Kayles, and against the published figures.
 //! The first is under the GPL, so it is only installed and run.
 
-use std::path::Path;
-
-use crate::timing::{built, grundy, heading, installed, time};
+use crate::timing::{built, grundy, heading, installed, shared, time};
 
 /// For each line of the published figures, how many of them take under a minute.
 const QUICK_FIGURES: [usize; 8] = [15, 5, 0, 0, 1, 1, 33, 3];
 
 pub fn beside_others() {
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-    let Ok(figures) = std::fs::read_to_string(shared.join("data/boards.txt")) else {
-        return println!("skipped: ../shared is absent");
-    };
+    let Some(figures) = shared("data/boards.txt") else { return };
+    let Some(source) = shared("baselines/node_kayles.c") else { return };
+    let figures = std::fs::read_to_string(figures).unwrap();
     let igsolve = installed("igsolve", "0.1.2");
-    let node_kayles = built(&shared.join("baselines/node_kayles.c"));
+    let node_kayles = built(&source);
     heading(&["`grundy value …`", "time", "memory", "beside", "time", "ratio"]);
     for (question, program, job, word) in [
         ("cram 4 11", &igsolve, "--tt hash-map cram -r 4 -c 11", "position:"),

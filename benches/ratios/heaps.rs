@@ -1,6 +1,6 @@
 //! Games of one heap, beside ogsolve. That is under the GPL, so it is only installed and run.
 
-use crate::timing::{grundy, heading, installed, time};
+use crate::timing::{built, grundy, heading, installed, shared, time};
 
 /// The code, the heaps, and the quickest of ogsolve's methods for it.
 const OCTALS: [(&str, u64, &str); 4] = [
@@ -24,6 +24,49 @@ pub fn octal() {
     }
 }
 
+/// The code, and the power of two that its published record has reached.
+const RECORDS: [(&str, i32); 4] = [(".161", 38), (".014", 36), (".172", 36), (".6", 47)];
+/// A short run and a long one, as powers of two. Their difference gives the rate once the rare heaps have ended.
+const POWERS: [i32; 2] = [24, 28];
+
+pub fn windows() {
+    let Some(sums) = shared("data/octal_sums.txt") else { return };
+    let sums = std::fs::read_to_string(sums).unwrap();
+    heading(&["code", "to 2^24", "to 2^28", "memory", "heaps a second", "record", "estimate"]);
+    for (code, record) in RECORDS {
+        let [short, long] = POWERS.map(|power| {
+            let run = grundy(&format!("table octal({code}) 1..2^{power} --summary"));
+            let figures = ["cells", "sum", "max", "zeros"].map(|word| run.figure(word));
+            let line = format!("{code} {power} {}", figures.join(" "));
+            assert!(code == ".6" || sums.lines().any(|published| published == line), "{line}");
+            run
+        });
+        let rate = (2f64.powi(POWERS[1]) - 2f64.powi(POWERS[0])) / (long.seconds - short.seconds);
+        let hours = 2f64.powi(record) / rate / 3600.0;
+        let estimate = match hours {
+            ..100.0 => format!("{hours:.0} hours"),
+            _ => format!("{:.0} days", hours / 24.0),
+        };
+        let millions = rate / 1e6;
+        let memory = long.memory();
+        println!(
+            "| {code} | {short} | {long} | {memory} | {millions:.1} million | 2^{record} | {estimate} |"
+        );
+    }
+}
+
+pub fn sieve() {
+    let Some(source) = shared("baselines/by_hand.c") else { return };
+    heading(&["`grundy …`", "time", "memory", "`by_hand`", "time", "ratio"]);
+    let command = "list sub(squares) 0..3*10^7 --count";
+    let job = "squares 30000000";
+    let run = grundy(command);
+    let by_hand = time(&built(&source), job);
+    assert_eq!(run.output.trim(), by_hand.figure("figure"));
+    let ratio = run.beside(&by_hand);
+    println!("| `{command}` | {run} | {} | `{job}` | {by_hand} | {ratio} |", run.memory());
+}
+
 pub fn long_runs() {
     heading(&["`grundy …`", "time", "memory", "result"]);
     let commands = [
@@ -32,9 +75,13 @@ pub fn long_runs() {
         "table grundy 0..10^6 --summary",
         "table sub(2,5,7) 0..10^8 --summary",
         "table sub(2,5,7) 0..10^9 --summary",
+        "table octal(.f6) 0..10000 --summary",
+        "table octal(.f6) 0..20000 --summary",
+        "table octal(.f6) 0..40000 --summary",
         "period sub(5000,10001,15001) 0..",
         "period octal(.376) 0.. --limit 10^7",
         "period octal(.354) 0.. --limit 3*10^7",
+        "period octal(.1777) 0.. --limit 3*10^8",
     ];
     for command in commands {
         let run = grundy(command);

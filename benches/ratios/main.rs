@@ -13,7 +13,7 @@ mod rules;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 16] = [
+const SECTIONS: [(&str, fn()); 18] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -23,6 +23,8 @@ const SECTIONS: [(&str, fn()); 16] = [
     ("rules", rules::by_hand),
     ("search", games::search),
     ("octal", heaps::octal),
+    ("windows", heaps::windows),
+    ("sieve", heaps::sieve),
     ("long-runs", heaps::long_runs),
     ("misere", misere::quotients),
     ("boards", boards::beside_others),

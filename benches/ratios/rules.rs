@@ -1,8 +1,6 @@
 //! Rules, beside programs that were written for each game.
 
-use std::path::Path;
-
-use crate::timing::{built, grundy, heading, time};
+use crate::timing::{built, grundy, heading, shared, time};
 
 const PASS: &str = "rule(x,y,z,p: (k,y,z,p) for k in 0..x-1; (x,k,z,p) for k in 0..y-1; \
     (x,y,k,p) for k in 0..z-1; (x,y,z,0) if p==1 and x+y+z>0)";
@@ -15,10 +13,7 @@ const STAR_KAYLES: &str = "rule(j,l: (r,l) for r in 0..j-1; [(r,0),(0,l-1)] for 
     [(j,i),(0,l-t-i)] for t in 1..2 for i in 0..l-t)";
 
 pub fn by_hand() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/baselines/by_hand.c");
-    if !source.exists() {
-        return println!("skipped: {} is absent", source.display());
-    }
+    let Some(source) = shared("baselines/by_hand.c") else { return };
     let program = built(&source);
     heading(&["game", "`grundy …`", "time", "memory", "`by_hand`", "time", "ratio"]);
     for (name, game, command, job) in [

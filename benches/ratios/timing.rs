@@ -86,6 +86,16 @@ pub fn scratch() -> PathBuf {
     env!("CARGO_TARGET_TMPDIR").into()
 }
 
+/// A file of `../shared`. Without it, this says that the section is skipped.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    if !path.exists() {
+        println!("skipped: {} is absent", path.display());
+        return None;
+    }
+    Some(path)
+}
+
 /// The program of a crate, built for this processor.
 pub fn installed(name: &str, version: &str) -> PathBuf {
     let mut install = Command::new(env!("CARGO"));

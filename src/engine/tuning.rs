@@ -216,11 +216,11 @@ pub mod heap {
     /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
     pub const FEW_TOTALS: f32 = 50.0;
     /// A scan compares so many splits in the time of one shift.
-    pub const SPLITS_PER_SHIFT: f32 = 512.0;
+    pub const SPLITS_PER_SHIFT: f32 = 256.0;
     /// The shifts that the commonest pair of symbols gets in its first turn.
-    pub const SHIFTS_OF_FIRST_TURN: f32 = 100.0;
+    pub const SHIFTS_OF_FIRST_TURN: f32 = 300.0;
     /// The totals that are still missing are counted after so many shifts, and one part in so many of those so far.
-    pub const SHIFTS_PER_COUNT: usize = 48;
+    pub const SHIFTS_PER_COUNT: usize = 128;
     pub const SHARE_BETWEEN_COUNTS: usize = 16;
     /// One split, where they are taken one by one.
     pub const SECONDS_PER_SPLIT: f64 = 5e-10;
@@ -264,7 +264,9 @@ pub mod sieve {
 /// Hexadecimal games. Fitted on .28, .3f and .f6.
 pub mod triples {
     /// For the splits into two, and again for each amount that may leave three heaps.
-    pub const SECONDS_PER_SQUARED_HEAP: f64 = 6e-10;
+    pub const SECONDS_PER_SQUARED_HEAP: f64 = 1.5e-9;
+    /// So many neighbouring least parts are taken together, since their sets share a line of the cache.
+    pub const PARTS_PER_RUN: usize = 4;
     /// To see how the values grow, one part in so many of the heaps is solved first, and at most so many.
     pub const SHARE_OF_PILOT: u64 = 4;
     pub const HEAPS_OF_PILOT: u64 = 2048;
@@ -309,7 +311,7 @@ pub mod sparse {
     /// Once a heap takes this long, the octets of a block go to all threads.
     pub const SECONDS_WORTH_SHARING: f64 = 1e-7;
 
-    /// The first width of a window. It takes 10 MB, and is wide enough for Officers to 2^30.
+    /// The first width of a window. It takes 10 MB.
     pub const WIDTH: u64 = 1 << 21;
     /// A window proves every period that the test of Guy and Smith does, if it is sought through so many widths.
     pub const WIDTHS_FOR_A_PERIOD: u64 = 5;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use grundy::probes::stopping;
+use grundy::probes::{stopping, with_window};
 use grundy::{Error, ErrorKind, Format, Game, Quantity, Solver, Vectors};
 
-/// Each fixture is what two saves of its job leave.
-const JOBS: [[&str; 4]; 9] = [
+/// Each fixture is what two saves of its job leave, or for a window, two saves of that.
+const JOBS: [[&str; 4]; 14] = [
     ["summary", "aux", "0..40 0..70 0..700", "value"],
     ["table", "aux", "1..9 3..40 0..600", "value"],
     ["thresholds", "nim", "0..60 0..600", "threshold"],
@@ -17,6 +17,11 @@ const JOBS: [[&str; 4]; 9] = [
     ["squares", "sub(squares)", "9000..20000", "value"],
     ["ranges", "allbut(2..5, 9)", "0..20000", "value"],
     ["few", "sub(2,5,7)", "0..20000", "value"],
+    ["triples", "octal(.f6)", "0..400", "value"],
+    ["window", "octal(.1777)", "3000..70000", "value"],
+    ["window-summary", "octal(.1777)", "0..70000", "value"],
+    ["window-period", "octal(.1777)", "0..", "value"],
+    ["window-value", "octal(.1777)", "70000", "value"],
 ];
 
 fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Vec<u8>, Error> {
@@ -24,11 +29,16 @@ fn answer(solver: &Solver, [name, text, axes, quantity]: [&str; 4]) -> Result<Ve
     let quantity: Quantity = quantity.parse()?;
     let axes = game.axes(&axes.split(' ').collect::<Vec<_>>())?;
     let mut file = Vec::new();
+    let narrow = with_window(solver.clone(), 1 << 13).period_limit(60_000.try_into().unwrap());
+    let solver = if name.starts_with("window") { &narrow } else { solver };
     match name {
-        "summary" | "planes" | "few" => {
+        "window-value" => file = solver.value(&game, &crate::position("70000"))?.to_string().into(),
+        "summary" | "planes" | "few" | "window-summary" => {
             file = format!("{:?}", solver.summary(&game, &axes, quantity)?).into()
         }
-        "period" => file = format!("{:?}", solver.periods(&game, &axes, quantity)?).into(),
+        "period" | "window-period" => {
+            file = format!("{:?}", solver.periods(&game, &axes, quantity)?).into()
+        }
         _ => solver.write(&solver.table(&game, &axes, quantity)?, Format::Npy, &mut file)?,
     }
     Ok(file)

@@ -29,8 +29,8 @@ fn a_mistake_is_named() {
         (Game::subtraction([0]), "at least 1"),
         (Game::subtraction([]), "expected a number"),
         // Spelt out, the 12 would pass for two digits.
-        (Game::octal(&[0, 12]), "0 to 7"),
-        (Game::octal(&[1, 2]), "0, 4 or nothing"),
+        (Game::octal(&[0, 16]), "0 to 15"),
+        (Game::octal(&[1, 2]), "0, 4, 8, c or nothing"),
         (Game::octal(&[]), "before its dot"),
         (Game::vectors(&[vec![1, 0]], &[vec![-1, 0]]), "for ever"),
         (Game::moore(2, 3), "from 1 to n"),

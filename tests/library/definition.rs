@@ -89,9 +89,12 @@ impl Rules {
             }
             Self::Octal(digits) => (0..=n)
                 .zip(digits)
-                .flat_map(|(k, digit)| (0..=(n - k) / 2).map(move |x| ([x, n - k - x], digit)))
-                .filter(|(left, digit)| *digit >> moved(left) & 1 == 1)
-                .map(|(left, _)| left.into())
+                .flat_map(|(k, digit)| {
+                    let least = 0..=if *digit < 8 { 0 } else { (n - k) / 3 };
+                    let with = move |x| (x..=(n - k - x) / 2).map(move |y| [x, y, n - k - x - y]);
+                    least.flat_map(with).filter(move |left| *digit >> moved(left) & 1 == 1)
+                })
+                .map(|left| left.into())
                 .collect(),
             _ => (0..n).filter(|left| self.allows(&[n - left])).map(|left| vec![left]).collect(),
         }
@@ -182,6 +185,12 @@ impl Rules {
         )
     }
 
+    pub fn hexadecimal() -> impl Strategy<Value = Self> {
+        let first = prop_oneof![4 => Just(0), 1 => select(vec![4, 8, 12])];
+        (first, prop::collection::vec(0..16u64, 1..4))
+            .prop_map(|(first, digits)| Self::Octal([vec![first], digits].concat()))
+    }
+
     pub fn arbitrary() -> impl Strategy<Value = Self> {
         // Every one of these lowers 2x + y, so play ends.
         let vector = select(vec![
@@ -198,6 +207,7 @@ impl Rules {
         ]);
         let leaf = prop_oneof![
             3 => Just(NIM),
+            1 => Self::hexadecimal(),
             4 => select(NAMED.to_vec()),
             3 => Self::subtraction(),
             2 => Self::octal(),
@@ -273,9 +283,9 @@ impl fmt::Display for Rules {
             }
             Self::Octal(digits) => write!(
                 f,
-                "octal({}.{})",
+                "octal({:x}.{})",
                 digits[0],
-                digits[1..].iter().map(u64::to_string).collect::<String>()
+                digits[1..].iter().map(|digit| format!("{digit:x}")).collect::<String>()
             ),
             Self::Sets(sets, subsets) => {
                 let set = |set: &usize| {

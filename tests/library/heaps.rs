@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::{BigUint, ErrorKind, Method, Periodicity, Quantity, Solver, Target};
+use grundy::{BigUint, ErrorKind, Method, Periodicity, Quantity, Selection, Solver, Target};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -12,7 +12,7 @@ use crate::periods::{least_period, numbers};
 use crate::{axes, cells, game, number, position, seeded, values};
 
 /// By the definition, with the xor for a split. `leaves` gives the two heaps after each move.
-fn plain(count: usize, leaves: impl Fn(usize, &mut dyn FnMut(usize, usize))) -> Vec<u64> {
+pub fn plain(count: usize, leaves: impl Fn(usize, &mut dyn FnMut(usize, usize))) -> Vec<u64> {
     let mut values: Vec<u64> = Vec::new();
     for size in 0..count {
         let mut seen = vec![false; 2 * size + 2];
@@ -22,7 +22,7 @@ fn plain(count: usize, leaves: impl Fn(usize, &mut dyn FnMut(usize, usize))) -> 
     values
 }
 
-fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
+pub fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
     plain(count, |size, leave| {
         for (left, digit) in (0..=size).rev().zip(digits) {
             let lessers = if digit & 4 == 4 { 0..=left / 2 } else { 0..=0 };
@@ -43,12 +43,12 @@ fn plain_subtraction(count: usize, is_amount: impl Fn(usize) -> bool) -> Vec<u64
     })
 }
 
-fn period(solver: &Solver, text: &str, ranges: &str, quantity: Quantity) -> Periodicity {
+pub fn period(solver: &Solver, text: &str, ranges: &str, quantity: Quantity) -> Periodicity {
     solver.periods(&game(text), &axes(ranges), quantity).unwrap().remove(0)
 }
 
 /// Holds the proved periods of the last, open heap against terms that go far past their proof.
-fn assert_proofs_hold(text: &str, fixed: &str, terms: impl Fn(usize) -> Vec<u64>) -> bool {
+pub fn assert_proofs_hold(text: &str, fixed: &str, terms: impl Fn(usize) -> Vec<u64>) -> bool {
     let solver = Solver::new().period_limit(1500.try_into().unwrap());
     let row = period(&solver, text, &format!("{fixed} 0.."), Quantity::Value);
     if row.proved {
@@ -97,6 +97,32 @@ proptest! {
         let expected = plain_subtraction(9000, |amount| ranges.iter().any(|range| range.contains(&amount)) != all_but);
         prop_assert!(values(machine.get(&MACHINES), &text, "0..8999") == expected);
         prop_assert!(values(machine.get(&MACHINES), &text, "8990..8999") == expected[8990..]);
+    }
+
+    #[test]
+    fn all_but_a_few_amounts(set in prop::collection::btree_set(1..14u64, 1..5), beside in 0..9u64, size in 4200..4400u64, value in 0..1000u32) {
+        let text = Rules::Sub(set.clone(), true).to_string();
+        let terms = |count| plain_subtraction(count, |amount| !set.contains(&(amount as u64)));
+        prop_assert!(assert_proofs_hold(&text, "", terms));
+        let mut in_misere = vec![];
+        for size in 0..=size {
+            let options = (0..size).filter(|left| !set.contains(&(size - left)));
+            let mut seen = vec![false; size as usize + 2];
+            options.for_each(|left| seen[in_misere[left as usize]] = true);
+            in_misere.push(if seen.contains(&true) { seen.iter().position(|seen| !seen).unwrap() } else { 1 });
+        }
+        prop_assert_eq!(Solver::new().misere(true).value(&game(&text), &[size].into()).unwrap(), in_misere[size as usize].into());
+        let moves = Solver::new().moves(&game(&text), &[size].into(), Target::Value(value.into())).unwrap();
+        let options = (0..size).zip(terms(size as usize)).filter(|&(left, other)| other == u64::from(value) && !set.contains(&(size - left)));
+        prop_assert!(moves.map(Result::unwrap).eq(options.map(|(left, _)| grundy::Position::from([left]))));
+
+        let sum = format!("nim + {text}");
+        let xored = values(&Solver::new(), &sum, &format!("{beside} 0..40000"));
+        let outcomes: Vec<_> = xored.iter().map(|value| *value.min(&1)).collect();
+        for (quantity, terms) in [(Quantity::Value, xored), (Quantity::Outcome, outcomes)] {
+            let row = period(&Solver::new(), &sum, &format!("{beside} 0.."), quantity);
+            prop_assert_eq!((numbers(&row), row.proved), (least_period(&terms), true));
+        }
     }
 
     #[test]
@@ -159,6 +185,44 @@ fn named_sets() {
     }
 }
 
+/// Over more than one segment, with either set as the shifts.
+#[test]
+fn the_sieve_gives_the_outcomes_of_the_values() {
+    let games = [
+        ("sub(squares)", "100000..600000"),
+        ("sub(cubes)", "0..600000"),
+        ("sub(7..9,fibonacci)", "0..600000"),
+        ("sub(1..50,squares)", "0..540000"),
+        ("allbut(1,2,cubes)", "0..300000"),
+        ("sub(primes)", "0..30001"),
+    ];
+    for (number, (text, range)) in games.into_iter().enumerate() {
+        for misere in [false, true] {
+            let solver = MACHINES[(2 * number + usize::from(misere)) % MACHINES.len()]
+                .clone()
+                .misere(misere);
+            let expected: Vec<_> =
+                values(&solver, text, range).iter().map(|value| *value.min(&1)).collect();
+            let outcomes = solver.table(&game(text), &axes(range), Quantity::Outcome).unwrap();
+            assert!(cells(&outcomes) == expected, "{text} {misere}");
+        }
+    }
+    // The values alone would take 40 MB.
+    let squares = Selection::new(&game("sub(squares)"), &axes("0..10^7"));
+    let lost = squares.meeting("outcome == P".parse().unwrap());
+    let count = Solver::new().memory(8_000_000).count(&lost, None).unwrap().count;
+    let mut is_won = vec![false; 10_000_001];
+    for size in 0..is_won.len() {
+        if !is_won[size] {
+            let options = (1..).map(|root| size + root * root);
+            options
+                .take_while(|&larger| larger <= 10_000_000)
+                .for_each(|larger| is_won[larger] = true);
+        }
+    }
+    assert_eq!(count, is_won.iter().filter(|&&is_won| !is_won).count() as u64);
+}
+
 #[test]
 fn values_pass_sixteen_bits() {
     assert_eq!(
@@ -191,7 +255,7 @@ fn only_a_proof_is_called_one() {
         // It passes the test of Guy and Smith, and breaks at heap 24.
         ("officers", true, Quantity::Value, 22, Some((3, 0))),
         ("sub(1,2)", false, Quantity::Remoteness, 99, Some((3, 2))),
-        ("allbut(2,3)", false, Quantity::Value, 999, Some((4, 2))),
+        ("octal(.3f)", false, Quantity::Value, 999, Some((6, 3))),
         ("sub(powers(2))", false, Quantity::Value, 999, Some((3, 0))),
         ("rule(n: n-1; n-2 if isqrt(n))", false, Quantity::Value, 99, Some((3, 0))),
         ("kayles", false, Quantity::Value, 167, Some((12, 0))),
@@ -220,7 +284,7 @@ fn only_a_proof_is_called_one() {
         };
         assert_eq!([proved(least - 1), proved(least)], [false, true], "{text}");
     }
-    for text in ["sub(powers(2))", "allbut(2,3)", "officers"] {
+    for text in ["sub(powers(2))", "allbut(squares)", "officers", "octal(.3f)"] {
         let error = Solver::new().value(&game(text), &position("10^30")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge);
     }

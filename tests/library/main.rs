@@ -18,6 +18,7 @@ mod gaps;
 mod genus;
 mod graphs;
 mod heaps;
+mod hexadecimal;
 mod layers;
 mod limits;
 mod lines;
@@ -37,6 +38,7 @@ mod shared;
 mod splitting;
 mod syntax;
 mod theory;
+mod windows;
 
 use std::ops::Range;
 

@@ -85,6 +85,25 @@ fn misere_values() {
     }
 }
 
+/// The longer ones are in the benchmark.
+#[test]
+fn the_sums_of_octal_games() {
+    for line in lines("octal_sums.txt").unwrap_or_default() {
+        let (code, figures) = line.split_once(' ').unwrap();
+        let figures: Vec<u64> = figures.split(' ').map(|figure| figure.parse().unwrap()).collect();
+        if let [power @ ..=20, cells, sum, max, zeros] = figures[..] {
+            let solver = grundy::probes::with_window(Solver::new(), 1 << 17);
+            let game = game(&format!("octal({code})"));
+            let found =
+                solver.summary(&game, &axes(&format!("1..2^{power}")), Quantity::Value).unwrap();
+            assert_eq!(
+                (found.cells, found.sum, found.max, found.zeros),
+                (cells, sum.into(), max.into(), zeros)
+            );
+        }
+    }
+}
+
 /// The two longest are in the benchmark.
 #[test]
 fn the_periods_of_octal_games() {

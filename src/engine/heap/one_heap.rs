@@ -74,7 +74,7 @@ impl Engine for OneHeap {
                 Cost { seconds: solving.seconds + copying, ..solving }
             }
             Self::Octal(octal) => {
-                let heaps = end.min(DEFAULT_TERMS) as f64;
+                let heaps = end.min(DEFAULT_TERMS).min(context.window_width) as f64;
                 // Whatever stops the pilot will stop the run too, which says why.
                 let solving = expected_seconds(context, octal, end).unwrap_or(0.0);
                 let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;

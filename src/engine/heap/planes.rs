@@ -20,6 +20,7 @@ use crate::error::Result;
 /// The totals of a block fill so many vectors, which stay in registers while the shifts are united.
 const VECTORS: usize = 2;
 const WORDS_PER_VECTOR: usize = 8;
+const BYTES_PER_WORD: usize = 8;
 pub const WORDS: usize = WORDS_PER_VECTOR * VECTORS;
 /// A word of a plane has a bit for every other one of so many heaps.
 const HEAPS_PER_WORD: usize = 2 * 64;
@@ -31,7 +32,8 @@ const SHARE_BETWEEN_RANKINGS: usize = 16;
 const BYTES_PER_SYMBOL: usize = 128;
 /// A heap in the list of its symbol, with the room in which that grows.
 const BYTES_PER_LISTED_HEAP: f64 = 6.0;
-/// So many symbols are sifted for pairs in the time of one shift.
+/// So many symbols are sifted for pairs at once, and so many in the time of one shift.
+const SIFTED_TOGETHER: usize = 64;
 const SYMBOLS_PER_SHIFT: usize = 4;
 /// The totals of each parity in a block.
 pub const LANES: usize = 64 * WORDS;
@@ -44,7 +46,7 @@ struct Symbol {
     /// Half of the size of each heap, rising.
     halves: Vec<u32>,
     /// The bit of a heap is [`LANES`] past half its size.
-    plane: Vec<u64>,
+    plane: Vec<u8>,
 }
 
 pub struct Planes<'a> {
@@ -57,7 +59,7 @@ pub struct Planes<'a> {
     /// The heaps from 1 up to this have been entered.
     entered: usize,
     ranked_at: usize,
-    /// The length of every plane.
+    /// The length of every plane, in words.
     words: usize,
     charge: Charge<'a>,
 }
@@ -77,7 +79,7 @@ impl<'a> Planes<'a> {
 
     /// About how many bytes each further heap takes.
     pub fn bytes_per_heap(&self) -> f64 {
-        let heaps_per_byte = (HEAPS_PER_WORD / size_of::<u64>()) as f64;
+        let heaps_per_byte = (HEAPS_PER_WORD / BYTES_PER_WORD) as f64;
         BYTES_PER_LISTED_HEAP + self.ranking.len() as f64 / heaps_per_byte
     }
 
@@ -91,13 +93,13 @@ impl<'a> Planes<'a> {
             let number = 2 * value as usize + size % 2;
             let Symbol { halves, plane } = &mut self.symbols[number];
             if halves.is_empty() {
-                self.charge.add(size_of::<u64>() * self.words + BYTES_PER_SYMBOL)?;
-                *plane = vec![0; self.words];
+                self.charge.add(BYTES_PER_WORD * self.words + BYTES_PER_SYMBOL)?;
+                *plane = vec![0; BYTES_PER_WORD * self.words];
                 self.ranking.push(number as u32);
                 self.ranks[number] = self.ranking.len() as u32;
             }
             self.charge.push(halves, (size / 2) as u32)?;
-            plane[WORDS + size / HEAPS_PER_WORD] |= 1 << (size / 2 % 64);
+            plane[(LANES + size / 2) / 8] |= 1 << (size / 2 % 8);
         }
         self.entered = values.len();
         if self.entered > self.ranked_at + self.ranked_at / SHARE_BETWEEN_RANKINGS {
@@ -117,11 +119,11 @@ impl<'a> Planes<'a> {
             return Ok(());
         }
         let words = words_for(FIRST_ROOM.max(heaps / 2 * 3).min(horizon).max(heaps));
-        self.charge.add(size_of::<u64>() * (words - self.words) * self.ranking.len())?;
+        self.charge.add(BYTES_PER_WORD * (words - self.words) * self.ranking.len())?;
         for &symbol in &self.ranking {
             let plane = &mut self.symbols[symbol as usize].plane;
-            plane.reserve_exact(words - plane.len());
-            plane.resize(words, 0);
+            plane.reserve_exact(BYTES_PER_WORD * words - plane.len());
+            plane.resize(BYTES_PER_WORD * words, 0);
         }
         self.words = words;
         Ok(())
@@ -150,87 +152,134 @@ impl<'a> Planes<'a> {
         is_enough: impl Fn(u32, usize) -> bool,
         found: &mut Found,
     ) -> Effort {
-        let mut pairs = self.pairs(target, first);
-        let needs_rare = pairs.iter().all(|pair| self.are_few(pair.halves));
-        let all: usize = pairs.iter().map(|pair| pair.halves.len()).sum();
+        // Most searches end within the first few of many pairs, so those are met only as their turn comes. But where all
+        // are rare, it matters how few shifts there are.
+        let mut pairs = Vec::with_capacity(self.ranking.len());
+        let mut sifted = 0;
+        let mut shifts_met = 0;
+        let mut needs_rare = true;
+        while needs_rare && sifted < self.ranking.len() {
+            let met = self.meet_pairs(target, first, &mut sifted, &mut pairs);
+            shifts_met += met.iter().map(|pair| pair.halves.len()).sum::<usize>();
+            needs_rare = met.iter().all(|pair| self.are_few(pair.halves));
+        }
         let mut sets = [u64x8::splat(simd, 0); VECTORS];
         let mut shifts = 0;
         let mut next_check = 0;
         // A pair tends to miss the same totals again and again, so the pairs take turns, of growing length.
         let mut share = tuning::SHIFTS_OF_FIRST_TURN / pairs.first().map_or(1.0, |pair| pair.count);
-        'turns: while shifts < all {
-            for Pair { plane, halves, origin, count } in &mut pairs {
-                if shifts >= next_check {
-                    found
-                        .chunks_mut(WORDS_PER_VECTOR)
-                        .zip(sets)
-                        .for_each(|(words, set)| set.store_slice(words));
-                    let missing = found.iter().map(|word| word.count_zeros()).sum();
-                    if missing == 0 || is_enough(missing, all - shifts) {
-                        break 'turns;
-                    }
-                    next_check =
-                        shifts + tuning::SHIFTS_PER_COUNT + shifts / tuning::SHARE_BETWEEN_COUNTS;
+        let mut next_pair = 0;
+        while shifts < shifts_met || sifted < self.ranking.len() {
+            if shifts >= next_check {
+                store(sets, found);
+                let missing = found.iter().map(|word| word.count_zeros()).sum();
+                let left =
+                    if sifted == self.ranking.len() { shifts_met - shifts } else { usize::MAX };
+                if missing == 0 || is_enough(missing, left) {
+                    break;
                 }
-                let turn;
-                (turn, *halves) = halves.split_at(halves.len().min((share * *count) as usize + 1));
-                for &half in turn {
-                    let word = (*origin - half as usize) / 64;
-                    let bit = (*origin - half as usize) as u32 % 64;
-                    let words = &plane[word..][..WORDS + 1];
-                    for (vector, set) in sets.iter_mut().enumerate() {
-                        let start = WORDS_PER_VECTOR * vector;
-                        let low = u64x8::from_slice(simd, &words[start..][..WORDS_PER_VECTOR]);
-                        let high = u64x8::from_slice(simd, &words[start + 1..][..WORDS_PER_VECTOR]);
-                        // Two shifts, since one by 64 would not give 0.
-                        *set |= low >> bit | high << 1 << (63 - bit);
-                    }
-                }
-                shifts += turn.len();
+                next_check =
+                    shifts + tuning::SHIFTS_PER_COUNT + shifts / tuning::SHARE_BETWEEN_COUNTS;
             }
-            pairs.retain(|pair| !pair.halves.is_empty());
-            share *= 2.0;
+            let Some(pair) = pairs.get_mut(next_pair) else {
+                if sifted < self.ranking.len() {
+                    let met = self.meet_pairs(target, first, &mut sifted, &mut pairs);
+                    shifts_met += met.iter().map(|pair| pair.halves.len()).sum::<usize>();
+                } else {
+                    pairs.retain(|pair| !pair.halves.is_empty());
+                    share *= 2.0;
+                    next_pair = 0;
+                }
+                continue;
+            };
+            shifts += pair.take_turn(simd, (share * pair.count) as usize + 1, &mut sets);
+            next_pair += 1;
         }
-        found
-            .chunks_mut(WORDS_PER_VECTOR)
-            .zip(sets)
-            .for_each(|(words, set)| set.store_slice(words));
+        store(sets, found);
         Effort {
-            shifts: shifts + self.ranking.len() / SYMBOLS_PER_SHIFT,
-            is_complete: shifts == all,
+            shifts: shifts + sifted / SYMBOLS_PER_SHIFT,
+            is_complete: sifted == self.ranking.len() && shifts == shifts_met,
             needs_rare,
         }
     }
 
-    /// Each pair of symbols with this xor, about the commonest first.
+    /// Adds the pairs with this xor whose commoner symbol is among the next few of the ranking, and gives those.
     #[inline(always)]
-    fn pairs(&self, target: usize, first: usize) -> Vec<Pair<'_>> {
+    fn meet_pairs<'p, 'v>(
+        &'p self,
+        target: usize,
+        first: usize,
+        sifted: &mut usize,
+        pairs: &'v mut Vec<Pair<'p>>,
+    ) -> &'v [Pair<'p>] {
         // Sifting them first saves a branch on each.
-        let mut commoner = vec![0; self.ranking.len() + 1];
+        let mut commoner = [0; SIFTED_TOGETHER];
         let mut count = 0;
-        for (rank, &symbol) in (1..).zip(&self.ranking) {
-            commoner[count] = symbol;
-            count += usize::from(self.ranks[symbol as usize ^ target] >= rank);
+        for &symbol in self.ranking[*sifted..].iter().take(SIFTED_TOGETHER) {
+            *sifted += 1;
+            commoner[count % SIFTED_TOGETHER] = symbol as usize;
+            count += usize::from(self.ranks[symbol as usize ^ target] as usize >= *sifted);
         }
-        let pair = |&symbol: &u32| Pair {
-            plane: &self.symbols[symbol as usize].plane,
-            count: self.symbols[symbol as usize].halves.len() as f32,
-            halves: &self.symbols[symbol as usize ^ target].halves,
+        pairs.extend(commoner[..count].iter().map(|&symbol| Pair {
+            plane: &self.symbols[symbol].plane,
+            count: self.symbols[symbol].halves.len() as f32,
+            halves: &self.symbols[symbol ^ target].halves,
             // Two odd heaps carry 1 into the half of their total.
-            origin: LANES + first - (symbol as usize & !target & 1),
-        };
-        commoner[..count].iter().map(pair).collect()
+            origin: LANES + first - (symbol & !target & 1),
+        }));
+        &pairs[pairs.len() - count..]
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd>(sets: [u64x8<S>; VECTORS], found: &mut Found) {
+    for (words, set) in found.chunks_mut(WORDS_PER_VECTOR).zip(sets) {
+        set.store_slice(words);
     }
 }
 
 struct Pair<'p> {
     /// Of the commoner symbol, and how many heaps that has.
-    plane: &'p [u64],
+    plane: &'p [u8],
     count: f32,
     /// Of the rarer symbol, those still to shift by.
     halves: &'p [u32],
     /// The bit of the plane that a shift by 0 would put at the first total.
     origin: usize,
+}
+
+impl Pair<'_> {
+    /// Adds at most so many shifts of the plane to the sets, and says how many.
+    ///
+    /// A shift by whole bytes is only a load from another place. For the bits that remain, each word is put together from
+    /// two loads that lie one byte apart.
+    #[inline(always)]
+    fn take_turn<S: Simd>(
+        &mut self,
+        simd: S,
+        most: usize,
+        sets: &mut [u64x8<S>; VECTORS],
+    ) -> usize {
+        const BYTES: usize = BYTES_PER_WORD * WORDS_PER_VECTOR;
+        let turn;
+        (turn, self.halves) = self.halves.split_at(self.halves.len().min(most));
+        for &half in turn {
+            let start = self.origin - half as usize;
+            let bit = start as u32 % 8;
+            let bytes = &self.plane[start / 8..][..VECTORS * BYTES + 1];
+            for (vector, set) in sets.iter_mut().enumerate() {
+                let words_from = |byte: usize| {
+                    let words = bytes[BYTES * vector + byte..].as_chunks().0;
+                    u64x8::load_array(
+                        simd,
+                        std::array::from_fn(|word| u64::from_le_bytes(words[word])),
+                    )
+                };
+                *set |= words_from(0) >> bit | words_from(1) << (8 - bit);
+            }
+        }
+        turn.len()
+    }
 }
 
 /// How the search for one symbol went.

@@ -2,7 +2,13 @@
 //!
 //! To visit every triple would take cubic time. But a split into three is a least part and a split of the rest into two, and
 //! each total keeps the set of the values of those, as bits. So one least part does all its triples at once, for a word of 64
-//! values. Most words fill after a few least parts, and only the one with the mex needs them all.
+//! values. Where the values stay small, most words fill after a few least parts, and only the one with the mex needs them all.
+//!
+//! Where they rise, the pairs of a total have few of them, and neighbouring least parts give much the same values. So the least
+//! parts are taken in a scattered order. The triples with two equal parts come first, since those cancel, and leave the value of
+//! the third.
+
+use num_integer::Integer;
 
 use super::Sequence;
 use super::saved_values::SavedValues;
@@ -161,22 +167,25 @@ impl<'a> Triples<'a> {
         for taken in octal.leaving(1).take_while(|&taken| taken < size) {
             self.marks[self.values[size - taken] as usize] = 1;
         }
-        // Two equal parts cancel. Where the values rise, that gives many which few other triples have.
         for &total in &of_three {
             for third in (2 - total % 2..total.saturating_sub(1)).step_by(2) {
                 self.marks[self.values[third] as usize] = 1;
             }
         }
+        let runs = scattered_runs(size / 3);
         for (word, marks) in self.marks.as_chunks().0.iter().enumerate() {
             let sets = of_two.iter().map(|&total| self.pairs[word][total]);
             let mut seen = sets.fold(as_bits(marks), |seen, set| seen | set);
-            for &total in &of_three {
-                for least in 1..=total / 3 {
-                    if seen == u64::MAX {
-                        break;
+            for first in runs.clone() {
+                if seen == u64::MAX {
+                    break;
+                }
+                for &total in &of_three {
+                    for least in first..(first + tuning::PARTS_PER_RUN).min(total / 3 + 1) {
+                        let value = self.values[least] as usize;
+                        seen |=
+                            with_xor(self.pairs[word ^ (value / 64)][total - least], value % 64);
                     }
-                    let value = self.values[least] as usize;
-                    seen |= with_xor(self.pairs[word ^ (value / 64)][total - least], value % 64);
                 }
             }
             if seen != u64::MAX {
@@ -185,6 +194,19 @@ impl<'a> Triples<'a> {
         }
         64 * self.pairs.len() as u32
     }
+}
+
+/// The first number of each of the runs that cover 1 to `last`. A stride near the golden section spreads any few of them evenly,
+/// and one with no factor in common with their count meets each.
+fn scattered_runs(last: usize) -> impl Iterator<Item = usize> + Clone {
+    const GOLDEN_SECTION: f64 = 0.618;
+    let count = last.div_ceil(tuning::PARTS_PER_RUN);
+    let mut stride = (count as f64 * GOLDEN_SECTION) as usize;
+    while stride.gcd(&count) != 1 {
+        stride += 1;
+    }
+    let next = move |run: &usize| Some((run + stride).checked_sub(count).unwrap_or(run + stride));
+    std::iter::successors(Some(0), next).take(count).map(|run| 1 + run * tuning::PARTS_PER_RUN)
 }
 
 /// Each mark is 0 or 1.
@@ -200,6 +222,7 @@ fn with_xor(set: u64, number: usize) -> u64 {
     (0..6).fold(set, |set, bit| {
         let width = 1 << bit;
         let lower = u64::MAX / ((1 << width) + 1);
-        if number & width == 0 { set } else { (set & lower) << width | set >> width & lower }
+        let swapped = (set & lower) << width | set >> width & lower;
+        std::hint::select_unpredictable(number & width == 0, set, swapped)
     })
 }

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use num_bigint::BigUint;
+use num_traits::CheckedSub;
+
 use super::{Octal, Player, Proposal, Ruleset, SearchSize, visitor};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::words::joined;
+use crate::game::{Listing, sizes_between};
+use crate::words::{approximate, joined};
 
 const LEAVES_THREE: u8 = 8;
 
@@ -83,10 +87,32 @@ impl Ruleset for Hexadecimal {
         (0..).take_while(|&size| visitor::has_no_move(self.player(&budget), &[size])).count() as u64
     }
 
+    fn every_move(&self, budget: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {
+        let heap = heaps[0];
+        let totals =
+            self.leaving_three.iter().map_while(|&taken| sizes[0].checked_sub(&taken.into()));
+        let in_three = totals.map(|total| {
+            Listing::new(approximate(&total).powi(2) / 12.0, move || {
+                triples_of(total.clone()).map(move |pieces| vec![(heap, pieces.into())])
+            })
+        });
+        let in_fewer = self.octal.every_move(budget, heaps, sizes)?;
+        Ok(Listing::either([in_fewer].into_iter().chain(in_three).collect()))
+    }
+
     fn objection(&self, _: &Budget, proposal: &Proposal) -> Result<Option<String>> {
         let by_code = || proposal.objection_by_code(|taken| self.digit(taken));
         Ok(proposal.objection_to_gain().or_else(by_code))
     }
+}
+
+/// Each rising.
+fn triples_of(total: BigUint) -> impl Iterator<Item = [BigUint; 3]> {
+    sizes_between(BigUint::ONE, &total / 3u8 + 1u8).flat_map(move |least| {
+        let rest = &total - &least;
+        let middles = sizes_between(least.clone(), &rest / 2u8 + 1u8);
+        middles.map(move |middle| [least.clone(), middle.clone(), &rest - middle])
+    })
 }
 
 /// Checkpoints hold this text, so it cannot change.
