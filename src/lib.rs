@@ -61,7 +61,7 @@ pub use self::error::{Error, ErrorKind, Estimate};
 pub use self::expression::{Definitions, Formula, Quantity};
 pub use self::game::boards::Diagram;
 pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
-pub use self::output::{Format, Listed, Order, Picture, Style};
+pub use self::output::{Figure, Format, Listed, Order, Origin, Palette, Picture, Style, Ticks};
 pub use self::period::Period;
 pub use self::play::{Choice, Moves, Target};
 pub use self::query::{

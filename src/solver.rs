@@ -15,7 +15,7 @@ use crate::engine::{Budget, Vectors, Workers};
 use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
 use crate::game::{Axis, Convention, Game, Position};
-use crate::output::{self, Listed, Picture, Style};
+use crate::output::{self, Figure, Listed, Style};
 use crate::play::{Choice, Moves, Target};
 use crate::query::{
     Batch, Check, Count, Frame, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table,
@@ -565,15 +565,43 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If there are not one to three ranges, if writing fails, and as for [`table`](Self::table).
+    /// If there are not one to three ranges, if the [`Figure`] asks for what cannot be drawn, if writing fails,
+    /// and as for [`table`](Self::table).
     pub fn plot(
         &self,
         selection: &Selection,
         quantity: Quantity,
-        picture: Picture,
+        figure: impl Into<Figure>,
         writer: impl Write,
     ) -> Result<()> {
-        output::plot(&self.session()?, selection, quantity, picture, writer)
+        output::plot(&self.session()?, selection, quantity, &figure.into(), writer)
+    }
+
+    /// Draws a dot for each position of a selection, or for the `first` so many, at these x and y. In those two formulas `/`
+    /// divides exactly, and a position is left out where that is by 0.
+    ///
+    /// ```
+    /// use grundy::{Picture, Selection, Solver};
+    ///
+    /// let half = Selection::new(&"wythoff".parse()?, &[(1..=200).into(), "a..2*a".parse()?]);
+    /// let lost = half.meeting("outcome == P".parse()?);
+    /// let mut file = Vec::new();
+    /// Solver::new().plot_list(&lost, [&"a".parse()?, &"b/a".parse()?], None, Picture::Svg, &mut file)?;
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no position is left, if the [`Figure`] asks for what cannot be drawn, if writing fails, and as for [`list`](Self::list).
+    pub fn plot_list(
+        &self,
+        selection: &Selection,
+        coordinates: [&Formula; 2],
+        first: Option<u64>,
+        figure: impl Into<Figure>,
+        writer: impl Write,
+    ) -> Result<()> {
+        output::plot_list(&self.0, selection, coordinates, first, &figure.into(), writer)
     }
 
     /// Whether any job of this solver or its clones has used the [`checkpoint`](Self::checkpoint) folder.

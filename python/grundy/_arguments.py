@@ -129,3 +129,12 @@ def count(name: str, number: int | None) -> int:
     if number is not None and operator.index(number) < 0:
         raise ValueError(f"{name} cannot be negative")
     return sys.maxsize - 1 if number is None else min(operator.index(number), sys.maxsize - 1)
+
+
+def drawn(of: str, x: str | None, y: str | None, first: int | None) -> str | tuple[str, str, int | None]:
+    """What a plot shows: a quantity, or the dots of a list."""
+    if x is None and y is None and first is None:
+        return of
+    if x is None or y is None or of != "value":
+        raise ValueError("the dots of a list need both `x` and `y`, and no `of`")
+    return x, y, None if first is None else count("first", first)

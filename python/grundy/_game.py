@@ -13,15 +13,19 @@ import cloudpickle
 from . import _arguments, _native
 from ._arguments import Axis, Heap
 from ._misere import Genus, Quotient, quotient_of
-from ._options import Options, solver
+from ._options import Options, PlotOptions, parted, solver
 from ._results import Check, Infinite, Period, PeriodVector, Plot, Position, Summary
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.collections import PathCollection
+    from matplotlib.image import AxesImage
     from numpy.typing import DTypeLike, NDArray
     from typing_extensions import Unpack
 
 _P_POSITION = "outcome == 0"
 _MOST_MOVES = 1000
+_PlotFormat = Literal["png", "pdf", "svg", "html", "bare"]
 
 
 def game(text: str, *, memory: float | str | None = None) -> Game:
@@ -484,15 +488,58 @@ class Game:
             )
         return Check(failed == 0, checked, failed, skipped, least, dict(working), undecided)
 
+    @overload
+    def plot(
+        self,
+        *axes: Axis,
+        of: str = ...,
+        where: str | None = ...,
+        format: _PlotFormat = ...,
+        x: str | None = ...,
+        y: str | None = ...,
+        first: int | None = ...,
+        ax: None = ...,
+        **options: Unpack[PlotOptions],
+    ) -> Plot: ...
+
+    @overload
+    def plot(
+        self,
+        *axes: Axis,
+        of: str = ...,
+        where: str | None = ...,
+        x: str | None = ...,
+        y: str | None = ...,
+        first: int | None = ...,
+        ax: Axes,
+        **options: Unpack[PlotOptions],
+    ) -> AxesImage | PathCollection: ...
+
     def plot(
         self,
         *axes: Axis,
         of: str = "value",
         where: str | None = None,
-        format: Literal["png", "svg", "html", "bare"] = "png",
-        **options: Unpack[Options],
-    ) -> Plot:
-        """A picture of one, two or three ranges. "bare" is a PNG with one pixel for each cell."""
-        with solver(options) as native:
-            data = native.plot(self._native, _arguments.axes(axes), where, of, format)
-        return Plot("png" if format == "bare" else format, data)
+        format: _PlotFormat = "png",
+        x: str | None = None,
+        y: str | None = None,
+        first: int | None = None,
+        ax: Axes | None = None,
+        **options: Unpack[PlotOptions],
+    ) -> Plot | AxesImage | PathCollection:
+        """A picture of one, two or three ranges, or with `x` and `y` a dot for each position.
+
+        "bare" is a PNG with one pixel for each cell. Given `ax`, it draws there, and gives the artist.
+        """
+        drawn = _arguments.drawn(of, x, y, first)
+        look, others = parted(options)
+        question = (self._native, _arguments.axes(axes), where, drawn)
+        with solver(others) as native:
+            if ax is None:
+                data = native.plot(*question, look | {"format": format})
+                return Plot("png" if format == "bare" else format, data)
+            # matplotlib has its own fonts, as an SVG does.
+            sketch = native.sketch(*question, look | {"format": "svg"})
+        from ._matplotlib import draw
+
+        return draw(ax, sketch, look)

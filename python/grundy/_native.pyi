@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, BinaryIO, TypeAlias, final
+from typing import Any, BinaryIO, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,28 @@ _Member: TypeAlias = tuple[list[tuple[str, int]], Game]
 _Quotient: TypeAlias = tuple[list[str], list[str], NDArray[np.uint16], str | None]
 _Cell: TypeAlias = int | list[int]
 _File: TypeAlias = tuple[BinaryIO, str, int | None, str | None]
+_Drawn: TypeAlias = str | tuple[str, str, int | None]
+
+@type_check_only
+class _SketchAxis(TypedDict):
+    caption: str
+    first: float
+    step: float
+    length: int
+    names: list[str]
+    is_binary: bool
+    logarithm_of: float | None
+
+@type_check_only
+class _Sketch(TypedDict):
+    title: str
+    notes: list[str]
+    axes: list[_SketchAxis]
+    colours: list[tuple[int, int, int]]
+    patch: list[int]
+    rises: bool
+    numbers: NDArray[np.float64]
+    texts: list[str]
 
 @final
 class Game:
@@ -113,7 +135,12 @@ class Solver:
     def check(
         self, game: Game, axes: _Axes, condition: str | None, claim: str
     ) -> tuple[int, int, list[int], _Position | None, list[tuple[str, int]]]: ...
-    def plot(self, game: Game, axes: _Axes, condition: str | None, of: str, kind: str) -> bytes: ...
+    def plot(
+        self, game: Game, axes: _Axes, condition: str | None, drawn: _Drawn, look: dict[str, Any]
+    ) -> bytes: ...
+    def sketch(
+        self, game: Game, axes: _Axes, condition: str | None, drawn: _Drawn, look: dict[str, Any]
+    ) -> _Sketch: ...
 
 def run(arguments: Sequence[str]) -> int: ...
 def theorems() -> list[tuple[str, str, str, bool]]: ...

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from os import PathLike
-from typing import Any, SupportsIndex, TypedDict
+from typing import Any, Literal, SupportsIndex, TypedDict, cast
 
 from . import _native
 
@@ -28,6 +28,25 @@ class Options(TypedDict, total=False):
     checkpoint: str | PathLike[str] | None
     let: str | Iterable[str] | Mapping[str, object] | None
     progress: bool | Callable[[str, float | None], object]
+
+
+class Look(TypedDict, total=False):
+    """How a plot looks. These mean what the program's options do."""
+
+    title: str | None
+    x_label: str | None
+    y_label: str | None
+    bar_label: str | None
+    origin: Literal["upper", "lower"]
+    palette: Literal["viridis", "cividis", "magma", "grey", "gray"]
+    ticks: Literal["binary", "decimal"] | None
+    log: bool
+    log_x: bool
+    numbers: bool | None
+
+
+class PlotOptions(Options, Look):
+    """What `plot` takes, by keyword."""
 
 
 class _ProgressLine:
@@ -51,12 +70,11 @@ class _ProgressLine:
             self._show("")
 
 
-def _refuse_unknown_keywords(options: Options) -> None:
-    known = list(Options.__annotations__)
+def _refuse_unknown_keywords(options: Options, known: list[str]) -> None:
     for keyword in options:
         if keyword not in known:
             near = difflib.get_close_matches(keyword, known, n=1)
-            advice = f"did you mean `{near[0]}`?" if near else f"every question takes {', '.join(known)}"
+            advice = f"did you mean `{near[0]}`?" if near else f"the options are {', '.join(known)}"
             raise TypeError(f"unknown keyword `{keyword}`; {advice}")
 
 
@@ -86,9 +104,17 @@ def _definitions(given: str | Iterable[str] | Mapping[str, object] | None) -> li
     return [given] if isinstance(given, str) else list(given or ())
 
 
+def parted(options: PlotOptions) -> tuple[dict[str, Any], Options]:
+    """Every keyword of the look, with None where it is not given, and the other options."""
+    _refuse_unknown_keywords(options, list(PlotOptions.__annotations__))
+    others = dict(options)
+    look = {keyword: others.pop(keyword, None) for keyword in Look.__annotations__}
+    return look, cast(Options, others)
+
+
 @contextlib.contextmanager
 def solver(options: Options) -> Iterator[_native.Solver]:
-    _refuse_unknown_keywords(options)
+    _refuse_unknown_keywords(options, list(Options.__annotations__))
     settings: dict[str, Any] = dict(options)
     for keyword in ("threads", "memory", "limit", "horizon"):
         settings[keyword] = _amount(keyword, settings.get(keyword))

@@ -6,6 +6,7 @@ mod file;
 mod game;
 mod misere;
 mod monitor;
+mod picture;
 mod solver;
 
 use pyo3::prelude::*;

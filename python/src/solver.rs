@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy::{
-    BigInt, BigUint, Choice, Definitions, Error, Formula, Periodicity, Picture, Quantity,
-    Selection, Summary, Target, binding,
+    BigInt, BigUint, Choice, Definitions, Error, Formula, Periodicity, Quantity, Selection,
+    Summary, Target, binding,
 };
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -19,6 +19,7 @@ use crate::file::GivenFile;
 use crate::game::Game;
 use crate::misere::{Exponents, Written, exponents, written};
 use crate::monitor::Monitor;
+use crate::picture::{Drawn, Look, Sketch};
 
 /// For one question.
 #[pyclass(module = "grundy._native")]
@@ -565,24 +566,50 @@ impl Solver {
         game: &Game,
         axes: Vec<GivenAxis>,
         condition: Option<&str>,
-        of: &str,
-        kind: &str,
+        drawn: Drawn,
+        look: Look,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let selection = self.selection(game, &axes, condition)?;
-        let quantity = self.quantity(of)?;
+        let figure = look.figure()?;
         let mut file = Vec::new();
-        let picture = match kind {
-            "png" => Picture::Png,
-            "svg" => Picture::Svg,
-            "html" => Picture::Html,
-            "bare" => Picture::BarePng,
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "unknown kind of picture `{kind}`; the choices are png, svg, html, bare"
-                )));
+        match drawn {
+            Drawn::Quantity(of) => {
+                let quantity = self.quantity(&of)?;
+                self.ask(py, |solver| solver.plot(&selection, quantity, figure, &mut file))
+            }
+            Drawn::List(x, y, first) => {
+                let coordinates = [&self.formula(&x)?, &self.formula(&y)?];
+                self.ask(py, |solver| {
+                    solver.plot_list(&selection, coordinates, first, figure, &mut file)
+                })
+            }
+        }?;
+        Ok(PyBytes::new(py, &file))
+    }
+
+    fn sketch<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        condition: Option<&str>,
+        drawn: Drawn,
+        look: Look,
+    ) -> PyResult<Sketch<'py>> {
+        let selection = self.selection(game, &axes, condition)?;
+        let figure = look.figure()?;
+        let sketch = match drawn {
+            Drawn::Quantity(of) => {
+                let quantity = self.quantity(&of)?;
+                self.ask(py, |solver| binding::sketch(solver, &selection, quantity, &figure))
+            }
+            Drawn::List(x, y, first) => {
+                let coordinates = [&self.formula(&x)?, &self.formula(&y)?];
+                self.ask(py, |solver| {
+                    binding::sketch_list(solver, &selection, coordinates, first, &figure)
+                })
             }
         };
-        self.ask(py, |solver| solver.plot(&selection, quantity, picture, &mut file))?;
-        Ok(PyBytes::new(py, &file))
+        Ok(Sketch::new(py, sketch?))
     }
 }

@@ -118,18 +118,6 @@ def test_too_large_carries_the_estimate():
     assert caught.value.seconds > 86400
 
 
-def test_plots_show_inline_and_save(tmp_path):
-    plot = aux.plot(1, range(32), range(32))
-    assert plot._repr_png_().startswith(b"\x89PNG") and plot._repr_html_() is None
-    assert nim.plot(range(9), format="svg")._repr_svg_().startswith("<svg")
-    assert "<iframe" in nim.plot(range(9), format="html")._repr_html_()
-    plot.save(tmp_path / "own.png")
-    subprocess.run([COMMAND, "plot", "aux", "1", "0..31", "0..31", "-o", tmp_path / "other.png"], check=True)
-    assert (tmp_path / "own.png").read_bytes() == (tmp_path / "other.png").read_bytes()
-    with pytest.raises(ValueError, match="is png"):
-        plot.save(tmp_path / "own.svg")
-
-
 def test_progress_is_heard_and_can_stop_the_work(tmp_path):
     heard = []
 

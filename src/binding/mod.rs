@@ -11,9 +11,12 @@ use crate::engine::Cost;
 pub use crate::engine::sweep::{Patch, Patches};
 use crate::error::{Error, Result};
 use crate::expression::within_limit;
-use crate::output::Npy;
+use crate::output::{self, Npy};
+pub use crate::output::{Sketch, SketchAxis};
 use crate::query::{Frame, core_seconds, tabulate};
-use crate::{Axis, Game, Heap, Position, Progress, Quantity, Solver, Table};
+use crate::{
+    Axis, Figure, Formula, Game, Heap, Position, Progress, Quantity, Selection, Solver, Table,
+};
 
 /// A number as the size of a heap, with the limits and the messages of one that was typed.
 pub fn natural(number: BigInt) -> Result<BigUint> {
@@ -41,6 +44,27 @@ pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
 /// The position of these heaps, where a name is read as a board wherever the game has one.
 pub fn position(game: &Game, heaps: Vec<Heap>) -> Result<Position> {
     Ok(game.with_boards(heaps)?.into_iter().collect())
+}
+
+/// What [`Solver::plot`] would draw, of one range or two.
+pub fn sketch(
+    solver: &Solver,
+    selection: &Selection,
+    quantity: Quantity,
+    figure: &Figure,
+) -> Result<Sketch> {
+    output::sketch(&solver.session()?, selection, quantity, figure)
+}
+
+/// What [`Solver::plot_list`] would draw.
+pub fn sketch_list(
+    solver: &Solver,
+    selection: &Selection,
+    coordinates: [&Formula; 2],
+    first: Option<u64>,
+    figure: &Figure,
+) -> Result<Sketch> {
+    output::sketch_list(solver.configuration(), selection, coordinates, first, figure)
 }
 
 /// The patch at a row and a column, from the edges to its left and above it.

@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
 
 use super::options::{File, Shared, count, count_or_all, natural, target};
-use crate::Target;
+use crate::{Origin, Palette, Target, Ticks};
 
 /// Exact Sprague-Grundy values of impartial games.
 #[derive(Parser)]
@@ -358,12 +358,67 @@ pub struct Plot {
     /// Draw only the positions where this is true
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub condition: Option<String>,
+    /// Draw a dot for each position, this far across. Here `/` divides exactly
+    #[arg(
+        long,
+        value_name = "WHAT",
+        allow_hyphen_values = true,
+        requires = "y",
+        conflicts_with = "of"
+    )]
+    pub x: Option<String>,
+    /// The height of each dot, such as b/a
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, requires = "x")]
+    pub y: Option<String>,
+    /// Stop after this many dots. The first range may then be open
+    #[arg(long, value_name = "K", value_parser = count, requires = "x")]
+    pub first: Option<u64>,
     /// One pixel for each cell, with no axes
     #[arg(long)]
     pub bare: bool,
-    /// The picture's file, ending in .png, .svg or .html
+    /// The picture's file, ending in .png, .pdf, .svg or .html
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub look: Look,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The look")]
+pub struct Look {
+    /// In place of the one that says what is drawn; '' leaves it out
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// What stands below the horizontal axis
+    #[arg(long, alias = "xlabel", value_name = "TEXT", allow_hyphen_values = true)]
+    pub x_label: Option<String>,
+    /// What stands beside the upright axis
+    #[arg(long, alias = "ylabel", value_name = "TEXT", allow_hyphen_values = true)]
+    pub y_label: Option<String>,
+    /// What stands beside the colour bar
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub bar_label: Option<String>,
+    /// Where the first row of a map lies: upper or lower
+    #[arg(long, value_name = "WHERE", default_value = "upper")]
+    pub origin: Origin,
+    /// viridis, cividis, magma or grey
+    #[arg(long, value_name = "NAME", default_value = "viridis")]
+    pub palette: Palette,
+    /// A logarithmic scale for the colours of a map, or for the heights of dots
+    #[arg(long)]
+    pub log: bool,
+    /// A logarithmic scale for the horizontal axis of a scatter plot
+    #[arg(long)]
+    pub log_x: bool,
+    /// Which heaps are round: binary or decimal [default: binary for a game made of Nim heaps]
+    #[arg(long, value_name = "KIND")]
+    pub ticks: Option<Ticks>,
+    /// Write each cell's number in it, even if that is small [default: where it is easy to read]
+    #[arg(long)]
+    pub numbers: bool,
+    /// Write none
+    #[arg(long, conflicts_with = "numbers")]
+    pub no_numbers: bool,
 }
 
 #[derive(Args)]

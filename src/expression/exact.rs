@@ -151,6 +151,7 @@ impl Binary {
                 return Err(Error::bad_input("division by zero"));
             }
             Self::Divide => x.div_floor(&y),
+            Self::Ratio => unreachable!("it has been taken out"),
             Self::Remainder => x.mod_floor(&y),
             Self::Power => power(x, &natural(y, "an exponent")?)?,
             Self::Min => x.min(y),

@@ -193,6 +193,7 @@ impl Binary {
             Self::Subtract => x.checked_sub(y),
             Self::Multiply => x.checked_mul(y),
             Self::Divide => x.checked_div(y).map(|_| Integer::div_floor(&x, &y)),
+            Self::Ratio => None,
             Self::Remainder if x >= 0 && y > 0 => Some((x as u64 % y as u64) as i64),
             Self::Remainder => x.checked_rem(y).map(|_| x.mod_floor(&y)),
             Self::Power => x.checked_pow(y.try_into().ok()?),

@@ -3,6 +3,7 @@
 
 mod exact;
 mod formula;
+mod fraction;
 mod linear;
 mod machine;
 mod quantifier;
@@ -67,7 +68,10 @@ pub enum Binary {
     Add,
     Subtract,
     Multiply,
+    /// It rounds down.
     Divide,
+    /// The exact `/` of a point's coordinate. [`Expression::as_fraction`] takes it out, so it is never worked out.
+    Ratio,
     Remainder,
     Power,
     Min,

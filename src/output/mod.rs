@@ -23,7 +23,10 @@ use num_bigint::BigInt;
 pub use self::list::{Listed, write_count, write_list};
 pub use self::npy::Npy;
 pub use self::periods::write_periods;
-pub use self::picture::{Picture, plot};
+pub use self::picture::{
+    Figure, Origin, Palette, Picture, Sketch, SketchAxis, Ticks, plot, plot_list, sketch,
+    sketch_list,
+};
 use crate::engine::tuning::passes;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};

@@ -123,11 +123,14 @@ pub(super) struct Parser<'n> {
     /// How many have a number so far: the scope's, and those of the quantifiers.
     pub variables: usize,
     pub operands: usize,
+    /// Whether `/` is exact, and not another way to write `//`.
+    pub has_ratios: bool,
 }
 
 impl<'n> Parser<'n> {
     pub fn new(scope: Scope<'n>, definitions: &'n [Definition]) -> Self {
-        Self { scope, definitions, locals: Vec::new(), variables: scope.names().len(), operands: 0 }
+        let variables = scope.names().len();
+        Self { scope, definitions, locals: Vec::new(), variables, operands: 0, has_ratios: false }
     }
 
     pub fn count_operands(&mut self, scanner: &Scanner, place: usize, more: usize) -> Result<()> {
@@ -160,7 +163,7 @@ impl<'n> Parser<'n> {
         loop {
             let place = scanner.place();
             let mut ahead = scanner.clone();
-            if let Some(&Infix { operator, level, right: next, .. }) =
+            if let Some(&Infix { sign, operator, level, right: next }) =
                 INFIX.iter().find(|infix| ahead.take_token(infix.sign))
             {
                 if level < least {
@@ -175,6 +178,8 @@ impl<'n> Parser<'n> {
                     let message = "arithmetic beside a bit operator needs parentheses, as in `a + (b xor c)` or `(a + b) xor c`";
                     return Err(scanner.error(place, message));
                 }
+                let operator =
+                    if sign == "/" && self.has_ratios { Binary::Ratio } else { operator };
                 left = Expression::binary(operator, left, right);
                 left_level = level;
             } else if least <= Level::Comparison

@@ -106,6 +106,19 @@ impl Formula {
         }
     }
 
+    /// With `/` as an exact division, it is the first of these over the second, if there is one.
+    pub(crate) fn as_fraction(&self, heaps: &[String]) -> Result<Vec<Self>> {
+        self.bound_to(heaps)?;
+        let mut parser = Parser::new(Scope::Position(heaps), &self.definitions.0);
+        parser.has_ratios = true;
+        let fraction = parser.whole(&mut Scanner::new(&self.text))?.as_fraction()?;
+        // A list gives a bare `value` even where it is infinite, but skips the position for any arithmetic on it.
+        let numerator =
+            Expression::binary(Binary::Add, fraction.numerator, Expression::Number(0.into()));
+        let parts = [numerator].into_iter().chain(fraction.denominator);
+        parts.map(|part| spell(&part, heaps).parse()).collect()
+    }
+
     /// Its columns, without the meaning of any name.
     pub(crate) fn outlines(&self) -> Vec<Expression> {
         let read = |column| {

@@ -164,7 +164,9 @@ impl Parser<'_> {
             );
         }
         let locals = definition.parameters.iter().cloned().zip(arguments).collect();
-        let mut within = Parser { definitions: &self.definitions[..number], locals, ..*self };
+        // A definition means the same wherever it is used.
+        let mut within =
+            Parser { definitions: &self.definitions[..number], locals, has_ratios: false, ..*self };
         let expanded = within.whole(&mut scanner.turned_to(&definition.body));
         self.operands = within.operands;
         expanded

@@ -28,6 +28,7 @@ mod oracle;
 mod partitions;
 mod periods;
 mod pictures;
+mod plots;
 mod published;
 mod quantifiers;
 mod quotients;

@@ -20,7 +20,7 @@ fn drawn(text: &str, ranges: &str, what: &str, picture: Picture) -> Vec<u8> {
 }
 
 /// The width, and the bytes of the pixels: for a map, the number of each one's colour.
-fn decoded(file: &[u8]) -> (u32, Vec<u8>) {
+pub fn decoded(file: &[u8]) -> (u32, Vec<u8>) {
     assert_whole(file);
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.ignore_checksums(false);

@@ -77,7 +77,7 @@ fn bad_input_has_status_two() {
             ("check nim 0..3 --claim 'value(a-9)'", "no position is left: 4 skipped"),
             ("check nim 0..3 --claim 'deficit == 0' --misere", "only for normal play"),
             ("plot nim 1 2 -o plot.png", "one, two or three ranges"),
-            ("plot nim 0..3 -o plot.jpg", "must end in .png, .svg or .html"),
+            ("plot nim 0..3 -o plot.jpg", "must end in .png, .pdf, .svg or .html"),
             ("period 'sub(2)' 0.. --for j=1..3", "stands for no number"),
             ("period 'sub(k)' 0.. --for k=0..3", "for k = 0: an amount must be at least 1"),
             ("value @missing.txt 1", "cannot read `missing.txt`"),

@@ -1,9 +1,13 @@
 //! Heat maps: one for two ranges, and small multiples for three.
 
-use super::Subject;
-use super::axes::{BELOW, Direction, Scale, Side};
-use super::scene::{Anchor, Area, Bitmap, Item, MARGIN, Scene, TEXT};
-use super::shades::{Patch, bitmap, palette, shade};
+use super::Origin;
+use super::legend::{draw_bar, draw_numbers, size_of_numbers};
+use super::patches::Patch;
+use super::ruler::{BELOW, Direction, Side};
+use super::scale::Scale;
+use super::scene::{Anchor, Area, Bitmap, Item, MARGIN, Scene, TEXT, shortened, width_of};
+use super::shades::bitmap;
+use super::subject::Subject;
 use crate::engine::Cost;
 use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
@@ -13,6 +17,8 @@ use crate::solve::Session;
 /// The side of a map, or of all the small ones together.
 const SIDE: u32 = 1024;
 const MOST_SLICES: u64 = 16;
+/// In characters: what stands above the map of a slice.
+const LONGEST_HEADING: usize = 48;
 /// Between two maps.
 const GAP: u32 = 28;
 const BAR_WIDTH: u32 = 28;
@@ -79,79 +85,84 @@ impl Maps {
         let (wide, width) = fit(columns);
         Self { every, shown, across, patch: Patch { rows: tall, columns: wide }, width, height }
     }
+}
 
-    /// What the figure leaves out, in words.
-    fn note(&self, subject: &Subject, slices: u64) -> String {
-        let mut notes = Vec::new();
-        if self.patch != Patch::ONE_CELL {
-            let how = if subject.is_outcome() {
-                "is P if there is one among its"
-            } else {
-                "is the mean of its"
-            };
-            let Patch { rows, columns } = self.patch;
-            notes.push(format!("Each pixel {how} {rows} × {columns} cells."));
+/// How a map has been reduced, in words.
+pub fn note_on_patches(subject: &Subject, patch: Patch) -> Option<String> {
+    let Patch { rows, columns } = Some(patch).filter(|&patch| patch != Patch::ONE_CELL)?;
+    let cells = format!("its {rows} × {columns} cells");
+    Some(match (subject.is_outcome(), subject.spread) {
+        (false, _) => format!("Each pixel is the mean of {cells}."),
+        (true, 1) => format!("Each pixel is P if there is one among {cells}."),
+        (true, _) => {
+            format!("Each pixel is P if there is one among {cells}, and else D if there is one.")
         }
-        if self.every > 1 {
-            notes.push(format!("Of the {slices} slices, {} are shown.", self.shown));
-        }
-        notes.join(" ")
-    }
+    })
 }
 
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let dimensions = subject.table.shape().len();
-    let slices = (dimensions == 3).then(|| Scale::of_dimension(subject, 0));
-    let rows = Scale::of_dimension(subject, dimensions - 2);
-    let columns = Scale::of_dimension(subject, dimensions - 1);
+    let slices = (dimensions == 3).then(|| Scale::of_dimension(subject, 0)).transpose()?;
+    let rows = Scale::of_dimension(subject, dimensions - 2)?;
+    let columns = Scale::of_dimension(subject, dimensions - 1)?;
     let cells = Scale::of_cells(subject);
     let count = slices.as_ref().map_or(1, |slices| slices.length);
-    let maps = Maps::new(count, rows.length, columns.length);
-    let Maps { shown, across, width, height, .. } = maps;
+    let Maps { every, shown, across, patch, width, height } =
+        Maps::new(count, rows.length, columns.length);
+    let pixels_per_cell = [(width, &columns), (height, &rows)]
+        .map(|(pixels, scale)| (u64::from(pixels) / scale.length) as u32);
+    let size_of_numbers = size_of_numbers(subject, pixels_per_cell)?;
 
     let heading = if slices.is_some() { 2 * TEXT } else { 0 };
-    let left = MARGIN + rows.beside();
-    let right = left + across * (width + GAP);
-    let figure_width = right + BAR_WIDTH + cells.beside() + MARGIN;
-    let mut scene = Scene::new(&subject.title, figure_width.max(NARROWEST_FIGURE));
-    let top = scene.height + heading;
-    for number in 0..shown {
-        let x = left + number % across * (width + GAP);
-        let y = top + number / across * (heading + height);
-        let area = Area { x, y, width, height };
-        let slice = u64::from(number) * maps.every;
-        let map = bitmap(session, subject, slices.as_ref().map(|_| slice), maps.patch)?;
-        scene.items.push(Item::Image(area, map));
-        scene.outline(area);
-        if let Some(slices) = &slices {
-            let text = format!("{} = {}", slices.caption, slices.label(slice));
-            scene.label(x + width / 2, y - TEXT / 2, Anchor::Middle, &text);
-        }
-        if number % across == 0 {
-            rows.draw_beside(&mut scene, area, Side::Left, Direction::Down);
-        }
-        if number + across >= shown {
-            columns.draw_below(&mut scene, area);
-        }
-    }
-
     let all_maps = shown.div_ceil(across) * (heading + height) - heading;
     let tallest = if subject.is_outcome() { SHORTEST_BAR } else { TALLEST_BAR };
-    let bar =
-        Area { x: right, y: top, width: BAR_WIDTH, height: all_maps.clamp(SHORTEST_BAR, tallest) };
-    draw_bar(&mut scene, bar, subject, &cells);
-    Ok(scene.finish(top + all_maps.max(bar.height) + BELOW, &maps.note(subject, count)))
-}
+    let bar_height = all_maps.clamp(SHORTEST_BAR, tallest);
+    let rises = subject.figure.origin == Origin::Lower;
+    let row_ruler = rows.ruler(if rises { Direction::Up } else { Direction::Down }, height);
+    let column_ruler = columns.ruler(Direction::Across, width);
+    let bar_ruler = cells.ruler(Direction::Up, bar_height);
 
-/// The colour bar.
-fn draw_bar(scene: &mut Scene, bar: Area, subject: &Subject, cells: &Scale) {
-    let shade_at = |pixel: u32| {
-        let middle = (2 * u128::from(pixel) + 1) * u128::from(cells.length);
-        shade(subject, (middle / (2 * u128::from(bar.height))) as f64)
-    };
-    let pixels = (0..bar.height).rev().map(shade_at).collect();
-    let bitmap = Bitmap { width: 1, height: bar.height, pixels, palette: palette(subject) };
-    scene.items.push(Item::Image(bar, bitmap));
-    scene.outline(bar);
-    cells.draw_beside(scene, bar, Side::Right, Direction::Up);
+    let left = MARGIN + row_ruler.beside();
+    let right = left + across * (width + GAP);
+    let figure_width = right + BAR_WIDTH + bar_ruler.beside() + MARGIN;
+    let for_caption = width_of(&column_ruler.caption, TEXT) + 2 * MARGIN;
+    let mut scene = Scene::new(&subject.title, figure_width.max(NARROWEST_FIGURE).max(for_caption));
+    let whole =
+        Area { x: left, y: scene.height + heading, width: right - GAP - left, height: all_maps };
+    for number in 0..shown {
+        let x = whole.x + number % across * (width + GAP);
+        let y = whole.y + number / across * (heading + height);
+        let area = Area { x, y, width, height };
+        let slice = slices.as_ref().map(|_| u64::from(number) * every);
+        scene.items.push(Item::Image(area, bitmap(session, subject, slice, patch)?));
+        scene.outline(area);
+        if let Some(size) = size_of_numbers {
+            draw_numbers(session, &mut scene, area, subject, slice, size)?;
+        }
+        if let Some((slices, slice)) = slices.as_ref().zip(slice) {
+            let text = format!("{} = {}", slices.caption, slices.label(slice));
+            scene.label(
+                x + width / 2,
+                y - TEXT / 2,
+                Anchor::Middle,
+                &shortened(&text, LONGEST_HEADING),
+            );
+        }
+        if number % across == 0 {
+            row_ruler.draw_ticks_beside(&mut scene, area, Side::Left);
+        }
+        if number + across >= shown {
+            column_ruler.draw_ticks_below(&mut scene, area);
+        }
+    }
+    row_ruler.draw_caption_beside(&mut scene, whole, Side::Left);
+    column_ruler.draw_caption_below(&mut scene, whole);
+
+    let bar = Area { x: right, y: whole.y, width: BAR_WIDTH, height: bar_height };
+    draw_bar(&mut scene, bar, subject);
+    bar_ruler.draw_ticks_beside(&mut scene, bar, Side::Right);
+    bar_ruler.draw_caption_beside(&mut scene, bar, Side::Right);
+    let left_out = (every > 1).then(|| format!("Of the {count} slices, {shown} are shown."));
+    let notes = [note_on_patches(subject, patch), left_out, cells.note()].into_iter().flatten();
+    Ok(scene.finish(whole.y + all_maps.max(bar.height) + BELOW, subject.key.as_deref(), notes))
 }

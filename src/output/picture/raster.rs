@@ -3,10 +3,10 @@
 use ab_glyph::{Font, ScaleFont, point};
 use itertools::iproduct;
 
-use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene, font, width_of};
+use super::scene::{Anchor, Area, Bitmap, Colour, Item, PAPER, Scene, font, width_of};
 
 /// A dot fades out this far past its radius.
-const DOT_FRINGE: f32 = 0.3;
+const DOT_FRINGE: f32 = 0.5;
 
 struct Canvas {
     width: u32,
@@ -29,8 +29,8 @@ pub fn pixels(scene: &Scene) -> Vec<Colour> {
                     canvas.blend(i64::from(x) + right, i64::from(y) + down, colour, cover);
                 }
             }
-            Item::Text { x, y, size, anchor, ref text } => {
-                canvas.text([x, y].map(i64::from), size, anchor, text)
+            Item::Text { x, y, size, anchor, colour, ref text } => {
+                canvas.text([x, y].map(i64::from), size, anchor, colour, text)
             }
         }
     }
@@ -43,13 +43,9 @@ impl Canvas {
     }
 
     fn image(&mut self, area: Area, bitmap: &Bitmap) {
-        let columns: Vec<_> =
-            (0..area.width).map(|x| (x * bitmap.width / area.width) as usize).collect();
-        for y in 0..area.height {
-            let pixels =
-                &bitmap.pixels[(y * bitmap.height / area.height * bitmap.width) as usize..];
-            for (pixel, &column) in self.row(area, y).iter_mut().zip(&columns) {
-                *pixel = bitmap.palette[usize::from(pixels[column])];
+        for (y, shades) in (0..).zip(bitmap.stretched(area)) {
+            for (pixel, shade) in self.row(area, y).iter_mut().zip(shades) {
+                *pixel = bitmap.palette[usize::from(shade)];
             }
         }
     }
@@ -68,14 +64,9 @@ impl Canvas {
         }
     }
 
-    fn text(&mut self, [x, y]: [i64; 2], size: u32, anchor: Anchor, text: &str) {
+    fn text(&mut self, [x, y]: [i64; 2], size: u32, anchor: Anchor, colour: Colour, text: &str) {
         let font = font(size);
-        let mut pen = -(width_of(text, size) as f32)
-            * match anchor {
-                Anchor::Start => 0.0,
-                Anchor::Middle | Anchor::Turned => 0.5,
-                Anchor::End => 1.0,
-            };
+        let mut pen = -(width_of(text, size) as f32) * anchor.share_before();
         for glyph in text.chars().map(|c| font.glyph_id(c)) {
             if let Some(outline) =
                 font.font.outline_glyph(glyph.with_scale_and_position(font.scale, point(pen, 0.0)))
@@ -86,7 +77,7 @@ impl Canvas {
                     let down = corner.y as i64 + i64::from(down);
                     let (right, down) =
                         if anchor == Anchor::Turned { (down, -along) } else { (along, down) };
-                    self.blend(x + right, y + down, INK, cover);
+                    self.blend(x + right, y + down, colour, cover);
                 });
             }
             pen += font.h_advance(glyph);

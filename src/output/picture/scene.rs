@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
 
+use super::title::Title;
+use crate::words::joined;
+
 pub type Colour = [u8; 3];
 
 pub const INK: Colour = [0x22; 3];
@@ -14,8 +17,8 @@ const TITLE_TEXT: u32 = 26;
 const NOTE_TEXT: u32 = 20;
 pub const MARGIN: u32 = 24;
 /// In characters.
-const LONGEST_TITLE: usize = 240;
-const LONGEST_LABEL: usize = 48;
+pub const LONGEST_TITLE: usize = 240;
+pub const LONGEST_CAPTION: usize = 48;
 
 /// Colours by number. Number 0 is blank.
 #[derive(Clone)]
@@ -24,6 +27,18 @@ pub struct Bitmap {
     pub height: u32,
     pub pixels: Vec<u8>,
     pub palette: Vec<Colour>,
+}
+
+impl Bitmap {
+    /// Its rows of shades, when it is stretched over an area with no smoothing.
+    pub fn stretched(&self, area: Area) -> impl Iterator<Item = Vec<u8>> {
+        let columns: Vec<_> =
+            (0..area.width).map(|x| (x * self.width / area.width) as usize).collect();
+        (0..area.height).map(move |y| {
+            let row = &self.pixels[(y * self.height / area.height * self.width) as usize..];
+            columns.iter().map(|&column| row[column]).collect()
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +58,17 @@ pub enum Anchor {
     Turned,
 }
 
+impl Anchor {
+    /// How much of a text comes before its place.
+    pub fn share_before(self) -> f32 {
+        match self {
+            Self::Start => 0.0,
+            Self::Middle | Self::Turned => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
 pub enum Item {
     Block(Area, Colour),
     Dot {
@@ -59,12 +85,14 @@ pub enum Item {
         y: u32,
         size: u32,
         anchor: Anchor,
+        colour: Colour,
         text: String,
     },
 }
 
 pub struct Scene {
     pub title: String,
+    pub description: String,
     pub width: u32,
     pub height: u32,
     pub items: Vec<Item>,
@@ -77,6 +105,10 @@ pub fn font(size: u32) -> PxScaleFont<&'static FontRef<'static>> {
     });
     let em = FONT.units_per_em().expect("the built-in font has an em");
     FONT.as_scaled(size as f32 * FONT.height_unscaled() / em)
+}
+
+pub fn is_in_font(character: char) -> bool {
+    font(TEXT).glyph_id(character).0 != 0
 }
 
 pub fn width_of(text: &str, size: u32) -> u32 {
@@ -97,16 +129,26 @@ pub fn shortened(text: &str, most: usize) -> String {
 
 impl Scene {
     /// Starts with the title. Its height grows as things are added.
-    pub fn new(title: &str, width: u32) -> Self {
-        let title = shortened(title, LONGEST_TITLE);
-        let mut scene = Self { title: title.clone(), width, height: MARGIN / 2, items: Vec::new() };
-        scene.paragraph(&title, TITLE_TEXT);
+    pub fn new(Title { text, description }: &Title, width: u32) -> Self {
+        let mut scene = Self {
+            title: text.clone(),
+            description: description.clone(),
+            width,
+            height: MARGIN / 2,
+            items: Vec::new(),
+        };
+        scene.paragraph(text, TITLE_TEXT);
         scene.height += MARGIN;
         scene
     }
 
+    /// Where digits of this size stand, if their middle is to be at `y`.
+    pub fn baseline(y: u32, size: u32) -> u32 {
+        y + size * 3 / 8
+    }
+
     /// Adds centred lines at the bottom.
-    pub fn paragraph(&mut self, text: &str, size: u32) {
+    fn paragraph(&mut self, text: &str, size: u32) {
         let mut rest = text;
         while !rest.is_empty() {
             let ends = rest.char_indices().map(|(place, c)| place + c.len_utf8());
@@ -121,19 +163,13 @@ impl Scene {
             let x = self.width / 2;
             let y = self.height;
             let text = rest[..end].trim_end().to_string();
-            self.items.push(Item::Text { x, y, size, anchor: Anchor::Middle, text });
+            self.items.push(Item::Text { x, y, size, anchor: Anchor::Middle, colour: INK, text });
             rest = &rest[end..];
         }
     }
 
     pub fn label(&mut self, x: u32, y: u32, anchor: Anchor, text: &str) {
-        self.items.push(Item::Text {
-            x,
-            y,
-            size: TEXT,
-            anchor,
-            text: shortened(text, LONGEST_LABEL),
-        });
+        self.items.push(Item::Text { x, y, size: TEXT, anchor, colour: INK, text: text.into() });
     }
 
     pub fn line(&mut self, x: u32, y: u32, width: u32, height: u32) {
@@ -152,11 +188,31 @@ impl Scene {
         }
     }
 
-    /// Ends with a note below `bottom`, which may be empty.
-    pub fn finish(mut self, bottom: u32, note: &str) -> Self {
-        self.height = bottom;
-        self.paragraph(note, NOTE_TEXT);
+    /// Ends below `bottom` with any key to blank cells, and any notes.
+    pub fn finish(
+        mut self,
+        bottom: u32,
+        key: Option<&str>,
+        notes: impl Iterator<Item = String>,
+    ) -> Self {
+        self.height = self.height.max(bottom);
+        if let Some(key) = key {
+            self.key(&shortened(key, LONGEST_TITLE));
+        }
+        self.paragraph(&joined(notes, " "), NOTE_TEXT);
         self.height += MARGIN;
         self
+    }
+
+    /// A blank square, and what it means.
+    fn key(&mut self, text: &str) {
+        const ROOM_FOR_SQUARE: &str = "\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}";
+        let first_line = self.items.len();
+        self.paragraph(&format!("{ROOM_FOR_SQUARE}{text}"), NOTE_TEXT);
+        let Item::Text { x, y, ref text, .. } = self.items[first_line] else {
+            unreachable!("it has a line")
+        };
+        let x = x - width_of(text, NOTE_TEXT) / 2;
+        self.outline(Area { x, y: y - NOTE_TEXT * 7 / 8, width: NOTE_TEXT, height: NOTE_TEXT });
     }
 }

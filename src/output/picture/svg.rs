@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::encoding;
-use super::scene::{Anchor, Area, Bitmap, Colour, INK, Item, PAPER, Scene};
+use super::scene::{Anchor, Area, Bitmap, Colour, Item, PAPER, Scene};
 use crate::engine::Context;
 use crate::error::Result;
 
@@ -37,12 +37,14 @@ fn rectangles(area: Area, bitmap: &Bitmap) -> String {
     (0..).zip(&bitmap.pixels).filter(|&(_, &shade)| shade > 0).map(cell).collect()
 }
 
-pub fn figure(context: &Context, Scene { title, width, height, items }: &Scene) -> Result<String> {
+pub fn figure(context: &Context, scene: &Scene) -> Result<String> {
+    let Scene { title, description, width, height, items } = scene;
     let mut lines = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif">"#
         ),
         format!("<title>{}</title>", escape(title)),
+        format!("<desc>{}</desc>", escape(description)),
         rectangle(Area { x: 0, y: 0, width: *width, height: *height }, PAPER),
     ];
     for item in items {
@@ -55,14 +57,14 @@ pub fn figure(context: &Context, Scene { title, width, height, items }: &Scene) 
                 placed(area),
                 BASE64_STANDARD.encode(encoding::bitmap(context, bitmap)?)
             ),
-            Item::Text { x, y, size, anchor, ref text } => {
+            Item::Text { x, y, size, anchor, colour, ref text } => {
                 let (anchor, turn) = match anchor {
                     Anchor::Start => ("start", String::new()),
                     Anchor::Middle => ("middle", String::new()),
                     Anchor::End => ("end", String::new()),
                     Anchor::Turned => ("middle", format!(r#" transform="rotate(-90 {x} {y})""#)),
                 };
-                format!(r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}" {}{turn}>{}</text>"#, fill(INK), escape(text))
+                format!(r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}" {}{turn}>{}</text>"#, fill(colour), escape(text))
             }
         });
     }

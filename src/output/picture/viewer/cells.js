@@ -1,55 +1,69 @@
-// The table: its layers, and the position at each index.
-/* exported Layer, labelAt, describe */
+// The numbers that the page holds: a table with its layers, or the points of a list.
+/* exported Table, List, labelAt */
 "use strict";
 
 /**
- * @typedef {{name: string, least: string, spread: string, isOutcome: boolean, palette: number[], width: number, cells: string}} Packed
- * @typedef {{name: string, caption: string | null, dimension: number | null, first?: string, step?: string, names?: string[], sizes?: Packed}} Heap
- * @typedef {{shape: number[], heaps: Heap[], layers: Packed[], note: string}} Data
+ * @typedef {object} PackedLayer
+ * @property {string} name
+ * @property {string | null} label
+ * @property {string} title
+ * @property {string | null} key What a blank cell means.
+ * @property {string} least
+ * @property {string} spread
+ * @property {boolean} isOutcome
+ * @property {number[]} palette
+ * @property {number} width The bytes of a cell.
+ * @property {string} cells
+ *
+ * @typedef {{name: string, caption: string | null, dimension: number | null, first?: string, step?: string, names?: string[], sizes?: PackedLayer}} Heap
+ * @typedef {{note: string, description: string, dotColour: number[], hasNumbers: boolean}} Shared
+ * @typedef {Shared & {shape: number[], heaps: Heap[], layers: PackedLayer[], isBinary: boolean, rises: boolean, isLogarithmic: boolean, isXLogarithmic: boolean}} TableData
+ * @typedef {{caption: string, least: number, span: number, isWhole: boolean, isLogarithmic: boolean, aboves: string}} PointAxis
+ * @typedef {Shared & {axes: PointAxis[], names: string[], readings: string}} ListData
+ * @typedef {Uint8Array | Uint16Array | Uint32Array | Float64Array} Numbers
+ * @typedef {[string, string | bigint][]} Reading Names, each with what it is at one position.
  */
+
+/** @param {string} packed @returns {Promise<ArrayBuffer>} */
+function unpack(packed) {
+  const text = atob(packed);
+  const deflated = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) deflated[place] = text.charCodeAt(place);
+  return new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}
 
 /** One quantity. A cell's height is 1 more than its distance from the least cell, or 0 if it is blank. */
 class Layer {
-  /** @param {Packed} packed @param {Uint8Array} bytes */
+  /** @param {PackedLayer} packed @param {ArrayBuffer} bytes */
   constructor(packed, bytes) {
     this.packed = packed;
-    this.bytes = bytes;
     this.least = BigInt(packed.least);
     this.spread = Number(packed.spread);
+    const Narrow = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array }[packed.width];
+    this.exactHeights = Narrow ? new Narrow(bytes) : new BigUint64Array(bytes);
+    /** Rounded above 2^53, so they are only for drawing. @type {Numbers} */
+    this.heights = this.exactHeights instanceof BigUint64Array ? Float64Array.from(this.exactHeights, Number) : this.exactHeights;
   }
 
-  /** @param {Packed} packed @returns {Promise<Layer>} */
+  /** @param {PackedLayer} packed @returns {Promise<Layer>} */
   static async unpack(packed) {
-    const text = atob(packed.cells);
-    const deflated = new Uint8Array(text.length);
-    for (let place = 0; place < text.length; place++) deflated[place] = text.charCodeAt(place);
-    const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Layer(packed, new Uint8Array(await new Response(stream).arrayBuffer()));
+    return new Layer(packed, await unpack(packed.cells));
   }
 
-  /** Rounded above 2^53, so it is only for drawing. @param {number} cell @returns {number} */
-  height(cell) {
-    const width = this.packed.width;
-    let height = 0;
-    for (let byte = width - 1; byte >= 0; byte--) height = height * 256 + this.bytes[cell * width + byte];
-    return height;
+  /** Whether it can have a logarithmic scale, and one that differs from the even one. @returns {boolean} */
+  hasLogarithm() {
+    return !this.packed.isOutcome && this.least >= 0n && this.spread > Number(this.least) * 1e-6;
   }
 
-  /** @param {number} cell @returns {bigint | null} */
+  /** The cell that lies so far above the least. @param {bigint} above @returns {string | bigint} */
+  named(above) {
+    return this.packed.isOutcome ? "PND"[Number(above)] : this.least + above;
+  }
+
+  /** @param {number} cell @returns {string | bigint | null} */
   exactly(cell) {
-    const bytes = this.bytes.subarray(cell * this.packed.width, (cell + 1) * this.packed.width);
-    const height = bytes.reduceRight((higher, byte) => higher * 256n + BigInt(byte), 0n);
-    return height === 0n ? null : this.least + height - 1n;
-  }
-
-  /** @param {bigint} value @returns {string} */
-  spell(value) {
-    return this.packed.isOutcome ? "PN"[Number(value)] : String(value);
-  }
-
-  /** @param {number} height @returns {number} */
-  shade(height) {
-    return height === 0 ? 0 : Math.floor(1.5 + ((height - 1) * 254) / Math.max(this.spread, 1));
+    const height = BigInt(this.exactHeights[cell]);
+    return height === 0n ? null : this.named(height - 1n);
   }
 }
 
@@ -58,31 +72,64 @@ function labelAt(heap, index) {
   return heap.names ? heap.names[index] : BigInt(heap.first ?? 0) + BigInt(heap.step ?? 0) * BigInt(index);
 }
 
-/**
- * The lines that tell of one cell, or none if it is blank.
- * @param {Data} data @param {Layer[]} layers @param {(Layer | null)[]} followers @param {number[]} index
- * @returns {string[]}
- */
-function describe(data, layers, followers, index) {
-  const cell = index.reduce((before, place, dimension) => before * data.shape[dimension] + place, 0);
-  /** @type {[string, string | bigint][]} */
-  const quantities = [];
-  for (const layer of layers) {
-    const value = layer.exactly(cell);
-    if (value !== null) quantities.push([layer.packed.name, layer.packed.isOutcome ? layer.spell(value) : value]);
+class Table {
+  /** @param {TableData} data @param {Layer[]} layers @param {(Layer | null)[]} followers The sizes of heaps that follow others. */
+  constructor(data, layers, followers) {
+    this.data = data;
+    this.layers = layers;
+    this.followers = followers;
   }
-  if (quantities.length === 0) return [];
-  /** @type {[string, string | bigint][]} */
-  const heaps = data.heaps.map((heap, number) => [
-    heap.name,
-    followers[number]?.exactly(cell) ?? labelAt(heap, heap.dimension === null ? 0 : index[heap.dimension]),
-  ]);
-  const rows = [...heaps, ...quantities];
-  const numbers = rows.map((row) => row[1]).filter((entry) => typeof entry === "bigint");
-  const names = Math.max(...rows.map((row) => row[0].length));
-  const [digits, bits] = [10, 2].map((base) => Math.max(0, ...numbers.map((entry) => entry.toString(base).length)));
-  return rows.map(([name, entry]) => {
-    const binary = typeof entry === "bigint" ? `  ${entry.toString(2).padStart(bits)}₂` : "";
-    return `${name.padStart(names)} = ${String(entry).padStart(digits)}${binary}`;
-  });
+
+  /** @param {TableData} data @returns {Promise<Table>} */
+  static async unpack(data) {
+    const followers = data.heaps.map((heap) => (heap.sizes ? Layer.unpack(heap.sizes) : null));
+    return new Table(data, await Promise.all(data.layers.map(Layer.unpack)), await Promise.all(followers));
+  }
+
+  /** The heap that runs across (0), upright (1) or through the slices (2). @param {number} axis @returns {Heap | undefined} */
+  heapAlong(axis) {
+    return this.data.heaps.find((heap) => heap.dimension === this.data.shape.length - 1 - axis);
+  }
+
+  /** @param {number} cell @param {Layer} shown @returns {Reading} */
+  read(cell, shown) {
+    const shape = this.data.shape;
+    const index = shape.map((length, dimension) => Math.floor(cell / shape.slice(dimension + 1).reduce((x, y) => x * y, 1)) % length);
+    /** @type {Reading} */
+    const reading = [];
+    this.data.heaps.forEach((heap, number) => {
+      const follower = this.followers[number];
+      const size = follower ? follower.exactly(cell) : labelAt(heap, heap.dimension === null ? 0 : index[heap.dimension]);
+      if (size !== null) reading.push([heap.name, size]);
+    });
+    for (const layer of this.layers) {
+      const entry = layer.exactly(cell);
+      if (entry !== null || layer === shown) reading.push([layer.packed.name, entry ?? "blank"]);
+    }
+    return reading;
+  }
+}
+
+/** Its points are in the order of x. */
+class List {
+  /** @param {ListData} data @param {Float64Array[]} aboves @param {string[]} readings */
+  constructor(data, aboves, readings) {
+    this.data = data;
+    this.aboves = aboves;
+    this.readings = readings;
+  }
+
+  /** @param {ListData} data @returns {Promise<List>} */
+  static async unpack(data) {
+    const aboves = data.axes.map(async (axis) => new Float64Array(await unpack(axis.aboves)));
+    return new List(data, await Promise.all(aboves), new TextDecoder().decode(await unpack(data.readings)).split("\n"));
+  }
+
+  /** @param {number} point @returns {Reading} */
+  read(point) {
+    /** @type {string[]} */
+    const entries = JSON.parse(this.readings[point]);
+    const named = new Map(entries.map((entry, column) => [this.data.names[column], /^(0|-?[1-9]\d*)$/.test(entry) ? BigInt(entry) : entry]));
+    return [...named];
+  }
 }
