@@ -20,6 +20,7 @@ _LOG_OF_ONE_MORE = (np.log1p, np.expm1)
 _MOST_TICKS = 8
 # A longer map has cells that are not square.
 _MOST_ASPECT = 4
+_MOST_UNSHRUNK = 100
 _NOTE_WIDTH = 70
 
 
@@ -35,7 +36,7 @@ def draw(ax: Axes, sketch: _Sketch, given: dict[str, Any]) -> AxesImage | PathCo
     if sketch["notes"]:
         note = textwrap.fill(" ".join(sketch["notes"]), _NOTE_WIDTH)
         place: dict[str, Any] = {"xycoords": ax.xaxis.label, "xytext": (0, -4), "textcoords": "offset points"}
-        ax.annotate(note, (0.5, 0), ha="center", va="top", fontsize="small", parse_math=False, **place)
+        ax.annotate(note, (0.5, 0), ha="center", va="top", fontsize="small", **place)
     return artist
 
 
@@ -88,8 +89,11 @@ def _draw_map(ax: Axes, sketch: _Sketch, given: dict[str, Any]) -> AxesImage:
     if bar["names"]:
         palette = palette[np.linspace(0, len(palette) - 1, bar["length"]).astype(int)]
     lengths = sorted([columns["length"], rows["length"]])
+    # matplotlib smooths a map both ways if it must shrink it either way, which would blur the rows of a thin one.
+    longest = max(patches.shape)
+    repeats = [longest // side if longest > _MOST_UNSHRUNK else 1 for side in patches.shape]
     image = ax.imshow(
-        patches,
+        patches.repeat(repeats[0], axis=0).repeat(repeats[1], axis=1),
         cmap=colors.ListedColormap(palette),
         norm=_norm(bar),
         origin="lower",

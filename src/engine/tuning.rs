@@ -215,6 +215,8 @@ pub mod heap {
     pub const MOST_RARE_HEAPS: usize = 100;
     /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
     pub const FEW_TOTALS: f32 = 50.0;
+    /// The scans of neighbouring heaps take so many lesser parts together.
+    pub const SPLITS_PER_TILE: usize = 6144;
     /// A scan compares so many splits in the time of one shift.
     pub const SPLITS_PER_SHIFT: f32 = 256.0;
     /// The shifts that the commonest pair of symbols gets in its first turn.
@@ -267,6 +269,8 @@ pub mod triples {
     pub const SECONDS_PER_SQUARED_HEAP: f64 = 1.5e-9;
     /// So many neighbouring least parts are taken together, since their sets share a line of the cache.
     pub const PARTS_PER_RUN: usize = 4;
+    /// Whether a word is full is seen after so many runs.
+    pub const RUNS_PER_CHECK: usize = 16;
     /// To see how the values grow, one part in so many of the heaps is solved first, and at most so many.
     pub const SHARE_OF_PILOT: u64 = 4;
     pub const HEAPS_OF_PILOT: u64 = 2048;
@@ -301,6 +305,8 @@ pub mod sparse {
 
     /// The lesser parts of the likely witnesses are among the first so many heaps.
     pub const HEAPS_AMONG_WITNESSES: usize = 1 << 15;
+    /// Further parts of one rank would hardly ever be chosen.
+    pub const MOST_WITNESSES_OF_RANK: usize = 256;
     /// For each octet they are chosen so many at once, until they are so many. Each time, a rank's chances are lowered by this factor.
     pub const PARTS_AT_ONCE: usize = 8;
     pub const MOST_WITNESSES: usize = 2048;

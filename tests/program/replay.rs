@@ -2,7 +2,8 @@
 //!
 //! `replay.txt` has each command after a `$`, and then its output. To add one, write its line there and run this
 //! test with `GRUNDY_RECORD` set to the path of that release's program, which writes the outputs anew. Keep a later
-//! output only where it is no break: an answer for a refusal, a proof for an observation, or a better message.
+//! output only where it is no break: an answer for a refusal, a proof for an observation, a better message, or
+//! a figure of the same size whose ticks or words are better.
 
 use std::fs;
 use std::io::{Cursor, Read};

@@ -2,8 +2,14 @@
 //!
 //! The values are kept forwards and backwards, so that the two parts of successive splits are read the same way,
 //! and a byte at a time, so that a vector holds as many as their size allows.
+//!
+//! A scan is as quick as its loads. So where values have only 2 or 4 bits past their first byte, those are *packed*: the second
+//! byte of a place also has those bits of the places one, two and three vectors on, and one load serves them all.
 
 use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
 
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
@@ -11,10 +17,15 @@ use crate::error::Result;
 /// The splits that are compared at once.
 pub const STRIDE: usize = 128;
 
+const VECTOR: usize = 32;
+const CACHE_LINE: usize = 64;
+
 pub struct Mirror<'a> {
     /// For each byte of a value, the lowest first. Heap n is at n, and at `room - 1 - n`.
     forwards: Vec<Vec<u8>>,
     backwards: Vec<Vec<u8>>,
+    /// How many places share a second byte: 1, 2 or 4.
+    packing: usize,
     room: usize,
     entered: usize,
     charge: Charge<'a>,
@@ -25,6 +36,7 @@ impl<'a> Mirror<'a> {
         Self {
             forwards: Vec::new(),
             backwards: Vec::new(),
+            packing: 1,
             room: 0,
             entered: 0,
             charge: budget.charge(),
@@ -33,8 +45,15 @@ impl<'a> Mirror<'a> {
 
     /// Enters the new values, and makes room for heaps below `end` with values below `ceiling`.
     pub fn enter(&mut self, values: &[u32], end: usize, ceiling: usize) -> Result<()> {
-        let bytes = ((ceiling - 1).ilog2() / u8::BITS) as usize + 1;
-        if end > self.room || bytes > self.forwards.len() {
+        let bits = (ceiling - 1).ilog2() as usize + 1;
+        let bytes = bits.div_ceil(8);
+        let packing = match bits {
+            9..=10 => 4,
+            11..=12 => 2,
+            _ => 1,
+        };
+        if end > self.room || (bytes, packing) != (self.forwards.len(), self.packing) {
+            self.packing = packing;
             self.room = end + end / 2;
             self.entered = 0;
             self.charge.set(2 * bytes * self.room)?;
@@ -49,54 +68,92 @@ impl<'a> Mirror<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, value: u32) {
-        let sides = self.forwards.iter_mut().zip(&mut self.backwards);
-        for ((forwards, backwards), byte) in sides.zip(value.to_le_bytes()) {
-            forwards[self.entered] = byte;
-            backwards[self.room - 1 - self.entered] = byte;
+        let places = [self.entered, self.room - 1 - self.entered];
+        for (side, place) in [&mut self.forwards, &mut self.backwards].into_iter().zip(places) {
+            for (number, (bytes, byte)) in side.iter_mut().zip(value.to_le_bytes()).enumerate() {
+                let fields = if number == 1 { self.packing } else { 1 };
+                for field in 0..fields.min(place / VECTOR + 1) {
+                    bytes[place - field * VECTOR] |= byte << (field * 8 / fields);
+                }
+            }
         }
         self.entered += 1;
     }
 
     /// There must be [`STRIDE`] lesser parts or more, and both parts of each split must have been entered.
     #[inline(always)]
-    pub fn has_split(&self, total: usize, lesser_parts: Range<usize>, value: usize) -> bool {
-        match self.forwards.len() {
-            1 => self.scan::<1>(total, lesser_parts, value),
-            2 => self.scan::<2>(total, lesser_parts, value),
-            3 => self.scan::<3>(total, lesser_parts, value),
-            _ => self.scan::<4>(total, lesser_parts, value),
+    pub fn has_split<S: Simd>(
+        &self,
+        simd: S,
+        total: usize,
+        lesser_parts: Range<usize>,
+        value: usize,
+    ) -> bool {
+        match (self.forwards.len(), self.packing) {
+            (1, _) => self.scan::<S, 1, 1>(simd, total, lesser_parts, value),
+            (2, 4) => self.scan::<S, 2, 4>(simd, total, lesser_parts, value),
+            (2, 2) => self.scan::<S, 2, 2>(simd, total, lesser_parts, value),
+            (2, _) => self.scan::<S, 2, 1>(simd, total, lesser_parts, value),
+            (3, _) => self.scan::<S, 3, 1>(simd, total, lesser_parts, value),
+            _ => self.scan::<S, 4, 1>(simd, total, lesser_parts, value),
         }
     }
 
     #[inline(always)]
-    fn scan<const BYTES: usize>(
+    fn scan<S: Simd, const BYTES: usize, const PACKING: usize>(
         &self,
+        simd: S,
         total: usize,
         lesser_parts: Range<usize>,
         value: usize,
     ) -> bool {
         let count = lesser_parts.len();
         let greater = self.room - 1 - (total - lesser_parts.start);
-        let mut sides = [(&[][..], &[][..]); BYTES];
-        for (byte, side) in sides.iter_mut().enumerate() {
-            *side = (
-                &self.forwards[byte][lesser_parts.start..][..count],
-                &self.backwards[byte][greater..][..count],
-            );
-        }
-        for first in (0..count).step_by(STRIDE) {
-            // The last stride overlaps the one before.
-            let first = first.min(count - STRIDE);
-            let mut differences = [0u8; STRIDE];
-            for (&(x, y), byte) in sides.iter().zip(value.to_le_bytes()) {
-                let x = &x[first..][..STRIDE];
-                let y = &y[first..][..STRIDE];
-                (0..STRIDE).for_each(|i| differences[i] |= x[i] ^ y[i] ^ byte);
+        // Most strides of lesser parts are read from whole lines of the cache. The first and the last overlap their neighbours.
+        let to_line =
+            self.forwards[0][lesser_parts.start..].as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        let middle = (to_line, (count - to_line) / STRIDE);
+        for (first, strides) in [(0, 1), middle, (count - STRIDE, 1)] {
+            let mut sides = [[&[][..]; 2]; BYTES];
+            for (byte, side) in sides.iter_mut().enumerate() {
+                side[0] =
+                    &self.forwards[byte][lesser_parts.start + first..].as_chunks().0[..strides];
+                side[1] = &self.backwards[byte][greater + first..].as_chunks().0[..strides];
             }
-            if differences.iter().fold(false, |any, &difference| any | (difference == 0)) {
-                return true;
+            for stride in 0..strides {
+                if has_value::<S, BYTES, PACKING>(simd, &sides, stride, value) {
+                    return true;
+                }
             }
         }
         false
     }
+}
+
+/// Whether a split in one stride has the value. The sides are the lesser and the greater parts, for each byte.
+#[inline(always)]
+fn has_value<S: Simd, const BYTES: usize, const PACKING: usize>(
+    simd: S,
+    sides: &[[&[[u8; STRIDE]]; 2]; BYTES],
+    stride: usize,
+    value: usize,
+) -> bool {
+    let mut least = u8x32::splat(simd, u8::MAX);
+    for vector in 0..STRIDE / VECTOR {
+        let mut differences = u8x32::splat(simd, 0);
+        for (number, ([lesser, greater], byte)) in sides.iter().zip(value.to_le_bytes()).enumerate()
+        {
+            let fields = if number == 1 { PACKING } else { 1 };
+            let field = vector % fields;
+            let lowest_field = u8::MAX >> (8 - 8 / fields);
+            let in_every_field = byte * (u8::MAX / lowest_field);
+            let start = (vector - field) * VECTOR;
+            let lesser = u8x32::from_slice(simd, &lesser[stride][start..][..VECTOR]);
+            let greater = u8x32::from_slice(simd, &greater[stride][start..][..VECTOR]);
+            differences |=
+                (lesser ^ greater ^ in_every_field) & (lowest_field << (field * 8 / fields));
+        }
+        least = least.min(differences);
+    }
+    least.simd_eq(0).any_true()
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::mirror::{Mirror, STRIDE};
@@ -28,7 +28,7 @@ const FIRST_CEILING: usize = 8;
 /// A new ceiling leaves so much room, as one part of the value, since each rise cuts a block short.
 const SHARE_OF_HEADROOM: usize = 16;
 /// The most heaps, and the most values, in one task of a thread.
-const HEAPS_PER_TASK: usize = 64;
+const HEAPS_PER_TASK: usize = 128;
 const VALUES_PER_TASK: usize = 16;
 
 pub struct Splits<'a> {
@@ -170,49 +170,43 @@ impl<'a> Splits<'a> {
         self.mirror.enter(&self.values, end, self.ceiling)?;
         let shifts = self.shift_planes()?;
         let far_mexes = self.far_mexes(start..end);
-        let mut rare = RareSplits::new(&self.planes, &self.values[..BLOCK]);
-        vectorised(
-            level,
-            #[inline(always)]
-            || {
-                for size in start..end {
-                    let total = size - self.leaving_two[0];
-                    let lane = total / 2 - self.first;
-                    self.sets[total % 2][lane % 64][lane / 64] |=
-                        rare.next(&self.values, total, start);
-                    let far_mex = far_mexes.get(size - start).copied();
-                    let mex = self.view(start).mex(size, far_mex, &rare);
-                    if mex >= self.ceiling {
-                        return self.raise_ceiling(mex);
-                    }
-                    rare.are_all &= !self.planes.is_rare(size, mex as u32);
-                    self.values.push(mex as u32);
-                    self.mirror.push(mex as u32);
-                }
-            },
-        );
+        dispatch!(level, simd => self.solve_in_turn(simd, end, &far_mexes));
         let solved = (self.values.len() - start) as f64;
         Ok(shifts as f64 * tuning::SECONDS_PER_SHIFT + solved * tuning::SECONDS_PER_MEX)
     }
 
-    /// For each heap, the least value that no far move has. It is empty unless there are scans enough to share out.
+    /// The last step of a block. It stops early at a value that reaches the ceiling.
+    #[inline(always)]
+    fn solve_in_turn<S: Simd>(&mut self, simd: S, end: usize, far_mexes: &[usize]) {
+        let start = self.values.len();
+        let mut rare = RareSplits::new(&self.planes, &self.values[..BLOCK]);
+        for size in start..end {
+            let total = size - self.leaving_two[0];
+            let lane = total / 2 - self.first;
+            self.sets[total % 2][lane % 64][lane / 64] |= rare.next(&self.values, total, start);
+            let far_mex = far_mexes.get(size - start).copied();
+            let mex = self.view(start).mex(simd, size, far_mex, &rare);
+            if mex >= self.ceiling {
+                return self.raise_ceiling(mex);
+            }
+            rare.are_all &= !self.planes.is_rare(size, mex as u32);
+            self.values.push(mex as u32);
+            self.mirror.push(mex as u32);
+        }
+    }
+
+    /// For each heap, the least value that no far move has. It is empty unless there are many scans.
     fn far_mexes(&self, sizes: Range<usize>) -> Vec<usize> {
         let block = self.view(sizes.start);
         let level = self.context.level;
-        let seek = |size| {
-            vectorised(
-                level,
-                #[inline(always)]
-                || block.far_mex(size),
-            )
-        };
-        self.context.sharing(
-            self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SCANS,
-            |shares| match shares {
-                true => sizes.into_par_iter().with_max_len(HEAPS_PER_TASK).map(seek).collect(),
-                false => Vec::new(),
-            },
-        )
+        let seek = |(task, mexes): (usize, &mut [usize])| dispatch!(level, simd => block.far_mexes(simd, sizes.start + task * HEAPS_PER_TASK, mexes));
+        let is_worth_sharing = self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SCANS;
+        let mut mexes = vec![0; if is_worth_sharing { sizes.len() } else { 0 }];
+        self.context.sharing(is_worth_sharing, |shares| match shares {
+            true => mexes.par_chunks_mut(HEAPS_PER_TASK).with_max_len(1).enumerate().for_each(seek),
+            false => mexes.chunks_mut(HEAPS_PER_TASK).enumerate().for_each(seek),
+        });
+        mexes
     }
 
     /// Fills the sets, and gives the number of shifts.

@@ -176,17 +176,11 @@ impl<'a> Triples<'a> {
         for (word, marks) in self.marks.as_chunks().0.iter().enumerate() {
             let sets = of_two.iter().map(|&total| self.pairs[word][total]);
             let mut seen = sets.fold(as_bits(marks), |seen, set| seen | set);
-            for first in runs.clone() {
+            for runs in runs.chunks(tuning::RUNS_PER_CHECK) {
                 if seen == u64::MAX {
                     break;
                 }
-                for &total in &of_three {
-                    for least in first..(first + tuning::PARTS_PER_RUN).min(total / 3 + 1) {
-                        let value = self.values[least] as usize;
-                        seen |=
-                            with_xor(self.pairs[word ^ (value / 64)][total - least], value % 64);
-                    }
-                }
+                seen |= self.triples(word, &of_three, runs);
             }
             if seen != u64::MAX {
                 return 64 * word as u32 + seen.trailing_ones();
@@ -194,11 +188,25 @@ impl<'a> Triples<'a> {
         }
         64 * self.pairs.len() as u32
     }
+
+    /// Which values of one word the triples of these totals have, whose least parts are in the runs that start with these.
+    fn triples(&self, word: usize, totals: &[usize], runs: &[usize]) -> u64 {
+        let mut by_low_bits = [0; 64];
+        for &total in totals {
+            for &first in runs {
+                for least in first..(first + tuning::PARTS_PER_RUN).min(total / 3 + 1) {
+                    let value = self.values[least] as usize;
+                    by_low_bits[value % 64] |= self.pairs[word ^ (value / 64)][total - least];
+                }
+            }
+        }
+        united_with_xor(by_low_bits)
+    }
 }
 
 /// The first number of each of the runs that cover 1 to `last`. A stride near the golden section spreads any few of them evenly,
 /// and one with no factor in common with their count meets each.
-fn scattered_runs(last: usize) -> impl Iterator<Item = usize> + Clone {
+fn scattered_runs(last: usize) -> Vec<usize> {
     const GOLDEN_SECTION: f64 = 0.618;
     let count = last.div_ceil(tuning::PARTS_PER_RUN);
     let mut stride = (count as f64 * GOLDEN_SECTION) as usize;
@@ -206,7 +214,10 @@ fn scattered_runs(last: usize) -> impl Iterator<Item = usize> + Clone {
         stride += 1;
     }
     let next = move |run: &usize| Some((run + stride).checked_sub(count).unwrap_or(run + stride));
-    std::iter::successors(Some(0), next).take(count).map(|run| 1 + run * tuning::PARTS_PER_RUN)
+    std::iter::successors(Some(0), next)
+        .take(count)
+        .map(|run| 1 + run * tuning::PARTS_PER_RUN)
+        .collect()
 }
 
 /// Each mark is 0 or 1.
@@ -217,12 +228,17 @@ fn as_bits(marks: &[u8; 64]) -> u64 {
     marks.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gathered(eight))
 }
 
-/// The set with each of its members, which are below 64, xored with the number. Each bit of that swaps neighbouring runs.
-fn with_xor(set: u64, number: usize) -> u64 {
-    (0..6).fold(set, |set, bit| {
-        let width = 1 << bit;
-        let lower = u64::MAX / ((1 << width) + 1);
-        let swapped = (set & lower) << width | set >> width & lower;
-        std::hint::select_unpredictable(number & width == 0, set, swapped)
-    })
+/// The union of the sets, once each member of a set, which is below 64, is xored with the set's place.
+///
+/// To xor every member with a power of two is to swap neighbouring runs of that width. The upper half of the sets have the top
+/// bit in their places, so they get that swap and join the lower half, and so on with the next bit.
+fn united_with_xor(mut sets: [u64; 64]) -> u64 {
+    for width in [32, 16, 8, 4, 2, 1] {
+        let lower_runs = u64::MAX / ((1 << width) + 1);
+        for place in 0..width {
+            let upper = sets[width + place];
+            sets[place] |= (upper & lower_runs) << width | upper >> width & lower_runs;
+        }
+    }
+    sets[0]
 }

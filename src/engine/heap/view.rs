@@ -1,8 +1,13 @@
 //! The mex of one heap of a block: what the planes found, and then a search for each value that is missing.
 
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
 use super::mirror::{Mirror, STRIDE};
 use super::planes::{Effort, Found};
 use super::rare::RareSplits;
+use crate::engine::tuning::heap::SPLITS_PER_TILE;
 use crate::game::rulesets::Octal;
 
 /// The planes' results stand in squares of 64 rows, one for each value of a word: first for the even totals, and then
@@ -31,6 +36,14 @@ pub struct View<'v> {
     pub start: usize,
     pub first: usize,
     pub ceiling: usize,
+}
+
+/// The search for the far mex of one heap.
+struct Search<'m> {
+    size: usize,
+    /// The value that is being sought.
+    mex: &'m mut usize,
+    tiles_left: usize,
 }
 
 impl View<'_> {
@@ -76,28 +89,60 @@ impl View<'_> {
         &self.efforts[row_of_symbol(value, total % 2)]
     }
 
-    /// Whether a far split that the planes did not get to has the value.
+    /// Whether a far split that the planes did not get to has the value, and its lesser part in this range.
     #[inline(always)]
-    fn is_far(&self, total: usize, value: usize) -> bool {
-        let lesser_parts = total.saturating_sub(self.start) + 1
-            ..self.octal.greatest_lesser(total as u64) as usize + 1;
-        !self.effort(total, value).is_complete && self.mirror.has_split(total, lesser_parts, value)
+    fn is_far<S: Simd>(&self, simd: S, total: usize, value: usize, tile: Range<usize>) -> bool {
+        let first = total.saturating_sub(self.start) + 1;
+        let end = self.octal.greatest_lesser(total as u64) as usize + 1;
+        // A scan needs a whole stride, and a split from outside the range is as good as any.
+        let from = tile.start.clamp(first, end - STRIDE);
+        let lesser_parts = from..tile.end.clamp(from + STRIDE, end);
+        !self.effort(total, value).is_complete
+            && self.mirror.has_split(simd, total, lesser_parts, value)
     }
 
-    /// The least value that no move to heaps from before the block has.
+    /// For each of some neighbouring heaps, the least value that no move to heaps from before the block has.
+    ///
+    /// Their scans read nearly the same values, so they go round the lesser parts together, a *tile* at a time, which stays in the
+    /// first-level cache. Each heap seeks one value until it has found that, or has been all the way round.
     #[inline(always)]
-    pub fn far_mex(&self, size: usize) -> usize {
-        self.first_missing(
-            size,
-            0,
-            #[inline(always)]
-            |total, value| self.is_far(total, value),
-        )
+    pub fn far_mexes<S: Simd>(&self, simd: S, first_size: usize, mexes: &mut [usize]) {
+        let tiles = ((first_size + mexes.len()) / 2 + 1).div_ceil(SPLITS_PER_TILE);
+        let mut searches = Vec::with_capacity(mexes.len());
+        for (size, mex) in (first_size..).zip(mexes) {
+            *mex = self.first_missing(size, 0, |_, _| false);
+            searches.push(Search { size, mex, tiles_left: tiles });
+        }
+        for first in (0..tiles).map(|tile| tile * SPLITS_PER_TILE).cycle() {
+            for Search { size, mex, tiles_left } in &mut searches {
+                'values: while **mex < self.ceiling {
+                    for taken in self.leaving_two {
+                        if self.is_far(simd, *size - taken, **mex, first..first + SPLITS_PER_TILE) {
+                            **mex = self.first_missing(*size, **mex + 1, |_, _| false);
+                            *tiles_left = tiles;
+                            continue 'values;
+                        }
+                    }
+                    break;
+                }
+                *tiles_left -= 1;
+            }
+            searches.retain(|search| search.tiles_left > 0);
+            if searches.is_empty() {
+                return;
+            }
+        }
     }
 
     /// Every earlier heap must be solved. The sets of the values below 64 must have what `rare` has marked.
     #[inline(always)]
-    pub fn mex(&self, size: usize, far_mex: Option<usize>, rare: &RareSplits) -> usize {
+    pub fn mex<S: Simd>(
+        &self,
+        simd: S,
+        size: usize,
+        far_mex: Option<usize>,
+        rare: &RareSplits,
+    ) -> usize {
         self.first_missing(
             size,
             far_mex.unwrap_or(0),
@@ -105,8 +150,8 @@ impl View<'_> {
             |total, value| {
                 let near = total.saturating_sub(self.start).next_multiple_of(STRIDE);
                 let is_marked = rare.are_all && value < 64 && self.effort(total, value).needs_rare;
-                near > 0 && !is_marked && self.mirror.has_split(total, 1..near + 1, value)
-                    || far_mex != Some(value) && self.is_far(total, value)
+                near > 0 && !is_marked && self.mirror.has_split(simd, total, 1..near + 1, value)
+                    || far_mex != Some(value) && self.is_far(simd, total, value, 0..total)
             },
         )
     }

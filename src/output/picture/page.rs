@@ -132,7 +132,9 @@ fn page(title: &Title, figure: &Figure, mut data: Value, note: &str) -> Result<S
     // Without a `<`, no text can end the script that it stands in.
     let parts = [escape(&title.text), data.to_string().replace('<', "\\u003c"), SCRIPTS.concat()];
     if parts.iter().any(|part| part.len() > LONGEST_STRING) {
-        return Err(Error::too_large("a browser reads no more than 500 MB of numbers; a PNG reduces any table"));
+        return Err(Error::too_large(
+            "a browser reads no more than 500 MB of numbers; a PNG reduces any table",
+        ));
     }
     let pieces =
         include_str!("page.html").split("@@").zip(parts.iter().map(String::as_str).chain([""]));

@@ -47,10 +47,16 @@ impl<'a> Layout<'a> {
         // A witness must be the lesser part of every heap to come, and lie within the window with its greater part.
         let end = (window.len() / 2).min(window.width()).saturating_sub(octal.digits.len());
         let early = heaps.take(end.saturating_sub(1).min(tuning::HEAPS_AMONG_WITNESSES));
-        let common_parts = early.filter(|&(size, value)| mask.is_common(size, value));
-        let common_parts = common_parts.flat_map(parts_of).collect_vec();
+        let common_heaps = early.filter(|&(size, value)| mask.is_common(size, value));
+        let mut by_rank = vec![Vec::new(); mask.ceiling() as usize / 2];
+        for (size, value) in common_heaps {
+            let parts = &mut by_rank[mask.rank(value)];
+            if parts.len() < tuning::MOST_WITNESSES_OF_RANK {
+                parts.extend(parts_of((size, value)));
+            }
+        }
 
-        let reach = served.iter().chain(&common_parts).map(|part| part.distance);
+        let reach = served.iter().chain(by_rank.iter().flatten()).map(|part| part.distance);
         let octets = octets_of(budget, window, mask, reach.fold(0, usize::max))?;
         let counts = counts_of_ranks(window, mask, octets.count());
         let loads_at = |is_wanted: fn(usize) -> bool| {
@@ -58,8 +64,6 @@ impl<'a> Layout<'a> {
             let parts = parts.collect_vec();
             (0..usual_octets(&counts)).map(|octet| octets.loads(octet, &parts)).collect_vec()
         };
-        let mut by_rank = vec![Vec::new(); mask.ceiling() as usize / 2];
-        common_parts.iter().for_each(|part| by_rank[part.rank].push(*part));
         let rounds_of = |octet: usize| {
             let parts = likely_witnesses(octet, &by_rank, &counts);
             parts.chunks(tuning::PARTS_PER_ROUND).map(|round| octets.loads(octet, round)).collect()

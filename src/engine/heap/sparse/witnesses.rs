@@ -50,10 +50,11 @@ impl<'p> Proposals<'p> {
     #[inline(always)]
     pub fn first_gap_in<S: Simd>(&self, simd: S, octet: u16) -> Option<Gap> {
         let mut settled = [0; BLOCK];
-        for (place, ranks) in settled.iter_mut().enumerate() {
-            let last = self.last_octets[place];
-            let from_last = if octet >= last { self.unneeded[place] } else { 0 };
-            *ranks = if octet > last { u8::MAX } else { from_last };
+        for ((ranks, &last), unneeded) in
+            settled.iter_mut().zip(&self.last_octets).zip(&self.unneeded)
+        {
+            let all_if = |condition: bool| u8::from(condition).wrapping_neg();
+            *ranks = unneeded & all_if(octet >= last) | all_if(octet > last);
         }
         let octet = usize::from(octet);
         for loads in self.layout.witnesses.get(octet).into_iter().flatten() {
