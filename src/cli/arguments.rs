@@ -64,7 +64,7 @@ Examples:
   grundy check aux 0..63 0..63 0..63 --claim 'value >= a + (b xor c)'
   grundy check aux 1 0..63 0..63 --where 'b % 2 == 1' --claim 'value == 1 + b + c'")]
     Check(Check),
-    /// A picture of a quantity, as PNG, SVG or a page to explore
+    /// A picture of a quantity, or of a list, as PNG, PDF, SVG or a page to explore
     #[command(before_help = "\
 Examples:
   grundy plot aux 1 0..255 0..255 -o slice.png

@@ -51,13 +51,16 @@ pub fn numbers_as_json(member: &Member) -> String {
     format!(r#""for":{{{}}}"#, joined(numbers, ","))
 }
 
-/// The path with the member's numbers for `{k}` and the like.
-pub fn file_of(member: &Member, path: &Path) -> PathBuf {
-    let fill = |path: String, (name, number): &(String, BigUint)| {
-        path.replace(&format!("{{{name}}}"), &number.to_string())
+/// The text with the member's numbers for `{k}` and the like.
+pub fn filled_in(member: &Member, text: &str) -> String {
+    let fill = |text: String, (name, number): &(String, BigUint)| {
+        text.replace(&format!("{{{name}}}"), &number.to_string())
     };
-    path.to_str()
-        .map_or(path.into(), |path| member.numbers.iter().fold(path.to_string(), fill).into())
+    member.numbers.iter().fold(text.to_string(), fill)
+}
+
+pub fn file_of(member: &Member, path: &Path) -> PathBuf {
+    path.to_str().map_or(path.into(), |path| filled_in(member, path).into())
 }
 
 /// Says whether every answer is yes.

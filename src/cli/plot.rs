@@ -1,12 +1,13 @@
 //! `grundy plot`.
 
 use super::destination::Output;
+use super::family::filled_in;
 use super::{Program, arguments};
 use crate::error::{Error, Result};
 use crate::{Figure, Member, Picture};
 
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Plot) -> Result<()> {
-    let figure = figure(picture(arguments)?, &arguments.look);
+    let figure = figure(picture(arguments)?, &arguments.look, member);
     let quantity = program.quantity(member, &arguments.of)?;
     let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
     let formula = |typed: &Option<String>| {
@@ -36,14 +37,14 @@ fn picture(arguments: &arguments::Plot) -> Result<Picture> {
     }
 }
 
-fn figure(picture: Picture, look: &arguments::Look) -> Figure {
+fn figure(picture: Picture, look: &arguments::Look, member: &Member) -> Figure {
     let numbers = (look.numbers || look.no_numbers).then_some(look.numbers);
     let mut figure = Figure::from(picture)
         .origin(look.origin)
         .palette(look.palette)
         .log(look.log)
         .log_x(look.log_x);
-    figure = look.title.iter().fold(figure, Figure::title);
+    figure = look.title.iter().map(|title| filled_in(member, title)).fold(figure, Figure::title);
     figure = look.x_label.iter().fold(figure, Figure::x_label);
     figure = look.y_label.iter().fold(figure, Figure::y_label);
     figure = look.bar_label.iter().fold(figure, Figure::bar_label);

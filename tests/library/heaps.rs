@@ -158,6 +158,12 @@ fn long_runs_of_games_with_no_known_period() {
     }
 }
 
+/// There are then many values, and several tiles of splits.
+#[test]
+fn a_game_with_no_rare_heaps_taken_further() {
+    assert!(values(&Solver::new(), "octal(.76)", "0..29999") == plain_octal(&[0, 7, 6], 30_000));
+}
+
 #[test]
 fn named_sets() {
     let is_square = |n: usize| n.isqrt().pow(2) == n;

@@ -101,3 +101,10 @@ fn a_sequence_of_periods_says_what_it_lacks() {
     assert_eq!(observed.out, "3 1\n4 8\n");
     assert!(observed.err.contains("2 of the 2 periods are only observed"), "{observed:?}");
 }
+
+#[test]
+fn a_title_has_the_members_numbers() {
+    let drawn =
+        run("grundy plot 'sub(k)' 0..9 --for k=1..2 --title 'take {k}' -o '{k}.svg' && cat 2.svg");
+    assert!(drawn.out.contains(">take 2</text>"), "{drawn:?}");
+}

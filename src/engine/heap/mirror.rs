@@ -157,3 +157,33 @@ fn has_value<S: Simd, const BYTES: usize, const PACKING: usize>(
     }
     least.simd_eq(0).any_true()
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn a_scan_finds_just_the_values_of_its_splits_at_every_width() {
+        const HEAPS: usize = 1000;
+        let budget = Budget::new(None);
+        let mut random = fastrand::Rng::with_seed(1);
+        for bits in [3, 8, 9, 10, 11, 12, 13, 17, 25] {
+            let values: Vec<_> = (0..HEAPS).map(|_| random.u32(..1 << bits)).collect();
+            let mut mirror = Mirror::new(&budget);
+            mirror.enter(&values, HEAPS, 1 << bits).unwrap();
+            for _ in 0..3000 {
+                let total = random.usize(HEAPS / 2..=HEAPS);
+                let first = random.usize(1..STRIDE);
+                let parts = first..random.usize(first + STRIDE..total);
+                let xor = |lesser: usize| (values[lesser] ^ values[total - lesser]) as usize;
+                // A split from in or near the range, or what differs from one in a single bit.
+                let near = xor(random.usize(1..total.min(parts.end + 9)));
+                let value = near ^ usize::from(random.bool()) << random.usize(..bits);
+                let found = dispatch!(Level::new(), simd => mirror.has_split(simd, total, parts.clone(), value));
+                assert_eq!(found, parts.map(xor).any(|other| other == value), "{bits} bits");
+            }
+        }
+    }
+}
