@@ -10,7 +10,7 @@ pub fn overhead() {
     let jobs = [
         "nim 0..32767 0..32767 --of threshold --summary",
         "aux 0..3 0..255 0..5*10^6 --summary",
-        "officers 0..4*10^6 --format npy -o table.npy",
+        "officers 0..10^7 --format npy -o table.npy",
     ];
     for job in jobs {
         let mut plain = Vec::new();

@@ -104,7 +104,8 @@ fn a_sequence_of_periods_says_what_it_lacks() {
 
 #[test]
 fn a_title_has_the_members_numbers() {
-    let drawn =
-        run("grundy plot 'sub(k)' 0..9 --for k=1..2 --title 'take {k}' -o '{k}.svg' && cat 2.svg");
+    let drawn = shell(
+        "grundy plot 'sub(k)' 0..9 --for k=1..2 --title 'take {k}' -o '{k}.svg' && cat 2.svg",
+    );
     assert!(drawn.out.contains(">take 2</text>"), "{drawn:?}");
 }
