@@ -89,7 +89,7 @@ def _draw_map(ax: Axes, sketch: _Sketch, given: dict[str, Any]) -> AxesImage:
     if bar["names"]:
         palette = palette[np.linspace(0, len(palette) - 1, bar["length"]).astype(int)]
     lengths = sorted([columns["length"], rows["length"]])
-    # matplotlib smooths a map both ways if it must shrink it either way, which would blur the rows of a thin one.
+    # matplotlib smooths a map both ways if it shrinks it either way, which would blur a thin one.
     longest = max(patches.shape)
     repeats = [longest // side if longest > _MOST_UNSHRUNK else 1 for side in patches.shape]
     image = ax.imshow(
