@@ -601,7 +601,7 @@ impl Solver {
         figure: impl Into<Figure>,
         writer: impl Write,
     ) -> Result<()> {
-        output::plot_list(&self.0, selection, coordinates, first, &figure.into(), writer)
+        output::plot_list(&self.session()?, selection, coordinates, first, &figure.into(), writer)
     }
 
     /// Whether any job of this solver or its clones has used the [`checkpoint`](Self::checkpoint) folder.

@@ -64,7 +64,7 @@ pub fn sketch_list(
     first: Option<u64>,
     figure: &Figure,
 ) -> Result<Sketch> {
-    output::sketch_list(solver.configuration(), selection, coordinates, first, figure)
+    output::sketch_list(&solver.session()?, selection, coordinates, first, figure)
 }
 
 /// The patch at a row and a column, from the edges to its left and above it.

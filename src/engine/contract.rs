@@ -81,6 +81,12 @@ pub trait InOrder {
     ) -> Result<()>;
 }
 
+/// The wanted sizes of one heap from `first` to the end of its page.
+pub fn rest_of_page(wanted: &Region, first: u64) -> Range<u64> {
+    let length = page_sides(wanted)[0];
+    first..wanted.0[0].end.min((first / length + 1) * length)
+}
+
 /// Runs such an engine for a sink.
 pub fn run_in_order(
     engine: &dyn InOrder,

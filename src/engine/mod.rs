@@ -25,7 +25,7 @@ mod workers;
 
 pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, deliver_each, page_sides};
 pub use self::context::Context;
-pub use self::contract::{Deliver, Engine, InOrder, Task, run_in_order};
+pub use self::contract::{Deliver, Engine, InOrder, Task, rest_of_page, run_in_order};
 pub(crate) use self::leaf::{Leaf, Margin, region_at, tokens_in};
 pub use self::region::{PerHeap, Region, for_each_run};
 pub use self::vectors::{Vectors, vectorised};

@@ -65,7 +65,7 @@ impl<'a> OctalValues<'a> {
         // Within so short a limit, all the values prove more periods than a window does.
         let short_limit =
             context.period_limit.filter(|&limit| limit / sparse::WIDTHS_FOR_A_PERIOD <= width);
-        let handover = short_limit.unwrap_or(0).max(width / 2);
+        let handover = short_limit.map_or(width / 2, |limit| limit.max(width / 2));
         Self::solved(context, octal, end, (*end > width.into()).then_some(handover))
     }
 

@@ -9,7 +9,7 @@ use crate::engine::repeats::Cycle;
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{
     Context, Cost, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, page_sides,
-    run_in_order,
+    rest_of_page, run_in_order,
 };
 use crate::error::Result;
 use crate::expression::Quantity;
@@ -62,22 +62,20 @@ impl Engine for OneHeap {
 
     fn cost(&self, context: &Context, task: &Task) -> Cost {
         let end = task.region.0[0].end;
+        let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
+        // Whatever stops a pilot will stop the run too, which says why. So its cost counts as nothing here.
         match self {
             Self::Subtraction(subtraction) => stepper::cost(subtraction, end),
-            Self::Periodic(values, _) => Cost {
-                seconds: task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE,
-                bytes: size_of_val(&values[..]) as f64,
-            },
+            Self::Periodic(values, _) => {
+                Cost { seconds: copying, bytes: size_of_val(&values[..]) as f64 }
+            }
             Self::Hexadecimal(game) => {
                 let solving = triples::cost(context, game, end).unwrap_or_default();
-                let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
                 Cost { seconds: solving.seconds + copying, ..solving }
             }
             Self::Octal(octal) => {
                 let heaps = end.min(DEFAULT_TERMS).min(context.window_width) as f64;
-                // Whatever stops the pilot will stop the run too, which says why.
                 let solving = expected_seconds(context, octal, end).unwrap_or(0.0);
-                let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
                 Cost { seconds: solving + copying, bytes: heaps * tuning::BYTES_PER_VALUE }
             }
         }
@@ -143,7 +141,6 @@ fn run_in_window<'a>(
     deliver: &mut Deliver,
 ) -> Result<()> {
     let Range { start, end } = wanted.0[0];
-    let page_length = page_sides(wanted)[0];
     windowed.delivered = start;
     if let Some(kept) = resumable {
         windowed.resume(format_args!("on {wanted}, keeping {}", kept.kind()), resumable)?;
@@ -157,7 +154,7 @@ fn run_in_window<'a>(
             let done = (first - start) as f64 / wanted.cells() as f64;
             context.report("repeating the period", Some(done))?;
         }
-        let sizes = first..end.min((first / page_length + 1) * page_length);
+        let sizes = rest_of_page(wanted, first);
         values.clear();
         values.extend(windowed.values(sizes.clone())?.iter().map(|&value| u32::from(value)));
         deliver(sizes.clone(), &values)?;
@@ -175,7 +172,6 @@ fn run_subtraction(
     deliver: &mut Deliver,
 ) -> Result<()> {
     let Range { start, end } = wanted.0[0];
-    let page_length = page_sides(wanted)[0];
     let mut stepper = Stepper::new(context, subtraction, end)?;
     let mut next = 0;
 
@@ -208,7 +204,7 @@ fn run_subtraction(
             next = start.min(first + stepper::BATCH);
             stepper.values(next..next)?;
         } else {
-            next = end.min((first / page_length + 1) * page_length);
+            next = rest_of_page(wanted, first).end;
             deliver(first..next, stepper.values(first..next)?)?;
         }
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::engine::tuning::sieve as tuning;
 use crate::engine::{
-    Charge, Context, Cost, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, page_sides,
+    Charge, Context, Cost, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, rest_of_page,
     run_in_order, vectorised,
 };
 use crate::error::Result;
@@ -70,12 +70,11 @@ impl InOrder for Sieve {
         deliver: &mut Deliver,
     ) -> Result<()> {
         let Range { start, end } = wanted.0[0];
-        let page_length = page_sides(wanted)[0];
         let mut sifter = Sifter::new(context, &self.0, end as usize)?;
         let mut outcomes = Vec::new();
         let mut next = start;
         while next < end {
-            let sizes = next..end.min((next / page_length + 1) * page_length);
+            let sizes = rest_of_page(wanted, next);
             while (sifter.solved as u64) < sizes.end {
                 let share = sifter.solved as f64 / end as f64;
                 context.report("sifting heaps", Some(share * share.sqrt()))?;

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use crate::error::{Error, Result};
 
 /// Where the span is a smaller share of the least number, the two scales differ by far less than a pixel.
-const LEAST_SHARE_FOR_LOGARITHMS: f64 = 1e-6;
+pub const LEAST_SHARE_FOR_LOGARITHMS: f64 = 1e-6;
 /// The ratio of two such numbers still fits a float.
 const MOST_DIGITS: f64 = 150.0;
 /// With more zeros than these before or after its digits, a label has a power of ten.

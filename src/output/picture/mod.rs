@@ -32,7 +32,7 @@ use crate::engine::tuning::passes;
 use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
 use crate::query::{Frame, Selection, tabulate};
-use crate::solve::{Configuration, Session};
+use crate::solve::Session;
 
 pub fn plot(
     session: &Session,
@@ -59,7 +59,7 @@ pub fn plot(
 }
 
 pub fn plot_list(
-    configuration: &Configuration,
+    session: &Session,
     selection: &Selection,
     coordinates: [&Formula; 2],
     first: Option<u64>,
@@ -71,11 +71,10 @@ pub fn plot_list(
             "a bare picture has a pixel for each cell, and a list has none",
         ));
     }
-    let session = configuration.session()?;
-    let points = Points::new(&session, selection, coordinates, first, figure)?;
+    let points = Points::new(session, selection, coordinates, first, figure)?;
     let file = match figure.picture {
-        Picture::Html => page::of_list(&session, &points)?.into(),
-        _ => file_of(&session.context, &scatter::of_list(&session, &points)?, figure)?,
+        Picture::Html => page::of_list(session, &points)?.into(),
+        _ => file_of(&session.context, &scatter::of_list(session, &points)?, figure)?,
     };
     write(&file, writer)
 }

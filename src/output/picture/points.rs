@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::interval::Interval;
+use super::interval::{Interval, LEAST_SHARE_FOR_LOGARITHMS};
 use super::ruler::{MOST_LABEL_BITS, caption};
 use super::title::Title;
 use super::{Figure, Picture};
@@ -20,8 +20,6 @@ use crate::words::counted;
 
 /// A page holds the exact numbers of each point as text.
 const MOST_POINTS_IN_PAGE: usize = 1 << 20;
-/// A large number is taken from every point if they lie within this share of it, since floats would lose the differences.
-const SHARE_OF_TAKEN: f64 = 1e-6;
 
 pub struct Points<'a> {
     pub figure: &'a Figure,
@@ -51,7 +49,8 @@ struct Point {
 /// The numbers of one axis as they come.
 #[derive(Default)]
 struct Column {
-    /// What has been taken from each: the first, for as long as that is large and all lie close to it, and else 0.
+    /// What has been taken from each: the first, for as long as that is large and all lie close to it, and else 0. Floats
+    /// would lose their differences.
     taken: BigInt,
     numbers: Vec<f64>,
     has_fraction: bool,
@@ -85,7 +84,8 @@ impl<'a> Points<'a> {
         };
 
         let mut charge = session.context.budget.charge();
-        let [mut across, mut up] = <[Column; 2]>::default();
+        let mut across = Column::default();
+        let mut up = Column::default();
         let mut readings = Vec::new();
         let mut undefined = 0;
         let left_out =
@@ -174,7 +174,7 @@ impl Column {
         if !self.taken.is_zero() {
             let distance = nearest_float(&(number - &self.taken));
             let taken = nearest_float(&self.taken.clone().into());
-            if distance.abs() <= taken.abs() * SHARE_OF_TAKEN {
+            if distance.abs() <= taken.abs() * LEAST_SHARE_FOR_LOGARITHMS {
                 return charge.push(&mut self.numbers, distance);
             }
             self.numbers.iter_mut().for_each(|number| *number += taken);

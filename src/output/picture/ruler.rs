@@ -1,6 +1,6 @@
 //! An axis as it is drawn: ticks, their labels and a caption.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 
 use super::interval::Interval;
 use super::scene::{Anchor, Area, LONGEST_CAPTION, MARGIN, Scene, TEXT, shortened, width_of};
@@ -44,9 +44,9 @@ pub fn caption(label: &Option<String>, name: &str, taken: &BigInt) -> String {
         .as_ref()
         .map_or_else(|| shortened(name, longest), |label| shortened(label, LONGEST_CAPTION));
     match taken.sign() {
-        num_bigint::Sign::NoSign => text,
-        num_bigint::Sign::Plus => format!("{text} − {}", abridged(taken.magnitude())),
-        num_bigint::Sign::Minus => format!("{text} + {}", abridged(taken.magnitude())),
+        Sign::NoSign => text,
+        Sign::Plus => format!("{text} − {}", abridged(taken.magnitude())),
+        Sign::Minus => format!("{text} + {}", abridged(taken.magnitude())),
     }
 }
 

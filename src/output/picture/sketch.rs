@@ -14,7 +14,7 @@ use super::{Figure, Origin, Ticks, admitted_frame};
 use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
 use crate::query::{Selection, tabulate};
-use crate::solve::{Configuration, Session};
+use crate::solve::Session;
 use crate::words::approximate;
 
 /// A map is reduced to at most so many patches each way.
@@ -143,14 +143,13 @@ pub fn sketch(
 }
 
 pub fn sketch_list(
-    configuration: &Configuration,
+    session: &Session,
     selection: &Selection,
     coordinates: [&Formula; 2],
     first: Option<u64>,
     figure: &Figure,
 ) -> Result<Sketch> {
-    let session = configuration.session()?;
-    let points = Points::new(&session, selection, coordinates, first, figure)?;
+    let points = Points::new(session, selection, coordinates, first, figure)?;
     let [x, y] = &points.axes;
     session.context.budget.spend(x.aboves.len() * BYTES_PER_DOT)?;
     let dots = x.aboves.iter().zip(&y.aboves);
