@@ -14,6 +14,8 @@ use crate::error::Result;
 
 /// A position is in the bucket of its hash, or in one of the next few if that is full.
 const PROBES: usize = 4;
+/// 2^64 over the golden ratio, whose multiples lie evenly.
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub struct Table<'a, P, K> {
     buckets: Vec<K>,
@@ -44,7 +46,9 @@ impl<'a, P: Hash, K: Bucket<P>> Table<'a, P, K> {
 
     #[inline(always)]
     pub fn hash(&self, position: &P) -> u64 {
-        self.hasher.hash_one(position)
+        // With some of its random seeds the hasher crowds small positions into few buckets, where they would evict each other.
+        let hash = self.hasher.hash_one(position);
+        (hash ^ hash >> 32).wrapping_mul(SCATTER)
     }
 
     #[inline(always)]
