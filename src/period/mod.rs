@@ -197,6 +197,10 @@ fn of_octal<'a>(
     Ok(proof.map_or(Finding::Value(value), Finding::Proof))
 }
 
+fn hexadecimal_limit(context: &Context) -> u64 {
+    context.period_limit.unwrap_or(tuning::triples::DEFAULT_TERMS)
+}
+
 fn of_hexadecimal<'a>(
     solver: &mut impl Solve<'a>,
     game: &Hexadecimal,
@@ -204,7 +208,7 @@ fn of_hexadecimal<'a>(
     aim: Aim,
 ) -> Result<Finding<'a>> {
     let context = solver.context();
-    let limit = context.period_limit.unwrap_or(tuning::triples::DEFAULT_TERMS);
+    let limit = hexadecimal_limit(context);
     let end = if aim == Aim::Value { limit.min(columns_worth_seeking(size)) } else { limit };
     let sequence = solver.store().hexadecimal(context, game, end)?;
     Ok(match (sequence.cycle, aim) {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::Solve;
 use super::all_but::RisingValues;
 use super::auxiliary::AuxiliaryRows;
 use super::columns::{Columns, ProvedRow};
@@ -13,6 +12,7 @@ use super::kinds::{Kinds, RepeatingKind};
 use super::octal_runs::OctalRuns;
 use super::quadrant::{Quadrant, VectorFinding, seek_vector};
 use super::window::{Window, bounded_window};
+use super::{FAR, Solve, columns_worth_seeking, hexadecimal_limit};
 use crate::engine::heap::{Sequence, hexadecimal_values};
 use crate::engine::{Context, Leaf, Margin, region_at, search};
 use crate::error::Result;
@@ -61,6 +61,26 @@ impl<'a> Store<'a> {
 
     pub fn expect_nothing(&mut self) {
         self.octal_runs.iter_mut().for_each(OctalRuns::expect_nothing);
+    }
+
+    /// The values of every heap up to `size`: by a period, if that is soon proved, and else one by one.
+    pub fn hexadecimal_up_to(
+        &mut self,
+        context: &'a Context<'a>,
+        game: &Hexadecimal,
+        size: &BigUint,
+    ) -> Result<Rc<Sequence<'a>>> {
+        if *size > FAR.into() {
+            let sought = self.hexadecimal(
+                context,
+                game,
+                hexadecimal_limit(context).min(columns_worth_seeking(size)),
+            )?;
+            if sought.covers(size) {
+                return Ok(sought);
+            }
+        }
+        self.hexadecimal(context, game, region_at(std::slice::from_ref(size))?.0[0].end)
     }
 
     /// As far as a proof, or else at least those below `end`.

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::moves::{BYTES_PER_HEAP, repeated_up_to, scanned};
+use super::moves::{BYTES_PER_HEAP, scanned};
+use super::splitting::repeated_up_to;
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Leaf};
 use crate::error::Result;

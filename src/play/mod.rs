@@ -7,6 +7,7 @@ mod moore;
 mod moves;
 mod opponent;
 mod referee;
+mod splitting;
 
 pub use self::moves::{Moves, Target, moves};
 pub use self::opponent::{Choice, choose};

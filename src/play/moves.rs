@@ -8,13 +8,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::drawn::{self, Best};
-use super::{conjunctive, misere, moore};
-use crate::engine::repeats::Cycle;
+use super::{conjunctive, misere, moore, splitting};
 use crate::engine::{Leaf, boards, tokens_in};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::boards::numbers_of;
-use crate::game::rulesets::{Family, LesserParts, Lowering, Octal, Rule, Sets, Subtraction};
+use crate::game::rulesets::{Family, Lowering, Rule, Sets, Subtraction};
 use crate::game::{
     Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
@@ -225,7 +224,10 @@ pub(super) fn moves_to(
             Ok(listing)
         }
         Shape::Played(_, heaps) if let Some(octal) = shape.ruleset_as() => {
-            moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
+            splitting::moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
+        }
+        Shape::Played(_, heaps) if let Some(game) = shape.ruleset_as() => {
+            splitting::moves_in_hexadecimal(inquiry, game, heaps[0], &sizes[heaps[0]], target)
         }
         Shape::Played(_, heaps) if let Some(game) = shape.ruleset_as() => {
             match moves_in_far_all_but(inquiry, game, &Leaf::new(shape, sizes, &[]), target)? {
@@ -284,60 +286,6 @@ fn moves_in_sum(
     }
     let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
     Ok(Listing::either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
-}
-
-fn moves_in_octal(
-    inquiry: &mut Inquiry,
-    octal: &Octal,
-    heap: usize,
-    size: &BigUint,
-    target: &BigUint,
-) -> Result<Listing> {
-    let sequence = inquiry.sequence(octal, size)?;
-    let is_target = |value: u32| target.to_u32() == Some(value);
-    let lesser_parts = |total: &BigUint| {
-        let greatest = octal.greatest_lesser_of(total);
-        let splits = sequence.splits(total, &greatest).filter(|&(_, value)| is_target(value));
-        repeated_up_to(splits.map(|(lesser, _)| lesser).collect(), sequence.cycle, greatest)
-    };
-    let listing =
-        octal.chosen_moves(heap, size, |left| is_target(sequence.value(left)), lesser_parts);
-    inquiry.step("heap", || {
-        let can = if listing.is_empty() { "cannot" } else { "can" };
-        format!(
-            "a heap of {size}, of value {}, {can} be moved to value {target}",
-            sequence.value(size)
-        )
-    });
-    Ok(listing)
-}
-
-/// The lesser parts in `hits`, and then again and again those that lie past the preperiod, each time one period
-/// further on. Both parts of such a split repeat, so its value does.
-pub(super) fn repeated_up_to(
-    hits: Arc<[u64]>,
-    cycle: Option<Cycle>,
-    greatest: BigUint,
-) -> LesserParts {
-    let (first_repeated, period) = match cycle {
-        Some(cycle) => {
-            (hits.partition_point(|&lesser| lesser < cycle.preperiod.max(1)), cycle.period)
-        }
-        None => (hits.len(), 0),
-    };
-    let per_period = hits.len() - first_repeated;
-    let count = if per_period == 0 { hits.len() } else { usize::MAX };
-    Arc::new(move || {
-        let hits = hits.clone();
-        let greatest = greatest.clone();
-        let lesser = move |number: usize| match number.checked_sub(first_repeated) {
-            None => hits[number].into(),
-            Some(past) => {
-                BigUint::from(past / per_period) * period + hits[first_repeated + past % per_period]
-            }
-        };
-        Box::new((0..count).map(lesser).take_while(move |lesser| *lesser <= greatest))
-    })
 }
 
 /// By the value of each option.

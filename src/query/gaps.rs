@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 use super::options::{can_sift_options, for_each_option, for_each_option_within};
+use crate::engine::heap::Sequence;
 use crate::engine::tuning::passes;
-use crate::engine::{Cost, Leaf};
+use crate::engine::{Context, Cost, Leaf};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::{Octal, Remainder};
+use crate::game::rulesets::{Hexadecimal, Octal, Remainder};
 use crate::game::{EncodedPosition, Game, Operator, Position, Shape};
 use crate::solve::{Configuration, Inquiry, Session};
 use crate::theory::{NimHeaps, gap_after, low_bits, power};
@@ -186,17 +188,12 @@ impl Reached {
             }
             _ if by_parts && let Some(octal) = shape.ruleset_as::<Octal>() => {
                 let sequence = inquiry.sequence(octal, &leaf.sizes[0])?;
-                for Remainder { tokens, may_stay_whole, may_split } in
-                    octal.remainders(&leaf.sizes[0])
-                {
-                    if may_stay_whole {
-                        values.insert(sequence.value(&tokens).into());
-                    }
-                    if may_split {
-                        let splits = sequence.splits(&tokens, &octal.greatest_lesser_of(&tokens));
-                        values.extend(splits.map(|(_, value)| value.into()));
-                    }
-                }
+                values = reached_by_octal(&sequence, octal, &leaf.sizes[0]);
+            }
+            _ if by_parts && let Some(game) = shape.ruleset_as::<Hexadecimal>() => {
+                let sequence = inquiry.hexadecimal_sequence(game, &leaf.sizes[0])?;
+                values = reached_by_octal(&sequence, &game.octal, &leaf.sizes[0]);
+                values.extend(reached_in_three(&session.context, &sequence, game, &leaf.sizes[0])?);
             }
             _ => {
                 for_each_option(session, &leaf.shape, &leaf.sizes, &Quantity::Value, |_, value| {
@@ -273,4 +270,36 @@ impl Reached {
         }
         Ok(seen)
     }
+}
+
+fn reached_by_octal(sequence: &Sequence, octal: &Octal, size: &BigUint) -> BTreeSet<BigUint> {
+    let mut values = BTreeSet::new();
+    for Remainder { tokens, may_stay_whole, may_split } in octal.remainders(size) {
+        if may_stay_whole {
+            values.insert(sequence.value(&tokens).into());
+        }
+        if may_split {
+            let splits = sequence.splits(&tokens, &octal.greatest_lesser_of(&tokens));
+            values.extend(splits.map(|(_, value)| value.into()));
+        }
+    }
+    values
+}
+
+/// The values of the moves that leave three heaps.
+fn reached_in_three(
+    context: &Context,
+    sequence: &Sequence,
+    game: &Hexadecimal,
+    size: &BigUint,
+) -> Result<Vec<BigUint>> {
+    let any_bits = sequence.values.iter().fold(0, |bits, value| bits | value);
+    let mut is_reached = vec![false; any_bits as usize + 1];
+    for total in game.totals_of_three(size) {
+        sequence.splits_in_three(context, &total, |_, values| {
+            values.iter().for_each(|&value| is_reached[value as usize] = true);
+            Ok(())
+        })?;
+    }
+    Ok(is_reached.into_iter().positions(|is_reached| is_reached).map(BigUint::from).collect())
 }

@@ -7,7 +7,6 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::frame::Frame;
 use super::plain::plain_table;
-use crate::engine::heap::hexadecimal_values;
 use crate::engine::lines::{Lines, Solved};
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Engine, Leaf, Margin, Task, region_at, search};
@@ -73,18 +72,6 @@ pub fn for_each_option(
     }
     // One computation from the position serves all its options, wherever they lie.
     let position = region_at(sizes)?;
-    if *quantity != Quantity::Remoteness
-        && context.has_normal_theory()
-        && let Some(game) = shape.ruleset_as()
-    {
-        let sequence = hexadecimal_values(context, game, position.0[0].end)?;
-        for option in options {
-            let option = option?;
-            let value = option[0].iter().fold(0, |xor, piece| xor ^ sequence.value(piece));
-            visit(option, value.into())?;
-        }
-        return Ok(());
-    }
     let needs_values = *quantity == Quantity::Outcome && shape.has(|ruleset| ruleset.may_split());
     let quantity = if needs_values { Quantity::Value } else { quantity.clone() };
     let task = Task { shape: shape.clone(), region: position, quantity };

@@ -14,7 +14,7 @@ use crate::engine::heap::Sequence;
 use crate::engine::{Leaf, Margin, tokens_in};
 use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
-use crate::game::rulesets::{Octal, Rule};
+use crate::game::rulesets::{Hexadecimal, Octal, Rule};
 use crate::game::{Operator, Shape};
 use crate::period::Store;
 use crate::theory::{Law, Operand, Operation, Reduction, Step};
@@ -133,6 +133,15 @@ impl<'a> Inquiry<'a> {
     /// The values of an octal game at every heap up to `size`.
     pub fn sequence(&mut self, octal: &Octal, size: &BigUint) -> Result<Rc<Sequence<'a>>> {
         self.periods.octal_runs(octal).sequence(&self.session.context, size)
+    }
+
+    /// The same for a hexadecimal game.
+    pub fn hexadecimal_sequence(
+        &mut self,
+        game: &Hexadecimal,
+        size: &BigUint,
+    ) -> Result<Rc<Sequence<'a>>> {
+        self.periods.hexadecimal_up_to(&self.session.context, game, size)
     }
 
     /// A named quantity of the part of a position that `shape` covers.

@@ -36,6 +36,11 @@ impl Hexadecimal {
         self.leaving_three[self.leaving_three.len() - 1].max(self.octal.digits.len() - 1)
     }
 
+    /// The numbers of tokens that a move from this heap may leave in three heaps.
+    pub fn totals_of_three(&self, size: &BigUint) -> impl Iterator<Item = BigUint> {
+        self.leaving_three.iter().map_while(|&taken| size.checked_sub(&taken.into()))
+    }
+
     fn digit(&self, place: usize) -> u8 {
         let leaves_three = self.leaving_three.binary_search(&place).is_ok();
         self.octal.digit(place) | if leaves_three { LEAVES_THREE } else { 0 }
@@ -89,9 +94,7 @@ impl Ruleset for Hexadecimal {
 
     fn every_move(&self, budget: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {
         let heap = heaps[0];
-        let totals =
-            self.leaving_three.iter().map_while(|&taken| sizes[0].checked_sub(&taken.into()));
-        let in_three = totals.map(|total| {
+        let in_three = self.totals_of_three(&sizes[0]).map(|total| {
             Listing::new(approximate(&total).powi(2) / 12.0, move || {
                 triples_of(total.clone()).map(move |pieces| vec![(heap, pieces.into())])
             })
