@@ -2,6 +2,8 @@
 
 use std::io::{self, Read, Write};
 
+use num_bigint::BigInt;
+
 /// A long list is packed so many numbers at a time, so that it is never copied whole.
 const PACKED_TOGETHER: usize = 1 << 16;
 /// A length in a file may be damaged, so no more room than this is made before the bytes have come.
@@ -28,6 +30,15 @@ impl<'a> Writer<'a> {
 
     pub fn number(&mut self, number: u64) {
         self.bytes(&number.to_le_bytes());
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.number(text.len() as u64);
+        self.bytes(text.as_bytes());
+    }
+
+    pub fn integer(&mut self, integer: &BigInt) {
+        self.text(&integer.to_string());
     }
 
     /// How many there are, and then each in the fewest bytes that hold them all: 0, 1, 2 or 4.
@@ -76,6 +87,15 @@ impl Reader<'_> {
     pub fn number(&mut self) -> io::Result<u64> {
         let mut bytes = [0; 8];
         self.0.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
+    }
+
+    pub fn text(&mut self) -> io::Result<String> {
+        let length = self.number()?;
+        String::from_utf8(self.bytes(length)?).map_err(|_| malformed())
+    }
+
+    pub fn integer(&mut self) -> io::Result<BigInt> {
+        self.text()?.parse().map_err(|_| malformed())
     }
 
     pub fn list(&mut self) -> io::Result<Vec<u32>> {

@@ -116,7 +116,7 @@ pub fn open(path: &Path) -> io::Result<Saved> {
     let mut frontier = verified(file, length - NUMBER_BYTES, checksum)?;
     let mut reader = Reader(&mut frontier);
     reader.bytes(HEADER)?;
-    let job = reader.number().and_then(|length| reader.bytes(length))?;
+    let job = reader.text()?;
     let output: Box<dyn Read> = match File::open(path.with_extension("output")) {
         _ if output_length == 0 => Box::new(io::empty()),
         Ok(file) => Box::new(verified(file, output_length, output_checksum)?),
@@ -125,12 +125,7 @@ pub fn open(path: &Path) -> io::Result<Saved> {
         }
     };
     let extent = Extent { length: output_length, checksum: output_checksum as u32 };
-    Ok(Saved {
-        job: String::from_utf8_lossy(&job).into(),
-        frontier: Box::new(frontier),
-        output,
-        extent,
-    })
+    Ok(Saved { job, frontier: Box::new(frontier), output, extent })
 }
 
 /// `write` gets the frontier, and the output after `extent`. Gives the length of the one and the extent of the other.
@@ -151,8 +146,7 @@ pub fn save(
     let mut output = Writer::new(&mut tail);
     frontier.bytes(MAGIC);
     frontier.number(VERSION);
-    frontier.number(job.len() as u64);
-    frontier.bytes(job.as_bytes());
+    frontier.text(job);
     write(&mut frontier, &mut output);
     output.finish()?;
     let extent = tail.get_ref().extent;

@@ -76,9 +76,25 @@ impl Checkpoints {
         lock(&self.activity).is_idle_for_long()
     }
 
+    /// Whether a [`journal`](Self::journal) of this job would find the folder its own, and not that of another question.
+    pub fn may_hold(&self, job: &str) -> bool {
+        self.is_used()
+            || self.frontier_of(job).exists()
+            || !matches!(self.any_frontier(), Ok(Some(_)))
+    }
+
+    fn frontier_of(&self, job: &str) -> PathBuf {
+        self.folder.join(format!("{:08x}.frontier", crc32fast::hash(job.as_bytes())))
+    }
+
+    fn any_frontier(&self) -> io::Result<Option<PathBuf>> {
+        let paths = fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path());
+        Ok(paths.filter(|file| file.extension().is_some_and(|end| end == "frontier")).min())
+    }
+
     /// `job` says all that its results depend on.
     pub fn journal(&self, job: String) -> Result<Journal> {
-        let path = self.folder.join(format!("{:08x}.frontier", crc32fast::hash(job.as_bytes())));
+        let path = self.frontier_of(&job);
         let is_first = self.lock.get().is_none();
         if is_first {
             let claimed = self.claim(&path, &job)?;
@@ -119,9 +135,7 @@ impl Checkpoints {
                 "another run is using it",
             )));
         }
-        let paths = fs::read_dir(&self.folder).map_err(failed)?.flatten().map(|entry| entry.path());
-        let is_frontier = |file: &PathBuf| file.extension().is_some_and(|end| end == "frontier");
-        match paths.filter(is_frontier).min() {
+        match self.any_frontier().map_err(failed)? {
             Some(other) if !path.exists() => {
                 let saved = files::open(&other).map_err(|error| unusable(&other, error))?;
                 Err(of_another_job(&other, job, &saved.job))

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Block, Context, Cost, Region, Resumable, Sink, page_sides};
+use crate::checkpoint::Checkpoints;
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::game::Shape;
@@ -79,6 +80,12 @@ pub trait InOrder {
         resumable: Option<&dyn Resumable>,
         deliver: &mut Deliver,
     ) -> Result<()>;
+
+    /// Whether the checkpoint folder serves it whatever keeps the results. Where it does not, a table must keep them, since that
+    /// is the job which earlier releases have saved.
+    fn is_saved_without_table(&self, _: &Checkpoints, _wanted: &Region) -> bool {
+        false
+    }
 }
 
 /// The wanted sizes of one heap from `first` to the end of its page.

@@ -1,12 +1,16 @@
 //! Trying a claim on every position of a selection.
 
+use std::io;
+
 use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::Selection;
+use super::fold::{Subtotal, fold};
 use super::frame::Frame;
 use super::lookup::QuantityTables;
-use super::scan::{fold, inquire};
+use super::scan::inquire;
+use crate::checkpoint::{Reader, Writer};
 use crate::engine::{PerHeap, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Binary, Expression, Formula, Unary};
@@ -84,6 +88,34 @@ impl Trial {
     }
 }
 
+impl Subtotal for Trial {
+    fn save(&self, frontier: &mut Writer) {
+        let counts = [self.checked, self.failed, self.skipped, self.undecided];
+        counts.into_iter().for_each(|count| frontier.number(count));
+        if let Some((sum, index)) = &self.least {
+            frontier.integer(sum);
+            frontier.number(index.len() as u64);
+            index.iter().for_each(|&place| frontier.number(place));
+        }
+    }
+
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        let mut trial = Self {
+            checked: frontier.number()?,
+            failed: frontier.number()?,
+            skipped: frontier.number()?,
+            undecided: frontier.number()?,
+            least: None,
+        };
+        if trial.failed > 0 {
+            let sum = frontier.integer()?;
+            let index = (0..frontier.number()?).map(|_| frontier.number());
+            trial.least = Some((sum, index.collect::<io::Result<_>>()?));
+        }
+        Ok(trial)
+    }
+}
+
 pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
     let mut frame = selection.frame(Some(&claim.clone().into()))?;
     let claim = frame.formula.clone();
@@ -94,8 +126,9 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
     frame.formula =
         Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
 
+    let describe = || format!("a check of {}", frame.asked_in_words(&claim));
     let Trial { checked, failed, skipped, undecided, least } =
-        fold(session, &frame, Trial::default(), Trial::of, Trial::merge)?;
+        fold(session, &frame, &describe, Trial::of, Trial::merge)?;
     if checked == 0 && undecided > 0 {
         return Err(solve::undecided());
     }

@@ -3,8 +3,10 @@
 //! A formula may also ask about heaps that lie near its own, as `value(a + 12) == value` does. So the stretch that is held
 //! reaches as far behind the positions that are due, and as far ahead.
 
+use std::cell::Cell;
+use std::io;
 use std::ops::Range;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use fearless_simd::Level;
 use num_bigint::BigInt;
@@ -14,7 +16,8 @@ use super::evaluator::Lookup;
 use super::frame::{Frame, spans_of};
 use super::stream::OneJob;
 use crate::budget::Cost;
-use crate::engine::Region;
+use crate::checkpoint::{Reader, Writer};
+use crate::engine::{Region, Resumable};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::solve::{Job, Session};
@@ -57,7 +60,15 @@ impl Procession {
         ranges[open] = first.saturating_sub(behind)..end + ahead;
         let Some(region) = Region::checked(ranges) else { return Ok(None) };
         let Some(source) = OneJob::plan(session, frame, &region)? else { return Ok(None) };
-        if source.groups != [[open]] || source.job.in_order(&session.context)?.is_none() {
+        if source.groups != [[open]] {
+            return Ok(None);
+        }
+        let Some(engine) = source.job.in_order(&session.context)? else { return Ok(None) };
+        // A checkpoint names the engine's game, which is the frame's only if no other heap stands beside it.
+        let can_save = |checkpoints| {
+            frame.names.len() == 1 && engine.is_saved_without_table(checkpoints, &region)
+        };
+        if !session.context.checkpoints.is_none_or(can_save) {
             return Ok(None);
         }
         let level = session.context.level;
@@ -74,40 +85,82 @@ impl Procession {
         }))
     }
 
-    /// Runs the engine. `visit` gets the frame's indices in stretches, each while all that it asks can be looked up.
+    /// Runs the engine. `visit` gets the frame's indices in stretches, each while all that it asks can be looked up. A
+    /// checkpoint has the `findings` in place of the stretches that have been visited.
     pub fn run(
         &self,
         session: &Session,
+        findings: Option<&dyn Resumable>,
         visit: &mut dyn FnMut(Region) -> Result<()>,
     ) -> Result<()> {
         let context = &session.context;
         let job = &self.source.job;
+        let wanted = &job.task.region;
         let engine = job.in_order(context)?.expect("it was so when it was planned");
         session.admit(Cost { seconds: job.wall_seconds(context), ..job.cost })?;
         let overlap = (self.behind + self.ahead) as usize;
         let stretch_length = (context.window_width / STRETCHES_PER_WIDTH) as usize + 2 * overlap;
-        let held = || self.held.write().unwrap_or_else(PoisonError::into_inner);
         let mut charge = context.budget.charge();
-        let mut next = 0;
-        *held() = Stretch { first: job.task.region.0[0].start, cells: Vec::new() };
-        engine.deliver(context, &job.task.region, None, &mut |sizes, cells| {
-            charge.extend(&mut held().cells, cells)?;
-            let is_last = sizes.end == job.task.region.0[0].end;
-            if held().cells.len() < stretch_length && !is_last {
+        let next = Cell::new(0);
+        *self.held_mut() = Stretch { first: wanted.0[0].start, cells: Vec::new() };
+        let pass = findings.map(|findings| Pass { procession: self, next: &next, findings });
+        let resumable = pass.as_ref().map(|pass| pass as &dyn Resumable);
+        engine.deliver(context, wanted, resumable, &mut |sizes, cells| {
+            charge.extend(&mut self.held_mut().cells, cells)?;
+            if self.held().cells.len() < stretch_length && sizes.end < wanted.0[0].end {
                 return Ok(());
             }
             let due = sizes.end.saturating_sub(self.first + self.ahead).div_ceil(self.step);
-            let due = next..due.min(self.length);
+            let due = next.get()..due.min(self.length);
             if !due.is_empty() {
-                next = due.end;
+                next.set(due.end);
                 visit(Region(std::iter::once(due).collect()))?;
             }
-            let mut held = held();
+            let mut held = self.held_mut();
             let spent = held.cells.len().saturating_sub(overlap);
             held.cells.drain(..spent);
             held.first += spent as u64;
             Ok(())
         })
+    }
+
+    fn held(&self) -> RwLockReadGuard<'_, Stretch> {
+        self.held.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn held_mut(&self) -> RwLockWriteGuard<'_, Stretch> {
+        self.held.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A procession under way, as its engine saves it between two pages.
+struct Pass<'a> {
+    procession: &'a Procession,
+    /// The first index that has yet to be visited.
+    next: &'a Cell<u64>,
+    findings: &'a dyn Resumable,
+}
+
+impl Resumable for Pass<'_> {
+    fn kind(&self) -> String {
+        let Procession { first, step, length, .. } = self.procession;
+        let last = first + step * (length - 1);
+        format!("{} at {first}..{last}:{step}", self.findings.kind())
+    }
+
+    fn save(&self, frontier: &mut Writer, output: &mut Writer) {
+        let held = self.procession.held();
+        frontier.number(self.next.get());
+        frontier.number(held.first);
+        frontier.list(&held.cells);
+        self.findings.save(frontier, output);
+    }
+
+    fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()> {
+        self.next.set(frontier.number()?);
+        *self.procession.held_mut() =
+            Stretch { first: frontier.number()?, cells: frontier.list()? };
+        self.findings.load(frontier, output)
     }
 }
 
@@ -134,7 +187,7 @@ impl Lookup for Procession {
     }
 
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool {
-        let held = self.held.read().unwrap_or_else(PoisonError::into_inner);
+        let held = self.held();
         let Range { start, end } = heaps.0[self.source.groups[0][0]];
         let places =
             start.checked_sub(held.first).map(|from| from as usize..(end - held.first) as usize);

@@ -1,7 +1,6 @@
 //! A pass over a frame's cells: on all cores where tables answer every question, and else on this one.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -14,8 +13,7 @@ use super::lookup::QuantityTables;
 use super::option_values::OptionValues;
 use super::plain::cost_by_cell;
 use super::procession::Procession;
-use super::stream::stream;
-use crate::engine::{Cost, Margin, Region, lock};
+use crate::engine::{Cost, Margin, Region, Resumable};
 use crate::error::{Error, Result};
 use crate::expression::Question;
 use crate::solve::{Inquiry, Session, left_by_dry_run};
@@ -33,6 +31,8 @@ pub struct Scan<'a> {
     pub tables: QuantityTables,
     /// It answers every question in place of the tables, but only as the pass comes by.
     procession: Option<Procession>,
+    /// What the checkpoint of a procession keeps of it.
+    findings: Option<&'a dyn Resumable>,
 }
 
 /// Answers a question that the tables do not.
@@ -69,7 +69,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
     })
 }
 
-fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
+pub(super) fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
     let share = Cover::of(frame, CELLS_PER_WINDOW).map_or(1.0, |cover| cover.share());
     frame.admit_pass(session, share * frame.seconds_per_cell())
 }
@@ -81,20 +81,37 @@ impl<'a> Scan<'a> {
         if !tables.is_complete {
             session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
         }
-        Ok(Self { session, frame, tables, procession: None })
+        Ok(Self { session, frame, tables, procession: None, findings: None })
     }
 
-    /// For a caller that reads no cell but during [`in_order`](Self::in_order). It keeps no table if it can help it.
-    pub fn for_one_pass(session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
-        Self::in_procession(session, frame)?.map_or_else(|| Self::new(session, frame), Ok)
+    /// For a caller that reads no cell but during [`in_order`](Self::in_order), and keeps only these `findings`. It keeps no
+    /// table if it can help it.
+    pub fn for_one_pass(
+        session: &'a Session<'a>,
+        frame: &'a Frame,
+        findings: &'a dyn Resumable,
+    ) -> Result<Self> {
+        let findings = session.context.checkpoints.map(|_| findings);
+        Self::in_procession(session, frame, findings)?.map_or_else(|| Self::new(session, frame), Ok)
     }
 
-    /// The same, or else None.
-    pub fn in_procession(session: &'a Session<'a>, frame: &'a Frame) -> Result<Option<Self>> {
+    /// None unless it can do without a table. With a checkpoint, that takes `findings`.
+    pub fn in_procession(
+        session: &'a Session<'a>,
+        frame: &'a Frame,
+        findings: Option<&'a dyn Resumable>,
+    ) -> Result<Option<Self>> {
+        if session.context.checkpoints.is_some() && findings.is_none() {
+            return Ok(None);
+        }
         admit_pass(session, frame)?;
         let Some(procession) = Procession::of(session, frame)? else { return Ok(None) };
         let tables = QuantityTables::none(session);
-        Ok(Some(Self { session, frame, tables, procession: Some(procession) }))
+        Ok(Some(Self { session, frame, tables, procession: Some(procession), findings }))
+    }
+
+    pub fn saves_findings(&self) -> bool {
+        self.findings.is_some()
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
@@ -144,7 +161,7 @@ impl<'a> Scan<'a> {
         let windows = Windows::new(self.frame.indices(), cells);
         let passed = match Cover::of(self.frame, cells) {
             _ if let Some(procession) = &self.procession => {
-                procession.run(self.session, &mut |stretch| {
+                procession.run(self.session, self.findings, &mut |stretch| {
                     let windows = Windows::new(stretch, cells);
                     let window = |number| windows.get(number);
                     self.pass_on_all_threads((windows.count(), &window), None, &work, &mut consume)
@@ -266,21 +283,4 @@ struct Slot<T> {
     /// From the cells before any fault.
     made: T,
     fault: Option<Error>,
-}
-
-/// Merges what `work` makes of each window into `total`, in any order. It keeps no table if it can help it.
-pub(super) fn fold<T: Default + Send, U: Send>(
-    session: &Session,
-    frame: &Frame,
-    total: U,
-    work: impl Fn(&Region, &Entries) -> T + Sync,
-    merge: impl Fn(&mut U, T) -> Result<()> + Sync,
-) -> Result<U> {
-    admit_pass(session, frame)?;
-    let total = Mutex::new(total);
-    let add = |made: T| merge(&mut lock(&total), made);
-    if !stream(session, frame, &|window, entries| add(work(window, entries)))? {
-        Scan::for_one_pass(session, frame)?.in_order(&work, |made| add(made).map(|()| true))?;
-    }
-    Ok(total.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
 }

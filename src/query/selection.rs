@@ -1,19 +1,21 @@
-//! Listing and counting the positions that meet a condition.
+//! The positions that meet a condition, and how many they are.
 
 use std::collections::BTreeMap;
+use std::io;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
+use super::fold::{Subtotal, fold};
 use super::frame::Frame;
 use super::plain::summary_without_table;
-use super::scan::{Scan, fold};
-use crate::engine::{PerHeap, Region};
-use crate::error::{Error, Result};
+use crate::checkpoint::{Reader, Writer};
+use crate::engine::Region;
+use crate::error::Result;
 use crate::expression::{Comparison, Expression, Formula, Quantity, Question};
 use crate::game::rulesets::Subtraction;
-use crate::game::{Axis, Extent, Game};
-use crate::solve::{Configuration, Inquiry, Session};
-use crate::table::{Entries, Mark, count_marks};
+use crate::game::{Axis, Game};
+use crate::solve::Session;
+use crate::table::{Entries, Mark};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///
@@ -82,91 +84,26 @@ pub struct Count {
     pub by: BTreeMap<BigInt, u64>,
 }
 
-/// How many positions a list has passed over.
-#[derive(Clone, Copy, Default)]
-pub struct LeftOut {
-    pub skipped: u64,
-    pub undecided: u64,
-}
-
-/// Lists the positions in batches, each rendered with its columns.
-pub fn list_as<T: Send>(
-    configuration: &Configuration,
-    selection: &Selection,
-    columns: &[Quantity],
-    first: Option<u64>,
-    render: impl Fn(&Frame, &[u64], &[BigInt]) -> T + Sync,
-    mut visit: impl FnMut(Vec<T>) -> Result<()>,
-) -> Result<LeftOut> {
-    let mut left = first.unwrap_or(u64::MAX);
-    let mut skipped = 0;
-    let mut undecided = 0;
-    for part in growing_parts(selection, first)? {
-        // Each part has a session of its own, which gives its memory back.
-        let session = configuration.session()?;
-        let frame = part.frame_of_columns(columns)?.keeping_infinite();
-        if left == 0 {
-            break;
+impl Subtotal for Count {
+    fn save(&self, frontier: &mut Writer) {
+        let counts = [self.count, self.skipped, self.undecided, self.by.len() as u64];
+        counts.into_iter().for_each(|count| frontier.number(count));
+        for (value, &count) in &self.by {
+            frontier.integer(value);
+            frontier.number(count);
         }
-        let scan = Scan::for_one_pass(&session, &frame)?;
-        let mut inquiry = Inquiry::new(&session);
-        // A further column may need the solver, and so this thread. It may also skip the position.
-        let is_one_pass = frame.further_columns.is_empty();
-        let most = if is_one_pass { left as usize } else { usize::MAX };
-        let work = |window: &Region, entries: &Entries| {
-            let row = |cell: usize| {
-                let index = window.position_at(cell as u64);
-                let first = entries.number(cell);
-                let row = match is_one_pass {
-                    true => Row::Rendered(render(&frame, &index, &[first][..columns.len()])),
-                    false => Row::Begun(index, first),
-                };
-                (cell, row)
-            };
-            let has_skips = entries.count(Mark::Skipped) + entries.count(Mark::Undecided) > 0;
-            let rows: Vec<_> = entries.present().take(most).map(row).collect();
-            (rows, if has_skips { entries.marks.clone() } else { Vec::new() })
-        };
-        scan.in_order(work, |(rows, mut marks)| {
-            let mut rendered = Vec::new();
-            for (cell, row) in rows {
-                let row = match row {
-                    Row::Rendered(row) => Some(row),
-                    Row::Begun(index, first) => {
-                        let numbers = match scan.with_further_columns(&mut inquiry, &index, first) {
-                            Err(error) if error.is_undecided() => {
-                                undecided += 1;
-                                continue;
-                            }
-                            numbers => numbers?,
-                        };
-                        numbers.map(|numbers| render(&frame, &index, &numbers))
-                    }
-                };
-                skipped += u64::from(row.is_none());
-                left -= u64::from(row.is_some());
-                rendered.extend(row);
-                if left == 0 {
-                    marks.truncate(cell);
-                    break;
-                }
-            }
-            skipped += count_marks(&marks, Mark::Skipped);
-            undecided += count_marks(&marks, Mark::Undecided);
-            if !rendered.is_empty() {
-                visit(rendered)?;
-            }
-            Ok(left > 0)
-        })?;
     }
-    Ok(LeftOut { skipped, undecided })
-}
 
-/// A position of a list, as a worker leaves it.
-enum Row<T> {
-    Rendered(T),
-    /// Its index, and its first column.
-    Begun(PerHeap, BigInt),
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        Ok(Self {
+            count: frontier.number()?,
+            skipped: frontier.number()?,
+            undecided: frontier.number()?,
+            by: (0..frontier.number()?)
+                .map(|_| Ok((frontier.integer()?, frontier.number()?)))
+                .collect::<io::Result<_>>()?,
+        })
+    }
 }
 
 pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
@@ -205,7 +142,9 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
         }
         Ok(())
     };
-    fold(session, &frame, Count::default(), count_window, merge)
+    let name = if by.is_some() { "a count of each value" } else { "a count" };
+    let describe = || format!("{name} of {}", frame.asked_in_words(&frame.formula));
+    fold(session, &frame, &describe, count_window, merge)
 }
 
 /// The quantity whose zeros in a box are just the frame's positions.
@@ -236,51 +175,4 @@ fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {
     }
     counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
     counts
-}
-
-/// The selection whole, or if only the `first` so many are wanted, in ever longer stretches of its first range.
-fn growing_parts(
-    selection: &Selection,
-    first: Option<u64>,
-) -> Result<impl Iterator<Item = Selection>> {
-    /// Each part is as long as all those before it together, and so many sizes more.
-    const FIRST_PART: u8 = 16;
-    let may_stop = first.is_some();
-    let axes = &selection.axes;
-    let leading = axes.iter().position(|axis| !axis.is_fixed());
-    if let Some(open) = axes.iter().rposition(|axis| axis.extent == Extent::Open) {
-        match (may_stop, Some(open) == leading) {
-            (false, _) => {
-                let endless = Error::bad_input("a list along an open range has no end");
-                return Err(endless.advised(|cause, caller| {
-                    format!("{cause}; give {}, or close the range", caller.option("first"))
-                }));
-            }
-            (_, false) => {
-                return Err(Error::bad_input(
-                    "only the first range of a list can be open, since the last heap runs fastest",
-                ));
-            }
-            _ => {}
-        }
-    }
-    let is_cut =
-        |&heap: &usize| may_stop && matches!(axes[heap].extent, Extent::Open | Extent::Length(_));
-    let cut = leading.filter(is_cut);
-    let mut done = Some(BigUint::ZERO);
-    Ok(std::iter::from_fn(move || {
-        let before = done.take()?;
-        let mut part = selection.clone();
-        let Some(axis) = cut.map(|heap| &mut part.axes[heap]) else { return Some(part) };
-        let mut end = &before * 2u8 + FIRST_PART;
-        let total = axis.length("").ok();
-        match total {
-            Some(total) if total <= end => end = total,
-            None if axis.extent != Extent::Open => return Some(part),
-            _ => done = Some(end.clone()),
-        }
-        axis.first += &before * &axis.step;
-        axis.extent = Extent::Length(end - before);
-        Some(part)
-    }))
 }

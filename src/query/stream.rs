@@ -29,9 +29,9 @@ pub struct OneJob {
 }
 
 impl OneJob {
-    /// None if it takes several, or if its results are to be kept for a checkpoint.
+    /// None if it takes several.
     pub fn plan(session: &Session, frame: &Frame, region: &Region) -> Result<Option<Self>> {
-        if session.context.checkpoints.is_some() || session.context.may_draw(&frame.origin.shape) {
+        if session.context.may_draw(&frame.origin.shape) {
             return Ok(None);
         }
         let questions = frame.questions();
@@ -78,6 +78,10 @@ impl OneJob {
 /// Visits every window of indices, in any order and from any thread, if the frame asks only about its own
 /// positions, and one job gives all that it asks. Says whether it did.
 pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
+    // Blocks come in any order, so only a table of them can be saved.
+    if session.context.checkpoints.is_some() {
+        return Ok(false);
+    }
     // A question without arguments takes no number, and so is for a quantity.
     let asks_elsewhere = frame.questions().iter().any(|asked| !asked.arguments.is_empty());
     let Some(region) = frame.region().filter(|_| frame.is_box() && !asks_elsewhere) else {

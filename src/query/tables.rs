@@ -1,11 +1,15 @@
 //! Answers, tables and summaries, of a named quantity or of any formula.
 
+use std::io;
+
+use super::fold::{Subtotal, fold};
 use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::plain::{plain_summary, plain_table, summary_without_table};
 use super::procession::Procession;
-use super::scan::{Scan, fold, inquire};
+use super::scan::{Scan, inquire};
 use super::table::{Contents, Table};
+use crate::checkpoint::{Reader, Writer};
 use crate::engine::cycles::Value;
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
@@ -103,7 +107,28 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
     };
     let level = session.context.level;
     let work = |_: &_, entries: &Entries| Summary::of(level, entries);
-    let summary = fold(session, &frame, Summary::default(), work, merge)?;
+    let describe = || format!("a summary of {}", frame.asked_in_words(&frame.formula));
+    let summary = fold(session, &frame, &describe, work, merge)?;
     frame.ensure_some(summary.cells + summary.undecided, summary.skipped)?;
     Ok(summary)
+}
+
+impl Subtotal for Summary {
+    fn save(&self, frontier: &mut Writer) {
+        let Self { cells, zeros, skipped, undecided, sum, min, max } = self;
+        [cells, zeros, skipped, undecided].into_iter().for_each(|&count| frontier.number(count));
+        [sum, min, max].into_iter().for_each(|integer| frontier.integer(integer));
+    }
+
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        Ok(Self {
+            cells: frontier.number()?,
+            zeros: frontier.number()?,
+            skipped: frontier.number()?,
+            undecided: frontier.number()?,
+            sum: frontier.integer()?,
+            min: frontier.integer()?,
+            max: frontier.integer()?,
+        })
+    }
 }

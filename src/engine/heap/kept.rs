@@ -28,8 +28,13 @@ pub struct Kept<'a> {
 impl<'a> Kept<'a> {
     /// `extent` says how far it is to go, in words for a checkpoint.
     pub fn new(context: &'a Context<'a>, octal: &Octal, extent: fmt::Arguments) -> Result<Self> {
-        let saved = SavedValues::open(context, || format!("the values of {octal} {extent}"))?;
+        let saved = SavedValues::open(context, || Self::job(octal, extent))?;
         Ok(Self { saved, ..Self::unsaved(context, octal) })
+    }
+
+    /// No release may change these words.
+    pub fn job(octal: &Octal, extent: fmt::Arguments) -> String {
+        format!("the values of {octal} {extent}")
     }
 
     /// It neither reads a checkpoint nor writes one.

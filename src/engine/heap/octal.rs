@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::kept::Kept;
 use super::{Sequence, Windowed};
+use crate::checkpoint::Checkpoints;
 use crate::engine::Context;
 use crate::engine::repeats::{Cycle, first_final_cycle};
 use crate::engine::tuning::{heap as tuning, sparse};
@@ -110,6 +111,11 @@ pub fn every_value<'a>(
         OctalValues::Kept(sequence) => Ok(sequence),
         OctalValues::Windowed(_) => unreachable!("there was no handover"),
     }
+}
+
+/// Whether a run [up to](OctalValues::up_to) this end can start in the folder.
+pub fn may_be_saved(checkpoints: &Checkpoints, octal: &Octal, end: u64) -> bool {
+    checkpoints.may_hold(&Kept::job(octal, format_args!("below {end}")))
 }
 
 fn is_due(kept: &Kept, handover: Option<u64>) -> bool {

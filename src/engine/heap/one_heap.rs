@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::octal::{DEFAULT_TERMS, expected_seconds, repeats_soon};
+use super::octal::{DEFAULT_TERMS, expected_seconds, may_be_saved, repeats_soon};
 use super::stepper::{self, Stepper};
 use super::{OctalValues, Windowed, hexadecimal_values, prove_finite, triples};
+use crate::checkpoint::Checkpoints;
 use crate::engine::repeats::Cycle;
 use crate::engine::tuning::heap as tuning;
 use crate::engine::{
@@ -130,6 +131,10 @@ impl InOrder for OneHeap {
                 }
             }
         }
+    }
+
+    fn is_saved_without_table(&self, checkpoints: &Checkpoints, wanted: &Region) -> bool {
+        matches!(self, Self::Octal(octal) if may_be_saved(checkpoints, octal, wanted.0[0].end))
     }
 }
 

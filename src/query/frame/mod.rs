@@ -17,6 +17,7 @@ use crate::expression::{Expression, Quantity, Span};
 use crate::game::rulesets::{Graph, HEAP_LIMIT};
 use crate::game::{Axis, EncodedPosition, Heap, Position};
 use crate::solve::Session;
+use crate::syntax::spell;
 use crate::words::{self, joined};
 
 #[derive(Clone, Debug)]
@@ -96,6 +97,16 @@ impl Frame {
 
     fn expressions(&self) -> impl Iterator<Item = &Expression> {
         self.condition.iter().chain([&self.formula]).chain(&self.further_columns)
+    }
+
+    /// The first column, any further ones and the condition, with definitions written out. Checkpoints hold this text, so it
+    /// cannot change.
+    pub fn asked_in_words(&self, first_column: &Expression) -> String {
+        let spelt = |expression| spell(expression, &self.names);
+        let columns = [first_column].into_iter().chain(&self.further_columns).map(spelt);
+        let condition =
+            self.condition.iter().map(|condition| format!(" where {}", spelt(condition)));
+        joined(columns, ", ") + &joined(condition, "")
     }
 
     /// It completes "a formula …".
