@@ -1,0 +1,53 @@
+//! [`Solver`]. Each of its methods sets a choice, or hands a question to the code that answers it.
+
+mod choices;
+mod games;
+mod positions;
+mod ranges;
+mod writing;
+
+use std::fmt;
+
+use crate::checkpoint::Checkpoints;
+use crate::engine::Budget;
+use crate::error::Result;
+use crate::solve::{Configuration, Session};
+
+/// Answers questions about games, within limits on threads, memory and time.
+///
+/// Every answer is exact. A question that cannot be answered within the limits fails with
+/// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), at once wherever its cost can be estimated.
+/// Clones share their threads.
+#[derive(Clone, Default)]
+pub struct Solver(Configuration);
+
+impl Solver {
+    pub(crate) fn configuration(&self) -> &Configuration {
+        &self.0
+    }
+
+    pub(crate) fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
+        Self(Configuration { checkpoints: Some(checkpoints.into()), ..self.0 })
+    }
+
+    pub(crate) fn with_window(self, width: u64) -> Self {
+        Self(Configuration { window_width: Some(width), ..self.0 })
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        self.0.budget()
+    }
+
+    pub(crate) fn session(&self) -> Result<Session<'_>> {
+        self.0.session()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("method", &self.0.method)
+            .field("memory", &self.0.memory)
+            .finish_non_exhaustive()
+    }
+}
