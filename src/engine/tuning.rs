@@ -209,14 +209,19 @@ pub mod heap {
     pub const BYTES_PER_OCTAL_HEAP: f64 = 18.0;
     /// What a heap takes beside its splits where they are taken one by one, counted in splits.
     pub const SPLITS_PER_PLAIN_HEAP: usize = 8;
+    /// A new ceiling on the values leaves so much room, as one part of the value, since each rise cuts a block short.
+    pub const SHARE_OF_HEADROOM: usize = 2;
     /// A symbol is rare if fewer than one heap in so many has it.
     pub const HEAPS_PER_RARE_HEAP: usize = 1000;
     /// With more rare heaps than this in a block's reach, a search is quicker than marking their splits.
     pub const MOST_RARE_HEAPS: usize = 100;
     /// When fewer totals than this lack a value that they need, a scan of each beats further shifts.
     pub const FEW_TOTALS: f32 = 50.0;
-    /// The scans of neighbouring heaps take so many lesser parts together.
-    pub const SPLITS_PER_TILE: usize = 6144;
+    /// The same where a scan seeks eight values at once.
+    pub const FEW_TOTALS_FOR_SHORTLISTS: f32 = 110.0;
+    /// What a value on a shortlist costs, in scans for one value; and a whole round, which the mex needs.
+    pub const SCANS_PER_PLACE: f32 = 0.2;
+    pub const SCANS_PER_ROUND: f32 = 2.0;
     /// A scan compares so many splits in the time of one shift.
     pub const SPLITS_PER_SHIFT: f32 = 256.0;
     /// The shifts that the commonest pair of symbols gets in its first turn.
@@ -228,12 +233,14 @@ pub mod heap {
     pub const SECONDS_PER_SPLIT: f64 = 5e-10;
     /// One shift of a plane of bits, with its share of the scans.
     pub const SECONDS_PER_SHIFT: f64 = 6e-9;
+    /// One step of a scan with a shortlist, with the values that it replaces.
+    pub const SECONDS_PER_STEP: f64 = 5e-8;
     /// The mex of one heap, once its block's shifts are done.
     pub const SECONDS_PER_MEX: f64 = 2e-8;
     /// Once a heap takes this long, a block's shifts go to all threads. The threads meet after each block.
     pub const SECONDS_WORTH_SHARING_SHIFTS: f64 = 8e-8;
-    /// The same for its scans, which are a smaller part of the work.
-    pub const SECONDS_WORTH_SHARING_SCANS: f64 = 3e-7;
+    /// The same for its scans, which then have shortlists. Those are slower where few values are in doubt.
+    pub const SECONDS_WORTH_SHORTLISTS: f64 = 1e-6;
     /// A period of a subtraction game is sought before a table of so many heaps, in one part in so many of them, and no more.
     pub const HEAPS_WORTH_A_PERIOD: u64 = 1 << 20;
     pub const SHARE_SOUGHT: u64 = 64;

@@ -1,32 +1,33 @@
-//! Whether one total has a split of one value, by comparing many splits at once.
+//! Which values the splits of one total have, by comparing many splits at once.
 //!
 //! The values are kept forwards and backwards, so that the two parts of successive splits are read the same way,
 //! and a byte at a time, so that a vector holds as many as their size allows.
-//!
-//! A scan is as quick as its loads. So where values have only 2 or 4 bits past their first byte, those are *packed*: the second
-//! byte of a place also has those bits of the places one, two and three vectors on, and one load serves them all.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{u8x32, u64x4};
 
+use super::shortlist::Shortlist;
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
 
-/// The splits that are compared at once.
+/// The splits that are compared with one value at once.
 pub const STRIDE: usize = 128;
+/// The same for a shortlist.
+pub const STEP: usize = 1024;
 
 const VECTOR: usize = 32;
 const CACHE_LINE: usize = 64;
 
 pub struct Mirror<'a> {
-    /// For each byte of a value, the lowest first. Heap n is at n, and at `room - 1 - n`.
-    forwards: Vec<Vec<u8>>,
-    backwards: Vec<Vec<u8>>,
-    /// How many places share a second byte: 1, 2 or 4.
-    packing: usize,
+    /// Two rows for each byte of a value, the lowest first. Heap n is at n in the one, and at `room - 1 - n` in the other.
+    rows: Vec<u8>,
+    /// Where the first row starts. Each row starts a line of the cache.
+    origin: usize,
     room: usize,
+    /// Of a value, in hexadecimal: 2, 3, 4, 6 or 8.
+    digits: usize,
     entered: usize,
     charge: Charge<'a>,
 }
@@ -34,33 +35,40 @@ pub struct Mirror<'a> {
 impl<'a> Mirror<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         Self {
-            forwards: Vec::new(),
-            backwards: Vec::new(),
-            packing: 1,
+            rows: Vec::new(),
+            origin: 0,
             room: 0,
+            digits: 0,
             entered: 0,
             charge: budget.charge(),
         }
     }
 
+    #[inline(always)]
+    pub fn digits(&self) -> usize {
+        self.digits
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        self.digits.div_ceil(2)
+    }
+
     /// Enters the new values, and makes room for heaps below `end` with values below `ceiling`.
     pub fn enter(&mut self, values: &[u32], end: usize, ceiling: usize) -> Result<()> {
-        let bits = (ceiling - 1).ilog2() as usize + 1;
-        let bytes = bits.div_ceil(8);
-        let packing = match bits {
-            9..=10 => 4,
-            11..=12 => 2,
-            _ => 1,
+        let digits = match (ceiling - 1).ilog(16) as usize + 1 {
+            3 => 3,
+            digits => digits.next_multiple_of(2),
         };
-        if end > self.room || (bytes, packing) != (self.forwards.len(), self.packing) {
-            self.packing = packing;
-            self.room = end + end / 2;
+        if end > self.room || digits != self.digits {
+            self.digits = digits;
+            self.room = (end + end / 2).next_multiple_of(CACHE_LINE);
             self.entered = 0;
-            self.charge.set(2 * bytes * self.room)?;
-            for side in [&mut self.forwards, &mut self.backwards] {
-                side.clear();
-                side.resize_with(bytes, || vec![0; self.room]);
-            }
+            let length = 2 * self.bytes() * self.room + CACHE_LINE;
+            self.rows = Vec::new();
+            self.charge.set(length)?;
+            self.rows = vec![0; length];
+            self.origin = self.rows.as_ptr().addr().wrapping_neg() % CACHE_LINE;
         }
         values[self.entered..].iter().for_each(|&value| self.push(value));
         Ok(())
@@ -68,16 +76,74 @@ impl<'a> Mirror<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, value: u32) {
-        let places = [self.entered, self.room - 1 - self.entered];
-        for (side, place) in [&mut self.forwards, &mut self.backwards].into_iter().zip(places) {
-            for (number, (bytes, byte)) in side.iter_mut().zip(value.to_le_bytes()).enumerate() {
-                let fields = if number == 1 { self.packing } else { 1 };
-                for field in 0..fields.min(place / VECTOR + 1) {
-                    bytes[place - field * VECTOR] |= byte << (field * 8 / fields);
-                }
-            }
+        for (number, byte) in value.to_le_bytes().into_iter().enumerate().take(self.bytes()) {
+            let [forwards, backwards] = self.places(number, self.entered, self.entered);
+            self.rows[forwards] = byte;
+            self.rows[backwards] = byte;
         }
         self.entered += 1;
+    }
+
+    /// Of one byte of two heaps: that of the lesser forwards, and that of the greater backwards.
+    #[inline(always)]
+    fn places(&self, byte: usize, lesser: usize, greater: usize) -> [usize; 2] {
+        let first = self.origin + 2 * byte * self.room;
+        [first + lesser, first + 2 * self.room - 1 - greater]
+    }
+
+    /// One byte of the lesser and the greater parts of a total's splits, from this lesser part on.
+    #[inline(always)]
+    fn parts(&self, byte: usize, total: usize, first: usize) -> [&[u8]; 2] {
+        let [lesser, greater] = self.places(byte, first, total - first);
+        [&self.rows[lesser..], &self.rows[greater..]]
+    }
+
+    /// The places of the values that the [`STEP`] splits have whose lesser parts start at `first`. Both parts of each must have been entered.
+    #[inline(always)]
+    pub fn places_found<S: Simd>(
+        &self,
+        simd: S,
+        total: usize,
+        first: usize,
+        shortlist: &Shortlist,
+    ) -> u8 {
+        match self.digits {
+            2 => self.step::<S, 2>(simd, total, first, shortlist),
+            3 => self.step::<S, 3>(simd, total, first, shortlist),
+            4 => self.step::<S, 4>(simd, total, first, shortlist),
+            6 => self.step::<S, 6>(simd, total, first, shortlist),
+            _ => self.step::<S, 8>(simd, total, first, shortlist),
+        }
+    }
+
+    #[inline(always)]
+    fn step<S: Simd, const DIGITS: usize>(
+        &self,
+        simd: S,
+        total: usize,
+        first: usize,
+        shortlist: &Shortlist,
+    ) -> u8 {
+        let mut sides = [[&[0; STEP]; 2]; DIGITS];
+        for (byte, side) in sides.iter_mut().enumerate().take(DIGITS.div_ceil(2)) {
+            let [lesser, greater] = self.parts(byte, total, first);
+            *side = [&lesser.as_chunks().0[0], &greater.as_chunks().0[0]];
+        }
+        let mut found = u8x32::splat(simd, 0);
+        for vector in 0..STEP / VECTOR {
+            found |= shortlist.places_of::<S, DIGITS>(
+                simd,
+                #[inline(always)]
+                |byte| {
+                    let [lesser, greater] = sides[byte];
+                    u8x32::from_slice(simd, &lesser[vector * VECTOR..][..VECTOR])
+                        ^ u8x32::from_slice(simd, &greater[vector * VECTOR..][..VECTOR])
+                },
+            );
+        }
+        let words: u64x4<S> = found.bitcast();
+        let word = words[0] | words[1] | words[2] | words[3];
+        [32, 16, 8].into_iter().fold(word, |word, bits| word | word >> bits) as u8
     }
 
     /// There must be [`STRIDE`] lesser parts or more, and both parts of each split must have been entered.
@@ -89,39 +155,34 @@ impl<'a> Mirror<'a> {
         lesser_parts: Range<usize>,
         value: usize,
     ) -> bool {
-        match (self.forwards.len(), self.packing) {
-            (1, _) => self.scan::<S, 1, 1>(simd, total, lesser_parts, value),
-            (2, 4) => self.scan::<S, 2, 4>(simd, total, lesser_parts, value),
-            (2, 2) => self.scan::<S, 2, 2>(simd, total, lesser_parts, value),
-            (2, _) => self.scan::<S, 2, 1>(simd, total, lesser_parts, value),
-            (3, _) => self.scan::<S, 3, 1>(simd, total, lesser_parts, value),
-            _ => self.scan::<S, 4, 1>(simd, total, lesser_parts, value),
+        match self.bytes() {
+            1 => self.scan::<S, 1>(simd, total, lesser_parts, value),
+            2 => self.scan::<S, 2>(simd, total, lesser_parts, value),
+            3 => self.scan::<S, 3>(simd, total, lesser_parts, value),
+            _ => self.scan::<S, 4>(simd, total, lesser_parts, value),
         }
     }
 
     #[inline(always)]
-    fn scan<S: Simd, const BYTES: usize, const PACKING: usize>(
+    fn scan<S: Simd, const BYTES: usize>(
         &self,
         simd: S,
         total: usize,
         lesser_parts: Range<usize>,
         value: usize,
     ) -> bool {
-        let count = lesser_parts.len();
-        let greater = self.room - 1 - (total - lesser_parts.start);
+        let Range { start, end } = lesser_parts;
         // Most strides of lesser parts are read from whole lines of the cache. The first and the last overlap their neighbours.
-        let to_line =
-            self.forwards[0][lesser_parts.start..].as_ptr().addr().wrapping_neg() % CACHE_LINE;
-        let middle = (to_line, (count - to_line) / STRIDE);
-        for (first, strides) in [(0, 1), middle, (count - STRIDE, 1)] {
+        let on_line = start.next_multiple_of(CACHE_LINE);
+        for (first, strides) in [(start, 1), (on_line, (end - on_line) / STRIDE), (end - STRIDE, 1)]
+        {
             let mut sides = [[&[][..]; 2]; BYTES];
             for (byte, side) in sides.iter_mut().enumerate() {
-                side[0] =
-                    &self.forwards[byte][lesser_parts.start + first..].as_chunks().0[..strides];
-                side[1] = &self.backwards[byte][greater + first..].as_chunks().0[..strides];
+                let [lesser, greater] = self.parts(byte, total, first);
+                *side = [&lesser.as_chunks().0[..strides], &greater.as_chunks().0[..strides]];
             }
             for stride in 0..strides {
-                if has_value::<S, BYTES, PACKING>(simd, &sides, stride, value) {
+                if has_value::<S, BYTES>(simd, &sides, stride, value) {
                     return true;
                 }
             }
@@ -132,26 +193,19 @@ impl<'a> Mirror<'a> {
 
 /// Whether a split in one stride has the value. The sides are the lesser and the greater parts, for each byte.
 #[inline(always)]
-fn has_value<S: Simd, const BYTES: usize, const PACKING: usize>(
+fn has_value<S: Simd, const BYTES: usize>(
     simd: S,
     sides: &[[&[[u8; STRIDE]]; 2]; BYTES],
     stride: usize,
     value: usize,
 ) -> bool {
     let mut least = u8x32::splat(simd, u8::MAX);
-    for vector in 0..STRIDE / VECTOR {
+    for start in (0..STRIDE).step_by(VECTOR) {
         let mut differences = u8x32::splat(simd, 0);
-        for (number, ([lesser, greater], byte)) in sides.iter().zip(value.to_le_bytes()).enumerate()
-        {
-            let fields = if number == 1 { PACKING } else { 1 };
-            let field = vector % fields;
-            let lowest_field = u8::MAX >> (8 - 8 / fields);
-            let in_every_field = byte * (u8::MAX / lowest_field);
-            let start = (vector - field) * VECTOR;
+        for ([lesser, greater], byte) in sides.iter().zip(value.to_le_bytes()) {
             let lesser = u8x32::from_slice(simd, &lesser[stride][start..][..VECTOR]);
             let greater = u8x32::from_slice(simd, &greater[stride][start..][..VECTOR]);
-            differences |=
-                (lesser ^ greater ^ in_every_field) & (lowest_field << (field * 8 / fields));
+            differences |= lesser ^ greater ^ byte;
         }
         least = least.min(differences);
     }
@@ -162,14 +216,43 @@ fn has_value<S: Simd, const BYTES: usize, const PACKING: usize>(
 mod tests {
     use fearless_simd::{Level, dispatch};
 
+    use super::super::shortlist::PLACES;
     use super::*;
+
+    #[test]
+    fn a_step_finds_just_the_places_of_its_splits_at_every_width() {
+        const HEAPS: usize = 3 * STEP;
+        let budget = Budget::new(None);
+        let mut random = fastrand::Rng::with_seed(2);
+        for bits in [3, 8, 9, 12, 13, 16, 17, 24, 25] {
+            let values: Vec<_> = (0..HEAPS).map(|_| random.u32(..1 << bits)).collect();
+            let mut mirror = Mirror::new(&budget);
+            mirror.enter(&values, HEAPS, 1 << bits).unwrap();
+            for _ in 0..300 {
+                let total = random.usize(2 * STEP..=HEAPS);
+                let first = random.usize(1..STEP);
+                let xor = |lesser: usize| (values[lesser] ^ values[total - lesser]) as usize;
+                let mut shortlist = Shortlist::new(mirror.digits());
+                let mut expected = 0;
+                for place in 0..PLACES {
+                    let value = xor(random.usize(1..total))
+                        ^ usize::from(random.bool()) << random.usize(..bits);
+                    shortlist.toggle(place, value);
+                    expected |=
+                        u8::from((first..first + STEP).any(|lesser| xor(lesser) == value)) << place;
+                }
+                let found = dispatch!(Level::new(), simd => mirror.places_found(simd, total, first, &shortlist));
+                assert_eq!(found, expected, "{bits} bits");
+            }
+        }
+    }
 
     #[test]
     fn a_scan_finds_just_the_values_of_its_splits_at_every_width() {
         const HEAPS: usize = 1000;
         let budget = Budget::new(None);
         let mut random = fastrand::Rng::with_seed(1);
-        for bits in [3, 8, 9, 10, 11, 12, 13, 17, 25] {
+        for bits in [3, 8, 9, 13, 17, 25] {
             let values: Vec<_> = (0..HEAPS).map(|_| random.u32(..1 << bits)).collect();
             let mut mirror = Mirror::new(&budget);
             mirror.enter(&values, HEAPS, 1 << bits).unwrap();

@@ -1,6 +1,8 @@
 //! The values of one heap, in order of its size: subtraction games, octal and hexadecimal games, and Grundy's game.
 //! `docs/engines.md` has the arguments.
 
+mod demand;
+mod far;
 mod fingerprints;
 mod finite;
 mod kept;
@@ -12,6 +14,7 @@ mod rare;
 mod saved_values;
 mod scattered;
 mod sequence;
+mod shortlist;
 mod sieve;
 mod sparse;
 mod splits;

@@ -1,7 +1,7 @@
 //! Octal games and Grundy's game, a block of heaps at a time.
 //!
-//! The splits into two heaps from before the block are *far*. The [`Planes`] give most of their values, and the
-//! [`Mirror`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
+//! The splits into two heaps from before the block are *far*. The [`Planes`] give most of their values, and a
+//! [`Search`] seeks those still missing, both on all threads. What is left for each heap in turn is to seek a
 //! few values among the *near* splits, which have a heap of the block itself.
 
 use std::ops::Range;
@@ -9,7 +9,9 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
-use super::mirror::{Mirror, STRIDE};
+use super::demand::Demand;
+use super::far::{self, Search};
+use super::mirror::{Mirror, STEP, STRIDE};
 use super::planes::{Effort, Found, LANES, Planes, WORDS, transpose};
 use super::rare::RareSplits;
 use super::view::{self, View};
@@ -22,13 +24,13 @@ use crate::game::rulesets::Octal;
 const BLOCK: usize = 2 * LANES;
 /// The heaps before this have too few splits for blocks. A block's near splits must have a lesser part before it.
 const FIRST_BLOCK: usize = BLOCK + 2 * STRIDE;
+/// From here on, every total of a block has a step of far splits.
+const FIRST_BLOCK_WITH_STEPS: usize = BLOCK + 2 * STEP + 2 * STRIDE;
 /// The heaps that are solved plainly between two reports.
 const PLAIN_BATCH: usize = 64;
 const FIRST_CEILING: usize = 8;
-/// A new ceiling leaves so much room, as one part of the value, since each rise cuts a block short.
-const SHARE_OF_HEADROOM: usize = 16;
 /// The most heaps, and the most values, in one task of a thread.
-const HEAPS_PER_TASK: usize = 128;
+const HEAPS_PER_TASK: usize = 64;
 const VALUES_PER_TASK: usize = 16;
 
 pub struct Splits<'a> {
@@ -120,7 +122,9 @@ impl<'a> Splits<'a> {
 
     fn raise_ceiling(&mut self, value: usize) {
         if value >= self.ceiling {
-            self.ceiling = value + value / SHARE_OF_HEADROOM + 2;
+            // A further bit may take a further byte, and many games never need it.
+            let with_same_bits = (value + 1).next_power_of_two();
+            self.ceiling = with_same_bits.min(value + value / tuning::SHARE_OF_HEADROOM + 2);
         }
     }
 
@@ -168,24 +172,36 @@ impl<'a> Splits<'a> {
         let end = end.min(2 * self.first + BLOCK + self.leaving_two[0]);
         self.planes.enter(&self.values, self.ceiling, horizon)?;
         self.mirror.enter(&self.values, end, self.ceiling)?;
-        let shifts = self.shift_planes()?;
-        let far_mexes = self.far_mexes(start..end);
-        dispatch!(level, simd => self.solve_in_turn(simd, end, &far_mexes));
-        let solved = (self.values.len() - start) as f64;
-        Ok(shifts as f64 * tuning::SECONDS_PER_SHIFT + solved * tuning::SECONDS_PER_MEX)
+        let has_shortlists = start >= FIRST_BLOCK_WITH_STEPS
+            && self.seconds_per_heap > tuning::SECONDS_WORTH_SHORTLISTS;
+        let shifts = self.shift_planes(has_shortlists)?;
+        let mut searches = if has_shortlists { self.search_far(start..end) } else { Vec::new() };
+        dispatch!(level, simd => self.solve_in_turn(simd, end, searches.iter_mut().flatten()));
+        let steps: usize = searches.iter().flatten().map(|search| search.steps as usize).sum();
+        let solved = self.values.len() - start;
+        Ok(shifts as f64 * tuning::SECONDS_PER_SHIFT
+            + (steps * self.leaving_two.len()) as f64 * tuning::SECONDS_PER_STEP
+            + solved as f64 * tuning::SECONDS_PER_MEX)
     }
 
     /// The last step of a block. It stops early at a value that reaches the ceiling.
     #[inline(always)]
-    fn solve_in_turn<S: Simd>(&mut self, simd: S, end: usize, far_mexes: &[usize]) {
+    fn solve_in_turn<'s, S: Simd>(
+        &mut self,
+        simd: S,
+        end: usize,
+        mut searches: impl Iterator<Item = &'s mut Search>,
+    ) {
         let start = self.values.len();
         let mut rare = RareSplits::new(&self.planes, &self.values[..BLOCK]);
         for size in start..end {
             let total = size - self.leaving_two[0];
             let lane = total / 2 - self.first;
             self.sets[total % 2][lane % 64][lane / 64] |= rare.next(&self.values, total, start);
-            let far_mex = far_mexes.get(size - start).copied();
-            let mex = self.view(start).mex(simd, size, far_mex, &rare);
+            let mex = match searches.next() {
+                Some(search) => self.view(start).mex_from(simd, size, search, &rare),
+                None => self.view(start).mex(simd, size, &rare),
+            };
             if mex >= self.ceiling {
                 return self.raise_ceiling(mex);
             }
@@ -195,22 +211,25 @@ impl<'a> Splits<'a> {
         }
     }
 
-    /// For each heap, the least value that no far move has. It is empty unless there are many scans.
-    fn far_mexes(&self, sizes: Range<usize>) -> Vec<usize> {
-        let block = self.view(sizes.start);
+    /// The search of each heap as far as its far mex, task by task.
+    fn search_far(&self, sizes: Range<usize>) -> Vec<Vec<Search>> {
+        let view = self.view(sizes.start);
         let level = self.context.level;
-        let seek = |(task, mexes): (usize, &mut [usize])| dispatch!(level, simd => block.far_mexes(simd, sizes.start + task * HEAPS_PER_TASK, mexes));
-        let is_worth_sharing = self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SCANS;
-        let mut mexes = vec![0; if is_worth_sharing { sizes.len() } else { 0 }];
-        self.context.sharing(is_worth_sharing, |shares| match shares {
-            true => mexes.par_chunks_mut(HEAPS_PER_TASK).with_max_len(1).enumerate().for_each(seek),
-            false => mexes.chunks_mut(HEAPS_PER_TASK).enumerate().for_each(seek),
-        });
-        mexes
+        let search = |first: usize| {
+            let sizes = first..sizes.end.min(first + HEAPS_PER_TASK);
+            dispatch!(level, simd => far::search_together(simd, &view, sizes))
+        };
+        let firsts = sizes.clone();
+        self.context.sharing(true, |shares| match shares {
+            true => {
+                firsts.into_par_iter().step_by(HEAPS_PER_TASK).with_max_len(1).map(search).collect()
+            }
+            false => firsts.step_by(HEAPS_PER_TASK).map(search).collect(),
+        })
     }
 
     /// Fills the sets, and gives the number of shifts.
-    fn shift_planes(&mut self) -> Result<usize> {
+    fn shift_planes(&mut self, has_shortlists: bool) -> Result<usize> {
         let planes = &self.planes;
         let first = self.first;
         let level = self.context.level;
@@ -220,19 +239,11 @@ impl<'a> Splits<'a> {
         self.charge.reserve(&mut self.sets, count)?;
         self.sets.resize(count, [[0; WORDS]; 64]);
         self.efforts.resize(64 * count, Effort::default());
-        // A value matters only to the heaps whose mex is no less, of which the last block gives an idea.
-        let mut shares = vec![0.0; ceiling + 1];
         let latest = &self.values[self.values.len() - BLOCK..];
-        latest.iter().for_each(|&value| shares[value as usize] += 1.0 / BLOCK as f32);
-        (0..ceiling).rev().for_each(|value| shares[value] += shares[value + 1]);
+        let demand = Demand::new(latest, ceiling, first, has_shortlists);
         let find = |(row, (found, effort)): (usize, (&mut Found, &mut Effort))| {
             let (value, parity) = view::symbol_of_row(row);
-            // A scan in vain is long, so it is better to finish the shifts if few are left.
-            let is_enough = |missing: u32, left: usize| {
-                let wanted = missing as f32 * shares[value];
-                wanted < tuning::FEW_TOTALS
-                    && wanted * (first as f32) < tuning::SPLITS_PER_SHIFT * left as f32
-            };
+            let is_enough = |missing, left| demand.is_left_to_scans(value, missing, left);
             // The planes cannot keep two equal heaps out.
             *effort = if value < ceiling && !(unequal && value == 0) {
                 dispatch!(level, simd => planes.find(simd, 2 * value + parity, first, is_enough, found))
@@ -280,6 +291,40 @@ impl<'a> Splits<'a> {
             start,
             first: self.first,
             ceiling: self.ceiling,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Solver, Vectors};
+
+    /// By itself, a game gets shortlists only once its heaps are slow.
+    #[test]
+    fn shortlists_give_the_values_of_the_definition() {
+        const HEAPS: usize = 11_000;
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut games =
+            vec![Octal::grundy(), Octal::new(vec![0, 0, 0, 7]), Octal::new(vec![0, 0, 6])];
+        while games.len() < 40 {
+            let digits =
+                (0..random.usize(2..6)).map(|_| random.u8(..8) * u8::from(random.u8(..3) > 0));
+            let octal = Octal::new([0].into_iter().chain(digits).collect());
+            let may_split = octal.splitting().next().is_some();
+            games.extend(may_split.then_some(octal));
+        }
+        for (octal, vectors) in games.iter().zip(Vectors::available().into_iter().cycle()) {
+            let solver = Solver::new().vectors(vectors);
+            let session = solver.session().unwrap();
+            let mut plain = Splits::new(&session.context, octal);
+            plain.plainly(HEAPS);
+            let mut splits = Splits::new(&session.context, octal);
+            while splits.values.len() < HEAPS {
+                splits.seconds_per_heap = 2.0 * tuning::SECONDS_WORTH_SHORTLISTS;
+                splits.advance(HEAPS, HEAPS).unwrap();
+            }
+            assert!(splits.values == plain.values, "{octal}");
         }
     }
 }
