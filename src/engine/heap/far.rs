@@ -59,8 +59,8 @@ pub struct Search {
     next: usize,
     /// The values in doubt after that, in its word of 64.
     later: u64,
+    /// How many steps it has taken, and which of a round is due.
     pub steps: u32,
-    /// The same, within a round.
     step: u32,
     steps_per_round: u32,
 }
@@ -135,7 +135,7 @@ impl Search {
         self.fill(view, place);
     }
 
-    /// Fills a list that is empty with the values after the next.
+    /// Fills a list that is empty with the values of `later` and beyond, so that `next` is passed over.
     #[inline(always)]
     fn pass_next(&mut self, view: &View) {
         self.advance(view);
@@ -163,6 +163,7 @@ impl Search {
         let mut word = self.next / 64;
         while self.later == 0 {
             word += 1;
+            // Past the sets, any value will do, since it is cut down to the ceiling.
             self.later = if 64 * word < view.ceiling { !view.seen(self.size, word) } else { 1 };
         }
         self.next = view.ceiling.min(64 * word + self.later.trailing_zeros() as usize);

@@ -56,6 +56,7 @@ impl<'a> Mirror<'a> {
 
     /// Enters the new values, and makes room for heaps below `end` with values below `ceiling`.
     pub fn enter(&mut self, values: &[u32], end: usize, ceiling: usize) -> Result<()> {
+        // Half of a byte is worth leaving out only at the one width that is common.
         let digits = match (ceiling - 1).ilog(16) as usize + 1 {
             3 => 3,
             digits => digits.next_multiple_of(2),
@@ -65,6 +66,7 @@ impl<'a> Mirror<'a> {
             self.room = (end + end / 2).next_multiple_of(CACHE_LINE);
             self.entered = 0;
             let length = 2 * self.bytes() * self.room + CACHE_LINE;
+            // The old rows go first, so that the two are never held at once.
             self.rows = Vec::new();
             self.charge.set(length)?;
             self.rows = vec![0; length];
@@ -77,7 +79,7 @@ impl<'a> Mirror<'a> {
     #[inline(always)]
     pub fn push(&mut self, value: u32) {
         for (number, byte) in value.to_le_bytes().into_iter().enumerate().take(self.bytes()) {
-            let [forwards, backwards] = self.places(number, self.entered, self.entered);
+            let [forwards, backwards] = self.offsets(number, self.entered, self.entered);
             self.rows[forwards] = byte;
             self.rows[backwards] = byte;
         }
@@ -86,7 +88,7 @@ impl<'a> Mirror<'a> {
 
     /// Of one byte of two heaps: that of the lesser forwards, and that of the greater backwards.
     #[inline(always)]
-    fn places(&self, byte: usize, lesser: usize, greater: usize) -> [usize; 2] {
+    fn offsets(&self, byte: usize, lesser: usize, greater: usize) -> [usize; 2] {
         let first = self.origin + 2 * byte * self.room;
         [first + lesser, first + 2 * self.room - 1 - greater]
     }
@@ -94,11 +96,12 @@ impl<'a> Mirror<'a> {
     /// One byte of the lesser and the greater parts of a total's splits, from this lesser part on.
     #[inline(always)]
     fn parts(&self, byte: usize, total: usize, first: usize) -> [&[u8]; 2] {
-        let [lesser, greater] = self.places(byte, first, total - first);
+        let [lesser, greater] = self.offsets(byte, first, total - first);
         [&self.rows[lesser..], &self.rows[greater..]]
     }
 
-    /// The places of the values that the [`STEP`] splits have whose lesser parts start at `first`. Both parts of each must have been entered.
+    /// Which places of the shortlist have the value of one of the [`STEP`] splits from the lesser part `first` on. Both parts of
+    /// each must have been entered.
     #[inline(always)]
     pub fn places_found<S: Simd>(
         &self,

@@ -43,6 +43,7 @@ impl Shortlist {
         for (digit, table) in self.tables[..DIGITS].iter().enumerate() {
             let byte = bytes(digit / 2);
             let digits = match digit % 2 {
+                // No digit stands above the last.
                 0 if digit + 1 == DIGITS => byte,
                 0 => byte & DIGIT_MASK,
                 _ => byte >> BITS_PER_DIGIT as u32,
