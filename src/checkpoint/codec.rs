@@ -32,6 +32,11 @@ impl<'a> Writer<'a> {
         self.bytes(&number.to_le_bytes());
     }
 
+    /// One after another, with no count.
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) {
+        numbers.into_iter().for_each(|number| self.number(number));
+    }
+
     pub fn text(&mut self, text: &str) {
         self.number(text.len() as u64);
         self.bytes(text.as_bytes());

@@ -90,12 +90,11 @@ impl Trial {
 
 impl Subtotal for Trial {
     fn save(&self, frontier: &mut Writer) {
-        let counts = [self.checked, self.failed, self.skipped, self.undecided];
-        counts.into_iter().for_each(|count| frontier.number(count));
+        frontier.numbers([self.checked, self.failed, self.skipped, self.undecided]);
         if let Some((sum, index)) = &self.least {
             frontier.integer(sum);
             frontier.number(index.len() as u64);
-            index.iter().for_each(|&place| frontier.number(place));
+            frontier.numbers(index.iter().copied());
         }
     }
 

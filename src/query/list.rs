@@ -175,7 +175,7 @@ where
 
     fn save(&self, frontier: &mut Writer, output: &mut Writer) {
         let Tally { listed, skipped, undecided } = self.tally.get();
-        [listed, skipped, undecided].into_iter().for_each(|count| frontier.number(count));
+        frontier.numbers([listed, skipped, undecided]);
         self.saved.borrow_mut().save(frontier, output);
     }
 

@@ -86,8 +86,7 @@ pub struct Count {
 
 impl Subtotal for Count {
     fn save(&self, frontier: &mut Writer) {
-        let counts = [self.count, self.skipped, self.undecided, self.by.len() as u64];
-        counts.into_iter().for_each(|count| frontier.number(count));
+        frontier.numbers([self.count, self.skipped, self.undecided, self.by.len() as u64]);
         for (value, &count) in &self.by {
             frontier.integer(value);
             frontier.number(count);

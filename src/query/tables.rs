@@ -116,7 +116,7 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
 impl Subtotal for Summary {
     fn save(&self, frontier: &mut Writer) {
         let Self { cells, zeros, skipped, undecided, sum, min, max } = self;
-        [cells, zeros, skipped, undecided].into_iter().for_each(|&count| frontier.number(count));
+        frontier.numbers([*cells, *zeros, *skipped, *undecided]);
         [sum, min, max].into_iter().for_each(|integer| frontier.integer(integer));
     }
 

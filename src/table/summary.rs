@@ -264,9 +264,7 @@ impl Resumable for TallySink {
 
     fn save(&self, frontier: &mut Writer, _: &mut Writer) {
         let Tally { cells, sum, min, max, zeros } = *lock(&self.tally);
-        [cells, sum as u64, (sum >> 64) as u64, min, max, zeros]
-            .into_iter()
-            .for_each(|word| frontier.number(word));
+        frontier.numbers([cells, sum as u64, (sum >> 64) as u64, min, max, zeros]);
     }
 
     fn load(&self, frontier: &mut Reader, _: &mut Reader) -> io::Result<()> {

@@ -247,7 +247,7 @@ impl Saved for u64 {
 
 impl Saved for u128 {
     fn save(&self, out: &mut Writer) {
-        self.words().into_iter().for_each(|word| out.number(word));
+        out.numbers(self.words());
     }
 
     fn load(saved: &mut Reader) -> io::Result<Self> {

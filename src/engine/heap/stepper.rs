@@ -97,7 +97,7 @@ impl<'a> Stepper<'a> {
         frontier.list(kept);
         let counts = if let Way::Ranges(_, counts) = &self.way { &counts.counts[..] } else { &[] };
         frontier.number(counts.len() as u64);
-        counts.iter().for_each(|&count| frontier.number(count));
+        frontier.numbers(counts.iter().copied());
     }
 
     /// Gives the next heap.

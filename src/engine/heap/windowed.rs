@@ -84,8 +84,9 @@ impl<'a> Windowed<'a> {
         let repeat = self.repeat.map_or([0; 3], |RepeatedWindow { cycle, searched, .. }| {
             [cycle.period, cycle.preperiod, searched]
         });
-        let numbers = repeat.into_iter().chain([self.delivered, self.ends_of_values.len() as u64]);
-        numbers.chain(self.ends_of_values.iter().copied()).for_each(|n| frontier.number(n));
+        frontier.numbers(repeat);
+        frontier.numbers([self.delivered, self.ends_of_values.len() as u64]);
+        frontier.numbers(self.ends_of_values.iter().copied());
         self.sink.iter().for_each(|sink| sink.save(frontier, output));
     }
 
