@@ -13,6 +13,11 @@ pub struct Cycle {
 }
 
 impl Cycle {
+    /// The least piece of a split from which the terms repeat. No piece is empty.
+    pub fn first_repeating_piece(self) -> u64 {
+        self.preperiod.max(1)
+    }
+
     /// The same for a sequence that is worked out from this one term by term, with its least period and
     /// preperiod. `last_exception` gives the last n in a range whose term differs from that `lag` later.
     ///

@@ -197,8 +197,10 @@ fn of_octal<'a>(
     Ok(proof.map_or(Finding::Value(value), Finding::Proof))
 }
 
-fn hexadecimal_limit(context: &Context) -> u64 {
-    context.period_limit.unwrap_or(tuning::triples::DEFAULT_TERMS)
+/// Among how many heaps the period of a hexadecimal game is sought.
+fn hexadecimal_terms(context: &Context, size: &BigUint, aim: Aim) -> u64 {
+    let limit = context.period_limit.unwrap_or(tuning::triples::DEFAULT_TERMS);
+    if aim == Aim::Value { limit.min(columns_worth_seeking(size)) } else { limit }
 }
 
 fn of_hexadecimal<'a>(
@@ -208,8 +210,7 @@ fn of_hexadecimal<'a>(
     aim: Aim,
 ) -> Result<Finding<'a>> {
     let context = solver.context();
-    let limit = hexadecimal_limit(context);
-    let end = if aim == Aim::Value { limit.min(columns_worth_seeking(size)) } else { limit };
+    let end = hexadecimal_terms(context, size, aim);
     let sequence = solver.store().hexadecimal(context, game, end)?;
     Ok(match (sequence.cycle, aim) {
         (Some(cycle), _) => {

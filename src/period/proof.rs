@@ -135,7 +135,7 @@ impl<'a> Proof<'a> {
 
     /// The test needs so many `terms`.
     pub(super) fn by_guy_and_smith(sequence: Rc<Sequence<'a>>, cycle: Cycle, terms: u64) -> Self {
-        let sizes = cycle.preperiod.max(1)..terms - cycle.period;
+        let sizes = cycle.first_repeating_piece()..terms - cycle.period;
         Self {
             period: Period::of_cycle(cycle, Growth::Level),
             evidence: Evidence::GuyAndSmith { period: cycle.period, sizes },

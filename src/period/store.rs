@@ -12,7 +12,7 @@ use super::kinds::{Kinds, RepeatingKind};
 use super::octal_runs::OctalRuns;
 use super::quadrant::{Quadrant, VectorFinding, seek_vector};
 use super::window::{Window, bounded_window};
-use super::{FAR, Solve, columns_worth_seeking, hexadecimal_limit};
+use super::{Aim, FAR, Solve, hexadecimal_terms};
 use crate::engine::heap::{Sequence, hexadecimal_values};
 use crate::engine::{Context, Leaf, Margin, region_at, search};
 use crate::error::Result;
@@ -71,11 +71,8 @@ impl<'a> Store<'a> {
         size: &BigUint,
     ) -> Result<Rc<Sequence<'a>>> {
         if *size > FAR.into() {
-            let sought = self.hexadecimal(
-                context,
-                game,
-                hexadecimal_limit(context).min(columns_worth_seeking(size)),
-            )?;
+            let end = hexadecimal_terms(context, size, Aim::Value);
+            let sought = self.hexadecimal(context, game, end)?;
             if sought.covers(size) {
                 return Ok(sought);
             }

@@ -111,8 +111,9 @@ fn moves_in_octal(
     let lesser_parts = |total: &BigUint| {
         let greatest = octal.greatest_lesser_of(total);
         // Past the preperiod, one period of lesser parts shows them all.
-        let last =
-            quotient.cycle().map_or(u64::MAX, |cycle| cycle.preperiod.max(1) + cycle.period - 1);
+        let last = quotient
+            .cycle()
+            .map_or(u64::MAX, |cycle| cycle.first_repeating_piece() + cycle.period - 1);
         let last = greatest.to_u64().map_or(last, |greatest| greatest.min(last));
         let hits = (1..=last).filter(|&lesser| wins(&[lesser.into(), total - lesser]));
         repeated_up_to(hits.collect(), quotient.cycle(), greatest)

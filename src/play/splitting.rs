@@ -113,7 +113,7 @@ impl SplitsInThree {
 
     /// A least part that lies whole periods past one that is kept has the same middle parts, each as much further on.
     fn with_least(&self, least: BigUint) -> impl Iterator<Item = [BigUint; 3]> + use<> {
-        let shift = match self.cycle.map(|cycle| (cycle.preperiod.max(1), cycle.period)) {
+        let shift = match self.cycle.map(|cycle| (cycle.first_repeating_piece(), cycle.period)) {
             Some((start, period)) if least >= start.into() => (&least - start) / period * period,
             _ => BigUint::ZERO,
         };
@@ -133,7 +133,7 @@ impl SplitsInThree {
 pub fn repeated_up_to(hits: Arc<[u64]>, cycle: Option<Cycle>, greatest: BigUint) -> LesserParts {
     let (first_repeated, period) = match cycle {
         Some(cycle) => {
-            (hits.partition_point(|&lesser| lesser < cycle.preperiod.max(1)), cycle.period)
+            (hits.partition_point(|&lesser| lesser < cycle.first_repeating_piece()), cycle.period)
         }
         None => (hits.len(), 0),
     };

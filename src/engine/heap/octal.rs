@@ -222,6 +222,6 @@ fn guy_and_smith(context: &Context, kept: &Kept) -> Result<Option<Cycle>> {
 }
 
 /// How many values the test of Guy and Smith needs.
-pub fn terms_for_proof(octal: &Octal, Cycle { preperiod, period }: Cycle) -> u64 {
-    2 * preperiod.max(1) + 2 * period + octal.digits.len() as u64 - 1
+pub fn terms_for_proof(octal: &Octal, cycle: Cycle) -> u64 {
+    2 * cycle.first_repeating_piece() + 2 * cycle.period + octal.digits.len() as u64 - 1
 }

@@ -35,7 +35,7 @@ impl<'a> Sequence<'a> {
         total: &BigUint,
         greatest: &BigUint,
     ) -> impl Iterator<Item = (u64, u32)> + use<'_> {
-        let end = self.cycle.map_or(u64::MAX, |cycle| cycle.preperiod.max(1) + cycle.period);
+        let end = self.cycle.map_or(u64::MAX, |cycle| cycle.first_repeating_piece() + cycle.period);
         let end = (greatest + 1u8).to_u64().map_or(end, |past_greatest| past_greatest.min(end));
         let total = total.clone();
         (1..end).map(move |lesser| {
@@ -55,7 +55,7 @@ impl<'a> Sequence<'a> {
         mut visit: impl FnMut(u64, &[u32]) -> Result<()>,
     ) -> Result<()> {
         let (start, period) = match self.cycle {
-            Some(cycle) => (cycle.preperiod.max(1) as usize, cycle.period as usize),
+            Some(cycle) => (cycle.first_repeating_piece() as usize, cycle.period as usize),
             None => (self.values.len(), 1),
         };
         // From this total on, the greatest part of every split that is visited is past the preperiod.

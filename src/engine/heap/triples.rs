@@ -49,8 +49,8 @@ pub fn cost(context: &Context, game: &Hexadecimal, end: u64) -> Result<Cost> {
 }
 
 /// How many values the test of Guy and Smith needs where three heaps may be left.
-pub fn terms_for_three_heaps(game: &Hexadecimal, Cycle { preperiod, period }: Cycle) -> u64 {
-    3 * preperiod.max(1) + 3 * period + game.last_place() as u64
+pub fn terms_for_three_heaps(game: &Hexadecimal, cycle: Cycle) -> u64 {
+    3 * cycle.first_repeating_piece() + 3 * cycle.period + game.last_place() as u64
 }
 
 struct Triples<'a> {
