@@ -5,16 +5,16 @@ from __future__ import annotations
 import builtins
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, overload
 
 import cloudpickle
 
-from . import _arguments, _native
+from . import _arguments, _cells, _native, _remarks
 from ._arguments import Axis, Heap
-from ._misere import Genus, Quotient, quotient_of
+from ._misere import Quotient, quotient_of
 from ._options import Options, PlotOptions, parted, solver
-from ._results import Check, Infinite, Period, PeriodVector, Plot, Position, Summary
+from ._results import Check, Period, PeriodVector, Plot, Position, Summary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +35,7 @@ def game(text: str, *, memory: float | str | None = None) -> Game:
     """
     with solver({"memory": memory}) as reader:
         native = reader.game(text)
-    _pass_on(native.remarks())
+    _remarks.pass_on(native.remarks())
     return Game(native, (game, text))
 
 
@@ -81,62 +81,6 @@ def _unpickled_rule(function: bytes, heaps: int, name: str) -> Game:
 def _unpickled_game(text: str, graphs: list[tuple[list[str], bytes]]) -> Game:
     with solver({}) as reader:
         return Game(reader.restored_game(text, graphs), (game, text))
-
-
-def _converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
-    """NumPy itself would wrap or round a cell that does not fit, and say nothing."""
-    import numpy as np
-
-    misfit = ValueError(f"the table has a cell that does not fit {np.dtype(dtype)}")
-    try:
-        with np.errstate(all="ignore"):
-            converted = array.astype(dtype, copy=False)
-            if converted.dtype.kind in "iO" and np.can_cast(array.dtype, converted.dtype):
-                return converted
-            is_exact = np.array_equal(converted, array) and np.array_equal(
-                converted.astype(array.dtype), array
-            )
-    except (OverflowError, TypeError):
-        raise misfit from None
-    if not is_exact:
-        raise misfit
-    return converted
-
-
-def _cell(columns: Sequence[int | list[int] | Infinite]) -> Any:
-    cells = [Infinite(frozenset(each)) if isinstance(each, list) else each for each in columns]
-    return cells[0] if len(cells) == 1 else tuple(cells)
-
-
-def _unpacked(cell: Any, column: str) -> Any:
-    """In a table or a list, an infinite value comes as a negative number, whose bits are its options'."""
-    if cell is None or column != "value" or cell >= 0:
-        return cell
-    return Infinite(frozenset(bit for bit in range((~cell).bit_length()) if ~cell >> bit & 1))
-
-
-def _genera(found: list[tuple[int, list[int]]]) -> list[Genus]:
-    return [Genus(value, tuple(exponents)) for value, exponents in found]
-
-
-def _pass_on(remarks: list[str]) -> None:
-    for remark in remarks:
-        warnings.warn(remark, stacklevel=3)
-
-
-def _remark_on_default_condition(native: _native.Solver, where: str | None, by: str | None) -> None:
-    if where is None and by is not None and native.depends_on_play(by):
-        warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=3)
-
-
-def _remark_on(left_out: list[int], options: Options) -> None:
-    skipped, undecided = left_out
-    if skipped:
-        cause = "a formula asks about a negative heap, or takes `min` or `max` of nothing"
-        infinite = ", or meets an infinite value" if options.get("draws") else ""
-        warnings.warn(f"skipped {skipped}, where {cause}{infinite}", stacklevel=3)
-    if undecided:
-        warnings.warn(f"left out {undecided}, which the horizon leaves undecided", stacklevel=3)
 
 
 class Game:
@@ -214,8 +158,8 @@ class Game:
         heaps = _arguments.heaps(position)
         with solver(options) as native:
             if native.means_genus(self._native, [], of):
-                return _genera(native.genera(self._native, [heaps]))[0]
-            return _cell(
+                return _cells.genera(native.genera(self._native, [heaps]))[0]
+            return _cells.cell(
                 [native.value(self._native, heaps, column, False)[0] for column in native.columns(of)]
             )
 
@@ -226,9 +170,9 @@ class Game:
         heaps = [_arguments.heaps((each,)) for each in positions]
         with solver(options) as native:
             if native.means_genus(self._native, [], of):
-                return _genera(native.genera(self._native, heaps))
+                return _cells.genera(native.genera(self._native, heaps))
             found = native.values(self._native, heaps, of)
-        return [_cell(columns) for columns in found]
+        return [_cells.cell(columns) for columns in found]
 
     def explain(
         self, *position: Heap | Position, of: str = "value", **options: Unpack[Options]
@@ -263,7 +207,7 @@ class Game:
             return None
         option, only_stalls = choice
         if only_stalls:
-            _pass_on(["the position is too large to find the longest defence"])
+            _remarks.pass_on(["the position is too large to find the longest defence"])
         return option
 
     def objection(
@@ -303,9 +247,9 @@ class Game:
         with solver(options) as native:
             shape, width, cells = native.table(self._native, _arguments.axes(axes), of, copy_width)
         if not width and options.get("draws"):
-            cells = [_unpacked(cell, columns[0]) for cell in cells]
+            cells = [_cells.unpacked(cell, columns[0]) for cell in cells]
         array: NDArray[Any] = cells.view(f"<i{width}") if width else np.array(cells, dtype=object)
-        return (array if dtype is None else _converted(array, dtype)).reshape(shape)
+        return (array if dtype is None else _cells.converted(array, dtype)).reshape(shape)
 
     def summary(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Summary:
         """The figures of a table, which is not kept."""
@@ -342,7 +286,7 @@ class Game:
             vars(stop)["quotient"] = found
             raise stop
         if limit is not None:
-            _pass_on([f"heap {found.searched + 1} is {limit}"])
+            _remarks.pass_on([f"heap {found.searched + 1} is {limit}"])
         return found
 
     @overload
@@ -375,13 +319,13 @@ class Game:
             numbers = None if is_genus else of
             columns = [] if numbers is None else native.columns(numbers)
             found, left_out = native.listed(self._native, _arguments.axes(axes), where, numbers, most)
-        _remark_on(left_out, options)
+        _remarks.on_left_out(left_out, options)
         if is_genus:
             positions = [position for position, _ in found]
             return builtins.list(zip(positions, self.values(positions, "genus", **options), strict=True))
         if of is None:
             return [position for position, _ in found]
-        return [(at, _cell([*map(_unpacked, cells, columns)])) for at, cells in found]
+        return [(at, _cells.cell([*map(_cells.unpacked, cells, columns)])) for at, cells in found]
 
     @overload
     def count(
@@ -400,8 +344,8 @@ class Game:
         condition = _P_POSITION if where is None else where
         with solver(options) as native:
             total, counts, left_out = native.count(self._native, _arguments.axes(axes), condition, by)
-        _remark_on_default_condition(native, where, by)
-        _remark_on(left_out, options)
+        _remarks.on_default_condition(native, where, by)
+        _remarks.on_left_out(left_out, options)
         return total if by is None else dict(counts)
 
     def write_table(
@@ -419,7 +363,7 @@ class Game:
             remarks = native.write_table(
                 (file, format, offset, order), self._native, _arguments.axes(axes), of
             )
-        _pass_on(remarks)
+        _remarks.pass_on(remarks)
 
     def write_list(
         self,
@@ -438,8 +382,8 @@ class Game:
             count, left_out, remarks = native.write_list(
                 (file, format, offset, None), self._native, _arguments.axes(axes), where, of, most
             )
-        _pass_on(remarks)
-        _remark_on(left_out, options)
+        _remarks.pass_on(remarks)
+        _remarks.on_left_out(left_out, options)
         return count
 
     def write_count(
@@ -459,8 +403,8 @@ class Game:
             total, left_out = native.write_count(
                 (file, format, offset, None), self._native, _arguments.axes(axes), condition, by, cumulative
             )
-        _remark_on_default_condition(native, where, by)
-        _remark_on(left_out, options)
+        _remarks.on_default_condition(native, where, by)
+        _remarks.on_left_out(left_out, options)
         return total
 
     def write_periods(
@@ -477,7 +421,7 @@ class Game:
             count, remarks = native.write_periods(
                 (file, format, offset, None), self._native, _arguments.axes(axes), of
             )
-        _pass_on(remarks)
+        _remarks.pass_on(remarks)
         return count
 
     def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
