@@ -27,7 +27,7 @@ def tables() -> None:
     ]:
         example = ["cargo", "run", "-q", "--release", "--example", "dense_table", "--", text, *axes]
         rust = float(subprocess.check_output(example, cwd=ROOT))
-        python = quickest(lambda: grundy.game(text).table(*axes))  # noqa: B023
+        python = quickest(lambda: grundy.game(text).table(*axes, dtype="narrowest"))  # noqa: B023
         times = f"{python * 1e3:.0f} ms | {rust * 1e3:.0f} ms | {python / rust:.2f}"
         print(f"| `{text} {' '.join(axes)}` | {times} |")
 

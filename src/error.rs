@@ -32,11 +32,11 @@ pub(crate) enum Caller {
 }
 
 impl Caller {
-    /// An option that has this name everywhere.
+    /// An option that has this name everywhere, but for the sign between its words.
     pub fn option(self, name: &str) -> String {
         match self {
             Self::Program => format!("--{name}"),
-            Self::Library => format!("`{name}`"),
+            Self::Library => format!("`{}`", name.replace('-', "_")),
         }
     }
 }

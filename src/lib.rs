@@ -50,6 +50,7 @@ mod syntax;
 mod system;
 mod table;
 mod theory;
+mod value;
 mod watch;
 mod words;
 
@@ -72,6 +73,7 @@ pub use self::solve::{Answer, Method};
 pub use self::solver::Solver;
 pub use self::table::Summary;
 pub use self::theory::{Step, Theorem};
+pub use self::value::Value;
 pub use self::watch::Progress;
 
 #[cfg(doctest)]

@@ -57,17 +57,6 @@ pub fn outcome_letter(outcome: &BigInt) -> &'static str {
     OUTCOMES[outcome.to_usize().expect("an outcome is at most 2")]
 }
 
-/// Smith's infinite value, with the finite values of the options.
-pub fn infinite_value(options: &[impl Display]) -> String {
-    format!("inf{{{}}}", joined(options, ","))
-}
-
-/// Those of the infinite value that a negative cell stands for.
-pub fn options_in_cell(cell: &BigInt) -> Vec<u64> {
-    let bits = !cell;
-    (0..bits.bits()).filter(|&bit| bits.bit(bit)).collect()
-}
-
 /// A number in full, unless it would fill many lines.
 pub fn abridged(number: &BigUint) -> String {
     const TOO_LONG: usize = 200;
@@ -166,12 +155,25 @@ pub fn is_free_name(name: &str) -> bool {
 }
 
 /// Why a position is skipped. It completes "a formula …".
-pub fn cause_of_skips(may_be_empty: bool) -> &'static str {
-    match may_be_empty {
-        true => "takes `min` or `max` of nothing, or asks about a negative heap",
-        false => "asks about a negative heap",
+pub fn cause_of_skips(may_be_infinite: bool, may_be_empty: bool) -> String {
+    let causes = [
+        may_be_infinite.then_some("meets an infinite value"),
+        may_be_empty.then_some("takes `min` or `max` of nothing"),
+        Some("asks about a negative heap"),
+    ];
+    joined(causes.into_iter().flatten(), ", or ")
+}
+
+/// The field of a JSON object that names the unproved statements under an answer, after its comma. Most answers have none.
+pub fn field_of_premises(names: &[&str]) -> String {
+    match names {
+        [] => String::new(),
+        _ => format!(r#","rests_on":{}"#, serde_json::Value::from(names)),
     }
 }
 
-pub const CAUSE_OF_SKIPS_WITH_DRAWS: &str =
-    "meets an infinite value, or asks about a negative heap";
+/// What a user is told of an answer that rests on these unproved statements.
+pub fn remark_on_premises(names: &[&str]) -> Option<String> {
+    let names = names.iter().map(|name| name.to_string()).reduce(|x, y| format!("{x} and {y}"))?;
+    Some(format!("this rests on {names}, which is published but not proved here"))
+}

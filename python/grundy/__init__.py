@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from ._board import Board, board
 from ._families import all_but, exact, graph, hypergraph, moore, octal, simplicial, subtraction, vectors
-from ._game import Game, game, rule
+from ._games import Game, game, rule
 from ._misere import Genus, Quotient
 from ._results import (
     Check,

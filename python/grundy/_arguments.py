@@ -5,9 +5,11 @@ from __future__ import annotations
 import itertools
 import operator
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from types import EllipsisType
 from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
+
+from . import _native
 
 
 @runtime_checkable
@@ -23,7 +25,9 @@ class Network(Protocol):
     def is_directed(self) -> bool: ...
 
 
-Heap: TypeAlias = SupportsIndex | str | Network | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
+Heap: TypeAlias = Hashable | Network | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
+"""A size, a board, the pieces of a split heap, or a vertex: its name, or a node of NetworkX."""
+
 Axis: TypeAlias = Heap | range | slice | EllipsisType
 _NativeHeap: TypeAlias = int | str | dict[str, Any] | list[int] | list[list[int]]
 _NativeAxis: TypeAlias = _NativeHeap | tuple[int, int | None, int]
@@ -67,6 +71,8 @@ def _board(network: Network) -> dict[str, Any]:
 def _heap(given: Any) -> _NativeHeap:
     if isinstance(given, str):
         return given
+    if isinstance(given, bytes):
+        return given.decode()
     # Most heaps are numbers, and a test against a protocol is slow.
     if hasattr(given, "nodes") and isinstance(given, Network):
         return _board(given)
@@ -86,11 +92,19 @@ def _is_whole_position(given: Any) -> bool:
     return isinstance(given, tuple) or _is_array(given)
 
 
-def heaps(position: tuple[Any, ...]) -> list[_NativeHeap]:
-    """One tuple is a whole position, as `moves` and `list` give them. So is one array."""
+def _with_vertices(game: _native.Game, given: Iterable[Any]) -> Iterable[Any]:
+    """With its name in place of each node of a graph, which may be a tuple or anything else."""
+    if not game.has_graph():
+        return given
+    return [str(each) if game.has_vertex(heap, str(each)) else each for heap, each in enumerate(given)]
+
+
+def heaps(game: _native.Game, position: tuple[Any, ...]) -> list[_NativeHeap]:
+    """One tuple is a whole position, as `moves` gives them, unless it is a node. So is one array."""
     if len(position) == 1 and _is_whole_position(position[0]):
-        position = position[0]
-    return [_heap(heap) for heap in position]
+        is_node = game.has_graph() and game.has_vertex(None, str(position[0]))
+        position = position if is_node else position[0]
+    return [_heap(heap) for heap in _with_vertices(game, position)]
 
 
 def _listed(given: Any) -> _NativeAxis:
@@ -120,8 +134,9 @@ def _axis(given: Axis) -> _NativeAxis:
     return _listed(given) if _is_sequence(given) else _heap(given)
 
 
-def axes(given: Iterable[Axis]) -> list[_NativeAxis]:
-    return [_axis(axis) for axis in given]
+def axes(game: _native.Game | None, given: Iterable[Axis]) -> list[_NativeAxis]:
+    """Without a game, they are for several."""
+    return [_axis(axis) for axis in (given if game is None else _with_vertices(game, given))]
 
 
 def count(name: str, number: int | None) -> int:

@@ -9,7 +9,25 @@ from ._misere import Genus
 from ._results import Infinite
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import DTypeLike, NDArray
+
+
+def is_narrowest(dtype: object) -> bool:
+    return isinstance(dtype, str) and dtype == "narrowest"
+
+
+def widths(dtype: np.dtype[Any] | None) -> tuple[int, int]:
+    """The fewest bytes for a cell as the native module writes it, and those of a copy in this type.
+
+    It writes signed integers of 16 bits or more itself, so those need no copy.
+    """
+    narrowest = 2
+    if dtype is None:
+        return narrowest, 0
+    if dtype.kind == "i" and dtype.itemsize >= narrowest:
+        return dtype.itemsize, 0
+    return narrowest, dtype.itemsize
 
 
 def converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
@@ -20,7 +38,7 @@ def converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     try:
         with np.errstate(all="ignore"):
             result = array.astype(dtype, copy=False)
-            if result.dtype.kind in "iO" and np.can_cast(array.dtype, result.dtype):
+            if result.dtype.kind in "iuO" and np.can_cast(array.dtype, result.dtype):
                 return result
             is_exact = np.array_equal(result, array) and np.array_equal(result.astype(array.dtype), array)
     except (OverflowError, TypeError):
@@ -30,16 +48,8 @@ def converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     return result
 
 
-def cell(columns: Sequence[int | list[int] | Infinite]) -> Any:
-    cells = [Infinite(frozenset(each)) if isinstance(each, list) else each for each in columns]
-    return cells[0] if len(cells) == 1 else tuple(cells)
-
-
-def unpacked(number: Any, column: str) -> Any:
-    """In a table or a list, an infinite value comes as a negative number, whose bits are its options'."""
-    if number is None or column != "value" or number >= 0:
-        return number
-    return Infinite(frozenset(bit for bit in range((~number).bit_length()) if ~number >> bit & 1))
+def cell(columns: Sequence[int | Infinite]) -> Any:
+    return columns[0] if len(columns) == 1 else tuple(columns)
 
 
 def genera(found: list[tuple[int, list[int]]]) -> list[Genus]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from . import _native
 from ._arguments import Network, names_of
-from ._game import Game, game
+from ._games import Game, game
 
 
 def _built(build: Callable[..., _native.Game], *arguments: object) -> Game:

@@ -84,21 +84,22 @@ def _norm(bar: _SketchAxis) -> colors.Normalize:
 def _draw_map(ax: Axes, sketch: _Sketch, given: dict[str, Any]) -> AxesImage:
     columns, rows, bar = sketch["axes"]
     tall, wide = sketch["patch"]
-    patches = sketch["numbers"].reshape(-(-rows["length"] // tall), -1)
+    shape = (-(-rows["length"] // tall), -(-columns["length"] // wide))
+    patches = sketch["mixed"].reshape(*shape, 3) if sketch["mixed"].size else sketch["numbers"].reshape(shape)
     palette = np.array(sketch["colours"]) / 255
     if bar["names"]:
         palette = palette[np.linspace(0, len(palette) - 1, bar["length"]).astype(int)]
     lengths = sorted([columns["length"], rows["length"]])
     # matplotlib smooths a map both ways if it shrinks it either way, which would blur a thin one.
-    longest = max(patches.shape)
-    repeats = [longest // side if longest > _MOST_UNSHRUNK else 1 for side in patches.shape]
+    longest = max(shape)
+    repeats = [longest // side if longest > _MOST_UNSHRUNK else 1 for side in shape]
     image = ax.imshow(
         patches.repeat(repeats[0], axis=0).repeat(repeats[1], axis=1),
         cmap=colors.ListedColormap(palette),
         norm=_norm(bar),
         origin="lower",
         # The last patch each way may reach past the table, and is cut off below.
-        extent=(*_edges(columns, patches.shape[1] * wide), *_edges(rows, patches.shape[0] * tall)),
+        extent=(*_edges(columns, shape[1] * wide), *_edges(rows, shape[0] * tall)),
         aspect=columns["step"] / rows["step"] if lengths[1] <= _MOST_ASPECT * lengths[0] else "auto",
     )
     ax.set_xlim(_edges(columns, columns["length"]))

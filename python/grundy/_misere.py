@@ -53,7 +53,7 @@ class Quotient:
     heaps: tuple[str, ...] = field(repr=False)
     growth: tuple[tuple[int, int, int], ...] = field(repr=False)
     elements: tuple[str, ...] = field(repr=False)
-    table: NDArray[np.uint16] = field(repr=False, compare=False)
+    table: NDArray[np.int64] = field(repr=False, compare=False)
     latex: str = field(repr=False)
     _text: str = field(repr=False)
 
@@ -92,6 +92,6 @@ def quotient_of(texts: list[str], elements: list[str], products: NDArray[np.uint
     fields = json.loads(as_json)
     fields["growth"] = [tuple(step) for step in fields["growth"]]
     fields = {key: tuple(each) if isinstance(each, list) else each for key, each in fields.items()}
-    table = products.reshape(len(elements), len(elements))
+    table = products.astype("int64").reshape(len(elements), len(elements))
     table.flags.writeable = False
     return Quotient(**fields, elements=tuple(elements), table=table, latex=as_latex, _text=as_text.rstrip())

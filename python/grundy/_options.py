@@ -11,7 +11,7 @@ from numbers import Real
 from os import PathLike
 from typing import Any, Literal, SupportsIndex, TypedDict, cast
 
-from . import _native
+from . import _native, _remarks
 
 
 class Options(TypedDict, total=False):
@@ -20,6 +20,7 @@ class Options(TypedDict, total=False):
     misere: bool
     draws: bool
     horizon: float | None
+    decided_only: bool
     force: bool
     method: str
     threads: int | None
@@ -125,6 +126,8 @@ def solver(options: Options) -> Iterator[_native.Solver]:
     native = _native.Solver(**settings)
     try:
         yield native
+        if remark := native.remark_on_premises():
+            _remarks.pass_on([remark])
     finally:
         native.close()
         line.clear()

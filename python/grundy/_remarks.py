@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import inspect
 import warnings
+from collections.abc import Iterable, Mapping
 
 from . import _native
-from ._options import Options
+
+# A question may put another, and reaches `solver` through a context manager.
+_ON_THE_WAY = ("grundy", "contextlib")
 
 
-def pass_on(remarks: list[str]) -> None:
+def pass_on(remarks: Iterable[str]) -> None:
     for remark in remarks:
-        warnings.warn(remark, stacklevel=3)
+        frame, level = inspect.currentframe(), 1
+        while frame is not None and frame.f_globals.get("__name__", "").split(".")[0] in _ON_THE_WAY:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(remark, stacklevel=level)
 
 
 def on_default_condition(native: _native.Solver, where: str | None, by: str | None) -> None:
     if where is None and by is not None and native.depends_on_play(by):
-        warnings.warn('only the P-positions were counted; where="1" counts all positions', stacklevel=3)
+        pass_on(['only the P-positions were counted; where="1" counts all positions'])
 
 
-def on_left_out(left_out: list[int], options: Options) -> None:
+def on_left_out(left_out: list[int], options: Mapping[str, object]) -> None:
     skipped, undecided = left_out
     if skipped:
         cause = "a formula asks about a negative heap, or takes `min` or `max` of nothing"
         infinite = ", or meets an infinite value" if options.get("draws") else ""
-        warnings.warn(f"skipped {skipped}, where {cause}{infinite}", stacklevel=3)
+        pass_on([f"skipped {skipped}, where {cause}{infinite}"])
     if undecided:
-        warnings.warn(f"left out {undecided}, which the horizon leaves undecided", stacklevel=3)
+        pass_on([f"left out {undecided}, which the horizon leaves undecided"])

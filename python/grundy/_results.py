@@ -59,13 +59,15 @@ class Summary:
     zeros: int
     skipped: int
     undecided: int = 0
+    infinite: int = 0
 
 
 @dataclass(frozen=True)
 class Period:
     """g(n + period) = g(n) + saltus for n ≥ preperiod, along the row that starts at `position`.
 
-    The three numbers are None if no period was found. Unless it is `proved`, it was only observed.
+    The three numbers are None if no period was found. Unless it is `proved`, it was only observed, or it
+    rests on an unproved statement that a warning names.
     """
 
     position: Position

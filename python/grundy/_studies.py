@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _arguments, _native
 from ._arguments import Axis
-from ._game import Game, game
+from ._games import Game, game
 from ._options import Options, solver
 from ._results import Period, Theorem, Verdict
 
@@ -31,7 +31,7 @@ def survey(
     """The `periods` of each game. The games are solved at once, one to a core."""
     natives = [each._native for each in games]
     with solver(options) as native:
-        found = native.survey(natives, _arguments.axes(axes), of)
+        found = native.survey(natives, _arguments.axes(None, axes), of)
     return [[Period(*row) for row in rows] for rows in found]
 
 

@@ -6,14 +6,14 @@ from operator import getitem
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 try:
     import dask.array
 except ImportError as error:
     raise ImportError("grundy.dask needs Dask: pip install 'grundy[dask]'") from error
 
-from . import _native
+from . import _cells, _native
 
 __all__ = ["thresholds"]
 
@@ -26,28 +26,27 @@ _SEATS = 6
 
 def _sweep(side: int, tile: int, row: int, column: int, left: _Edges, top: _Edges, *_: object) -> _Swept:
     cells, right, bottom = _native.Solver().patch(side, tile, (row, column), left[0], top[1])
-    signed = cells.view(np.int16) if _dtype(side) == "int16" else cells.astype(np.int32)
-    return signed.reshape(min(tile, side - row * tile), -1), (right, bottom)
+    return cells.reshape(min(tile, side - row * tile), -1), (right, bottom)
 
 
-def _mirror(swept: _Swept) -> NDArray[Any]:
-    return swept[0].T
+def _chunk(swept: _Swept, dtype: np.dtype[Any], is_mirrored: bool) -> NDArray[Any]:
+    cells = _cells.converted(swept[0], dtype)
+    return cells.T if is_mirrored else cells
 
 
-def _dtype(side: int) -> str:
-    return "int16" if side <= 2**15 else "int32"
-
-
-def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
+def thresholds(n: int, tile: int | None = None, dtype: DTypeLike = "int64") -> dask.array.Array:
     """A(b, c) for b and c below `n`, in square chunks of side `tile`, rounded up to a multiple of 32.
 
     Each task sweeps one chunk on or above the diagonal, from the edges to its left and above it.
+    `dtype` is as for `Game.table`.
     """
     if n < 1 or (tile is not None and tile < 1):
         raise ValueError("the sides of the square and of a tile must be at least 1")
     tile, swept_rows = _native.patches(n, tile or min(-(-n // 6), 2048))
     sides = [min(tile, n - first) for first in range(0, n, tile)]
-    name = f"thresholds-{n}-{tile}"
+    narrowest = "int16" if n <= 2**15 else "int32"
+    wanted = np.dtype(narrowest if _cells.is_narrowest(dtype) else dtype)
+    name = f"thresholds-{n}-{tile}-{wanted}"
     # Dask runs a task only where one of its inputs is, so a wavefront would stay on its first worker.
     # These trifles are spread over the workers, and give each sweep a few more places to choose from.
     seats = [(f"seat-{name}", number) for number in range(2 * swept_rows + _SEATS)]
@@ -67,6 +66,6 @@ def thresholds(n: int, tile: int | None = None) -> dask.array.Array:
             else:
                 task, inputs = (f"formula-{name}", row, column), [_NO_EDGES, _NO_EDGES]
             graph[task] = (_sweep, n, tile, row, column, *inputs)
-            graph[name, column, row] = (_mirror, task)
-            graph[name, row, column] = (getitem, task, 0)
-    return dask.array.Array(graph, name, (sides, sides), meta=np.empty((0, 0), _dtype(n)))
+            graph[name, column, row] = (_chunk, task, wanted, True)
+            graph[name, row, column] = (_chunk, task, wanted, False)
+    return dask.array.Array(graph, name, (sides, sides), meta=np.empty((0, 0), wanted))

@@ -3,10 +3,10 @@
 use std::error::Error as _;
 use std::io;
 
-use grundy::{Answer, BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, binding};
+use grundy::{BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, Value, binding};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyFrozenSet, PyTuple};
 
 pyo3::import_exception!(grundy._results, TooLarge);
 
@@ -127,15 +127,24 @@ impl<'py> IntoPyObject<'py> for Heaps {
     }
 }
 
-/// A number, or for an infinite value, the finite values of the options.
-#[derive(IntoPyObject)]
-pub enum Cell {
-    Number(BigInt),
-    Infinite(Vec<BigUint>),
+/// A number or an `Infinite`, on its way out.
+pub struct Cell(pub Value);
+
+impl<'py> IntoPyObject<'py> for Cell {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        match self.0 {
+            Value::Finite(number) => Ok(number.into_pyobject(py)?.into_any()),
+            Value::Infinite(options) => py
+                .import("grundy._results")?
+                .call_method1("Infinite", (PyFrozenSet::new(py, options)?,)),
+        }
+    }
 }
 
-impl From<Answer> for Cell {
-    fn from(answer: Answer) -> Self {
-        answer.infinite.map_or(Self::Number(answer.value), Self::Infinite)
-    }
+pub fn cells(values: Vec<Value>) -> Vec<Cell> {
+    values.into_iter().map(Cell).collect()
 }

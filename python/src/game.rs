@@ -81,8 +81,16 @@ impl Game {
         self.0.to_string()
     }
 
-    fn remarks(&self) -> Vec<&str> {
-        self.0.remarks()
+    fn as_in_early_pickles(&self) -> Self {
+        Self(binding::as_in_early_pickles(&self.0))
+    }
+
+    fn has_graph(&self) -> bool {
+        binding::has_graph(&self.0)
+    }
+
+    fn has_vertex(&self, heap: Option<usize>, name: &str) -> bool {
+        binding::has_vertex(&self.0, heap, name)
     }
 
     fn graphs(&self) -> Vec<binding::SavedGraph> {

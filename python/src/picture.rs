@@ -73,6 +73,7 @@ pub struct Sketch<'py> {
     patch: Option<[u64; 2]>,
     rises: bool,
     numbers: Bound<'py, PyArray1<f64>>,
+    mixed: Bound<'py, PyArray1<u8>>,
     texts: Vec<String>,
 }
 
@@ -89,7 +90,8 @@ struct SketchAxis {
 
 impl<'py> Sketch<'py> {
     pub fn new(py: Python<'py>, sketch: binding::Sketch) -> Self {
-        let binding::Sketch { title, notes, axes, colours, patch, rises, numbers, texts } = sketch;
+        let binding::Sketch { title, notes, axes, colours, patch, rises, numbers, mixed, texts } =
+            sketch;
         let axis = |binding::SketchAxis {
                         caption,
                         first,
@@ -109,6 +111,7 @@ impl<'py> Sketch<'py> {
             patch,
             rises,
             numbers: numbers.into_pyarray(py),
+            mixed: mixed.into_flattened().into_pyarray(py),
             texts,
         }
     }

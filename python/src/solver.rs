@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::board::Functions;
-use crate::convert::{Cell, GivenAxis, GivenHeap, Heaps, natural, parsed, position, raised};
+use crate::convert::{Cell, GivenAxis, GivenHeap, Heaps, cells, natural, parsed, position, raised};
 use crate::file::GivenFile;
 use crate::game::Game;
 use crate::misere::{Exponents, Written, exponents, written};
@@ -32,7 +32,7 @@ pub struct Solver {
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
 type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
 type Member = (Vec<(String, BigUint)>, Game);
-type Listed = (Vec<(Heaps, Vec<BigInt>)>, LeftOut);
+type Listed = (Vec<(Heaps, Vec<Cell>)>, LeftOut);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 type Counted = (u64, Vec<(BigInt, u64)>, LeftOut);
 /// How many positions were skipped, and how many are undecided.
@@ -89,12 +89,13 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
+    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, decided_only=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         misere: bool,
         draws: bool,
         horizon: Option<u64>,
+        decided_only: bool,
         force: bool,
         method: &str,
         threads: Option<u64>,
@@ -104,8 +105,12 @@ impl Solver {
         progress: Option<Py<PyAny>>,
         definitions: Vec<String>,
     ) -> PyResult<Self> {
-        let mut solver =
-            grundy::Solver::new().misere(misere).draws(draws).force(force).method(parsed(method)?);
+        let mut solver = grundy::Solver::new()
+            .misere(misere)
+            .draws(draws)
+            .decided_only(decided_only)
+            .force(force)
+            .method(parsed(method)?);
         if let Some(greatest_heap) = horizon {
             solver = solver.horizon(greatest_heap);
         }
@@ -125,6 +130,10 @@ impl Solver {
         let monitor = Arc::new(Monitor::new(progress));
         let listener = monitor.clone();
         Ok(Self { solver: solver.monitor(move |now| listener.hear(now)), monitor, definitions })
+    }
+
+    fn remark_on_premises(&self) -> Option<String> {
+        binding::remark_on_premises(&self.solver)
     }
 
     /// Lets go of the checkpoint's folder. A traceback may keep this object for long after its question.
@@ -188,10 +197,10 @@ impl Solver {
         let position = position(&game.0, &heaps)?;
         let quantity = self.quantity(of)?;
         let answer = self.ask(py, |solver| {
-            solver.clone().explain(explains).evaluate(&game.0, &position, quantity)
+            solver.clone().explain(explains).evaluate_with_draws(&game.0, &position, quantity)
         })?;
         let steps = answer.steps.iter().map(ToString::to_string).collect();
-        Ok((Cell::from(answer), steps))
+        Ok((Cell(answer.value), steps))
     }
 
     fn values(
@@ -207,18 +216,16 @@ impl Solver {
         self.ask(py, |solver| {
             solver.batch(|batch| {
                 batch.expect(&game.0, &positions, &columns)?;
-                let mut cells = |position| {
+                let mut row = |position| {
                     columns
                         .iter()
-                        .map(|column| batch.evaluate(&game.0, position, column.clone()))
+                        .map(|column| {
+                            Ok(batch.evaluate_with_draws(&game.0, position, column.clone())?.value)
+                        })
                         .collect()
                 };
-                let answers: Vec<Vec<_>> =
-                    binding::collect(solver, positions.iter().map(&mut cells))?;
-                Ok(answers
-                    .into_iter()
-                    .map(|columns| columns.into_iter().map(Cell::from).collect())
-                    .collect())
+                let rows: Vec<Vec<_>> = binding::collect(solver, positions.iter().map(&mut row))?;
+                Ok(rows.into_iter().map(cells).collect())
             })
         })
     }
@@ -277,14 +284,17 @@ impl Solver {
         game: &Game,
         heaps: Vec<GivenHeap>,
         to: Option<BigInt>,
-        first: usize,
+        first: Option<usize>,
     ) -> PyResult<Vec<Heaps>> {
         let position = position(&game.0, &heaps)?;
         let value = to.as_ref().map(natural).transpose()?;
         let moves = self.ask(py, |solver| {
             solver.moves(&game.0, &position, value.map_or(Target::Any, Target::Value))
         })?;
-        let moves = self.ask(py, |solver| binding::collect(solver, moves.take(first)))?;
+        let moves = self.ask(py, move |solver| {
+            let count = first.map_or_else(|| Ok(solver.count_moves(&moves)? as usize), Ok)?;
+            binding::collect(solver, moves.take(count))
+        })?;
         Ok(moves.into_iter().map(Heaps).collect())
     }
 
@@ -308,15 +318,18 @@ impl Solver {
         game: &Game,
         axes: Vec<GivenAxis>,
         of: &str,
+        least_width: usize,
         copy_width: usize,
     ) -> PyResult<(Vec<u64>, usize, Py<PyAny>)> {
         let axes = game.axes(&axes)?;
         let quantity = self.quantity(of)?;
-        let table =
-            self.ask(py, |solver| binding::dense_table(solver, &game.0, &axes, quantity))?;
+        let table = self.ask(py, |solver| {
+            binding::dense_table(solver, &game.0, &axes, quantity, least_width)
+        })?;
         let shape = table.shape().to_vec();
         let count = table.shape().iter().product::<u64>();
-        let Some(array) = self.ask(py, |solver| binding::Array::new(solver, &table, copy_width))?
+        let Some(array) =
+            self.ask(py, |solver| binding::Array::new(solver, &table, least_width, copy_width))?
         else {
             let cells = (0..count).map(|mut number| {
                 let mut index = shape.clone();
@@ -324,10 +337,11 @@ impl Solver {
                     *place = number % length;
                     number /= length;
                 }
-                Ok(table.get(&index))
+                Ok(table.get_with_draws(&index))
             });
-            let cells =
-                self.ask(py, |solver| binding::collect(solver, cells))?.into_pyobject(py)?;
+            let cells = self.ask(py, |solver| binding::collect(solver, cells))?;
+            let cells: Vec<_> = cells.into_iter().map(|cell| cell.map(Cell)).collect();
+            let cells = cells.into_pyobject(py)?;
             return Ok((shape, 0, cells.into_any().unbind()));
         };
         // NumPy owns the memory from the start, and the cells are written straight into it.
@@ -345,12 +359,12 @@ impl Solver {
         game: &Game,
         axes: Vec<GivenAxis>,
         of: &str,
-    ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64, u64)> {
+    ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64, u64, u64)> {
         let axes = game.axes(&axes)?;
         let quantity = self.quantity(of)?;
-        let Summary { cells, sum, min, max, zeros, skipped, undecided, .. } =
+        let Summary { cells, sum, min, max, zeros, skipped, undecided, infinite, .. } =
             self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
-        Ok((cells, sum, min, max, zeros, skipped, undecided))
+        Ok((cells, sum, min, max, zeros, skipped, undecided, infinite))
     }
 
     fn periods(
@@ -523,7 +537,10 @@ impl Solver {
             of.map(|of| self.quantity(of)).transpose()?.map_or(Vec::new(), |of| of.columns());
         let (listed, left_out) =
             self.ask(py, |solver| binding::list(solver, &selection, &columns, first))?;
-        Ok((listed.into_iter().map(|(position, cell)| (Heaps(position), cell)).collect(), left_out))
+        Ok((
+            listed.into_iter().map(|(position, row)| (Heaps(position), cells(row))).collect(),
+            left_out,
+        ))
     }
 
     fn count(

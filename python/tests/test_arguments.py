@@ -37,8 +37,7 @@ def test_a_table_has_the_type_that_is_asked_for():
     for dtype in (np.int64, "uint32", object, float):
         table = aux.table(1, range(256), range(256), dtype=dtype)
         assert table.dtype == dtype and (table * table).max() == 511**2
-    assert aux.table(1, range(256), range(256)).dtype == np.int16
-    assert "wraps" in grundy.Game.table.__doc__
+    assert aux.table(1, range(256), range(256), dtype="narrowest").dtype == np.int16
 
 
 def test_a_limit_may_be_written_as_people_write_it():
@@ -51,9 +50,7 @@ def test_a_limit_may_be_written_as_people_write_it():
         aux.value(1, thread=2)
 
 
-def test_an_answer_that_may_mislead_warns():
-    with pytest.warns(UserWarning, match="heap n \\+ 2"):
-        grundy.game("treblecross")
+def test_a_count_by_value_says_that_it_is_of_the_p_positions():
     wythoff = grundy.game("wythoff")
     with pytest.warns(UserWarning, match="only the P-positions"):
         assert wythoff.count(range(10), range(10), by="value") == {0: 7}
@@ -63,7 +60,7 @@ def test_an_answer_that_may_mislead_warns():
 def test_a_graphs_file_is_read_as_by_the_program(tmp_path):
     path = tmp_path / "moves.txt"
     path.write_text("3 1\n2 3\n", encoding="utf-16")
-    with pytest.warns(UserWarning, match="counts the vertices"):
+    with pytest.raises(ValueError, match="could be counts"):
         grundy.game(f"graph({path})")
     counted = grundy.game(f"graph({path}, counted)")
     assert counted.table("..").tolist() == [0, 1, 0]

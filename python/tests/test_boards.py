@@ -91,4 +91,4 @@ def test_draws():
         only_up.value(1, draws=True, horizon=50)
     assert only_up.table(range(2), of="outcome", draws=True, horizon=50).tolist() == [0, None]
     with pytest.warns(UserWarning, match="left out 1"):
-        assert only_up.count(range(2), draws=True, horizon=50) == 1
+        assert only_up.count(range(2), draws=True, horizon=50, decided_only=True) == 1

@@ -22,6 +22,12 @@ def expected(n):
     return grundy.nim.table(range(n), range(n), of="threshold")
 
 
+def test_the_cells_are_int64_unless_less_is_asked_for():
+    for given, dtype in [({}, np.int64), ({"dtype": "narrowest"}, np.int16)]:
+        array = grundy.dask.thresholds(99, **given)
+        assert array.dtype == array.compute(scheduler="synchronous").dtype == dtype
+
+
 @pytest.mark.parametrize(
     ("n", "tile"), [(1, 1), (33, 32), (64, 500), (129, 32), (300, 70), (512, 96), (777, 128)]
 )

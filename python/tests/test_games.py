@@ -31,19 +31,17 @@ def test_values_and_moves_of_any_size():
     assert aux.explain(1, 5, 6)[0].startswith("same-length")
     kayles = grundy.game("kayles")
     assert [kayles.value(option) for option in kayles.moves(10**40, first=3)] == [0, 0, 0]
-    with pytest.warns(UserWarning, match="more than 1000"):
-        assert len(nim.moves(2000, to="any")) == 1000
     assert len(nim.moves(5000, to="any", first="all")) == 5000
 
 
 def test_a_table_is_an_array_of_its_own():
     table = aux.table(range(256), range(256), range(256))
-    assert (table.dtype, table.shape, table.sum()) == (np.int16, (256,) * 3, 6278085114)
+    assert (table.dtype, table.shape, table.sum()) == (np.int64, (256,) * 3, 6278085114)
     assert table.flags.writeable and table.flags.aligned and table.flags.c_contiguous
     assert np.array_equal(aux.table(1, range(3, 99, 5), range(7, 40)), table[1, 3:99:5, 7:40])
     b, c = np.ogrid[:256, :256]
     assert np.array_equal(aux.table(2, range(256), range(256), of="-deficit"), table[2] - 2 - b - c)
-    assert aux.table(1, 5, 6).shape == () and nim.table(range(40000)).dtype == np.int32
+    assert aux.table(1, 5, 6).shape == () and nim.table(range(40000), dtype="narrowest").dtype == np.int32
     assert nim.table(range(2**70, 2**70 + 2), 1).tolist() == [2**70 + 1, 2**70]
     assert nim.table("n=0..1", "0..n").tolist() == [[0, None], [1, 0]]
 
@@ -112,7 +110,7 @@ def test_bad_input_has_the_programs_message(question, cause):
 def test_too_large_carries_the_estimate():
     with pytest.raises(grundy.TooLarge, match="memory limit is 1.0 MB") as caught:
         nim.table(range(1000), range(1000), memory=10**6)
-    assert pickle.loads(pickle.dumps(caught.value)).bytes == 2 * 10**6
+    assert pickle.loads(pickle.dumps(caught.value)).bytes == 8 * 10**6
     with pytest.raises(grundy.TooLarge) as caught:
         aux.summary(range(3), range(13), range(10**15))
     assert caught.value.seconds > 86400

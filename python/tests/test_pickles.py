@@ -44,7 +44,7 @@ def test_a_damaged_graph_is_refused():
             grundy._game._unpickled_game("graph(g)", graphs)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_pickles_of_every_release_load(version, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if version == 1:
@@ -62,3 +62,14 @@ def test_the_pickles_of_every_release_load(version, tmp_path, monkeypatch):
     assert saved["check"] == nim.check(range(3), claim="a")
     assert saved["plot"].data.startswith(b"<svg")
     assert (saved["error"].seconds, saved["error"].bytes) == (1.0, 2.0)
+
+
+@pytest.mark.parametrize("call", [b"game\n(Vpass(treblecross)\n", b"_unpickled_game\n(Vpass(treblecross)\n]"])
+def test_treblecross_in_an_early_pickle_is_the_game_that_it_was(call):
+    early = pickle.loads(b"cgrundy._game\n" + call + b"tR.")
+    heaps = grundy.game("pass(octal(.007))").table(range(20), range(2)).tolist()
+    for game in (early, copied(early)):
+        assert game.table(range(20), range(2)).tolist() == heaps
+        assert game.value("......", 0) == 0
+    with pytest.raises(ValueError, match=r"treblecross\(row\)"):
+        copied(grundy.game("treblecross")).value(6)

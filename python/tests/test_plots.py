@@ -68,15 +68,15 @@ def test_a_map_in_matplotlib_has_the_tables_numbers():
 
 def test_a_large_map_is_reduced_before_matplotlib_gets_it():
     ax, image = drawn(wythoff, range(2000), range(2000), of="outcome", origin="lower")
-    assert np.array_equal(
-        image.get_array(),
-        wythoff.table(range(2000), range(2000), of="outcome").reshape(1000, 2, 1000, 2).min((1, 3)),
-    )
+    won = wythoff.table(range(2000), range(2000), of="outcome").reshape(1000, 2, 1000, 2).mean((1, 3))
+    # Each pixel has the colour that the bar gives to its share.
+    assert np.abs(image.get_array() - image.cmap(image.norm(100 * (1 - won)))[..., :3] * 255).max() < 2
+    assert image.get_array()[0, 9].tolist() == [243, 230, 196] and image.get_array()[0, 0, 0] < 150
     assert ax.get_ylim() == (-0.5, 1999.5) and "2 × 2 cells" in ax.texts[0].get_text()
-    assert [label.get_text() for label in image.colorbar.ax.get_yticklabels() if label.get_text()] == [
-        "P",
-        "N",
-    ]
+    assert image.colorbar.ax.get_ylabel() == "share of P-positions, %"
+    _, image = drawn(wythoff, range(9), range(9), of="outcome")
+    labels = [label.get_text() for label in image.colorbar.ax.get_yticklabels()]
+    assert [label for label in labels if label] == ["P", "N"]
     assert image.to_rgba(np.array([0, 1]), bytes=True)[:, :3].tolist() == [[27, 42, 107], [243, 230, 196]]
 
 

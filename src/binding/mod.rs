@@ -1,12 +1,12 @@
 //! What the Python package needs beyond the public interface. It may change in any release.
 
+mod pickles;
 mod results;
-mod saved_graph;
 
 use num_bigint::{BigInt, BigUint};
 
+pub use self::pickles::{SavedGraph, as_in_early_pickles, restore_game, saved_graphs};
 pub use self::results::{Collected, collect, list};
-pub use self::saved_graph::{SavedGraph, restore_game, saved_graphs};
 use crate::engine::Cost;
 pub use crate::engine::sweep::{Patch, Patches};
 use crate::error::{Error, Result};
@@ -14,6 +14,7 @@ use crate::expression::within_limit;
 use crate::output::{self, Npy};
 pub use crate::output::{Sketch, SketchAxis};
 use crate::query::{Frame, core_seconds, tabulate};
+use crate::words;
 use crate::{
     Axis, Figure, Formula, Game, Heap, Position, Progress, Quantity, Selection, Solver, Table,
 };
@@ -36,6 +37,11 @@ pub fn unsaved_remark(progress: &Progress) -> String {
     progress.unsaved_remark()
 }
 
+/// What to tell the user of the unproved statements that the solver's answers have rested on.
+pub fn remark_on_premises(solver: &Solver) -> Option<String> {
+    words::remark_on_premises(&solver.take_premises())
+}
+
 /// Whether a quantity is the word `genus`, and no heap or definition has that name. Single positions have no axes.
 pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
     quantity.means_genus(game, axes)
@@ -44,6 +50,18 @@ pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
 /// The position of these heaps, where a name is read as a board wherever the game has one.
 pub fn position(game: &Game, heaps: Vec<Heap>) -> Result<Position> {
     Ok(game.with_boards(heaps)?.into_iter().collect())
+}
+
+/// Whether one of the game's parts is played on a directed graph.
+pub fn has_graph(game: &Game) -> bool {
+    game.has_graph()
+}
+
+/// Whether this heap of the game, or with `None` the whole game, is played on a graph that has a vertex of this name.
+pub fn has_vertex(game: &Game, heap: Option<usize>, name: &str) -> bool {
+    let heap = heap.or((!game.has_several_heaps()).then_some(0));
+    let graph = heap.and_then(|heap| game.graphs().nth(heap)?);
+    graph.is_some_and(|graph| graph.vertex(name).is_some())
 }
 
 /// What [`Solver::plot`] would draw, of one range or two.
@@ -77,18 +95,19 @@ pub fn patch(
     patches.solve(&solver.budget().watch, place, left, top)
 }
 
-/// A table that is to be held as a dense array, refused at once if that cannot fit the memory.
+/// A table that is to be held as a dense array with cells of at least `width` bytes, refused at once if that cannot fit the memory.
 pub fn dense_table(
     solver: &Solver,
     game: &Game,
     axes: &[Axis],
     quantity: Quantity,
+    width: usize,
 ) -> Result<Table> {
     let session = solver.session()?;
     let frame = Frame::new(game, axes, quantity)?.keeping_infinite();
     let cells = frame.indices().cells() as f64;
     let seconds = core_seconds(&session, &frame)? / session.context.workers.count() as f64;
-    session.admit(Cost { seconds, bytes: size_of::<i16>() as f64 * cells })?;
+    session.admit(Cost { seconds, bytes: width as f64 * cells })?;
     tabulate(&session, frame)
 }
 
@@ -96,13 +115,22 @@ pub fn dense_table(
 pub struct Array<'a>(Npy<'a>);
 
 impl<'a> Array<'a> {
-    /// None if a cell has no number or needs more than 64 bits. It is refused if it would pass the memory limit,
-    /// together with a copy that takes `copy_width` bytes for each cell.
-    pub fn new(solver: &Solver, table: &'a Table, copy_width: usize) -> Result<Option<Self>> {
+    /// Its cells take at least `least_width` bytes. None if one has no number or needs more than 64 bits. It is refused if
+    /// it would pass the memory limit, together with a copy that takes `copy_width` bytes for each cell.
+    pub fn new(
+        solver: &Solver,
+        table: &'a Table,
+        least_width: usize,
+        copy_width: usize,
+    ) -> Result<Option<Self>> {
         /// What a Python integer takes, with the pointer to it.
         const OBJECT: usize = 56;
         let session = solver.session()?;
-        let npy = if table.frame.is_ragged() { None } else { Npy::new(&session, table)?.ok() };
+        let npy = if table.frame.is_ragged() {
+            None
+        } else {
+            Npy::new(&session, table, least_width)?.ok()
+        };
         let width = npy.as_ref().map_or(OBJECT + table.bytes_per_cell() as usize, |npy| npy.width);
         let bytes = (width + copy_width) as f64 * table.frame.indices().cells() as f64;
         session.admit(Cost { seconds: 0.0, bytes }).map(|()| npy.map(Self))

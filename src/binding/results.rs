@@ -1,10 +1,10 @@
 //! Results that Python gets as one list. They count towards the memory limit, and gathering them can be stopped.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use crate::error::Result;
 use crate::query::{Frame, list_as};
-use crate::{Answer, Heap, Position, Quantity, Selection, Solver};
+use crate::{Heap, Position, Quantity, Selection, Solver, Value};
 
 /// The least that a number or a tuple takes: once in Rust, and then once more as an object of Python's.
 const BYTES_PER_OBJECT: usize = 96;
@@ -22,29 +22,21 @@ impl Collected for BigUint {
     }
 }
 
-impl Collected for Option<BigInt> {
+impl Collected for Value {
     fn bytes(&self) -> usize {
-        self.as_ref().map_or(size_of::<Self>(), |number| number.magnitude().bytes())
+        self.integers().iter().map(|integer| integer.magnitude().bytes()).sum()
     }
 }
 
-impl Collected for Vec<BigInt> {
+impl Collected for Option<Value> {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + self.iter().map(|number| number.magnitude().bytes()).sum::<usize>()
+        size_of::<Self>() + self.as_ref().map_or(0, Value::bytes)
     }
 }
 
-impl Collected for Answer {
+impl Collected for Vec<Value> {
     fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.value.magnitude().bytes()
-            + self.infinite.iter().flatten().map(BigUint::bytes).sum::<usize>()
-    }
-}
-
-impl Collected for Vec<Answer> {
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + self.iter().map(Answer::bytes).sum::<usize>()
+        size_of::<Self>() + self.iter().map(Value::bytes).sum::<usize>()
     }
 }
 
@@ -78,9 +70,9 @@ pub fn collect<T: Collected>(
 }
 
 /// A position, with the quantities that were asked for.
-type Listed = (Position, Vec<BigInt>);
+type Listed = (Position, Vec<Value>);
 
-/// What [`Solver::list_columns`] visits, and the number of positions that it skips.
+/// What [`Solver::list_with_draws`] visits, and the number of positions that it skips.
 pub fn list(
     solver: &Solver,
     selection: &Selection,
@@ -90,7 +82,7 @@ pub fn list(
     let budget = solver.budget();
     let mut all = Vec::new();
     let render =
-        |frame: &Frame, index: &[u64], cells: &[BigInt]| (frame.position(index), cells.to_vec());
+        |frame: &Frame, index: &[u64], cells: &[Value]| (frame.position(index), cells.to_vec());
     let keep = |batch: Vec<Listed>| {
         budget
             .spend(batch.iter().map(|(position, cells)| position.bytes() + cells.bytes()).sum())?;

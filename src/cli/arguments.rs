@@ -222,9 +222,9 @@ pub struct Moves {
     /// The value to move to, or `any`
     #[arg(long, value_name = "VALUE", default_value = "0", value_parser = target)]
     pub to: Target,
-    /// How many to list, or `all`
-    #[arg(long, value_name = "K", default_value = "1000", value_parser = count_or_all)]
-    pub first: usize,
+    /// How many to list, or `all` [default: all, but 1000 on a terminal]
+    #[arg(long, value_name = "K", value_parser = count_or_all)]
+    pub first: Option<usize>,
     /// Show the steps before the moves
     #[arg(long)]
     pub explain: bool,

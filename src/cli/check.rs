@@ -12,6 +12,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> 
     let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
     let check = program.solver.check(&selection, &program.formula(member, &arguments.claim)?)?;
     let Check { checked, failed, skipped, undecided, counterexample, working } = &check;
+    let premises = program.own_up_to_premises();
     program.print(|out| {
         if program.shared.json {
             let holds = check.holds();
@@ -20,7 +21,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> 
             let part = |(text, value): &(String, BigInt)| format!(r#"{{"text":{},"value":{value}}}"#, Value::from(text.as_str()));
             return writeln!(
                 out,
-                r#"{{"holds":{holds},"checked":{checked},"failed":{failed},"skipped":{skipped},{undecided}"counterexample":{position},"working":[{}]}}"#,
+                r#"{{"holds":{holds},"checked":{checked},"failed":{failed},"skipped":{skipped},{undecided}"counterexample":{position},"working":[{}]{premises}}}"#,
                 joined(working.iter().map(part), ",")
             );
         }

@@ -32,8 +32,6 @@ pub fn members(program: &Program, subject: &Subject) -> Result<Vec<Member>> {
             )));
         }
     }
-    let remarks = members.iter().flat_map(|member| member.game.remarks());
-    remarks.unique().for_each(|remark| program.remark(remark));
     Ok(members)
 }
 
@@ -108,8 +106,8 @@ pub fn for_each_member(
 enum Labelling {
     /// Each line starts with the label.
     Lines,
-    /// A comment, which starts with this, stands before each member.
-    Comment(&'static str),
+    /// A comment stands before each member.
+    Latex,
     /// The names are the first columns, and there is one header.
     Csv,
     /// Each member is an object in the list `rows`. That of a table or a quotient names its game itself.
@@ -182,8 +180,10 @@ impl Labelled {
             (Format::Csv, _) => Labelling::Csv,
             (Format::Terms, _) if is_one_term => Labelling::Terms,
             (Format::Bfile, _) if is_one_term => Labelling::Bfile,
-            (Format::Bfile, _) => Labelling::Comment("#"),
-            (Format::Latex, _) => Labelling::Comment("%"),
+            // The indices of a b-file are consecutive, and each member would start them anew.
+            (Format::Bfile, _) if members.len() == 1 => return Ok(None),
+            (Format::Bfile, _) => return Err(needs_files()),
+            (Format::Latex, _) => Labelling::Latex,
             _ => Labelling::Lines,
         };
         if path.is_some() {
@@ -215,8 +215,8 @@ impl Labelled {
                 self.prefix = format!("{label}: ");
                 self.prefix.clone()
             }
-            Labelling::Comment(sign) => {
-                return writeln!(self.destination.writer(), "{sign} {label}")
+            Labelling::Latex => {
+                return writeln!(self.destination.writer(), "% {label}")
                     .map(|()| self.first_prefix.clear());
             }
             Labelling::Csv => {

@@ -37,8 +37,8 @@ use self::sentry::{Interrupt, Sentry};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::{BLOCK_BYTES, TextReader};
-use crate::words::{CAUSE_OF_SKIPS_WITH_DRAWS, cause_of_skips, counted, safe_message};
-use crate::{Definitions, Diagram, Formula, Member, Position, Quantity, Selection, Solver};
+use crate::words::{cause_of_skips, counted, field_of_premises, remark_on_premises, safe_message};
+use crate::{Definitions, Formula, Member, Quantity, Selection, Solver};
 
 /// The exit statuses. A command whose answer is no gives 1.
 const DONE: u8 = 0;
@@ -73,7 +73,10 @@ fn answer(program: &Program, command: &Command) -> Result<bool> {
     let Some(subject) = command.subject() else { return answer_without_game(program, command) };
     program.definitions.replace(Definitions::new(subject.definitions)?);
     if let Command::Period(arguments) = command {
-        return period::run(program, &family::members(program, &subject)?, arguments);
+        let members = family::members(program, &subject)?;
+        return period::run(program, &members, arguments).inspect(|_| {
+            program.own_up_to_premises();
+        });
     }
     family::for_each_member(program, command, &subject, |member| {
         match command {
@@ -87,8 +90,9 @@ fn answer(program: &Program, command: &Command) -> Result<bool> {
             Command::Play(arguments) => play::run(program, member, arguments),
             Command::Quotient(arguments) => quotient::run(program, member, arguments),
             _ => unreachable!("no other command has a game"),
-        }
-        .map(|()| true)
+        }?;
+        program.own_up_to_premises();
+        Ok(true)
     })
 }
 
@@ -210,17 +214,21 @@ impl Program {
     }
 
     /// Why these expressions skip a position. It completes "a formula …".
-    fn cause_of_skips(&self, typed: &[Option<&String>]) -> &'static str {
-        if self.shared.draws {
-            return CAUSE_OF_SKIPS_WITH_DRAWS;
-        }
+    fn cause_of_skips(&self, typed: &[Option<&String>]) -> String {
         let quantities = typed
             .iter()
             .flatten()
             .filter_map(|typed| self.definitions.borrow().quantity(typed).ok());
         let mut outlines = quantities
             .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines));
-        cause_of_skips(outlines.any(|outline| outline.may_be_empty()))
+        cause_of_skips(self.shared.draws, outlines.any(|outline| outline.may_be_empty()))
+    }
+
+    /// Remarks on the unproved statements that the answers since the last call rest on, and gives their field for JSON.
+    fn own_up_to_premises(&self) -> String {
+        let premises = self.solver.take_premises();
+        remark_on_premises(&premises).inspect(|remark| self.remark(remark));
+        field_of_premises(&premises)
     }
 
     fn remark_on_undecided(&self, undecided: u64) {
@@ -230,10 +238,6 @@ impl Program {
                 counted(undecided, "position")
             ));
         }
-    }
-
-    fn remark_on_boards(&self, position: &Position) {
-        position.boards().flat_map(Diagram::remarks).for_each(|remark| self.remark(remark));
     }
 
     fn remark(&self, remark: &str) {

@@ -102,6 +102,9 @@ pub struct Shared {
     /// With --draws, follow play only to heaps of this size [default: until all is decided, or for some seconds]
     #[arg(long, global = true, value_name = "N", value_parser = count)]
     horizon: Option<u64>,
+    /// With --draws, leave the positions that the horizon leaves undecided out of a list, a count, a summary or a check
+    #[arg(long, global = true)]
+    decided_only: bool,
     /// Seek a period in no more than N sizes of a heap, or end a quotient at heap N [default: by the game]
     #[arg(long, global = true, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroU64>,
@@ -131,7 +134,8 @@ impl Shared {
             .force(self.force)
             .method(self.method)
             .misere(self.misere)
-            .draws(self.draws);
+            .draws(self.draws)
+            .decided_only(self.decided_only);
         if let Some(greatest_heap) = self.horizon {
             solver = solver.horizon(greatest_heap);
         }

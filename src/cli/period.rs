@@ -8,7 +8,7 @@ use super::destination::Output;
 use super::family::{differ_in_game, numbers_as_json, numbers_as_text};
 use super::{Program, arguments};
 use crate::error::Result;
-use crate::words::joined;
+use crate::words::{field_of_premises, joined};
 use crate::{Axis, Format, Member, Period, PeriodVector, Periodicity, Position, Quantity, Solver};
 
 /// A period or a vector, as it is printed.
@@ -19,6 +19,7 @@ struct Row {
     /// The JSON fields that are particular to it.
     numbers: String,
     proved: bool,
+    rests_on: Vec<&'static str>,
     reason: String,
     searched: u64,
 }
@@ -120,13 +121,20 @@ fn fields(member: &Member, row: &Row) -> String {
     let title = Value::from(member.game.to_string());
     let Row { numbers, proved, searched, .. } = row;
     let reason = Value::from(row.reason.as_str());
-    format!(r#""game":{title},{numbers},"proved":{proved},"reason":{reason},"searched":{searched}"#)
+    let rests_on = field_of_premises(&row.rests_on);
+    format!(
+        r#""game":{title},{numbers},"proved":{proved}{rests_on},"reason":{reason},"searched":{searched}"#
+    )
 }
 
 impl From<Periodicity> for Row {
-    fn from(Periodicity { position, found, proved, reason, searched }: Periodicity) -> Self {
-        let standing =
-            if proved { "proved".into() } else { format!("observed in {searched} terms") };
+    fn from(row: Periodicity) -> Self {
+        let Periodicity { position, found, proved, rests_on, reason, searched } = row;
+        let standing = match &rests_on[..] {
+            _ if proved => "proved".into(),
+            [_, ..] if searched == 0 => format!("if {} holds", joined(&rests_on, " and ")),
+            _ => format!("observed in {searched} terms"),
+        };
         let (sentence, numbers) = match &found {
             Some(Period { preperiod, period, saltus }) => (
                 format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})"),
@@ -137,7 +145,16 @@ impl From<Periodicity> for Row {
                 r#""preperiod":null,"period":null,"saltus":null"#.into(),
             ),
         };
-        Self { position, is_found: found.is_some(), sentence, numbers, proved, reason, searched }
+        Self {
+            position,
+            is_found: found.is_some(),
+            sentence,
+            numbers,
+            proved,
+            rests_on,
+            reason,
+            searched,
+        }
     }
 }
 
@@ -155,6 +172,15 @@ impl From<PeriodVector> for Row {
                 (format!("no vector found in {square}"), r#""vector":null,"preperiod":null"#.into())
             }
         };
-        Self { position, is_found: vector.is_some(), sentence, numbers, proved, reason, searched }
+        Self {
+            position,
+            is_found: vector.is_some(),
+            sentence,
+            numbers,
+            proved,
+            rests_on: Vec::new(),
+            reason,
+            searched,
+        }
     }
 }

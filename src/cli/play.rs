@@ -36,7 +36,6 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> R
     )?;
     let first_option = solver.moves(game, &position, Target::Any)?.next().transpose()?;
     if let Some(name) = first_option.and_then(|option| option.last_move()) {
-        program.remark_on_boards(&position);
         say(program, &format!("On a board, the name of a move will do, such as `{name}`."))?;
     }
     let budget = Budget::new(program.shared.memory);

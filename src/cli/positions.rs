@@ -1,14 +1,17 @@
 //! The commands that take a position, from their arguments or from each line of standard input.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
-use serde_json::Value;
+use serde_json::Value as Json;
 
 use super::{Program, arguments, genus, standard_input};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::words::{counted, infinite_value, joined, outcome_letter};
-use crate::{Answer, Game, Member, Position, Quantity, Step, Target};
+use crate::words::{counted, joined, outcome_letter};
+use crate::{Answer, Game, Member, Position, Quantity, Step, Target, Value};
+
+/// A terminal shows no more moves than this unasked. A program that reads them gets them all.
+const MOST_MOVES_ON_TERMINAL: usize = 1000;
 
 /// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
 pub fn for_each(
@@ -20,12 +23,10 @@ pub fn for_each(
     let game = &member.game;
     if !arguments.are_on_standard_input() {
         let position = member.position(&arguments.position)?;
-        program.remark_on_boards(&position);
         return answer(game, &position, &[]);
     }
     let budget = Budget::new(program.shared.memory);
     game.for_each_position(&mut standard_input(&budget), |position, coming| {
-        program.remark_on_boards(position);
         answer(game, position, coming)
     })
 }
@@ -33,10 +34,7 @@ pub fn for_each(
 /// With `--explain`, the steps: as lines of text, or as a field that is followed by others.
 fn write_steps(out: &mut dyn Write, steps: Option<&[Step]>, json: bool) -> io::Result<()> {
     let object = |Step { name, text, recalled }: &Step| {
-        format!(
-            r#"{{"name":"{name}","text":{},"recalled":{recalled}}}"#,
-            Value::from(text.as_str())
-        )
+        format!(r#"{{"name":"{name}","text":{},"recalled":{recalled}}}"#, Json::from(text.as_str()))
     };
     match steps {
         None => Ok(()),
@@ -48,7 +46,7 @@ fn write_steps(out: &mut dyn Write, steps: Option<&[Step]>, json: bool) -> io::R
             if steps.iter().any(|step| step.recalled) {
                 writeln!(
                     out,
-                    "† this rests on a statement that was checked, but whose proof was not at hand"
+                    "† this statement is published and has been checked, but is not proved here"
                 )?;
             }
             Ok(())
@@ -74,12 +72,6 @@ fn write_items(
     Ok(Ok(count))
 }
 
-fn as_json(answer: &Answer) -> String {
-    let infinite =
-        |options: &Vec<_>| format!(r#"{{"value":null,"infinite":[{}]}}"#, joined(options, ","));
-    answer.infinite.as_ref().map_or_else(|| answer.value.to_string(), infinite)
-}
-
 /// An option, after the cells, the vertex or the edges of its move if that was on a board.
 pub fn with_its_move(option: &Position) -> String {
     option.last_move().map_or_else(|| option.to_string(), |name| format!("{name}: {option}"))
@@ -96,17 +88,18 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
     solver.batch(|batch| {
         for_each(program, member, &arguments.positions, |game, position, coming| {
             batch.expect(game, coming, &columns)?;
-            let answers =
-                columns.iter().map(|quantity| batch.evaluate(game, position, quantity.clone()));
+            let answers = columns
+                .iter()
+                .map(|quantity| batch.evaluate_with_draws(game, position, quantity.clone()));
             let answers: Vec<_> = answers.collect::<Result<_>>()?;
             let steps: Vec<_> = answers.iter().flat_map(|answer| answer.steps.clone()).collect();
-            let shown = |(quantity, answer): (&Quantity, &Answer)| match quantity {
-                Quantity::Outcome => outcome_letter(&answer.value).to_string(),
-                _ => answer
-                    .infinite
-                    .as_ref()
-                    .map_or_else(|| answer.value.to_string(), |options| infinite_value(options)),
+            let shown = |(quantity, answer): (&Quantity, &Answer<Value>)| match &answer.value {
+                Value::Finite(outcome) if *quantity == Quantity::Outcome => {
+                    outcome_letter(outcome).to_string()
+                }
+                value => value.to_string(),
             };
+            let premises = program.own_up_to_premises();
             program.print(|out| {
                 write!(out, "{}", if json { "{" } else { "" })?;
                 write_steps(out, arguments.explain.then_some(&steps), json)?;
@@ -114,20 +107,13 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
                     _ if !json => {
                         writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
                     }
-                    [Answer { infinite: Some(options), method, .. }] => {
-                        writeln!(
-                            out,
-                            r#""value":null,"infinite":[{}],"method":"{method}"}}"#,
-                            joined(options, ",")
-                        )
-                    }
                     [Answer { value, method, .. }] => {
-                        writeln!(out, r#""value":{value},"method":"{method}"}}"#)
+                        writeln!(out, r#"{},"method":"{method}"{premises}}}"#, value.json_fields())
                     }
                     _ => {
-                        let values = joined(answers.iter().map(as_json), ",");
-                        let methods = Value::from_iter(answers.iter().map(|answer| answer.method));
-                        writeln!(out, r#""value":[{values}],"method":{methods}}}"#)
+                        let values = joined(answers.iter().map(|answer| answer.value.json()), ",");
+                        let methods = Json::from_iter(answers.iter().map(|answer| answer.method));
+                        writeln!(out, r#""value":[{values}],"method":{methods}{premises}}}"#)
                     }
                 }
             })
@@ -139,34 +125,40 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
     let solver = program.solver.clone().explain(arguments.explain);
     let json = program.shared.json;
     let several = arguments.positions.are_on_standard_input();
+    let first = arguments.first.or(io::stdout().is_terminal().then_some(MOST_MOVES_ON_TERMINAL));
     for_each(program, member, &arguments.positions, |game, position, _| {
         let mut moves = solver.moves(game, position, arguments.to.clone())?;
-        // The winning moves may be known where the value is too large to find.
-        let value = match json.then(|| program.solver.evaluate(game, position, Quantity::Value)) {
-            Some(Ok(Answer { infinite: Some(options), .. })) => {
-                format!(r#"null,"infinite":[{}]"#, joined(options, ","))
-            }
-            Some(Ok(answer)) => answer.value.to_string(),
-            Some(Err(error)) if error.kind() != ErrorKind::TooLarge => return Err(error),
-            _ => "null".to_string(),
+        // Only a user who has asked for them all gets a list that may never end.
+        let most = match first {
+            Some(first) => first,
+            None => solver.count_moves(&moves)? as usize,
         };
+        // The winning moves may be known where the value is too large to find.
+        let value =
+            json.then(|| program.solver.evaluate_with_draws(game, position, Quantity::Value));
+        let value = match value {
+            Some(Ok(answer)) => answer.value.json_fields(),
+            Some(Err(error)) if error.kind() != ErrorKind::TooLarge => return Err(error),
+            _ => r#""value":null"#.to_string(),
+        };
+        let premises = program.own_up_to_premises();
         let (listed, complete) = program.print(|out| {
             write!(out, "{}", if json { "{" } else { "" })?;
             write_steps(out, arguments.explain.then_some(moves.steps()), json)?;
             if json {
-                write!(out, r#""value":{value},"moves":["#)?;
+                write!(out, r#"{value}{premises},"moves":["#)?;
             }
             let mut names = Vec::new();
             let mut spell = |option: Position| {
                 names.extend(json.then(|| option.last_move()));
                 if json { option.json() } else { with_its_move(&option) }
             };
-            let options = moves.by_ref().take(arguments.first).map(|option| option.map(&mut spell));
+            let options = moves.by_ref().take(most).map(|option| option.map(&mut spell));
             let listed = write_items(out, options, json)?;
             let complete = listed.is_ok() && moves.next().is_none();
             match (json, several) {
                 (true, _) if names.iter().any(Option::is_some) => {
-                    writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Value::from(names))?
+                    writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Json::from(names))?
                 }
                 (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
                 (false, true) => writeln!(out)?,
@@ -211,20 +203,15 @@ pub fn gaps(program: &Program, member: &Member, arguments: &arguments::Gaps) -> 
         gaps.get(&(&arguments.from + arguments.first.saturating_sub(1)))?;
         let listed =
             (0..arguments.first).map(|i| Ok(gaps.get(&(&arguments.from + i))?.to_string()));
+        let premises = program.own_up_to_premises();
         let listed = program.print(|out| {
             write!(out, "{}", if json { r#"{"gaps":["# } else { "" })?;
             let listed = write_items(out, listed, json)?;
-            write!(
-                out,
-                "{}",
-                if json {
-                    "]}\n"
-                } else if several {
-                    "\n"
-                } else {
-                    ""
-                }
-            )?;
+            if json {
+                writeln!(out, "]{premises}}}")?;
+            } else if several {
+                writeln!(out)?;
+            }
             Ok(listed)
         })?;
         listed.map(drop)

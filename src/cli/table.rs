@@ -25,7 +25,8 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
         }
         let mut output = open()?;
         let summary = solver.summary(game, &axes, quantity.clone())?;
-        output.print(|out| write_summary(&summary, format, out))?;
+        let premises = program.own_up_to_premises();
+        output.print(|out| write_summary(&summary, &premises, format, out))?;
         return output.commit();
     }
     // With several columns, or with a genus, a table is the list of all its positions.
@@ -54,20 +55,25 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
     output.commit()
 }
 
-fn write_summary(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { cells, sum, min, max, zeros, skipped, undecided } = summary;
+/// `premises` is a further field for JSON.
+fn write_summary(
+    summary: &Summary,
+    premises: &str,
+    format: Format,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Summary { cells, sum, min, max, zeros, skipped, infinite, undecided } = summary;
     let mut figures: Vec<(&str, &dyn Display)> =
         vec![("cells", cells), ("sum", sum), ("min", min), ("max", max), ("zeros", zeros)];
-    if *skipped > 0 {
-        figures.push(("skipped", skipped));
-    }
-    if *undecided > 0 {
-        figures.push(("undecided", undecided));
+    for (name, count) in [("skipped", skipped), ("infinite", infinite), ("undecided", undecided)] {
+        if *count > 0 {
+            figures.push((name, count));
+        }
     }
     match format {
         Format::Json => {
             let fields = figures.iter().map(|(name, figure)| format!(r#""{name}":{figure}"#));
-            writeln!(out, "{{{}}}", joined(fields, ","))
+            writeln!(out, "{{{}{premises}}}", joined(fields, ","))
         }
         Format::Csv => {
             let (names, figures): (Vec<_>, Vec<_>) = figures.into_iter().unzip();

@@ -28,7 +28,7 @@ pub fn run(program: &Program, arguments: &arguments::Theorems) -> Result<bool> {
     })?;
     if !program.shared.json && !arguments.verify {
         program.remark(
-            "† no proof was at hand. P is a power of two, and ~b = 2^bitlen(b) − 1 − b. \
+            "† it is not proved here. P is a power of two, and ~b = 2^bitlen(b) − 1 − b. \
             Numbered lemmas and theorems are those of Beideman, Bowen and Müyesser, arXiv:1802.08700.",
         );
     }

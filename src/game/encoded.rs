@@ -77,6 +77,9 @@ impl EncodedPosition {
         for &heap in &places {
             self.written[heap].boards = Some((boards.clone(), self.sizes.len()));
             match &heaps[heap] {
+                Heap::Size(_) | Heap::Split(_) if let Some(refusal) = game.refusal_of_numbers() => {
+                    return Err(refusal);
+                }
                 Heap::Size(size) => self.sizes[heap].clone_from(size),
                 Heap::Board(diagram) if heaps[heap] == heaps[places[0]] => {
                     number = boards.number_of(game.in_own_form(diagram.clone())?.figure).0

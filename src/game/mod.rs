@@ -29,7 +29,7 @@ pub(crate) use self::free_heap::FreeHeap;
 pub(crate) use self::listing::{Change, Changes, Listing, sizes_between};
 pub(crate) use self::pools::{Pool, is_emptied};
 pub use self::position::{Heap, Position};
-use self::rulesets::{Custom, Graph, Ruleset, Subtraction, Takes};
+use self::rulesets::{Custom, Graph, Octal, Ruleset, Subtraction, Takes};
 pub use self::rulesets::{Failure, Options, Rules};
 pub(crate) use self::shape::{AuxiliaryHeaps, Operator, Shape};
 use crate::error::{Error, Result};
@@ -43,8 +43,7 @@ pub(crate) const MAX_NESTING: usize = 200;
 /// The most games in one compound. Listing moves recurses once for each.
 const MAX_PARTS: usize = 1000;
 
-const TREBLECROSS_REMARK: &str =
-    "`treblecross` is octal(.007), in which an empty row of n cells is the heap n + 2";
+const TREBLECROSS_HEAP: &str = "treblecross(heap)";
 
 /// An impartial game: parsed from text, or composed with `+` (disjunctive), `|` (selective),
 /// `&` (conjunctive) and [`then`](Self::then) (sequential).
@@ -110,16 +109,6 @@ impl Game {
             Subtraction::new(vec![BigUint::ONE..2u8.into()], Vec::new(), Takes::Members);
         let passes = Tree::Named("passes".into(), Arc::new(one_at_a_time));
         Self(Tree::Compound(Operator::Passing, vec![self.0, passes]))
-    }
-
-    /// A sentence for each way in which the game may not be the one that was meant, as where a graph's file
-    /// could be read in two ways.
-    pub fn remarks(&self) -> Vec<&str> {
-        let leaves = self.leaves();
-        let graphs = self.graph_parts();
-        let on_graphs = graphs.flat_map(|graph| graph.remarks.iter().map(String::as_str));
-        let is_treblecross = |leaf: &&Tree| leaf.board_game() == Some(BoardGame::Treblecross);
-        on_graphs.chain(leaves.iter().any(is_treblecross).then_some(TREBLECROSS_REMARK)).collect()
     }
 
     /// Whether the game needs more than one heap. One that does not is played on several as their sum.
@@ -298,11 +287,15 @@ impl Tree {
         }
     }
 
-    /// Treblecross is an octal game, unless it is given a picture.
+    /// The game that takes both a heap of .007 and a picture of Treblecross.
+    pub(crate) fn treblecross_heap() -> Self {
+        Self::Named(TREBLECROSS_HEAP.into(), Arc::new(Octal::new(vec![0, 0, 0, 7])))
+    }
+
     fn board_game(&self) -> Option<BoardGame> {
         match self {
             Self::Boards(game) => Some(*game),
-            Self::Named(name, _) if name == "treblecross" => Some(BoardGame::Treblecross),
+            Self::Named(name, _) if name == TREBLECROSS_HEAP => Some(BoardGame::Treblecross),
             _ => None,
         }
     }

@@ -58,18 +58,14 @@ impl Position {
         &self.0
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn boards(&self) -> impl Iterator<Item = &Diagram> {
-        self.0
-            .iter()
-            .filter_map(|heap| if let Heap::Board(diagram) = heap { Some(diagram) } else { None })
-    }
-
     /// What the move that has just led here did on boards, if anything.
     #[cfg(feature = "cli")]
     pub(crate) fn last_move(&self) -> Option<String> {
-        Some(joined(self.boards().filter_map(Diagram::last_move), ", "))
-            .filter(|names| !names.is_empty())
+        let moves = self.0.iter().filter_map(|heap| match heap {
+            Heap::Board(diagram) => diagram.last_move(),
+            _ => None,
+        });
+        Some(joined(moves, ", ")).filter(|names| !names.is_empty())
     }
 
     pub(crate) fn json(&self) -> String {

@@ -3,7 +3,8 @@
 use super::rows::{RowFormat, Rows, Sizes};
 use crate::game::Heap;
 use crate::query::{Frame, Label, Table};
-use crate::words::{excerpt, infinite_value, printable};
+use crate::value::Value;
+use crate::words::{excerpt, printable};
 
 pub struct Csv<'a> {
     frame: &'a Frame,
@@ -99,8 +100,8 @@ impl Csv<'_> {
 impl RowFormat for Csv<'_> {
     const SKIPPED: &'static [u8] = b"";
 
-    fn infinite(options: &[u64]) -> String {
-        escape(&infinite_value(options))
+    fn infinite(value: &Value) -> String {
+        escape(&value.to_string())
     }
 
     fn header(&self) -> Vec<u8> {

@@ -5,27 +5,32 @@ use itertools::Itertools;
 use super::rows::{RowFormat, Rows};
 use crate::game::Convention;
 use crate::query::{Frame, Label, Table};
-use crate::words::{joined, json_string};
+use crate::value::Value;
+use crate::words::{field_of_premises, joined, json_string};
 
 pub struct Json<'a> {
     frame: &'a Frame,
     convention: Convention,
+    rests_on: &'a [&'static str],
 }
 
 pub fn encoder(table: &Table) -> Rows<'_, Json<'_>> {
-    Rows { table, format: format(&table.frame, table.convention) }
+    Rows {
+        table,
+        format: Json { rests_on: &table.rests_on, ..format(&table.frame, table.convention) },
+    }
 }
 
 pub fn format(frame: &Frame, convention: Convention) -> Json<'_> {
-    Json { frame, convention }
+    Json { frame, convention, rests_on: &[] }
 }
 
 impl RowFormat for Json<'_> {
     const SKIPPED: &'static [u8] = b"null";
     const UNDECIDED: &'static [u8] = b"null";
 
-    fn infinite(options: &[u64]) -> String {
-        format!(r#"{{"value":null,"infinite":[{}]}}"#, joined(options, ","))
+    fn infinite(value: &Value) -> String {
+        value.json()
     }
 
     fn header(&self) -> Vec<u8> {
@@ -58,9 +63,10 @@ impl RowFormat for Json<'_> {
             Convention::Normal => "",
             Convention::Misere => r#""misere":true,"#,
         };
+        let rests_on = field_of_premises(self.rests_on);
         let [game, quantity] = [title.clone(), quantity.to_string()].map(|text| json_string(&text));
         format!(
-            r#"{{"game":{game},{misere}"of":{quantity},"axes":[{axes}],"shape":[{}],"values":"#,
+            r#"{{"game":{game},{misere}"of":{quantity}{rests_on},"axes":[{axes}],"shape":[{}],"values":"#,
             joined(lengths, ",")
         )
         .into()

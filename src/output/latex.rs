@@ -2,12 +2,13 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::latex_symbols::{is_in_plain_latex, math_command};
+use super::latex_symbols::{LETTERS_OF_ROMAN_FONT, is_in_plain_latex, math_command};
 use super::rows::{RowFormat, Rows, Sizes, admit_heading};
 use crate::error::Result;
 use crate::expression::Quantity;
 use crate::query::{Frame, Table};
 use crate::solve::Session;
+use crate::value::Value;
 use crate::words::{excerpt, is_unprintable, joined};
 
 pub const END: &str = "\\end{tabular}\n";
@@ -35,6 +36,7 @@ pub fn escape(text: &str) -> String {
         '`' => "{}`".to_string(),
         _ if is_unprintable(c) => " ".to_string(),
         _ if let Some(command) = math_command(c) => format!("\\ensuremath{{{command}}}"),
+        _ if LETTERS_OF_ROMAN_FONT.contains(c) => format!("\\textrm{{{c}}}"),
         _ => c.to_string(),
     });
     format!("\\texttt{{{}}}", escaped.collect::<String>())
@@ -74,8 +76,8 @@ impl Latex<'_> {
 impl RowFormat for Latex<'_> {
     const SKIPPED: &'static [u8] = b"";
 
-    fn infinite(options: &[u64]) -> String {
-        format!("$\\infty\\{{{}\\}}$", joined(options, ","))
+    fn infinite(value: &Value) -> String {
+        format!("$\\infty\\{{{}\\}}$", joined(value.integers(), ","))
     }
 
     fn header(&self) -> Vec<u8> {

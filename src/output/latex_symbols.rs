@@ -33,6 +33,9 @@ const MATH_COMMANDS: [(char, &str); 114] = [
 /// Latin letters that the default font encoding lacks.
 const MISSING_LETTERS: &str = "ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
 
+/// The typewriter font of that encoding has a brace, an underscore and a visible space in place of the marks of these letters.
+pub const LETTERS_OF_ROMAN_FONT: &str = "ŁłŐőŰűĊċĖėĠġİŻż";
+
 /// How math mode writes a Greek letter or a symbol.
 pub fn math_command(character: char) -> Option<&'static str> {
     if character.is_ascii() {

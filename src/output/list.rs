@@ -5,7 +5,6 @@ use std::io::{BufWriter, Write};
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use num_traits::Signed;
 
 use super::oeis::Sequence;
 use super::rows::RowFormat;
@@ -15,7 +14,8 @@ use crate::expression::{Expression, Quantity, Span};
 use crate::game::{Extent, Heap, Position};
 use crate::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
 use crate::solve::{Configuration, Session};
-use crate::words::{infinite_value, joined, options_in_cell, outcome_letter};
+use crate::value::Value;
+use crate::words::{field_of_premises, joined, outcome_letter};
 
 /// A sequence of counts has a term for each value between the least and the greatest.
 const MOST_TERMS: u32 = 100_000_000;
@@ -28,7 +28,7 @@ pub struct Listed {
     pub count: u64,
     /// Those that were left out on the way, because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    /// With [`decided_only`](crate::Solver::decided_only), those that the horizon leaves open.
     pub undecided: u64,
     /// As for [`Table::remarks`](crate::Table::remarks).
     pub remarks: Vec<String>,
@@ -63,6 +63,8 @@ pub fn write_list(
     writer: &mut dyn Write,
 ) -> Result<Listed> {
     admit(style)?;
+    let premises = configuration.premises.of_part();
+    let configuration = &Configuration { premises, ..configuration.clone() };
     let format = style.format;
     let mut columns = quantity.as_ref().map_or(Vec::new(), Quantity::columns);
     let is_genus =
@@ -88,11 +90,15 @@ pub fn write_list(
     let budget = configuration.budget();
     let mut charge = budget.charge();
 
-    let render = |frame: &Frame, index: &[u64], cells: &[BigInt]| {
+    let render = |frame: &Frame, index: &[u64], cells: &[Value]| {
+        if format.is_sequence() && cells.iter().any(|cell| matches!(cell, Value::Infinite(_))) {
+            return Err(Error::bad_input("a value is infinite, and so no term of a sequence"));
+        }
         let cells = columns.iter().zip(cells).map(|(quantity, cell)| shown(quantity, cell, format));
-        item(&frame.position(index), cells.collect(), format)
+        Ok(item(&frame.position(index), cells.collect(), format))
     };
-    let mut write_batch = |batch: Vec<Item>| {
+    let mut write_batch = |batch: Vec<Result<Item>>| {
+        let batch: Vec<Item> = batch.into_iter().collect::<Result<_>>()?;
         let later_bytes = batch.iter().flat_map(|item| &item.later).map(|value| 1 + value.len());
         charge.reserve_text(&mut values, later_bytes.sum())?;
         out.write_all(std::mem::take(&mut opening).as_bytes()).map_err(failed)?;
@@ -100,9 +106,6 @@ pub fn write_list(
             let comma = if count > 0 && format == Format::Json { "," } else { "" };
             count += 1;
             values.extend(later.iter().flat_map(|value| [comma, value]));
-            if format.is_sequence() && text.contains("inf") {
-                return Err(Error::bad_input("a value is infinite, and so no term of a sequence"));
-            }
             let written = if format.is_sequence() {
                 text.split(' ').try_for_each(|term| sequence.push(term, &mut out))
             } else {
@@ -116,23 +119,21 @@ pub fn write_list(
         let (genera, left_out) = list_genera(configuration, selection, first)?;
         let items = genera
             .iter()
-            .map(|(position, genus)| item(position, vec![shown_genus(genus, format)], format));
+            .map(|(position, genus)| Ok(item(position, vec![shown_genus(genus, format)], format)));
         write_batch(items.collect()).map(|()| left_out)?
     } else {
         list_as(configuration, selection, &columns, first, render, write_batch)?
     };
 
-    let undecided_field = field_of_undecided(configuration.draws, undecided);
+    let caveats = caveats(configuration.draws, undecided, &configuration.premises.take());
     let mut close = || {
         out.write_all(opening.as_bytes())?;
         match format {
             Format::Json if quantity.is_some() => writeln!(
                 out,
-                r#"],"values":[{values}],"count":{count},"skipped":{skipped}{undecided_field}}}"#
+                r#"],"values":[{values}],"count":{count},"skipped":{skipped}{caveats}}}"#
             )?,
-            Format::Json => {
-                writeln!(out, r#"],"count":{count},"skipped":{skipped}{undecided_field}}}"#)?
-            }
+            Format::Json => writeln!(out, r#"],"count":{count},"skipped":{skipped}{caveats}}}"#)?,
             Format::Latex => out.write_all(latex::END.as_bytes())?,
             _ => sequence.finish(&mut out)?,
         }
@@ -142,9 +143,10 @@ pub fn write_list(
     Ok(Listed { count, skipped, undecided, remarks: format.remarks(&frame) })
 }
 
-/// In JSON, with the comma before it. Without draws there is none.
-fn field_of_undecided(draws: bool, undecided: u64) -> String {
-    if draws { format!(r#","undecided":{undecided}"#) } else { String::new() }
+/// The fields of JSON that most answers do without, each after its comma.
+fn caveats(draws: bool, undecided: u64, premises: &[&str]) -> String {
+    let undecided = if draws { format!(r#","undecided":{undecided}"#) } else { String::new() };
+    undecided + &field_of_premises(premises)
 }
 
 fn shown_genus(genus: &Genus, format: Format) -> String {
@@ -204,18 +206,16 @@ fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
     Item { text, later: None }
 }
 
-fn shown(quantity: &Quantity, cell: &BigInt, format: Format) -> String {
-    match (quantity, format) {
-        (Quantity::Value, _) if cell.is_negative() => {
-            let options = options_in_cell(cell);
-            match format {
-                Format::Csv => csv::Csv::infinite(&options),
-                Format::Json => json::Json::infinite(&options),
-                Format::Latex => latex::Latex::infinite(&options),
-                _ => infinite_value(&options),
-            }
+fn shown(quantity: &Quantity, cell: &Value, format: Format) -> String {
+    match (cell, format) {
+        (Value::Infinite(_), Format::Csv) => csv::Csv::infinite(cell),
+        (Value::Infinite(_), Format::Json) => json::Json::infinite(cell),
+        (Value::Infinite(_), Format::Latex) => latex::Latex::infinite(cell),
+        (Value::Finite(outcome), Format::Text | Format::Latex)
+            if *quantity == Quantity::Outcome =>
+        {
+            outcome_letter(outcome).to_string()
         }
-        (Quantity::Outcome, Format::Text | Format::Latex) => outcome_letter(cell).to_string(),
         (_, Format::Latex) => latex::number(&cell.to_string()),
         _ => cell.to_string(),
     }
@@ -251,14 +251,14 @@ pub fn write_count(
     admit(style)?;
     let counted = count(session, selection, by.clone())?;
     let mut out = BufWriter::new(writer);
-    let undecided = field_of_undecided(session.context.draws, counted.undecided);
+    let caveats = caveats(session.context.draws, counted.undecided, &session.premises.take());
     let written = match by {
-        None => write_total(&counted, &undecided, style, &mut out),
+        None => write_total(&counted, &caveats, style, &mut out),
         Some(by) if style.format.is_sequence() => {
             let values = values_of_sequence(&selection.frame(Some(&by))?, &counted)?;
             write_count_sequence(&counted, values, style, &mut out)
         }
-        Some(by) => write_count_rows(&counted, &undecided, &by, style, &mut out),
+        Some(by) => write_count_rows(&counted, &caveats, &by, style, &mut out),
     };
     written.and_then(|()| out.flush()).map_err(failed)?;
     Ok(counted)
@@ -266,12 +266,12 @@ pub fn write_count(
 
 fn write_total(
     Count { count, skipped, .. }: &Count,
-    undecided: &str,
+    caveats: &str,
     style: &Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match style.format {
-        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}{undecided}}}"#),
+        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}{caveats}}}"#),
         Format::Csv => writeln!(out, "count\n{count}"),
         Format::Bfile => Sequence::new(style, BigInt::ONE).push(&count.to_string(), out),
         _ => writeln!(out, "{count}"),
@@ -318,7 +318,7 @@ fn write_count_sequence(
 
 fn write_count_rows(
     counted: &Count,
-    undecided: &str,
+    caveats: &str,
     by: &Quantity,
     style: &Style,
     out: &mut dyn Write,
@@ -335,12 +335,15 @@ fn write_count_rows(
         let rows = rows.map(|(value, count)| format!("[{value},{count}]")).format(",");
         return writeln!(
             out,
-            r#"{{"count":{count},"skipped":{skipped}{undecided},"by":{by},"counts":[{rows}]}}"#
+            r#"{{"count":{count},"skipped":{skipped}{caveats},"by":{by},"counts":[{rows}]}}"#
         );
     }
     out.write_all(heading(&[by.to_string(), "count".into()], 1, format).as_bytes())?;
     for (value, count) in rows {
-        out.write_all(row([shown(by, value, format), count.to_string()], format).as_bytes())?;
+        out.write_all(
+            row([shown(by, &Value::Finite(value.clone()), format), count.to_string()], format)
+                .as_bytes(),
+        )?;
     }
     if format == Format::Latex { out.write_all(latex::END.as_bytes()) } else { Ok(()) }
 }

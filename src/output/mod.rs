@@ -228,7 +228,7 @@ pub fn write(
         Format::Text => Box::new(text::encoder(session, table)?),
         Format::Csv => Box::new(csv::encoder(table)),
         Format::Json => Box::new(json::encoder(table)),
-        Format::Npy => Box::new(Npy::new(session, table)??),
+        Format::Npy => Box::new(Npy::new(session, table, size_of::<i16>())??),
         Format::Latex => Box::new(latex::encoder(session, table)?),
         Format::Bfile | Format::Terms => return oeis::write(session, table, style, writer),
     };

@@ -27,14 +27,16 @@ pub struct Npy<'a> {
 }
 
 impl<'a> Npy<'a> {
-    /// The inner error says why the format cannot hold a cell.
-    pub fn new(session: &Session, table: &'a Table) -> Result<Result<Self>> {
+    /// With cells of at least `least_width` bytes. The inner error says why the format cannot hold a cell.
+    pub fn new(session: &Session, table: &'a Table, least_width: usize) -> Result<Result<Self>> {
         if table.shape().len() > MAX_DIMENSIONS {
             return Err(Error::too_large(format!(
                 "an npy file has at most {MAX_DIMENSIONS} dimensions"
             )));
         }
-        let width_for = |bits: u64| [2, 4, 8].into_iter().find(|&width| bits < 8 * width as u64);
+        let width_for = |bits: u64| {
+            [2, 4, 8].into_iter().find(|&width| width >= least_width && bits < 8 * width as u64)
+        };
         let bound = table.bound();
         let last: Vec<_> = table.shape().iter().map(|length| length - 1).collect();
         let mut width =
@@ -42,13 +44,13 @@ impl<'a> Npy<'a> {
         // A pass for the greatest cell is needed only if the bound and the last cell disagree.
         if width.is_none() || width != table.get(&last).and_then(|cell| width_for(cell.bits())) {
             let summary = table.summarise(&session.context)?;
-            if let Err(refusal) = table.ensure_decided_and_finite(&summary) {
+            if let Err(refusal) = summary.ensure_decided_and_finite() {
                 return Ok(Err(refusal));
             }
             if summary.skipped > 0 {
                 return Ok(Err(Error::bad_input(format!(
                     "npy has no blank cell, but the formula {}; start the range later",
-                    table.frame.cause_of_skips()
+                    table.frame.cause_of_skips(&session.context)
                 ))));
             }
             let bits = |cell: BigInt| if cell < BigInt::ZERO { !cell } else { cell }.bits();

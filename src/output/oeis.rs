@@ -10,7 +10,7 @@ use crate::engine::{Cost, Region, Watch};
 use crate::error::{Error, Result};
 use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::table::{Entries, Mark, Windows};
+use crate::table::{Entries, Mark, Summary, Windows};
 
 /// Antidiagonals are read together in a band, since a table is quick to read only along its rows.
 const CELLS_PER_BAND: u64 = 1 << 17;
@@ -67,11 +67,11 @@ pub fn write(
 ) -> Result<()> {
     let frame = &table.frame;
     let summary = table.bound().is_none().then(|| table.summarise(&session.context)).transpose()?;
-    summary.iter().try_for_each(|summary| table.ensure_decided_and_finite(summary))?;
+    summary.iter().try_for_each(Summary::ensure_decided_and_finite)?;
     if summary.is_some_and(|summary| summary.skipped > 0) {
         return Err(Error::bad_input(format!(
             "a sequence can have no hole, but the formula {}; start the range later",
-            frame.cause_of_skips()
+            frame.cause_of_skips(&session.context)
         )));
     }
     let first = match frame.dimensions[..] {
@@ -135,7 +135,7 @@ fn read_antidiagonals(
             let place = cells_before(row + column) + place_within as usize;
             match entries.marks[cell] {
                 Mark::Number => terms.numbers[place] = entries.numbers[cell],
-                _ => terms.set(place, entries.get(cell)),
+                _ => terms.set(place, entries.value(cell)),
             }
         }
     }

@@ -57,7 +57,8 @@ pub fn write_periods(
     };
     survey(configuration, members, ask, |member, rows| {
         for row in rows.map_err(|error| Member::named_in(&member.numbers, error))? {
-            listed.skipped += u64::from(row.period().is_none());
+            listed.skipped +=
+                u64::from(row.period().is_none() || format.is_sequence() && !row.proved);
             if format == Format::Csv {
                 write_csv(&row, listed.count == 0, &mut out).map_err(failed)?;
                 listed.count += 1;
@@ -154,24 +155,20 @@ fn write_sequence(
 ) -> io::Result<()> {
     let mut sequence =
         Sequence::new(style, first_index(rows).map_or(BigInt::ONE, |first| first.clone().into()));
-    let mut observed = 0;
+    // A bare term cannot say that it may be wrong, so a period that is not proved is none.
     for row in rows {
-        let Some(period) = row.period() else {
-            listed.remarks.push(format!(
-                "the sequence ends after {}, at a row that has no period",
-                counted(listed.count, "term")
-            ));
+        let Some(period) = row.period().filter(|_| row.proved) else {
+            let lack = if row.period().is_some() {
+                "whose period is not proved; csv has it"
+            } else {
+                "that has no period"
+            };
+            let terms = counted(listed.count, "term");
+            listed.remarks.push(format!("the sequence ends after {terms}, at a row {lack}"));
             break;
         };
         sequence.push(&period.to_string(), out)?;
         listed.count += 1;
-        observed += u64::from(!row.proved);
-    }
-    if observed > 0 {
-        listed.remarks.push(format!(
-            "{observed} of the {} periods are only observed; csv says which",
-            listed.count
-        ));
     }
     sequence.finish(out)
 }

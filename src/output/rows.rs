@@ -1,17 +1,15 @@
 //! What the formats in decimal digits share: a walk through a window, row by row.
 
 use num_bigint::BigUint;
-use num_traits::Signed;
 
 use super::{Buffers, Encoder};
 use crate::engine::{Cost, Region, Watch};
 use crate::error::Result;
-use crate::expression::Quantity;
 use crate::game::rulesets::Graph;
 use crate::query::{BYTES_PER_WINDOW, Frame, Label, Table};
 use crate::solve::Session;
 use crate::table::Mark;
-use crate::words::{infinite_value, options_in_cell};
+use crate::value::Value;
 
 /// The text of so many cells stays in the cache.
 const MOST_CELLS_PER_WINDOW: u64 = 1 << 15;
@@ -23,9 +21,8 @@ pub trait RowFormat: Sync {
     /// And for one that the horizon leaves open.
     const UNDECIDED: &'static [u8] = b"?";
 
-    /// An infinite value, whose options have these finite ones.
-    fn infinite(options: &[u64]) -> String {
-        infinite_value(options)
+    fn infinite(value: &Value) -> String {
+        value.to_string()
     }
 
     fn header(&self) -> Vec<u8>;
@@ -71,13 +68,10 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
             return Ok(());
         }
         let entries = self.table.entries(watch, window)?;
-        let is_of_values = self.table.frame.quantity == Quantity::Value;
         walk(&self.format, self.table.shape(), window, bytes, |cell, write| {
             match entries.marks[cell] {
-                Mark::Number | Mark::Large
-                    if is_of_values && entries.number(cell).is_negative() =>
-                {
-                    write(F::infinite(&options_in_cell(&entries.number(cell))).as_bytes())
+                Mark::Infinite => {
+                    write(F::infinite(&entries.value(cell).expect("it is infinite")).as_bytes())
                 }
                 Mark::Undecided => write(F::UNDECIDED),
                 Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),

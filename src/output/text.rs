@@ -5,13 +5,11 @@ use crate::error::Result;
 use crate::expression::Quantity;
 use crate::query::{Frame, Table};
 use crate::solve::Session;
-use crate::words::{infinite_value, quoted_if_needed};
+use crate::value::Value;
+use crate::words::quoted_if_needed;
 
 /// Larger tables start at once, in columns as wide as their bound, and not after a pass to find the widest cell.
 const MOST_CELLS_MEASURED: u64 = 1 << 28;
-
-/// An infinite value with more numbers than this may overflow its column.
-const ALIGNED_OPTIONS: usize = 4;
 
 pub struct Text<'a> {
     frame: &'a Frame,
@@ -26,14 +24,9 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
         Some(bound) if frame.indices().cells() > MOST_CELLS_MEASURED => bound.to_string(),
         _ => {
             let summary = table.summarise(&session.context)?;
-            // The least cell has the greatest value of any option.
-            let of_least = match table.has_infinite_value(&summary) {
-                true => infinite_value(
-                    &(0..(!&summary.min).bits()).rev().take(ALIGNED_OPTIONS).collect::<Vec<_>>(),
-                ),
-                false => summary.min.to_string(),
-            };
-            std::cmp::max_by_key(of_least, summary.max.to_string(), String::len)
+            let infinite = table.infinite_values().iter().map(Value::to_string);
+            let texts = [summary.min.to_string(), summary.max.to_string()].into_iter();
+            texts.chain(infinite).max_by_key(String::len).expect("there are two texts or more")
         }
     };
     Ok(Rows { table, format: format(session, frame, widest.len())? })

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::moves::{BYTES_PER_HEAP, change_to, moves_to};
-use crate::engine::cycles::{Analysis, DRAWN, Goal, LOST, Value, WON};
+use crate::engine::cycles::{Analysis, DRAWN, Goal, LOST, WON};
 use crate::engine::tuning::passes;
 use crate::engine::{Cost, Leaf, region_at};
 use crate::error::Result;
@@ -14,6 +14,7 @@ use crate::expression::Quantity;
 use crate::game::rulesets::heap_too_large;
 use crate::game::{Change, EncodedPosition, Game, Listing, Operator, Shape};
 use crate::solve::{Inquiry, parts_by_cycles, undecided};
+use crate::value::Value;
 
 /// The moves that keep a position's outcome.
 pub enum Best {

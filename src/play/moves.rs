@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 
 use super::drawn::{self, Best};
 use super::{conjunctive, misere, moore, splitting};
+use crate::budget::{Budget, Cost};
 use crate::engine::{Leaf, boards, tokens_in};
 use crate::error::Result;
 use crate::expression::Quantity;
@@ -21,10 +22,11 @@ use crate::period::far_all_but;
 use crate::query::{can_sift_options, for_each_option, for_each_option_within};
 use crate::solve::{Inquiry, Session};
 use crate::theory::{Step, WYTHOFF, wythoff_options};
-use crate::words::{counted, joined};
+use crate::words::{counted, joined, rough};
 
 /// What a heap of an option that is kept takes, beside its digits.
 pub(super) const BYTES_PER_HEAP: u64 = 160;
+const MOVES_PER_PULSE: u64 = 1 << 12;
 const BITS_OF_NEAR_HEAP: u64 = 16;
 /// So many options are soon looked at, and that rests on no theorem.
 const FEW_OPTIONS: f64 = 1e4;
@@ -49,6 +51,7 @@ impl Target {
 /// to collect.
 pub struct Moves {
     from: EncodedPosition,
+    listing: Listing,
     changes: Changes,
     steps: Vec<Step>,
 }
@@ -57,6 +60,36 @@ impl Moves {
     /// Why these are the moves, if the solver was told to [`explain`](crate::Solver::explain).
     pub fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    /// How many there are, from the first on. It fails if a list of them all would pass the memory limit.
+    pub(crate) fn total(&self, budget: &Budget) -> Result<u64> {
+        let bytes_per_move: u64 =
+            self.from.sizes.iter().map(|size| BYTES_PER_HEAP + size.bits() / 8).sum();
+        let admit = |count: f64, amount: &str| {
+            let refusal = budget.admit(Cost { seconds: 0.0, bytes: count * bytes_per_move as f64 });
+            refusal.map_err(|error| {
+                error.advised(|cause, caller| {
+                    let first = caller.option("first");
+                    format!(
+                        "{cause}\nThere are {amount} {} moves; {first} takes the first of them.",
+                        rough(count)
+                    )
+                })
+            })
+        };
+        if self.listing.count.is_finite() {
+            admit(self.listing.count, "about")?;
+        }
+        let mut total = 0;
+        for _ in self.listing.changes() {
+            total += 1;
+            if total % MOVES_PER_PULSE == 0 {
+                budget.watch.report("counting moves", None)?;
+                admit(total as f64, "over")?;
+            }
+        }
+        Ok(total)
     }
 }
 
@@ -123,7 +156,8 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
     };
     let twins = from.twins();
     let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
-    Ok(Moves { changes: Box::new(listing.changes().filter(is_new)), steps: inquiry.steps, from })
+    let listing = Listing::new(listing.count, move || listing.changes().filter(is_new.clone()));
+    Ok(Moves { changes: listing.changes(), listing, steps: inquiry.steps, from })
 }
 
 pub(super) fn moves_to(

@@ -7,6 +7,7 @@ use crate::error::{ErrorKind, Result};
 use crate::expression::Quantity;
 use crate::game::{Game, Position};
 use crate::solve::{Answer, Inquiry, Session};
+use crate::value::Value;
 
 /// Where theory settles the positions, to look ahead would double their time. So only one in so many is tried first.
 const POSITIONS_PER_PROBE: usize = 16;
@@ -76,6 +77,22 @@ impl<'a> Batch<'a> {
         position: &Position,
         quantity: Quantity,
     ) -> Result<Answer> {
+        let Answer { value, method, steps, rests_on } =
+            self.evaluate_with_draws(game, position, quantity)?;
+        Ok(Answer { value: value.into_number("evaluate_with_draws")?, method, steps, rests_on })
+    }
+
+    /// The same, but an infinite value is given as itself.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::evaluate_with_draws`](crate::Solver::evaluate_with_draws).
+    pub fn evaluate_with_draws(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        quantity: Quantity,
+    ) -> Result<Answer<Value>> {
         let budget = &self.session.context.budget;
         // A working must stand by itself, and what is kept must leave room for the next position.
         let is_kept =

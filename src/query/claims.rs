@@ -18,6 +18,7 @@ use crate::game::Position;
 use crate::solve::{self, Inquiry, Session};
 use crate::syntax::spell;
 use crate::table::{Entries, Mark};
+use crate::words::counted;
 
 /// What came of trying a claim.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub struct Check {
     pub failed: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    /// Those that the horizon leaves open. Without [`decided_only`](crate::Solver::decided_only), a claim that holds has none.
     pub undecided: u64,
     /// Of those where it is false and the heaps have the least sum, the first.
     pub counterexample: Option<Position>,
@@ -128,10 +129,16 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
     let describe = || format!("a check of {}", frame.asked_in_words(&claim));
     let Trial { checked, failed, skipped, undecided, least } =
         fold(session, &frame, &describe, Trial::of, Trial::merge)?;
+    // One counterexample settles the claim, whatever is undecided.
+    if failed == 0 {
+        session.configuration.ensure_whole(undecided, || {
+            format!("the claim is known to hold only on {}", counted(checked, "other"))
+        })?;
+    }
     if checked == 0 && undecided > 0 {
         return Err(solve::undecided());
     }
-    frame.ensure_some(checked, skipped)?;
+    frame.ensure_some(&session.context, checked, skipped)?;
     let working = match &least {
         Some((_, index)) => working(session, &frame, &claim, index)?,
         None => Vec::new(),
@@ -156,7 +163,10 @@ fn working(
         let value = evaluator
             .exactly(part, index, &sizes, &mut |asked| inquire(&mut inquiry, &alone, asked))?;
         value.ok_or_else(|| {
-            Error::bad_input(format!("a part of the claim {}", frame.cause_of_skips()))
+            Error::bad_input(format!(
+                "a part of the claim {}",
+                frame.cause_of_skips(&session.context)
+            ))
         })
     };
     let mut parts = Vec::new();

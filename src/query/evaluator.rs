@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
 
 use super::frame::Frame;
 use super::lanes::Lanes;
@@ -11,6 +11,7 @@ use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::expression::{self, Expression, Quantity, Question};
 use crate::table::{Entries, Mark, Windows, count_marks};
+use crate::value::Value;
 
 /// Where the quantities of positions come from. Each is below 2^63.
 pub trait Lookup: Sync {
@@ -44,15 +45,17 @@ pub struct Unanswered<'q> {
     pub sizes: &'q [BigUint],
 }
 
-pub type Fallback<'f> = dyn FnMut(Unanswered) -> Result<BigInt> + 'f;
+pub type Fallback<'f> = dyn FnMut(Unanswered) -> Result<Value> + 'f;
 
 /// The fallback where the tables are known to answer everything.
-pub fn no_fallback(_: Unanswered) -> Result<BigInt> {
+pub fn no_fallback(_: Unanswered) -> Result<Value> {
     Err(Error::too_large("a formula asks about a position beyond its tables"))
 }
 
 enum Stop {
     Skip,
+    /// A quantity is this infinite value, with which nothing can be computed.
+    Infinite(Value),
     Fault(Error),
 }
 
@@ -140,7 +143,8 @@ impl Evaluator<'_> {
                 if entries.marks[cell] == Mark::Large {
                     let entry = self.cell(&window.position_at((cell - start) as u64), fallback);
                     let entry = entry.inspect_err(|_| entries.truncate(cell))?;
-                    bytes += entry.as_ref().map_or(0, |number| number.bits() / 8);
+                    let integers = entry.iter().flat_map(Value::integers);
+                    bytes += integers.map(|integer| integer.bits() / 8).sum::<u64>();
                     if bytes > most_bytes {
                         entries.clear();
                         return Ok(Reading::TooBulky);
@@ -152,7 +156,7 @@ impl Evaluator<'_> {
         Ok(Reading::Whole)
     }
 
-    pub fn cell(&self, index: &[u64], fallback: &mut Fallback) -> Result<Result<BigInt, Mark>> {
+    pub fn cell(&self, index: &[u64], fallback: &mut Fallback) -> Result<Result<Value, Mark>> {
         match self.decided_cell(index, fallback) {
             Err(error) if error.is_undecided() => Ok(Err(Mark::Undecided)),
             cell => cell,
@@ -164,7 +168,7 @@ impl Evaluator<'_> {
         &self,
         index: &[u64],
         fallback: &mut Fallback,
-    ) -> Result<Result<BigInt, Mark>> {
+    ) -> Result<Result<Value, Mark>> {
         self.watch.pulse()?;
         let Some(sizes) = self.frame.locate(index)? else { return Ok(Err(Mark::Absent)) };
         if let Some(condition) = &self.frame.condition {
@@ -174,7 +178,26 @@ impl Evaluator<'_> {
                 Some(_) => {}
             }
         }
-        Ok(self.exactly(&self.frame.formula, index, &sizes, fallback)?.ok_or(Mark::Skipped))
+        Ok(self.column(&self.frame.formula, index, &sizes, fallback)?.ok_or(Mark::Skipped))
+    }
+
+    /// As [`exactly`](Self::exactly), but a column that is just the position's value may be infinite, if the frame allows that.
+    pub fn column(
+        &self,
+        column: &Expression,
+        index: &[u64],
+        sizes: &[BigUint],
+        fallback: &mut Fallback,
+    ) -> Result<Option<Value>> {
+        let is_own_quantity = matches!(column, Expression::Ask(_, heaps) if heaps.is_empty());
+        match self.until_stop(column, index, sizes, fallback) {
+            Ok(number) => Ok(Some(Value::Finite(number))),
+            Err(Stop::Infinite(value)) if self.frame.keeps_infinite && is_own_quantity => {
+                Ok(Some(value))
+            }
+            Err(Stop::Skip | Stop::Infinite(_)) => Ok(None),
+            Err(Stop::Fault(error)) => Err(error),
+        }
     }
 
     /// None if it is skipped. `sizes` is the position at `index`.
@@ -185,14 +208,21 @@ impl Evaluator<'_> {
         sizes: &[BigUint],
         fallback: &mut Fallback,
     ) -> Result<Option<BigInt>> {
+        match self.until_stop(expression, index, sizes, fallback) {
+            Ok(number) => Ok(Some(number)),
+            Err(Stop::Skip | Stop::Infinite(_)) => Ok(None),
+            Err(Stop::Fault(error)) => Err(error),
+        }
+    }
+
+    fn until_stop(
+        &self,
+        expression: &Expression,
+        index: &[u64],
+        sizes: &[BigUint],
+        fallback: &mut Fallback,
+    ) -> Result<BigInt, Stop> {
         let mut is_fault_of_formula = true;
-        let is_column = !self
-            .frame
-            .condition
-            .as_ref()
-            .is_some_and(|condition| std::ptr::eq(condition, expression));
-        let is_value = matches!(expression, Expression::Ask(_, heaps) if heaps.is_empty());
-        let keeps_infinite = self.frame.keeps_infinite && is_column && is_value;
         let mut ask = |question: &Question, mut given: Vec<BigInt>| {
             let number = question.takes_number().then(|| given.remove(0));
             let given = given.into_iter().map(BigUint::try_from).collect::<Result<Vec<_>, _>>();
@@ -218,17 +248,18 @@ impl Evaluator<'_> {
             is_fault_of_formula = false;
             let answer = fallback(Unanswered { index, question, number, sizes: &asked })?;
             is_fault_of_formula = true;
-            if answer.is_negative() && !keeps_infinite { Err(Stop::Skip) } else { Ok(answer) }
+            match answer {
+                Value::Finite(number) => Ok(number),
+                infinite => Err(Stop::Infinite(infinite)),
+            }
         };
         let variables: Vec<_> = sizes.iter().cloned().map(BigInt::from).collect();
         match expression.answered(&variables, self.watch, &mut ask) {
-            Ok(number) => Ok(Some(number)),
-            Err(Stop::Skip) => Ok(None),
-            Err(Stop::Fault(error)) if !is_fault_of_formula => Err(error),
-            Err(Stop::Fault(error)) => {
+            Err(Stop::Fault(error)) if is_fault_of_formula => {
                 let position = self.frame.origin.with_sizes(sizes);
-                Err(error.reworded(|cause| format!("{cause}, at position {position}")))
+                Err(error.reworded(|cause| format!("{cause}, at position {position}")).into())
             }
+            answered => answered,
         }
     }
 }

@@ -64,7 +64,10 @@ impl Gaps {
             Finder::Nim(NimHeaps::new(leaf.sizes))
         } else {
             Finder::Search(Box::new(Search {
-                configuration: session.configuration.clone(),
+                configuration: Configuration {
+                    premises: session.premises.clone(),
+                    ..session.configuration.clone()
+                },
                 shape: leaf.shape,
                 sizes: leaf.sizes,
                 reached: None,

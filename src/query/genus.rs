@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Frame, LeftOut, Selection, list_as};
@@ -13,6 +13,7 @@ use crate::expression::Quantity;
 use crate::game::{Axis, EncodedPosition, Game, Position, Shape, heap_names};
 use crate::solve::{Configuration, Session};
 use crate::theory::{NimHeaps, misere_nim};
+use crate::value::Value;
 use crate::words::joined;
 
 /// What a position and its genus take beside the heaps, and for each of those.
@@ -91,7 +92,7 @@ pub fn list_genera(
 ) -> Result<(Vec<(Position, Genus)>, LeftOut)> {
     let session = configuration.session()?;
     let mut positions = Vec::new();
-    let render = |frame: &Frame, index: &[u64], _: &[BigInt]| frame.position(index);
+    let render = |frame: &Frame, index: &[u64], _: &[Value]| frame.position(index);
     let left_out = list_as(configuration, selection, &[], first, render, |batch| {
         session.context.budget.spend(batch.len() * BYTES_PER_POSITION)?;
         positions.extend(batch);

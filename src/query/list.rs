@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::Selection;
 use super::frame::Frame;
@@ -16,6 +16,7 @@ use crate::expression::Quantity;
 use crate::game::Extent;
 use crate::solve::{Configuration, Inquiry, Session};
 use crate::table::{Entries, Mark, count_marks};
+use crate::value::Value;
 
 /// How many positions a list has passed over.
 #[derive(Clone, Copy, Default)]
@@ -25,12 +26,15 @@ pub struct LeftOut {
 }
 
 /// Lists the positions in batches, each rendered with its columns.
+///
+/// Unless the user wants only the decided positions, none is visited after the first that is undecided. So whatever has been
+/// visited before the refusal is the true start of the list.
 pub fn list_as<T: Send>(
     configuration: &Configuration,
     selection: &Selection,
     columns: &[Quantity],
     first: Option<u64>,
-    render: impl Fn(&Frame, &[u64], &[BigInt]) -> T + Sync,
+    render: impl Fn(&Frame, &[u64], &[Value]) -> T + Sync,
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<LeftOut> {
     let mut wanted = first.unwrap_or(u64::MAX);
@@ -44,15 +48,21 @@ pub fn list_as<T: Send>(
         }
         let part = Part {
             frame: &frame,
-            render: |index: &[u64], cells: &[BigInt]| {
-                render(&frame, index, &cells[..columns.len()])
-            },
+            render: |index: &[u64], cells: &[Value]| render(&frame, index, &cells[..columns.len()]),
             visit: RefCell::new(&mut visit),
             wanted,
+            ends_at_undecided: !configuration.is_decided_only,
             tally: Cell::default(),
             saved: RefCell::new(SavedRows::new(&session.context.budget)),
         };
         let tally = part.list(&session)?;
+        configuration.ensure_whole(tally.undecided, || match first {
+            Some(first) => format!("only the first {} are sure", first - wanted + tally.listed),
+            None => {
+                let least = tally.listed + tally.withheld;
+                format!("the list has at least {least} and at most {}", least + tally.undecided)
+            }
+        })?;
         wanted -= tally.listed;
         left_out.skipped += tally.skipped;
         left_out.undecided += tally.undecided;
@@ -67,6 +77,7 @@ struct Part<'a, Render, Visit> {
     visit: RefCell<Visit>,
     /// It stops after so many positions.
     wanted: u64,
+    ends_at_undecided: bool,
     tally: Cell<Tally>,
     saved: RefCell<SavedRows<'a>>,
 }
@@ -75,6 +86,8 @@ struct Part<'a, Render, Visit> {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     listed: u64,
+    /// Those that belong to the list, but come after an undecided one that has ended it.
+    withheld: u64,
     skipped: u64,
     undecided: u64,
 }
@@ -83,7 +96,7 @@ struct Tally {
 enum Row<T> {
     Rendered(T),
     /// Its index, and its first column.
-    Begun(PerHeap, BigInt),
+    Begun(PerHeap, Value),
 }
 
 /// The rows of a window, each with its cell, and the window's marks if it has left any position out.
@@ -91,7 +104,7 @@ type Found<T> = (Vec<(usize, Row<T>)>, Vec<Mark>);
 
 impl<T: Send, Render, Visit> Part<'_, Render, Visit>
 where
-    Render: Fn(&[u64], &[BigInt]) -> T + Sync,
+    Render: Fn(&[u64], &[Value]) -> T + Sync,
     Visit: FnMut(Vec<T>) -> Result<()>,
 {
     fn list(&self, session: &Session) -> Result<Tally> {
@@ -104,7 +117,7 @@ where
         let work = |window: &Region, entries: &Entries| -> Found<T> {
             let row = |cell: usize| {
                 let index = window.position_at(cell as u64);
-                let first = entries.number(cell);
+                let first = entries.value(cell).expect("the cell is present");
                 let row = match is_one_pass {
                     true => Row::Rendered(render(&index, &[first])),
                     false => Row::Begun(index, first),
@@ -124,7 +137,14 @@ where
         let (rows, mut marks) = found;
         let mut tally = self.tally.get();
         let mut rendered = Vec::new();
+        let first_undecided = marks.iter().position(|&mark| mark == Mark::Undecided);
         for (cell, row) in rows {
+            let follows_undecided =
+                tally.undecided > 0 || first_undecided.is_some_and(|undecided| undecided < cell);
+            if self.ends_at_undecided && follows_undecided {
+                tally.withheld += 1;
+                continue;
+            }
             let row = match row {
                 Row::Rendered(row) => Some(row),
                 Row::Begun(index, first) => {
@@ -162,7 +182,7 @@ where
 /// A list that resumes visits its saved rows first, so it comes out whole.
 impl<T, Render, Visit> Resumable for Part<'_, Render, Visit>
 where
-    Render: Fn(&[u64], &[BigInt]) -> T,
+    Render: Fn(&[u64], &[Value]) -> T,
     Visit: FnMut(Vec<T>) -> Result<()>,
 {
     fn kind(&self) -> String {
@@ -174,7 +194,7 @@ where
     }
 
     fn save(&self, frontier: &mut Writer, output: &mut Writer) {
-        let Tally { listed, skipped, undecided } = self.tally.get();
+        let Tally { listed, skipped, undecided, .. } = self.tally.get();
         frontier.numbers([listed, skipped, undecided]);
         self.saved.borrow_mut().save(frontier, output);
     }
@@ -182,6 +202,7 @@ where
     fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()> {
         self.tally.set(Tally {
             listed: frontier.number()?,
+            withheld: 0,
             skipped: frontier.number()?,
             undecided: frontier.number()?,
         });

@@ -45,5 +45,5 @@ pub(crate) use self::scan::Scan;
 pub use self::selection::{Count, Selection, count};
 pub use self::survey::{Member, family, survey};
 pub use self::table::Table;
-pub use self::tables::{summarise, tabulate};
+pub use self::tables::{ensure_number, summarise, tabulate};
 pub use self::verify::{Verdict, verify};

@@ -42,8 +42,11 @@ pub struct Periodicity {
     pub position: Position,
     /// None if no period was found.
     pub found: Option<Period>,
-    /// Whether it holds for ever. If not, it was only observed, and may break further on.
+    /// Whether it is proved to hold for ever. If not, it [`rests_on`](Self::rests_on) an unproved statement, or was only
+    /// observed and may break further on.
     pub proved: bool,
+    /// The [theorems](crate::Theorem) that it rests on and that are not proved here. Nearly always there is none.
+    pub rests_on: Vec<&'static str>,
     /// The proof, or what was seen, in a sentence.
     pub reason: String,
     /// How many sizes of the heap were looked at.
@@ -94,7 +97,7 @@ pub fn periods(
 
     let mut inquiry = Inquiry::new(session);
     // One table serves every row that has no proof. It is made when the first of those comes.
-    let mut table = None;
+    let mut table: Option<Table> = None;
     let mut periodicities = Vec::new();
     for number in 0..count {
         session.context.report("seeking a period", Some(number as f64 / count as f64))?;
@@ -107,6 +110,7 @@ pub fn periods(
         } else {
             None
         };
+        let mut rests_on = session.premises.take();
         let sought = match (sought, &mut table) {
             (Some(sought), _) => sought,
             (None, Some(table)) => observe(session, table, &index, open)?,
@@ -116,7 +120,10 @@ pub fn periods(
                 observe(session, empty.insert(table), &index, open)?
             }
         };
-        periodicities.push(sought.into_periodicity(position, &sizes[open], step));
+        if let (Sought::Observed(..), Some(table)) = (&sought, &table) {
+            rests_on.clone_from(&table.rests_on);
+        }
+        periodicities.push(sought.into_periodicity(position, &sizes[open], step, rests_on));
     }
     Ok(periodicities)
 }
@@ -134,14 +141,21 @@ enum Sought<'a> {
 
 impl Sought<'_> {
     /// For a row whose sizes start at `first`, and lie `step` apart.
-    fn into_periodicity(self, position: Position, first: &BigUint, step: &BigUint) -> Periodicity {
+    fn into_periodicity(
+        self,
+        position: Position,
+        first: &BigUint,
+        step: &BigUint,
+        rests_on: Vec<&'static str>,
+    ) -> Periodicity {
         match self {
             Self::Proved(Proof { mut period, evidence, searched, .. }) => {
                 period.preperiod = period.preperiod.max(first.clone());
                 Periodicity {
                     position,
                     found: Some(period),
-                    proved: true,
+                    proved: rests_on.is_empty(),
+                    rests_on,
                     reason: evidence.to_string(),
                     searched,
                 }
@@ -150,7 +164,7 @@ impl Sought<'_> {
                 let reason = format!(
                     "no window of {width} values is seen to come again within {searched} terms"
                 );
-                Periodicity { position, found: None, proved: false, reason, searched }
+                Periodicity { position, found: None, proved: false, rests_on, reason, searched }
             }
             Self::Observed(seen, searched) => {
                 let found = seen.map(|seen| Period {
@@ -162,7 +176,7 @@ impl Sought<'_> {
                 let reason = format!(
                     "{subject} holds over the last half of {searched} terms and for three periods"
                 );
-                Periodicity { position, found, proved: false, reason, searched }
+                Periodicity { position, found, proved: false, rests_on, reason, searched }
             }
         }
     }
@@ -320,7 +334,7 @@ fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> 
     if entries.count(Mark::Skipped) > first as u64 {
         return Err(Error::bad_input(format!(
             "the formula {} in the middle of a row",
-            table.frame.cause_of_skips()
+            table.frame.cause_of_skips(&session.context)
         )));
     }
     let found = if entries.large.is_empty() {

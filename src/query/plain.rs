@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::expression::Quantity;
 use crate::solve::{Inquiry, Plan, Session};
 use crate::table::{Entries, Summary};
+use crate::value::Value;
 
 /// A box with so many cells for each that is asked about is mostly computed in vain.
 const SPARSE: u64 = 64;
@@ -28,7 +29,7 @@ pub fn plain_table(session: &Session, frame: Frame) -> Result<Table> {
         },
         None => Contents::Listed(cell_by_cell(session, &frame)?),
     };
-    Ok(Table { frame, convention: session.context.convention, contents })
+    Ok(Table::new(session, frame, contents))
 }
 
 pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
@@ -129,7 +130,7 @@ fn cell_by_cell(session: &Session, frame: &Frame) -> Result<Entries> {
         )?);
     }
     let mut entries = Entries::default();
-    backwards.into_iter().rev().for_each(|cell| entries.push(Ok(cell.into())));
+    backwards.into_iter().rev().for_each(|cell| entries.push(Ok(Value::Finite(cell.into()))));
     Ok(entries)
 }
 

@@ -2,13 +2,17 @@
 
 use crate::engine::tuning::quotient as tuning;
 use crate::error::{Error, Result};
+use crate::game::boards::BoardGame;
 use crate::game::rulesets::Subtraction;
-use crate::game::{Game, Shape};
+use crate::game::{Game, Shape, Tree};
 use crate::quotient::{Extent, Quotient, build};
 use crate::solve::Session;
 
 pub fn quotient(session: &Session, game: &Game) -> Result<Quotient> {
     let context = &session.context;
+    if let Tree::Boards(boards @ BoardGame::Treblecross) = game.0 {
+        return Err(boards.refusal_of_numbers().expect("it takes only pictures"));
+    }
     if game.has_several_heaps() || game.has_graph() || game.shape(1)?.has_boards() {
         return Err(Error::bad_input(format!(
             "a quotient is of a game of one heap, such as `kayles`, `sub(1,3,4)` or a rule, which `{game}` is not"

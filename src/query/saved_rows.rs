@@ -5,11 +5,10 @@
 
 use std::io;
 
-use num_bigint::BigInt;
-
 use crate::checkpoint::{Reader, Writer, malformed};
 use crate::engine::{Budget, Charge};
 use crate::error::Result;
+use crate::value::Value;
 use crate::words::joined;
 
 /// The lines are saved in batches of about this size, so that a run which resumes need not hold them all.
@@ -29,7 +28,7 @@ impl<'a> SavedRows<'a> {
     }
 
     /// The indices rise.
-    pub fn push(&mut self, index: u64, columns: &[BigInt]) -> Result<()> {
+    pub fn push(&mut self, index: u64, columns: &[Value]) -> Result<()> {
         let line = format!("{} {}\n", index - self.last_index, joined(columns, " "));
         self.last_index = index;
         let batch = match self.unsaved.last_mut() {
@@ -55,7 +54,7 @@ impl<'a> SavedRows<'a> {
         &mut self,
         frontier: &mut Reader,
         output: &mut Reader,
-        mut visit: impl FnMut(Vec<(u64, Vec<BigInt>)>) -> Result<()>,
+        mut visit: impl FnMut(Vec<(u64, Vec<Value>)>) -> Result<()>,
     ) -> io::Result<()> {
         self.saved_batches = frontier.number()?;
         for _ in 0..self.saved_batches {
@@ -65,10 +64,10 @@ impl<'a> SavedRows<'a> {
         Ok(())
     }
 
-    fn row(&mut self, line: &str) -> Option<(u64, Vec<BigInt>)> {
+    fn row(&mut self, line: &str) -> Option<(u64, Vec<Value>)> {
         let (distance, columns) = line.split_once(' ')?;
         self.last_index = self.last_index.checked_add(distance.parse().ok()?)?;
-        let columns = columns.split(' ').map(|column| column.parse().ok());
+        let columns = columns.split(' ').map(|column| column.parse().ok().map(Value::Finite));
         Some((self.last_index, columns.collect::<Option<_>>()?))
     }
 }

@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::expression::Question;
 use crate::solve::{Inquiry, Session, left_by_dry_run};
 use crate::table::{Entries, Windows};
+use crate::value::Value;
 
 /// What is computed for one position serves its neighbours up to this far.
 const NEIGHBOURHOOD: u64 = 64;
@@ -36,18 +37,18 @@ pub struct Scan<'a> {
 }
 
 /// Answers a question that the tables do not.
-pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Result<BigInt> {
+pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Result<Value> {
     let Unanswered { index, question, number, sizes } = asked;
     let shape = &frame.origin.shape;
     let session = inquiry.session;
     session.context.report("solving", None)?;
     let gaps = || Gaps::new(session, shape, sizes);
-    Ok(match (question, number) {
+    Ok(Value::Finite(match (question, number) {
         // One analysis serves all the positions of a box. Between those of any other frame, a rule might fail.
         (Question::Quantity(quantity), _) if session.context.may_draw(shape) => {
             let is_own = frame.is_box() && frame.sizes_at(index) == sizes;
             inquiry.margins = if is_own { frame.margins_at(index) } else { Vec::new() };
-            inquiry.with_draws(shape, sizes, quantity)?.as_cell()?
+            return Ok(inquiry.with_draws(shape, sizes, quantity)?.cast());
         }
         (Question::Quantity(quantity), _) => {
             // A rule might fail at a neighbour.
@@ -66,7 +67,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
         // A negative number is refused as 0 is.
         (Question::Gap, Some(j)) => gaps().get(j.max(BigInt::ZERO).magnitude())?.into(),
         (_, None) => unreachable!("the parser requires the number"),
-    })
+    }))
 }
 
 pub(super) fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
@@ -127,12 +128,12 @@ impl<'a> Scan<'a> {
         &self,
         inquiry: &mut Inquiry,
         index: &[u64],
-        first: BigInt,
-    ) -> Result<Option<Vec<BigInt>>> {
+        first: Value,
+    ) -> Result<Option<Vec<Value>>> {
         let sizes = self.frame.sizes_at(index);
         let further = self.frame.further_columns.iter().map(|column| {
             self.evaluator()
-                .exactly(column, index, &sizes, &mut |asked| inquire(inquiry, self.frame, asked))
+                .column(column, index, &sizes, &mut |asked| inquire(inquiry, self.frame, asked))
         });
         [Ok(Some(first))]
             .into_iter()
@@ -215,7 +216,8 @@ impl<'a> Scan<'a> {
         let mut option_values = OptionValues::for_frame(self.session, self.frame)?;
         let mut answer = |asked: Unanswered| {
             let shared = option_values.as_mut().map(|values| values.answer(&asked)).transpose()?;
-            shared.flatten().map_or_else(|| inquire(&mut inquiry, self.frame, asked), Ok)
+            let shared = shared.flatten().map(Value::Finite);
+            shared.map_or_else(|| inquire(&mut inquiry, self.frame, asked), Ok)
         };
         let mut entries = Entries::default();
         (0..windows.count()).try_for_each(|number| {

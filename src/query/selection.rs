@@ -78,7 +78,7 @@ pub struct Count {
     pub count: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    /// With [`decided_only`](crate::Solver::decided_only), those that the horizon leaves open.
     pub undecided: u64,
     /// For each value that the quantity takes, if one was given.
     pub by: BTreeMap<BigInt, u64>,
@@ -143,7 +143,15 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
     };
     let name = if by.is_some() { "a count of each value" } else { "a count" };
     let describe = || format!("{name} of {}", frame.asked_in_words(&frame.formula));
-    fold(session, &frame, &describe, count_window, merge)
+    let found = fold(session, &frame, &describe, count_window, merge)?;
+    session.configuration.ensure_whole(found.undecided, || {
+        format!(
+            "the count is at least {} and at most {}",
+            found.count,
+            found.count + found.undecided
+        )
+    })?;
+    Ok(found)
 }
 
 /// The quantity whose zeros in a box are just the frame's positions.

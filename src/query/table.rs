@@ -10,9 +10,10 @@ use super::frame::Frame;
 use super::lookup::QuantityTables;
 use crate::engine::{Context, PerHeap, Region, vectorised};
 use crate::error::{Error, Result};
-use crate::expression::Quantity;
 use crate::game::Convention;
+use crate::solve::Session;
 use crate::table::{Cell, Entries, Mark, Source, Summary, Tally, Windows};
+use crate::value::Value;
 use crate::watch::{UNWATCHED, Watch};
 use crate::words;
 
@@ -24,11 +25,14 @@ const CELLS_PER_SUM: u64 = 1 << 20;
 /// One quantity on a box of positions, held in a compact form from which any window can be read.
 ///
 /// It has one dimension for each axis that is a range. An index counts from the start of its range.
-/// A cell has no number if it lies past the end of its row, or if its formula asks about a negative heap.
+/// A cell has no number if it lies past the end of its row, if its formula asks about a negative heap, or with
+/// [`draws`](crate::Solver::draws) if it is infinite or undecided.
 pub struct Table {
     pub(crate) frame: Frame,
     pub(crate) convention: Convention,
     pub(crate) contents: Contents,
+    /// The unproved statements that its cells rest on.
+    pub(crate) rests_on: Vec<&'static str>,
 }
 
 pub(crate) enum Contents {
@@ -41,6 +45,12 @@ pub(crate) enum Contents {
 }
 
 impl Table {
+    /// Of cells that this session has just found.
+    pub(crate) fn new(session: &Session, frame: Frame, contents: Contents) -> Self {
+        let rests_on = session.premises.take();
+        Self { frame, convention: session.context.convention, contents, rests_on }
+    }
+
     /// The length of each dimension. Where a range uses the heaps before it, no row is longer.
     pub fn shape(&self) -> &[u64] {
         &self.frame.lengths
@@ -48,11 +58,16 @@ impl Table {
 
     /// The cell at `index`, or `None` if the table has no number there.
     pub fn get(&self, index: &[u64]) -> Option<BigInt> {
+        self.get_with_draws(index)?.finite()
+    }
+
+    /// The same, but an infinite value is given as itself.
+    pub fn get_with_draws(&self, index: &[u64]) -> Option<Value> {
         let window: PerHeap<_> = index.iter().map(|&i| i..i.saturating_add(1)).collect();
         self.check(&window).ok().filter(|()| !window.iter().any(Range::is_empty))?;
         self.entries(&UNWATCHED, &Region(window))
             .expect("only a monitor stops a reading")
-            .get(0)
+            .value(0)
             .ok()
     }
 
@@ -142,7 +157,7 @@ impl Table {
                 let all = self.frame.indices();
                 let strides = self.frame.indices().strides();
                 let place = |number| all.number_of(&indices.position_at(number), &strides) as usize;
-                (0..indices.cells()).for_each(|number| entries.push(listed.get(place(number))));
+                (0..indices.cells()).for_each(|number| entries.push(listed.value(place(number))));
             }
             Contents::Derived(tables, _) => {
                 let evaluator = tables.evaluator(&self.frame, watch);
@@ -180,18 +195,10 @@ fn misfit<T>(number: impl std::fmt::Display) -> Error {
 }
 
 impl Table {
-    pub(crate) fn has_infinite_value(&self, summary: &Summary) -> bool {
-        self.frame.quantity == Quantity::Value && summary.min < BigInt::ZERO
-    }
-
-    /// Refuses a table that has an undecided cell or an infinite one, for a format that holds only numbers.
-    pub(crate) fn ensure_decided_and_finite(&self, summary: &Summary) -> Result<()> {
-        if summary.undecided == 0 && !self.has_infinite_value(summary) {
-            return Ok(());
-        }
-        Err(Error::bad_input(
-            "a cell is infinite or undecided, which only text, csv, json and latex can hold",
-        ))
+    /// Its cells that are infinite, in no order.
+    pub(crate) fn infinite_values(&self) -> &[Value] {
+        // The tables from which a formula is worked out hold only numbers.
+        if let Contents::Listed(entries) = &self.contents { &entries.infinite } else { &[] }
     }
 
     /// Reads every cell.

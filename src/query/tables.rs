@@ -10,12 +10,13 @@ use super::procession::Procession;
 use super::scan::{Scan, inquire};
 use super::table::{Contents, Table};
 use crate::checkpoint::{Reader, Writer};
-use crate::engine::cycles::Value;
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::{Axis, EncodedPosition, Game, Position};
-use crate::solve::{Answer, Inquiry, Session};
+use crate::solve::{Answer, Inquiry, Session, undecided};
 use crate::table::{Entries, Summary};
+use crate::value::Value;
+use crate::words::counted;
 
 /// A mark and a machine integer, with the room in which their lists grow.
 const BYTES_PER_KEPT_CELL: usize = 18;
@@ -28,23 +29,21 @@ pub fn evaluate(
     game: &Game,
     position: &Position,
     quantity: Quantity,
-) -> Result<Answer> {
+) -> Result<Answer<Value>> {
     let session = inquiry.session;
+    // A position that was refused may have left some behind.
+    session.premises.take();
     if quantity.formula().is_none() {
         let EncodedPosition { shape, sizes, .. } = EncodedPosition::new(game, position.heaps())?;
         if session.context.may_draw(&shape) {
-            return Ok(match inquiry.with_draws(&shape, &sizes, &quantity)? {
-                Value::Finite(value) => inquiry.answer(value.into()),
-                Value::Infinite(options) => {
-                    Answer { infinite: Some(options), ..inquiry.answer((-1).into()) }
-                }
-            });
+            let value = inquiry.with_draws(&shape, &sizes, &quantity)?;
+            return Ok(inquiry.answer(value.cast()));
         }
         let value = inquiry.quantity(&shape, &sizes, &quantity)?;
-        return Ok(inquiry.answer(value.into()));
+        return Ok(inquiry.answer(Value::Finite(value.into())));
     }
     let axes: Vec<_> = position.heaps().iter().cloned().map(Axis::from).collect();
-    let frame = Frame::new(game, &axes, quantity)?;
+    let frame = Frame::new(game, &axes, quantity)?.keeping_infinite();
     let tables = QuantityTables::none(session);
     let evaluator = tables.evaluator(&frame, &session.context.budget.watch);
     let value = evaluator.decided_cell(&[], &mut |asked| inquire(inquiry, &frame, asked))?;
@@ -52,7 +51,7 @@ pub fn evaluate(
         Error::bad_input(format!(
             "at position {position}, `{}` {}",
             frame.quantity,
-            frame.cause_of_skips()
+            frame.cause_of_skips(&session.context)
         ))
     })?;
     Ok(inquiry.answer(value))
@@ -76,8 +75,14 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
     scan.in_order(work, |(of_window, entries)| {
         summary.merge(of_window);
         let Some(entries) = entries else { return Ok(true) };
-        for entry in (0..entries.len()).map(|cell| entries.get(cell)) {
-            let further_words = entry.as_ref().map_or(0, |number| number.bits() as usize / 64);
+        for entry in (0..entries.len()).map(|cell| entries.value(cell)) {
+            let further_words = match &entry {
+                Ok(Value::Finite(number)) => number.bits() as usize / 64,
+                Ok(Value::Infinite(options)) => {
+                    options.iter().map(|option| 1 + option.bits() as usize / 64).sum::<usize>() + 1
+                }
+                Err(_) => 0,
+            };
             session
                 .context
                 .budget
@@ -86,10 +91,11 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
         }
         Ok(true)
     })?;
-    frame.ensure_some(summary.cells + summary.undecided, summary.skipped)?;
+    let shown = summary.cells + summary.infinite + summary.undecided;
+    frame.ensure_some(&session.context, shown, summary.skipped)?;
     let contents =
         if is_kept { Contents::Listed(kept) } else { Contents::Derived(scan.tables, summary) };
-    Ok(Table { frame, convention: session.context.convention, contents })
+    Ok(Table::new(session, frame, contents))
 }
 
 pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
@@ -109,13 +115,29 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
     let work = |_: &_, entries: &Entries| Summary::of(level, entries);
     let describe = || format!("a summary of {}", frame.asked_in_words(&frame.formula));
     let summary = fold(session, &frame, &describe, work, merge)?;
-    frame.ensure_some(summary.cells + summary.undecided, summary.skipped)?;
-    Ok(summary)
+    session.configuration.ensure_whole(summary.undecided, || {
+        let others = counted(summary.cells + summary.infinite + summary.skipped, "other");
+        format!("a summary would speak only of {others}")
+    })?;
+    ensure_number(session, &frame, &summary).map(|()| summary)
+}
+
+/// Refuses a table that has no least or greatest cell, and says why.
+pub fn ensure_number(session: &Session, frame: &Frame, summary: &Summary) -> Result<()> {
+    match summary {
+        Summary { cells: 0, undecided: 1.., .. } => Err(undecided()),
+        Summary { cells: 0, infinite: infinite @ 1.., .. } => Err(Error::bad_input(format!(
+            "no position has a number: every value is infinite ({})",
+            counted(*infinite, "position")
+        ))),
+        _ => frame.ensure_some(&session.context, summary.cells, summary.skipped),
+    }
 }
 
 impl Subtotal for Summary {
     fn save(&self, frontier: &mut Writer) {
-        let Self { cells, zeros, skipped, undecided, sum, min, max } = self;
+        let Self { cells, zeros, skipped, undecided, sum, min, max, infinite } = self;
+        assert_eq!(*infinite, 0, "no checkpoint is kept where play may be drawn");
         frontier.numbers([*cells, *zeros, *skipped, *undecided]);
         [sum, min, max].into_iter().for_each(|integer| frontier.integer(integer));
     }
@@ -126,6 +148,7 @@ impl Subtotal for Summary {
             zeros: frontier.number()?,
             skipped: frontier.number()?,
             undecided: frontier.number()?,
+            infinite: 0,
             sum: frontier.integer()?,
             min: frontier.integer()?,
             max: frontier.integer()?,

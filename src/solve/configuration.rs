@@ -13,6 +13,7 @@ use crate::checkpoint::Checkpoints;
 use crate::engine::{Budget, Context, Vectors, Workers, tuning};
 use crate::error::{Error, Result};
 use crate::game::Convention;
+use crate::theory::Premises;
 use crate::watch::{Monitor, Progress};
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
@@ -26,6 +27,7 @@ pub struct Configuration {
     pub convention: Convention,
     pub draws: bool,
     pub horizon: Option<u64>,
+    pub is_decided_only: bool,
     pub period_limit: Option<NonZeroU64>,
     pub window_width: Option<u64>,
     pub method: Method,
@@ -35,6 +37,7 @@ pub struct Configuration {
     pub explains: bool,
     pub checkpoints: Option<Arc<Checkpoints>>,
     pub monitor: Option<Arc<Monitor>>,
+    pub premises: Arc<Premises>,
 }
 
 impl Configuration {
@@ -72,6 +75,7 @@ impl Configuration {
             configuration: self,
             context,
             method: self.method,
+            premises: self.premises.of_part(),
             quotients: Attempts::default(),
         })
     }

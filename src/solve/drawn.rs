@@ -1,20 +1,20 @@
 //! Values and outcomes where play may go on for ever.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_bigint::BigUint;
+use num_traits::Zero;
 
+use super::configuration::Configuration;
 use super::inquiry::Inquiry;
-use crate::engine::cycles::{Analysis, DRAWN, Goal, LOST, Value, WON};
+use crate::engine::cycles::{Analysis, DRAWN, Goal, LOST, WON};
 use crate::engine::{Leaf, Region, region_at};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
 use crate::game::{Operator, Shape};
-use crate::words::{infinite_value, joined};
+use crate::value::Value;
+use crate::words::{counted, joined};
 
 /// Only so many analyses are kept, the latest last.
 const MOST_KEPT: usize = 8;
-/// In a table, the finite values of an infinite one's options are the bits of one number.
-const MOST_BITS: u64 = 1 << 16;
 
 pub type Smith = Value<BigUint>;
 
@@ -47,26 +47,6 @@ impl Smith {
             Self::Finite(value) if value.is_zero() => LOST,
             Self::Infinite(options) if !options.contains(&BigUint::ZERO) => DRAWN,
             _ => WON,
-        }
-    }
-
-    /// As a cell of a table has it: an infinite value is −1, less 2^k for each finite value k of an option.
-    pub fn as_cell(&self) -> Result<BigInt> {
-        let options = match self {
-            Self::Finite(value) => return Ok(value.clone().into()),
-            Self::Infinite(options) => options,
-        };
-        let power = |option: &BigUint| {
-            option.to_u64().filter(|&bit| bit < MOST_BITS).map(|bit| BigInt::ONE << bit)
-        };
-        let bits: Option<BigInt> = options.iter().map(power).sum();
-        Ok(!bits.ok_or_else(|| Error::too_large("in a table or a formula, the options of an infinite value must have values below 2^16"))?)
-    }
-
-    fn text(&self) -> String {
-        match self {
-            Self::Finite(value) => value.to_string(),
-            Self::Infinite(options) => infinite_value(options),
         }
     }
 }
@@ -118,15 +98,13 @@ impl Inquiry<'_> {
         self.step("retrograde", || {
             let parts = values
                 .iter()
-                .map(Smith::text)
+                .map(Smith::to_string)
                 .chain((ending != Shape::EMPTY).then(|| of_ending.to_string()));
             match parts.collect::<Vec<_>>()[..] {
-                [_] => format!("Smith's value is {}", value.text()),
-                ref parts => format!(
-                    "Smith's values of the parts give {} = {}",
-                    joined(parts, " + "),
-                    value.text()
-                ),
+                [_] => format!("Smith's value is {value}"),
+                ref parts => {
+                    format!("Smith's values of the parts give {} = {value}", joined(parts, " + "))
+                }
             }
         });
         Ok(if *quantity == Quantity::Outcome {
@@ -162,13 +140,8 @@ impl Inquiry<'_> {
         }
         let Decided { region, results, .. } =
             self.decided.iter().rfind(|decided| covers(decided)).expect("one covers it now");
-        match &results[region.offset_of(&position, &region.strides()) as usize] {
-            Some(Value::Finite(value)) => Ok(Value::Finite((*value).into())),
-            Some(Value::Infinite(options)) => {
-                Ok(Value::Infinite(options.iter().map(|&option| option.into()).collect()))
-            }
-            None => Err(undecided()),
-        }
+        let result = &results[region.offset_of(&position, &region.strides()) as usize];
+        result.clone().map(Value::cast).ok_or_else(undecided)
     }
 
     fn decide(&self, leaf: &Leaf, goal: Goal) -> Result<Decided> {
@@ -205,4 +178,27 @@ pub fn undecided() -> Error {
             caller.option("horizon")
         )
     })
+}
+
+/// The refusal of an answer about many positions, some of which are undecided. `known` says what the others show.
+fn partly_undecided(undecided: u64, known: &str) -> Error {
+    let verb = if undecided == 1 { "turns" } else { "turn" };
+    let positions = counted(undecided, "position");
+    Error::undecided().advised(|cause, caller| {
+        let [horizon, decided_only] = ["horizon", "decided-only"].map(|name| caller.option(name));
+        format!(
+            "{cause}: {positions} {verb} on play past the horizon, so {known}\n\
+             {horizon} follows play further, and {decided_only} leaves such positions out"
+        )
+    })
+}
+
+impl Configuration {
+    /// Refuses an answer that would leave out undecided positions, unless the user has asked for that.
+    pub fn ensure_whole(&self, undecided: u64, known: impl FnOnce() -> String) -> Result<()> {
+        if undecided == 0 || self.is_decided_only {
+            return Ok(());
+        }
+        Err(partly_undecided(undecided, &known()))
+    }
 }

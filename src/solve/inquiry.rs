@@ -20,18 +20,18 @@ use crate::period::Store;
 use crate::theory::{Law, Operand, Operation, Reduction, Step};
 use crate::words::joined;
 
-/// One quantity of one position.
+/// One quantity of one position: a number, or where it may be infinite a [`Value`](crate::Value).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Answer {
-    /// The quantity. It is −1 if the value is [`infinite`](Self::infinite).
-    pub value: BigInt,
-    /// With [`draws`](crate::Solver::draws), for a position whose value is infinite: the finite values of its options.
-    pub infinite: Option<Vec<BigUint>>,
+pub struct Answer<T = BigInt> {
+    /// The quantity.
+    pub value: T,
     /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `board`, `quotient`, `retrograde`, `search` or `definition`. More may come.
     pub method: &'static str,
     /// The working, if the solver was told to [`explain`](crate::Solver::explain).
     pub steps: Vec<Step>,
+    /// The [theorems](crate::Theorem) that it rests on and that are not proved here. Nearly always there is none.
+    pub rests_on: Vec<&'static str>,
 }
 
 /// The method of an answer that needed nothing else.
@@ -70,12 +70,12 @@ impl<'a> Inquiry<'a> {
         Self { explains: session.configuration.explains, ..Self::new(session) }
     }
 
-    pub fn answer(&mut self, value: BigInt) -> Answer {
+    pub fn answer<T>(&mut self, value: T) -> Answer<T> {
         Answer {
             value,
-            infinite: None,
             method: self.method,
             steps: std::mem::take(&mut self.steps),
+            rests_on: self.session.premises.take(),
         }
     }
 
@@ -124,7 +124,12 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    /// For steps that an answer is going to rest on.
     pub(super) fn record(&mut self, steps: &[Step]) {
+        if !self.is_dry_run() {
+            let unproved = steps.iter().filter(|step| step.recalled);
+            unproved.for_each(|step| self.session.premises.add(step.name));
+        }
         if self.explains {
             self.steps.extend_from_slice(steps);
         }

@@ -1,5 +1,7 @@
 //! One question's worth of solving: plans are checked against the limits, and then run.
 
+use std::sync::Arc;
+
 use super::by_quotient::Attempts;
 use super::configuration::Configuration;
 use super::job::Job;
@@ -11,12 +13,13 @@ use crate::error::{Error, Result};
 use crate::expression::{Expression, Quantity};
 use crate::game::Shape;
 use crate::table::{Baseline, Source, Tally, TallySink};
-use crate::theory::{Operand, Operation, Reduction, Shortcuts, reduce};
+use crate::theory::{Operand, Operation, Premises, Reduction, Shortcuts, reduce};
 
 pub struct Session<'a> {
     pub configuration: &'a Configuration,
     pub context: Context<'a>,
     pub method: Method,
+    pub premises: Arc<Premises>,
     pub(super) quotients: Attempts,
 }
 

@@ -49,10 +49,10 @@ impl Solver {
         Self(Configuration { convention, ..self.0 })
     }
 
-    /// With `true`, play may go on for ever, and is then a draw. An outcome may be 2, and a value [infinite](crate::Answer::infinite). Where a game
+    /// With `true`, play may go on for ever, and is then a draw. An outcome may be 2, and a value [infinite](crate::Value). Where a game
     /// may have cycles, nothing else is then defined.
     ///
-    /// In a [`Table`](crate::Table) or a list of values, an infinite one is −1, less 2^k for each finite value k of an option. A formula skips it.
+    /// The methods whose names end in `_with_draws` give an infinite value as itself. To the others it is no number, and a formula skips it.
     #[must_use]
     pub fn draws(self, draws: bool) -> Self {
         Self(Configuration { draws, ..self.0 })
@@ -60,11 +60,18 @@ impl Solver {
 
     /// With [`draws`](Self::draws), follows play only as far as heaps of this size. By default that grows until all is decided, or for some seconds.
     ///
-    /// A position that it leaves open is *undecided*. By itself it is [too large](crate::ErrorKind::TooLarge), in a table it has no number,
-    /// and a list leaves it out.
+    /// A position that it leaves open is *undecided*. In a table it has no number, and any other answer that depends on it is
+    /// [too large](crate::ErrorKind::TooLarge).
     #[must_use]
     pub fn horizon(self, greatest_heap: u64) -> Self {
         Self(Configuration { horizon: Some(greatest_heap), ..self.0 })
+    }
+
+    /// With `true`, a list, a count, a summary or a check leaves out the positions that the [`horizon`](Self::horizon) leaves
+    /// undecided, and says how many they are.
+    #[must_use]
+    pub fn decided_only(self, is_decided_only: bool) -> Self {
+        Self(Configuration { is_decided_only, ..self.0 })
     }
 
     /// Looks for a period among this many sizes of a heap, and no more. The default depends on the game.
@@ -114,6 +121,12 @@ impl Solver {
         monitor: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
         Self(Configuration { monitor: Some(Arc::new(monitor)), ..self.0 })
+    }
+
+    /// The [theorems](crate::Theorem) that are not proved here, and on which an answer of this solver or its clones has
+    /// rested since the last call. Nearly always there is none.
+    pub fn take_premises(&self) -> Vec<&'static str> {
+        self.0.premises.take()
     }
 
     /// Whether any job of this solver or its clones has used the [`checkpoint`](Self::checkpoint) folder.

@@ -10,6 +10,7 @@ use crate::game::{Game, Position};
 use crate::play::{self, Choice, Moves, Target};
 use crate::query::{self, Batch, Gaps, Genus};
 use crate::solve::Answer;
+use crate::value::Value;
 
 /// # Single positions
 impl Solver {
@@ -20,8 +21,7 @@ impl Solver {
     /// If the game takes another number of heaps, the position is too large, or its value is infinite.
     pub fn value(&self, game: &Game, position: &Position) -> Result<BigUint> {
         let answer = self.evaluate(game, position, Quantity::Value)?;
-        let infinite = |_| Error::bad_input("the value is infinite; `evaluate` gives such a value");
-        answer.value.try_into().map_err(infinite)
+        Ok(answer.value.try_into().expect("no value is negative"))
     }
 
     /// Any quantity of a position.
@@ -31,6 +31,29 @@ impl Solver {
     /// As for [`value`](Self::value), and if a formula has a fault or asks about a negative heap.
     pub fn evaluate(&self, game: &Game, position: &Position, quantity: Quantity) -> Result<Answer> {
         self.batch(|batch| batch.evaluate(game, position, quantity))
+    }
+
+    /// The same, but with [`draws`](Self::draws) an infinite value is given as itself.
+    ///
+    /// ```
+    /// use grundy::{Quantity, Solver, Value};
+    ///
+    /// let swing = "rule(n: 1-n if n < 2)".parse()?;
+    /// let answer = Solver::new().draws(true).evaluate_with_draws(&swing, &[0].into(), Quantity::Value)?;
+    /// assert_eq!(answer.value, Value::Infinite(Vec::new()));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`evaluate`](Self::evaluate), but not for an infinite value, unless a formula computes with it.
+    pub fn evaluate_with_draws(
+        &self,
+        game: &Game,
+        position: &Position,
+        quantity: Quantity,
+    ) -> Result<Answer<Value>> {
+        self.batch(|batch| batch.evaluate_with_draws(game, position, quantity))
     }
 
     /// Lends `work` a [`Batch`], in which many positions cost little more than a table around them would.
@@ -75,6 +98,15 @@ impl Solver {
     /// If the game takes another number of heaps, or the values of the options are too large to find.
     pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
         play::moves(&self.session()?, game, position, target)
+    }
+
+    /// How many these moves are. A caller that is about to gather them all learns here whether it can.
+    ///
+    /// # Errors
+    ///
+    /// If a list of them would pass the memory limit.
+    pub fn count_moves(&self, moves: &Moves) -> Result<u64> {
+        moves.total(&self.budget())
     }
 
     /// The move of a perfect player, or `None` if there is no move.

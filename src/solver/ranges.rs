@@ -12,6 +12,7 @@ use crate::query::{
 use crate::quotient::Quotient;
 use crate::table::Summary;
 use crate::theory::Theorem;
+use crate::value::Value;
 
 /// # Ranges of positions
 impl Solver {
@@ -29,19 +30,19 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// As for [`table`](Self::table).
+    /// If no cell has a number, if one is [undecided](Self::horizon), and as for [`table`](Self::table).
     pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
-        query::summarise(&self.session()?, Frame::new(game, axes, quantity)?)
+        query::summarise(&self.session()?, Frame::new(game, axes, quantity)?.keeping_infinite())
     }
 
     /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
-    /// gives the number of positions that were skipped or undecided on the way.
+    /// gives the number of positions that were left out on the way.
     ///
     /// It stops after the `first` so many. Then the first range may be open.
     ///
     /// # Errors
     ///
-    /// As for [`table`](Self::table). The positions before the fault have been visited.
+    /// If a position is [undecided](Self::horizon) or its value infinite, and as for [`table`](Self::table). The positions before the fault have been visited.
     pub fn list(
         &self,
         selection: &Selection,
@@ -66,12 +67,42 @@ impl Solver {
         first: Option<u64>,
         mut visit: impl FnMut(Position, Vec<BigInt>),
     ) -> Result<u64> {
-        let render = |frame: &Frame, index: &[u64], cells: &[BigInt]| {
-            (frame.position(index), cells.to_vec())
-        };
-        let left_out = query::list_as(&self.0, selection, columns, first, render, |batch| {
-            batch.into_iter().for_each(|(position, cells)| visit(position, cells));
+        self.visit_list(selection, columns, first, |position, cells| {
+            let numbers = cells.into_iter().map(|cell| cell.into_number("list_with_draws"));
+            visit(position, numbers.collect::<Result<_>>()?);
             Ok(())
+        })
+    }
+
+    /// The same, but with [`draws`](Self::draws) an infinite value is given as itself.
+    ///
+    /// # Errors
+    ///
+    /// As for [`list`](Self::list), but not for an infinite value.
+    pub fn list_with_draws(
+        &self,
+        selection: &Selection,
+        columns: &[Quantity],
+        first: Option<u64>,
+        mut visit: impl FnMut(Position, Vec<Value>),
+    ) -> Result<u64> {
+        self.visit_list(selection, columns, first, |position, cells| {
+            visit(position, cells);
+            Ok(())
+        })
+    }
+
+    fn visit_list(
+        &self,
+        selection: &Selection,
+        columns: &[Quantity],
+        first: Option<u64>,
+        mut visit: impl FnMut(Position, Vec<Value>) -> Result<()>,
+    ) -> Result<u64> {
+        let render =
+            |frame: &Frame, index: &[u64], cells: &[Value]| (frame.position(index), cells.to_vec());
+        let left_out = query::list_as(&self.0, selection, columns, first, render, |batch| {
+            batch.into_iter().try_for_each(|(position, cells)| visit(position, cells))
         });
         left_out.map(|left_out| left_out.skipped + left_out.undecided)
     }
@@ -81,7 +112,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// As for [`table`](Self::table).
+    /// If a position is [undecided](Self::horizon), and as for [`table`](Self::table).
     pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
         query::count(&self.session()?, selection, by)
     }
@@ -90,7 +121,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If there is no position to try, and as for [`table`](Self::table).
+    /// If there is no position to try, if the answer turns on one that is [undecided](Self::horizon), and as for [`table`](Self::table).
     pub fn check(&self, selection: &Selection, claim: &Formula) -> Result<Check> {
         query::check(&self.session()?, selection, claim)
     }

@@ -93,7 +93,7 @@ impl Solver {
 
     /// Streams the [`periods`](Self::periods) of each member to `writer` as CSV, or their lengths as a sequence. With
     /// two open axes, the CSV has each [`period_vector`](Self::period_vector). It counts as skipped the rows that have
-    /// no period, and a sequence ends at the first of them.
+    /// no period, or for a sequence no proved one. A sequence ends at the first of them.
     ///
     /// # Errors
     ///

@@ -1,17 +1,13 @@
 //! Boards: a picture such as `..#/.../...`, a word of graph6, or `@FILE`.
 
-use fixedbitset::FixedBitSet;
-
 use super::graph::GraphFile;
+use super::graph6;
 use super::scanner::Scanner;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::game::boards::{
-    BoardGame, Diagram, Figure, GRAPH6_BASE, GRAPH6_BITS, MOST_VERTICES, Network, Picture,
-};
+use crate::error::Result;
+use crate::game::boards::{BoardGame, Diagram, Figure, Picture};
 use crate::game::{Game, Heap};
 
-const GRAPH6_HEADER: &str = ">>graph6<<";
 const PICTURE_SIGNS: [char; 5] = ['.', '#', 'X', 'x', '/'];
 
 /// Whether a word can only be meant for a board. Every number has a digit, and no word of graph6 has one.
@@ -20,20 +16,32 @@ pub fn is_board(word: &str) -> bool {
         || !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit() || c == '"')
 }
 
-/// A line up to its comment. A word that starts with `#` is a picture if it has only the signs of one, and nothing follows that could be a sentence.
+/// A line up to its comment.
+///
+/// A picture has `#` too. So a word that starts with one is a picture if it has only the signs of a picture, and among those a
+/// free cell or a `/`. If it has only `#`, it starts a comment where a word of letters follows. Anywhere else it could be either.
 #[cfg(feature = "cli")]
-pub fn before_comment(line: &str) -> &str {
-    let starts_comment = |&(place, _): &(usize, &str)| {
+pub fn before_comment(line: &str) -> Result<&str> {
+    let is_picture = |word: &str| word.chars().all(|c| PICTURE_SIGNS.contains(&c));
+    let starts_word =
+        |&place: &usize| line[..place].chars().next_back().is_none_or(char::is_whitespace);
+    for place in line.match_indices('#').map(|(place, _)| place).filter(starts_word) {
         let mut words = line[place..].split_whitespace();
-        let is_picture = |word: &str| word.chars().all(|c| PICTURE_SIGNS.contains(&c));
-        let first = words.next().unwrap_or_default();
+        let first = words.next().expect("it has the `#`");
+        if first.chars().all(|c| c == '#') {
+            if words.any(|word| !is_picture(word) && word.contains(char::is_alphabetic)) {
+                return Ok(&line[..place]);
+            }
+            let message = "this could be a comment or a picture; give a comment a word, or end a picture with `/`";
+            return Err(Scanner::new(line).error(place, message));
+        }
+        // A slip in a picture is an error, and no comment.
         let is_drawn = is_picture(first) || first.contains('/') && first.contains('.');
-        let is_sentence = first.chars().all(|c| c == '#')
-            && words.any(|word| !is_picture(word) && word.contains(char::is_alphabetic));
-        line[..place].chars().next_back().is_none_or(char::is_whitespace)
-            && (!is_drawn || is_sentence)
-    };
-    &line[..line.match_indices('#').find(starts_comment).map_or(line.len(), |(place, _)| place)]
+        if !is_drawn {
+            return Ok(&line[..place]);
+        }
+    }
+    Ok(line)
 }
 
 impl Game {
@@ -54,19 +62,20 @@ impl Game {
 }
 
 pub fn board(game: BoardGame, text: &str) -> Result<Diagram> {
+    // NetworkX ends a word of graph6 with a line feed.
+    let text = text.trim_end_matches(['\r', '\n']);
     let is_picture =
         text.contains(['.', '#', '/']) || text.chars().all(|c| PICTURE_SIGNS.contains(&c));
-    let mut diagram = match text.strip_prefix('@') {
-        Some(path) if !path.is_empty() && game.takes_graphs() => {
-            GraphFile::at(path).read_board(&Budget::new(None))?
+    let diagram = match text.strip_prefix('@') {
+        Some(file) if !file.is_empty() && game.takes_graphs() => {
+            GraphFile::of_board(file)?.read_board(&Budget::new(None))?
         }
         _ if game.takes_pictures() && (is_picture || !game.takes_graphs()) => {
             Figure::Picture(picture(game, text)?).into()
         }
-        _ => Figure::Network(graph6(text)?).into(),
+        _ => Figure::Network(graph6::word(text)?).into(),
     };
-    let remarks = std::mem::take(&mut diagram.remarks);
-    Ok(Diagram { remarks, ..game.in_own_form(diagram)? })
+    game.in_own_form(diagram)
 }
 
 fn picture(game: BoardGame, text: &str) -> Result<Picture> {
@@ -96,59 +105,4 @@ fn picture(game: BoardGame, text: &str) -> Result<Picture> {
         Some((cell, objection)) => Err(scanner.error(cell + cell / columns, objection)),
         None => Ok(picture),
     }
-}
-
-fn graph6(text: &str) -> Result<Network> {
-    let scanner = Scanner::new(text);
-    let word = text.strip_prefix(GRAPH6_HEADER).unwrap_or(text);
-    let start = text.len() - word.len();
-    if word.starts_with([':', '&']) || word.starts_with(">>") {
-        return Err(scanner.error(
-            start,
-            "this is sparse6 or digraph6, which cannot be read; give the graph in graph6",
-        ));
-    }
-    if let Some(place) = word.find(|c| !('?'..='~').contains(&c)) {
-        return Err(scanner.error(
-            start + place,
-            "a graph is a word of graph6, whose characters go from `?` to `~`, or @FILE",
-        ));
-    }
-    let sextets: Vec<_> = word.bytes().map(|byte| usize::from(byte - GRAPH6_BASE)).collect();
-    let (vertices, bits) = match sextets[..] {
-        [63, 63, ..] => (usize::MAX, &[][..]),
-        [63, high, middle, low, ..] => {
-            (high << (2 * GRAPH6_BITS) | middle << GRAPH6_BITS | low, &sextets[4..])
-        }
-        [] | [63, ..] => {
-            return Err(scanner
-                .error(text.len(), "this word of graph6 ends before its number of vertices does"));
-        }
-        [vertices, ..] => (vertices, &sextets[1..]),
-    };
-    if vertices > MOST_VERTICES {
-        return Err(Error::too_large(format!("a board may have at most {MOST_VERTICES} vertices")));
-    }
-    let pairs = vertices * vertices.saturating_sub(1) / 2;
-    let needed = text.len() - bits.len() + pairs.div_ceil(GRAPH6_BITS);
-    if needed != text.len() {
-        let message = format!(
-            "in graph6, a graph of {vertices} vertices takes {needed} characters, but this has {}",
-            text.len()
-        );
-        return Err(scanner.error(needed.min(text.len()), message));
-    }
-    let is_set =
-        |bit: &usize| bits[bit / GRAPH6_BITS] >> (GRAPH6_BITS - 1 - bit % GRAPH6_BITS) & 1 == 1;
-    let is_edge: FixedBitSet = (0..GRAPH6_BITS * bits.len()).filter(is_set).collect();
-    if is_edge.maximum().is_some_and(|last| last >= pairs) {
-        return Err(scanner
-            .error(text.len() - 1, "in graph6, the bits after the last pair of vertices are 0"));
-    }
-    let all_pairs =
-        (0..vertices).flat_map(|greater| (0..greater).map(move |lesser| [lesser, greater]));
-    Ok(Network::new(
-        vertices,
-        all_pairs.enumerate().filter(|(bit, _)| is_edge.contains(*bit)).map(|(_, pair)| pair),
-    ))
 }

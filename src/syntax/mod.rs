@@ -9,6 +9,7 @@ mod expression;
 mod formula;
 mod game;
 mod graph;
+mod graph6;
 mod number;
 mod operand;
 mod parameters;

@@ -1,10 +1,10 @@
 //! Positions: `3 5 6`, `3,5,6`, `(3, 5, 6)` or `[3, 5, 6]`, with `[2,4]` for a split heap and a name for a vertex.
 
 use std::iter;
-use std::path::Path;
 use std::str::FromStr;
 
 use super::board::is_board;
+use super::graph::GraphFile;
 use super::number::{
     heap, refuse_enclosed_thousands, refuse_spaced_thousands, refuse_thousands, starts_pieces,
 };
@@ -40,7 +40,7 @@ impl Game {
         if let [text] = words[..]
             && has_boards
             && text.split_whitespace().any(is_board)
-            && !(text.starts_with('@') && Path::new(&text[1..]).exists())
+            && !text.strip_prefix('@').is_some_and(GraphFile::is_named_by)
         {
             words = text.split_whitespace().collect();
         }

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::board::{before_comment, is_board};
-use super::delimited::{Cell, Records};
+use super::delimited;
 use super::text::{TextReader, is_delimiter_note, without_comment};
 use crate::error::{Error, Result};
 use crate::game::rulesets::Graph;
@@ -107,11 +107,11 @@ impl Game {
         if let Some(position) = self.position_of_exact_names(line) {
             return Ok(Some(position));
         }
-        if self.has_boards()
-            && before_comment(line).split_whitespace().any(is_board)
-            && !self.is_header(line)
-        {
-            return self.position(before_comment(line).trim()).map(Some);
+        if self.has_boards() && !self.is_header(line) {
+            let typed = before_comment(line)?;
+            if typed.split_whitespace().any(is_board) {
+                return self.position(typed.trim()).map(Some);
+            }
         }
         let uncommented = without_comment(line);
         let comment = &line[uncommented.len()..];
@@ -225,10 +225,8 @@ impl<'a> Row<'a> {
         // Setting up `csv` takes far longer than answering a position, and only quotes call for it.
         let cells = if !line.contains('"') {
             line.split(delimiter).map(|cell| cell.trim().into()).collect()
-        } else if let Some(record) =
-            Records::new(line.trim_matches(' '), delimiter as u8).read_at(0)
-        {
-            record.cells.into_iter().map(Cell::into_text).collect()
+        } else if let Some(cells) = delimited::cells(line.trim_matches(' '), delimiter as u8) {
+            cells.into_iter().map(Cow::from).collect()
         } else {
             [line.trim().into()].into_iter().collect()
         };

@@ -56,7 +56,7 @@ enum Reader {
     Graph,
     /// The same, for the game within `pass`.
     Passes,
-    /// For the games that are made of Nim heaps, and so need no ruleset.
+    /// Reads any arguments of a game that may be other than one named ruleset.
     Tree(fn(&mut Scanner) -> Result<Tree>),
 }
 
@@ -82,8 +82,8 @@ pub static RULESETS: &[Entry] = &[
         Reader::Plain(|| Arc::new(Octal::new(vec![0, 1, 3, 7])))),
     entry(["officers", "1", "is one of octal(.6)", "officers", "1000"],
         Reader::Plain(|| Arc::new(Octal::new(vec![0, 6])))),
-    entry(["treblecross", "1", "is one of octal(.007), in which an empty row of n cells is the heap n + 2", "treblecross", "1000"],
-        Reader::Plain(|| Arc::new(Octal::new(vec![0, 0, 0, 7])))),
+    entry(["treblecross(row)", "1; without `(row)`, a picture", "marks a cell of an empty row of that many cells, and three marks in a row win", "treblecross(row)", "1000"],
+        Reader::Tree(treblecross)),
     entry(["grundy", "1", "splits the heap into two unequal parts", "grundy", "1000"],
         Reader::Plain(|| Arc::new(Octal::grundy()))),
     entry(["wythoff", "2", "lowers one heap, or both equally", "wythoff", "10 20"],
@@ -116,7 +116,7 @@ pub static RULESETS: &[Entry] = &[
         Reader::Passes),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
-    entry(["graph(FILE)", "1", "follows an edge of a directed graph, in DOT or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and the files of programming contests", "graph(moves.dot)", "start"],
+    entry(["graph(FILE)", "1", "follows an edge of a directed graph, in DOT, in DIMACS or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and files that start with counts", "graph(moves.dot)", "start"],
         Reader::Graph),
 ];
 
@@ -177,6 +177,22 @@ fn on_graphs(scanner: &mut Scanner, removal: Removal) -> Result<Tree> {
         .map_err(|message| scanner.error(place, message))?;
     scanner.expect(")")?;
     Ok(Tree::Boards(BoardGame::OnGraphs(removal, Some(family))))
+}
+
+/// Three in a row win, so a mark within two cells of another loses at once and counts as no move. A mark therefore takes
+/// its cell and the two on each side, as far as the row has them. In an empty row that is the game .11337, whose row of n
+/// cells plays as the heap n + 2 of .007.
+fn treblecross(scanner: &mut Scanner) -> Result<Tree> {
+    if !scanner.take("(") {
+        return Ok(Tree::Boards(BoardGame::Treblecross));
+    }
+    let row = Tree::Named("treblecross(row)".into(), Arc::new(Octal::new(vec![0, 1, 1, 3, 3, 7])));
+    let place = scanner.place();
+    let name = scanner.take_name().ok_or_else(|| scanner.expected("`row`"))?;
+    let tree =
+        choose("number of Treblecross", name, &[("row", row), ("heap", Tree::treblecross_heap())]);
+    let tree = tree.map_err(|message| scanner.error(place, message))?;
+    scanner.expect(")").map(|()| tree)
 }
 
 fn amount(scanner: &mut Scanner) -> Result<BigUint> {

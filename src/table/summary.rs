@@ -11,7 +11,7 @@ use super::entries::{Entries, Mark};
 use super::pages::{Baseline, gather};
 use crate::checkpoint::{Reader, Writer};
 use crate::engine::{Block, PerHeap, Region, Resumable, Sink, for_each_run, lock, vectorised};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The figures of a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,9 @@ pub struct Summary {
     pub zeros: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// Those that the [`horizon`](crate::Solver::horizon) leaves open.
+    /// Those whose value is infinite.
+    pub infinite: u64,
+    /// With [`decided_only`](crate::Solver::decided_only), those that the horizon leaves open.
     pub undecided: u64,
 }
 
@@ -60,6 +62,7 @@ impl Summary {
             max: max.into(),
             zeros,
             skipped,
+            infinite: entries.count(Mark::Infinite),
             undecided: entries.count(Mark::Undecided),
         };
         for large in &entries.large {
@@ -74,6 +77,20 @@ impl Summary {
         summary
     }
 
+    /// Refuses a table that has an undecided cell or an infinite one, for a format that holds only numbers.
+    pub(crate) fn ensure_decided_and_finite(&self) -> Result<()> {
+        const FORMATS: &str = "which only text, csv, json and latex can show";
+        if self.infinite > 0 {
+            return Err(Error::bad_input(format!("a cell is infinite, {FORMATS}")));
+        }
+        if self.undecided > 0 {
+            let reword =
+                |cause| format!("{cause}: a cell turns on play past the horizon, {FORMATS}");
+            return Err(Error::undecided().reworded(reword));
+        }
+        Ok(())
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         if other.cells > 0 && (self.cells == 0 || other.min < self.min) {
             self.min = other.min;
@@ -85,6 +102,7 @@ impl Summary {
         self.sum += other.sum;
         self.zeros += other.zeros;
         self.skipped += other.skipped;
+        self.infinite += other.infinite;
         self.undecided += other.undecided;
     }
 }
@@ -202,6 +220,7 @@ impl From<Tally> for Summary {
             max: max.into(),
             zeros,
             skipped: 0,
+            infinite: 0,
             undecided: 0,
         }
     }

@@ -15,7 +15,7 @@ pub static FALSEHOODS: [Theorem; 9] = {
         claim(Rule::Value(|a, heaps, note| values::same_length(a, heaps, note, |_, _| true))),
         // N rises by exactly 1.
         claim(Rule::NextValue(|_, _, before| Some(Bounds::exactly(before + 1u8)))),
-        // threshold-subset without its hypothesis.
+        // The threshold is at most the number of gaps below c with all the bits of b's length set.
         claim(Rule::Threshold(|heaps, _| {
             let (b, c) = heaps.pairs().next().filter(|(b, c)| BigUint::ZERO < **b && b <= c)?;
             Some(Bounds::at_most(gaps::gaps_below(heaps, &(c | (b + bits::complement(b))))))

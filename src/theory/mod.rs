@@ -8,6 +8,7 @@ mod gaps;
 mod known;
 mod misere;
 mod neighbours;
+mod premises;
 mod reduction;
 mod thresholds;
 mod values;
@@ -20,6 +21,7 @@ pub(crate) use self::gaps::gap_after;
 pub(crate) use self::known::Known;
 pub(crate) use self::misere::{AUXILIARY as MISERE_AUXILIARY, END_OF_SWAPS, is_swapped_in_misere};
 pub(crate) use self::neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
+pub(crate) use self::premises::Premises;
 pub(crate) use self::reduction::{Law, Operand, Operation, Reduction, Shortcuts, reduce};
 pub(crate) use self::thresholds::{QUARTER_SQUARE, same_length_threshold};
 pub(crate) use self::values::{SHARED_TOP_BIT, value_by_threshold};
@@ -41,10 +43,8 @@ pub struct Theorem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
     Proved,
-    /// It is unproved here. Answers may rest on it, and say so.
+    /// It is unproved here. An answer that rests on it says so, and is never called proved.
     Recalled,
-    /// The hypothesis is a guess, so no answer rests on it.
-    Guessed,
 }
 
 /// A hypothesis and its conclusion. Each function gives `None` where the hypothesis fails.
@@ -111,7 +111,6 @@ static ALL: [&Theorem; 28] = [
     &gaps::GAP_BOUND,
     &thresholds::ZERO,
     &thresholds::UPPER,
-    &thresholds::SUBSET,
     &thresholds::RESIDUE,
     &thresholds::COMMON,
     &thresholds::FINITE,
@@ -121,6 +120,7 @@ static ALL: [&Theorem; 28] = [
     &values::SHARED_TOP_BIT,
     &values::SAME_LENGTH,
     &values::POWER_OF_TWO,
+    &thresholds::SMALL_ODD_HEAP,
     &thresholds::ODD_HEAP,
     &SELECTIVE_PERIOD,
     &misere::AUXILIARY,

@@ -1,4 +1,4 @@
-//! Closed forms of the games that neighbour Auxiliary Nim.
+//! Closed forms of the games that neighbour Auxiliary Nim. `docs/proofs.md` proves those of Moore's Nim and of exact Nim.
 
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
@@ -24,10 +24,10 @@ pub struct ClosedForm {
 
 const fn theorem(
     [name, statement, source]: [&'static str; 3],
-    standing: Standing,
     form: &'static ClosedForm,
 ) -> Theorem {
-    Theorem { name, statement, source, standing, any_heaps: true, rule: Rule::ClosedForm(form) }
+    let rule = Rule::ClosedForm(form);
+    Theorem { name, statement, source, standing: Standing::Proved, any_heaps: true, rule }
 }
 
 pub static MOORE_VALUE: Theorem = theorem(
@@ -36,7 +36,6 @@ pub static MOORE_VALUE: Theorem = theorem(
         "for n ≥ 3, `moore(n, n−1)` with least heap m and sum u has value JM(m, u − nm, u). With t = y(y + 1)/2, JM(m, y, h) is h if m ≤ t, and otherwise t + ((m − t − 1) mod (y + 1))",
         "Jenkyns and Mayberry",
     ],
-    Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Normal,
@@ -57,7 +56,6 @@ pub static MOORE_OUTCOME: Theorem = theorem(
         "let M have as its digit j in base k + 1 the number of heaps with bit j, mod k + 1. `moore(n, k)` has value 0 or 1 exactly when M is that",
         "Moore; Jenkyns and Mayberry",
     ],
-    Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Normal,
@@ -93,7 +91,6 @@ pub static EXACT_DEPTH: Theorem = theorem(
         "`exact(n, k)` has depth T(x), the least over j < k of the sum of the n − j least heaps, divided by k − j and rounded down",
         EXACT_SOURCE,
     ],
-    Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Depth,
         convention: Convention::Normal,
@@ -112,7 +109,6 @@ pub static EXACT_VALUE: Theorem = theorem(
         "`exact(n, k)` with least heap m has value T(x) for n < 2k, and JM(m, T(x − m), T(x)) for n = 2k ≥ 4",
         EXACT_SOURCE,
     ],
-    Standing::Recalled,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Normal,
@@ -142,7 +138,6 @@ pub static WYTHOFF: Theorem = theorem(
         "the P-positions of `wythoff` are (⌊kφ⌋, ⌊kφ⌋ + k) and their mirrors, where φ is the golden ratio",
         "Wythoff",
     ],
-    Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Normal,
@@ -171,7 +166,6 @@ pub static MISERE_NIM: Theorem = theorem(
         "the misère value of `nim` is the xor, with its last bit flipped if no heap exceeds 1",
         "Bouton; Conway",
     ],
-    Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Misere,
@@ -192,7 +186,6 @@ pub static MISERE_NIM: Theorem = theorem(
 /// The game is `(nim + nim) | (nim + nim)` on opposite heaps, and both parts must be P-positions.
 pub static CIRCULAR: Theorem = theorem(
     ["circular", "the P-positions of `circular(4, 2)` are (x, y, x, y)", "Dufour and Heubach"],
-    Standing::Proved,
     &ClosedForm {
         quantity: Quantity::Value,
         convention: Convention::Normal,

@@ -5,8 +5,7 @@ use std::ops::Sub;
 use num_bigint::BigUint;
 
 use super::bits::complement;
-use super::gaps::gaps_below;
-use super::{Bounds, Rule, Standing, Theorem, low_bits, power};
+use super::{Bounds, NimHeaps, Note, Rule, Standing, Theorem, low_bits, power};
 
 pub static ZERO: Theorem = Theorem {
     name: "threshold-zero",
@@ -35,18 +34,6 @@ pub static UPPER: Theorem = Theorem {
         let most = &flipped + 1u8;
         note.write(format_args!("~{size} = {flipped}, so A({heaps}) ≤ {most}"));
         Some(Bounds::at_most(most))
-    }),
-};
-
-pub static SUBSET: Theorem = Theorem {
-    name: "threshold-subset",
-    statement: "if b > 0 and every 1-bit of b is set in c, then A(b, c) is at most the number of gaps of (b, c) below c or (b + ~b), bitwise",
-    source: "Lemma 8",
-    standing: Standing::Guessed,
-    any_heaps: false,
-    rule: Rule::Threshold(|heaps, _| {
-        let (b, c) = heaps.pairs().find(|(b, c)| **b != BigUint::ZERO && heaps.or == **c)?;
-        Some(Bounds::at_most(gaps_below(heaps, &(c | (b + complement(b))))))
     }),
 };
 
@@ -152,22 +139,39 @@ pub fn same_length_threshold<T: Ord + Sub<Output = T>>(top: T, k: T, l: T) -> T 
     top - k.max(l)
 }
 
+/// The tests prove the period of every row N(1, b, c) whose b has at most this many bits.
+const BITS_OF_SMALL_HEAP: u64 = 9;
+
+pub static SMALL_ODD_HEAP: Theorem = Theorem {
+    name: "small-odd-heap",
+    statement: "odd-heap holds for b < 512",
+    source: "the proved period of each of those rows",
+    standing: Standing::Proved,
+    any_heaps: false,
+    rule: Rule::Threshold(|heaps, note| odd_heap(heaps, BITS_OF_SMALL_HEAP, note)),
+};
+
 pub static ODD_HEAP: Theorem = Theorem {
     name: "odd-heap",
     statement: "for odd b, i = bitlen(b) − 1 and c ≥ 2^(2i+1) − 2^(i+2) − 1: N(1, b, c) = 1 + b + c",
     source: "Theorem 3",
     standing: Standing::Recalled,
     any_heaps: false,
-    rule: Rule::Threshold(|heaps, note| {
-        let is_far = |i: u64, c: &BigUint| c + power(i + 2) + 1u8 >= power(2 * i + 1);
-        let (b, c) = heaps.pairs().find(|(b, c)| b.bit(0) && is_far(b.bits() - 1, c))?;
-        let bits = b.bits();
-        note.write(format_args!(
-            "{b} is odd and {c} ≥ 2^{} − 2^{} − 1, so N(1, {heaps}) = 1 + {} and A({heaps}) ≤ 1",
-            2 * bits - 1,
-            bits + 1,
-            heaps.joined(" + ")
-        ));
-        Some(Bounds::at_most(BigUint::ONE))
-    }),
+    rule: Rule::Threshold(|heaps, note| odd_heap(heaps, u64::MAX, note)),
 };
+
+/// `most_bits` limits the odd heap.
+fn odd_heap(heaps: &NimHeaps, most_bits: u64, note: &mut Note) -> Option<Bounds> {
+    let is_far = |i: u64, c: &BigUint| c + power(i + 2) + 1u8 >= power(2 * i + 1);
+    let (b, c) = heaps
+        .pairs()
+        .find(|(b, c)| b.bit(0) && b.bits() <= most_bits && is_far(b.bits() - 1, c))?;
+    let bits = b.bits();
+    note.write(format_args!(
+        "{b} is odd and {c} ≥ 2^{} − 2^{} − 1, so N(1, {heaps}) = 1 + {} and A({heaps}) ≤ 1",
+        2 * bits - 1,
+        bits + 1,
+        heaps.joined(" + ")
+    ));
+    Some(Bounds::at_most(BigUint::ONE))
+}

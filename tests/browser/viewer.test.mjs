@@ -50,12 +50,12 @@ inBoth("a row of period 8 is an even band in any window", async (open) => {
   }
 });
 
-inBoth("the P-positions of Wythoff's game stay two dark lines", async (open) => {
+inBoth("the P-positions of Wythoff's game stay two lines", async (open) => {
   const view = await open("wythoff 0..3999 0..3999 --of outcome");
   const rows = await view.colours(await view.frame());
   const ratio = (1 + Math.sqrt(5)) / 2;
   rows.slice(20, 0.6 * rows.length).forEach((row, number) => {
-    const dark = row.flatMap((colour, x) => (colour === LOST ? [x] : []));
+    const dark = row.flatMap((colour, x) => (colour !== "" && colour.split(",")[0] < 190 ? [x] : []));
     const lines = [ratio, 1 / ratio].map((slope) => dark.filter((x) => Math.abs(x - slope * (number + 20)) < 6));
     assert.ok(lines.every((line) => line.length > 0) && lines.flat().length === dark.length, `${number}: ${dark}`);
   });
@@ -283,4 +283,77 @@ inChromium("names stay text", async (open) => {
   const view = await open("graph(names.csv) ..");
   assert.deepEqual(await view.press("ArrowRight"), { a: name, value: "1", deficit: "0", outcome: "N" });
   assert.equal(await view.page.locator("img").count(), 0);
+});
+
+inBoth("a pixel of many outcomes shows their share", async (open) => {
+  const view = await open(["vectors((2,6),(3,3),(6,1),(19,6))", "0..2047", "0..2047", "--of", "outcome"]);
+  const colours = (await view.colours(await view.frame())).flat();
+  assert.ok(new Set(colours).size > 6 && colours.filter((colour) => colour === LOST).length < colours.length / 4);
+  assert.match(await view.page.innerText("#key"), /shares/);
+});
+
+inBoth("fitted colours reach the greatest cell in view, and not the greatest mean", async (open) => {
+  const view = await open("nim 0..2047 0..2047 --of threshold");
+  await view.page.check("#fit");
+  await view.drawn();
+  assert.deepEqual([await view.page.textContent("#least"), await view.page.textContent("#greatest")], ["0", "1024"]);
+});
+
+inBoth("the key says when a pixel is a mean, and blanks have their share", async (open) => {
+  const view = await open("nim 0..2047 0..2047 --of 0 --where (a+b)%2==0 --palette grey");
+  assert.match(await view.page.innerText("#key"), /a pixel is a mean/);
+  const middle = middleOf(await view.frame());
+  assert.ok(Math.abs((await view.colourAt(...middle)).split(",")[0] - 95) < 3);
+  await view.press(..."+++++");
+  assert.doesNotMatch(await view.page.innerText("#key"), /mean/);
+});
+
+inBoth("the log scale and the fit outlast a look at the outcomes", async (open) => {
+  const { page } = await open("nim 0..99 0..99 --log");
+  await page.check("#fit");
+  await page.getByLabel("outcome").check();
+  await page.getByLabel("value").check();
+  assert.deepEqual([await page.isChecked("#log"), await page.isChecked("#fit")], [true, true]);
+});
+
+inBoth("a zoom out at another corner never leaves the map smaller than it was", async (open) => {
+  const view = await open("nim 0..2047 0..2047 --of threshold");
+  const whole = await view.frame();
+  for (const [point, notch] of [[[whole.right - 5, whole.bottom - 5], -100], [[whole.left + 5, whole.top + 5], 100]]) {
+    await view.read(...point);
+    for (let step = 0; step < 12; step++) {
+      await view.page.mouse.wheel(0, notch);
+      const { left, right, top, bottom } = await view.frame();
+      assert.ok(left <= whole.left + 1 && top <= whole.top + 1 && right >= whole.right - 1 && bottom >= whole.bottom - 1, `${notch} ${step}`);
+    }
+  }
+  assert.deepEqual(await view.frame(), whole);
+});
+
+inBoth("a mark stays through a move of the mouse, a narrower window and a reload", async (open) => {
+  const view = await open("nim 0..255 0..255", { viewport: { width: 1400, height: 700 } });
+  const { page } = view;
+  await view.press(..."+++");
+  const { left, top } = await view.frame();
+  await page.mouse.click(left + 20, top + 200);
+  const [cell, mark] = [await view.reading(), await view.mark()];
+  assert.notDeepEqual(await view.read(left + 300, top + 100), cell);
+  assert.deepEqual(await view.mark(), mark);
+  await page.mouse.move(2, 2);
+  await page.setViewportSize({ width: 900, height: 700 });
+  assert.deepEqual(await view.reading(), cell);
+  await page.waitForFunction((item) => location.hash.endsWith(`mark=${item}`), 256 * cell.a + Number(cell.b));
+  await page.reload();
+  await page.waitForSelector("body[data-ready]");
+  assert.deepEqual(await view.reading(), cell);
+  await page.evaluate(() => (location.hash = "zoom=8&mark=3"));
+  await page.waitForFunction(() => document.getElementById("readout").textContent.includes("b = 3"));
+  assert.equal(await page.isVisible("#mark"), true);
+});
+
+inBoth("Page Up changes the slice after a click on a switch", async (open) => {
+  const view = await open("aux 0..9 0..99 0..99");
+  await view.page.getByLabel("deficit").click();
+  await view.press("PageUp");
+  assert.equal(await view.page.textContent("#slice-label"), "a = 1");
 });

@@ -278,11 +278,14 @@ fn a_path_plays_as_an_octal_game() {
     let treblecross = game("treblecross");
     let value =
         |typed: &str| solver.value(&treblecross, &treblecross.position(typed).unwrap()).unwrap();
-    for length in 1..40 {
-        assert_eq!(value(&".".repeat(length)), value(&(length + 2).to_string()));
+    let rows = values(&solver, "treblecross(row)", "0..2000");
+    assert_eq!(rows, values(&solver, "octal(.007)", "2..2002"));
+    assert_eq!(rows, values(&solver, "treblecross(heap)", "2..2002"));
+    for (length, &of_row) in rows.iter().enumerate().take(40).skip(1) {
+        assert_eq!(value(&".".repeat(length)), of_row.into());
     }
-    assert_eq!(value("......X........./.........X......"), value("6 9 9 6"));
-    assert_eq!(value("......X........."), value("6 9"));
+    assert_eq!(value("......X........./.........X......"), 0u8.into());
+    assert_eq!(value("......X........."), (rows[4] ^ rows[7]).into());
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use grundy::{Axis, Choice, ErrorKind, Game, Heap, Position, Quantity, Selection, Solver, Target};
+use grundy::{
+    Axis, Choice, ErrorKind, Game, Heap, Position, Quantity, Selection, Solver, Target, Value,
+};
 use proptest::prelude::*;
 
 use crate::{axes, game, position, seeded};
@@ -118,11 +120,11 @@ proptest! {
         let solver = Solver::new().draws(true);
         for number in 0..whole.len() {
             let at: Position = [vertex(number / right.len()), vertex(number % right.len())].into_iter().collect();
-            let answer = solver.evaluate(&game, &at, Quantity::Value).unwrap();
+            let answer = solver.evaluate_with_draws(&game, &at, Quantity::Value).unwrap();
             for heap in 0..nim.len() {
-                let found = match &answer.infinite {
-                    Some(options) => if options.contains(&heap.into()) { N } else { D },
-                    None => u8::from(answer.value != heap.into()),
+                let found = match &answer.value {
+                    Value::Infinite(options) => if options.contains(&heap.into()) { N } else { D },
+                    Value::Finite(value) => u8::from(*value != heap.into()),
                 };
                 prop_assert_eq!(found, expected[number * nim.len() + heap], "{} beside {}", at, heap);
             }
@@ -173,7 +175,7 @@ fn a_horizon_leaves_a_position_undecided_and_never_wrong() {
                 .horizon(horizon)
                 .table(&game(text), &axes("0..150"), quantity.clone())
                 .unwrap();
-            (0..151).map(|heap| table.get(&[heap])).collect::<Vec<_>>()
+            (0..151).map(|heap| table.get_with_draws(&[heap])).collect::<Vec<_>>()
         };
         let near = cells(150);
         let far = cells(100_000);
@@ -192,7 +194,11 @@ fn a_horizon_leaves_a_position_undecided_and_never_wrong() {
         "{error}"
     );
     let all = Selection::new(&only_up, &axes("0..9")).meeting("outcome == D".parse().unwrap());
-    let count = solver.horizon(99).count(&all, None).unwrap();
+    let near = solver.horizon(99);
+    let refusal = near.count(&all, None).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::TooLarge);
+    assert!(refusal.to_string().contains("at least 0 and at most 10"), "{refusal}");
+    let count = near.decided_only(true).count(&all, None).unwrap();
     assert_eq!((count.count, count.undecided), (0, 10));
 }
 
@@ -205,6 +211,7 @@ fn epsteins_game_has_its_published_p_positions() {
     Solver::new()
         .draws(true)
         .horizon(1 << 16)
+        .decided_only(true)
         .list(&lost, None, None, |at, _| found.push(at.to_string()))
         .unwrap();
     assert_eq!(found, ["0", "5", "20", "29", "45", "80"]);
@@ -268,7 +275,7 @@ fn without_draws_a_cycle_is_an_error_that_names_them() {
             "{error}"
         );
         let solver = Solver::new().draws(true);
-        assert!(solver.evaluate(&game, &position(at), Quantity::Value).is_ok());
+        assert!(solver.evaluate_with_draws(&game, &position(at), Quantity::Value).is_ok());
         assert!(
             solver
                 .evaluate(&game, &position(at), Quantity::Depth)
@@ -279,5 +286,37 @@ fn without_draws_a_cycle_is_an_error_that_names_them() {
         assert!(
             solver.gaps(&game, &position(at)).and_then(|mut gaps| gaps.get(&1u8.into())).is_err()
         );
+    }
+}
+
+#[test]
+fn no_integer_stands_for_an_infinite_value() {
+    let game = graph_of(&vec![vec![1], vec![0, 2], vec![3], vec![]]);
+    let solver = Solver::new().draws(true);
+    let expected = [
+        Value::Infinite(Vec::new()),
+        Value::Infinite(vec![1.into()]),
+        Value::Finite(1.into()),
+        Value::Finite(0.into()),
+    ];
+    let all = Selection::new(&game, &[Axis::vertices()]);
+    for text in ["value", "(value)", "+value"] {
+        let quantity: Quantity = text.parse().unwrap();
+        let table = solver.table(&game, &[Axis::vertices()], quantity.clone()).unwrap();
+        let mut listed = Vec::new();
+        let columns = std::slice::from_ref(&quantity);
+        solver.list_with_draws(&all, columns, None, |_, cells| listed.extend(cells)).unwrap();
+        assert_eq!(listed, expected);
+        for (number, value) in expected.iter().enumerate() {
+            assert_eq!(table.get_with_draws(&[number as u64]).as_ref(), Some(value));
+            assert_eq!(table.get(&[number as u64]), value.clone().finite());
+            let at = [vertex(number)].into_iter().collect();
+            let answer = solver.evaluate(&game, &at, quantity.clone());
+            assert_eq!(answer.ok().map(|answer| answer.value), value.clone().finite());
+        }
+        assert!(table.read(std::slice::from_ref(&(0..4)), &mut [0i64; 4]).is_err());
+        assert!(solver.list(&all, Some(quantity.clone()), None, |_, _| {}).is_err());
+        let summary = solver.summary(&game, &[Axis::vertices()], quantity).unwrap();
+        assert_eq!((summary.cells, summary.infinite, summary.min), (2, 2, 0.into()));
     }
 }

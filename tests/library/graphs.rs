@@ -1,6 +1,10 @@
 //! Graphs from files, as people and programs write them.
 
 use grundy::{Axis, Error, ErrorKind, Format, Game, Heap, Position, Quantity, Solver, Target};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::seeded;
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Game, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -42,7 +46,11 @@ fn one_graph_in_many_spellings() {
         ",target,source\n0,b,a\n1,c,a\n2,c,b\n",
         "FromNodeId\tToNodeId\na\tb\na\tc\nb\tc\na\tb\n",
         "a -> b\na->c\nb -> c\n",
-        "digraph { a -> b -> c; a -> c }",
+        "#from,to\n# a,b\na,b\na,c\nb,c\n",
+        "a\nb\nc\na b\na c\nb c\n",
+        "a\nb\nc\n#\na b\na c\nb c\n",
+        "digraph { a -> b -> c; a -> c };",
+        "digraph { graph [style=invis]; a -> b -> c [dir=forward]; a -> c [style=bold] }",
         "/* x */ STRICT DiGraph \"g\" {\n# 1\nrankdir = LR; node [shape=box, label=\"}\"][x=<<b>y</b>>]\na:p:n -> { b c } // z\n\"b\" -> \"\" + \"c\" [w=-.5];}\n",
         "digraph { a, b -> c; subgraph s { b } a -> subgraph s {} }",
     ];
@@ -53,7 +61,7 @@ fn one_graph_in_many_spellings() {
         for bytes in [text.into(), utf16(text)] {
             let game =
                 read("moves (1).txt", bytes).unwrap_or_else(|error| panic!("{text}: {error}"));
-            assert_eq!((edges(&game).as_str(), game.remarks().len()), ("a>b>c b>c c", 0), "{text}");
+            assert_eq!(edges(&game), "a>b>c b>c c", "{text}");
         }
     }
 }
@@ -61,7 +69,12 @@ fn one_graph_in_many_spellings() {
 #[test]
 fn names_are_text() {
     let cases = [
-        ("007 7\n7 1e3\n1,000 x#y\nlone", "007>7 7>1e3 1e3 \"1,000\">\"x#y\" \"x#y\" lone"),
+        ("x-- -> -x-\n-x- -> --x\n", "x-->-x- -x->--x --x"),
+        ("'tis,b\nb,12:30\n", r#""'tis">b b>12:30 12:30"#),
+        ("1,2 -> 0,2\n0,2 -> 0,0\n", r#""1,2">"0,2" "0,2">"0,0" "0,0""#),
+        ("x y\n1 2\n", "1>2 2"),
+        ("v,u\n2,1\n", "1>2 2"),
+        ("007 8\n8 1e3\n1,000 x#y\nlone", "007>8 8>1e3 1e3 \"1,000\">\"x#y\" \"x#y\" lone"),
         (
             "from,to\nNew York,\"a \"\"b\"\", c\"\nLone Star,\n",
             r#""New York">"a \"b\", c" "a \"b\", c" "Lone Star""#,
@@ -87,23 +100,47 @@ fn names_that_differ_only_at_the_end_are_told_apart() {
     assert_eq!(edges(&game), listed.collect::<String>() + names.last().unwrap());
 }
 
-#[test]
-fn a_second_reading_is_remarked_on() {
-    let cases = [
-        ("x y\n1 2\n", "1>2 2", "as a header"),
-        ("u v\na b\n", "a>b b", "as a header"),
-        ("x y\na b\n", "x>y y a>b b", "as an edge"),
-        ("source target\ntarget b\n", "source>target target>b b", "not a header"),
-        ("a b,c\n", "\"a b\">c c", "could be at spaces"),
-        ("4 3\n1 2\n2 3\n1 4\n", "4>3 3 1>4>2 2>3", "counts the vertices"),
-        ("Moves\nfrom,to\na,b\n", "Moves from>to to a>b b", "remove the lines above it"),
-        ("from,to\nx,End\ny,end\n", "x>End End y>end end", "`End` and `end` were read as two"),
-        ("digraph { a -> b [dir=back] }", "a>b b", "`dir=back`"),
-    ];
-    for (text, expected, remark) in cases {
-        let game = read("g", text).unwrap();
-        assert_eq!(edges(&game), expected);
-        assert!(game.remarks().concat().contains(remark), "{text}: {:?}", game.remarks());
+/// A random graph as its edges, with each vertex in one at least. The names are numbers or words.
+fn named_edges() -> impl Strategy<Value = Vec<[String; 2]>> {
+    let pairs = prop::collection::btree_set((1..9u8, 0..8u8), 2..12);
+    (pairs, prop::sample::select(vec!["", "v", "é_"])).prop_map(|(pairs, prefix)| {
+        let falling = pairs.into_iter().rev().map(|(from, to)| [from, to % from]);
+        falling.unique().map(|ends| ends.map(|end| format!("{prefix}{end}"))).collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    /// However the edges are written and whatever stands around them, the file gives their graph or is refused.
+    #[test]
+    fn a_file_is_read_rightly_or_refused(
+        pairs in named_edges(),
+        clean in prop::sample::select(vec!["A B", "A,B", "A;B", "A\tB", "A -> B", "A|B", "\"A\", 'B' # note"]),
+        odd in prop::sample::select(vec![
+            "A-->B", "A --> B", "A->>B", "A<->B", "A=>B", "A-B", "A - B", "A -- B", "(A,B)", "(A, B),", "{A,B}", "[A B]",
+            "<A,B>", "edge(A,B).", "A: B", "A -> B;", "A B;", "A,B,1", "A B 0.5", "e A B",
+        ]),
+        above in prop::sample::select(vec!["Moves", "My graph", "Graph 1", "N", "N M", "N\nM", "1\nN M", "-----", "=== ==="]),
+    ) {
+        let lines = |form: &str| pairs.iter().map(|[from, to]| form.replace('A', from).replace('B', to) + "\n").join("");
+        let header = clean.replace('A', "from").replace('B', "to");
+        let expected = edges(&read("g", format!("{header}\n{}", lines(clean))).unwrap());
+        let in_order: Vec<_> = pairs.iter().flatten().unique().collect();
+        prop_assert_eq!(expected.matches('>').count(), pairs.len());
+        prop_assert_eq!(expected.split(' ').count(), in_order.len());
+
+        // Only numbers can be counted.
+        let greatest = pairs[0][0].parse::<u8>();
+        let counts = |count: u8| above.replace('N', &count.to_string()).replace(" M", &format!(" {}", pairs.len()));
+        let above = if above.contains('N') { greatest.ok().map(|last| counts(last + 1).replace("\nM", &format!("\n{}", pairs.len()))) } else { Some(above.into()) };
+        let files = [Some(lines(clean)), Some(lines(odd)), above.map(|above| format!("{above}\n{}", lines("A B")))];
+        for text in files.into_iter().flatten() {
+            match read("g", &text) {
+                Ok(game) => prop_assert_eq!(&edges(&game), &expected, "{}", text),
+                Err(error) => prop_assert!(error.to_string().contains("line "), "{}", error),
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: &str = "words error system watch staged budget checkpoint expression game syntax theory engine table \
+const LAYERS: &str = "words error value system watch staged budget checkpoint expression game syntax theory engine table \
                       period quotient solve query play output solver cli binding probes";
 /// Beside the public library, the program may use what reads text, words messages and stages files.
 const PLUMBING: &str = "words error system watch staged budget syntax";

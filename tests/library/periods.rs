@@ -36,13 +36,12 @@ fn the_rows_that_were_found_elsewhere() {
     assert!(rows.iter().all(|row| row.proved));
     let odd_ones = (0..512).filter(|&b| !numbers(&rows[b]).unwrap().1.is_power_of_two());
     assert_eq!(odd_ones.collect::<Vec<_>>(), [24]);
-    // odd-heap, at every c, and tight at each power of two plus one.
-    for b in (5..512usize).step_by(2) {
-        let start = (2 << (2 * b.ilog2())) - (4 << b.ilog2()) - 1;
-        let (preperiod, period, _) = numbers(&rows[b]).unwrap();
-        assert!(
-            period == 1 && preperiod <= start && (preperiod == start || !(b - 1).is_power_of_two())
-        );
+    // This proves small-odd-heap, which is tight at each power of two plus one.
+    for b in (1..512usize).step_by(2) {
+        let start = (2usize << (2 * b.ilog2())).saturating_sub((4 << b.ilog2()) + 1);
+        let (preperiod, period, saltus) = numbers(&rows[b]).unwrap();
+        assert!((period, saltus) == (1, 1) && preperiod <= start);
+        assert!(preperiod == start || !(b - 1).is_power_of_two());
     }
 }
 

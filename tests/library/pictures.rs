@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use grundy::{Picture, Quantity, Selection, Solver};
+use grundy::{Figure, Palette, Picture, Quantity, Selection, Solver};
+use itertools::Itertools;
 
 use crate::{axes, game, values};
 
@@ -92,35 +93,61 @@ fn a_picture_is_a_whole_file_at_every_size() {
     }
 }
 
+/// Each block of 3 × 3 cells of Wythoff's values, with the colour of its pixel in a grey map of this formula.
+fn blocks_in_grey(what: &str, condition: &str, note: &str) -> Vec<(Vec<u64>, f64)> {
+    let ranges = "0..1099 0..2499";
+    let mut selection = Selection::new(&game("wythoff"), &axes(ranges));
+    if !condition.is_empty() {
+        selection = selection.meeting(condition.parse().unwrap());
+    }
+    let figure = Figure::from(Picture::Svg).palette(Palette::Grey);
+    let mut file = Vec::new();
+    Solver::new().plot(&selection, what.parse().unwrap(), figure, &mut file).unwrap();
+    let svg = String::from_utf8(file).unwrap();
+    let (width, pixels) = embedded(&svg);
+    assert!(svg.contains(note) && width == 834 && pixels.len() == 3 * 834 * 367);
+    let cells = values(&Solver::new(), "wythoff", ranges);
+    let block = |(pixel, colour): (usize, &[u8])| {
+        let rows = cells.chunks(2500).skip(pixel / 834 * 3).take(3);
+        (
+            rows.flat_map(|row| row.iter().skip(pixel % 834 * 3).take(3)).copied().collect(),
+            colour[0].into(),
+        )
+    };
+    pixels.chunks(3).enumerate().map(block).collect()
+}
+
+#[test]
+fn a_pixel_of_many_outcomes_shows_their_share_and_keeps_a_lone_one() {
+    for (block, grey) in blocks_in_grey("outcome", "", "share of P-positions among its 3 × 3") {
+        let share = block.iter().filter(|&&value| value == 0).count() as f64 / block.len() as f64;
+        let expected = if share == 0.0 { 221.0 } else { 221.0 * (1.15 - share) / 1.75 };
+        assert!((grey - expected).abs() <= 0.501, "{block:?}");
+    }
+    // Nearly every block of this game has a P-position, and yet its stripes must show.
+    let (_, pixels) =
+        embedded(&svg("vectors((2,6),(3,3),(6,1),(19,6))", "0..2047 0..2047", "outcome"));
+    let reds = pixels.into_iter().step_by(3).counts();
+    assert!(reds.len() == 5 && reds.values().all(|&count| count < 1024 * 1024 / 2), "{reds:?}");
+}
+
+#[test]
+fn a_pixel_is_paler_by_its_share_of_blanks() {
+    for (block, grey) in blocks_in_grey("0", "value % 2 == 0", "paler by its share") {
+        let odd = block.iter().filter(|&&value| value % 2 == 1).count() as f64 / block.len() as f64;
+        let expected = if odd.fract() == 0.0 { 255.0 * odd } else { 255.0 * (odd + 0.15) / 1.75 };
+        assert!((grey - expected).abs() <= 0.501, "{block:?}");
+    }
+}
+
 #[test]
 fn a_large_table_is_reduced_as_the_picture_says() {
-    let ranges = "0..1099 0..2499";
-    let columns = 2500;
-    let cells = values(&Solver::new(), "wythoff", ranges);
-    let greatest = *cells.iter().max().unwrap() as f64;
-    for (what, note) in [
-        ("value", "is the mean of its 3 × 3 cells"),
-        ("outcome", "is P if there is one among its 3 × 3 cells"),
-    ] {
-        let svg = svg("wythoff", ranges, what);
-        let (width, pixels) = embedded(&svg);
-        assert!(svg.contains(note) && width == 834 && pixels.len() == 834 * 367);
-        for (pixel, shade) in pixels.into_iter().enumerate() {
-            let row = pixel / 834 * 3;
-            let column = pixel % 834 * 3;
-            let rows = cells.chunks(columns).skip(row).take(3);
-            let block: Vec<_> =
-                rows.flat_map(|cells| cells.iter().skip(column).take(3)).copied().collect();
-            let mean = block.iter().sum::<u64>() as f64 / block.len() as f64;
-            let expected = if what == "value" {
-                1.0 + mean / greatest * 254.0
-            } else if block.contains(&0) {
-                1.0
-            } else {
-                255.0
-            };
-            assert!((f64::from(shade) - expected).abs() <= 0.501, "{what} at pixel {pixel}");
-        }
+    let blocks = blocks_in_grey("value", "", "is the mean of its 3 × 3 cells");
+    let greatest = *blocks.iter().flat_map(|(block, _)| block).max().unwrap() as f64;
+    for (block, grey) in blocks {
+        let mean = block.iter().sum::<u64>() as f64 / block.len() as f64;
+        // It is rounded to a shade, and that is rounded down to a grey.
+        assert!((grey + 0.5 - mean / greatest * 221.0).abs() < 1.0, "{block:?}");
     }
     assert!(svg("aux", "0..39 0..9 0..9", "value").contains("Of the 40 slices, 14 are shown."));
 }

@@ -109,6 +109,7 @@ fn each_route_reaches_any_size_and_names_its_steps() {
         ("aux", "2^9999 2^9999+5 2^9999+6", "3*2^9999+11", "threshold-same-length saturation"),
         ("aux", "1 2^9999+5 2^9999+6", "11", "shared-top-bit same-length shared-top-bit"),
         ("aux", "3 2^99+7 2^200+2^99+1", "2^200+2^100+11", "odd-heap† saturation"),
+        ("aux", "1 5 20", "26", "small-odd-heap saturation"),
         ("aux", "1 2^40+1 2^50+1", "1126999418470403", "threshold-common saturation"),
         ("aux", "1 24 96*10^30+458", "96*10^30+467", "period period"),
         ("aux", "10^9 100 200 300", "10^9+600", "threshold-quarter-square saturation"),
@@ -208,4 +209,16 @@ fn a_wrong_statement_of_each_kind_is_caught() {
     let found: Vec<_> =
         verdicts.into_iter().map(|verdict| verdict.counterexample.unwrap().to_string()).collect();
     assert_eq!(found, ["0 3 3", "1 1 1", "5 6", "1 2", "0 0 1", "1 1", "1 1", "1 0 1", "0 0"]);
+}
+
+#[test]
+fn only_odd_heap_is_unproved_and_an_answer_names_it() {
+    let unproved = Theorem::all().iter().filter(|theorem| !theorem.is_proved());
+    assert_eq!(unproved.map(|theorem| theorem.name()).collect::<Vec<_>>(), ["odd-heap"]);
+    let solver = Solver::new();
+    for (heaps, premises) in [("1 513 2^90+513", &["odd-heap"][..]), ("1 257 2^90+257", &[])] {
+        let answer = solver.evaluate(&Game::aux(), &position(heaps), Quantity::Value).unwrap();
+        assert_eq!(answer.rests_on, premises);
+        assert_eq!(solver.take_premises(), premises);
+    }
 }

@@ -17,10 +17,6 @@ fn each_format_labels_the_members() {
         ("list wythoff 0..n 0..n/2 --count --for n=3..5 --format bfile", "3 2\n4 3\n5 3\n"),
         ("list wythoff 0..n 0..n --count --for n=3..5 --format terms", "3, 3, 5\n"),
         (
-            "table 'sub(k)' 0..1 --for k=1..2 --format bfile",
-            "# sub(1)\n0 0\n1 1\n# sub(2)\n0 0\n1 0\n",
-        ),
-        (
             "table nim 1..2 --of 'a, k*a' --for k=2..3 --format csv",
             "k,a,a,k*a\n2,1,1,2\n2,2,2,4\n3,1,1,3\n3,2,2,6\n",
         ),
@@ -98,8 +94,16 @@ fn a_sequence_of_periods_says_what_it_lacks() {
     assert_eq!((ended.status, ended.out.as_str()), (Some(1), "34, 2\n"));
     assert!(ended.err.contains("ends after 2 terms"), "{ended:?}");
     let observed = shell("grundy period aux 1 3..4 0.. --of deficit --limit 100 --format bfile");
-    assert_eq!(observed.out, "3 1\n4 8\n");
-    assert!(observed.err.contains("2 of the 2 periods are only observed"), "{observed:?}");
+    assert_eq!((observed.status, observed.out.as_str()), (Some(1), ""));
+    assert!(observed.err.contains("whose period is not proved; csv has it"), "{observed:?}");
+}
+
+#[test]
+fn a_b_file_has_one_run_of_indices() {
+    let table = "grundy table nim 0..1 --for k=1..2 --of value+k";
+    let shared = shell(&format!("{table} -o b000001.txt; echo $?; ls"));
+    assert!(shared.out == "2\n" && shared.err.contains("a file of its own"), "{shared:?}");
+    assert_eq!(shell(&format!("{table} --format bfile -o 'b{{k}}' && cat b2")).out, "0 2\n1 3\n");
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod published;
 mod replay;
 #[path = "../common/shared.rs"]
 mod shared;
+mod whole_answers;
 
 use std::path::Path;
 use std::process::{Command, Output, Stdio};

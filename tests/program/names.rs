@@ -9,7 +9,7 @@ fn on_path(names: &[&str], command: &str, arguments: &str) -> Outcome {
     let quoted = |name: &str| format!("\"{}\"", name.replace('"', "\"\""));
     let edges = names.windows(2).map(|edge| format!("{},{}\n", quoted(edge[0]), quoted(edge[1])));
     let file = format!("from,to\n{}", edges.collect::<String>());
-    shell_with("g.csv", file, &format!("grundy {command} 'graph(g.csv)' {arguments}"))
+    shell_with("g.csv", file, &format!("grundy {command} 'graph(g.csv, edges)' {arguments}"))
 }
 
 #[test]
@@ -61,6 +61,19 @@ fn a_name_does_not_break_a_picture() {
 }
 
 #[test]
+fn a_name_that_the_font_lacks_is_refused_and_never_a_box() {
+    for arguments in [".. -o g.png", ".. -o g.pdf"] {
+        let outcome = on_path(&["勝", "end"], "plot", arguments);
+        assert!(
+            outcome.status == Some(2)
+                && outcome.err.contains("has `勝`, which the built-in font lacks"),
+            "{outcome:?}"
+        );
+    }
+    assert!(on_path(&["勝", "end"], "plot", ".. -o g.svg && cat g.svg").out.contains(">勝<"));
+}
+
+#[test]
 fn latex_compiles_unless_a_remark_says_what_it_needs() {
     let chinese = on_path(&["α", "棋"], "table", ".. --format latex");
     assert!(chinese.out.contains(r"\texttt{\ensuremath{\alpha}}"), "{chinese:?}");
@@ -74,10 +87,7 @@ fn latex_compiles_unless_a_remark_says_what_it_needs() {
     }
     let blocks = [' '..='\u{17f}', 'Α'..='ϵ', '\u{2070}'..='\u{22ff}', '□'..='♣', '⟨'..='⟩'];
     let is_promised = |name: &String| {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("g");
-        std::fs::write(&path, format!("\"{}\"\n", name.replace('"', "\"\""))).unwrap();
-        let game = format!("graph({})", path.display()).parse().unwrap();
+        let game = grundy::Game::graph("g", [(name, [])]).unwrap();
         let table =
             grundy::Solver::new().table(&game, &[grundy::Axis::vertices()], Default::default());
         table.unwrap().remarks(grundy::Format::Latex).is_empty()
@@ -89,4 +99,9 @@ fn latex_compiles_unless_a_remark_says_what_it_needs() {
     let compile = r".. --format latex -o t.tex && pdflatex -halt-on-error '\documentclass{article}\begin{document}\input{t}\end{document}'";
     let outcome = on_path(&names.iter().map(String::as_str).collect::<Vec<_>>(), "table", compile);
     assert!(outcome.status == Some(0) && !outcome.err.contains("LuaLaTeX"), "{outcome:?}");
+
+    // In the typewriter font, the marks of these letters would come out as `}`, `_` and a visible space.
+    let read_back = format!("{compile} >log && pdftotext texput.pdf -");
+    let printed = on_path(&["Erdős", "Łukasz", "Żywiec"], "table", &read_back).out;
+    assert!(printed.contains("Erd") && !printed.contains(['}', '_', '␣']), "{printed}");
 }

@@ -91,12 +91,21 @@ fn padding_is_no_missing_cell_where_the_heaps_are_counted() {
 }
 
 #[test]
-fn an_answer_that_may_mislead_has_a_remark() {
-    let row = shell("grundy value treblecross 6 --of outcome");
-    assert!(row.out == "N\n" && row.err.contains("n cells is the heap n + 2"), "{row:?}");
-    assert_eq!(shell("grundy value treblecross 8 --of outcome").out, "P\n");
-    assert!(shell("grundy games").out.contains("n cells is the heap n + 2"));
+fn a_line_that_could_be_a_comment_or_a_picture_is_refused() {
+    let lines = "2 5 # a note\n# a comment\n#.\n####/\n2 5\n#./.. ##/##\n";
+    assert_eq!(values("cram", lines).out, "1\n0\n0\n1\n1\n");
+    for line in ["# 3 4", "#", "2 5 # 2 3", "####", "# ..#/..."] {
+        let outcome = values("cram", &format!("2 3\n{line}\n"));
+        assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "1\n"), "{line}");
+        assert!(
+            outcome.err.contains("line 2: this could be a comment or a picture"),
+            "{outcome:?}"
+        );
+    }
+}
 
+#[test]
+fn a_count_by_value_says_that_it_is_of_the_p_positions() {
     let counts = |options| shell(&format!("grundy list wythoff 0..9 0..9 --count {options}"));
     let by_value = counts("--by value");
     assert!(by_value.out == "0 7\n" && by_value.err.contains("`--where 1`"), "{by_value:?}");

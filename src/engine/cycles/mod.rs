@@ -16,6 +16,7 @@ use crate::game::rulesets::HEAP_LIMIT;
 pub const LOST: u8 = 0;
 pub const WON: u8 = 1;
 pub const DRAWN: u8 = 2;
+use crate::value::Value;
 
 /// What is to be decided at each position.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,14 +24,6 @@ pub enum Goal {
     Values,
     /// The outcome beside a Nim heap of this size.
     Outcomes(u64),
-}
-
-/// Smith's value.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value<T> {
-    Finite(T),
-    /// With the finite values of the options, in order.
-    Infinite(Vec<T>),
 }
 
 /// What is known of all that play can reach within a horizon.

@@ -21,7 +21,8 @@ pub struct Diagram {
     pub(crate) figure: Figure,
     /// These two play no part in its equality.
     pub(crate) last_move: Option<String>,
-    pub(crate) remarks: Vec<String>,
+    /// The ends of an edge that was given twice, in words. That changes only Graph Nim, which refuses it.
+    pub(crate) repeated_edge: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -120,7 +121,8 @@ impl Network {
 }
 
 impl Diagram {
-    /// The graph of these vertices. An edge has the places of its two ends among them, and counts once however often it is given.
+    /// The graph of these vertices. An edge has the places of its two ends among them. One that is given twice counts once,
+    /// but Graph Nim refuses such a board.
     ///
     /// ```
     /// use grundy::{Diagram, Heap, Solver};
@@ -149,27 +151,27 @@ impl Diagram {
                 "a board has no loops, but `{}` has an edge to itself",
                 excerpt(&names[x])
             ))),
-            _ => Ok([x, y]),
+            _ => Ok([x.min(y), x.max(y)]),
         };
-        let network =
-            edges.into_iter().map(checked).process_results(|edges| Network::new(count, edges))?;
-        Ok(Figure::Network(Network { names: Some(names), ..network }).into())
+        let edges: Vec<_> = edges.into_iter().map(checked).collect::<Result<_>>()?;
+        let repeated_edge = edges
+            .iter()
+            .duplicates()
+            .next()
+            .map(|ends| ends.map(|end| format!("`{}`", excerpt(&names[end]))).join(" and "));
+        let network = Network { names: Some(names), ..Network::new(count, edges) };
+        Ok(Self { repeated_edge, ..Figure::Network(network).into() })
     }
 
     /// If a move has just led to it, the cells, the vertex or the edges of that move, such as `r1c2-r2c2`.
     pub fn last_move(&self) -> Option<&str> {
         self.last_move.as_deref()
     }
-
-    /// A sentence for each way in which its file may not have been read as it was meant.
-    pub fn remarks(&self) -> &[String] {
-        &self.remarks
-    }
 }
 
 impl From<Figure> for Diagram {
     fn from(figure: Figure) -> Self {
-        Self { figure, last_move: None, remarks: Vec::new() }
+        Self { figure, last_move: None, repeated_edge: None }
     }
 }
 

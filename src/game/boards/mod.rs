@@ -81,20 +81,38 @@ impl BoardGame {
         let figure = match self {
             Self::Cram | Self::Chomp => Figure::Picture(Picture::full(numbers[0], numbers[1])?),
             Self::OnGraphs(_, Some(family)) => family.figure(numbers)?,
-            _ => {
-                return Err(Error::bad_input(format!(
-                    "`{self}` takes a graph, as a graph6 word or @FILE; numbers need a family, as in `{self}(grid)`"
-                )));
-            }
+            _ => return Err(self.refusal_of_numbers().expect("the game has no numbered boards")),
         };
         self.in_own_form(figure.into())
+    }
+
+    /// Why no numbers stand for a board of this game, if none do.
+    pub fn refusal_of_numbers(self) -> Option<Error> {
+        let cause = match self {
+            Self::Treblecross => "`treblecross` takes a picture, such as `..X...`, since a number could mean two things. \
+                 Write `treblecross(row)` for an empty row of n cells, or `octal(.007)` for a heap of n, which is a row of n − 2"
+                .to_string(),
+            Self::OnGraphs(_, None) => format!(
+                "`{self}` takes a graph, as a graph6 word or @FILE; numbers need a family, as in `{self}(grid)`"
+            ),
+            _ => return None,
+        };
+        Some(Error::bad_input(cause))
     }
 
     /// Refuses a board of another game. Graph Nim takes edges, which a picture cannot show, so it gets the picture's graph.
     pub fn in_own_form(self, diagram: Diagram) -> Result<Diagram> {
         let Figure::Picture(picture) = &diagram.figure else {
-            let misfit = || Error::bad_input(format!("`{self}` takes a picture, and no graph"));
-            return self.takes_graphs().then_some(diagram).ok_or_else(misfit);
+            return match (self.removal(), &diagram.repeated_edge) {
+                _ if !self.takes_graphs() => {
+                    Err(Error::bad_input(format!("`{self}` takes a picture, and no graph")))
+                }
+                (Some(Removal::Edges), Some(ends)) => Err(Error::bad_input(format!(
+                    "the edge between {ends} is given twice. In Graph Nim that is another game than a single edge, \
+                     and a board cannot have it; if one edge is meant, give it once"
+                ))),
+                _ => Ok(diagram),
+            };
         };
         if !self.takes_pictures() {
             return Err(Error::bad_input(format!("`{self}` takes a graph, and no picture")));

@@ -29,8 +29,6 @@ pub struct Graph {
     successors: Vec<u32>,
     /// A sentence that names a cycle, if it has one.
     pub endless_play: Option<String>,
-    /// What the file left open, and how it was read.
-    pub remarks: Vec<String>,
 }
 
 impl Graph {
@@ -146,28 +144,25 @@ impl fmt::Debug for Graph {
 pub struct GraphBuilder<'a> {
     pub graph: Graph,
     edges: Vec<[u32; 2]>,
-    /// What the file has left open so far.
-    pub remarks: Vec<String>,
-    /// Whether it is for a board, whose edges have no direction.
-    pub is_undirected: bool,
     pub charge: Charge<'a>,
 }
 
 impl<'a> GraphBuilder<'a> {
     pub fn new(charge: Charge<'a>) -> Self {
-        Self {
-            graph: Graph::default(),
-            edges: Vec::new(),
-            remarks: Vec::new(),
-            is_undirected: false,
-            charge,
-        }
+        Self { graph: Graph::default(), edges: Vec::new(), charge }
     }
 
     /// Refuses so many vertices at once, if they cannot fit.
     pub fn admit_vertices(&self, count: u64) -> Result<()> {
         let count = i32::try_from(count).map_err(|_| too_many_vertices())?;
         self.charge.budget().charge().add((count as usize).saturating_mul(BYTES_PER_VERTEX))
+    }
+
+    /// Adds the vertices whose names are the `count` numbers from `first` on.
+    pub fn numbered_vertices(&mut self, first: u64, count: u64) -> Result<()> {
+        self.admit_vertices(count)?;
+        let mut digits = itoa::Buffer::new();
+        (first..first + count).try_for_each(|number| self.vertex(digits.format(number)).map(drop))
     }
 
     pub fn vertex(&mut self, name: &str) -> Result<u32> {
@@ -196,7 +191,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn finish(self) -> Result<Graph> {
-        let Self { mut graph, edges, mut charge, .. } = self;
+        let Self { mut graph, edges, mut charge } = self;
         if graph.name_ends.is_empty() {
             return Err(Error::bad_input("the graph has no vertices"));
         }

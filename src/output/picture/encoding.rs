@@ -9,11 +9,14 @@ use crate::error::{Error, Result};
 /// The monitor hears of the work after each piece of this size.
 const BYTES_PER_REPORT: usize = 1 << 18;
 
-/// A blank pixel is transparent.
+/// With a palette, a blank pixel is transparent.
 pub fn bitmap(context: &Context, bitmap: &Bitmap) -> Result<Vec<u8>> {
+    let Some(palette) = &bitmap.palette else {
+        return colours(context, [bitmap.width, bitmap.height], bitmap.pixels.as_chunks().0);
+    };
     let mut info = png::Info::with_size(bitmap.width, bitmap.height);
     info.color_type = png::ColorType::Indexed;
-    info.palette = Some(bitmap.palette.as_flattened().into());
+    info.palette = Some(palette.as_flattened().into());
     info.trns = Some(vec![0].into());
     encoded(context, info, &bitmap.pixels)
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::scene::{LONGEST_CAPTION, LONGEST_TITLE, is_in_font};
+use super::scene::{LONGEST_CAPTION, LONGEST_TITLE, missing_from_font};
 use crate::error::{Error, Result};
 use crate::syntax::choose;
 use crate::words::printable;
@@ -21,6 +21,20 @@ pub enum Picture {
     Html,
     /// The figure as one page of its own size, with its font embedded.
     Pdf,
+}
+
+impl Picture {
+    pub(super) fn has_own_font(self) -> bool {
+        [Self::Png, Self::Pdf].contains(&self)
+    }
+}
+
+/// Why a text cannot be drawn.
+pub(super) fn beyond_font(text: &str, missing: char) -> String {
+    let missing = printable(&missing.to_string()).into_owned();
+    format!(
+        "{text} has `{missing}`, which the built-in font lacks; an SVG or a page uses the reader's fonts"
+    )
 }
 
 /// The colours of a map, from dark for its least cell to light for its greatest.
@@ -233,17 +247,13 @@ impl Figure {
     }
 
     fn admit_text(&self, noun: &str, text: &str, longest: usize) -> Result<()> {
-        let has_own_font = [Picture::Png, Picture::Pdf].contains(&self.picture);
-        let missing = text.chars().find(|&c| has_own_font && !c.is_whitespace() && !is_in_font(c));
+        let missing = missing_from_font(text).filter(|_| self.picture.has_own_font());
         Err(Error::bad_input(if self.picture == Picture::BarePng {
             format!("a bare picture has no {noun}")
         } else if text.chars().count() > longest {
             format!("a {noun} has at most {longest} characters")
         } else if let Some(missing) = missing {
-            format!(
-                "the {noun} has `{}`, which the built-in font lacks; an SVG or a page uses the reader's fonts",
-                printable(&missing.to_string())
-            )
+            beyond_font(&format!("the {noun}"), missing)
         } else {
             return Ok(());
         }))

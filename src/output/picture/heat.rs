@@ -91,13 +91,18 @@ impl Maps {
 pub fn note_on_patches(subject: &Subject, patch: Patch) -> Option<String> {
     let Patch { rows, columns } = Some(patch).filter(|&patch| patch != Patch::ONE_CELL)?;
     let cells = format!("its {rows} × {columns} cells");
-    Some(match (subject.is_outcome(), subject.spread) {
-        (false, _) => format!("Each pixel is the mean of {cells}."),
-        (true, 1) => format!("Each pixel is P if there is one among {cells}."),
-        (true, _) => {
-            format!("Each pixel is P if there is one among {cells}, and else D if there is one.")
+    let colour = match (subject.is_outcome(), subject.spread) {
+        (false, _) => format!("is the mean of {cells}"),
+        (true, 1) => {
+            format!("shows the share of P-positions among {cells}, and a lone one stays visible")
         }
-    })
+        (true, _) => {
+            format!("mixes the outcomes of {cells} by their shares, and a lone one stays visible")
+        }
+    };
+    let blanks =
+        if subject.key.is_some() { " It is paler by its share of blank cells." } else { "" };
+    Some(format!("Each pixel {colour}.{blanks}"))
 }
 
 pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
@@ -105,17 +110,21 @@ pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     let slices = (dimensions == 3).then(|| Scale::of_dimension(subject, 0)).transpose()?;
     let rows = Scale::of_dimension(subject, dimensions - 2)?;
     let columns = Scale::of_dimension(subject, dimensions - 1)?;
-    let cells = Scale::of_cells(subject);
     let count = slices.as_ref().map_or(1, |slices| slices.length);
     let Maps { every, shown, across, patch, width, height } =
         Maps::new(count, rows.length, columns.length);
+    let cells = Scale::of_colours(subject, patch);
     let pixels_per_cell = [(width, &columns), (height, &rows)]
         .map(|(pixels, scale)| (u64::from(pixels) / scale.length) as u32);
     let size_of_numbers = size_of_numbers(subject, pixels_per_cell)?;
 
     let heading = if slices.is_some() { 2 * TEXT } else { 0 };
     let all_maps = shown.div_ceil(across) * (heading + height) - heading;
-    let tallest = if subject.is_outcome() { SHORTEST_BAR } else { TALLEST_BAR };
+    let tallest = if subject.is_outcome() && !subject.shows_shares(patch) {
+        SHORTEST_BAR
+    } else {
+        TALLEST_BAR
+    };
     let bar_height = all_maps.clamp(SHORTEST_BAR, tallest);
     let rises = subject.figure.origin == Origin::Lower;
     let row_ruler = rows.ruler(if rises { Direction::Up } else { Direction::Down }, height);
@@ -159,7 +168,7 @@ pub fn scene(session: &Session, subject: &Subject) -> Result<Scene> {
     column_ruler.draw_caption_below(&mut scene, whole);
 
     let bar = Area { x: right, y: whole.y, width: BAR_WIDTH, height: bar_height };
-    draw_bar(&mut scene, bar, subject);
+    draw_bar(&mut scene, bar, subject, patch);
     bar_ruler.draw_ticks_beside(&mut scene, bar, Side::Right);
     bar_ruler.draw_caption_beside(&mut scene, bar, Side::Right);
     let left_out = (every > 1).then(|| format!("Of the {count} slices, {shown} are shown."));

@@ -1,8 +1,9 @@
 //! What tells the reader a map's numbers: the colour bar, and the numbers in the cells.
 
 use super::Origin;
-use super::scene::{Anchor, Area, Bitmap, Item, Scene, TEXT, width_of};
-use super::shades::{BOTTOM, TOP, ink_on, palette, shade};
+use super::patches::Patch;
+use super::scene::{Anchor, Area, Bitmap, Colour, Item, Scene, TEXT, width_of};
+use super::shades::{BOTTOM, TOP, ink_on, of_outcomes, palette, shade};
 use super::subject::{BLANK, Subject};
 use crate::error::{Error, Result};
 use crate::solve::Session;
@@ -14,7 +15,29 @@ const SMALLEST_NUMBER: u32 = 8;
 /// The shares of a cell's width and height that its number may take.
 const FILLED: [f32; 2] = [0.8, 0.5];
 
-pub fn draw_bar(scene: &mut Scene, bar: Area, subject: &Subject) {
+/// The colour of each percentage of P-positions, from 0 to 100.
+pub fn colours_of_shares(subject: &Subject) -> Vec<Colour> {
+    (0..=100).map(f64::from).map(|lost| of_outcomes(subject, [lost, 100.0 - lost, 0.0])).collect()
+}
+
+pub fn draw_bar(scene: &mut Scene, bar: Area, subject: &Subject, patch: Patch) {
+    let bitmap = if subject.shows_shares(patch) {
+        let colours = colours_of_shares(subject);
+        let height = colours.len() as u32;
+        Bitmap {
+            width: 1,
+            height,
+            pixels: colours.into_iter().rev().flatten().collect(),
+            palette: None,
+        }
+    } else {
+        bar_of_cells(subject, bar)
+    };
+    scene.items.push(Item::Image(bar, bitmap));
+    scene.outline(bar);
+}
+
+fn bar_of_cells(subject: &Subject, bar: Area) -> Bitmap {
     let shade_at = |pixel: u32| {
         if subject.logarithmic.is_some() {
             return BOTTOM + (pixel * u32::from(TOP - BOTTOM) / (bar.height - 1)) as u8;
@@ -23,9 +46,7 @@ pub fn draw_bar(scene: &mut Scene, bar: Area, subject: &Subject) {
         shade(subject, (middle / (2 * u128::from(bar.height))) as f64)
     };
     let pixels = (0..bar.height).rev().map(shade_at).collect();
-    let bitmap = Bitmap { width: 1, height: bar.height, pixels, palette: palette(subject) };
-    scene.items.push(Item::Image(bar, bitmap));
-    scene.outline(bar);
+    Bitmap { width: 1, height: bar.height, pixels, palette: Some(palette(subject)) }
 }
 
 /// The size of the numbers in cells of so many pixels across and down, if they are to be shown.

@@ -22,6 +22,7 @@ mod title;
 
 use std::io::Write;
 
+use self::figure::beyond_font;
 pub use self::figure::{Figure, Origin, Palette, Picture, Ticks};
 use self::points::Points;
 use self::scene::Scene;
@@ -33,6 +34,7 @@ use crate::error::{Error, Result};
 use crate::expression::{Formula, Quantity};
 use crate::query::{Frame, Selection, tabulate};
 use crate::solve::Session;
+use crate::words::excerpt;
 
 pub fn plot(
     session: &Session,
@@ -85,7 +87,7 @@ fn admitted_frame(
     quantity: &Quantity,
     figure: &Figure,
 ) -> Result<Frame> {
-    let frame = selection.frame(Some(quantity))?;
+    let frame = selection.frame(Some(quantity))?.keeping_infinite();
     let ranges = frame.lengths.len();
     if !(1..=3).contains(&ranges) {
         return Err(Error::bad_input(format!(
@@ -98,6 +100,11 @@ fn admitted_frame(
 }
 
 fn file_of(context: &Context, scene: &Scene, figure: &Figure) -> Result<Vec<u8>> {
+    if let Some((text, missing)) =
+        scene.text_beyond_font().filter(|_| figure.picture.has_own_font())
+    {
+        return Err(Error::bad_input(beyond_font(&format!("`{}`", excerpt(text)), missing)));
+    }
     match figure.picture {
         Picture::Png => {
             encoding::colours(context, [scene.width, scene.height], &raster::pixels(scene))

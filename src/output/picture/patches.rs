@@ -10,8 +10,6 @@ use crate::table::Windows;
 
 /// About how many cells one thread shades at a time. They make a *band* of whole rows of pixels.
 const BAND_CELLS: u64 = 1 << 18;
-/// A patch has the first of these outcomes that any of its cells has: P, D and N. The rarer matter more.
-const OUTCOMES_BY_WEIGHT: [u8; 3] = [0, 2, 1];
 
 /// The cells that one pixel stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +20,25 @@ pub struct Patch {
 
 impl Patch {
     pub const ONE_CELL: Self = Self { rows: 1, columns: 1 };
+}
+
+/// What the cells of one patch come to.
+#[derive(Clone, Copy, Default)]
+pub struct Mixture {
+    /// How many are blank, and how many are not.
+    pub blank: f64,
+    pub filled: f64,
+    /// Of how far they lie above the least cell.
+    pub sum: f64,
+    /// In a map of outcomes, how many are P, N and D.
+    pub outcomes: [f64; 3],
+}
+
+impl Mixture {
+    /// None if every cell is blank.
+    pub fn mean(&self) -> Option<f64> {
+        (self.filled > 0.0).then(|| self.sum / self.filled)
+    }
 }
 
 /// What takes in the heights of a band, window by window.
@@ -42,34 +59,31 @@ pub fn cells<P: Send>(
     })
 }
 
-/// A pixel for each patch of one map, from how far that lies above the least cell, unless all its cells are blank. A patch is
-/// the mean of its cells, or the weightiest of their outcomes.
+/// A pixel for each patch of one map.
 pub fn reduced<P: Send>(
     session: &Session,
     subject: &Subject,
     map: &Region,
     patch: Patch,
-    pixel: impl Fn(Option<f64>) -> P + Sync,
+    pixel: impl Fn(&Mixture) -> P + Sync,
 ) -> Result<Vec<P>> {
-    if patch == Patch::ONE_CELL {
-        return cells(session, subject, map, |height| {
-            pixel((height != BLANK).then(|| (height - 1) as f64))
-        });
-    }
     let watch = &session.context.budget.watch;
     in_bands(session, map, patch.rows, |band| {
         let grid = Grid::new(band, patch);
         Ok(if subject.is_outcome() {
-            let sets =
-                read(watch, subject, band, Outcomes { sets: vec![0; grid.pixels], grid })?.sets;
-            let weightiest =
-                |set: u8| OUTCOMES_BY_WEIGHT.into_iter().find(|outcome| set & 2 << outcome != 0);
-            sets.into_iter().map(|set| pixel(weightiest(set).map(f64::from))).collect()
+            let counts = vec![[0; 4]; grid.pixels];
+            let counts = read(watch, subject, band, Outcomes { counts, grid })?.counts;
+            let mixture = |counts: [u64; 4]| {
+                let [blank, lost, won, drawn] = counts.map(|count| count as f64);
+                let outcomes = [lost, won, drawn];
+                Mixture { blank, filled: lost + won + drawn, sum: won + 2.0 * drawn, outcomes }
+            };
+            counts.into_iter().map(|counts| pixel(&mixture(counts))).collect()
         } else {
-            let totals = read(watch, subject, band, Means::new(subject, grid))?.totals;
-            totals
-                .into_iter()
-                .map(|Total { sum, count }| pixel((count > 0.0).then(|| sum / count)))
+            read(watch, subject, band, Means::new(subject, grid))?
+                .totals
+                .iter()
+                .map(&pixel)
                 .collect()
         })
     })
@@ -164,8 +178,8 @@ impl Grid {
 
 struct Outcomes {
     grid: Grid,
-    /// For each pixel, a bit for each height among its cells.
-    sets: Vec<u8>,
+    /// For each pixel, how many of its cells have each height.
+    counts: Vec<[u64; 4]>,
 }
 
 impl Pixels for Outcomes {
@@ -175,19 +189,16 @@ impl Pixels for Outcomes {
             rows.clone().zip(heights.chunks((columns.end - columns.start) as usize))
         {
             for (pixel, columns) in self.grid.pixels_in(row, columns) {
-                self.sets[pixel] |=
-                    heights[columns].iter().fold(0, |set, &height| set | 1 << height.into());
+                // The four counts share a word, 16 bits to each, so that a cell takes a shift and a sum.
+                for heights in heights[columns].chunks(u16::MAX.into()) {
+                    let packed: u64 = heights.iter().map(|&height| 1 << (16 * height.into())).sum();
+                    for (height, count) in self.counts[pixel].iter_mut().enumerate() {
+                        *count += packed >> (16 * height) & u64::from(u16::MAX);
+                    }
+                }
             }
         }
     }
-}
-
-/// The cells of one pixel that are not blank.
-#[derive(Clone, Copy, Default)]
-struct Total {
-    /// Of how far they lie above the least cell.
-    sum: f64,
-    count: f64,
 }
 
 /// The pixels of a band, while their cells are added up.
@@ -197,7 +208,7 @@ struct Total {
 struct Means<'a> {
     subject: &'a Subject<'a>,
     grid: Grid,
-    totals: Vec<Total>,
+    totals: Vec<Mixture>,
     /// For each column, the heights and the blank cells of the rows that have not been dealt out yet.
     sums: Vec<u64>,
     blanks: Vec<u64>,
@@ -206,7 +217,7 @@ struct Means<'a> {
 
 impl<'a> Means<'a> {
     fn new(subject: &'a Subject, grid: Grid) -> Self {
-        let totals = vec![Total::default(); grid.pixels];
+        let totals = vec![Mixture::default(); grid.pixels];
         Self { subject, grid, totals, sums: Vec::new(), blanks: Vec::new(), pending_rows: 0 }
     }
 
@@ -218,7 +229,8 @@ impl<'a> Means<'a> {
             let heights: u128 = self.sums[columns].iter().map(|&sum| u128::from(sum)).sum();
             // The least cell has the height 1.
             self.totals[pixel].sum += to_float(heights - u128::from(count));
-            self.totals[pixel].count += count as i64 as f64;
+            self.totals[pixel].filled += count as i64 as f64;
+            self.totals[pixel].blank += blanks as i64 as f64;
         }
         self.sums.fill(0);
         self.blanks.fill(0);

@@ -109,8 +109,13 @@ impl Document {
         let mut image = self.pdf.image_xobject(reference, &packed);
         image.filter(Filter::FlateDecode);
         image.width(area.width as i32).height(area.height as i32).bits_per_component(8);
-        let last_shade = bitmap.palette.len() as i32 - 1;
-        image.color_space().indexed(Name(b"DeviceRGB"), last_shade, bitmap.palette.as_flattened());
+        match &bitmap.palette {
+            Some(palette) => {
+                let last_shade = palette.len() as i32 - 1;
+                image.color_space().indexed(Name(b"DeviceRGB"), last_shade, palette.as_flattened());
+            }
+            None => image.color_space().device_rgb(),
+        }
         let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as f32);
         self.content.save_state().transform([width, 0.0, 0.0, -height, x, y + height]);
         self.content.x_object(Name(name_of(reference).as_bytes())).restore_state();

@@ -16,6 +16,7 @@ use crate::expression::{Formula, Quantity};
 use crate::game::heap_names;
 use crate::query::{Frame, Selection, list_as};
 use crate::solve::Session;
+use crate::value::Value;
 use crate::words::counted;
 
 /// A page holds the exact numbers of each point as text.
@@ -72,10 +73,12 @@ impl<'a> Points<'a> {
         let is_for_page = figure.picture == Picture::Html;
         let convention = session.context.convention;
         let title = OnceLock::new();
-        let point_at = |frame: &Frame, index: &[u64], numbers: &[BigInt]| {
+        let point_at = |frame: &Frame, index: &[u64], cells: &[Value]| {
             title.get_or_init(|| {
                 Title::new(format!("{y} against {x}, for"), convention, frame, selection, figure)
             });
+            let numbers: Vec<_> =
+                cells.iter().cloned().map(Value::finite).collect::<Option<_>>()?;
             let (of_x, of_y) = numbers.split_at(fractions[0].len());
             let coordinates = [quotient(of_x)?, quotient(of_y)?];
             let reading =
@@ -113,7 +116,14 @@ impl<'a> Points<'a> {
             })?;
 
         let causes = [
-            (undefined, "a formula divides by 0"),
+            (
+                undefined,
+                if session.context.draws {
+                    "a value is infinite, or a formula divides by 0"
+                } else {
+                    "a formula divides by 0"
+                },
+            ),
             (left_out.skipped, "a formula has no number"),
             (left_out.undecided, "the horizon leaves it open"),
         ];

@@ -43,9 +43,11 @@ impl Canvas {
     }
 
     fn image(&mut self, area: Area, bitmap: &Bitmap) {
-        for (y, shades) in (0..).zip(bitmap.stretched(area)) {
-            for (pixel, shade) in self.row(area, y).iter_mut().zip(shades) {
-                *pixel = bitmap.palette[usize::from(shade)];
+        for (y, row) in (0..).zip(bitmap.stretched(area)) {
+            for (pixel, bytes) in
+                self.row(area, y).iter_mut().zip(row.chunks(bitmap.bytes_per_pixel()))
+            {
+                *pixel = bitmap.colour(bytes);
             }
         }
     }

@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::interval::Interval;
+use super::patches::Patch;
 use super::ruler::{CLEARANCE, Direction, MOST_LABEL_BITS, Ruler, caption};
 use super::scene::{TEXT, shortened, width_of};
 use super::subject::{SPREAD_LIMIT, Subject};
@@ -85,6 +86,16 @@ impl<'a> Scale<'a> {
             Label::Fixed(_) | Label::Following => unreachable!("a dimension is a range"),
         };
         Ok(Self::new(label, &name, length, kind, logarithmic))
+    }
+
+    /// What the colours of a map in these patches stand for.
+    pub fn of_colours(subject: &'a Subject, patch: Patch) -> Self {
+        if !subject.shows_shares(patch) {
+            return Self::of_cells(subject);
+        }
+        let percentages =
+            Kind::Numbers { first: BigInt::ZERO, step: BigUint::ONE, ticks: Ticks::Decimal };
+        Self::new(&subject.figure.bar_label, "share of P-positions, %", 101, percentages, None)
     }
 
     pub fn of_cells(subject: &'a Subject) -> Self {

@@ -84,7 +84,8 @@ fn scene(
     let area = Area { x: left, y: scene.height + PADDING, width: WIDTH, height: HEIGHT };
     let dots: Vec<_> = (0..WIDTH * HEIGHT).filter(|&pixel| pixels[pixel as usize] == 1).collect();
     if dots.len() > MOST_DOTS {
-        let bitmap = Bitmap { width: WIDTH, height: HEIGHT, pixels, palette: vec![PAPER, colour] };
+        let bitmap =
+            Bitmap { width: WIDTH, height: HEIGHT, pixels, palette: Some(vec![PAPER, colour]) };
         scene.items.push(Item::Image(area, bitmap));
     } else {
         let radius = DOTS_THAT_GROW.iter().filter(|&&few| dots.len() <= few).count() as u32 + 1;

@@ -20,23 +20,38 @@ pub const MARGIN: u32 = 24;
 pub const LONGEST_TITLE: usize = 240;
 pub const LONGEST_CAPTION: usize = 48;
 
-/// Colours by number. Number 0 is blank.
 #[derive(Clone)]
 pub struct Bitmap {
     pub width: u32,
     pub height: u32,
+    /// Row by row: each pixel's number in the palette, or without a palette its three channels.
     pub pixels: Vec<u8>,
-    pub palette: Vec<Colour>,
+    /// Its number 0 is blank.
+    pub palette: Option<Vec<Colour>>,
 }
 
 impl Bitmap {
-    /// Its rows of shades, when it is stretched over an area with no smoothing.
+    pub fn bytes_per_pixel(&self) -> usize {
+        if self.palette.is_some() { 1 } else { size_of::<Colour>() }
+    }
+
+    /// From the bytes of one pixel.
+    pub fn colour(&self, pixel: &[u8]) -> Colour {
+        match &self.palette {
+            Some(palette) => palette[usize::from(pixel[0])],
+            None => pixel.try_into().expect("a pixel has three channels"),
+        }
+    }
+
+    /// The bytes of each of its rows, when it is stretched over an area with no smoothing.
     pub fn stretched(&self, area: Area) -> impl Iterator<Item = Vec<u8>> {
-        let columns: Vec<_> =
-            (0..area.width).map(|x| (x * self.width / area.width) as usize).collect();
+        let bytes = self.bytes_per_pixel();
+        let start_of = |x: u32| (x * self.width / area.width) as usize * bytes;
+        let places: Vec<_> =
+            (0..area.width).flat_map(|x| start_of(x)..start_of(x) + bytes).collect();
         (0..area.height).map(move |y| {
-            let row = &self.pixels[(y * self.height / area.height * self.width) as usize..];
-            columns.iter().map(|&column| row[column]).collect()
+            let row = &self.pixels[(y * self.height / area.height * self.width) as usize * bytes..];
+            places.iter().map(|&place| row[place]).collect()
         })
     }
 }
@@ -107,8 +122,8 @@ pub fn font(size: u32) -> PxScaleFont<&'static FontRef<'static>> {
     FONT.as_scaled(size as f32 * FONT.height_unscaled() / em)
 }
 
-pub fn is_in_font(character: char) -> bool {
-    font(TEXT).glyph_id(character).0 != 0
+pub fn missing_from_font(text: &str) -> Option<char> {
+    text.chars().find(|&c| !c.is_whitespace() && font(TEXT).glyph_id(c).0 == 0)
 }
 
 pub fn width_of(text: &str, size: u32) -> u32 {
@@ -140,6 +155,14 @@ impl Scene {
         scene.paragraph(text, TITLE_TEXT);
         scene.height += MARGIN;
         scene
+    }
+
+    /// The first of its texts that the built-in font cannot set, and the character that it lacks.
+    pub fn text_beyond_font(&self) -> Option<(&str, char)> {
+        self.items.iter().find_map(|item| match item {
+            Item::Text { text, .. } => Some((text.as_str(), missing_from_font(text)?)),
+            _ => None,
+        })
     }
 
     /// Where digits of this size stand, if their middle is to be at `y`.

@@ -3,12 +3,12 @@
 use num_traits::ToPrimitive;
 
 use super::heat::note_on_patches;
-use super::legend::size_of_numbers;
-use super::patches::{Patch, cells, reduced};
+use super::legend::{colours_of_shares, size_of_numbers};
+use super::patches::{Mixture, Patch, cells, reduced};
 use super::points::Points;
 use super::scale::{Kind, Scale};
 use super::scene::Colour;
-use super::shades::palette;
+use super::shades::{of_patch, palette};
 use super::subject::{BLANK, Subject};
 use super::{Figure, Origin, Ticks, admitted_frame};
 use crate::error::{Error, Result};
@@ -38,6 +38,8 @@ pub struct Sketch {
     pub rises: bool,
     /// The patches of a map row by row, or the x and y of each dot. A blank is NaN.
     pub numbers: Vec<f64>,
+    /// For a map whose patches mix outcomes or blanks, the colour of each, in place of its number.
+    pub mixed: Vec<Colour>,
     /// What is written in each cell of a small map.
     pub texts: Vec<String>,
 }
@@ -108,26 +110,42 @@ pub fn sketch(
     let mut scales = dimensions
         .map(|dimension| Scale::of_dimension(&subject, dimension))
         .collect::<Result<Vec<_>>>()?;
-    scales.push(Scale::of_cells(&subject));
-    let mut notes: Vec<_> = scales.iter().filter_map(Scale::note).collect();
-    let axes: Vec<_> = scales.into_iter().map(SketchAxis::from).collect();
-    let patch = match &axes[..] {
-        [columns, rows, _] => {
+    let patch = match &scales[..] {
+        [columns, rows] => {
             Patch { rows: rows.length.div_ceil(SIDE), columns: columns.length.div_ceil(SIDE) }
         }
         _ => Patch::ONE_CELL,
     };
+    scales.push(Scale::of_colours(&subject, patch));
+    let mut notes: Vec<_> = scales.iter().filter_map(Scale::note).collect();
+    let axes: Vec<_> = scales.into_iter().map(SketchAxis::from).collect();
     let least = axes[axes.len() - 1].first;
     let number = |above: Option<f64>| above.map_or(f64::NAN, |above| least + above);
-    let mut numbers = reduced(session, &subject, &subject.indices(None), patch, number)?;
-    let mut colours = palette(&subject).split_off(1);
+    let map = subject.indices(None);
+    let palette = palette(&subject);
+    let mut numbers = Vec::new();
+    let mut mixed = Vec::new();
+    if patch == Patch::ONE_CELL {
+        let of_cell = |height| number((height != BLANK).then(|| (height - 1) as f64));
+        numbers = cells(session, &subject, &map, of_cell)?;
+    } else if subject.is_outcome() || subject.key.is_some() {
+        let colour = |mixture: &Mixture| of_patch(&subject, &palette, mixture);
+        mixed = reduced(session, &subject, &map, patch, colour)?;
+    } else {
+        numbers = reduced(session, &subject, &map, patch, |mixture| number(mixture.mean()))?;
+    }
+    let mut colours = if subject.shows_shares(patch) {
+        colours_of_shares(&subject)
+    } else {
+        palette[1..].to_vec()
+    };
     let mut texts = Vec::new();
     if let [columns, rows, _] = &axes[..] {
         let pixels_per_cell = (SIDE / rows.length.max(columns.length)) as u32;
         if size_of_numbers(&subject, [pixels_per_cell; 2])?.is_some() {
             let text =
                 |height| if height == BLANK { String::new() } else { subject.spell(height - 1) };
-            texts = cells(session, &subject, &subject.indices(None), text)?;
+            texts = cells(session, &subject, &map, text)?;
         }
         notes.extend(note_on_patches(&subject, patch));
         notes.extend(subject.key.iter().map(|key| format!("A cell is {key}.")));
@@ -139,7 +157,17 @@ pub fn sketch(
     }
     let patch = subject.is_map().then_some([patch.rows, patch.columns]);
     let rises = figure.origin == Origin::Lower;
-    Ok(Sketch { title: subject.title.text, notes, axes, colours, patch, rises, numbers, texts })
+    Ok(Sketch {
+        title: subject.title.text,
+        notes,
+        axes,
+        colours,
+        patch,
+        rises,
+        numbers,
+        mixed,
+        texts,
+    })
 }
 
 pub fn sketch_list(
@@ -168,6 +196,7 @@ pub fn sketch_list(
         numbers: dots
             .flat_map(|(across, up)| [x.interval.least + across, y.interval.least + up])
             .collect(),
+        mixed: Vec::new(),
         texts: Vec::new(),
     })
 }

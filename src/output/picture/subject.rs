@@ -5,11 +5,12 @@ use num_traits::ToPrimitive;
 
 use super::Figure;
 use super::interval::Interval;
+use super::patches::Patch;
 use super::title::Title;
 use crate::engine::{Region, Watch};
 use crate::error::{Error, Result};
 use crate::expression::Quantity;
-use crate::query::{Selection, Table};
+use crate::query::{Selection, Table, ensure_number};
 use crate::solve::Session;
 use crate::table::{Mark, Summary};
 use crate::words::{OUTCOMES, joined};
@@ -43,7 +44,8 @@ impl<'a> Subject<'a> {
         figure: &'a Figure,
     ) -> Result<Self> {
         let summary = table.summarise(&session.context)?;
-        let key = key_to_blanks(&table, selection, &summary);
+        ensure_number(session, &table.frame, &summary)?;
+        let key = key_to_blanks(session, &table, selection, &summary);
         let frame = &table.frame;
         let is_outcome = frame.quantity == Quantity::Outcome;
         let (least, greatest) = match is_outcome {
@@ -71,6 +73,11 @@ impl<'a> Subject<'a> {
 
     pub fn is_outcome(&self) -> bool {
         self.table.frame.quantity == Quantity::Outcome
+    }
+
+    /// Whether its colour bar is of the share of P-positions, when it is drawn in these patches.
+    pub fn shows_shares(&self, patch: Patch) -> bool {
+        self.is_outcome() && self.spread == 1 && patch != Patch::ONE_CELL
     }
 
     /// The cell that lies so far above the least.
@@ -105,7 +112,7 @@ impl<'a> Subject<'a> {
                 let above = (entries.number(cell) - &self.least).to_u64();
                 above.expect("every cell lies within the spread") + 1
             }
-            (Mark::Skipped | Mark::Undecided | Mark::Absent, _) => BLANK,
+            (Mark::Infinite | Mark::Skipped | Mark::Undecided | Mark::Absent, _) => BLANK,
         };
         Ok((0..entries.len()).map(height).collect())
     }
@@ -120,14 +127,22 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn key_to_blanks(table: &Table, selection: &Selection, summary: &Summary) -> Option<String> {
+fn key_to_blanks(
+    session: &Session,
+    table: &Table,
+    selection: &Selection,
+    summary: &Summary,
+) -> Option<String> {
     let frame = &table.frame;
-    let absent = frame.indices().cells() - summary.cells - summary.skipped - summary.undecided;
+    let present = summary.cells + summary.skipped + summary.infinite + summary.undecided;
+    let absent = frame.indices().cells() - present;
     let condition = selection.conditions_in_words().filter(|_| absent > 0);
     let causes = [
         (absent > 0 && frame.is_ragged()).then(|| "the axes give no position".into()),
         condition.map(|condition| format!("{condition} is false")),
-        (summary.skipped > 0).then(|| format!("a formula {}", frame.cause_of_skips())),
+        (summary.skipped > 0)
+            .then(|| format!("a formula {}", frame.cause_of_skips(&session.context))),
+        (summary.infinite > 0).then(|| "the value is infinite".into()),
         (summary.undecided > 0).then(|| "the horizon leaves it open".into()),
     ];
     let causes = joined(causes.into_iter().flatten(), ", or ");

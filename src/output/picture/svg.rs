@@ -29,12 +29,13 @@ fn rectangle(area: Area, colour: Colour) -> String {
 fn rectangles(area: Area, bitmap: &Bitmap) -> String {
     let width = area.width / bitmap.width;
     let height = area.height / bitmap.height;
-    let cell = |(pixel, &shade): (u32, &u8)| {
+    let cell = |(pixel, colour): (u32, Colour)| {
         let x = area.x + pixel % bitmap.width * width;
         let y = area.y + pixel / bitmap.width * height;
-        rectangle(Area { x, y, width, height }, bitmap.palette[usize::from(shade)]) + "\n"
+        rectangle(Area { x, y, width, height }, colour) + "\n"
     };
-    (0..).zip(&bitmap.pixels).filter(|&(_, &shade)| shade > 0).map(cell).collect()
+    let colours = bitmap.pixels.chunks(bitmap.bytes_per_pixel()).map(|bytes| bitmap.colour(bytes));
+    (0..).zip(colours).filter(|&(_, colour)| colour != PAPER).map(cell).collect()
 }
 
 pub fn figure(context: &Context, scene: &Scene) -> Result<String> {

@@ -11,7 +11,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::asked::Asked;
 use crate::budget::Cost;
 use crate::engine::tuning::passes;
-use crate::engine::{Margin, Region};
+use crate::engine::{Context, Margin, Region};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Quantity, Span};
 use crate::game::rulesets::{Graph, HEAP_LIMIT};
@@ -110,11 +110,9 @@ impl Frame {
     }
 
     /// It completes "a formula …".
-    pub fn cause_of_skips(&self) -> &'static str {
-        if self.origin.shape.endless_play().is_some() {
-            return words::CAUSE_OF_SKIPS_WITH_DRAWS;
-        }
-        words::cause_of_skips(self.expressions().any(Expression::may_be_empty))
+    pub fn cause_of_skips(&self, context: &Context) -> String {
+        let may_be_empty = self.expressions().any(Expression::may_be_empty);
+        words::cause_of_skips(context.may_draw(&self.origin.shape), may_be_empty)
     }
 
     /// How far the other cells lie from the one at this index, along each range that has no step.
@@ -147,14 +145,14 @@ impl Frame {
     }
 
     /// Refuses a pass that has found no number, and says why.
-    pub fn ensure_some(&self, cells: u64, skipped: u64) -> Result<()> {
+    pub fn ensure_some(&self, context: &Context, cells: u64, skipped: u64) -> Result<()> {
         if cells > 0 {
             return Ok(());
         }
         Err(Error::bad_input(match (skipped, &self.condition) {
             (1.., _) => format!(
                 "no position is left: {skipped} skipped, where a formula {}",
-                self.cause_of_skips()
+                self.cause_of_skips(context)
             ),
             (0, Some(_)) => "no position meets the condition".to_string(),
             (0, None) => "the axes give no position".to_string(),

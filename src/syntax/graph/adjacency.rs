@@ -2,18 +2,17 @@
 //!
 //! The vertex may be set off by a sign, as in `2: 1, 0` or `2 -> [1, 0];`, or not, as in `2 1 0`.
 
-use super::rows::{self, Dialect, is_skipped};
-use super::typed::{self, Separator};
+use super::rows::{self, Dialect, Row, Rows, Separator, numbered_lines};
+use super::{GraphFile, names};
 use crate::error::Result;
 use crate::game::rulesets::GraphBuilder;
 use crate::syntax::text::without_comment;
-use crate::words::excerpt;
 
 const SIGNS: [&str; 3] = ["->", "→", ":"];
-/// What may part the names where no sign does, from the likeliest. Without any of them, spaces do.
+/// What may part the names where no sign does. Without any of them, spaces do.
 const DELIMITERS: [&str; 4] = ["\t", ";", ",", "|"];
 
-pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
+pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<()> {
     let lines = || numbered_lines(text).map(|(_, line)| without_comment(line).trim_end());
     // A colon may be part of a name, as in `12:30`.
     let sets_off = |sign: &&str| match *sign {
@@ -21,101 +20,123 @@ pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
         arrow => lines().any(|line| line.contains(arrow)),
     };
     if let Some(sign) = SIGNS.into_iter().find(sets_off) {
-        return read_with_sign(text, sign, builder);
+        let separator = separator_of_lists(text, sign)?;
+        let row = |(number, line)| row_with_sign(number, line, sign, separator);
+        return read_rows(file, separator, numbered_lines(text).map(row), builder);
     }
-    // With a space between two names of a line, a comma is more likely within a name, as in `1,2 0,2`.
+    // With a space between two numbers of a line, a comma is within a name, as in `1,2 0,2`.
     let parts_names = |delimiter: &&str| {
         let is_beside_it = |cell: &str| delimiter == &"\t" || !is_two_numbers(cell);
         lines().any(|line| line.contains(delimiter))
             && lines().all(|line| line.split(delimiter).all(is_beside_it))
     };
     let separator =
-        DELIMITERS.into_iter().find(parts_names).map_or(Separator::Spaces, Separator::Sign);
-    let dialect = Dialect::new(text, separator);
-    let mut rows = dialect.rows();
-    let mut first_row = None;
-    for row in rows.by_ref() {
+        DELIMITERS.into_iter().find(parts_names).map_or(Separator::Spaces, Separator::Delimiter);
+    read_rows(file, separator, Rows::new(text, Dialect { separator, ends: None }), builder)
+}
+
+fn read_rows<'a>(
+    file: &GraphFile,
+    separator: Separator,
+    rows: impl Iterator<Item = Result<Row<'a>>> + Clone,
+    builder: &mut GraphBuilder,
+) -> Result<()> {
+    for row in rows.clone() {
         let row = row?;
-        let successors = row.names[1..].iter().map(|name| &**name);
-        if row.names[0].is_empty() {
-            return Err(row.fault("these edges have no start"));
-        }
-        add_edges(&row.names[0], successors, builder)?;
-        first_row.get_or_insert(row);
+        names::refuse_malformed(file, &row, separator)?;
+        row.add_to(builder)?;
     }
-    builder.remarks.extend(rows.remark);
-    if let Some(row) = first_row.filter(|row| is_set_apart(row.names.len(), builder)) {
-        builder.remarks.push(format!(
-            "line {} (`{}`) was read as a vertex and its edges; if it is a header, remove it",
-            row.number,
-            excerpt(&row.written.replace('\t', " "))
-        ));
+    let rows = rows.flatten();
+    let Some(first) = rows.clone().next().filter(|_| !file.is_verbatim) else { return Ok(()) };
+    if could_be_counts(&first, builder) {
+        let advice = file.advice_if_meant();
+        return Err(
+            first.fault(&format!("this could be counts, which need `# ` before them; {advice}"))
+        );
     }
-    Ok(())
+    names::refuse_title(file, rows.clone())?;
+    names::refuse_doubtful(file, builder, rows)
+}
+
+/// Whether a first row is `n` or `n m`, where no vertex is above n and there are m edges, once or in both directions.
+fn could_be_counts(first: &Row, builder: &GraphBuilder) -> bool {
+    let Ok(counts) = first.texts().map(str::parse).collect::<Result<Vec<u64>, _>>() else {
+        return false;
+    };
+    let later_edges = (builder.edges().len() + 1 - counts.len()) as u64;
+    let has_edges = match counts[1..] {
+        [] => true,
+        [edges] => later_edges == edges || later_edges == edges.saturating_mul(2),
+        _ => false,
+    };
+    let is_within = |name: &str| {
+        name.parse().is_ok_and(|number: u64| number <= counts[0] || counts.contains(&number))
+    };
+    let is_plain = !first.written.contains([':', '>', '→']);
+    let has_that_many = builder.graph.vertex_count() >= counts[0];
+    is_plain
+        && has_edges
+        && later_edges > 0
+        && has_that_many
+        && builder.graph.names().all(is_within)
 }
 
 /// Whether a cell such as `2 0` or `2) (0` spans two names that spaces part.
 fn is_two_numbers(cell: &str) -> bool {
     let mut words = cell.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']']));
-    words.clone().count() > 1 && words.all(|word| word.parse::<i64>().is_ok())
+    words.clone().count() > 1 && words.all(names::is_number)
 }
 
-/// Whether the names of the first row, which are so many, are words that no other row mentions.
-fn is_set_apart(name_count: usize, builder: &GraphBuilder) -> bool {
-    let is_in_first_row = |&vertex: &u32| (vertex as usize) < name_count;
-    let later_edges = builder.edges().iter().filter(|[from, _]| *from > 0);
-    name_count > 1
-        && builder.graph.vertex_count() > name_count as u64
-        && builder.graph.name(0).parse::<i64>().is_err()
-        && !later_edges.flatten().any(is_in_first_row)
+/// The vertex before the sign as a row, and the list after it.
+fn halves<'a>(number: usize, line: &'a str, sign: &'static str) -> Result<(Row<'a>, &'a str)> {
+    let mut rest = line;
+    let dialect = Dialect { separator: Separator::Arrow(sign), ends: None };
+    let (vertex, is_alone) =
+        dialect.name(&mut rest, line.len(), 0).map_err(|cause| rows::fault(number, line, cause))?;
+    let row = Row { number, written: line, names: [vertex].into_iter().collect() };
+    Ok((row, if is_alone { "" } else { without_brackets(rest) }))
 }
 
-fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).filter(|(_, line)| !is_skipped(line))
-}
-
-fn read_with_sign(text: &str, sign: &'static str, builder: &mut GraphBuilder) -> Result<()> {
-    let halves = |(number, line)| {
-        let (vertex, list) = typed::first_name(line, Separator::Sign(sign))
-            .map_err(|cause| rows::fault(number, line, cause))?;
-        Ok((vertex, without_brackets(list.unwrap_or(""))))
-    };
-    // The vertices show what a name can hold: with `(1,2): (0,2) (1,1)`, commas do not part names.
+/// The vertices show what a name can hold: with `(1,2): (0,2) (1,1)`, commas do not part names.
+fn separator_of_lists(text: &str, sign: &'static str) -> Result<Separator> {
     let mut vertices_have_commas = false;
     let mut vertices_have_spaces = false;
     let mut lists_have_commas = false;
-    for halves in numbered_lines(text).map(halves) {
-        let (vertex, list): (_, &str) = halves?;
-        vertices_have_commas |= vertex.contains(',');
-        vertices_have_spaces |= vertex.contains(' ');
+    for (number, line) in numbered_lines(text) {
+        let (row, list) = halves(number, line, sign)?;
+        vertices_have_commas |= row.names[0].text.contains(',');
+        vertices_have_spaces |= row.names[0].text.contains(' ');
         lists_have_commas |= list.contains(',');
     }
-    let separator = match (vertices_have_commas, vertices_have_spaces) {
-        (true, true) => Separator::Sign(";"),
-        (true, false) => Separator::Spaces,
-        (false, true) => Separator::Sign(","),
-        (false, false) if lists_have_commas => Separator::Sign(","),
-        (false, false) => Separator::Spaces,
-    };
-    for (number, line) in numbered_lines(text) {
-        let (vertex, list) = halves((number, line))?;
-        let fault = |cause| rows::fault(number, line, cause);
-        if vertex.is_empty() {
-            return Err(fault("these edges have no start"));
-        }
-        if sign != ":" && list.contains(sign) {
-            return Err(fault(
-                "a second arrow could mean a path or a list; give each vertex a line",
-            ));
-        }
-        let successors = typed::names(list, separator, |_, _| false).map_err(fault)?;
-        let successors = successors.iter().map(|name| match separator {
-            Separator::Spaces => name.trim_end_matches([',', ';']),
-            Separator::Sign(_) => name,
-        });
-        add_edges(&vertex, successors, builder)?;
+    Ok(match (vertices_have_commas, vertices_have_spaces) {
+        (true, true) => Separator::Delimiter(";"),
+        (false, has_spaces) if has_spaces || lists_have_commas => Separator::Delimiter(","),
+        _ => Separator::Spaces,
+    })
+}
+
+fn row_with_sign<'a>(
+    number: usize,
+    line: &'a str,
+    sign: &'static str,
+    separator: Separator,
+) -> Result<Row<'a>> {
+    let (mut row, mut list) = halves(number, line, sign)?;
+    if sign != ":" && list.contains(sign) {
+        return Err(
+            row.fault("a second arrow could mean a path or a list; give each vertex a line")
+        );
     }
-    Ok(())
+    let mut successors =
+        Dialect { separator, ends: None }.names(&mut list).map_err(|cause| row.fault(cause))?;
+    // As in `(1,2): (0,2), (1,1)`.
+    for name in
+        successors.iter_mut().filter(|name| separator == Separator::Spaces && !name.is_quoted)
+    {
+        name.text = name.text.trim_end_matches([',', ';']).to_string().into();
+    }
+    row.names.extend(successors);
+    Ok(row)
 }
 
 /// `1, 0` for `[1, 0],` or `{1, 0};`.
@@ -127,18 +148,4 @@ fn without_brackets(list: &str) -> &str {
             .filter(|inside| !inside.contains([open, close]))
     };
     inside('[', ']').or_else(|| inside('{', '}')).unwrap_or(list)
-}
-
-fn add_edges<'n>(
-    vertex: &str,
-    successors: impl Iterator<Item = &'n str>,
-    builder: &mut GraphBuilder,
-) -> Result<()> {
-    let from = builder.vertex(vertex)?;
-    // A spreadsheet fills short rows with empty cells.
-    for name in successors.filter(|name| !name.is_empty()) {
-        let to = builder.vertex(name)?;
-        builder.edge(from, to)?;
-    }
-    Ok(())
 }

@@ -1,45 +1,39 @@
-//! Graphs as programming contests give them: counts first, and vertices that are numbers.
+//! Graphs as textbooks and programming contests give them: counts first, and vertices that are numbers.
 //!
-//! After a line `n m` come m lines with an edge each. After a line `n` come n lines, one for each vertex in
+//! After the number n come either edges, with or without their number m before them, or n *lists*, one for each vertex in
 //! turn, with the number of its successors and then those.
 
-use smallvec::SmallVec;
-
-use super::GraphFile;
-use super::rows::{self, is_skipped};
+use super::rows::{self, Row, numbered_lines};
+use super::{GraphFile, Repeats};
+use crate::budget::Charge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::rulesets::GraphBuilder;
 use crate::syntax::text::without_comment;
-use crate::watch::Watch;
 use crate::words::counted;
 
-/// The start of an edge.
-enum Start {
-    Numbered(u64),
-    /// The vertex of this line after the counts, from 0, whatever its number is.
-    OfLine(u64),
-}
-
-/// What a first pass finds.
-struct Survey {
+struct Counted {
     vertex_count: u64,
-    lists_edges: bool,
-    /// Whether a vertex 0 is mentioned, and whether a vertex n is.
-    has_zero: bool,
-    has_last: bool,
+    has_lists: bool,
+    /// No vertex is above n. A list's edges start at its place among the lists, from 0, whatever the number of that vertex is.
+    edges: Vec<[u64; 2]>,
 }
 
-/// Whether a text can be read as counted, and then has an edge.
-pub fn fits(text: &str, watch: &Watch) -> Result<bool> {
-    let mut has_edge = false;
-    let note_edge = |_, _| {
-        has_edge = true;
-        Ok(())
-    };
-    match for_each_edge(text, watch, note_edge) {
-        Ok(survey) => Ok(has_edge && !(survey.has_zero && survey.has_last)),
-        Err(error) if error.kind() == ErrorKind::BadInput => Ok(false),
-        Err(error) => Err(error),
+/// Whether the first of these rows of an edge list could be counts.
+pub fn could_start<'a>(
+    text: &str,
+    first: &Row,
+    rows: impl Iterator<Item = Row<'a>>,
+    builder: &GraphBuilder,
+) -> Result<bool> {
+    if first.texts().any(|name| name.parse::<u64>().is_err()) || first.names[0].text == "0" {
+        return Ok(false);
+    }
+    // A number that stands alone could count anything, unless it starts a list of all the vertices.
+    let listed = rows.take_while(|row| row.names.len() == 1).count() as u64;
+    match Counted::of(text, &mut builder.charge.budget().charge()) {
+        Ok(graph) if !(graph.mentions(0) && graph.mentions(graph.vertex_count)) => Ok(true),
+        Err(error) if error.kind() != ErrorKind::BadInput => Err(error),
+        _ => Ok((1..builder.graph.vertex_count()).contains(&listed)),
     }
 }
 
@@ -49,120 +43,111 @@ pub fn read(
     text: &str,
     first: Option<u64>,
     builder: &mut GraphBuilder,
-) -> Result<()> {
-    let watch = &builder.charge.budget().watch;
-    let survey = for_each_edge(text, watch, |_, _| Ok(()))?;
-    let count = survey.vertex_count;
-    let first = match (first, survey.has_zero, survey.has_last) {
+) -> Result<Repeats> {
+    let mut charge = builder.charge.budget().charge();
+    let graph = Counted::of(text, &mut charge)?;
+    let count = graph.vertex_count;
+    builder.admit_vertices(count)?;
+    let first = match (first, graph.mentions(0), graph.mentions(count)) {
         (None | Some(0), true, false) | (Some(0), false, false) => 0,
         (None | Some(1), false, true) | (Some(1), false, false) => 1,
+        // Either way the board has these edges, and one more vertex that none of them meets.
+        (None, false, false) if file.is_of_board && !graph.has_lists => 1,
         (None, false, false) => {
-            // These are the customs of the two forms.
-            let first = u64::from(survey.lists_edges);
-            builder.remarks.push(format!(
-                "the vertices were numbered from {first}; to start from {}, write `{}`",
-                1 - first,
-                file.with_layout(&format!("counted from {}", 1 - first))
-            ));
-            first
+            let [zero, one] =
+                ["counted from 0", "counted from 1"].map(|name| file.with_layout(name));
+            let cause =
+                format!("the vertices could start from 0 or from 1; write `{zero}` or `{one}`");
+            return Err(Error::bad_input(cause));
         }
-        (first, ..) => {
-            let outsider = if first == Some(1) && survey.has_zero { 0 } else { count };
+        (first, has_zero, _) => {
+            let outsider = if first == Some(1) && has_zero { 0 } else { count };
             let from = first.unwrap_or(0);
             return Err(Error::bad_input(format!(
                 "{count} vertices that are numbered from {from} have no vertex {outsider}"
             )));
         }
     };
-    builder.admit_vertices(count)?;
-    for number in first..first + count {
-        builder.vertex(itoa::Buffer::new().format(number))?;
+    builder.numbered_vertices(first, count)?;
+    for [from, to] in graph.edges {
+        let from = if graph.has_lists { from } else { from - first };
+        builder.edge(from as u32, (to - first) as u32)?;
     }
-    let add_edge = |start, end: u64| {
-        let start = match start {
-            Start::Numbered(number) => number - first,
-            Start::OfLine(line) => line,
-        };
-        builder.edge(start as u32, (end - first) as u32)
-    };
-    for_each_edge(text, watch, add_edge).map(drop)
+    Ok(if graph.has_lists { Repeats::AtEachEnd } else { Repeats::Never })
 }
 
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-    numbers: SmallVec<[u64; 4]>,
-}
-
-impl Line<'_> {
-    fn fault(&self, cause: &str) -> Error {
-        rows::fault(self.number, self.text, cause)
-    }
-}
+/// A line, its number, and the numbers in it.
+type Line<'a> = (usize, &'a str, Vec<u64>);
 
 fn lines_of_numbers(text: &str) -> impl Iterator<Item = Result<Line<'_>>> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_skipped(line));
-    let lines = lines.map(|(number, text)| {
-        let words = without_comment(text).split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+    let lines = numbered_lines(text).map(|(number, line)| {
+        let words = without_comment(line).split(|c: char| c.is_whitespace() || ",;\"".contains(c));
         let numbers: Result<_, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();
-        let numbers = numbers.map_err(|_| {
-            rows::fault(number, text, "a counted file has only whole numbers, from 0 on")
-        })?;
-        Ok(Line { number, text, numbers })
+        let fault =
+            |_| rows::fault(number, line, "a counted file has only whole numbers, from 0 on");
+        Ok((number, line, numbers.map_err(fault)?))
     });
-    lines.filter(|line: &Result<Line>| !line.as_ref().is_ok_and(|line| line.numbers.is_empty()))
+    lines.filter(|line: &Result<Line>| !matches!(line, Ok((.., numbers)) if numbers.is_empty()))
 }
 
-/// Checks the text against its counts, and visits each edge. No vertex that it names is above n.
-fn for_each_edge(
-    text: &str,
-    watch: &Watch,
-    mut visit: impl FnMut(Start, u64) -> Result<()>,
-) -> Result<Survey> {
-    let mut lines = lines_of_numbers(text);
-    let counts = lines.next().ok_or_else(|| Error::bad_input("the graph has no vertices"))??;
-    let (vertex_count, line_count) = match counts.numbers[..] {
-        [vertices, edges] => (vertices, edges),
-        [vertices] => (vertices, vertices),
-        _ => return Err(counts.fault("the counts must be `n m` before edges, or `n` before lists")),
-    };
-    let lists_edges = counts.numbers.len() == 2;
-    let mut survey = Survey { vertex_count, lists_edges, has_zero: false, has_last: false };
-    let mut lines_read = 0;
-    for line in lines {
-        let line = line?;
-        if lines_read == line_count {
-            let expected = counted(line_count, "line");
-            return Err(
-                line.fault(&format!("the counts call for {expected}, and this is one more"))
-            );
+impl Counted {
+    fn of(text: &str, charge: &mut Charge) -> Result<Self> {
+        let mut lines = lines_of_numbers(text).peekable();
+        let (number_of_first, first, mut counts) =
+            lines.next().ok_or_else(|| Error::bad_input("the graph has no vertices"))??;
+        // n lists that are also n edges each start with 1, and as edges they would have a loop or a repeat.
+        let later =
+            || lines_of_numbers(text).skip(1).map_while(Result::ok).map(|(.., numbers)| numbers);
+        let could_be_edges = later().last().is_some_and(|last| last.len() == 2)
+            && later().skip(1).all(|line| line.len() == 2);
+        let could_be_lists = || {
+            later().count() as u64 == counts[0]
+                && later().all(|list| list[0] == list.len() as u64 - 1)
+        };
+        let has_lists = counts.len() == 1 && (!could_be_edges || could_be_lists());
+        let is_count =
+            |line: &Result<Line>| matches!(line, Ok((.., numbers)) if numbers.len() == 1);
+        if let Some(Ok((.., edge_count))) = lines.next_if(|line| !has_lists && is_count(line)) {
+            counts.extend(edge_count);
         }
-        let vertices = match (lists_edges, &line.numbers[..]) {
-            (true, ends @ [_, _]) => ends,
-            (true, _) => return Err(line.fault("an edge has two vertices")),
-            (false, [count, successors @ ..]) if *count == successors.len() as u64 => successors,
-            (false, _) => {
-                return Err(line.fault("a list must start with the number of its vertices"));
+        let (vertex_count, line_count) = match counts[..] {
+            [vertices] => (vertices, has_lists.then_some(vertices)),
+            [vertices, edges] => (vertices, Some(edges)),
+            _ => {
+                return Err(rows::fault(number_of_first, first, "the counts must be `n m` or `n`"));
             }
         };
-        if let Some(vertex) = vertices.iter().find(|&&vertex| vertex > vertex_count) {
-            return Err(line.fault(&format!("{vertex_count} vertices have no vertex {vertex}")));
+        let mut edges = Vec::new();
+        let mut lines_read = 0;
+        for line in lines {
+            let (number, line, numbers) = line?;
+            let fault = |cause: &str| Err(rows::fault(number, line, cause));
+            let (from, successors) = match (has_lists, &numbers[..]) {
+                (true, [count, rest @ ..]) if *count == rest.len() as u64 => (lines_read, rest),
+                (true, _) => return fault("a list must start with the number of its vertices"),
+                (false, [from, to]) => (*from, std::slice::from_ref(to)),
+                (false, _) => return fault("an edge has two vertices"),
+            };
+            if let Some(vertex) =
+                numbers[has_lists.into()..].iter().find(|&&vertex| vertex > vertex_count)
+            {
+                return fault(&format!("{vertex_count} vertices have no vertex {vertex}"));
+            }
+            successors.iter().try_for_each(|&to| charge.push(&mut edges, [from, to]))?;
+            charge.budget().watch.pulse_at(lines_read)?;
+            lines_read += 1;
         }
-        survey.has_zero |= vertices.contains(&0);
-        survey.has_last |= vertices.contains(&vertex_count);
-        if lists_edges {
-            visit(Start::Numbered(vertices[0]), vertices[1])?;
-        } else {
-            vertices.iter().try_for_each(|&end| visit(Start::OfLine(lines_read), end))?;
+        if let Some(expected) = line_count.filter(|&count| count != lines_read) {
+            let cause = format!(
+                "the counts call for {}, but {lines_read} follow",
+                counted(expected, "line")
+            );
+            return Err(rows::fault(number_of_first, first, &cause));
         }
-        watch.pulse_at(lines_read)?;
-        lines_read += 1;
+        Ok(Self { vertex_count, has_lists, edges })
     }
-    if lines_read < line_count {
-        let expected = counted(line_count, "line");
-        return Err(
-            counts.fault(&format!("the counts call for {expected}, but {lines_read} follow"))
-        );
+
+    fn mentions(&self, vertex: u64) -> bool {
+        self.edges.iter().any(|&[from, to]| to == vertex || from == vertex && !self.has_lists)
     }
-    Ok(survey)
 }

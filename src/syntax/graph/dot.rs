@@ -1,10 +1,11 @@
-//! Graphviz's DOT language. Only vertices and edges count; attributes are read and dropped.
+//! Graphviz's DOT language. Only vertices and edges count. Attributes are dropped, but one that draws another graph is refused.
 //!
 //! It goes straight into the graph, with no syntax tree, so that memory stays in proportion to the edges.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::{GraphFile, Repeats};
 use crate::error::{Error, Result};
 use crate::game::rulesets::GraphBuilder;
 use crate::syntax::scanner::Scanner;
@@ -18,30 +19,32 @@ pub fn has_header(text: &str) -> bool {
     header(&mut Scanner::new(text)).is_ok()
 }
 
-pub fn read(text: &str, builder: &mut GraphBuilder) -> Result<()> {
+pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<Repeats> {
+    let is_strict = keyword(&mut Scanner::new(text), "strict")?;
     let scanner = &mut Scanner::new(text);
     let place_of_graph = header(scanner)?;
-    if builder.is_undirected && place_of_graph.is_none() {
+    if file.is_of_board && place_of_graph.is_none() {
         return Err(Error::bad_input(
             "the edges of a board have no direction; write `graph`, and `--` for edges",
         ));
     }
-    if let Some(place) = place_of_graph.filter(|_| !builder.is_undirected) {
+    if let Some(place) = place_of_graph.filter(|_| !file.is_of_board) {
         let message =
             "an undirected graph has no direction of play; write `digraph`, and `->` for edges";
         return Err(scanner.error(place, message));
     }
     let mut reader = Reader {
+        file,
         builder,
         members: vec![Vec::new()],
         named: HashMap::new(),
         labels: Vec::new(),
-        has_remarked_on_direction: false,
     };
     reader.statements(scanner, 0)?;
-    reader.remark_on_labels();
-    skip_comments(scanner)?;
-    scanner.finish("the end of the file, which may hold only one graph")
+    while take(scanner, ";")? {}
+    scanner.finish("the end of the file, which may hold only one graph")?;
+    reader.refuse_misleading_label()?;
+    Ok(if is_strict { Repeats::Freely } else { Repeats::Never })
 }
 
 /// Reads as far as the opening brace. Gives the place of the word `graph`, if that is there.
@@ -170,6 +173,7 @@ enum Place {
 }
 
 struct Reader<'r, 'b, 't> {
+    file: &'r GraphFile,
     builder: &'r mut GraphBuilder<'b>,
     /// The vertices of each subgraph. The graph itself is the first, and its own are not listed.
     members: Vec<Vec<u32>>,
@@ -177,7 +181,6 @@ struct Reader<'r, 'b, 't> {
     named: HashMap<(usize, String), usize>,
     /// The vertices whose label is not their name.
     labels: Vec<(u32, Cow<'t, str>)>,
-    has_remarked_on_direction: bool,
 }
 
 impl<'t> Reader<'_, '_, 't> {
@@ -189,13 +192,12 @@ impl<'t> Reader<'_, '_, 't> {
             if scanner.rest().is_empty() {
                 return Err(scanner.expected("`}`"));
             }
-            let is_default = keyword(scanner, "node")?
-                || keyword(scanner, "edge")?
-                || keyword(scanner, "graph")?;
+            let is_of_graph = keyword(scanner, "graph")?;
+            let is_default = is_of_graph || keyword(scanner, "node")? || keyword(scanner, "edge")?;
             let mut described = None;
             if !is_default && self.operand(scanner, subgraph, &mut tails, Place::First)? {
                 described = tails.first().copied();
-                while take(scanner, if self.builder.is_undirected { "--" } else { "->" })? {
+                while take(scanner, if self.file.is_of_board { "--" } else { "->" })? {
                     described = None;
                     self.operand(scanner, subgraph, &mut heads, Place::AfterArrow)?;
                     itertools::iproduct!(&tails, &heads)
@@ -208,7 +210,7 @@ impl<'t> Reader<'_, '_, 't> {
                     );
                 }
             }
-            self.attributes(scanner, described)?;
+            self.attributes(scanner, described, is_of_graph)?;
             take(scanner, ";")?;
         }
         Ok(())
@@ -252,28 +254,40 @@ impl<'t> Reader<'_, '_, 't> {
         Ok(true)
     }
 
-    /// `vertex` is the one that they describe, unless they are those of an edge or a graph.
-    fn attributes(&mut self, scanner: &mut Scanner<'t>, vertex: Option<u32>) -> Result<()> {
+    /// `vertex` is the one that they describe, unless they are those of an edge, of a graph or a default.
+    fn attributes(
+        &mut self,
+        scanner: &mut Scanner<'t>,
+        vertex: Option<u32>,
+        are_of_graph: bool,
+    ) -> Result<()> {
         while take(scanner, "[")? {
             while !take(scanner, "]")? {
+                let place = scanner.place();
                 let key = expect_name(scanner)?;
                 expect(scanner, "=")?;
                 let value = expect_name(scanner)?;
-                match (&*key, vertex) {
-                    ("dir", _) if value != "forward" && !self.has_remarked_on_direction => {
-                        self.has_remarked_on_direction = true;
-                        self.builder.remarks.push(format!(
-                            "`dir={}` changes only the drawing; a move goes the way of `->`",
-                            excerpt(&value)
-                        ));
+                let is_redrawn = match &*key {
+                    "style" => value.contains("invis"),
+                    "color" => {
+                        vertex.is_none() && ["invis", "transparent", "none"].contains(&&*value)
                     }
-                    ("label", Some(vertex)) if value != self.builder.graph.name(vertex.into()) => {
-                        self.builder
-                            .charge
-                            .add(value.len().next_multiple_of(BYTES_PER_ALLOCATION))?;
-                        self.builder.charge.push(&mut self.labels, (vertex, value))?;
-                    }
-                    _ => {}
+                    "dir" => value != "forward" && !self.file.is_of_board,
+                    _ => false,
+                };
+                if is_redrawn && !are_of_graph && !self.file.is_verbatim {
+                    return Err(scanner.error(place, format!(
+                        "with `{key}={}` the graph that is drawn is not the one that is written. Write the edges as they are \
+                         played, without it; to take them as they stand, write `{}`",
+                        excerpt(&value),
+                        self.file.with_layout("dot")
+                    )));
+                }
+                if let Some(vertex) = vertex.filter(|&vertex| {
+                    key == "label" && value != self.builder.graph.name(vertex.into())
+                }) {
+                    self.builder.charge.add(value.len().next_multiple_of(BYTES_PER_ALLOCATION))?;
+                    self.builder.charge.push(&mut self.labels, (vertex, value))?;
                 }
                 let _ = take(scanner, ",")? || take(scanner, ";")?;
             }
@@ -282,7 +296,7 @@ impl<'t> Reader<'_, '_, 't> {
     }
 
     /// Libraries number the vertices and put the user's own names in labels, which may be numbers too.
-    fn remark_on_labels(&mut self) {
+    fn refuse_misleading_label(&self) -> Result<()> {
         let graph = &self.builder.graph;
         // A label may have quotes of its own, as Rust's `Debug` gives them.
         let mut labels =
@@ -290,12 +304,16 @@ impl<'t> Reader<'_, '_, 't> {
         let is_misleading = |(vertex, label): &(u32, &str)| {
             graph.vertex(label).is_some_and(|namesake| namesake != *vertex)
         };
-        if let Some((vertex, label)) = labels.find(is_misleading) {
-            let label = excerpt(label);
-            self.builder.remarks.push(format!(
-                "vertices go by their names and not by their labels, so `{label}` is not the vertex `{}`, which has the label `{label}`",
-                excerpt(graph.name(vertex.into()))
-            ));
+        let Some((vertex, label)) = labels.find(is_misleading) else { return Ok(()) };
+        // The value of a board does not depend on the names.
+        if self.file.is_verbatim || self.file.is_of_board {
+            return Ok(());
         }
+        Err(Error::bad_input(format!(
+            "`{}` is the name of one vertex and the label of `{}`. To go by the names and drop the labels, write `{}`",
+            excerpt(label),
+            excerpt(graph.name(vertex.into())),
+            self.file.with_layout("dot")
+        )))
     }
 }

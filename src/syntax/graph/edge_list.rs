@@ -1,253 +1,189 @@
-//! Edge lists as people save them. One separator is chosen for the whole file, by trying each on its start.
+//! Edge lists: two names to a row, or one for a vertex. The separator is the one by which the whole file is such a list.
 
-use std::borrow::Cow;
+use itertools::Itertools;
 
-use super::rows::{Dialect, Row, is_skipped};
-use super::typed::Separator;
-use super::{GraphFile, doubts};
-use crate::error::Result;
+use super::rows::{Dialect, Row, Rows, Separator, numbered_lines};
+use super::{GraphFile, counted, header, names};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::rulesets::GraphBuilder;
-use crate::words::{excerpt, joined};
+use crate::watch::Watch;
 
-const SAMPLED_LINES: usize = 1000;
-
-/// From the likeliest to be meant, each with its name.
-const SEPARATORS: [(Separator, &str); 7] = [
-    (Separator::Sign("\t"), "tabs"),
-    (Separator::Sign("->"), "arrows"),
-    (Separator::Sign(";"), "semicolons"),
-    (Separator::Sign(","), "commas"),
-    (Separator::Spaces, "spaces"),
-    (Separator::Sign("→"), "arrows"),
-    (Separator::Sign("|"), "bars"),
+const SEPARATORS: [Separator; 8] = [
+    Separator::Delimiter("\t"),
+    Separator::Arrow("->"),
+    Separator::Arrow("→"),
+    Separator::Delimiter(";"),
+    Separator::Delimiter(","),
+    Separator::Delimiter("|"),
+    UNDIRECTED,
+    Separator::Spaces,
 ];
-
-/// What a header calls the two ends of an edge. The first few are hardly ever vertices.
-const FROM: [&str; 10] =
-    ["from", "source", "src", "tail", "parent", "start", "origin", "position", "node1", "u"];
-const TO: [&str; 12] = [
-    "to",
-    "target",
-    "dst",
-    "head",
-    "child",
-    "end",
-    "dest",
-    "destination",
-    "option",
-    "next",
-    "node2",
-    "v",
-];
-const PLAIN_HEADINGS: usize = 3;
+/// Only for a board.
+const UNDIRECTED: Separator = Separator::Arrow("--");
 
 pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<()> {
-    let (separator, separator_remark) = choose_separator(file, text);
-    let list = EdgeList::new(file, text, separator)?;
-    let comment_remark = list.for_each_edge(|from, to| {
-        let from = builder.vertex(from)?;
-        let Some(to) = to else { return Ok(()) };
-        let to = builder.vertex(to)?;
-        builder.edge(from, to)
-    })?;
-    let header_remark = list.header_remark.or_else(|| late_header_remark(builder));
-    builder.remarks.extend([separator_remark, header_remark, comment_remark].into_iter().flatten());
-    match file.layout {
+    let watch = &builder.charge.budget().watch;
+    let list = only_reading(file, text, watch)?;
+    let edges = || list.edges().flatten();
+    edges().try_for_each(|edge| edge.add_to(builder))?;
+    let Some(first) = edges().next().filter(|_| !file.is_verbatim) else { return Ok(()) };
+    let is_vertex = |name| builder.graph.vertex(name).is_some();
+    match &list.header {
+        _ if builder.edges().is_empty() => Err(first.fault(&without_edges(file, &first))),
+        Some(header) if header.names.len() == 2 && header.texts().any(is_vertex) => {
+            Err(header.fault(&format!(
+                "this could be a header or an edge, since one of its words is a vertex. Put a line \
+                 `src dst` above an edge; for a header, write `{}`",
+                file.with_layout("edges")
+            )))
+        }
         Some(_) => Ok(()),
-        None => doubts::check_layout(file, text, separator, builder),
-    }
+        None if counted::could_start(text, &first, edges(), builder)? => Err(first.fault(&format!(
+            "this could be counts or a part of the graph. If it counts, write `{}`; if not, `{}`",
+            file.with_layout("counted"),
+            file.with_layout("edges")
+        ))),
+        None => names::refuse_title(file, edges()),
+    }?;
+    names::refuse_doubtful(file, builder, edges())
 }
 
-fn choose_separator(file: &GraphFile, text: &str) -> (Separator, Option<String>) {
-    let sample = sample_of(text);
-    let edges_by = |separator: Separator| {
-        let mut edges = Vec::new();
-        let list = EdgeList::new(file, sample, separator).ok()?;
-        let collect = |from: &str, to: Option<&str>| {
-            edges.extend(to.map(|to| [from, to].map(str::to_string)));
-            Ok(())
-        };
-        list.for_each_edge(collect).ok()?;
-        // In `a, b` the comma is not the end of a name.
-        let is_stray = |name: &String| name.ends_with([',', ';']) || name.starts_with([',', ';']);
-        let has_stray = separator == Separator::Spaces && edges.iter().flatten().any(is_stray);
-        (!edges.is_empty() && !has_stray).then_some(edges)
+fn without_edges(file: &GraphFile, first: &Row) -> String {
+    if file.is_of_board && first.written.trim().chars().all(|c| ".#Xx/".contains(c)) {
+        return "a file holds a graph; type a picture with `/` between its rows, as in `..#/...`"
+            .into();
+    }
+    let advice = file.advice_if_meant();
+    format!(
+        "no edge was found, whose names a tab, `->`, `;`, `,`, `|` or spaces would part; {advice}"
+    )
+}
+
+/// Fails unless each separator that fits gives the same edges. If none fits, the fault is that of the one that came furthest.
+fn only_reading<'a>(file: &'a GraphFile, text: &'a str, watch: &Watch) -> Result<EdgeList<'a>> {
+    let first_line = numbered_lines(text).next().map_or("", |(_, line)| line.trim());
+    let is_used = |&separator: &Separator| {
+        separator.find(text).is_some() && (separator != UNDIRECTED || file.is_of_board)
     };
-    let mut readings: Vec<_> = SEPARATORS
-        .into_iter()
-        .filter_map(|(separator, noun)| Some((separator, noun, edges_by(separator)?)))
-        .collect();
-    // In a file of lines such as `New York|Boston`, spaces make an edge of only some.
-    if let [(Separator::Spaces, _, by_spaces), (_, _, by_sign), ..] = &readings[..]
-        && by_sign.len() > by_spaces.len()
+    let mut readings = Vec::new();
+    let mut faults: Vec<(_, Error)> = Vec::new();
+    for separator in
+        SEPARATORS.into_iter().filter(|sign| *sign == Separator::Spaces || is_used(sign))
     {
-        readings.remove(0);
-    }
-    let Some((separator, noun, edges)) = readings.first() else {
-        // Reading by the separator that most lines have names the fault.
-        let lines_without = |separator: &Separator| {
-            let lines = sample.lines().filter(|line| !is_skipped(line));
-            lines.filter(|line| !separator.occurs_in(line.trim())).count()
-        };
-        let separators = SEPARATORS.into_iter().map(|(separator, _)| separator);
-        return (separators.min_by_key(lines_without).expect("there are separators"), None);
-    };
-    let rival = readings.iter().find(|(.., other_edges)| other_edges != edges);
-    let remark = rival.map(|(_, other_noun, _)| {
-        format!("names were parted at {noun}, but could be at {other_noun}; quotes around them would settle it")
-    });
-    (*separator, remark)
-}
-
-/// The first lines of a text, up to a line end that is not within quotes.
-fn sample_of(text: &str) -> &str {
-    let mut length = 0;
-    let mut rows = 0;
-    let mut quotes = 0;
-    for line in text.split_inclusive('\n') {
-        length += line.len();
-        if !is_skipped(line) {
-            rows += 1;
-            quotes += line.matches('"').count();
-        }
-        // A quote within a name, as in `5" disk`, is never closed.
-        if rows >= SAMPLED_LINES && quotes % 2 == 0 || rows == 2 * SAMPLED_LINES {
-            break;
+        let list = EdgeList::new(file, text, separator);
+        let mut edge_count = 0;
+        let fault = list.edges().find_map(|edge| {
+            edge_count += u64::from(edge.as_ref().is_ok_and(|edge| edge.names.len() == 2));
+            edge.and_then(|_| watch.pulse_at(edge_count)).err()
+        });
+        match fault {
+            Some(stop) if stop.kind() != ErrorKind::BadInput => return Err(stop),
+            Some(fault) => faults.push(((edge_count, separator.find(first_line).is_some()), fault)),
+            None if edge_count > 0 => readings.push(list),
+            // Vertices alone are a reading only of a file that has no other.
+            None if separator == Separator::Spaces && readings.is_empty() && faults.is_empty() => {
+                readings.push(list)
+            }
+            None => {}
         }
     }
-    &text[..length]
-}
-
-/// A title above a header makes the header an edge.
-fn late_header_remark(builder: &GraphBuilder) -> Option<String> {
-    let name = |vertex: u32| builder.graph.name(vertex.into());
-    let is_among = |vertex: u32, headings: &[&str]| {
-        headings[..PLAIN_HEADINGS].iter().any(|heading| is_heading(name(vertex), heading))
+    let mut readings = readings.into_iter();
+    let Some(reading) = readings.next() else {
+        let furthest = faults.into_iter().rev().max_by_key(|&(reach, _)| reach);
+        return Err(furthest.expect("spaces give a reading or a fault").1);
     };
-    const LINES_OF_PREAMBLE: usize = 8;
-    let mut first_edges = builder.edges().iter().take(LINES_OF_PREAMBLE);
-    let edge = first_edges.find(|[from, to]| is_among(*from, &FROM) && is_among(*to, &TO))?;
-    let names = joined(edge.map(|end| excerpt(name(end))), "`, `");
-    Some(format!("`{names}` was read as an edge; if it is a header, remove the lines above it"))
+    match readings.find_map(|rival| reading.first_difference(&rival)) {
+        Some(row) => Err(row.fault("these names could be parted in two ways; put them in quotes")),
+        None => Ok(reading),
+    }
 }
 
 struct EdgeList<'a> {
     file: &'a GraphFile,
-    dialect: Dialect<'a>,
-    columns: Columns,
-    /// Where it is in doubt whether the first row is a header.
-    header_remark: Option<String>,
-}
-
-struct Columns {
-    has_header: bool,
-    /// Those of an edge's start and end.
-    ends: [usize; 2],
-    count: usize,
-}
-
-impl Columns {
-    const WITHOUT_HEADER: Self = Self { has_header: false, ends: [0, 1], count: 2 };
-
-    /// Decides whether the first row is a header, and remarks if that is in doubt.
-    fn of(dialect: &Dialect) -> Result<(Self, Option<String>)> {
-        let mut rows = dialect.rows();
-        let Some(first) = rows.next().transpose()?.filter(|first| first.names.len() > 1) else {
-            return Ok((Self::WITHOUT_HEADER, None));
-        };
-        let find = |headings: &[&str]| {
-            let column = |heading| first.names.iter().position(|name| is_heading(name, heading));
-            headings.iter().enumerate().find_map(|(rank, heading)| Some((rank, column(heading)?)))
-        };
-        let named = find(&FROM).zip(find(&TO)).filter(|((_, from), (_, to))| from != to);
-        let ends = named.map_or(Self::WITHOUT_HEADER.ends, |((_, from), (_, to))| [from, to]);
-        let with_header = Self { has_header: true, ends, count: first.names.len() };
-        if first.names.len() > 2 {
-            return Ok((if named.is_some() { with_header } else { Self::WITHOUT_HEADER }, None));
-        }
-        let remark = |reading: &str| {
-            let names = joined(first.names.iter().map(|name| excerpt(name)), "`, `");
-            Some(format!("line {} (`{names}`) was read as {reading}", first.number))
-        };
-        let is_number = |name: &Cow<str>| name.parse::<i128>().is_ok();
-        if named.is_none() && first.names.iter().any(is_number) {
-            return Ok((Self::WITHOUT_HEADER, None));
-        }
-        let mut has_more_rows = false;
-        let mut rest_are_numbers = true;
-        for row in rows {
-            let names = row?.names;
-            if names.iter().any(|name| first.names.contains(name)) {
-                let reading = "an edge and not a header, since a name comes again";
-                return Ok((Self::WITHOUT_HEADER, named.and_then(|_| remark(reading))));
-            }
-            has_more_rows = true;
-            rest_are_numbers &= names.iter().all(is_number);
-        }
-        Ok(match named {
-            Some(((from_rank, _), (to_rank, _))) if from_rank.max(to_rank) < PLAIN_HEADINGS => {
-                (with_header, None)
-            }
-            _ if !has_more_rows => (Self::WITHOUT_HEADER, None),
-            None if !rest_are_numbers => (
-                Self::WITHOUT_HEADER,
-                remark("an edge; if it is a header, call the columns `from` and `to`"),
-            ),
-            _ => (with_header, remark("a header; if it is an edge, put a line `from to` above it")),
-        })
-    }
+    header: Option<Row<'a>>,
+    /// Those after any header.
+    rows: Rows<'a>,
 }
 
 impl<'a> EdgeList<'a> {
-    fn new(file: &'a GraphFile, text: &'a str, separator: Separator) -> Result<Self> {
-        let mut dialect = Dialect::new(text, separator);
-        dialect.drops_attributes = true;
-        let (columns, header_remark) = Columns::of(&dialect)?;
-        dialect.drops_attributes = columns.ends.iter().all(|&column| column < 2);
-        Ok(Self { file, dialect, columns, header_remark })
-    }
-
-    /// A row with one name is a vertex that has no edge there. It gives any remark on the comments.
-    fn for_each_edge(
-        &self,
-        mut visit: impl FnMut(&str, Option<&str>) -> Result<()>,
-    ) -> Result<Option<String>> {
-        let mut rows = self.dialect.rows();
-        for row in rows.by_ref().skip(self.columns.has_header.into()) {
-            let row = row?;
-            self.refuse_further_names(&row)?;
-            let name_in = |column: usize| {
-                row.names.get(column).map(|name| &**name).filter(|name| !name.is_empty())
-            };
-            let [from, to] = self.columns.ends.map(name_in);
-            visit(from.ok_or_else(|| row.fault("this edge has no start"))?, to)?;
-        }
-        Ok(rows.remark)
-    }
-
-    fn refuse_further_names(&self, row: &Row) -> Result<()> {
-        let has_heading = |headings: &[&str]| {
-            row.names.iter().any(|name| headings.iter().any(|heading| is_heading(name, heading)))
+    fn new(file: &'a GraphFile, text: &'a str, separator: Separator) -> Self {
+        let all = Rows::new(text, Dialect { separator, ends: Some([0, 1]) });
+        let mut rest = all.clone();
+        let Some(Ok(first)) = rest.next() else { return Self { file, header: None, rows: all } };
+        let is_above_numbers = || {
+            let mut rows = rest.clone().map_while(Result::ok).peekable();
+            let has_words = first.names.len() == 2 && !first.texts().any(names::is_number);
+            has_words && rows.peek().is_some() && rows.all(|row| row.texts().all(names::is_number))
         };
-        match row.names.get(self.columns.count) {
-            Some(_)
-                if has_heading(&FROM[..PLAIN_HEADINGS]) && has_heading(&TO[..PLAIN_HEADINGS]) =>
+        rest.dialect.ends = match header::ends(&first) {
+            Some(ends)
+                if header::is_plain(&first) || first.names.len() > 2 || is_above_numbers() =>
             {
-                Err(row.fault("this looks like a header; remove the lines above it"))
+                Some(ends)
             }
-            Some(further) if !further.starts_with('#') => Err(row.fault(&format!(
+            None if is_above_numbers() => Some([0, 1]),
+            _ => return Self { file, header: None, rows: all },
+        };
+        Self { file, header: Some(first), rows: rest }
+    }
+
+    /// Each row with only the start of its edge, and the end if it has one.
+    fn edges(&self) -> impl Iterator<Item = Result<Row<'a>>> + Clone {
+        self.rows.clone().map(|row| self.edge_in(row?))
+    }
+
+    fn edge_in(&self, mut row: Row<'a>) -> Result<Row<'a>> {
+        let Dialect { separator, ends } = self.rows.dialect;
+        if !self.file.is_verbatim && header::is_plain(&row) {
+            return Err(
+                row.fault("a header must be the first row; remove the lines above it, or this one")
+            );
+        }
+        let columns = self.header.as_ref().map_or(2, |header| header.names.len());
+        if row.texts().nth(columns).is_some_and(|further| !further.starts_with('#')) {
+            return Err(row.fault(&format!(
                 "an edge has two names. If the others are further edges, write `{}`; if they are \
                  weights or notes, a header must call two columns `from` and `to`",
                 self.file.with_layout("adjacency")
-            ))),
-            _ => Ok(()),
+            )));
         }
+        let ends = ends.expect("an edge list has its ends");
+        let has_figures = row
+            .texts()
+            .skip(ends[0].max(ends[1]) + 1)
+            .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+        let [from, to] = ends.map(|column| {
+            row.names.get_mut(column).map(std::mem::take).filter(|name| !name.text.is_empty())
+        });
+        row.names = [from.ok_or_else(|| row.fault("this edge has no start"))?]
+            .into_iter()
+            .chain(to)
+            .collect();
+        if row.names.len() == 1 && has_figures && !self.file.is_verbatim {
+            let advice = self.file.advice_if_meant();
+            return Err(row.fault(&format!(
+                "this has figures but no edge, as a row of totals does; {advice}"
+            )));
+        }
+        let has_other = |name| {
+            SEPARATORS.iter().any(|other| *other != UNDIRECTED && other.find(name).is_some())
+        };
+        if let [name] = &row.names[..]
+            && !name.is_quoted
+            && has_other(&name.text)
+            && (separator == Separator::Spaces || separator.find(row.written).is_none())
+        {
+            return Err(row.fault(
+                "this could be one vertex or an edge; use one separator throughout, or quotes",
+            ));
+        }
+        names::refuse_malformed(self.file, &row, separator).map(|()| row)
     }
-}
 
-/// `from`, but also `From`, `from_node` or `FromNodeId`.
-fn is_heading(name: &str, heading: &str) -> bool {
-    let letters = name.to_lowercase().replace([' ', '_', '-'], "");
-    let endings = ["", "id", "node", "nodeid", "vertex", "state", "position"];
-    letters.strip_prefix(heading).is_some_and(|ending| endings.contains(&ending))
+    fn first_difference(&self, other: &Self) -> Option<Row<'a>> {
+        let mut pairs = self.edges().flatten().zip_longest(other.edges().flatten());
+        let are_equal = |(x, y): (&Row, &Row)| x.texts().eq(y.texts());
+        let differing = pairs.find(|pair| !pair.as_ref().both().is_some_and(are_equal))?;
+        Some(differing.reduce(|first, _| first))
+    }
 }

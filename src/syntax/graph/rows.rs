@@ -1,31 +1,90 @@
-//! The rows of a graph's file, each as its names, without blank lines and comments.
+//! The rows of a graph's file, each as its names. `docs/graphs.md` states the grammar.
 //!
-//! In a delimited file a `#` may be data, as in `Room #2`, or start a comment that somebody added by hand.
-//! It is data unless it starts a line or stands between spaces, and even then if the file shows that its
-//! names look like that.
+//! One reader serves every separator, since people type `"b" , 'c'  # last` in files that are otherwise CSV.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 
-use super::typed::{self, Names, Separator};
+use smallvec::SmallVec;
+
+use super::header;
 use crate::error::{Error, Result};
-use crate::syntax::delimited::{Cell, Record, Records};
+use crate::game::rulesets::GraphBuilder;
 use crate::syntax::text::is_delimiter_note;
 use crate::words::excerpt;
 
 /// A line that starts with one of these is a comment.
-const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
+pub const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 
+/// What stands between the names of a line.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Separator {
+    /// Any run of spaces and tabs.
+    Spaces,
+    /// The one character between the cells of a spreadsheet's row.
+    Delimiter(&'static str),
+    Arrow(&'static str),
+}
+
+impl Separator {
+    pub fn find(self, text: &str) -> Option<usize> {
+        match self {
+            Self::Spaces => text.find(char::is_whitespace),
+            Self::Delimiter(sign) => memchr::memchr(sign.as_bytes()[0], text.as_bytes()),
+            Self::Arrow(sign) => text.find(sign),
+        }
+    }
+
+    fn without_padding(self, text: &str) -> &str {
+        text.trim_start_matches(|c: char| {
+            c.is_whitespace() && c != '\n' && (c != '\t' || self != Self::Delimiter("\t"))
+        })
+    }
+
+    /// What follows the separator with which the text starts, if it does.
+    fn strip(self, text: &str) -> Option<&str> {
+        let rest = self.without_padding(text);
+        match self {
+            Self::Spaces => (rest.len() < text.len()).then_some(rest),
+            Self::Delimiter(sign) | Self::Arrow(sign) => rest.strip_prefix(sign),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Name<'a> {
+    pub text: Cow<'a, str>,
+    pub is_quoted: bool,
+}
+
+#[derive(Clone)]
 pub struct Row<'a> {
-    /// The number of its first line.
     pub number: usize,
+    /// Its first line.
     pub written: &'a str,
     /// The last one is not empty.
-    pub names: Names<'a>,
+    pub names: SmallVec<[Name<'a>; 4]>,
 }
 
 impl Row<'_> {
     pub fn fault(&self, cause: &str) -> Error {
         fault(self.number, self.written, cause)
+    }
+
+    /// Adds its first name as a vertex, with an edge to each of the others. A spreadsheet fills rows with empty cells.
+    pub fn add_to(&self, builder: &mut GraphBuilder) -> Result<()> {
+        if self.names[0].text.is_empty() {
+            return Err(self.fault("these edges have no start"));
+        }
+        let from = builder.vertex(&self.names[0].text)?;
+        for name in self.texts().skip(1).filter(|name| !name.is_empty()) {
+            let to = builder.vertex(name)?;
+            builder.edge(from, to)?;
+        }
+        Ok(())
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().map(|name| &*name.text)
     }
 }
 
@@ -33,243 +92,235 @@ pub fn fault(number: usize, line: &str, cause: &str) -> Error {
     Error::bad_input(format!("line {number}: {cause}\n  {}", excerpt(&line.replace('\t', " "))))
 }
 
-/// Whether a line is blank, or a comment where nothing says otherwise.
+/// Whether a line is blank, or starts as a comment does.
 pub fn is_skipped(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty() || COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))
 }
 
-/// How the rows of one text are written.
-pub struct Dialect<'a> {
-    text: &'a str,
+/// The lines that are not skipped, each with its number.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines()).filter(|(_, line)| !is_skipped(line))
+}
+
+fn first_line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
+/// How the names of a row are written.
+#[derive(Clone, Copy)]
+pub struct Dialect {
     pub separator: Separator,
-    /// The names that start as a comment does, and stand after a delimiter somewhere.
-    marked_names: HashSet<&'a str>,
-    /// Whether a row goes on after a ` # `, which is then no comment anywhere.
-    has_hash_in_names: bool,
-    /// Whether braces after two names are the edge's attributes, as NetworkX writes them.
-    pub drops_attributes: bool,
+    /// The columns of an edge's start and end. Without them, every column has a vertex.
+    pub ends: Option<[usize; 2]>,
 }
 
-impl<'a> Dialect<'a> {
-    pub fn new(text: &'a str, separator: Separator) -> Self {
-        let mut dialect = Self {
-            text,
-            separator,
-            marked_names: HashSet::new(),
-            has_hash_in_names: false,
-            drops_attributes: false,
+impl Dialect {
+    /// Reads the names with which `rest` starts, and leaves it at the comment or the end of the last line.
+    pub fn names<'a>(self, rest: &mut &'a str) -> Result<SmallVec<[Name<'a>; 4]>, &'static str> {
+        let mut names = SmallVec::<[Name; 4]>::new();
+        let mut line = first_line(rest).len();
+        loop {
+            let before = rest.len();
+            let (name, is_last) = self.name(rest, line, names.len())?;
+            names.push(name);
+            // A name in quotes may have gone on into later lines.
+            line = line.checked_sub(before - rest.len()).unwrap_or_else(|| first_line(rest).len());
+            if is_last || self.are_attributes(names.len(), &rest[..line]) {
+                break;
+            }
+        }
+        while names.last().is_some_and(|name| name.text.is_empty()) {
+            names.pop();
+        }
+        Ok(names)
+    }
+
+    /// Takes a name and its separator from `rest`, whose line has `line` more bytes. Says whether the row ends there.
+    pub fn name<'a>(
+        self,
+        rest: &mut &'a str,
+        line: usize,
+        column: usize,
+    ) -> Result<(Name<'a>, bool), &'static str> {
+        let text = self.separator.without_padding(rest);
+        let line = &text[..line - (rest.len() - text.len())];
+        let (name, after) = match self.quoted(text, line)? {
+            Some((name, after)) => (Name { text: name, is_quoted: true }, after),
+            None => {
+                let length = self.bare_length(line, column)?;
+                let name = line[..length].trim_end();
+                (Name { text: name.into(), is_quoted: false }, &text[name.len()..])
+            }
         };
-        if let Some(delimiter) = separator.delimiter().map(char::from) {
-            dialect.marked_names = marked_names(text, delimiter);
-            dialect.has_hash_in_names = has_hash_in_names(text, delimiter);
+        let next = self.separator.strip(after).filter(|_| !self.is_at_end(after));
+        *rest = next.unwrap_or(after);
+        if let (Separator::Arrow(sign), Some(next)) = (self.separator, next)
+            && (next.starts_with('>')
+                || after.starts_with(sign)
+                    && text[..text.len() - after.len()].ends_with(['-', '<', '=']))
+        {
+            return Err("the sign between the names is too long; write `->`, or on a board `--`");
         }
-        dialect
+        Ok((name, next.is_none()))
     }
 
-    pub fn rows(&self) -> Rows<'_, 'a> {
-        let records =
-            self.separator.delimiter().map(|delimiter| Records::new(self.text, delimiter));
-        Rows { dialect: self, records, place: 0, lines_read: 0, remark: None }
+    /// Whether only a comment follows a name.
+    fn is_at_end(self, after_name: &str) -> bool {
+        let rest = self.separator.without_padding(after_name);
+        rest.is_empty() || rest.starts_with(['\n', '#'])
     }
 
-    /// Whether a line that starts as a comment does is a row: its first name comes again, or the next is like it.
-    fn is_marked_row(&self, line: &str) -> bool {
-        let Separator::Sign(sign) = self.separator else { return false };
-        let mut cells = line.split(sign).map(str::trim);
-        let first = cells.next();
-        let second = cells.next();
-        let is_marked =
-            |cell: Option<&str>| cell.is_some_and(|cell| self.marked_names.contains(cell));
-        is_marked(first) || first.is_some_and(is_marked_name) && is_marked(second)
+    /// The name in quotes with which the text starts, and what follows it. A single quote that opens none is an apostrophe.
+    fn quoted<'a>(
+        self,
+        text: &'a str,
+        line: &'a str,
+    ) -> Result<Option<(Cow<'a, str>, &'a str)>, &'static str> {
+        let Some(quote) = text.chars().next().filter(|c| ['"', '\''].contains(c)) else {
+            return Ok(None);
+        };
+        // As in CSV, a cell may have line breaks.
+        let may_break = quote == '"' && matches!(self.separator, Separator::Delimiter(_));
+        let inside = if may_break { &text[1..] } else { &line[1..] };
+        let cause = match unquoted(inside, quote) {
+            Some((name, length)) => {
+                let after = &text[1 + length..];
+                if self.is_at_end(after) || self.separator.strip(after).is_some() {
+                    return Ok(Some((name, after)));
+                }
+                "a name in quotes must be followed by a separator"
+            }
+            None => "a quote is not closed",
+        };
+        if quote == '"' { Err(cause) } else { Ok(None) }
     }
 
-    fn are_attributes(&self, names_before: usize, rest: &str) -> bool {
-        self.drops_attributes
-            && names_before == 2
-            && rest.trim_start().starts_with('{')
-            && rest.trim_end().ends_with('}')
-    }
-}
-
-/// As in `#1` or `%done`. A space after the mark makes it a comment.
-fn is_marked_name(text: &str) -> bool {
-    let mut names = COMMENT_MARKS.iter().filter_map(|mark| text.strip_prefix(mark));
-    names.any(|name| name.starts_with(|c: char| !c.is_whitespace() && !"#%/".contains(c)))
-}
-
-fn marked_names(text: &str, delimiter: char) -> HashSet<&str> {
-    let places = text.match_indices('#').chain(text.match_indices('%')).map(|(place, _)| place);
-    places
-        .chain(text.match_indices('/').map(|(place, _)| place))
-        .filter(|&place| text[..place].trim_end_matches([' ', '"']).ends_with(delimiter))
-        .filter_map(|place| text[place..].split([delimiter, '\n', '"']).next())
-        .map(str::trim_end)
-        .filter(|name| is_marked_name(name))
-        .collect()
-}
-
-/// Whether some line has a ` # ` before its last cell, and yet has as many cells as other lines.
-fn has_hash_in_names(text: &str, delimiter: char) -> bool {
-    if !text.contains(" # ") {
-        return false;
-    }
-    let lines = || text.lines().filter(|line| !is_skipped(line));
-    let cell_count = |line: &str| line.split(delimiter).count();
-    let usual_count = lines().map(cell_count).filter(|&count| count > 1).min();
-    lines().filter(|line| line.contains(" # ") && Some(cell_count(line)) == usual_count).any(
-        |line| {
-            let mut before_last = line.rsplit(delimiter).skip(1);
-            before_last.any(|cell| cell.contains(" # ") && !cell.contains('"'))
-        },
-    )
-}
-
-/// Where a comment starts in a cell that has no quotes.
-fn comment_in(cell: &str) -> Option<usize> {
-    cell.match_indices('#').map(|(place, _)| place).find(|&place| {
-        let follows_space = cell[..place].ends_with(char::is_whitespace);
-        match cell[place + 1..].chars().next() {
-            Some(next) => next.is_whitespace() && (follows_space || place == 0),
-            None => follows_space && !cell[..place].trim().is_empty(),
+    /// How far a name without quotes goes: to the separator, a comment or the end of the line.
+    fn bare_length(self, line: &str, column: usize) -> Result<usize, &'static str> {
+        let cell = &line[..self.separator.find(line).unwrap_or(line.len())];
+        let is_delimited = matches!(self.separator, Separator::Delimiter(_));
+        let starts_comment = |&place: &usize| {
+            let is_before_space =
+                line[place + 1..].starts_with(|c: char| c.is_whitespace() && c != '\t');
+            let ends_line = place + 1 == line.len();
+            match cell[..place].chars().next_back() {
+                None => is_before_space,
+                Some(before) => {
+                    before.is_whitespace() && (is_before_space || ends_line || !is_delimited)
+                }
+            }
+        };
+        let Some(comment) = memchr::memchr_iter(b'#', cell.as_bytes()).find(starts_comment) else {
+            return Ok(cell.len());
+        };
+        let is_of_vertex = self.ends.is_none_or(|ends| ends.contains(&column));
+        let hides_vertex = cell.len() < line.len()
+            && self.ends.is_some_and(|ends| ends.iter().any(|&end| end > column));
+        let number = cell[comment + 1..].trim_end();
+        let could_number_name = comment > 0
+            && if is_delimited { number.trim_start() } else { number }.parse::<u64>().is_ok();
+        match (is_of_vertex, hides_vertex) {
+            (false, true) => Ok(cell.len()),
+            (true, _) if hides_vertex || could_number_name => {
+                Err("this `#` could start a comment or be part of a name; put the name in quotes")
+            }
+            _ => Ok(comment),
         }
-    })
+    }
+
+    /// NetworkX writes them in braces after the two names.
+    fn are_attributes(self, names_before: usize, rest_of_line: &str) -> bool {
+        let rest = rest_of_line.trim();
+        names_before == 2
+            && self.ends.is_some_and(|ends| ends.iter().all(|&end| end < 2))
+            && rest.starts_with('{')
+            && rest.ends_with('}')
+    }
 }
 
-pub struct Rows<'d, 'a> {
-    dialect: &'d Dialect<'a>,
-    /// For a delimited file.
-    records: Option<Records<'a>>,
-    place: usize,
+/// The text up to the closing quote, and its length with that quote. Within it, a quote is doubled.
+fn unquoted(text: &str, quote: char) -> Option<(Cow<'_, str>, usize)> {
+    let mut end = text.find(quote)?;
+    while text[end + 1..].starts_with(quote) {
+        end += 2 + text[end + 2..].find(quote)?;
+    }
+    let name = &text[..end];
+    let undoubled = || name.replace(&format!("{quote}{quote}"), &quote.to_string()).into();
+    Some((if name.contains(quote) { undoubled() } else { name.into() }, end + 1))
+}
+
+/// The rows of a text, without blank lines and comments.
+#[derive(Clone)]
+pub struct Rows<'a> {
+    pub dialect: Dialect,
+    text: &'a str,
+    rest: &'a str,
     lines_read: usize,
-    /// On the first comment so far that could have been data.
-    pub remark: Option<String>,
+    /// Whether a name after a separator starts as a comment does. Few files make it worth finding out.
+    has_marked_names: Option<bool>,
 }
 
-impl<'a> Iterator for Rows<'_, 'a> {
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+        Self { dialect, text, rest: text, lines_read: 0, has_marked_names: None }
+    }
+
+    fn row(&mut self, line: &'a str) -> Result<Option<Row<'a>>, &'static str> {
+        let number = self.lines_read;
+        if number == 1 && is_delimiter_note(line)
+            || is_skipped(line) && !self.is_marked_row(line)?
+        {
+            return Ok(None);
+        }
+        let names = self.dialect.names(&mut self.rest)?;
+        let in_quotes = names.iter().filter(|name| name.is_quoted);
+        self.lines_read += in_quotes.map(|name| name.text.matches('\n').count()).sum::<usize>();
+        Ok((!names.is_empty()).then_some(Row { number, written: line, names }))
+    }
+
+    /// Whether a line such as `#2,#1` is a row: the file has names of that kind where no comment can start.
+    fn is_marked_row(&mut self, line: &str) -> Result<bool, &'static str> {
+        let (Separator::Delimiter(sign) | Separator::Arrow(sign)) = self.dialect.separator else {
+            return Ok(false);
+        };
+        let first_cell = line.split_once(sign).map(|(cell, _)| cell.trim());
+        let Some(name) = first_cell.and_then(without_mark) else { return Ok(false) };
+        if name.contains(' ') || header::is_heading(name) {
+            return Ok(false);
+        }
+        let mut cells =
+            self.text.split(sign).skip(1).map(|cell| cell.trim_start_matches([' ', '"']));
+        if *self
+            .has_marked_names
+            .get_or_insert_with(|| cells.any(|cell| without_mark(cell).is_some()))
+        {
+            return Ok(true);
+        }
+        Err("this could be a comment or an edge; put a space after the mark, or the name in quotes")
+    }
+}
+
+/// `1` for `#1`. A space after the mark leaves no doubt that it starts a comment.
+fn without_mark(text: &str) -> Option<&str> {
+    let mut names = COMMENT_MARKS.iter().filter_map(|mark| text.strip_prefix(mark));
+    names.find(|name| name.starts_with(|c: char| !c.is_whitespace() && !"#%/".contains(c)))
+}
+
+impl<'a> Iterator for Rows<'a> {
     type Item = Result<Row<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let start = self.place;
-            let line = self.dialect.text.get(start..)?.split('\n').next()?;
-            self.place += line.len() + 1;
+        while !self.rest.is_empty() {
+            let line = first_line(self.rest);
             self.lines_read += 1;
-            if self.skips(line) {
-                continue;
-            }
-            let mut row = match self.row_at(start, line) {
-                Ok(row) => row,
-                Err(cause) => return Some(Err(fault(self.lines_read, line, cause))),
-            };
-            while row.names.last().is_some_and(|name| name.is_empty()) {
-                row.names.pop();
-            }
-            if !row.names.is_empty() {
-                return Some(Ok(row));
+            let number = self.lines_read;
+            let row = self.row(line).map_err(|cause| fault(number, line, cause));
+            self.rest = self.rest.get(first_line(self.rest).len() + 1..).unwrap_or("");
+            if let Some(row) = row.transpose() {
+                return Some(row);
             }
         }
+        None
     }
-}
-
-impl<'a> Rows<'_, 'a> {
-    fn skips(&mut self, line: &str) -> bool {
-        if !is_skipped(line) {
-            return self.lines_read == 1 && is_delimiter_note(line);
-        }
-        if self.dialect.is_marked_row(line) {
-            return false;
-        }
-        if self.records.is_some()
-            && is_marked_name(line.trim_start())
-            && self.dialect.separator.occurs_in(line.trim())
-        {
-            self.remark_on_comment(line);
-        }
-        true
-    }
-
-    fn remark_on_comment(&mut self, comment: &str) {
-        self.remark.get_or_insert_with(|| {
-            format!(
-                "`{}` in line {} was read as a comment; a name that looks like one needs quotes",
-                excerpt(&comment.replace('\t', " ")),
-                self.lines_read
-            )
-        });
-    }
-
-    fn row_at(&mut self, start: usize, line: &'a str) -> Result<Row<'a>, &'static str> {
-        let dialect = self.dialect;
-        let number = self.lines_read;
-        let as_typed = || {
-            let ends_row = |names_before, rest: &str| dialect.are_attributes(names_before, rest);
-            let names = typed::names(line, dialect.separator, ends_row)?;
-            Ok(Row { number, written: line, names })
-        };
-        // CSV knows no spaces around quotes and no single quotes, but people type both.
-        let row = match self.records.as_mut().and_then(|records| records.read_at(start)) {
-            None => as_typed()?,
-            Some(record) if has_bare_cell_in(&record, '"') => as_typed()?,
-            Some(record)
-                if has_bare_cell_in(&record, '\'')
-                    && let Ok(row) = as_typed() =>
-            {
-                row
-            }
-            Some(record) => {
-                let row = self.row_of(record);
-                self.place = start + row.written.len() + 1;
-                self.lines_read += row.written[line.len()..].matches('\n').count();
-                row
-            }
-        };
-        if let [name] = &row.names[..]
-            && name.contains([' ', '\t', ',', ';'])
-            && line.trim_start().starts_with(&**name)
-            && !dialect.separator.occurs_in(line)
-        {
-            return Err(
-                "this could be one vertex or an edge; use one separator throughout, or quotes",
-            );
-        }
-        Ok(row)
-    }
-
-    fn row_of(&mut self, Record { written, cells }: Record<'a>) -> Row<'a> {
-        let mut names = Names::new();
-        for cell in cells {
-            if let Cell::Bare(text) = cell {
-                if text.trim_start().starts_with('{')
-                    && self
-                        .dialect
-                        .are_attributes(names.len(), &written[offset_in(written, text)..])
-                {
-                    break;
-                }
-                if let Some(place) = comment_in(text).filter(|_| !self.dialect.has_hash_in_names) {
-                    if text[place + 1..].trim().parse::<u64>().is_ok() {
-                        self.remark_on_comment(&text[place..]);
-                    }
-                    names.push(text[..place].trim().into());
-                    break;
-                }
-            }
-            names.push(cell.into_text());
-        }
-        Row { number: self.lines_read, written, names }
-    }
-}
-
-/// Whether a cell that CSV takes as it stands starts with this quote.
-fn has_bare_cell_in(record: &Record, quote: char) -> bool {
-    record
-        .cells
-        .iter()
-        .any(|cell| matches!(cell, Cell::Bare(text) if text.trim_start().starts_with(quote)))
-}
-
-/// Where `part`, which is a slice of `whole`, starts in it.
-fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
 }

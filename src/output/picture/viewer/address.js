@@ -1,12 +1,13 @@
 // The view in the page's address, so that a reload or a link shows the same.
 /* exported followAddress, keepInAddress */
-/* global Table, clamp */
+/* global Table */
 "use strict";
 
 /** A browser allows only a few changes of the address in a second. */
 const MILLISECONDS_BETWEEN_CHANGES = 350;
 
-let changeOfAddress = 0;
+let isResting = false;
+let isChangeDue = false;
 
 /** Shows the view that the address names. Whatever makes no sense in it is left at its default. @param {Explorer} explorer */
 function followAddress(explorer) {
@@ -28,27 +29,33 @@ function followAddress(explorer) {
   explorer.layOut();
   viewport.showAll();
   viewport.magnify(number("zoom", 1));
-  /** A little of the plot stays in view. @param {number} axis @returns {number} */
-  const reach = (axis) => 0.5 + (viewport.room[axis] / 2 - 1) / viewport.extent(axis);
-  viewport.centre = ["x", "y"].map((name, axis) => clamp(number(name, 0.5), 0.5 - reach(axis), 0.5 + reach(axis)));
+  viewport.centreOn(["x", "y"].map((name) => number(name, 0.5)));
+  const mark = number("mark", -1);
+  explorer.pinned = explorer.plot.has(mark) ? mark : null;
+  if (explorer.pinned !== null && !explorer.boxInView(mark)) viewport.reveal(explorer.plot.box(viewport, mark));
   explorer.redraw();
 }
 
 /** @param {Explorer} explorer */
 function keepInAddress(explorer) {
   // A page within a notebook has no address of its own.
-  if (changeOfAddress || location.protocol === "about:") return;
-  const change = () => {
-    const { source, choices, viewport } = explorer;
-    const ofTable = source instanceof Table && {
-      of: source.layers[choices.layer].packed.name,
-      slice: choices.slice,
-      log: Number(choices.isLogarithmic),
-      fit: Number(choices.isFitted),
-    };
-    const view = Object.entries({ ...ofTable, zoom: viewport.zoom, x: viewport.centre[0], y: viewport.centre[1] });
-    history.replaceState(null, "", `#${new URLSearchParams(view.map(([name, entry]) => [name, String(entry)]))}`);
-    changeOfAddress = 0;
+  if (location.protocol === "about:") return;
+  isChangeDue = isResting;
+  if (isResting) return;
+  const { source, choices, viewport, pinned } = explorer;
+  const ofTable = source instanceof Table && {
+    of: source.layers[choices.layer].packed.name,
+    slice: choices.slice,
+    log: Number(choices.isLogarithmic),
+    fit: Number(choices.isFitted),
   };
-  changeOfAddress = setTimeout(change, MILLISECONDS_BETWEEN_CHANGES);
+  // A link brings its mark into view, which must not undo a move away from it.
+  const mark = explorer.boxInView(pinned) && { mark: pinned };
+  const view = Object.entries({ ...ofTable, zoom: viewport.zoom, x: viewport.centre[0], y: viewport.centre[1], ...mark });
+  history.replaceState(null, "", `#${new URLSearchParams(view.map(([name, entry]) => [name, String(entry)]))}`);
+  isResting = true;
+  setTimeout(() => {
+    isResting = false;
+    if (isChangeDue) keepInAddress(explorer);
+  }, MILLISECONDS_BETWEEN_CHANGES);
 }

@@ -49,7 +49,9 @@ function showChoices({ source, choices, plot }) {
   element("layers", HTMLElement).getElementsByTagName("input")[choices.layer].checked = true;
   Object.assign(element("log", HTMLInputElement), { checked: choices.isLogarithmic, disabled: !layer.hasLogarithm() });
   Object.assign(element("fit", HTMLInputElement), { checked: choices.isFitted, disabled: layer.packed.isOutcome });
-  show("key", plot instanceof HeatMap && layer.packed.key !== null);
+  show("key", plot instanceof HeatMap);
+  for (const id of ["swatch", "key-text"]) show(id, layer.packed.key !== null);
+  write("key-pixels", layer.packed.isOutcome ? "a pixel shows shares" : "a pixel is a mean");
   write("key-text", layer.packed.key ?? "");
   const longest = Math.max(...[0n, BigInt(layer.packed.spread)].map((above) => String(layer.named(above)).length));
   for (const id of ["least", "greatest"]) element(id, HTMLElement).style.width = `${Math.min(longest + 0.5, LONGEST_END)}ch`;
@@ -67,5 +69,9 @@ function showView({ source, plot }) {
   // The float of a great spread is rounded.
   const exactly = (/** @type {number} */ above) => (above === layer.spread ? BigInt(layer.packed.spread) : BigInt(above));
   ["least", "greatest"].forEach((id, end) => write(id, String(layer.named(exactly(shading.range[end])))));
-  shading.drawBar(element("bar", HTMLCanvasElement));
+  // It keeps its room while it is out of sight, so that a zoom moves nothing.
+  element("key-pixels", HTMLElement).style.visibility = plot.isReduced ? "visible" : "hidden";
+  const bar = element("bar", HTMLCanvasElement);
+  if (plot.isReduced && layer.packed.isOutcome && layer.spread === 1) shading.drawShares(bar);
+  else shading.drawBar(bar);
 }

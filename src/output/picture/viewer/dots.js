@@ -58,6 +58,11 @@ class Scatter {
     return this.drawn[0]?.item ?? this.dots.levels.findIndex((level) => level >= this.dots.lift);
   }
 
+  /** @param {number} item @returns {boolean} */
+  has(item) {
+    return item in this.dots.levels;
+  }
+
   /** Right and up both go to a later dot. @param {number} item @param {number[]} steps @returns {number} */
   moved(item, [right, down]) {
     const { levels, lift } = this.dots;

@@ -1,6 +1,6 @@
 // The state of the page, and its start.
-/* global HeatMap, List, Table, PlotViewport, clamp, drawAxes, element, followAddress, hideMark, keepInAddress, layOut */
-/* global listenToControls, listenToGestures, listenToKeys, plotOfList, plotOfSequence, showChoices, showMark, showView */
+/* global HeatMap, List, Table, PlotViewport, clamp, drawAxes, element, followAddress, hideReadout, keepInAddress, layOut */
+/* global listenToControls, listenToGestures, listenToKeys, plotOfList, plotOfSequence, showChoices, showOutline, showReadout, showView */
 "use strict";
 
 /**
@@ -18,17 +18,23 @@ class Explorer {
     /** @type {Plot} */
     this.plot = this.plotOfChoices();
     this.viewport = new PlotViewport(this.plot);
-    /** The mark is under the pointer, or else on the item that a key or a click has left it on. @type {number[] | null} */
+    /** @type {number[] | null} */
     this.pointer = null;
-    /** @type {number | null} */
+    /** The item that a key or a click has left the mark on. Without one, the mark follows the pointer. @type {number | null} */
     this.pinned = null;
     this.isDrawingDue = false;
   }
 
-  /** @returns {Plot} */
+  /** A choice that the layer does not allow waits for the next layer that does. @returns {Plot} */
   plotOfChoices() {
     if (this.source instanceof List) return plotOfList(this.source);
-    return this.source.heapAlong(1) ? new HeatMap(this.source, this.choices) : plotOfSequence(this.source, this.choices);
+    const layer = this.source.layers[this.choices.layer];
+    const allowed = {
+      ...this.choices,
+      isLogarithmic: this.choices.isLogarithmic && layer.hasLogarithm(),
+      isFitted: this.choices.isFitted && !layer.packed.isOutcome,
+    };
+    return this.source.heapAlong(1) ? new HeatMap(this.source, allowed) : plotOfSequence(this.source, allowed);
   }
 
   /** @returns {number} */
@@ -36,41 +42,39 @@ class Explorer {
     return this.source instanceof Table && this.source.heapAlong(2) ? this.source.data.shape[0] - 1 : 0;
   }
 
-  /** What the layer does not allow is dropped. @param {Partial<Choices>} changes */
+  /** @param {Partial<Choices>} changes */
   choose(changes) {
     if (this.source instanceof List) return;
-    const { layer, slice, isLogarithmic, isFitted } = { ...this.choices, ...changes };
-    this.choices = {
-      layer,
-      slice: clamp(slice, 0, this.lastSlice()),
-      isLogarithmic: isLogarithmic && this.source.layers[layer].hasLogarithm(),
-      isFitted: isFitted && !this.source.layers[layer].packed.isOutcome,
-    };
+    Object.assign(this.choices, changes);
+    this.choices.slice = clamp(this.choices.slice, 0, this.lastSlice());
     this.plot = this.viewport.geometry = this.plotOfChoices();
     showChoices(this);
     this.redraw();
     this.mark();
   }
 
-  /** @returns {number | null} */
-  marked() {
+  /** The item that is read out: the one under the pointer, or else the pinned one. @returns {number | null} */
+  itemRead() {
     return (this.pointer && this.plot.at(this.viewport, this.pointer)) ?? this.pinned;
   }
 
-  /** The middle of the marked item, unless that is out of view. @returns {number[] | undefined} */
-  middleOfMark() {
-    const item = this.marked();
+  /** An item's box, unless that is out of view. @param {number | null} item @returns {number[][] | undefined} */
+  boxInView(item) {
     if (item === null) return undefined;
     const { corner, room } = this.viewport;
     const box = this.plot.box(this.viewport, item);
-    const isInView = box.every(([first, last], axis) => last > corner[axis] && first < corner[axis] + room[axis]);
-    return isInView ? box.map(([first, last]) => (first + last) / 2) : undefined;
+    return box.every(([first, last], axis) => last > corner[axis] && first < corner[axis] + room[axis]) ? box : undefined;
   }
 
   mark() {
-    const item = this.marked();
-    if (item === null || !this.middleOfMark()) hideMark();
-    else showMark(this.plot.box(this.viewport, item), !(this.plot instanceof HeatMap), this.plot.read(item));
+    const item = this.itemRead();
+    const box = this.boxInView(item);
+    const marked = this.pinned ?? item;
+    const isRound = !(this.plot instanceof HeatMap);
+    showOutline("mark", this.boxInView(marked), isRound);
+    showOutline("pointed", item === marked ? undefined : box, isRound);
+    if (item !== null && box) showReadout(box, this.plot.read(item));
+    else hideReadout();
   }
 
   /** @param {number[] | null} point */
@@ -83,12 +87,13 @@ class Explorer {
   pin(item) {
     this.pinned = item;
     this.hover(null);
+    keepInAddress(this);
   }
 
   /** With no mark in view, this only sets one. @param {number[]} steps To the right and down. */
   moveMark(steps) {
-    const marked = this.marked();
-    const item = marked !== null && this.middleOfMark() ? this.plot.moved(marked, steps) : this.plot.firstInView(this.viewport);
+    const marked = this.pinned ?? this.itemRead();
+    const item = marked !== null && this.boxInView(marked) ? this.plot.moved(marked, steps) : this.plot.firstInView(this.viewport);
     this.viewport.reveal(this.plot.box(this.viewport, item));
     this.redraw();
     this.pin(item);
@@ -96,13 +101,17 @@ class Explorer {
 
   /** About the mark, or else the middle. The factor 0 shows all. @param {number} factor */
   magnify(factor) {
-    this.viewport.magnify(factor, this.middleOfMark());
+    this.viewport.magnify(factor, this.boxInView(this.itemRead())?.map(([first, last]) => (first + last) / 2));
     this.redraw();
     this.mark();
   }
 
+  /** A mark that was in view stays so when the room changes. */
   layOut() {
-    layOut(this.pen, this.plot, this.viewport);
+    const { pen, plot, viewport, pinned } = this;
+    const wasInView = this.boxInView(pinned);
+    layOut(pen, plot, viewport);
+    if (pinned !== null && wasInView && !this.boxInView(pinned)) viewport.reveal(plot.box(viewport, pinned));
   }
 
   /** Once, before the next frame. */

@@ -15,11 +15,11 @@ function listenToKeys(explorer) {
       ArrowRight: () => explorer.moveMark([stride, 0]),
       ArrowUp: () => explorer.moveMark([0, -stride]),
       ArrowDown: () => explorer.moveMark([0, stride]),
-      PageUp: () => explorer.choose({ slice: explorer.choices.slice + stride }),
-      PageDown: () => explorer.choose({ slice: explorer.choices.slice - stride }),
     };
     /** @type {typeof moves} */
     const others = {
+      PageUp: () => explorer.choose({ slice: explorer.choices.slice + stride }),
+      PageDown: () => explorer.choose({ slice: explorer.choices.slice - stride }),
       "+": () => explorer.magnify(2),
       "=": () => explorer.magnify(2),
       "-": () => explorer.magnify(0.5),

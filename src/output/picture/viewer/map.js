@@ -27,6 +27,8 @@ class HeatMap {
     this.rises = table.data.rises;
     this.inset = 0;
     this.note = "";
+    /** Whether cells shared a pixel in the last drawing. */
+    this.isReduced = false;
     /** By their sides. @type {Map<string, Patches>} */
     this.reductions = new Map();
   }
@@ -47,6 +49,11 @@ class HeatMap {
   nearest(place) {
     const [column, row] = place.map((index, axis) => clamp(Math.floor(index), 0, this.lengths[axis] - 1));
     return row * this.lengths[0] + column;
+  }
+
+  /** @param {number} item @returns {boolean} */
+  has(item) {
+    return item in this.heights;
   }
 
   /** @param {number} item @returns {number[]} */
@@ -87,15 +94,17 @@ class HeatMap {
     const { isOutcome } = this.layer.packed;
     const cells = this.lengths.map((length, axis) => viewport.extent(axis) / length);
     const sides = cells.map((cell) => 2 ** Math.max(0, Math.ceil(-Math.log2(cell * devicePixelRatio))));
-    const patches = this.reductions.get(String(sides)) ?? new Patches(this.heights, this.lengths, sides, isOutcome);
+    const patches = this.reductions.get(String(sides)) ?? new Patches(this.heights, this.lengths, sides, this.shading);
     this.reductions.set(String(sides), patches);
-    // A lone P must stay dark, and so is not blended with its neighbours.
+    // A lone P must stay visible, and so is not blended with its neighbours.
     const covers = cells.map((cell, axis) => this.cover(viewport, patches, axis, cell >= SHARP_CELL || (isOutcome && patches.isReduced())));
     if (this.isFitted) this.fitColours(patches, covers);
     if (covers.every((cover) => cover.first.length > 0)) pen.putImageData(this.image(patches, covers), covers[0].start, covers[1].start);
     if (Math.min(...cells) >= BORDERED_CELL) this.drawCells(pen, viewport, cells);
-    const rule = isOutcome ? `is P if there is one among them${this.layer.spread > 1 ? ", and else D if there is one" : ""}` : "has their mean";
-    this.note = patches.isReduced() ? `${sides[1]} × ${sides[0]} cells share a pixel or two, which ${rule}. Zoom in to see each.` : "";
+    this.isReduced = patches.isReduced();
+    const rule = isOutcome ? "mixes their outcomes by their shares, and keeps a lone one visible" : "has their mean";
+    const blanks = this.layer.packed.key === null ? "" : " It is paler by its share of blank cells.";
+    this.note = this.isReduced ? `${sides[1]} × ${sides[0]} cells share a pixel or two, which ${rule}.${blanks} Zoom in to see each.` : "";
   }
 
   /**
@@ -118,16 +127,17 @@ class HeatMap {
   /** @param {Patches} patches @param {Cover[]} covers */
   fitColours(patches, covers) {
     const [columns, rows] = covers.map(({ first, second }) => [...new Set([...first, ...second])]);
+    const [leasts, greatests] = patches.extremes();
     let least = Infinity;
     let greatest = 0;
     for (const row of rows) {
       for (const column of columns) {
-        const height = patches.heights[row * patches.counts[0] + column];
-        least = Math.min(least, height || Infinity);
-        greatest = Math.max(greatest, height);
+        const patch = row * patches.counts[0] + column;
+        least = Math.min(least, leasts[patch] || Infinity);
+        greatest = Math.max(greatest, greatests[patch]);
       }
     }
-    if (greatest > 0) this.shading.fit([Math.floor(least) - 1, Math.ceil(greatest) - 1]);
+    if (greatest > 0) this.shading.fit([least - 1, greatest - 1]);
   }
 
   /** @param {Patches} patches @param {Cover[]} covers @returns {ImageData} */
@@ -135,7 +145,6 @@ class HeatMap {
     const width = across.first.length;
     const image = new ImageData(width, upright.first.length);
     const pixels = new Uint32Array(image.data.buffer);
-    const { shading } = this;
     const colours = new Uint32Array(across.second[width - 1] - across.first[0] + 1);
     /** @type {Map<number, Uint32Array>} */
     const lines = new Map();
@@ -144,8 +153,8 @@ class HeatMap {
       const known = lines.get(row);
       if (known) return known;
       const left = across.first[0];
-      const heights = patches.heights.subarray(row * patches.counts[0] + left);
-      for (let patch = 0; patch < colours.length; patch++) colours[patch] = shading.colours[shading.shade(heights[patch])];
+      const firstPatch = row * patches.counts[0] + left;
+      for (let patch = 0; patch < colours.length; patch++) colours[patch] = patches.colour(firstPatch + patch);
       const line = new Uint32Array(width);
       for (let x = 0; x < width; x++) line[x] = blend(colours[across.first[x] - left], colours[across.second[x] - left], across.weight[x]);
       lines.set(row, line);

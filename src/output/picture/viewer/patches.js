@@ -1,26 +1,29 @@
 // A map reduced to patches of cells, each at least a pixel wide.
 //
-// To pick one cell for each pixel would show patterns that are not in the table. So every cell counts: a patch is the mean of its
-// cells, or the weightiest of their outcomes. Its sides are powers of two and it has a fixed place in the table, so no patch
-// changes as the view moves. The last one each way also takes the cells that are left over.
+// To pick one cell for each pixel would show patterns that are not in the table. So every cell counts: a patch has the mean of its
+// cells or the shares of their outcomes, and the share that is blank. Its sides are powers of two and it has a fixed place in the
+// table, so no patch changes as the view moves. The last one each way also takes the cells that are left over.
 /* exported Patches */
+/* global mixed */
 "use strict";
-
-/** The heights of P, D and N. The rarer matter more. */
-const OUTCOMES_BY_WEIGHT = [1, 3, 2];
 
 class Patches {
   /**
    * @param {Numbers} heights Of one map, row by row. @param {number[]} lengths Its columns and rows.
-   * @param {number[]} sides The columns and rows of a patch. @param {boolean} isOutcome
+   * @param {number[]} sides The columns and rows of a patch. @param {Shading} shading
    */
-  constructor(heights, lengths, sides, isOutcome) {
+  constructor(heights, lengths, sides, shading) {
+    this.heights = heights;
     this.lengths = lengths;
     this.sides = sides;
+    this.shading = shading;
     this.counts = lengths.map((length, axis) => Math.max(1, Math.floor(length / sides[axis])));
-    /** @type {Numbers} */
-    this.heights = heights;
-    if (this.isReduced()) this.heights = isOutcome ? this.outcomes(heights) : this.means(heights);
+    this.total = this.counts[0] * this.counts[1];
+    /** The height of each patch's least and greatest cell, once they are asked for. @type {Numbers[] | undefined} */
+    this.knownExtremes = this.isReduced() ? undefined : [heights, heights];
+    /** @type {(patch: number) => number} */
+    this.colour = (patch) => shading.colour(heights[patch]);
+    if (this.isReduced()) this.colour = shading.layer.packed.isOutcome ? this.byOutcomes() : this.byMeans();
   }
 
   /** @returns {boolean} */
@@ -47,10 +50,11 @@ class Patches {
     }
   }
 
-  /** Of the cells that are not blank. @param {Numbers} heights @returns {Numbers} */
-  means(heights) {
-    const sums = new Float64Array(this.counts[0] * this.counts[1]);
-    const counts = new Uint32Array(sums.length);
+  /** The colour of a mean changes with the scale, so it is worked out anew for each drawing. @returns {(patch: number) => number} */
+  byMeans() {
+    const { heights, shading } = this;
+    const sums = new Float64Array(this.total);
+    const [filled, blank] = [0, 1].map(() => new Uint32Array(this.total));
     this.forEachRun((patch, first, end) => {
       let sum = 0;
       let count = 0;
@@ -59,20 +63,40 @@ class Patches {
         if (heights[cell] !== 0) count++;
       }
       sums[patch] += sum;
-      counts[patch] += count;
+      filled[patch] += count;
+      blank[patch] += end - first - count;
     });
-    for (let patch = 0; patch < sums.length; patch++) sums[patch] /= Math.max(counts[patch], 1);
-    return sums;
+    return (patch) => shading.paled(shading.colour(sums[patch] / Math.max(filled[patch], 1)), filled[patch], blank[patch]);
   }
 
-  /** @param {Numbers} heights @returns {Numbers} */
-  outcomes(heights) {
-    const sets = new Uint8Array(this.counts[0] * this.counts[1]);
+  /** @returns {(patch: number) => number} */
+  byOutcomes() {
+    const { heights, shading } = this;
+    const counts = new Uint32Array(4 * this.total);
     this.forEachRun((patch, first, end) => {
-      for (let cell = first; cell < end; cell++) sets[patch] |= 1 << heights[cell];
+      for (let cell = first; cell < end; cell++) counts[4 * patch + heights[cell]]++;
     });
-    const weightiest = Array.from({ length: 16 }, (_, set) => OUTCOMES_BY_WEIGHT.find((height) => set & (1 << height)) ?? 0);
-    for (let patch = 0; patch < sets.length; patch++) sets[patch] = weightiest[sets[patch]];
-    return sets;
+    const [ofLost, ofWon, ofDrawn] = [1, 2, 3].map((height) => shading.colour(height));
+    const colours = new Uint32Array(this.total).map((_, patch) => {
+      const lost = counts[4 * patch + 1];
+      const won = counts[4 * patch + 2];
+      const drawn = counts[4 * patch + 3];
+      return shading.paled(mixed(ofLost, lost, ofDrawn, drawn, ofWon, won), lost + won + drawn, counts[4 * patch]);
+    });
+    return (patch) => colours[patch];
+  }
+
+  /** A patch whose cells are all blank has 0 for both. @returns {Numbers[]} */
+  extremes() {
+    if (this.knownExtremes) return this.knownExtremes;
+    const { heights } = this;
+    const [least, greatest] = [0, 1].map(() => new Float64Array(this.total));
+    this.forEachRun((patch, first, end) => {
+      for (let cell = first; cell < end; cell++) {
+        if (heights[cell] !== 0 && (least[patch] === 0 || heights[cell] < least[patch])) least[patch] = heights[cell];
+        if (heights[cell] > greatest[patch]) greatest[patch] = heights[cell];
+      }
+    });
+    return (this.knownExtremes = [least, greatest]);
   }
 }

@@ -1,5 +1,5 @@
 // The mark on one cell or dot, and its numbers beside it.
-/* exported element, showMark, hideMark */
+/* exported element, hideReadout, showOutline, showReadout */
 /* global clamp */
 "use strict";
 
@@ -29,17 +29,27 @@ function tabulated(reading) {
   return lines.join("\n");
 }
 
-/** @param {number[][]} box For each axis, its first and last pixel. @param {boolean} isRound @param {Reading} reading */
-function showMark(box, isRound, reading) {
-  const mark = element("mark", HTMLElement);
-  const readout = element("readout", HTMLElement);
-  const { clientWidth, clientHeight } = element("view", HTMLElement);
-  const [[left, right], [top, bottom]] = box.map(([first, last]) => {
+/** A box of no less than the smallest size. @param {number[][]} box For each axis, its first and last pixel. @returns {number[][]} */
+function widened(box) {
+  return box.map(([first, last]) => {
     const more = Math.max(0, SMALLEST_MARK - (last - first)) / 2;
     return [first - more, last + more];
   });
-  Object.assign(mark, { hidden: false, className: isRound ? "round" : "" });
-  Object.assign(mark.style, { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` });
+}
+
+/** With no box, it is hidden. @param {string} id @param {number[][] | undefined} box @param {boolean} isRound */
+function showOutline(id, box, isRound) {
+  const outline = Object.assign(element(id, HTMLElement), { hidden: !box, className: isRound ? "round" : "" });
+  if (!box) return;
+  const [[left, right], [top, bottom]] = widened(box);
+  Object.assign(outline.style, { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` });
+}
+
+/** Beside a box. @param {number[][]} box @param {Reading} reading */
+function showReadout(box, reading) {
+  const readout = element("readout", HTMLElement);
+  const { clientWidth, clientHeight } = element("view", HTMLElement);
+  const [[left, right], [top, bottom]] = widened(box);
   const text = tabulated(reading);
   // A screen reader would say it again.
   if (readout.textContent !== text) readout.textContent = text;
@@ -53,7 +63,6 @@ function showMark(box, isRound, reading) {
   readout.style.top = beside(top, bottom, readout.offsetHeight, clientHeight);
 }
 
-function hideMark() {
-  element("mark", HTMLElement).hidden = true;
+function hideReadout() {
   Object.assign(element("readout", HTMLElement), { hidden: true, textContent: "" });
 }

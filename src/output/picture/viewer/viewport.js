@@ -67,13 +67,22 @@ class PlotViewport {
     this.centre = [0.5, 0.5];
   }
 
-  /** A zoom may have left the plot past an edge of the room. It is then not pulled back, but goes no further. @param {number[]} pixels */
-  pan(pixels) {
-    this.centre = this.centre.map((centre, axis) => {
-      const half = this.room[axis] / 2 / this.extent(axis);
-      const moved = centre - pixels[axis] / this.slope(axis);
-      return clamp(moved, Math.min(half, 1 - half, centre), Math.max(half, 1 - half, centre));
+  /**
+   * The plot always covers the place that it has when all is shown. A zoom about a point of that place keeps it so by itself,
+   * and a zoom out about any other comes to rest there with no jump.
+   * @param {number[]} centre
+   */
+  centreOn(centre) {
+    const least = this.geometry.extents(this.room, 1);
+    this.centre = centre.map((share, axis) => {
+      const half = least[axis] / 2 / this.extent(axis);
+      return clamp(share, half, 1 - half);
     });
+  }
+
+  /** @param {number[]} pixels */
+  pan(pixels) {
+    this.centreOn(this.centre.map((centre, axis) => centre - pixels[axis] / this.slope(axis)));
   }
 
   /**
@@ -84,8 +93,7 @@ class PlotViewport {
     const anchors = point.map((pixel, axis) => clamp(pixel, this.bounds(axis)[0], this.bounds(axis)[1]));
     const shares = anchors.map((pixel, axis) => this.share(axis, pixel));
     this.zoom = clamp(this.zoom * factor, 1, Math.max(this.zoom, this.geometry.mostZoom(this.room)));
-    this.centre = shares.map((share, axis) => share - (anchors[axis] + shift[axis] - this.middle()[axis]) / this.slope(axis));
-    if (this.zoom === 1) this.showAll();
+    this.centreOn(shares.map((share, axis) => share - (anchors[axis] + shift[axis] - this.middle()[axis]) / this.slope(axis)));
   }
 
   /** Pans as little as brings a box into the room. @param {number[][]} box For each axis, its first and last pixel. */

@@ -1,6 +1,8 @@
-//! The graphs of a game apart from their files, so that a pickle holds the game whole.
+//! What opens pickles: the graphs of a game apart from their files, and the games that earlier texts meant.
 
 use crate::error::{Error, Result};
+use crate::game::Tree;
+use crate::game::boards::BoardGame;
 use crate::game::rulesets::{Graph, GraphBuilder};
 use crate::syntax::read_game_with;
 use crate::{Game, Solver};
@@ -29,6 +31,20 @@ pub fn restore_game(solver: &Solver, text: &str, graphs: &[SavedGraph]) -> Resul
     read_game_with(text, &budget, &mut |_| {
         restore(graphs.next().ok_or_else(damaged)?, GraphBuilder::new(budget.charge()))
     })
+}
+
+/// The game that a text meant in the pickles of versions 1 and 2, where `treblecross` took a heap of .007.
+pub fn as_in_early_pickles(game: &Game) -> Game {
+    fn migrated(tree: &Tree) -> Tree {
+        match tree {
+            Tree::Boards(BoardGame::Treblecross) => Tree::treblecross_heap(),
+            Tree::Compound(operator, parts) => {
+                Tree::Compound(*operator, parts.iter().map(migrated).collect())
+            }
+            _ => tree.clone(),
+        }
+    }
+    Game(migrated(&game.0))
 }
 
 fn restore((names, edges): &SavedGraph, mut builder: GraphBuilder) -> Result<Graph> {
