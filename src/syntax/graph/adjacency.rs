@@ -6,14 +6,14 @@ use super::rows::{self, Dialect, Row, Rows, Separator, numbered_lines};
 use super::{GraphFile, names};
 use crate::error::Result;
 use crate::game::rulesets::GraphBuilder;
-use crate::syntax::text::without_comment;
 
 const SIGNS: [&str; 3] = ["->", "→", ":"];
 /// What may part the names where no sign does. Without any of them, spaces do.
-const DELIMITERS: [&str; 4] = ["\t", ";", ",", "|"];
+const DELIMITERS: [&str; 4] = ["\t", ";", "|", ","];
 
 pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<()> {
-    let lines = || numbered_lines(text).map(|(_, line)| without_comment(line).trim_end());
+    let lines =
+        || numbered_lines(text).map(|(_, line)| before_comment(line).unwrap_or(line).trim_end());
     // A colon may be part of a name, as in `12:30`.
     let sets_off = |sign: &&str| match *sign {
         ":" => lines().any(|line| line.contains(": ") || line.ends_with(':')),
@@ -48,11 +48,8 @@ fn read_rows<'a>(
     }
     let rows = rows.flatten();
     let Some(first) = rows.clone().next().filter(|_| !file.is_verbatim) else { return Ok(()) };
-    if could_be_counts(&first, builder) {
-        let advice = file.advice_if_meant();
-        return Err(
-            first.fault(&format!("this could be counts, which need `# ` before them; {advice}"))
-        );
+    if could_be_counts(&first, builder) && !SIGNS.iter().any(|sign| first.written.contains(sign)) {
+        return Err(first.doubt(file, "this could be counts, which need `# ` before them"));
     }
     names::refuse_title(file, rows.clone())?;
     names::refuse_doubtful(file, builder, rows)
@@ -72,18 +69,14 @@ fn could_be_counts(first: &Row, builder: &GraphBuilder) -> bool {
     let is_within = |name: &str| {
         name.parse().is_ok_and(|number: u64| number <= counts[0] || counts.contains(&number))
     };
-    let is_plain = !first.written.contains([':', '>', '→']);
     let has_that_many = builder.graph.vertex_count() >= counts[0];
-    is_plain
-        && has_edges
-        && later_edges > 0
-        && has_that_many
-        && builder.graph.names().all(is_within)
+    has_edges && later_edges > 0 && has_that_many && builder.graph.names().all(is_within)
 }
 
 /// Whether a cell such as `2 0` or `2) (0` spans two names that spaces part.
 fn is_two_numbers(cell: &str) -> bool {
-    let mut words = cell.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']']));
+    let mut words =
+        cell.split_whitespace().map(|word| word.trim_matches(|c| "()[]'\"".contains(c)));
     words.clone().count() > 1 && words.all(names::is_number)
 }
 
@@ -94,7 +87,23 @@ fn halves<'a>(number: usize, line: &'a str, sign: &'static str) -> Result<(Row<'
     let (vertex, is_alone) =
         dialect.name(&mut rest, line.len(), 0).map_err(|cause| rows::fault(number, line, cause))?;
     let row = Row { number, written: line, names: [vertex].into_iter().collect() };
-    Ok((row, if is_alone { "" } else { without_brackets(rest) }))
+    let list = before_comment(rest).ok_or_else(|| row.fault(rows::COMMENT_OR_NAME))?;
+    Ok((row, if is_alone { "" } else { without_brackets(list) }))
+}
+
+/// Nothing for `#2`, which could be a name. The `#` of `C#` or `'Gate #2'` starts no comment.
+fn before_comment(list: &str) -> Option<&str> {
+    let mut open_quote = None;
+    let mut is_in_name = false;
+    let starts_comment = |c: char| {
+        let starts = c == '#' && open_quote.is_none() && !is_in_name;
+        let opens = (['"', '\''].contains(&c) && !is_in_name).then_some(c);
+        open_quote = open_quote.map_or(opens, |quote| (quote != c).then_some(quote));
+        is_in_name = c.is_alphanumeric();
+        starts
+    };
+    let (list, comment) = list.split_once(starts_comment).unwrap_or((list, ""));
+    (!comment.starts_with(|c: char| c.is_ascii_digit())).then_some(list)
 }
 
 /// The vertices show what a name can hold: with `(1,2): (0,2) (1,1)`, commas do not part names.
@@ -141,7 +150,7 @@ fn row_with_sign<'a>(
 
 /// `1, 0` for `[1, 0],` or `{1, 0};`.
 fn without_brackets(list: &str) -> &str {
-    let list = without_comment(list).trim().trim_end_matches([',', ';']).trim_end();
+    let list = list.trim().trim_end_matches([',', ';']).trim_end();
     let inside = |open, close| {
         list.strip_prefix(open)?
             .strip_suffix(close)

@@ -37,12 +37,8 @@ pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<
             // It gives a vertex a weight or a part to play.
             (Some("n"), _) => continue,
             (Some("e"), true) | (Some("a"), false) => {}
-            (Some("a"), true) => {
-                return Err(fault("the edges of a board have no direction; write `e u v`"));
-            }
-            (Some("e"), false) => {
-                return Err(fault("an edge `e` has no direction of play; write `a u v`"));
-            }
+            (Some("a"), true) => return Err(fault("a board has no direction; write `e u v`")),
+            (Some("e"), false) => return Err(fault("a move needs a direction; write `a u v`")),
             _ => return Err(fault("a line of DIMACS starts with `c`, `e`, `a` or `n`")),
         }
         let mut vertex = || {

@@ -165,13 +165,6 @@ fn enclosed(scanner: &mut Scanner) -> Result<String> {
     Err(scanner.error(scanner.place(), "this name is not closed"))
 }
 
-/// Where an operand stands in its statement. Only the first can turn out to be an attribute.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    First,
-    AfterArrow,
-}
-
 struct Reader<'r, 'b, 't> {
     file: &'r GraphFile,
     builder: &'r mut GraphBuilder<'b>,
@@ -195,11 +188,13 @@ impl<'t> Reader<'_, '_, 't> {
             let is_of_graph = keyword(scanner, "graph")?;
             let is_default = is_of_graph || keyword(scanner, "node")? || keyword(scanner, "edge")?;
             let mut described = None;
-            if !is_default && self.operand(scanner, subgraph, &mut tails, Place::First)? {
+            if !is_default && self.operand(scanner, subgraph, &mut tails)? {
                 described = tails.first().copied();
                 while take(scanner, if self.file.is_of_board { "--" } else { "->" })? {
                     described = None;
-                    self.operand(scanner, subgraph, &mut heads, Place::AfterArrow)?;
+                    if !self.operand(scanner, subgraph, &mut heads)? {
+                        return Err(scanner.error(scanner.place(), "an edge must end in a vertex"));
+                    }
                     itertools::iproduct!(&tails, &heads)
                         .try_for_each(|(&from, &to)| self.builder.edge(from, to))?;
                     std::mem::swap(&mut tails, &mut heads);
@@ -222,7 +217,6 @@ impl<'t> Reader<'_, '_, 't> {
         scanner: &mut Scanner<'t>,
         parent: usize,
         vertices: &mut Vec<u32>,
-        place: Place,
     ) -> Result<bool> {
         vertices.clear();
         if keyword(scanner, "subgraph")? || scanner.rest().starts_with('{') {
@@ -239,7 +233,7 @@ impl<'t> Reader<'_, '_, 't> {
         } else {
             while vertices.is_empty() || take(scanner, ",")? {
                 let name = expect_name(scanner)?;
-                if place == Place::First && vertices.is_empty() && take(scanner, "=")? {
+                if vertices.is_empty() && take(scanner, "=")? {
                     return expect_name(scanner).map(|_| false);
                 }
                 vertices.push(self.builder.vertex(&name)?);

@@ -29,7 +29,7 @@ pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<
     let Some(first) = edges().next().filter(|_| !file.is_verbatim) else { return Ok(()) };
     let is_vertex = |name| builder.graph.vertex(name).is_some();
     match &list.header {
-        _ if builder.edges().is_empty() => Err(first.fault(&without_edges(file, &first))),
+        _ if builder.edges().is_empty() => Err(without_edges(file, &first)),
         Some(header) if header.names.len() == 2 && header.texts().any(is_vertex) => {
             Err(header.fault(&format!(
                 "this could be a header or an edge, since one of its words is a vertex. Put a line \
@@ -48,15 +48,11 @@ pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<
     names::refuse_doubtful(file, builder, edges())
 }
 
-fn without_edges(file: &GraphFile, first: &Row) -> String {
+fn without_edges(file: &GraphFile, first: &Row) -> Error {
     if file.is_of_board && first.written.trim().chars().all(|c| ".#Xx/".contains(c)) {
-        return "a file holds a graph; type a picture with `/` between its rows, as in `..#/...`"
-            .into();
+        return first.fault("a file holds a graph; type a picture as in `..#/...`, with `/`");
     }
-    let advice = file.advice_if_meant();
-    format!(
-        "no edge was found, whose names a tab, `->`, `;`, `,`, `|` or spaces would part; {advice}"
-    )
+    first.doubt(file, "no edge was found, whose names a tab, `->`, `;`, `,`, `|` or spaces part")
 }
 
 /// Fails unless each separator that fits gives the same edges. If none fits, the fault is that of the one that came furthest.
@@ -115,12 +111,11 @@ impl<'a> EdgeList<'a> {
             let has_words = first.names.len() == 2 && !first.texts().any(names::is_number);
             has_words && rows.peek().is_some() && rows.all(|row| row.texts().all(names::is_number))
         };
+        // The three words of `u -> v` are an edge.
+        let is_sign = |name: &str| !name.is_empty() && !name.contains(char::is_alphanumeric);
+        let is_wide = first.names.len() > 2 && !is_sign(&first.names[1].text);
         rest.dialect.ends = match header::ends(&first) {
-            Some(ends)
-                if header::is_plain(&first) || first.names.len() > 2 || is_above_numbers() =>
-            {
-                Some(ends)
-            }
+            Some(ends) if header::is_plain(&first) || is_wide || is_above_numbers() => Some(ends),
             None if is_above_numbers() => Some([0, 1]),
             _ => return Self { file, header: None, rows: all },
         };
@@ -160,10 +155,7 @@ impl<'a> EdgeList<'a> {
             .chain(to)
             .collect();
         if row.names.len() == 1 && has_figures && !self.file.is_verbatim {
-            let advice = self.file.advice_if_meant();
-            return Err(row.fault(&format!(
-                "this has figures but no edge, as a row of totals does; {advice}"
-            )));
+            return Err(row.doubt(self.file, "this has figures but no edge, as totals do"));
         }
         let has_other = |name| {
             SEPARATORS.iter().any(|other| *other != UNDIRECTED && other.find(name).is_some())

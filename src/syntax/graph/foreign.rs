@@ -47,5 +47,6 @@ fn has_labels_of_tgf(text: &str) -> bool {
     let vertices: HashSet<_> = above.lines().map(|line| line.split_whitespace().next()).collect();
     let mut ends = below.lines().flat_map(|edge| edge.split_whitespace().take(2));
     rows::numbered_lines(above).any(|(_, line)| line.trim().contains(char::is_whitespace))
+        && !below.trim().is_empty()
         && ends.all(|end| vertices.contains(&Some(end)))
 }

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use fixedbitset::FixedBitSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::GraphFile;
 use super::rows::{COMMENT_MARKS, Row, Separator};
+use super::{GraphFile, header};
 use crate::error::Result;
 use crate::game::rulesets::{Graph, GraphBuilder};
 use crate::words::{excerpt, is_unprintable};
@@ -24,15 +24,16 @@ pub fn is_number(name: &str) -> bool {
 
 /// Refuses a name without quotes that has taken up some of the punctuation around it, as in `(0,1)` or `2: 1`.
 pub fn refuse_malformed(file: &GraphFile, row: &Row, separator: Separator) -> Result<()> {
-    let is_balanced = |text: &str| {
-        text.matches(['(', '[', '{']).count() == text.matches([')', ']', '}']).count()
-            && text.starts_with('<') == text.ends_with('>')
-    };
+    let is_balanced =
+        |text: &str| text.matches(['(', '[', '{']).count() == text.matches([')', ']', '}']).count();
+    let is_in_angles = row.written.trim().starts_with('<') && row.written.trim().ends_with('>');
     let bare = row.names.iter().filter(|name| !name.is_quoted).map(|name| &*name.text);
     for name in bare.filter(|name| !name.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
         // In `a, b` the comma is never the end of a name.
         let is_stray = separator == Separator::Spaces && name.trim_matches([',', ';']) != name;
-        let cause = if !is_balanced(name) && is_balanced(row.written.trim()) {
+        let is_half = !is_balanced(name) && is_balanced(row.written)
+            || is_in_angles && name.starts_with('<') != name.ends_with('>');
+        let cause = if is_half {
             "has half of a pair of brackets. Write an edge without them, as in `0,1`".into()
         } else if is_stray || name.ends_with([':', ';', ',']) && !file.is_verbatim {
             let lists = file.with_layout("adjacency");
@@ -66,13 +67,11 @@ pub fn refuse_title<'a>(
             .filter(|row| !is_number(&row.names[0].text) && from_words.next().is_none())
     } else {
         let comes_again = rows.skip(1).any(|row| row.texts().any(|name| words.contains(&name)));
-        (!comes_again).then(|| first.clone())
+        let has_arrow = first.written.contains("->") || first.written.contains('→');
+        (!comes_again && (!has_arrow || header::ends(&first).is_some())).then(|| first.clone())
     };
-    let advice = file.advice_if_meant();
-    let cause = format!(
-        "this could be a title, a header or a footer. Put `# ` before such a line; {advice}"
-    );
-    apart.map_or(Ok(()), |row| Err(row.fault(&cause)))
+    let cause = "this could be a title, a header or a footer. Put `# ` before such a line";
+    apart.map_or(Ok(()), |row| Err(row.doubt(file, cause)))
 }
 
 /// Refuses a name that, beside the others, could as well be no vertex, several, or one that is spelt in another way.
@@ -123,8 +122,7 @@ pub fn refuse_doubtful<'a>(
         };
         let row =
             rows.find(|row| row.texts().any(|text| text == name)).expect("a row has named it");
-        let advice = file.advice_if_meant();
-        return Err(row.fault(&format!("`{}` could be {other_reading}; {advice}", excerpt(name))));
+        return Err(row.doubt(file, &format!("`{}` could be {other_reading}", excerpt(name))));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::header;
+use super::{GraphFile, header};
 use crate::error::{Error, Result};
 use crate::game::rulesets::GraphBuilder;
 use crate::syntax::text::is_delimiter_note;
@@ -14,6 +14,8 @@ use crate::words::excerpt;
 
 /// A line that starts with one of these is a comment.
 pub const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
+pub const COMMENT_OR_NAME: &str =
+    "this `#` could start a comment or be part of a name; put the name in quotes";
 
 /// What stands between the names of a line.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +70,11 @@ pub struct Row<'a> {
 impl Row<'_> {
     pub fn fault(&self, cause: &str) -> Error {
         fault(self.number, self.written, cause)
+    }
+
+    /// The fault of something that could be other than what it says.
+    pub fn doubt(&self, file: &GraphFile, cause: &str) -> Error {
+        self.fault(&format!("{cause}; {}", file.advice_if_meant()))
     }
 
     /// Adds its first name as a vertex, with an edge to each of the others. A spreadsheet fills rows with empty cells.
@@ -189,11 +196,12 @@ impl Dialect {
                 if self.is_at_end(after) || self.separator.strip(after).is_some() {
                     return Ok(Some((name, after)));
                 }
-                "a name in quotes must be followed by a separator"
+                let is_apostrophe = quote == '\'' && after.starts_with(char::is_alphanumeric);
+                (!is_apostrophe).then_some("a name in quotes must be followed by a separator")
             }
-            None => "a quote is not closed",
+            None => (quote == '"').then_some("a quote is not closed"),
         };
-        if quote == '"' { Err(cause) } else { Ok(None) }
+        cause.map_or(Ok(None), Err)
     }
 
     /// How far a name without quotes goes: to the separator, a comment or the end of the line.
@@ -222,9 +230,7 @@ impl Dialect {
             && if is_delimited { number.trim_start() } else { number }.parse::<u64>().is_ok();
         match (is_of_vertex, hides_vertex) {
             (false, true) => Ok(cell.len()),
-            (true, _) if hides_vertex || could_number_name => {
-                Err("this `#` could start a comment or be part of a name; put the name in quotes")
-            }
+            (true, _) if hides_vertex || could_number_name => Err(COMMENT_OR_NAME),
             _ => Ok(comment),
         }
     }
