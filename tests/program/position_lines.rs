@@ -95,7 +95,7 @@ fn a_line_that_could_be_a_comment_or_a_picture_is_refused() {
     let lines = "2 5 # a note\n# a comment\n#.\n####/\n2 5\n#./.. ##/##\n";
     assert_eq!(values("cram", lines).out, "1\n0\n0\n1\n1\n");
     for line in ["# 3 4", "#", "2 5 # 2 3", "####", "# ..#/..."] {
-        let outcome = values("cram", &format!("2 3\n{line}\n"));
+        let outcome = values("cram", format!("2 3\n{line}\n"));
         assert_eq!((outcome.status, outcome.out.as_str()), (Some(2), "1\n"), "{line}");
         assert!(
             outcome.err.contains("line 2: this could be a comment or a picture"),
