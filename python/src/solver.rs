@@ -37,6 +37,7 @@ type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, Py
 type Counted = (u64, Vec<(BigInt, u64)>, LeftOut);
 /// How many positions were skipped, and how many are undecided.
 type LeftOut = [u64; 2];
+type Summed = (u64, BigInt, BigInt, BigInt, u64, u64, u64, u64);
 type Checked = (u64, u64, LeftOut, Option<Heaps>, Vec<(String, BigInt)>);
 
 fn positive(name: &str, number: u64) -> PyResult<NonZeroU64> {
@@ -353,13 +354,7 @@ impl Solver {
         Ok((shape, array.width(), bytes.unbind()))
     }
 
-    fn summary(
-        &self,
-        py: Python,
-        game: &Game,
-        axes: Vec<GivenAxis>,
-        of: &str,
-    ) -> PyResult<(u64, BigInt, BigInt, BigInt, u64, u64, u64, u64)> {
+    fn summary(&self, py: Python, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<Summed> {
         let axes = game.axes(&axes)?;
         let quantity = self.quantity(of)?;
         let Summary { cells, sum, min, max, zeros, skipped, undecided, infinite, .. } =
