@@ -4,6 +4,7 @@ mod axis;
 mod board;
 mod clauses;
 mod constructors;
+#[cfg(feature = "cli")]
 mod delimited;
 mod expression;
 mod formula;
