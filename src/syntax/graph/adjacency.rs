@@ -51,7 +51,7 @@ fn read_rows<'a>(
     if could_be_counts(&first, builder) && !SIGNS.iter().any(|sign| first.written.contains(sign)) {
         return Err(first.doubt(file, "this could be counts, which need `# ` before them"));
     }
-    names::refuse_title(file, rows.clone())?;
+    names::refuse_title(file, &builder.graph, rows.clone())?;
     names::refuse_doubtful(file, builder, rows)
 }
 

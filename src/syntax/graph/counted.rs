@@ -98,13 +98,15 @@ impl Counted {
         // n lists that are also n edges each start with 1, and as edges they would have a loop or a repeat.
         let later =
             || lines_of_numbers(text).skip(1).map_while(Result::ok).map(|(.., numbers)| numbers);
-        let could_be_edges = later().last().is_some_and(|last| last.len() == 2)
-            && later().skip(1).all(|line| line.len() == 2);
+        let could_be_edges = || {
+            later().skip(1).all(|line| line.len() == 2)
+                && later().last().is_some_and(|last| last.len() == 2)
+        };
         let could_be_lists = || {
             later().count() as u64 == counts[0]
                 && later().all(|list| list[0] == list.len() as u64 - 1)
         };
-        let has_lists = counts.len() == 1 && (!could_be_edges || could_be_lists());
+        let has_lists = counts.len() == 1 && (!could_be_edges() || could_be_lists());
         let is_count =
             |line: &Result<Line>| matches!(line, Ok((.., numbers)) if numbers.len() == 1);
         if let Some(Ok((.., edge_count))) = lines.next_if(|line| !has_lists && is_count(line)) {

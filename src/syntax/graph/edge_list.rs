@@ -6,7 +6,6 @@ use super::rows::{Dialect, Row, Rows, Separator, numbered_lines};
 use super::{GraphFile, counted, header, names};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::rulesets::GraphBuilder;
-use crate::watch::Watch;
 
 const SEPARATORS: [Separator; 8] = [
     Separator::Delimiter("\t"),
@@ -22,10 +21,8 @@ const SEPARATORS: [Separator; 8] = [
 const UNDIRECTED: Separator = Separator::Arrow("--");
 
 pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<()> {
-    let watch = &builder.charge.budget().watch;
-    let list = only_reading(file, text, watch)?;
+    let list = only_reading(file, text, builder)?;
     let edges = || list.edges().flatten();
-    edges().try_for_each(|edge| edge.add_to(builder))?;
     let Some(first) = edges().next().filter(|_| !file.is_verbatim) else { return Ok(()) };
     let is_vertex = |name| builder.graph.vertex(name).is_some();
     match &list.header {
@@ -43,7 +40,7 @@ pub fn read(file: &GraphFile, text: &str, builder: &mut GraphBuilder) -> Result<
             file.with_layout("counted"),
             file.with_layout("edges")
         ))),
-        None => names::refuse_title(file, edges()),
+        None => names::refuse_title(file, &builder.graph, edges()),
     }?;
     names::refuse_doubtful(file, builder, edges())
 }
@@ -55,8 +52,13 @@ fn without_edges(file: &GraphFile, first: &Row) -> Error {
     first.doubt(file, "no edge was found, whose names a tab, `->`, `;`, `,`, `|` or spaces part")
 }
 
-/// Fails unless each separator that fits gives the same edges. If none fits, the fault is that of the one that came furthest.
-fn only_reading<'a>(file: &'a GraphFile, text: &'a str, watch: &Watch) -> Result<EdgeList<'a>> {
+/// Builds the graph. Fails unless each separator that fits gives the same edges. If none fits, the fault is that of the one that came furthest.
+fn only_reading<'a>(
+    file: &'a GraphFile,
+    text: &'a str,
+    builder: &mut GraphBuilder,
+) -> Result<EdgeList<'a>> {
+    let budget = builder.charge.budget();
     let first_line = numbered_lines(text).next().map_or("", |(_, line)| line.trim());
     let is_used = |&separator: &Separator| {
         separator.find(text).is_some() && (separator != UNDIRECTED || file.is_of_board)
@@ -67,18 +69,18 @@ fn only_reading<'a>(file: &'a GraphFile, text: &'a str, watch: &Watch) -> Result
         SEPARATORS.into_iter().filter(|sign| *sign == Separator::Spaces || is_used(sign))
     {
         let list = EdgeList::new(file, text, separator);
-        let mut edge_count = 0;
-        let fault = list.edges().find_map(|edge| {
-            edge_count += u64::from(edge.as_ref().is_ok_and(|edge| edge.names.len() == 2));
-            edge.and_then(|_| watch.pulse_at(edge_count)).err()
-        });
+        let mut trial = GraphBuilder::new(budget.charge());
+        let fault = list.edges().try_for_each(|edge| edge?.add_to(&mut trial)).err();
+        let edge_count = trial.edges().len();
+        // Vertices alone are a reading only of a file that has no other.
+        let is_last_resort =
+            separator == Separator::Spaces && readings.is_empty() && faults.is_empty();
         match fault {
             Some(stop) if stop.kind() != ErrorKind::BadInput => return Err(stop),
             Some(fault) => faults.push(((edge_count, separator.find(first_line).is_some()), fault)),
-            None if edge_count > 0 => readings.push(list),
-            // Vertices alone are a reading only of a file that has no other.
-            None if separator == Separator::Spaces && readings.is_empty() && faults.is_empty() => {
-                readings.push(list)
+            None if edge_count > 0 || is_last_resort => {
+                *builder = trial;
+                readings.push(list);
             }
             None => {}
         }

@@ -2,10 +2,10 @@
 
 use super::rows::Row;
 
-/// What a header calls the two ends of an edge. The first few are hardly ever vertices.
+/// What a header calls the two ends of an edge. The plain ones are hardly ever vertices.
 const FROM: &str = "from source src tail parent start origin position node1 u";
 const TO: &str = "to target dst head child end dest destination option next node2 v";
-const PLAIN_HEADINGS: usize = 3;
+const PLAIN: [[&str; 3]; 2] = [["from", "source", "src"], ["to", "target", "dst"]];
 /// As in `from_node` or `FromNodeId`.
 const ENDINGS: [&str; 7] = ["", "id", "node", "nodeid", "vertex", "state", "position"];
 
@@ -16,9 +16,7 @@ pub fn ends(row: &Row) -> Option<[usize; 2]> {
 
 /// Whether the row has two such headings as `from` and `to`.
 pub fn is_plain(row: &Row) -> bool {
-    [FROM, TO]
-        .iter()
-        .all(|headings| column(row, headings.split(' ').take(PLAIN_HEADINGS)).is_some())
+    PLAIN.into_iter().all(|headings| column(row, headings.into_iter()).is_some())
 }
 
 fn column<'h>(row: &Row, mut headings: impl Iterator<Item = &'h str>) -> Option<usize> {

@@ -54,11 +54,11 @@ pub fn refuse_malformed(file: &GraphFile, row: &Row, separator: Separator) -> Re
 /// Refuses a first row whose words no later row has, and a last row of words below rows of numbers.
 pub fn refuse_title<'a>(
     file: &GraphFile,
+    graph: &Graph,
     rows: impl Iterator<Item = Row<'a>> + Clone,
 ) -> Result<()> {
-    let Some(first) = rows.clone().next().filter(|_| rows.clone().nth(1).is_some()) else {
-        return Ok(());
-    };
+    let could_have_one = rows.clone().nth(1).is_some() && !graph.names().all(is_number);
+    let Some(first) = rows.clone().next().filter(|_| could_have_one) else { return Ok(()) };
     let words: Vec<_> = first.texts().filter(|name| !is_number(name)).collect();
     let apart = if words.is_empty() {
         let mut from_words = rows.skip_while(|row| row.texts().all(is_number));
