@@ -32,7 +32,7 @@ impl Separator {
         match self {
             Self::Spaces => text.find(char::is_whitespace),
             Self::Delimiter(sign) => memchr::memchr(sign.as_bytes()[0], text.as_bytes()),
-            Self::Arrow(sign) => text.find(sign),
+            Self::Arrow(sign) => memchr::memmem::find(text.as_bytes(), sign.as_bytes()),
         }
     }
 
@@ -64,7 +64,7 @@ pub struct Row<'a> {
     /// Its first line.
     pub written: &'a str,
     /// The last one is not empty.
-    pub names: SmallVec<[Name<'a>; 4]>,
+    pub names: SmallVec<[Name<'a>; 2]>,
 }
 
 impl Row<'_> {
@@ -124,8 +124,8 @@ pub struct Dialect {
 
 impl Dialect {
     /// Reads the names with which `rest` starts, and leaves it at the comment or the end of the last line.
-    pub fn names<'a>(self, rest: &mut &'a str) -> Result<SmallVec<[Name<'a>; 4]>, &'static str> {
-        let mut names = SmallVec::<[Name; 4]>::new();
+    pub fn names<'a>(self, rest: &mut &'a str) -> Result<SmallVec<[Name<'a>; 2]>, &'static str> {
+        let mut names = SmallVec::<[Name; 2]>::new();
         let mut line = first_line(rest).len();
         loop {
             let before = rest.len();
