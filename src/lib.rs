@@ -26,55 +26,38 @@
 //!
 //! An answer is exact or it is an [`Error`]. The default feature `cli` adds the `grundy` program.
 
-#[doc(hidden)]
-pub mod binding;
-mod budget;
-mod checkpoint;
-#[cfg(feature = "cli")]
-pub mod cli;
-mod engine;
-mod error;
-mod expression;
-mod game;
-mod output;
-mod period;
-mod play;
-#[doc(hidden)]
-pub mod probes;
-mod query;
-mod quotient;
-mod solve;
-mod solver;
-mod staged;
-mod syntax;
-mod system;
-mod table;
-mod theory;
-mod value;
-mod watch;
-mod words;
-
-pub use num_bigint::{BigInt, BigUint};
-
-pub use self::engine::Vectors;
-pub use self::engine::boards::{Board, BoardSearch};
-pub use self::error::{Error, ErrorKind, Estimate};
-pub use self::expression::{Definitions, Formula, Quantity};
-pub use self::game::boards::Diagram;
-pub use self::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
-pub use self::output::{Figure, Format, Listed, Order, Origin, Palette, Picture, Style, Ticks};
-pub use self::period::Period;
-pub use self::play::{Choice, Moves, Target};
-pub use self::query::{
+pub use grundy_base::error::{Error, ErrorKind, Estimate};
+pub use grundy_base::value::Value;
+pub use grundy_base::watch::Progress;
+pub use grundy_engines::boards::{Board, BoardSearch};
+pub use grundy_games::expression::{Definitions, Formula, Quantity};
+pub use grundy_games::game::boards::Diagram;
+pub use grundy_games::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
+pub use grundy_output::{Format, Listed, Order, Style};
+pub use grundy_pictures::{Figure, Origin, Palette, Picture, Ticks};
+pub use grundy_planner::Vectors;
+pub use grundy_planner::table::Summary;
+pub use grundy_proofs::period::Period;
+pub use grundy_proofs::quotient::Quotient;
+pub use grundy_queries::play::{Choice, Moves, Target};
+pub use grundy_queries::query::{
     Batch, Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
-pub use self::quotient::Quotient;
-pub use self::solve::{Answer, Method};
-pub use self::solver::Solver;
-pub use self::table::Summary;
-pub use self::theory::{Step, Theorem};
-pub use self::value::Value;
-pub use self::watch::Progress;
+pub use grundy_queries::solve::{Answer, Method};
+pub use grundy_solver::Solver;
+pub use grundy_theory::{Step, Theorem};
+pub use num_bigint::{BigInt, BigUint};
+
+#[doc(hidden)]
+pub mod binding;
+#[cfg(feature = "cli")]
+pub mod cli {
+    //! The `grundy` program, as a function.
+
+    pub use grundy_program::run;
+}
+#[doc(hidden)]
+pub mod probes;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -5,12 +5,14 @@
 
 use std::path::Path;
 
-use crate::checkpoint::{Checkpoints, Pace};
-use crate::engine::heap::Windowed;
-use crate::error::Result;
-use crate::quotient::{Monoid, is_verified};
-use crate::theory::falsehoods::FALSEHOODS;
-use crate::{Axis, Game, Quantity, Solver, Verdict, query};
+use grundy_base::checkpoint::{Checkpoints, Pace};
+use grundy_base::error::Result;
+use grundy_engines::heap::Windowed;
+use grundy_proofs::quotient::{Monoid, is_verified};
+use grundy_queries::query;
+use grundy_theory::falsehoods::FALSEHOODS;
+
+use crate::{Axis, Game, Quantity, Solver, Verdict};
 
 /// The heaps that are read from a window at a time.
 const PAGE: u64 = 1000;

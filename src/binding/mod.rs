@@ -3,18 +3,18 @@
 mod pickles;
 mod results;
 
+use grundy_base::budget::Cost;
+use grundy_base::error::{Error, Result};
+use grundy_base::words;
+pub use grundy_engines::sweep::{Patch, Patches};
+use grundy_games::expression::within_limit;
+use grundy_output::Npy;
+pub use grundy_pictures::{Sketch, SketchAxis};
+use grundy_queries::query::{Frame, core_seconds, tabulate};
 use num_bigint::{BigInt, BigUint};
 
 pub use self::pickles::{SavedGraph, as_in_early_pickles, restore_game, saved_graphs};
 pub use self::results::{Collected, collect, list};
-use crate::engine::Cost;
-pub use crate::engine::sweep::{Patch, Patches};
-use crate::error::{Error, Result};
-use crate::expression::within_limit;
-use crate::output::{self, Npy};
-pub use crate::output::{Sketch, SketchAxis};
-use crate::query::{Frame, core_seconds, tabulate};
-use crate::words;
 use crate::{
     Axis, Figure, Formula, Game, Heap, Position, Progress, Quantity, Selection, Solver, Table,
 };
@@ -29,7 +29,7 @@ pub fn natural(number: BigInt) -> Result<BigUint> {
 /// The bytes of a size such as `2GB`.
 #[cfg(feature = "cli")]
 pub fn memory_size(text: &str) -> Result<u64> {
-    crate::cli::memory_size(text)
+    grundy_program::memory_size(text)
 }
 
 /// What to tell the user of work that [is unsaved](Progress::is_unsaved).
@@ -71,7 +71,7 @@ pub fn sketch(
     quantity: Quantity,
     figure: &Figure,
 ) -> Result<Sketch> {
-    output::sketch(&solver.session()?, selection, quantity, figure)
+    grundy_pictures::sketch(&solver.session()?, selection, quantity, figure)
 }
 
 /// What [`Solver::plot_list`] would draw.
@@ -82,7 +82,7 @@ pub fn sketch_list(
     first: Option<u64>,
     figure: &Figure,
 ) -> Result<Sketch> {
-    output::sketch_list(&solver.session()?, selection, coordinates, first, figure)
+    grundy_pictures::sketch_list(&solver.session()?, selection, coordinates, first, figure)
 }
 
 /// The patch at a row and a column, from the edges to its left and above it.
@@ -143,6 +143,6 @@ impl<'a> Array<'a> {
 
     /// Fills `bytes` with every cell.
     pub fn write(&self, solver: &Solver, mut bytes: &mut [u8]) -> Result<()> {
-        crate::output::write_cells(&solver.session()?, self.0.table, &self.0, &mut bytes)
+        grundy_output::write_cells(&solver.session()?, self.0.table, &self.0, &mut bytes)
     }
 }

@@ -1,10 +1,11 @@
 //! What opens pickles: the graphs of a game apart from their files, and the games that earlier texts meant.
 
-use crate::error::{Error, Result};
-use crate::game::Tree;
-use crate::game::boards::BoardGame;
-use crate::game::rulesets::{Graph, GraphBuilder};
-use crate::syntax::read_game_with;
+use grundy_base::error::{Error, Result};
+use grundy_games::game::Tree;
+use grundy_games::game::boards::BoardGame;
+use grundy_games::game::rulesets::{Graph, GraphBuilder};
+use grundy_games::syntax::read_game_with;
+
 use crate::{Game, Solver};
 
 /// The names of the vertices, and the edges. An edge is the places of its two ends among those names, each in

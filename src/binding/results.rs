@@ -1,9 +1,9 @@
 //! Results that Python gets as one list. They count towards the memory limit, and gathering them can be stopped.
 
+use grundy_base::error::Result;
+use grundy_queries::query::{Frame, list_as};
 use num_bigint::BigUint;
 
-use crate::error::Result;
-use crate::query::{Frame, list_as};
 use crate::{Heap, Position, Quantity, Selection, Solver, Value};
 
 /// The least that a number or a tuple takes: once in Rust, and then once more as an object of Python's.
@@ -54,7 +54,7 @@ impl Collected for Position {
             Heap::Board(diagram) => {
                 2 * BYTES_PER_OBJECT + diagram.figure.bytes() + diagram.to_string().len()
             }
-            Heap::Vertex(name) => BYTES_PER_OBJECT + 2 * name.len(),
+            vertex => BYTES_PER_OBJECT + 2 * vertex.to_string().len(),
         };
         BYTES_PER_OBJECT + self.heaps().iter().map(bytes_of).sum::<usize>()
     }

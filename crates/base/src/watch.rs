@@ -1,0 +1,149 @@
+//! How a running job reports its progress, and hears that it must stop.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// The monitor hears of a job no more often than this.
+pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
+
+/// How far one stage of a job has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// A word for the stage, to show to a person.
+    pub stage: &'static str,
+    /// The share of the stage that is done, from 0 to 1, where that can be told.
+    pub fraction: Option<f64>,
+    /// Whether the solver was given a [checkpoint](grundy_solver::Solver::checkpoint), but has for some time been at
+    /// work that it cannot save. That work would start again after a stop.
+    pub is_unsaved: bool,
+    /// Where it has come to, in a few words, if no share can tell that.
+    pub detail: Option<String>,
+}
+
+impl Progress {
+    const fn new(stage: &'static str, fraction: Option<f64>) -> Self {
+        Self { stage, fraction, is_unsaved: false, detail: None }
+    }
+
+    /// What to tell the user, once, when the work [is unsaved](Self::is_unsaved).
+    #[doc(hidden)]
+    pub fn unsaved_remark(&self) -> String {
+        format!(
+            "no checkpoint can save this stage ({}), so it would start again after a stop",
+            self.stage
+        )
+    }
+}
+
+pub type Monitor = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
+
+/// The link between one question's work, on any thread, and its monitor.
+///
+/// The monitor may only be called on the thread that asked the question, since Python runs its signal
+/// handlers nowhere else. So that thread calls it, also while it waits for the workers, and leaves the
+/// answer in a flag that the workers read.
+pub struct Watch {
+    /// With the thread that asked the question.
+    monitor: Option<(Arc<Monitor>, ThreadId)>,
+    is_cancelled: AtomicBool,
+    latest: Mutex<Latest>,
+}
+
+/// For work that no monitor can stop.
+pub static UNWATCHED: Watch = Watch::of(None);
+
+/// The last progress that was reported, and when the monitor last heard of any.
+struct Latest {
+    progress: Progress,
+    told_at: Option<Instant>,
+    first_pulse: Option<Instant>,
+}
+
+thread_local! {
+    /// Asking the standard library for this takes too long for an inner loop.
+    static THIS_THREAD: ThreadId = thread::current().id();
+}
+
+impl Watch {
+    pub fn new(monitor: Option<Arc<Monitor>>) -> Self {
+        Self::of(monitor.map(|monitor| (monitor, THIS_THREAD.with(|id| *id))))
+    }
+
+    const fn of(monitor: Option<(Arc<Monitor>, ThreadId)>) -> Self {
+        let latest =
+            Latest { progress: Progress::new("working", None), told_at: None, first_pulse: None };
+        Self { monitor, is_cancelled: AtomicBool::new(false), latest: Mutex::new(latest) }
+    }
+
+    /// Says how far the job is, and fails if it must stop.
+    pub fn report(&self, stage: &'static str, fraction: Option<f64>) -> Result<()> {
+        self.tell_monitor(Some(Progress::new(stage, fraction)))
+    }
+
+    /// The same for a stage whose end cannot be foreseen. The words are put together only if the monitor is to hear them.
+    pub fn report_in_detail(
+        &self,
+        stage: &'static str,
+        detail: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let is_due = |told_at: Instant| told_at.elapsed() >= REPORT_INTERVAL;
+        if self.monitor.is_none() || !lock(&self.latest).told_at.is_none_or(is_due) {
+            return self.verdict();
+        }
+        self.tell_monitor(Some(Progress { detail: Some(detail()), ..Progress::new(stage, None) }))
+    }
+
+    /// Fails if the job must stop. Any loop that can run for long calls this, from whichever thread it is on.
+    pub fn pulse(&self) -> Result<()> {
+        self.tell_monitor(None)
+    }
+
+    /// A [`pulse`](Self::pulse) at every so many turns, for a loop whose turns take nanoseconds.
+    #[inline(always)]
+    pub fn pulse_at(&self, turn: u64) -> Result<()> {
+        const TURNS_PER_PULSE: u64 = 1 << 12;
+        if turn % TURNS_PER_PULSE == TURNS_PER_PULSE - 1 { self.pulse() } else { Ok(()) }
+    }
+
+    fn tell_monitor(&self, news: Option<Progress>) -> Result<()> {
+        let Some((monitor, asking_thread)) = &self.monitor else { return Ok(()) };
+        if THIS_THREAD.with(|id| id != asking_thread) {
+            return self.verdict();
+        }
+        let mut latest = lock(&self.latest);
+        let now = Instant::now();
+        // The first report is passed on at once. A pulse has no news, so a quick job's are never heard.
+        let quiet_since = match news {
+            Some(progress) => {
+                latest.progress = progress;
+                latest.told_at
+            }
+            None => {
+                let first_pulse = *latest.first_pulse.get_or_insert(now);
+                latest.told_at.or(Some(first_pulse))
+            }
+        };
+        if quiet_since.is_none_or(|time| now - time >= REPORT_INTERVAL) {
+            latest.told_at = Some(now);
+            if self.verdict().is_ok() && monitor(&latest.progress).is_break() {
+                self.is_cancelled.store(true, Ordering::Relaxed);
+            }
+        }
+        self.verdict()
+    }
+
+    fn verdict(&self) -> Result<()> {
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+    }
+}
+
+/// A poisoned lock means that a panic is already on its way to the caller, so there is nothing to add.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,15 @@
+//! The engines, which compute a quantity at every position of a box, on machine integers. Each has a folder of its own.
+
+pub mod boards;
+pub mod cone_sweep;
+pub mod cycles;
+pub mod heap;
+pub mod lengths;
+pub mod lines;
+pub mod partitions;
+pub mod reach;
+pub mod repeats;
+pub mod search;
+pub mod sorted;
+pub mod sweep;
+mod wavefront;

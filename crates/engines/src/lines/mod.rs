@@ -1,0 +1,261 @@
+//! Rules, and passes, solved a row at a time, with each run of options answered along its line.
+//!
+//! The engine goes through a box from 0 in an order that puts options before their positions. Neither the box nor the
+//! order is proved to be right: both come from a [`Sample`]. A position is *unknown* if it has a fault, or an option
+//! that lies outside the box, comes later or is unknown. So whatever is known rests on the definition alone. If a wanted
+//! position is unknown, the box is widened where that can help. Otherwise a search takes over, which gives the error if
+//! there is one. `docs/engines.md` has more.
+
+mod layout;
+mod moves;
+mod outcomes;
+mod sample;
+mod segment;
+mod table;
+pub mod tuning;
+mod values;
+mod window;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use grundy_base::budget::Cost;
+use grundy_base::error::{ErrorKind, Result};
+use grundy_games::expression::Quantity;
+use grundy_games::game::Shape;
+use grundy_games::game::pieces::pieces_of;
+use grundy_planner::{Context, Engine, Region, Sink, Task, deliver_each};
+
+use self::layout::Layout;
+use self::moves::Moves;
+use self::outcomes::Outcomes;
+use self::sample::Sample;
+use self::segment::Segment;
+use self::table::{Failure, Pass, Table};
+use self::values::Values;
+use super::search;
+
+/// Solves segments, each after all those before it in the table.
+trait Solving {
+    fn solve(&mut self, segment: &Segment) -> Result<Verdict>;
+
+    /// Whether none of these positions, which have been through [`solve`](Self::solve), is unknown.
+    fn knows(&self, indices: Range<usize>) -> bool;
+
+    fn into_stored(self: Box<Self>) -> Box<dyn Stored>;
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    Solved,
+    /// An entry does not fit its type.
+    TooWide,
+}
+
+/// The results of a pass.
+pub trait Stored: Sync {
+    /// Those from the index `first` on.
+    fn read(&self, first: usize, cells: &mut [u32]);
+
+    fn bytes(&self) -> usize;
+}
+
+/// What the table has for each position.
+#[derive(Clone, Copy, PartialEq)]
+enum Width {
+    Bit,
+    Byte,
+    Short,
+    Word,
+}
+
+pub struct Lines {
+    sample: Sample,
+    layout: Layout,
+    /// Whether a search gets a short try first, where few positions of the box are wanted.
+    tries_search: bool,
+    was_searched: AtomicBool,
+}
+
+/// The results at the wanted positions and at all that they lead to.
+pub enum Solved<'a> {
+    Table(Table<'a>),
+    /// These are values, even where outcomes were asked for.
+    Search(Box<search::Values<'a>>),
+}
+
+impl Solved<'_> {
+    /// Of the position whose heaps have these pieces.
+    pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
+        match self {
+            Self::Search(values) => values.of(heaps),
+            Self::Table(table) => {
+                Ok(pieces_of(heaps).iter().fold(0, |sum, piece| sum ^ table.get(piece)))
+            }
+        }
+    }
+}
+
+/// Of a position in the box below a region, if this engine could list them.
+pub fn mean_options(context: &Context, shape: &Shape, region: &Region) -> Option<f64> {
+    Some(sample(context, shape, region)?.options)
+}
+
+/// None if the box is too large to lay out, or its moves cannot be listed by rows.
+fn sample(context: &Context, shape: &Shape, region: &Region) -> Option<Sample> {
+    let ends = region.ends();
+    let heaps: Vec<_> = (0..ends.len()).collect();
+    Layout::new(&heaps, &ends, &[]).filter(|_| !ends.is_empty())?;
+    Sample::of(&context.budget, &Moves::of(shape, &ends)?, region)
+}
+
+impl Lines {
+    /// For a user who has asked for this engine. It then leaves to a search only what it cannot do.
+    pub fn without_first_search(self) -> Self {
+        Self { tries_search: false, ..self }
+    }
+
+    /// With short rows and few options, the tracing of a row costs more than it saves.
+    pub fn beats_search(&self) -> bool {
+        self.layout.row_length() >= tuning::LONG_ROW || self.sample.options >= tuning::MANY_OPTIONS
+    }
+
+    pub fn solve<'a>(&self, context: &'a Context, task: &'a Task) -> Result<Solved<'a>> {
+        let search = |steps| {
+            let values = search::Values::solved(context, &task.shape, &task.region, steps)?;
+            self.was_searched.store(values.is_some(), Ordering::Relaxed);
+            Ok(values.map(|values| Solved::Search(values.into())))
+        };
+        let mut sides = self.sample.ends.clone();
+        let mut width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
+        while let Some(layout) = Layout::new(&self.sample.order, &sides, &self.sample.steps) {
+            if let Some(steps) = self
+                .steps_of_first_search(task, &layout)
+                .filter(|_| matches!(width, Width::Bit | Width::Byte))
+                && let Some(solved) = search(steps)?
+            {
+                return Ok(solved);
+            }
+            match self.pass(context, task, layout, width) {
+                Ok(Ok(table)) => return Ok(Solved::Table(table)),
+                Ok(Err(Failure::TooWide)) if width == Width::Byte => width = Width::Short,
+                Ok(Err(Failure::TooWide)) if width == Width::Short => width = Width::Word,
+                Ok(Err(Failure::Unknown(needed))) if needed != sides => {
+                    let grown = |(&side, needed): (&u64, u64)| {
+                        if needed > side { needed.max(side + side / 2) } else { side }
+                    };
+                    sides = sides.iter().zip(needed).map(grown).collect();
+                }
+                Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
+                // A search would go through the same positions, and more slowly.
+                Err(error) if task.region.is_dense() && sides == self.sample.ends => {
+                    return Err(error);
+                }
+                _ => break,
+            }
+        }
+        Ok(search(u64::MAX)?.expect("a search without a limit ends or fails"))
+    }
+
+    /// Play may reach little of the box, and only a search can tell. It gets a share of the time of a pass, unless the
+    /// options of the options would already take more.
+    fn steps_of_first_search(&self, task: &Task, layout: &Layout) -> Option<u64> {
+        let seconds = tuning::SHARE_OF_SEARCH * self.seconds(task, layout);
+        let steps =
+            (seconds / tuning::SECONDS_PER_STEP_OF_SEARCH).max(tuning::LEAST_STEPS_OF_SEARCH);
+        let least_steps = self.sample.options * self.sample.options.max(task.region.cells() as f64);
+        let is_small = layout.cells <= tuning::FEW_CELLS;
+        (self.tries_search && (is_small || !task.region.is_dense() && least_steps < steps))
+            .then_some(steps as u64)
+    }
+
+    fn pass<'a>(
+        &self,
+        context: &'a Context,
+        task: &Task,
+        layout: Layout,
+        width: Width,
+    ) -> Result<Result<Table<'a>, Failure>> {
+        context.admit(Cost { seconds: self.seconds(task, &layout), bytes: 0.0 })?;
+        let moves = Moves::of(&task.shape, &layout.sides);
+        let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides))) };
+        let mut solving: Box<dyn Solving> = match width {
+            Width::Bit => Box::new(Outcomes::new(context, &layout)?),
+            Width::Byte => Box::new(Values::<u8>::new(context, &layout)?),
+            Width::Short => Box::new(Values::<u16>::new(context, &layout)?),
+            Width::Word => Box::new(Values::<u32>::new(context, &layout)?),
+        };
+        let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
+            .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
+            as u64;
+        let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, &layout)).ceil() as u64;
+        let pass = Pass {
+            context,
+            moves,
+            layout: &layout,
+            wanted: &task.region,
+            segment_length,
+            job_cells,
+        };
+        if let Some(failure) = pass.run(&mut *solving)? {
+            return Ok(Err(failure));
+        }
+        let stored = solving.into_stored();
+        let mut charge = context.budget.charge();
+        charge.set(stored.bytes())?;
+        Ok(Ok(Table { layout, stored, _charge: charge }))
+    }
+
+    fn seconds_per_cell(&self, task: &Task, layout: &Layout) -> f64 {
+        let Sample { turns, turns_per_cell, fans, visited_options, .. } = self.sample;
+        let turns = turns_per_cell.max(turns / layout.row_length() as f64);
+        let per_fan = match task.quantity {
+            Quantity::Outcome => tuning::SECONDS_PER_OUTCOME_AND_FAN,
+            _ => tuning::SECONDS_PER_VALUE_AND_FAN,
+        };
+        turns * tuning::SECONDS_PER_TURN
+            + (1.0 + fans) * per_fan
+            + visited_options * tuning::SECONDS_PER_VISIT
+    }
+
+    fn seconds(&self, task: &Task, layout: &Layout) -> f64 {
+        layout.cells as f64 * self.seconds_per_cell(task, layout)
+    }
+}
+
+impl Engine for Lines {
+    /// It takes values and outcomes. Of a game that splits it takes only the values, and those in normal play.
+    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+        let splits = task.shape.has(|ruleset| ruleset.may_split());
+        let is_possible = match task.quantity {
+            Quantity::Value => !splits || context.convention.is_normal(),
+            Quantity::Outcome => !splits,
+            _ => false,
+        };
+        let sample = is_possible.then(|| sample(context, &task.shape, &task.region))??;
+        let layout = Layout::new(&sample.order, &sample.ends, &sample.steps)?;
+        Some(Self { sample, layout, tries_search: true, was_searched: AtomicBool::new(false) })
+    }
+
+    fn name(&self, _: &Context) -> &'static str {
+        if self.was_searched.load(Ordering::Relaxed) { "search" } else { "lines" }
+    }
+
+    fn cost(&self, _: &Context, task: &Task) -> Cost {
+        let bytes = match task.quantity {
+            Quantity::Outcome => Outcomes::bytes(&self.layout),
+            _ => self.layout.cells as f64,
+        };
+        Cost { seconds: self.seconds(task, &self.layout), bytes }
+    }
+
+    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+        let greatest = if task.quantity == Quantity::Outcome { 1 } else { u32::MAX };
+        match self.solve(context, task)? {
+            Solved::Table(table) => table.deliver(context, &task.region, sink),
+            Solved::Search(mut values) => deliver_each(context, &task.region, sink, |position| {
+                Ok(values.at(position)?.min(greatest).into())
+            }),
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! Outcomes, with a bit for each position.
+//!
+//! A position is won if one of its runs holds a P-position. Each line keeps the places of its first and its last
+//! P-position. A run that has one of those is won, and one that lies to a side of both is not. Only a run between them
+//! must be looked through, and in most games there is none, since a line has a single P-position.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use grundy_base::budget::Charge;
+use grundy_base::error::Result;
+use grundy_games::expression::Form;
+use grundy_games::game::Convention;
+use grundy_planner::{Context, vectorised};
+
+use super::layout::Layout;
+use super::segment::{Along, Present, Run, Segment, Standing};
+use super::{Solving, Stored, Verdict, tuning};
+
+const WORD_BITS: usize = u64::BITS as usize;
+
+pub struct Outcomes<'a> {
+    layout: &'a Layout,
+    level: Level,
+    convention: Convention,
+    lost: Positions,
+    /// It is made when the first of those comes.
+    unknown: Option<Positions>,
+    /// For each cell of a segment, 1 if it has an option in the set at hand.
+    hits: Vec<u8>,
+    charge: Charge<'a>,
+}
+
+impl<'a> Outcomes<'a> {
+    pub fn new(context: &'a Context, layout: &'a Layout) -> Result<Self> {
+        let mut charge = context.budget.charge();
+        Ok(Self {
+            layout,
+            level: context.level,
+            convention: context.convention,
+            lost: Positions::new(layout, &mut charge)?,
+            unknown: None,
+            hits: Vec::new(),
+            charge,
+        })
+    }
+
+    pub fn bytes(layout: &Layout) -> f64 {
+        let lines: usize = layout.directions.iter().map(|direction| direction.lines).sum();
+        layout.cells as f64 / 8.0 + (2 * size_of::<i32>() * lines) as f64
+    }
+}
+
+impl Solving for Outcomes<'_> {
+    fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
+        let start_with = |hits: &mut Vec<u8>, hit: Standing| {
+            hits.clear();
+            hits.extend(segment.standings.iter().map(|&standing| u8::from(standing == hit)));
+        };
+        if self.unknown.is_none() && segment.has_unknown {
+            self.unknown = Some(Positions::new(self.layout, &mut self.charge)?);
+        }
+        if let Some(unknown) = &mut self.unknown {
+            start_with(&mut self.hits, Standing::Unknown);
+            unknown.extend(self.layout, self.level, segment, &mut self.hits, Members::Hit);
+        }
+        match self.convention {
+            Convention::Normal => {
+                self.hits.clear();
+                self.hits.resize(segment.standings.len(), 0);
+            }
+            Convention::Misere => start_with(&mut self.hits, Standing::Ended),
+        }
+        self.lost.extend(self.layout, self.level, segment, &mut self.hits, Members::Missed);
+        Ok(Verdict::Solved)
+    }
+
+    fn knows(&self, indices: Range<usize>) -> bool {
+        self.unknown.as_ref().is_none_or(|unknown| unknown.bits.within(indices).next().is_none())
+    }
+
+    fn into_stored(self: Box<Self>) -> Box<dyn Stored> {
+        Box::new(self.lost.bits)
+    }
+}
+
+struct Bits(Vec<u64>);
+
+impl Bits {
+    #[inline(always)]
+    fn has(&self, index: usize) -> bool {
+        self.0[index / WORD_BITS] >> (index % WORD_BITS) & 1 == 1
+    }
+
+    /// The members among these indices.
+    #[inline(always)]
+    fn within(&self, indices: Range<usize>) -> impl Iterator<Item = usize> {
+        let mut number = indices.start / WORD_BITS;
+        let mut word = self.0[number] & u64::MAX << (indices.start % WORD_BITS);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                number += 1;
+                word = *self.0[..indices.end.div_ceil(WORD_BITS)].get(number)?;
+            }
+            let member = number * WORD_BITS + word.trailing_zeros() as usize;
+            word &= word - 1;
+            (member < indices.end).then_some(member)
+        })
+    }
+}
+
+/// Its members are the P-positions.
+impl Stored for Bits {
+    fn read(&self, first: usize, cells: &mut [u32]) {
+        cells.fill(1);
+        self.within(first..first + cells.len()).for_each(|index| cells[index - first] = 0);
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+}
+
+/// Which cells join a set, by whether they have an option in it.
+#[derive(Clone, Copy, PartialEq)]
+enum Members {
+    Hit,
+    Missed,
+}
+
+/// A set of positions that grows in the order of the table.
+struct Positions {
+    bits: Bits,
+    /// For each direction.
+    ends: Vec<Ends>,
+}
+
+/// The places of the first member and of the last on each line. With none, the first is after the last.
+struct Ends {
+    firsts: Vec<i32>,
+    lasts: Vec<i32>,
+}
+
+impl Positions {
+    fn new(layout: &Layout, charge: &mut Charge) -> Result<Self> {
+        charge.add(Outcomes::bytes(layout) as usize)?;
+        let ends =
+            |lines: usize| Ends { firsts: vec![i32::MAX; lines], lasts: vec![i32::MIN; lines] };
+        Ok(Self {
+            bits: Bits(vec![0; (layout.cells as usize).div_ceil(WORD_BITS)]),
+            ends: layout.directions.iter().map(|direction| ends(direction.lines)).collect(),
+        })
+    }
+
+    /// Goes on through a segment. A cell that has a hit to start with keeps it.
+    ///
+    /// The runs that lie wholly before the segment are tried for all their cells at once. The others are tried a cell
+    /// at a time, and only as far as the first hit.
+    fn extend(
+        &mut self,
+        layout: &Layout,
+        level: Level,
+        segment: &Segment,
+        hits: &mut [u8],
+        members: Members,
+    ) {
+        let open = segment.runs.iter().filter(|run| !self.mark_at_once(level, segment, run, hits));
+        let open: smallvec::SmallVec<[_; 16]> = open.collect();
+        let mut present = Present::new(open.into_iter(), |run| &run.cells);
+        let mut same_runs_until = segment.cells.start;
+        let mut next = segment.cells.start;
+        while next < segment.cells.end {
+            let missed = memchr::memchr(0, &hits[segment.offset(next)..]);
+            let cell = missed.map_or(segment.cells.end, |distance| next + distance as i64);
+            if members == Members::Hit {
+                (next..cell).for_each(|cell| self.insert(layout, segment, cell));
+            }
+            if missed.is_none() {
+                return;
+            }
+            if cell >= same_runs_until {
+                same_runs_until = present.go_to(cell);
+            }
+            let is_hit = present.items.iter().any(|run| self.is_hit(segment, run, cell, hits))
+                || segment.lone_options(cell).any(|index| self.bits.has(index));
+            if is_hit == (members == Members::Hit) {
+                self.insert(layout, segment, cell);
+            }
+            next = cell + 1;
+        }
+    }
+
+    fn insert(&mut self, layout: &Layout, segment: &Segment, cell: i64) {
+        let index = segment.index(cell);
+        self.bits.0[index / WORD_BITS] |= 1 << (index % WORD_BITS);
+        let row_heap = layout.row_heap();
+        let size_of =
+            |heap: usize| if heap == row_heap { cell } else { segment.origin[heap] as i64 };
+        for (direction, ends) in layout.directions.iter().zip(&mut self.ends) {
+            let (line, place) = direction.locate(size_of);
+            ends.firsts[line as usize] = ends.firsts[line as usize].min(place as i32);
+            ends.lasts[line as usize] = place as i32;
+        }
+    }
+
+    /// Whether the run holds a member at this cell. It marks the later cells that are sure to reach the same one.
+    #[inline(always)]
+    fn is_hit(&self, segment: &Segment, run: &Run, cell: i64, hits: &mut [u8]) -> bool {
+        let look_through = || run.indices(cell).rev().any(|index| self.bits.has(index));
+        let Some(Along { direction, line, place }) = run.along else { return look_through() };
+        let ends = &self.ends[direction];
+        let first = i64::from(ends.firsts[line.at(cell) as usize]);
+        let last = i64::from(ends.lasts[line.at(cell) as usize]);
+        let places = place.at(cell)..place.at(cell) + run.count.at(cell);
+        let Some(member) = [last, first].into_iter().find(|member| places.contains(member)) else {
+            return first < places.start && places.end <= last && look_through();
+        };
+        if line.per_cell == 0 {
+            let room_below =
+                Form { start: member - place.start, per_cell: -place.per_cell, per_turn: 0 };
+            let room_above = Form {
+                start: place.start + run.count.start - 1 - member,
+                per_cell: place.per_cell + run.count.per_cell,
+                per_turn: 0,
+            };
+            let cells = room_above.natural_within(room_below.natural_within(cell..run.cells.end));
+            hits[segment.offset(cells.start)..segment.offset(cells.end)].fill(1);
+        }
+        true
+    }
+
+    /// Marks the cells at which the run holds a member, where that is quick. Says whether it has found them all.
+    fn mark_at_once(&self, level: Level, segment: &Segment, run: &Run, hits: &mut [u8]) -> bool {
+        let first_cell = run.cells.start;
+        let hits = &mut hits[segment.offset(first_cell)..segment.offset(run.cells.end)];
+        let is_before =
+            run.greatest(|cell| run.last_index(cell)) < segment.index(segment.cells.start);
+        if !is_before || hits.len() < tuning::CELLS_WORTH_VECTORS {
+            return false;
+        }
+        let Some(along) = run.along else {
+            let is_shift = run.index.per_cell == 1
+                && run.count.as_number().is_some_and(|count| count < tuning::LONG_RUN);
+            for first in run.indices(first_cell).take_while(|_| is_shift) {
+                self.bits
+                    .within(first..first + hits.len())
+                    .for_each(|index| hits[index - first] = 1);
+            }
+            return is_shift;
+        };
+        let Ends { firsts, lasts } = &self.ends[along.direction];
+        let line = along.line.at(first_cell) as usize;
+        vectorised(
+            level,
+            #[inline(always)]
+            || match along.line.per_cell {
+                0 => mark_by_ends(
+                    run,
+                    along,
+                    hits,
+                    (0..).map(|_: usize| (firsts[line], lasts[line])),
+                ),
+                1 => {
+                    let ends = firsts[line..].iter().copied().zip(lasts[line..].iter().copied());
+                    mark_by_ends(run, along, hits, ends)
+                }
+                by => {
+                    let line_of =
+                        |cell: usize| line.wrapping_add_signed(cell as isize * by as isize);
+                    let lines = (0..hits.len()).map(line_of);
+                    mark_by_ends(run, along, hits, lines.map(|line| (firsts[line], lasts[line])))
+                }
+            },
+        )
+    }
+}
+
+/// `ends` has those of each cell's line. Says whether no run lay between them.
+#[inline(always)]
+fn mark_by_ends(
+    run: &Run,
+    along: Along,
+    hits: &mut [u8],
+    ends: impl Iterator<Item = (i32, i32)>,
+) -> bool {
+    let mut low = along.place.at(run.cells.start) as i32;
+    let mut count = run.count.at(run.cells.start) as i32;
+    let mut is_any_between = false;
+    for (hit, (first, last)) in hits.iter_mut().zip(ends) {
+        let end = low.wrapping_add(count);
+        *hit |= u8::from((low <= first) & (first < end) | (low <= last) & (last < end));
+        is_any_between |= (first < low) & (end <= last);
+        low = low.wrapping_add(along.place.per_cell as i32);
+        count = count.wrapping_add(run.count.per_cell as i32);
+    }
+    !is_any_between
+}

@@ -1,0 +1,193 @@
+//! What the options of a few positions show of a game. It decides only how quickly the game is solved.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use grundy_base::budget::Budget;
+use grundy_base::error::{ErrorKind, Result};
+use grundy_games::expression::Form;
+use grundy_games::game::rulesets::{Fan, RowVisitor};
+use grundy_planner::Region;
+use itertools::Itertools;
+
+use super::moves::{Lister, Moves};
+use super::tuning;
+
+pub struct Sample {
+    /// The heaps, the slowest first, in an order that puts every option before its position.
+    pub order: Vec<usize>,
+    /// The steps of long runs that come again and again. Each leads to later positions.
+    pub steps: Vec<Vec<i64>>,
+    /// One more than the greatest size that each heap has at a wanted position, or at an option of one.
+    pub ends: Vec<u64>,
+    /// The rest are means for a position. The turns are those that it takes to list its options.
+    pub turns: f64,
+    /// What each further cell of a row adds to them. It is next to nothing where one trace covers many.
+    pub turns_per_cell: f64,
+    pub fans: f64,
+    pub options: f64,
+    /// Those that lie along none of the steps, with each piece counted.
+    pub visited_options: f64,
+}
+
+impl Sample {
+    /// None if no order will do.
+    pub fn of(budget: &Budget, moves: &Moves, wanted: &Region) -> Option<Self> {
+        let below = Region::from_sides(&wanted.ends());
+        let mut lister = moves.lister(budget);
+        let mut seen = Seen { ends: wanted.ends(), ..Seen::default() };
+        let mut ends = wanted.ends();
+        let mut turns = 0.0;
+        for number in 0..tuning::SAMPLES {
+            let is_wanted = number < tuning::WANTED_SAMPLES;
+            seen.position = if is_wanted { wanted } else { &below }
+                .scattered(number)
+                .iter()
+                .map(|&size| size as i64)
+                .collect();
+            let position = seen.position.iter().copied().map(Form::number).collect_vec();
+            turns += turns_to_list(&mut lister, &position, 0..1, &mut seen)?;
+            if is_wanted {
+                ends.clone_from(&seen.ends);
+            }
+        }
+        let order = order_of(seen.changes, &ends)?;
+        let mut by_step = BTreeMap::<_, Runs>::new();
+        for (mut step, runs) in seen.runs {
+            if order.iter().map(|&heap| step[heap]).find(|&by| by != 0) < Some(0) {
+                step.iter_mut().for_each(|by| *by = -*by);
+            }
+            let all = by_step.entry(step).or_default();
+            all.count += runs.count;
+            all.options += runs.options;
+        }
+        let common =
+            by_step.into_iter().filter(|(_, runs)| runs.count >= tuning::LEAST_RUNS_OF_STEP);
+        let common =
+            common.sorted_by_key(|(_, runs)| Reverse(runs.options)).take(tuning::MOST_STEPS);
+        let (steps, runs): (Vec<_>, Vec<_>) = common.unzip();
+        let along_steps: f64 = runs.iter().map(|runs| runs.options as f64).sum();
+        let mean = |total: f64| total / tuning::SAMPLES as f64;
+        Some(Self {
+            turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
+                turns_per_cell(budget, moves, &below, *order.last()?)?
+            } else {
+                mean(turns)
+            },
+            order,
+            steps,
+            ends,
+            turns: mean(turns),
+            fans: mean(seen.fans),
+            options: mean(seen.options),
+            visited_options: mean(seen.options - along_steps),
+        })
+    }
+}
+
+/// Lists the options of some cells of a row, as far as so many turns go, and gives the turns. None if the job must stop.
+fn turns_to_list(
+    lister: &mut Lister,
+    position: &[Form],
+    cells: Range<i64>,
+    visitor: &mut dyn RowVisitor,
+) -> Option<f64> {
+    let allowed = tuning::TURNS_PER_SAMPLE * (cells.end - cells.start) as u64;
+    lister.players().into_iter().for_each(|player| player.allow(allowed));
+    // A row that runs out of turns has shown enough.
+    let is_cancelled = lister
+        .list(position, cells, visitor)
+        .is_err_and(|error| error.kind() == ErrorKind::Cancelled);
+    (!is_cancelled).then(|| lister.players().iter().map(|player| player.turns_spent() as f64).sum())
+}
+
+fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> Option<f64> {
+    let mut lister = moves.lister(budget);
+    let mut turns_of = |number: u64, cells: i64| {
+        let mut position =
+            below.scattered(number).iter().map(|&size| Form::number(size as i64)).collect_vec();
+        let first = std::mem::replace(&mut position[row_heap], Form::CELL).start;
+        turns_to_list(&mut lister, &position, first..first + cells, &mut Unseen)
+    };
+    let cells = tuning::SAMPLED_CELLS;
+    // The least is taken, since any one stretch may cross a border at which the moves change.
+    let mut least_added = f64::INFINITY;
+    for number in 0..tuning::SAMPLED_ROWS {
+        least_added = least_added.min(turns_of(number, 2 * cells)? - turns_of(number, cells)?);
+    }
+    Some(least_added.max(0.0) / cells as f64)
+}
+
+struct Unseen;
+
+impl RowVisitor for Unseen {
+    fn fan(&mut self, _: Fan) -> Result<()> {
+        Ok(())
+    }
+
+    fn fault(&mut self, _: i64) {}
+}
+
+/// The slowest heap must be one that no move raises. A move that lowers it is then in order whatever else it does,
+/// and the next heap must be one that no other move raises. Where there is a choice, the longest heap goes last.
+fn order_of(mut changes: BTreeSet<Vec<i8>>, ends: &[u64]) -> Option<Vec<usize>> {
+    let mut left = (0..ends.len()).sorted_by_key(|&heap| ends[heap]).collect_vec();
+    let mut order = Vec::new();
+    while !left.is_empty() {
+        let next = left.iter().position(|&heap| changes.iter().all(|signs| signs[heap] <= 0))?;
+        let heap = left.remove(next);
+        changes.retain(|signs| signs[heap] == 0);
+        order.push(heap);
+    }
+    Some(order)
+}
+
+#[derive(Default)]
+struct Runs {
+    count: u64,
+    options: u64,
+}
+
+#[derive(Default)]
+struct Seen {
+    position: Vec<i64>,
+    /// For each option at the end of a run, whether it has less, as much or more in each heap.
+    changes: BTreeSet<Vec<i8>>,
+    /// The long ones, by their step.
+    runs: BTreeMap<Vec<i64>, Runs>,
+    ends: Vec<u64>,
+    fans: f64,
+    options: f64,
+}
+
+impl RowVisitor for Seen {
+    fn fan(&mut self, fan: Fan) -> Result<()> {
+        let count = fan.turns.start;
+        let heaps = self.position.len();
+        self.fans += 1.0;
+        self.options += count as f64 * (fan.heaps.len() / heaps) as f64;
+        for (piece, turn) in fan.heaps.chunks(heaps).cartesian_product([0, count - 1]) {
+            let sizes = piece
+                .iter()
+                .map(|size| size.per_turn.saturating_mul(turn).saturating_add(size.start));
+            self.changes.insert(
+                sizes.clone().zip(&self.position).map(|(to, from)| to.cmp(from) as i8).collect(),
+            );
+            self.ends
+                .iter_mut()
+                .zip(sizes)
+                .for_each(|(end, size)| *end = (*end).max(size as u64 + 1));
+        }
+        let moves = fan.heaps.iter().any(|size| size.per_turn != 0);
+        if fan.heaps.len() == heaps && count >= tuning::LONG_RUN && moves {
+            let runs =
+                self.runs.entry(fan.heaps.iter().map(|size| size.per_turn).collect()).or_default();
+            runs.count += 1;
+            runs.options += count as u64;
+        }
+        Ok(())
+    }
+
+    fn fault(&mut self, _: i64) {}
+}

@@ -1,0 +1,55 @@
+//! The fitted constants of this engine. None of them can change a value.
+//!
+//! A *turn* is one of a rule's loop, and a *fan* is a run of options in each of some cells.
+
+/// The positions that a rule is tried at. The first so many are wanted ones, and the others lie anywhere in the box.
+pub const SAMPLES: u64 = 48;
+pub const WANTED_SAMPLES: u64 = 16;
+pub const TURNS_PER_SAMPLE: u64 = 1 << 13;
+/// So many of them are also listed with the cells that follow, to see how many cells a trace covers.
+pub const SAMPLED_ROWS: u64 = 4;
+pub const SAMPLED_CELLS: i64 = 32;
+/// It is as quick to visit the options of a shorter run.
+pub const LONG_RUN: i64 = 8;
+/// A step has its lines kept if so many long runs of the sample have it, and it is among so many best.
+pub const LEAST_RUNS_OF_STEP: u64 = 2;
+pub const MOST_STEPS: usize = 16;
+/// A line gets a further window, where those that it has lie far from a run, until it has so many.
+pub const WINDOWS_PER_LINE: usize = 3;
+pub const BYTES_PER_ALLOCATION: usize = 16;
+/// A run that only gains options is read afresh for a stretch of cells, if it has no more than so many for each.
+pub const OPTIONS_READ_PER_CELL: i64 = 8;
+pub const CELLS_WORTH_VECTORS: usize = 4;
+/// A cell whose options are visited counts as so many turns towards a pulse.
+pub const TURNS_PER_VISIT: u64 = 16;
+
+/// A segment is as long as keeps its fans to this many, within the next two.
+pub const FANS_PER_SEGMENT: f64 = 262_144.0;
+pub const SHORTEST_SEGMENT: f64 = 64.0;
+pub const LONGEST_SEGMENT: f64 = 16_384.0;
+/// About how long the cells of one job take: enough to hide its hand-over.
+pub const JOB_SECONDS: f64 = 1e-3;
+pub const PAGES_PER_BLOCK: u64 = 32;
+
+/// The outcomes of a game of cones are left to reach sets if those are so quick, or if the bits would take more.
+pub const QUICK_REACH_SECONDS: f64 = 0.05;
+pub const MOST_BYTES_BESIDE_REACH: f64 = 2.5e8;
+
+/// A search is the better engine where the rows are shorter, and a position has fewer options.
+pub const LONG_ROW: u64 = 8;
+pub const MANY_OPTIONS: f64 = 24.0;
+
+/// A search is tried first in a box of so few cells, or where few of them are wanted.
+pub const FEW_CELLS: u64 = 1024;
+/// It may take this share of the time of a pass, and at least so many steps.
+pub const SHARE_OF_SEARCH: f64 = 0.2;
+pub const LEAST_STEPS_OF_SEARCH: f64 = 1e5;
+/// Most options of a sparse search are new, and their places in the hash table are not in the cache.
+pub const SECONDS_PER_STEP_OF_SEARCH: f64 = 1e-7;
+
+/// A position that takes more turns to list is taken to be followed plainly.
+pub const TURNS_OF_TRACES: f64 = 1024.0;
+pub const SECONDS_PER_TURN: f64 = 5e-9;
+pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 7e-10;
+pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1e-8;
+pub const SECONDS_PER_VISIT: f64 = 1e-9;

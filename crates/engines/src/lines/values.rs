@@ -1,0 +1,360 @@
+//! Values. The table has an *entry* for each position: 0 if it is unknown, and else 1 more than its value.
+//!
+//! The options of a position come into its mex in three ways.
+//! - A run that only gains options from cell to cell goes into one set, which serves a whole stretch of the row.
+//! - Any other long run gets a [`Window`] on its line. The last position to use that had nearly the same run there.
+//! - The rest are visited.
+
+use std::ops::Range;
+
+use grundy_base::budget::Charge;
+use grundy_base::error::Result;
+use grundy_base::watch::Watch;
+use grundy_games::expression::Form;
+use grundy_games::game::Convention;
+use grundy_planner::{Context, OFFSET_LIMIT};
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::segment::{Along, Present, Run, Segment, Split, Standing};
+use super::window::{Set, WORD_BITS, Window};
+use super::{Solving, Stored, Verdict, tuning};
+
+const UNKNOWN: usize = 0;
+
+pub trait Entry: Copy + Default + Into<u32> + TryFrom<usize> + Send + Sync + 'static {}
+
+impl Entry for u8 {}
+impl Entry for u16 {}
+impl Entry for u32 {}
+
+impl<T: Entry> Stored for Vec<T> {
+    fn read(&self, first: usize, cells: &mut [u32]) {
+        cells
+            .iter_mut()
+            .zip(&self[first..])
+            .for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1));
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+/// The windows of one line. A position may have several runs on it.
+type Line = SmallVec<[Window; 1]>;
+
+pub struct Values<'a, T> {
+    convention: Convention,
+    watch: &'a Watch,
+    table: Vec<T>,
+    has_unknown: bool,
+    /// For each direction. Its lines are made when it is first used.
+    lines: Vec<Vec<Line>>,
+    layout: &'a Layout,
+    /// The entries of the runs that only gain options.
+    gained: Set,
+    /// For each entry, one more than the index of the last position that has visited an option with it.
+    visited_by: Vec<usize>,
+    /// The values of a split's options.
+    sums: Vec<u32>,
+    charge: Charge<'a>,
+}
+
+/// The runs of a stretch of cells that all have the same ones, sorted by how they are served.
+#[derive(Default)]
+struct Stretch<'s> {
+    /// Each with the indices of its first option and of the one after its last, as far as it has been read.
+    gaining: Vec<(&'s Run, Range<usize>)>,
+    windowed: Vec<(&'s Run, Along)>,
+    single: Vec<Form>,
+    visited: Vec<&'s Run>,
+    /// The direction, line and number of the present cell's windows.
+    windows: Vec<[usize; 3]>,
+}
+
+impl<'s> Stretch<'s> {
+    /// Says whether its gaining runs hold all that was read for the stretch before, which then need not be read again.
+    fn sort(&mut self, runs: &[&'s Run], cells: &Range<i64>) -> bool {
+        let mut read_before: SmallVec<[_; 8]> = self.gaining.drain(..).collect();
+        self.windowed.clear();
+        self.single.clear();
+        self.visited.clear();
+        for &run in runs {
+            let Form { per_cell, per_turn, .. } = run.index;
+            let is_worth_reading = run.count.at(cells.start)
+                <= tuning::OPTIONS_READ_PER_CELL * (cells.end - cells.start);
+            let only_gains = || {
+                per_cell <= 0
+                    && per_cell + per_turn * run.count.per_cell >= 0
+                    && per_cell % per_turn == 0
+            };
+            match run.along {
+                _ if run.count == Form::ONE => self.single.push(run.index),
+                _ if is_worth_reading && only_gains() => {
+                    let first = run.index.at(cells.start) as usize;
+                    self.gaining.push((run, first..first));
+                }
+                Some(along) => self.windowed.push((run, along)),
+                None => self.visited.push(run),
+            }
+        }
+        let holds = |run: &Run, (earlier, read): &(&Run, Range<usize>)| {
+            let step = run.index.per_turn as usize;
+            let skipped = read.start.checked_sub(run.index.at(cells.start) as usize);
+            earlier.index.per_turn == run.index.per_turn
+                && skipped.is_some_and(|skipped| skipped % step == 0)
+                && read.end - step <= run.last_index(cells.start)
+        };
+        let pairs = read_before.iter().zip(&self.gaining);
+        let goes_on = read_before.len() <= self.gaining.len()
+            && pairs.into_iter().all(|(before, (run, _))| holds(run, before));
+        if goes_on {
+            self.gaining
+                .iter_mut()
+                .zip(read_before.drain(..))
+                .for_each(|(now, before)| now.1 = before.1);
+        }
+        goes_on
+    }
+}
+
+impl<'a, T: Entry> Values<'a, T> {
+    pub fn new(context: &'a Context, layout: &'a Layout) -> Result<Self> {
+        let mut charge = context.budget.charge();
+        charge.add(size_of::<T>() * layout.cells as usize)?;
+        Ok(Self {
+            convention: context.convention,
+            watch: &context.budget.watch,
+            table: vec![T::default(); layout.cells as usize],
+            has_unknown: false,
+            lines: vec![Vec::new(); layout.directions.len()],
+            layout,
+            gained: Set::default(),
+            visited_by: vec![0; 2],
+            sums: Vec::new(),
+            charge,
+        })
+    }
+
+    #[inline(always)]
+    fn entry(&self, index: usize) -> usize {
+        self.table[index].into() as usize
+    }
+
+    fn solve_stretch(
+        &mut self,
+        segment: &Segment,
+        stretch: &mut Stretch,
+        splits: &[&Split],
+        cells: Range<i64>,
+    ) -> Result<Verdict> {
+        let visits = !(stretch.single.is_empty()
+            && stretch.visited.is_empty()
+            && splits.is_empty()
+            && segment.lone.is_empty());
+        let only_gains = !visits && stretch.windowed.is_empty();
+        // No entry below this is missing from what has been gained.
+        let mut floor = UNKNOWN + 1;
+        let is_fixed = |(run, _): &(&Run, _)| run.index.per_cell == 0 && run.count.per_cell == 0;
+        let are_alike = only_gains && stretch.gaining.iter().all(is_fixed) && !segment.has_unknown;
+        for cell in cells.clone() {
+            let index = segment.index(cell);
+            for (run, read) in &mut stretch.gaining {
+                self.gain(run, cell, read)?;
+            }
+            if self.gained.word(floor / WORD_BITS) >> (floor % WORD_BITS) & 1 == 1 {
+                floor = self.gained.first_gap(floor);
+            }
+            if visits {
+                self.visit(segment, stretch, splits, cell)?;
+            }
+            stretch.windows.clear();
+            for &(run, along) in &stretch.windowed {
+                stretch.windows.push(self.window(run, along, cell, index)?);
+            }
+            let entry = match segment.standings[segment.offset(cell)] {
+                Standing::Unknown => UNKNOWN,
+                Standing::Ended => self.convention.terminal_value() as usize + 1,
+                Standing::Moving if only_gains && self.gained.word(0) & 1 == 0 => floor,
+                Standing::Moving => self.first_missing(&stretch.windows, index, floor),
+            };
+            self.has_unknown |= entry == UNKNOWN;
+            if entry >= self.visited_by.len() {
+                if T::try_from(entry).is_err() || entry as u64 >= OFFSET_LIMIT {
+                    return Ok(Verdict::TooWide);
+                }
+                // An xor of values stays below the next power of two.
+                self.charge.lengthen(&mut self.visited_by, entry.next_power_of_two() + 1)?;
+            }
+            let Ok(entry) = T::try_from(entry) else { return Ok(Verdict::TooWide) };
+            if are_alike {
+                self.table[index..segment.index(cells.end)].fill(entry);
+                break;
+            }
+            self.table[index] = entry;
+        }
+        Ok(Verdict::Solved)
+    }
+
+    /// Reads the options that a run has gained at either end.
+    #[inline(always)]
+    fn gain(&mut self, run: &Run, cell: i64, read: &mut Range<usize>) -> Result<()> {
+        let step = run.index.per_turn as usize;
+        while read.start > run.index.at(cell) as usize {
+            read.start -= step;
+            self.gained.insert(self.entry(read.start), &mut self.charge)?;
+        }
+        let last = run.last_index(cell);
+        while read.end <= last {
+            self.gained.insert(self.entry(read.end), &mut self.charge)?;
+            read.end += step;
+        }
+        Ok(())
+    }
+
+    fn visit(
+        &mut self,
+        segment: &Segment,
+        stretch: &Stretch,
+        splits: &[&Split],
+        cell: i64,
+    ) -> Result<()> {
+        let stamp = segment.index(cell) + 1;
+        let table = &self.table[..];
+        let visited_by = &mut self.visited_by[..];
+        let mut visit = |index: usize| visited_by[table[index].into() as usize] = stamp;
+        stretch.single.iter().for_each(|index| visit(index.at(cell) as usize));
+        stretch.visited.iter().for_each(|run| run.indices(cell).for_each(&mut visit));
+        segment.lone_options(cell).for_each(visit);
+        splits.iter().try_for_each(|split| {
+            self.visit_split(&segment.pieces[split.pieces.clone()], split.count, cell, stamp)
+        })?;
+        self.watch.pulse_at(stamp as u64 * tuning::TURNS_PER_VISIT + tuning::TURNS_PER_VISIT - 1)
+    }
+
+    fn visit_split(&mut self, pieces: &[Form], count: Form, cell: i64, stamp: usize) -> Result<()> {
+        self.sums.clear();
+        self.charge.lengthen(&mut self.sums, count.at(cell) as usize)?;
+        // The value of an unknown piece wraps round to a number with its top bit set.
+        let mut all_values = 0;
+        let mut add = |(sum, &entry): (&mut u32, &T)| {
+            let value = entry.into().wrapping_sub(1);
+            all_values |= value;
+            *sum ^= value;
+        };
+        for piece in pieces {
+            let first = piece.at(cell) as usize;
+            let sums = self.sums.iter_mut();
+            match piece.per_turn {
+                0 => sums.for_each(|sum| add((sum, &self.table[first]))),
+                1 => sums.zip(&self.table[first..]).for_each(&mut add),
+                -1 => sums.zip(self.table[..=first].iter().rev()).for_each(&mut add),
+                step => sums.zip(0..).for_each(|(sum, turn)| {
+                    add((sum, &self.table[(first as i64 + turn * step) as usize]))
+                }),
+            }
+        }
+        if u64::from(all_values) >= OFFSET_LIMIT {
+            self.visited_by[UNKNOWN] = stamp;
+        } else {
+            self.sums.iter().for_each(|&sum| self.visited_by[sum as usize + 1] = stamp);
+        }
+        Ok(())
+    }
+
+    /// Brings the nearest free window of the run's line to it, or a new one if all are far.
+    #[inline(always)]
+    fn window(&mut self, run: &Run, along: Along, cell: i64, index: usize) -> Result<[usize; 3]> {
+        let lines = &mut self.lines[along.direction];
+        self.charge.lengthen(lines, self.layout.directions[along.direction].lines)?;
+        let line = along.line.at(cell) as usize;
+        let windows = &mut lines[line];
+        let count = run.count.at(cell);
+        let places = along.place.at(cell)..along.place.at(cell) + count;
+        let free = windows.iter().enumerate().filter(|(_, window)| window.used_by != index + 1);
+        let nearest = free.map(|(number, window)| (window.distance_to(&places), number)).min();
+        let number = match nearest {
+            Some((distance, number))
+                if distance < count.max(tuning::LONG_RUN)
+                    || windows.len() >= tuning::WINDOWS_PER_LINE =>
+            {
+                number
+            }
+            _ => {
+                self.charge.add(if windows.is_empty() {
+                    tuning::BYTES_PER_ALLOCATION
+                } else {
+                    2 * size_of::<Window>()
+                })?;
+                windows.push(Window::default());
+                windows.len() - 1
+            }
+        };
+        let at_place_0 = run.index.at(cell) - places.start * run.index.per_turn;
+        let entry_at = |place: i64| {
+            self.table[(at_place_0 + place * run.index.per_turn) as usize].into() as usize
+        };
+        windows[number].used_by = index + 1;
+        windows[number].move_to(places, entry_at, &mut self.charge)?;
+        Ok([along.direction, line, number])
+    }
+
+    /// The least entry that no option of the position has, or the unknown one if an option has that.
+    #[inline(always)]
+    fn first_missing(&self, windows: &[[usize; 3]], index: usize, floor: usize) -> usize {
+        let of_windows = windows
+            .iter()
+            .map(|&[direction, line, number]| &self.lines[direction][line][number].entries);
+        let mut sets = SmallVec::<[&Set; 8]>::new();
+        sets.push(&self.gained);
+        of_windows.for_each(|set| sets.push(set));
+        let union = |number: usize| sets.iter().fold(0, |union, set| union | set.word(number));
+        let is_visited = |entry: usize| self.visited_by.get(entry) == Some(&(index + 1));
+        if self.has_unknown && (union(0) & 1 == 1 || is_visited(UNKNOWN)) {
+            return UNKNOWN;
+        }
+        let mut number = floor / WORD_BITS;
+        loop {
+            let mut missing = !union(number) & !u64::from(number == 0);
+            while missing != 0 {
+                let entry = number * WORD_BITS + missing.trailing_zeros() as usize;
+                if !is_visited(entry) {
+                    return entry;
+                }
+                missing &= missing - 1;
+            }
+            number = sets.iter().fold(number + 1, |number, set| set.open_word(number));
+        }
+    }
+}
+
+impl<T: Entry> Solving for Values<'_, T> {
+    fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
+        let mut runs = Present::new(segment.runs.iter(), |run| &run.cells);
+        let mut splits = Present::new(segment.splits.iter(), |split| &split.cells);
+        let mut stretch = Stretch::default();
+        self.gained.clear();
+        let mut next = segment.cells.start;
+        while next < segment.cells.end {
+            let cells = next..runs.go_to(next).min(splits.go_to(next)).min(segment.cells.end);
+            next = cells.end;
+            if !stretch.sort(&runs.items, &cells) {
+                self.gained.clear();
+            }
+            if self.solve_stretch(segment, &mut stretch, &splits.items, cells)? == Verdict::TooWide
+            {
+                return Ok(Verdict::TooWide);
+            }
+        }
+        Ok(Verdict::Solved)
+    }
+
+    fn knows(&self, mut indices: Range<usize>) -> bool {
+        !self.has_unknown || indices.all(|index| self.entry(index) != UNKNOWN)
+    }
+
+    fn into_stored(self: Box<Self>) -> Box<dyn Stored> {
+        Box::new(self.table)
+    }
+}

@@ -1,0 +1,140 @@
+//! The entries that lie in a stretch of one line, kept as the stretch moves.
+
+use std::ops::Range;
+
+use grundy_base::budget::Charge;
+use grundy_base::error::Result;
+
+pub const WORD_BITS: usize = u64::BITS as usize;
+/// It is as quick to go through so many words as to be told that they are full.
+const FEW_WORDS: usize = 4;
+
+/// A set of numbers that finds its gaps in a few steps, however many members lie before them.
+#[derive(Clone, Default)]
+pub struct Set {
+    words: Vec<u64>,
+    /// The numbers of the words that are full, but for the first few.
+    full_words: Option<Box<Set>>,
+}
+
+impl Set {
+    #[inline(always)]
+    pub fn word(&self, number: usize) -> u64 {
+        self.words.get(number).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, member: usize, charge: &mut Charge) -> Result<()> {
+        let number = member / WORD_BITS;
+        charge.lengthen(&mut self.words, number + 1)?;
+        self.words[number] |= 1 << (member % WORD_BITS);
+        if self.words[number] == u64::MAX && number >= FEW_WORDS {
+            self.note_full(number, charge)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn note_full(&mut self, number: usize, charge: &mut Charge) -> Result<()> {
+        if self.full_words.is_none() {
+            charge.add(size_of::<Self>())?;
+        }
+        self.full_words.get_or_insert_default().insert(number, charge)
+    }
+
+    fn remove(&mut self, member: usize) {
+        let number = member / WORD_BITS;
+        if self.words[number] == u64::MAX && number >= FEW_WORDS {
+            self.full_words.as_mut().expect("a full word has been noted").remove(number);
+        }
+        self.words[number] &= !(1 << (member % WORD_BITS));
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.full_words.iter_mut().for_each(|full_words| full_words.clear());
+    }
+
+    /// The first word from this one on that is not full.
+    #[inline(always)]
+    pub fn open_word(&self, mut number: usize) -> usize {
+        while self.word(number) == u64::MAX {
+            number = self.full_words.as_ref().map_or(number + 1, |full| full.first_gap(number + 1));
+        }
+        number
+    }
+
+    /// The least number from `floor` on that is no member.
+    pub fn first_gap(&self, floor: usize) -> usize {
+        let gaps = !self.word(floor / WORD_BITS) >> (floor % WORD_BITS);
+        if gaps != 0 {
+            return floor + gaps.trailing_zeros() as usize;
+        }
+        let number = self.open_word(floor / WORD_BITS + 1);
+        number * WORD_BITS + self.word(number).trailing_ones() as usize
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Window {
+    pub entries: Set,
+    places: Range<i64>,
+    /// How often it has each entry. Most windows only ever grow, so this is empty until one first loses a place.
+    tallies: Vec<u32>,
+    /// One more than the index of the position that used it last.
+    pub used_by: usize,
+}
+
+impl Window {
+    /// How many places it would have to read, to come to these.
+    #[inline(always)]
+    pub fn distance_to(&self, places: &Range<i64>) -> i64 {
+        let moved = (self.places.start - places.start).abs() + (self.places.end - places.end).abs();
+        moved.min(places.end - places.start)
+    }
+
+    #[inline(always)]
+    pub fn move_to(
+        &mut self,
+        places: Range<i64>,
+        entry_at: impl Fn(i64) -> usize,
+        charge: &mut Charge,
+    ) -> Result<()> {
+        let loses = self.places.start < places.start || places.end < self.places.end;
+        let is_far = self.distance_to(&places) == places.end - places.start;
+        if is_far || loses && self.tallies.is_empty() {
+            let needs_tallies = !is_far || !self.tallies.is_empty();
+            self.entries.clear();
+            self.tallies.clear();
+            charge.lengthen(&mut self.tallies, needs_tallies.into())?;
+            self.places = places.start..places.start;
+        }
+        let old = std::mem::replace(&mut self.places, places.clone());
+        for place in places.start..old.start {
+            self.gain(entry_at(place), charge)?;
+        }
+        for place in old.end..places.end {
+            self.gain(entry_at(place), charge)?;
+        }
+        (old.start..places.start).for_each(|place| self.lose(entry_at(place)));
+        (places.end..old.end).for_each(|place| self.lose(entry_at(place)));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn gain(&mut self, entry: usize, charge: &mut Charge) -> Result<()> {
+        if !self.tallies.is_empty() {
+            charge.lengthen(&mut self.tallies, entry + 1)?;
+            self.tallies[entry] += 1;
+        }
+        self.entries.insert(entry, charge)
+    }
+
+    #[inline(always)]
+    fn lose(&mut self, entry: usize) {
+        self.tallies[entry] -= 1;
+        if self.tallies[entry] == 0 {
+            self.entries.remove(entry);
+        }
+    }
+}

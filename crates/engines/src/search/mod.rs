@@ -1,0 +1,213 @@
+//! The definition itself: a memoised walk over every option, for any game and quantity.
+//!
+//! With the shortcuts, the memo is an array where it can be, runs of options are read in one loop, a game that
+//! splits is solved piece by piece, and `nim | G` is solved for all its Nim heaps in one visit to G.
+
+mod columns;
+mod cones;
+mod cost;
+mod explore;
+mod folds;
+mod forecast;
+mod generator;
+mod genus;
+mod memo;
+mod pieces;
+pub mod tuning;
+mod unfold;
+mod walk;
+
+use grundy_base::budget::Cost;
+use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_games::expression::Quantity;
+use grundy_games::game::rulesets::{Graph, Rule};
+use grundy_games::game::{Convention, Operator, Shape};
+use grundy_planner::{Context, Engine, Region, Sink, Task, deliver_each};
+
+use self::columns::Columns;
+pub use self::cones::likely_seconds;
+pub use self::cost::{cost, cost_by_options};
+pub use self::explore::Explored;
+use self::folds::{Depth, Fold, Mex, Remoteness};
+pub use self::genus::genera;
+pub use self::unfold::followers;
+use self::walk::Walk;
+
+pub struct Search;
+
+impl Engine for Search {
+    fn for_task(_: &Context, _: &Task) -> Option<Self> {
+        Some(Self)
+    }
+
+    fn name(&self, context: &Context) -> &'static str {
+        if context.shortcuts { "search" } else { "definition" }
+    }
+
+    fn cost(&self, context: &Context, task: &Task) -> Cost {
+        cost(context, &task.shape, &task.region, &task.quantity)
+    }
+
+    fn has_sure_cost(&self, task: &Task) -> bool {
+        let is_sampled = task.region.is_dense();
+        !task.shape.has(|ruleset| {
+            let is_known = ruleset.of_family::<Graph>().is_some()
+                || is_sampled && ruleset.of_family::<Rule>().is_some();
+            ruleset.may_split() && ruleset.sets_of_pieces(&[]).is_none()
+                || ruleset.is_fallible() && !is_known
+        })
+    }
+
+    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+        run(context, &task.shape, &task.region, &task.quantity, sink)
+    }
+}
+
+/// `quantity` is the value, the remoteness, the depth or the threshold.
+fn run(
+    context: &Context,
+    shape: &Shape,
+    region: &Region,
+    quantity: &Quantity,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let convention = context.convention;
+    match (quantity, columns_of(context, shape)) {
+        (Quantity::Depth, _) => {
+            fill(context, Walk::new(context, shape, region, Depth)?, region, sink)
+        }
+        (Quantity::Remoteness, _) => fill(
+            context,
+            Walk::new(context, shape, region, Remoteness { convention })?,
+            region,
+            sink,
+        ),
+        (Quantity::Threshold, _) if context.shortcuts => {
+            let mut walk = Walk::new(context, shape, region, Columns::new(context, u64::MAX))?;
+            deliver_each(context, region, sink, |position| {
+                walk.solve(position).map(|entry| walk.fold.unsaturated(entry))
+            })
+        }
+        (Quantity::Threshold, _) => plain_thresholds(context, shape, region, sink),
+        (_, Some((heap, rest))) => {
+            let mut others = region.clone();
+            let height = std::mem::replace(&mut others.0[heap], 0..1).end;
+            let mut walk = Walk::new(context, &rest, &others, Columns::new(context, height))?;
+            let mut of_rest = Vec::new();
+            deliver_each(context, region, sink, |position| {
+                position.clone_into(&mut of_rest);
+                of_rest[heap] = 0;
+                walk.solve(&of_rest).map(|entry| walk.fold.value(entry, position[heap]))
+            })
+        }
+        _ => fill(context, Walk::new(context, shape, region, Mex::new(convention))?, region, sink),
+    }
+}
+
+/// For `nim | G`, the Nim heap and G.
+fn columns_of(context: &Context, shape: &Shape) -> Option<(usize, Shape)> {
+    let (heaps, rest) = shape.beside_nim().filter(|_| context.has_normal_theory())?;
+    Some((heaps[0], rest))
+}
+
+/// Raises a Nim heap beside each position until the value is the depth.
+fn plain_thresholds(
+    context: &Context,
+    shape: &Shape,
+    region: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    let nim = Shape::Nim(vec![region.0.len()]);
+    let beside_nim = Shape::Compound(Operator::Selective, vec![shape.clone(), nim]);
+    let mut wider = region.clone();
+    wider.0.push(0..1);
+    let mut depths = Walk::new(context, shape, region, Depth)?;
+    let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(Convention::Normal))?;
+    deliver_each(context, region, sink, |position| {
+        let depth = u64::from(depths.solve(position)?);
+        let mut auxiliary = 0;
+        while u64::from(values.solve(&[position, &[auxiliary]].concat())?) != auxiliary + depth {
+            auxiliary += 1;
+        }
+        Ok(auxiliary)
+    })
+}
+
+fn fill(
+    context: &Context,
+    mut walk: Walk<impl Fold>,
+    region: &Region,
+    sink: &dyn Sink,
+) -> Result<()> {
+    deliver_each(context, region, sink, |position| walk.solve(position).map(u64::from))
+}
+
+/// The values or remotenesses of one position's options, which share a memo.
+pub enum Values<'a> {
+    Mex(Walk<'a, Mex>),
+    Remoteness(Walk<'a, Remoteness>),
+}
+
+impl<'a> Values<'a> {
+    pub fn below(
+        context: &'a Context,
+        shape: &'a Shape,
+        position: &Region,
+        quantity: &Quantity,
+    ) -> Result<Self> {
+        let convention = context.convention;
+        match quantity {
+            Quantity::Remoteness => {
+                Walk::new(context, shape, position, Remoteness { convention }).map(Self::Remoteness)
+            }
+            _ => Walk::new(context, shape, position, Mex::new(convention)).map(Self::Mex),
+        }
+    }
+
+    /// With every position of the region solved. None if that takes more than so many steps, or with a limit on the
+    /// steps, if it is too large in any other way.
+    pub fn solved(
+        context: &'a Context,
+        shape: &'a Shape,
+        region: &Region,
+        most_steps: u64,
+    ) -> Result<Option<Self>> {
+        let solve = || {
+            let mut walk = Walk::new(context, shape, region, Mex::new(context.convention))?;
+            walk.steps_left = most_steps;
+            region.try_for_each(|position| walk.solve(position).map(drop))?;
+            Ok::<_, Error>(Self::Mex(walk))
+        };
+        match solve() {
+            Err(error) if error.kind() == ErrorKind::TooLarge && most_steps < u64::MAX => Ok(None),
+            solved => solved.map(Some),
+        }
+    }
+
+    /// One for each option of a position, some perhaps more than once.
+    pub fn of_options(&mut self, position: &[u64]) -> Result<&[u32]> {
+        match self {
+            Self::Mex(walk) => walk.entries_of_options(position),
+            Self::Remoteness(walk) => walk.entries_of_options(position),
+        }
+    }
+
+    pub fn at(&mut self, position: &[u64]) -> Result<u32> {
+        match self {
+            Self::Mex(walk) => walk.solve(position),
+            Self::Remoteness(walk) => walk.solve(position),
+        }
+    }
+
+    /// Of the position whose heaps have these pieces.
+    pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
+        match self {
+            Self::Mex(walk) => walk.solve_pieces(heaps),
+            Self::Remoteness(walk) => walk.solve_pieces(heaps),
+        }
+    }
+}
+
+fn too_many() -> Error {
+    Error::too_large("a search counts to 2^31, in positions, values and moves")
+}

@@ -1,0 +1,41 @@
+//! The fitted constants of this engine. None of them can change a value.
+
+/// To read one option from the array.
+pub const SECONDS_PER_STEP: f64 = 2e-9;
+/// What a position takes beside its options, in such steps.
+pub const STEPS_PER_POSITION: f64 = 20.0;
+/// A threshold is about the number of options divided by this.
+pub const OPTIONS_PER_THRESHOLD: f64 = 4.0;
+/// The memo is an array if that has no more cells than this, or than so many for each that is wanted.
+pub const SMALL_ARRAY: f64 = 2e7;
+pub const CELLS_PER_WANTED_CELL: f64 = 8.0;
+/// To find one option in the hash table.
+pub const SECONDS_PER_LOOKUP: f64 = 1e-8;
+/// To look a wanted position up, and to deliver it.
+pub const SECONDS_PER_RESULT: f64 = 2e-8;
+
+/// A rule's options are sampled for a box with more positions. Each takes about this long, if it is not read with a run.
+pub const CELLS_WORTH_A_SAMPLE: u64 = 4096;
+pub const SECONDS_PER_SINGLE_OPTION: f64 = 8e-9;
+
+/// A search is the better engine if its estimate, which is low, is so many times less than another's.
+pub const HANDICAP: f64 = 3.0;
+/// What a set of pieces takes in the two hash tables, and the share of those sets that play is sure to reach.
+pub const BYTES_PER_SET_OF_PIECES: f64 = 100.0;
+pub const SHARE_OF_SETS_REACHED: f64 = 0.25;
+/// To tidy an option that has split, and to find it in both tables.
+pub const SECONDS_PER_SPLIT_OPTION: f64 = 2.5e-7;
+/// A position that waits on so many others has a forecast made, and so has any later one that waits on twice as many.
+pub const WAITING_WORTH_A_FORECAST: usize = 4096;
+/// The listing of a position is broken off for a forecast once so many are waiting. Each trial then gets this long.
+pub const WAITING_WORTH_A_BREAK: usize = 1 << 21;
+pub const SECONDS_PER_TRIAL: f64 = 0.25;
+/// A shorter forecast is not worth making exact.
+pub const SECONDS_WORTH_A_FORECAST: f64 = 10.0;
+/// To copy an option of a run, and to mark its value.
+pub const SECONDS_PER_COPIED_OPTION: f64 = 5e-10;
+
+/// A position in the hash table: its heaps, its header and its slot, with the room in which they grow.
+pub fn bytes_per_hashed(heaps: usize) -> f64 {
+    1.5 * (8 * heaps + 18) as f64
+}

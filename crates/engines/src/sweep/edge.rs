@@ -1,0 +1,245 @@
+//! The minima that pass from tile to tile along one heap.
+
+use std::collections::VecDeque;
+use std::io;
+
+use fearless_simd::Simd;
+use grundy_base::budget::{Budget, Charge};
+use grundy_base::checkpoint::{Reader, Writer, malformed};
+use grundy_base::error::Result;
+
+use super::BAND;
+use super::layout::Layout;
+use super::sheet::{Minima, Sheet, Side};
+use super::width::Width;
+
+/// For each value of one band and each line of cells that crosses a side of a tile, the least counter
+/// that has taken the value in that line. Where none has, it is the height, which blocks no counter in use.
+///
+/// Most faces follow a pattern, and are written out only if the kernel comes to need them.
+#[derive(Clone, PartialEq)]
+enum Face {
+    /// No value has been taken.
+    Open,
+    /// Every value has been taken with counter 0.
+    Closed,
+    /// The last cells were saturated. The heaps of the first of them sum to `depth`.
+    Saturated {
+        depth: u64,
+    },
+    Written {
+        sheet: Sheet,
+        greatest: u16,
+    },
+}
+
+/// The faces of one side of a tile, for every band.
+pub struct Edge<'a> {
+    height: u16,
+    /// No tile to come has a value below this band.
+    first: u64,
+    faces: VecDeque<Face>,
+    /// The face of every band past those listed.
+    beyond: Face,
+    /// What the sheets of the faces take.
+    sheet_bytes: usize,
+    charge: Charge<'a>,
+}
+
+/// All that an edge holds, with its values counted from some band. The last face is that of the bands beyond.
+#[derive(PartialEq)]
+pub struct EdgeState {
+    first: u64,
+    faces: Vec<Face>,
+}
+
+/// The byte with which each kind of face is saved.
+const OPEN: u8 = 0;
+const CLOSED: u8 = 1;
+const SATURATED: u8 = 2;
+const WRITTEN: u8 = 3;
+
+impl Face {
+    fn sheet_bytes(&self) -> usize {
+        if let Self::Written { sheet, .. } = self { size_of_val(&**sheet) } else { 0 }
+    }
+
+    fn write(&self, writer: &mut Writer, side: &Side) {
+        match self {
+            Self::Open => writer.bytes(&[OPEN]),
+            Self::Closed => writer.bytes(&[CLOSED]),
+            Self::Saturated { depth } => {
+                writer.bytes(&[SATURATED]);
+                writer.number(*depth);
+            }
+            Self::Written { sheet, .. } => {
+                writer.bytes(&[WRITTEN]);
+                writer.list(side.minima(sheet).as_flattened());
+            }
+        }
+    }
+
+    fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
+        match reader.bytes(1)?[0] {
+            OPEN => Ok(Self::Open),
+            CLOSED => Ok(Self::Closed),
+            SATURATED => Ok(Self::Saturated { depth: reader.number()? }),
+            WRITTEN => {
+                let minima = minima_of(&reader.list()?).ok_or_else(malformed)?;
+                let greatest = minima.as_flattened().iter().copied().fold(0, u16::max);
+                Ok(Self::Written { sheet: side.sheet_of(&minima), greatest })
+            }
+            _ => Err(malformed()),
+        }
+    }
+}
+
+/// From the minima of each value in turn, line by line. None unless they fill a band and have 16 bits.
+fn minima_of(listed: &[u32]) -> Option<Minima> {
+    let mut minima = Minima::default();
+    let all = minima.as_flattened_mut();
+    let fits = listed.len() == all.len()
+        && listed.iter().fold(0, |or, minimum| or | minimum) <= u16::MAX.into();
+    all.iter_mut().zip(listed).for_each(|(minimum, &listed)| *minimum = listed as u16);
+    fits.then_some(minima)
+}
+
+impl EdgeState {
+    pub fn write(&self, writer: &mut Writer, side: &Side) {
+        writer.number(self.first);
+        writer.number(self.faces.len() as u64);
+        self.faces.iter().for_each(|face| face.write(writer, side));
+    }
+
+    pub fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
+        let first = reader.number()?;
+        let count = reader.number()?;
+        if count == 0 {
+            return Err(malformed());
+        }
+        let faces = (0..count).map(|_| Face::read(reader, side)).collect::<io::Result<_>>()?;
+        Ok(Self { first, faces })
+    }
+}
+
+impl<'a> Edge<'a> {
+    /// Counted from band 0.
+    pub fn into_state(mut self) -> EdgeState {
+        self.faces.push_back(self.beyond);
+        EdgeState { first: self.first, faces: self.faces.into() }
+    }
+
+    /// From its state counted from band 0.
+    pub fn of(budget: &'a Budget, height: u16, EdgeState { first, mut faces }: EdgeState) -> Self {
+        let beyond = faces.pop().expect("a state ends with the face of the bands beyond");
+        let sheet_bytes = faces.iter().map(Face::sheet_bytes).sum();
+        Self { faces: faces.into(), beyond, sheet_bytes, ..Self::open(budget, height, first) }
+    }
+
+    /// With its values counted from the band `origin`, so that two edges which differ only by a shift are equal.
+    /// A number that falls below the origin wraps, which keeps that equality.
+    pub fn state(&self, origin: u64) -> EdgeState {
+        let shifted = |face: &Face| match face {
+            Face::Saturated { depth } => {
+                Face::Saturated { depth: depth.wrapping_sub(origin * BAND as u64) }
+            }
+            _ => face.clone(),
+        };
+        let faces = self.faces.iter().chain([&self.beyond]).map(shifted).collect();
+        EdgeState { first: self.first.wrapping_sub(origin), faces }
+    }
+
+    /// The edge before the first tile of a line, where no value has been taken.
+    pub fn open(budget: &'a Budget, height: u16, first: u64) -> Self {
+        Self {
+            height,
+            first,
+            faces: VecDeque::new(),
+            beyond: Face::Open,
+            sheet_bytes: 0,
+            charge: budget.charge(),
+        }
+    }
+
+    fn face(&self, band: u64) -> &Face {
+        self.faces.get((band - self.first) as usize).unwrap_or(&self.beyond)
+    }
+
+    /// The greatest minimum in a band. A counter that has come this far misses the whole band.
+    #[inline]
+    pub fn greatest(&self, band: u64) -> u16 {
+        match *self.face(band) {
+            Face::Open => self.height,
+            Face::Closed => 0,
+            Face::Saturated { depth } => {
+                ((band + 1) * BAND as u64 - 1 - depth).min(self.height.into()) as u16
+            }
+            Face::Written { greatest, .. } => greatest,
+        }
+    }
+
+    /// Takes a band's minima out, for the kernel to lower. [`put`](Self::put) returns them.
+    #[inline(always)]
+    pub fn take(&mut self, band: u64, side: &Side) -> Sheet {
+        let index = (band - self.first) as usize;
+        if index >= self.faces.len() {
+            self.faces.resize(index + 1, self.beyond.clone());
+        }
+        let nearest = match std::mem::replace(&mut self.faces[index], Face::Closed) {
+            Face::Written { sheet, .. } => {
+                self.sheet_bytes -= size_of_val(&*sheet);
+                return sheet;
+            }
+            Face::Open => u32::MAX.into(),
+            Face::Closed => -(BAND as i64),
+            Face::Saturated { depth } => (band * BAND as u64 - depth) as i64,
+        };
+        side.sloping(nearest, self.height)
+    }
+
+    /// Returns a band's minima. If they are all 0, the face stays closed and the sheet is dropped.
+    #[inline(always)]
+    pub fn put<S: Simd, W: Width<S>>(&mut self, simd: S, band: u64, sheet: Sheet, side: &Side) {
+        let greatest = side.greatest::<S, W>(simd, &sheet);
+        if greatest > 0 {
+            self.sheet_bytes += size_of_val(&*sheet);
+            self.faces[(band - self.first) as usize] = Face::Written { sheet, greatest };
+        }
+    }
+
+    /// Records that from `band` on, the last cells take every value. The heaps of the first sum to `depth`.
+    pub fn saturate(&mut self, band: u64, depth: u64) {
+        let kept = (band - self.first) as usize;
+        self.discard(kept.min(self.faces.len())..self.faces.len());
+        self.faces.resize(kept, std::mem::replace(&mut self.beyond, Face::Saturated { depth }));
+    }
+
+    pub fn forget_below(&mut self, band: u64) {
+        self.discard(0..self.faces.len().min((band - self.first) as usize));
+        self.first = band;
+    }
+
+    fn discard(&mut self, faces: std::ops::Range<usize>) {
+        self.sheet_bytes -= self.faces.drain(faces).map(|face| face.sheet_bytes()).sum::<usize>();
+    }
+
+    /// Charges the budget for what it holds now.
+    pub fn settle_budget(&mut self) -> Result<()> {
+        self.charge.set(self.sheet_bytes + self.faces.capacity() * size_of::<Face>())
+    }
+
+    /// Becomes the edge of the rows that enter a tile on the diagonal, which mirrors that of its `columns`.
+    pub fn mirror(&mut self, columns: &Self, layout: &Layout) {
+        self.first = columns.first;
+        self.sheet_bytes = columns.sheet_bytes;
+        self.beyond.clone_from(&columns.beyond);
+        let mirrored = |face: &Face| match face {
+            Face::Written { sheet, greatest } => Face::Written {
+                sheet: layout.of_rows.mirror_of(&layout.of_columns, sheet),
+                greatest: *greatest,
+            },
+            pattern => pattern.clone(),
+        };
+        self.faces = columns.faces.iter().map(mirrored).collect();
+    }
+}

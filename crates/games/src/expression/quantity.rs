@@ -1,0 +1,96 @@
+//! What can be asked of a position.
+
+use std::fmt;
+
+use super::Formula;
+
+/// A number that belongs to a position.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// The Sprague-Grundy value: the mex of the options' values.
+    #[default]
+    Value,
+    /// 0 for a P-position, where the player to move loses, and 1 for an N-position.
+    Outcome,
+    /// How long play lasts when the winner hurries and the loser stalls: 0 with no move, else 1 more than
+    /// the least even remoteness of an option, else 1 more than the greatest. In misère play, read odd for even.
+    Remoteness,
+    /// The length of the longest play.
+    Depth,
+    /// The depth less the value.
+    Deficit,
+    /// The least `a` at which `nim | G`, with a Nim heap of `a`, has value `a` + depth.
+    Threshold,
+    /// Any expression in the heaps and these quantities.
+    Formula(Formula),
+}
+
+impl Quantity {
+    pub(crate) const NAMED: [(&str, Self); 6] = [
+        ("value", Self::Value),
+        ("outcome", Self::Outcome),
+        ("remoteness", Self::Remoteness),
+        ("depth", Self::Depth),
+        ("deficit", Self::Deficit),
+        ("threshold", Self::Threshold),
+    ];
+
+    /// The formula, unless it is one of the named quantities.
+    #[doc(hidden)]
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+}
+
+impl From<Formula> for Quantity {
+    fn from(formula: Formula) -> Self {
+        Self::Formula(formula)
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Self::NAMED.iter().find(|(_, quantity)| quantity == self) {
+            Some((name, _)) => f.write_str(name),
+            None => self.formula().expect("a quantity has a name or a formula").fmt(f),
+        }
+    }
+}
+
+/// What a formula can ask of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Question {
+    /// One of those that have a name.
+    Quantity(Quantity),
+    /// `gap(j)`: the j-th number that is the value of no option.
+    Gap,
+    /// `reaches(v)`: whether an option has the value v.
+    Reaches,
+}
+
+impl Question {
+    pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        let quantities =
+            Quantity::NAMED.into_iter().map(|(name, quantity)| (name, Self::Quantity(quantity)));
+        quantities.chain([("gap", Self::Gap), ("reaches", Self::Reaches)])
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::named().map(|(name, _)| name)
+    }
+
+    pub fn name(&self) -> &'static str {
+        let named = Self::named().find(|(_, question)| question == self);
+        named.expect("a formula asks only for what has a name").0
+    }
+
+    /// None for a question that takes a number before the heaps.
+    pub fn quantity(&self) -> Option<&Quantity> {
+        if let Self::Quantity(quantity) = self { Some(quantity) } else { None }
+    }
+
+    pub fn takes_number(&self) -> bool {
+        self.quantity().is_none()
+    }
+}

@@ -1,0 +1,220 @@
+//! A game given by a rule: for each move, an option and the clauses that it runs under.
+//!
+//! A rule that is a game of cones or an octal game is taken apart into that, and gets its engines and proofs. Any
+//! other is followed clause by clause: at one position in `player.rs`, and for a whole row at once in `rows.rs`.
+
+mod as_cones;
+mod as_octal;
+mod as_series;
+mod cases;
+mod player;
+mod rows;
+mod traced_loop;
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use grundy_base::budget::Budget;
+use grundy_base::words::joined;
+use itertools::Itertools;
+
+use self::as_cones::as_cones;
+use self::as_octal::as_octal;
+use self::cases::Allowance;
+use self::player::Scratch;
+pub use self::rows::{Fan, RowPlayer, RowVisitor};
+use self::traced_loop::TracedLoop;
+use super::{Octal, Player, Ruleset, Subtraction};
+use crate::expression::{self, Binary, Compiled, Expression};
+use crate::game::{Cone, Shape};
+
+/// The steps that the reading of a rule may take, and the most heaps for which it is tried. They keep it to milliseconds.
+const READING_STEPS: u32 = 1 << 14;
+const MOST_HEAPS_READ: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    text: String,
+    /// Of the heaps. They are the first variables, and each loop adds one.
+    names: Vec<String>,
+    moves: Arc<[Move]>,
+    /// The same game in a family that more is known of, if it is one. It is sought when it is first needed.
+    equivalent: OnceLock<Option<Arc<dyn Ruleset>>>,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    option: Vec<Compiled>,
+    /// Whether the option is a list of pieces, whose heaps then stand end to end.
+    splits: bool,
+    clauses: Vec<Clause>,
+    /// What each heap gains when the last loop's variable gains 1, if that is fixed.
+    slopes: Option<Vec<i64>>,
+    loops: usize,
+    traced: Option<TracedLoop>,
+}
+
+type Clause = expression::Clause<Compiled>;
+
+impl Move {
+    pub fn new(
+        heaps: usize,
+        option: Vec<Expression>,
+        splits: bool,
+        clauses: &[expression::Clause],
+    ) -> Self {
+        let clauses: Vec<_> =
+            clauses.iter().map(|clause| clause.map(|part| Compiled::new(part.clone()))).collect();
+        let loops = clauses.iter().filter(|clause| clause.is_loop()).count();
+        let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
+        let option: Vec<_> = option.into_iter().map(Compiled::new).collect();
+        let traced = TracedLoop::of(heaps, &option, &clauses);
+        Self { option, splits, clauses, slopes: slopes.filter(|_| !splits), loops, traced }
+    }
+
+    /// How its options are found. It completes "it takes move 1 …".
+    fn kind(&self, heaps: usize) -> &'static str {
+        match &self.traced {
+            _ if self.splits => "piece by piece",
+            Some(traced) if traced.gives_runs(heaps, self) => "as runs along lines",
+            _ => "option by option",
+        }
+    }
+
+    /// It takes the apex, and has a loop for each generator.
+    fn of_cone(apex: &[u64], cone: &Cone) -> Self {
+        let heaps = apex.len();
+        let number = |number: u64| Expression::Number(number.into());
+        let less = |size, taken| Expression::binary(Binary::Subtract, size, taken);
+        let after_apex = |heap: usize| match apex[heap] {
+            0 => Expression::Variable(heap),
+            taken => less(Expression::Variable(heap), number(taken)),
+        };
+        let mut option: Vec<_> = (0..heaps).map(after_apex).collect();
+        let mut clauses = Vec::new();
+        for (variable, generator) in (heaps..).zip(&cone.generators) {
+            let lowered: Vec<_> = (0..heaps).filter(|&heap| generator[heap] > 0).collect();
+            for &heap in &lowered {
+                let times = Expression::Variable(variable);
+                let taken = match generator[heap] {
+                    1 => times,
+                    amount => Expression::binary(Binary::Multiply, number(amount), times),
+                };
+                option[heap] = less(option[heap].clone(), taken);
+            }
+            clauses.push(expression::Clause::Range {
+                first: number(0),
+                last: after_apex(lowered[0]),
+                step: number(1),
+            });
+        }
+        Self::new(heaps, option, false, &clauses)
+    }
+}
+
+impl Rule {
+    pub fn new(text: String, names: Vec<String>, moves: Vec<Move>) -> Self {
+        Self { text, names, moves: moves.into(), equivalent: OnceLock::new() }
+    }
+
+    /// A game of cones, for an engine that takes only rules. It has no text, and must not be compared.
+    pub fn of_cones(heaps: usize, cones: &[Cone]) -> Self {
+        let moves = cones
+            .iter()
+            .flat_map(|cone| cone.apexes.iter().map(move |apex| Move::of_cone(apex, cone)));
+        Self::new(String::new(), vec![String::new(); heaps], moves.collect()).unread()
+    }
+
+    /// A copy that is only ever followed clause by clause.
+    fn unread(&self) -> Self {
+        let Self { text, names, moves, .. } = self;
+        Self {
+            text: text.clone(),
+            names: names.clone(),
+            moves: moves.clone(),
+            equivalent: None.into(),
+        }
+    }
+
+    fn equivalent(&self) -> Option<&Arc<dyn Ruleset>> {
+        let read = || -> Option<Arc<dyn Ruleset>> {
+            let allowance = &mut Allowance(READING_STEPS);
+            match (self.may_split(), self.heaps()) {
+                (true, 1) => Some(Arc::new(as_octal(self, allowance)?)),
+                (false, ..=MOST_HEAPS_READ) => as_cones(self, allowance),
+                _ => None,
+            }
+        };
+        self.equivalent.get_or_init(read).as_ref()
+    }
+
+    /// What kind of game it has been seen to be, in a sentence.
+    pub fn reading(&self) -> String {
+        let Some(equivalent) = self.equivalent() else { return self.moves_in_words() };
+        match equivalent.of_family::<Octal>() {
+            Some(octal) => format!("it has the moves of `{octal}`"),
+            None if equivalent.of_family::<Subtraction>().is_some() => {
+                "it is a subtraction game".into()
+            }
+            None => "its moves take the same from every position, so it is a game of cones".into(),
+        }
+    }
+
+    fn moves_in_words(&self) -> String {
+        let kinds = self.moves.iter().map(|the_move| the_move.kind(self.heaps())).zip(1..);
+        let groups = kinds
+            .into_group_map()
+            .into_iter()
+            .sorted_by_key(|(_, numbers): &(_, Vec<u32>)| numbers[0]);
+        let phrases = groups.map(|(kind, numbers)| {
+            format!(
+                "{} {} {kind}",
+                if numbers.len() == 1 { "move" } else { "moves" },
+                joined(numbers, ", ")
+            )
+        });
+        format!("it is no game that is built in; it takes {}", joined(phrases, ", and "))
+    }
+}
+
+impl Ruleset for Rule {
+    fn heaps(&self) -> usize {
+        self.names.len()
+    }
+
+    fn may_split(&self) -> bool {
+        self.moves.iter().any(|the_move| the_move.splits)
+    }
+
+    fn heap_names(&self) -> Option<&[String]> {
+        Some(&self.names)
+    }
+
+    fn taken_apart(&self, heaps: &[usize], live: &[usize]) -> Option<Shape> {
+        let equivalent = self.equivalent()?;
+        let whole = || Shape::Played(equivalent.clone(), heaps.to_vec());
+        Some(equivalent.taken_apart(heaps, live).unwrap_or_else(whole))
+    }
+
+    fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
+        let mut scratch = Scratch::new(self, &budget.watch);
+        Box::new(move |position, visitor| {
+            scratch.place(position.iter().map(|&size| size as i64));
+            self.moves.iter().try_for_each(|the_move| scratch.follow_move(the_move, visitor))
+        })
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}

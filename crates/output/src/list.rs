@@ -1,0 +1,348 @@
+//! Lists of positions, and counts of them, in every format but NumPy's.
+
+use std::io::{self, BufWriter, Write};
+
+use grundy_base::error::{Caller, Error, Result};
+use grundy_base::value::Value;
+use grundy_base::words::{field_of_premises, joined, outcome_letter};
+use grundy_games::expression::{Expression, Quantity, Span};
+use grundy_games::game::{Extent, Heap, Position};
+use grundy_queries::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
+use grundy_queries::solve::{Configuration, Session};
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+
+use super::oeis::Sequence;
+use super::rows::RowFormat;
+use super::{Format, Order, Style, csv, json, latex};
+
+/// A sequence of counts has a term for each value between the least and the greatest.
+const MOST_TERMS: u32 = 100_000_000;
+
+/// What a list that was written holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listed {
+    /// The positions that were written.
+    pub count: u64,
+    /// Those that were left out on the way, because a formula asks about a negative heap there.
+    pub skipped: u64,
+    /// With [`decided_only`](grundy_solver::Solver::decided_only), those that the horizon leaves open.
+    pub undecided: u64,
+    /// As for [`Table::remarks`](grundy_queries::query::Table::remarks).
+    pub remarks: Vec<String>,
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::io("write the list", error)
+}
+
+fn admit(style: &Style) -> Result<()> {
+    if style.format == Format::Npy || style.order != Order::default() {
+        return Err(Error::bad_input("npy and an order are for a table, not for a list"));
+    }
+    Ok(())
+}
+
+/// One position of a list, as text. It is made on any thread.
+struct Item {
+    /// In a sequence, spaces part its terms.
+    text: String,
+    /// In JSON, the values follow all the positions.
+    later: Option<String>,
+}
+
+/// Each batch is flushed, so that a reader has the first positions while later ones are sought.
+pub fn write_list(
+    configuration: &Configuration,
+    selection: &Selection,
+    quantity: Option<Quantity>,
+    first: Option<u64>,
+    style: &Style,
+    writer: &mut dyn Write,
+) -> Result<Listed> {
+    admit(style)?;
+    let premises = configuration.premises.of_part();
+    let configuration = &Configuration { premises, ..configuration.clone() };
+    let format = style.format;
+    let mut columns = quantity.as_ref().map_or(Vec::new(), Quantity::columns);
+    let is_genus =
+        quantity.as_ref().is_some_and(|asked| asked.means_genus(&selection.game, &selection.axes));
+    if is_genus && format.is_sequence() {
+        return Err(Error::bad_input("a genus is no number, and so no term of a sequence"));
+    }
+    let frame = first_position(selection, if is_genus { &[] } else { &columns })?;
+    if format.is_sequence() && columns.is_empty() {
+        columns.push(term_of_sequence(&frame)?);
+    }
+    let headings =
+        frame.names.iter().cloned().chain(columns.iter().map(Quantity::to_string)).collect_vec();
+    // It waits for the first batch, so that nothing is written of a list that is refused.
+    let mut opening = match format {
+        Format::Json => r#"{"positions":["#.to_string(),
+        _ => heading(&headings, frame.names.len(), format),
+    };
+    let mut out = BufWriter::new(writer);
+    let mut sequence = Sequence::new(style, BigInt::ONE);
+    let mut count = 0;
+    let mut values = String::new();
+    let budget = configuration.budget();
+    let mut charge = budget.charge();
+
+    let render = |frame: &Frame, index: &[u64], cells: &[Value]| {
+        if format.is_sequence() && cells.iter().any(|cell| matches!(cell, Value::Infinite(_))) {
+            return Err(Error::bad_input("a value is infinite, and so no term of a sequence"));
+        }
+        let cells = columns.iter().zip(cells).map(|(quantity, cell)| shown(quantity, cell, format));
+        Ok(item(&frame.position(index), cells.collect(), format))
+    };
+    let mut write_batch = |batch: Vec<Result<Item>>| {
+        let batch: Vec<Item> = batch.into_iter().collect::<Result<_>>()?;
+        let later_bytes = batch.iter().flat_map(|item| &item.later).map(|value| 1 + value.len());
+        charge.reserve_text(&mut values, later_bytes.sum())?;
+        out.write_all(std::mem::take(&mut opening).as_bytes()).map_err(failed)?;
+        for Item { text, later } in batch {
+            let comma = if count > 0 && format == Format::Json { "," } else { "" };
+            count += 1;
+            values.extend(later.iter().flat_map(|value| [comma, value]));
+            let written = if format.is_sequence() {
+                text.split(' ').try_for_each(|term| sequence.push(term, &mut out))
+            } else {
+                write!(out, "{comma}{text}")
+            };
+            written.map_err(failed)?;
+        }
+        out.flush().map_err(failed)
+    };
+    let LeftOut { skipped, undecided } = if is_genus {
+        let (genera, left_out) = list_genera(configuration, selection, first)?;
+        let items = genera
+            .iter()
+            .map(|(position, genus)| Ok(item(position, vec![shown_genus(genus, format)], format)));
+        write_batch(items.collect()).map(|()| left_out)?
+    } else {
+        list_as(configuration, selection, &columns, first, render, write_batch)?
+    };
+
+    let caveats = caveats(configuration.draws, undecided, &configuration.premises.take());
+    let mut close = || {
+        out.write_all(opening.as_bytes())?;
+        match format {
+            Format::Json if quantity.is_some() => writeln!(
+                out,
+                r#"],"values":[{values}],"count":{count},"skipped":{skipped}{caveats}}}"#
+            )?,
+            Format::Json => writeln!(out, r#"],"count":{count},"skipped":{skipped}{caveats}}}"#)?,
+            Format::Latex => out.write_all(latex::END.as_bytes())?,
+            _ => sequence.finish(&mut out)?,
+        }
+        out.flush()
+    };
+    close().map_err(failed)?;
+    Ok(Listed { count, skipped, undecided, remarks: format.remarks(&frame) })
+}
+
+/// The fields of JSON that most answers do without, each after its comma.
+fn caveats(draws: bool, undecided: u64, premises: &[&str]) -> String {
+    let undecided = if draws { format!(r#","undecided":{undecided}"#) } else { String::new() };
+    undecided + &field_of_premises(premises)
+}
+
+fn shown_genus(genus: &Genus, format: Format) -> String {
+    match format {
+        Format::Json => format!("{{{}}}", genus.json_fields()),
+        Format::Latex => format!("${}^{{{}}}$", genus.value, genus.superscript()),
+        Format::Csv => csv::escape(&genus.to_string()),
+        _ => genus.to_string(),
+    }
+}
+
+/// The first position alone, which shows the names and any mistake in them.
+fn first_position(selection: &Selection, columns: &[Quantity]) -> Result<Frame> {
+    let mut first = selection.clone();
+    for axis in &mut first.axes {
+        if matches!(axis.extent, Extent::Open | Extent::Length(_) | Extent::Until(_)) {
+            axis.extent = Extent::Length(BigUint::ONE);
+        }
+    }
+    first.frame_of_columns(columns)
+}
+
+/// Along one range, the terms are the sizes of that heap unless something else is asked for.
+fn term_of_sequence(frame: &Frame) -> Result<Quantity> {
+    match frame.dimensions[..] {
+        [heap] => frame.names[heap].to_lowercase().parse(),
+        _ => Err(Error::bad_input("a sequence has one number for each position").advised(
+            |cause, caller| match caller {
+                Caller::Program => format!("{cause}; say which with --of, as in `--of a`"),
+                Caller::Library => format!("{cause}; give a quantity for it, such as `a`"),
+            },
+        )),
+    }
+}
+
+fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
+    let field = |heap: &Heap| {
+        let escape = if format == Format::Csv { csv::escape } else { latex::escape };
+        match heap {
+            Heap::Size(size) => size.to_string(),
+            Heap::Vertex(name) => escape(name),
+            _ => escape(&heap.to_string()),
+        }
+    };
+    let text = match (format, &cells[..]) {
+        (Format::Json, [] | [_]) => return Item { text: position.json(), later: cells.pop() },
+        (Format::Json, _) => {
+            return Item { text: position.json(), later: Some(format!("[{}]", cells.join(","))) };
+        }
+        (Format::Csv | Format::Latex, _) => {
+            row(position.heaps().iter().map(field).chain(cells), format)
+        }
+        (Format::Text, []) => format!("{position}\n"),
+        (Format::Text, _) => format!("{position}: {}\n", cells.join(" ")),
+        _ => cells.join(" "),
+    };
+    Item { text, later: None }
+}
+
+fn shown(quantity: &Quantity, cell: &Value, format: Format) -> String {
+    match (cell, format) {
+        (Value::Infinite(_), Format::Csv) => csv::Csv::infinite(cell),
+        (Value::Infinite(_), Format::Json) => json::Json::infinite(cell),
+        (Value::Infinite(_), Format::Latex) => latex::Latex::infinite(cell),
+        (Value::Finite(outcome), Format::Text | Format::Latex)
+            if *quantity == Quantity::Outcome =>
+        {
+            outcome_letter(outcome).to_string()
+        }
+        (_, Format::Latex) => latex::number(&cell.to_string()),
+        _ => cell.to_string(),
+    }
+}
+
+fn row(fields: impl IntoIterator<Item = String>, format: Format) -> String {
+    match format {
+        Format::Csv => joined(fields, ",") + "\n",
+        Format::Latex => joined(fields, " & ") + " \\\\\n",
+        _ => joined(fields, " ") + "\n",
+    }
+}
+
+/// The first `labels` columns say what a row is of.
+fn heading(headings: &[String], labels: usize, format: Format) -> String {
+    match format {
+        Format::Csv => row(headings.iter().map(|heading| csv::escape(heading)), format),
+        Format::Latex => latex::begin(
+            &headings.iter().map(|heading| latex::escape(heading)).collect_vec(),
+            labels,
+        ),
+        _ => String::new(),
+    }
+}
+
+pub fn write_count(
+    session: &Session,
+    selection: &Selection,
+    by: Option<Quantity>,
+    style: &Style,
+    writer: &mut dyn Write,
+) -> Result<Count> {
+    admit(style)?;
+    let counted = count(session, selection, by.clone())?;
+    let mut out = BufWriter::new(writer);
+    let caveats = caveats(session.context.draws, counted.undecided, &session.premises.take());
+    let written = match by {
+        None => write_total(&counted, &caveats, style, &mut out),
+        Some(by) if style.format.is_sequence() => {
+            let values = values_of_sequence(&selection.frame(Some(&by))?, &counted)?;
+            write_count_sequence(&counted, values, style, &mut out)
+        }
+        Some(by) => write_count_rows(&counted, &caveats, &by, style, &mut out),
+    };
+    written.and_then(|()| out.flush()).map_err(failed)?;
+    Ok(counted)
+}
+
+fn write_total(
+    Count { count, skipped, .. }: &Count,
+    caveats: &str,
+    style: &Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match style.format {
+        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}{caveats}}}"#),
+        Format::Csv => writeln!(out, "count\n{count}"),
+        Format::Bfile => Sequence::new(style, BigInt::ONE).push(&count.to_string(), out),
+        _ => writeln!(out, "{count}"),
+    }
+}
+
+/// The least and the greatest value that get a term. Counted by a heap, a sequence runs the length of its axis.
+fn values_of_sequence(frame: &Frame, counted: &Count) -> Result<Option<Span>> {
+    let mut ends =
+        counted.by.keys().take(1).chain(counted.by.keys().next_back()).cloned().collect_vec();
+    if let (Expression::Variable(heap), Some(hull), []) =
+        (&frame.formula, &frame.hull, &frame.followers[..])
+    {
+        ends.extend([hull.0[*heap].start, hull.0[*heap].end - 1].map(BigInt::from));
+    }
+    let Some((least, greatest)) = ends.into_iter().minmax().into_option() else { return Ok(None) };
+    if &greatest - &least >= MOST_TERMS.into() {
+        return Err(Error::too_large(format!(
+            "a sequence of counts may have at most {MOST_TERMS} terms; text and csv skip the zeros"
+        )));
+    }
+    Ok(Some([least, greatest]))
+}
+
+fn write_count_sequence(
+    counted: &Count,
+    values: Option<Span>,
+    style: &Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Some([mut value, greatest]) = values else { return Ok(()) };
+    let mut sequence = Sequence::new(style, value.clone());
+    let mut counts = counted.by.iter().peekable();
+    let mut total = 0;
+    while value <= greatest {
+        let count =
+            counts.next_if(|(counted, _)| **counted == value).map_or(0, |(_, &count)| count);
+        total += count;
+        sequence.push(&if style.is_cumulative { total } else { count }.to_string(), out)?;
+        value += 1;
+    }
+    sequence.finish(out)
+}
+
+fn write_count_rows(
+    counted: &Count,
+    caveats: &str,
+    by: &Quantity,
+    style: &Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let format = style.format;
+    let mut total = 0;
+    let rows = counted.by.iter().map(|(value, &count)| {
+        total += count;
+        (value, if style.is_cumulative { total } else { count })
+    });
+    if format == Format::Json {
+        let Count { count, skipped, .. } = counted;
+        let by = serde_json::Value::from(by.to_string());
+        let rows = rows.map(|(value, count)| format!("[{value},{count}]")).format(",");
+        return writeln!(
+            out,
+            r#"{{"count":{count},"skipped":{skipped}{caveats},"by":{by},"counts":[{rows}]}}"#
+        );
+    }
+    out.write_all(heading(&[by.to_string(), "count".into()], 1, format).as_bytes())?;
+    for (value, count) in rows {
+        out.write_all(
+            row([shown(by, &Value::Finite(value.clone()), format), count.to_string()], format)
+                .as_bytes(),
+        )?;
+    }
+    if format == Format::Latex { out.write_all(latex::END.as_bytes()) } else { Ok(()) }
+}

@@ -1,0 +1,16 @@
+//! Where results are kept: in a tally that holds five figures, in compact pages, or as a list of any integers.
+
+mod cell;
+mod entries;
+mod pages;
+mod source;
+mod summary;
+mod windows;
+
+pub use self::cell::Cell;
+pub use self::entries::{Entries, Mark, count_marks};
+pub use self::pages::{Baseline, PageWriter, gather};
+pub use self::source::{Part, Source};
+pub use self::summary::Summary;
+pub use self::summary::{Tally, TallySink};
+pub use self::windows::Windows;

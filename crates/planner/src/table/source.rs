@@ -1,0 +1,247 @@
+//! Where a table's cells come from: an engine's pages, a formula, or other tables combined.
+
+use fearless_simd::Level;
+use grundy_theory::Operation;
+
+use super::cell::Cell;
+use super::pages::{Baseline, Pages};
+use crate::{Region, for_each_run, vectorised};
+
+/// `E` stands for an engine's results: first a job to be run, and then its pages.
+pub enum Source<E = Pages> {
+    /// The sum of the heaps.
+    Depth,
+    Engine(E),
+    /// Folds the parts from the left. With none, every cell is 0.
+    Combined(Operation, Vec<Part<E>>),
+}
+
+pub struct Part<E = Pages> {
+    /// For each heap of the part, the heaps of the whole that it is the sum of.
+    pub groups: Vec<Vec<usize>>,
+    pub source: Source<E>,
+}
+
+impl<E> Source<E> {
+    pub fn try_map<F, X>(self, map: &mut impl FnMut(E) -> Result<F, X>) -> Result<Source<F>, X> {
+        Ok(match self {
+            Self::Depth => Source::Depth,
+            Self::Engine(engine) => Source::Engine(map(engine)?),
+            Self::Combined(operation, parts) => {
+                let part = |part: Part<E>| {
+                    Ok(Part { groups: part.groups, source: part.source.try_map(map)? })
+                };
+                Source::Combined(operation, parts.into_iter().map(part).collect::<Result<_, X>>()?)
+            }
+        })
+    }
+
+    pub fn engines(&self) -> Vec<&E> {
+        match self {
+            Self::Depth => Vec::new(),
+            Self::Engine(engine) => vec![engine],
+            Self::Combined(_, parts) => {
+                parts.iter().flat_map(|part| part.source.engines()).collect()
+            }
+        }
+    }
+
+    /// Each engine, with the heaps of the whole that each of its heaps is the sum of. `groups` says the same of this source.
+    pub fn engines_with(&self, groups: &[Vec<usize>]) -> Vec<(&E, Vec<Vec<usize>>)> {
+        let Self::Combined(_, parts) = self else {
+            return self.engines().into_iter().map(|engine| (engine, groups.to_vec())).collect();
+        };
+        let within =
+            |heaps: &Vec<usize>| heaps.iter().flat_map(|&heap| groups[heap].clone()).collect();
+        let engines = parts.iter().map(|part| {
+            part.source.engines_with(&part.groups.iter().map(within).collect::<Vec<_>>())
+        });
+        engines.flatten().collect()
+    }
+}
+
+impl Source {
+    /// No cell of `region` is greater, nor is any number met on the way to one.
+    pub fn bound(&self, region: &Region) -> u64 {
+        match self {
+            Self::Engine(pages) if pages.baseline == Baseline::Zero => pages.greatest_entry,
+            Self::Depth | Self::Engine(_) => region.greatest_depth(),
+            Self::Combined(operation, parts) => {
+                let bounds =
+                    parts.iter().map(|part| part.source.bound(&region.merged(&part.groups)));
+                // An xor is at most the sum.
+                match operation {
+                    Operation::Xor | Operation::Sum => bounds.sum(),
+                    _ => bounds.fold(0, u64::max),
+                }
+            }
+        }
+    }
+
+    /// Overwrites `cells` with `window`, last heap fastest.
+    pub fn read<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
+        self.read_by(level, window, cells, &|pages, window, cells| {
+            match pages.baseline {
+                Baseline::Zero => cells.fill(T::default()),
+                Baseline::Depth => fill_with_depths(level, window, cells),
+            }
+            vectorised(
+                level,
+                #[inline(always)]
+                || pages.apply(window, cells),
+            );
+        });
+    }
+}
+
+/// Overwrites cells with a window of an engine's results.
+type Reader<'r, E, T> = &'r dyn Fn(&E, &Region, &mut [T]);
+
+impl<E> Source<E> {
+    pub fn read_by<T: Cell>(
+        &self,
+        level: Level,
+        window: &Region,
+        cells: &mut [T],
+        reader: Reader<E, T>,
+    ) {
+        match self {
+            Self::Depth => fill_with_depths(level, window, cells),
+            Self::Engine(engine) => reader(engine, window, cells),
+            Self::Combined(_, parts) if parts.is_empty() => cells.fill(T::default()),
+            Self::Combined(operation, parts) => {
+                let one = T::narrow(1);
+                parts[0].combine(level, window, cells, reader, None::<fn(T, T) -> T>);
+                match operation {
+                    Operation::Any => cells.iter_mut().for_each(|cell| *cell = one.min(*cell)),
+                    Operation::Odd => {
+                        cells.iter_mut().for_each(|cell| *cell = T::narrow((*cell).into() % 2))
+                    }
+                    Operation::Quotient(divisor) => cells
+                        .iter_mut()
+                        .for_each(|cell| *cell = T::narrow((*cell).into() / divisor)),
+                    _ => {}
+                }
+                for part in &parts[1..] {
+                    match operation {
+                        Operation::Xor => {
+                            part.combine(level, window, cells, reader, Some(|x, y| x ^ y))
+                        }
+                        Operation::Sum => {
+                            part.combine(level, window, cells, reader, Some(|x, y| x + y))
+                        }
+                        Operation::Least => {
+                            part.combine(level, window, cells, reader, Some(T::min))
+                        }
+                        Operation::Odd | Operation::Quotient(_) => {}
+                        Operation::Skipping => {
+                            let skipping = |x: T, y: T| {
+                                if x == T::default() {
+                                    y
+                                } else if x <= y {
+                                    x - one
+                                } else {
+                                    x
+                                }
+                            };
+                            part.combine(level, window, cells, reader, Some(skipping))
+                        }
+                        Operation::Any => part.combine(
+                            level,
+                            window,
+                            cells,
+                            reader,
+                            Some(|x: T, y| x.max(one.min(y))),
+                        ),
+                        Operation::Excess => {
+                            part.combine(level, window, cells, reader, Some(|x: T, y| x.max(y) - y))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<E> Part<E> {
+    /// Folds the part's cells into `cells`, or overwrites them if there is no `fold`.
+    ///
+    /// The part is read once, on its own heaps, and then spread over the window by strides. A heap that is not in the
+    /// part has the stride 0, and heaps that are merged into one of the part's share its stride.
+    fn combine<T: Cell>(
+        &self,
+        level: Level,
+        window: &Region,
+        cells: &mut [T],
+        reader: Reader<E, T>,
+        fold: Option<impl Fn(T, T) -> T>,
+    ) {
+        let part_window = window.merged(&self.groups);
+        let mut part_strides = vec![0; window.0.len()];
+        for (heaps, stride) in self.groups.iter().zip(part_window.strides()) {
+            heaps.iter().for_each(|&heap| part_strides[heap] = stride);
+        }
+        let sides = window.sides();
+        let strides = window.strides();
+        if fold.is_none()
+            && (0..sides.len()).all(|heap| sides[heap] == 1 || part_strides[heap] == strides[heap])
+        {
+            return self.source.read_by(level, &part_window, cells, reader);
+        }
+        let mut of_part = vec![T::default(); part_window.cells() as usize];
+        self.source.read_by(level, &part_window, &mut of_part, reader);
+        let fold =
+            |cell: &mut T, new: T| *cell = fold.as_ref().map_or(new, |fold| fold(*cell, new));
+        vectorised(
+            level,
+            #[inline(always)]
+            || {
+                for_each_run(
+                    &sides,
+                    [&strides, &part_strides],
+                    #[inline(always)]
+                    |[to, from], length, [_, step]| {
+                        let cells = cells[to..][..length].iter_mut();
+                        let run = &of_part[from..];
+                        match step {
+                            0 => cells.for_each(|cell| fold(cell, run[0])),
+                            1 => cells.zip(run).for_each(|(cell, &new)| fold(cell, new)),
+                            _ => cells.enumerate().for_each(|(i, cell)| fold(cell, run[i * step])),
+                        }
+                    },
+                );
+            },
+        );
+    }
+}
+
+/// So many cells stay in the first-level cache while they are copied.
+const CACHED_CELLS: usize = 2048;
+
+/// Works outwards from the last heap: each further size of a heap repeats the cells so far, one higher.
+fn fill_with_depths<T: Cell>(level: Level, window: &Region, cells: &mut [T]) {
+    cells[0] = T::narrow(window.least_depth());
+    vectorised(
+        level,
+        #[inline(always)]
+        || {
+            let mut filled = 1;
+            for side in window.sides().into_iter().rev() {
+                let mut sizes = 1;
+                while sizes < side as usize {
+                    // Doubling keeps the runs long.
+                    let repeated =
+                        (CACHED_CELLS / filled).clamp(1, sizes).min(side as usize - sizes);
+                    let (done, rest) = cells.split_at_mut(sizes * filled);
+                    let higher = T::narrow(sizes as u64);
+                    rest[..repeated * filled]
+                        .iter_mut()
+                        .zip(&*done)
+                        .for_each(|(cell, &lower)| *cell = lower + higher);
+                    sizes += repeated;
+                }
+                filled *= sizes;
+            }
+        },
+    );
+}

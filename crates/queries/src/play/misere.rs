@@ -1,0 +1,155 @@
+//! Moves in misère play, where theory gives them: in Nim, and in a sum whose quotient is known.
+
+use grundy_base::budget::Cost;
+use grundy_base::error::Result;
+use grundy_games::expression::Quantity;
+use grundy_games::game::rulesets::Octal;
+use grundy_games::game::{Change, Listing, Shape};
+use grundy_planner::Leaf;
+use grundy_planner::tuning::passes;
+use grundy_proofs::quotient::Quotient;
+use grundy_theory::{MISERE_NIM, NimHeaps, misere_nim};
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::moves::{BYTES_PER_HEAP, scanned};
+use super::splitting::repeated_up_to;
+use crate::solve::{Inquiry, MisereSum};
+
+/// The winning moves from shorter heaps come in the order of their positions, as those of a search do.
+const BITS_OF_NEAR_HEAP: u64 = 12;
+
+pub fn moves_to(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    if let Some(heaps) = shape.as_nim() {
+        return moves_in_nim(inquiry, shape, &heaps, sizes, target);
+    }
+    let normal = shape.normal(&|heap| sizes[heap].is_zero());
+    let Some(sum) = MisereSum::of(inquiry.session, &normal).filter(|_| target.is_zero()) else {
+        return scanned(inquiry, shape, sizes, target);
+    };
+    match sum.quotient_for(&Leaf::new(&normal, sizes, &[]))? {
+        Some(quotient) => winning_moves(inquiry, &quotient, &normal, sizes),
+        None => scanned(inquiry, shape, sizes, target).map_err(|error| sum.with_progress(error)),
+    }
+}
+
+fn winning_moves(
+    inquiry: &mut Inquiry,
+    quotient: &Quotient,
+    shape: &Shape,
+    sizes: &[BigUint],
+) -> Result<Listing> {
+    let heaps = shape.heaps();
+    inquiry.outcome_in(quotient, &heaps.iter().map(|&heap| sizes[heap].clone()).collect_vec());
+    inquiry.step("options", || "a winning move leaves a product in the P-portion".into());
+    let session = inquiry.session;
+    let budget = &session.context.budget;
+    let mut listings = Vec::new();
+    for part in shape.leaves() {
+        let heap = part.heaps()[0];
+        budget.watch.pulse()?;
+        let others = quotient
+            .product(0, heaps.iter().filter(|&&other| other != heap).map(|&other| &sizes[other]));
+        let wins = |pieces: &[BigUint]| quotient.is_p(quotient.product(others, pieces));
+        if let Some(octal) = part.ruleset_as() {
+            listings.push(moves_in_octal(quotient, octal, heap, &sizes[heap], wins));
+            continue;
+        }
+        let every_move = Listing::every_move(budget, part, sizes)?;
+        session
+            .admit(Cost { seconds: every_move.count * passes::SECONDS_PER_OPTION, bytes: 0.0 })?;
+        let mut winning = Vec::new();
+        for change in every_move.changes() {
+            let is_winning = wins(&change[0].1);
+            budget.spend(if is_winning {
+                BYTES_PER_HEAP as usize * change[0].1.len()
+            } else {
+                0
+            })?;
+            winning.extend(is_winning.then_some(change));
+        }
+        listings.push(Listing::of(winning));
+    }
+    let listing = Listing::either(listings);
+    let is_far = |heap: &usize| sizes[*heap].bits() > BITS_OF_NEAR_HEAP;
+    if heaps.iter().any(is_far)
+        && shape.has(|ruleset| {
+            ruleset.of_family::<Octal>().is_some_and(|octal| octal.splitting().next().is_some())
+        })
+    {
+        return Ok(listing);
+    }
+    let mut changes = Vec::new();
+    for change in listing.changes() {
+        budget.spend(2 * BYTES_PER_HEAP as usize)?;
+        changes.push(change);
+    }
+    changes.sort_by(|x, y| order_of_options(x, y, sizes));
+    Ok(Listing::of(changes))
+}
+
+/// Each move changes one heap, so the options first differ at the earlier of those two.
+fn order_of_options(x: &Change, y: &Change, sizes: &[BigUint]) -> std::cmp::Ordering {
+    let heap = x[0].0.min(y[0].0);
+    let [of_x, of_y] = [&x[0], &y[0]]
+        .map(|(changed, pieces)| if *changed == heap { &pieces[..] } else { &sizes[heap..=heap] });
+    of_x.cmp(of_y)
+}
+
+fn moves_in_octal(
+    quotient: &Quotient,
+    octal: &Octal,
+    heap: usize,
+    size: &BigUint,
+    wins: impl Fn(&[BigUint]) -> bool,
+) -> Listing {
+    let lesser_parts = |total: &BigUint| {
+        let greatest = octal.greatest_lesser_of(total);
+        // Past the preperiod, one period of lesser parts shows them all.
+        let last = quotient
+            .cycle()
+            .map_or(u64::MAX, |cycle| cycle.first_repeating_piece() + cycle.period - 1);
+        let last = greatest.to_u64().map_or(last, |greatest| greatest.min(last));
+        let hits = (1..=last).filter(|&lesser| wins(&[lesser.into(), total - lesser]));
+        repeated_up_to(hits.collect(), quotient.cycle(), greatest)
+    };
+    octal.chosen_moves(heap, size, |left| wins(std::slice::from_ref(left)), lesser_parts)
+}
+
+fn moves_in_nim(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    heaps: &[usize],
+    sizes: &[BigUint],
+    target: &BigUint,
+) -> Result<Listing> {
+    let all = NimHeaps::new(heaps.iter().map(|&heap| sizes[heap].clone()).collect());
+    let large = all.sizes.iter().filter(|size| size.bits() > 1).count();
+    inquiry.quantity(shape, sizes, &Quantity::Value)?;
+    inquiry.step(MISERE_NIM.name(), || {
+        format!(
+            "a move must leave an xor of {target}, or else of {} if no heap then exceeds 1",
+            target ^ BigUint::ONE
+        )
+    });
+    let mut changes = Vec::new();
+    for (&heap, size) in heaps.iter().zip(&all.sizes) {
+        let others = &all.xor ^ size;
+        let has_other_large = large > usize::from(size.bits() > 1);
+        let even = (&others ^ target) >> 1u8 << 1u8;
+        for left in [even.clone(), even + 1u8] {
+            if left < *size
+                && misere_nim(&(&others ^ &left), has_other_large || left.bits() > 1) == *target
+            {
+                changes.push(vec![(heap, vec![left])]);
+            }
+        }
+    }
+    Ok(Listing::of(changes))
+}

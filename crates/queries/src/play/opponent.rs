@@ -1,0 +1,132 @@
+//! The move that a perfect player makes.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use grundy_base::error::{ErrorKind, Result};
+use grundy_base::watch::Progress;
+use grundy_games::expression::Quantity;
+use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position};
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::CheckedSub;
+
+use super::drawn::{Best, best_moves};
+use super::moves::{Target, moves};
+use super::referee::objection;
+use crate::query::for_each_option;
+use crate::solve::{Configuration, Inquiry, Session};
+
+/// How long the search for the longest defence may take.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The option that a perfect player moves to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// The first of the winning moves.
+    Winning(Position),
+    /// The first of the moves that hold a draw.
+    Drawing(Position),
+    /// Every move loses, and this one most slowly.
+    Longest(Position),
+    /// Every move loses, and ten seconds were too few to tell which does so most slowly. This one takes a single
+    /// token from a large heap, if the game allows that.
+    Stalling(Position),
+}
+
+impl Choice {
+    /// The position after the move.
+    pub fn into_option(self) -> Position {
+        let (Self::Winning(option)
+        | Self::Drawing(option)
+        | Self::Longest(option)
+        | Self::Stalling(option)) = self;
+        option
+    }
+}
+
+/// None if there is no move.
+pub fn choose(
+    configuration: &Configuration,
+    game: &Game,
+    position: &Position,
+) -> Result<Option<Choice>> {
+    let Some(any) =
+        moves(&configuration.session()?, game, position, Target::Any)?.next().transpose()?
+    else {
+        return Ok(None);
+    };
+    let session = configuration.session()?;
+    let from = EncodedPosition::new(game, position.heaps())?;
+    if session.context.may_draw(&from.shape) {
+        let first =
+            |listing: Listing| listing.changes().next().map_or(any, |change| from.after(&change));
+        return Ok(Some(match best_moves(&mut Inquiry::new(&session), game, &from)? {
+            Best::Winning(listing) => Choice::Winning(first(listing)),
+            Best::Drawing(listing) => Choice::Drawing(first(listing)),
+            Best::Losing(listing) => Choice::Longest(first(listing)),
+        }));
+    }
+    if let Some(winning) = moves(&configuration.session()?, game, position, Target::WINNING)?.next()
+    {
+        return winning.map(|option| Some(Choice::Winning(option)));
+    }
+    let deadline = Instant::now() + PATIENCE;
+    match longest_defence(configuration, game, position, deadline) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => {}
+        Err(error) if error.kind() == ErrorKind::Cancelled && Instant::now() >= deadline => {}
+        found => return Ok(found?.map(Choice::Longest)),
+    }
+    let small = smallest_move(&configuration.session()?, game, position);
+    Ok(Some(Choice::Stalling(small.unwrap_or(any))))
+}
+
+/// One token off the largest heap that allows it.
+fn smallest_move(session: &Session, game: &Game, position: &Position) -> Option<Position> {
+    let lowered = position.heaps().iter().enumerate().filter_map(|(heap, given)| match given {
+        Heap::Size(size) => Some((size.checked_sub(&BigUint::ONE)?, heap)),
+        _ => None,
+    });
+    let mut options = lowered.sorted().rev().map(|(size, heap)| {
+        let mut heaps = position.heaps().to_vec();
+        heaps[heap] = Heap::Size(size);
+        Position::from_iter(heaps)
+    });
+    options.find(|option| matches!(objection(session, game, position, option), Ok(None)))
+}
+
+/// The option of greatest remoteness.
+fn longest_defence(
+    configuration: &Configuration,
+    game: &Game,
+    position: &Position,
+    deadline: Instant,
+) -> Result<Option<Position>> {
+    let monitor = configuration.monitor.clone();
+    let until_deadline = move |progress: &Progress| match &monitor {
+        _ if Instant::now() >= deadline => ControlFlow::Break(()),
+        Some(monitor) => monitor(progress),
+        None => ControlFlow::Continue(()),
+    };
+    let impatient =
+        Configuration { monitor: Some(Arc::new(until_deadline)), ..configuration.clone() };
+    let from = EncodedPosition::new(game, position.heaps())?;
+    let mut session = impatient.session()?;
+    let mut best = None;
+    session.context.time_limit = PATIENCE.as_secs_f64();
+    for_each_option(
+        &session,
+        &from.shape,
+        &from.sizes,
+        &Quantity::Remoteness,
+        |option, remoteness| {
+            if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
+                best = Some((remoteness, option));
+            }
+            Ok(())
+        },
+    )?;
+    Ok(best.map(|(_, option)| from.after(&option.into_iter().enumerate().collect())))
+}

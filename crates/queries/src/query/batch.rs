@@ -1,0 +1,120 @@
+//! Many positions, one after another, that share their work.
+
+use std::fmt;
+
+use grundy_base::error::{ErrorKind, Result};
+use grundy_base::value::Value;
+use grundy_games::expression::Quantity;
+use grundy_games::game::{Game, Position};
+
+use super::tables::evaluate;
+use crate::solve::{Answer, Inquiry, Session};
+
+/// Where theory settles the positions, to look ahead would double their time. So only one in so many is tried first.
+const POSITIONS_PER_PROBE: usize = 16;
+
+/// Answers positions as they come, and keeps what may serve the next: proved periods, and a table around the positions so
+/// far, once they have cost as much as that would. [`Solver::batch`](grundy_solver::Solver::batch) lends one.
+pub struct Batch<'a> {
+    session: &'a Session<'a>,
+    /// None before the first position, and after all has been forgotten.
+    inquiry: Option<Inquiry<'a>>,
+}
+
+impl<'a> Batch<'a> {
+    #[doc(hidden)]
+    pub fn new(session: &'a Session<'a>) -> Self {
+        Self { session, inquiry: None }
+    }
+
+    /// Tells it which positions are to come next, and what will be asked of each, so that it can make one table for them all
+    /// from the start. That changes only the time that they take.
+    ///
+    /// # Errors
+    ///
+    /// If the monitor breaks.
+    pub fn expect(
+        &mut self,
+        game: &Game,
+        positions: &[Position],
+        columns: &[Quantity],
+    ) -> Result<()> {
+        let session = self.session;
+        if positions.len() < 2
+            || session.configuration.explains
+            || session.context.checkpoints.is_some()
+        {
+            return Ok(());
+        }
+        let inquiry = self.inquiry.get_or_insert_with(|| Inquiry::for_user(session));
+        let needs_engine = |inquiry: &mut Inquiry, position: &Position| {
+            let mut needs = |column: &Quantity| {
+                inquiry.turn_to_another();
+                inquiry
+                    .expecting(|inquiry| evaluate(inquiry, game, position, column.clone()))
+                    .is_err()
+            };
+            columns.iter().filter(|column| needs(column)).count() > 0
+        };
+        let is_worth_it = positions
+            .iter()
+            .step_by(POSITIONS_PER_PROBE)
+            .any(|position| needs_engine(inquiry, position));
+        inquiry.expect_nothing();
+        for position in positions.iter().filter(|_| is_worth_it) {
+            session.context.budget.watch.pulse()?;
+            needs_engine(inquiry, position);
+        }
+        Ok(())
+    }
+
+    /// As [`Solver::evaluate`](grundy_solver::Solver::evaluate). The answer's method may depend on what came before.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn evaluate(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        quantity: Quantity,
+    ) -> Result<Answer> {
+        let Answer { value, method, steps, rests_on } =
+            self.evaluate_with_draws(game, position, quantity)?;
+        Ok(Answer { value: value.into_number("evaluate_with_draws")?, method, steps, rests_on })
+    }
+
+    /// The same, but an infinite value is given as itself.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::evaluate_with_draws`](grundy_solver::Solver::evaluate_with_draws).
+    pub fn evaluate_with_draws(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        quantity: Quantity,
+    ) -> Result<Answer<Value>> {
+        let budget = &self.session.context.budget;
+        // A working must stand by itself, and what is kept must leave room for the next position.
+        let is_kept =
+            !self.session.configuration.explains && budget.fits(2.0 * budget.used() as f64);
+        if let Some(inquiry) = self.inquiry.as_mut().filter(|_| is_kept) {
+            inquiry.turn_to_another();
+            match evaluate(inquiry, game, position, quantity.clone()) {
+                Err(error) if error.kind() == ErrorKind::TooLarge && error.estimate().is_none() => {
+                }
+                answer => return answer,
+            }
+        }
+        self.inquiry = None;
+        budget.start_anew();
+        evaluate(self.inquiry.insert(Inquiry::for_user(self.session)), game, position, quantity)
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,241 @@
+//! Trying a claim on every position of a selection.
+
+use std::io;
+
+use grundy_base::checkpoint::{Reader, Subtotal, Writer};
+use grundy_base::error::{Error, Result};
+use grundy_base::words::counted;
+use grundy_games::expression::{Binary, Expression, Formula, Unary};
+use grundy_games::game::Position;
+use grundy_games::syntax::spell;
+use grundy_planner::table::{Entries, Mark};
+use grundy_planner::{PerHeap, Region};
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::Selection;
+use super::fold::fold;
+use super::frame::Frame;
+use super::lookup::QuantityTables;
+use super::scan::inquire;
+use crate::solve::{self, Inquiry, Session};
+
+/// What came of trying a claim.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Check {
+    /// The positions that it was tried on. There is at least one.
+    pub checked: u64,
+    /// Those of them where it is false.
+    pub failed: u64,
+    /// The positions that were left out because a formula asks about a negative heap there.
+    pub skipped: u64,
+    /// Those that the horizon leaves open. Without [`decided_only`](grundy_solver::Solver::decided_only), a claim that holds has none.
+    pub undecided: u64,
+    /// Of those where it is false and the heaps have the least sum, the first.
+    pub counterexample: Option<Position>,
+    /// The parts of the claim that decide it at the counterexample, each with its value.
+    pub working: Vec<(String, BigInt)>,
+}
+
+impl Check {
+    /// Whether the claim is true wherever it was tried.
+    pub fn holds(&self) -> bool {
+        self.failed == 0
+    }
+}
+
+#[derive(Default)]
+struct Trial {
+    checked: u64,
+    failed: u64,
+    skipped: u64,
+    undecided: u64,
+    /// The sum and the index of the least counterexample.
+    least: Option<(BigInt, PerHeap)>,
+}
+
+impl Trial {
+    /// A cell is −1 where the claim holds, and else the sum of the heaps.
+    fn of(window: &Region, entries: &Entries) -> Self {
+        let checked = entries.count(Mark::Number) + entries.count(Mark::Large);
+        let mut trial = Self {
+            checked,
+            skipped: entries.count(Mark::Skipped),
+            undecided: entries.count(Mark::Undecided),
+            ..Self::default()
+        };
+        if entries.numbers.iter().fold(-1, |all, number| all & number) < 0 {
+            return trial;
+        }
+        let fails = |&cell: &usize| entries.numbers[cell] >= 0;
+        let failing = entries.present().filter(fails).inspect(|_| trial.failed += 1);
+        let least = if entries.large.is_empty() {
+            failing.min_by_key(|&cell| entries.numbers[cell])
+        } else {
+            failing.min_by_key(|&cell| entries.get(cell).ok())
+        };
+        trial.least = least.map(|cell| (entries.number(cell), window.position_at(cell as u64)));
+        trial
+    }
+
+    fn merge(&mut self, other: Self) -> Result<()> {
+        self.checked += other.checked;
+        self.failed += other.failed;
+        self.skipped += other.skipped;
+        self.undecided += other.undecided;
+        self.least = self.least.take().into_iter().chain(other.least).min();
+        Ok(())
+    }
+}
+
+impl Subtotal for Trial {
+    fn save(&self, frontier: &mut Writer) {
+        frontier.numbers([self.checked, self.failed, self.skipped, self.undecided]);
+        if let Some((sum, index)) = &self.least {
+            frontier.integer(sum);
+            frontier.number(index.len() as u64);
+            frontier.numbers(index.iter().copied());
+        }
+    }
+
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        let mut trial = Self {
+            checked: frontier.number()?,
+            failed: frontier.number()?,
+            skipped: frontier.number()?,
+            undecided: frontier.number()?,
+            least: None,
+        };
+        if trial.failed > 0 {
+            let sum = frontier.integer()?;
+            let index = (0..frontier.number()?).map(|_| frontier.number());
+            trial.least = Some((sum, index.collect::<io::Result<_>>()?));
+        }
+        Ok(trial)
+    }
+}
+
+pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
+    let mut frame = selection.frame(Some(&claim.clone().into()))?;
+    let claim = frame.formula.clone();
+    let varies = |heap: &usize| frame.dimensions.contains(heap) || frame.follower(*heap).is_some();
+    let heaps = (0..frame.names.len()).filter(varies).filter(|&heap| frame.origin.is_number(heap));
+    let add = |sum, heap| Expression::binary(Binary::Add, sum, Expression::Variable(heap));
+    let sum = heaps.fold(Expression::Number(BigInt::ZERO), add);
+    frame.formula =
+        Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
+
+    let describe = || format!("a check of {}", frame.asked_in_words(&claim));
+    let Trial { checked, failed, skipped, undecided, least } =
+        fold(session, &frame, &describe, Trial::of, Trial::merge)?;
+    // One counterexample settles the claim, whatever is undecided.
+    if failed == 0 {
+        session.configuration.ensure_whole(undecided, || {
+            format!("the claim is known to hold only on {}", counted(checked, "other"))
+        })?;
+    }
+    if checked == 0 && undecided > 0 {
+        return Err(solve::undecided());
+    }
+    frame.ensure_some(&session.context, checked, skipped)?;
+    let working = match &least {
+        Some((_, index)) => working(session, &frame, &claim, index)?,
+        None => Vec::new(),
+    };
+    let counterexample = least.map(|(_, index)| frame.position(&index));
+    Ok(Check { checked, failed, skipped, undecided, counterexample, working })
+}
+
+fn working(
+    session: &Session,
+    frame: &Frame,
+    claim: &Expression,
+    index: &[u64],
+) -> Result<Vec<(String, BigInt)>> {
+    let tables = QuantityTables::none(session);
+    let evaluator = tables.evaluator(frame, &session.context.budget.watch);
+    // With one position to solve, nothing need be computed for its neighbours.
+    let alone = Frame { dimensions: Vec::new(), ..frame.clone() };
+    let mut inquiry = Inquiry::new(session);
+    let sizes = frame.sizes_at(index);
+    let mut value = |part: &Expression| {
+        let value = evaluator
+            .exactly(part, index, &sizes, &mut |asked| inquire(&mut inquiry, &alone, asked))?;
+        value.ok_or_else(|| {
+            Error::bad_input(format!(
+                "a part of the claim {}",
+                frame.cause_of_skips(&session.context)
+            ))
+        })
+    };
+    let mut parts = Vec::new();
+    deciding(claim, &mut value, &mut parts)?;
+    let mut working: Vec<(String, BigInt)> = Vec::new();
+    for part in parts.into_iter().filter(|part| !matches!(part, Expression::Number(_))) {
+        let text = spell(part, &frame.names);
+        if working.iter().all(|(shown, _)| *shown != text) {
+            working.push((text, value(part)?));
+        }
+    }
+    Ok(working)
+}
+
+/// The sides of the comparisons that make a claim as true or false as it is, each followed by the quantities in it.
+fn deciding<'e>(
+    claim: &'e Expression,
+    value: &mut dyn FnMut(&Expression) -> Result<BigInt>,
+    parts: &mut Vec<&'e Expression>,
+) -> Result<()> {
+    let mut is_true = |part: &Expression| value(part).map(|number| !number.is_zero());
+    let inner: Vec<&Expression> = match claim {
+        Expression::Unary(Unary::Not, operand) => vec![operand],
+        Expression::Binary(
+            operator @ (Binary::And | Binary::Or | Binary::Implies | Binary::Equivalent),
+            operands,
+        ) => {
+            let [left, right] = &**operands;
+            match (operator, is_true(left)?) {
+                (Binary::And | Binary::Implies, false) | (Binary::Or, true) => vec![left],
+                (Binary::And | Binary::Implies, true) => vec![right],
+                _ => vec![left, right],
+            }
+        }
+        Expression::Conditional(operands) => {
+            vec![&operands[if is_true(&operands[1])? { 0 } else { 2 }]]
+        }
+        Expression::Chain(first, rest) => {
+            let mut left = &**first;
+            with_quantities(left, parts);
+            for (comparison, right) in rest {
+                with_quantities(right, parts);
+                if !comparison.holds(&value(left)?, &value(right)?) {
+                    break;
+                }
+                left = right;
+            }
+            Vec::new()
+        }
+        _ => {
+            with_quantities(claim, parts);
+            Vec::new()
+        }
+    };
+    inner.into_iter().try_for_each(|part| deciding(part, value, parts))
+}
+
+fn with_quantities<'e>(side: &'e Expression, parts: &mut Vec<&'e Expression>) {
+    parts.push(side);
+    let mut waiting = vec![side];
+    while let Some(part) = waiting.pop() {
+        match part {
+            Expression::Ask(..) => parts.push(part),
+            // What lies past a short circuit, or in a loop, may have no value.
+            Expression::Binary(Binary::And | Binary::Or | Binary::Implies, _)
+            | Expression::Chain(..)
+            | Expression::Conditional(_)
+            | Expression::Quantified(_) => {}
+            _ => waiting.extend(part.operands().into_iter().rev()),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! What the tables answer to a formula's question, on every lane.
+
+use grundy_games::expression::{Expression, Quantity, Question};
+use grundy_planner::table::{Cell, Mark, count_marks};
+use grundy_planner::{Region, for_each_run, vectorised};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{Lanes, leave_for_exact_work, one_by_one};
+
+/// A box is read whole if it has no more than so many cells for each lane that wants one, and so many beside.
+const CELLS_PER_LANE: u64 = 8;
+const SMALL_BOX: u64 = 128;
+
+impl Lanes<'_> {
+    pub(super) fn answers(
+        &self,
+        question: &Question,
+        given: &[Expression],
+        marks: &mut [Mark],
+    ) -> Vec<i64> {
+        let Some(quantity) = question.quantity().filter(|quantity| self.lookup.has(quantity))
+        else {
+            return leave_for_exact_work(marks);
+        };
+        let mut answers = vec![0; marks.len()];
+        if given.is_empty() && self.frame.is_box() {
+            let window = self.frame.heaps_in(self.window);
+            if self.lookup.read(quantity, &window, bytemuck::cast_slice_mut(&mut answers)) {
+                return answers;
+            }
+        }
+        if given.is_empty() && self.read_by_steps(quantity, &mut answers).is_some() {
+            return answers;
+        }
+        let mut heaps: Vec<_> = given.iter().map(|heap| self.of(heap, marks)).collect();
+        heaps.iter().for_each(|sizes| self.mark(marks, sizes, |size| size < 0, Mark::Skipped));
+        heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.heap(heap)));
+        if let Some(arithmetic) = self.lookup.arithmetic(quantity) {
+            let outer = self.loop_variables.replace(heaps.into_iter().enumerate().collect());
+            answers = self.of(arithmetic, marks);
+            self.loop_variables.replace(outer);
+        } else if let Some(table) = self.lookup.sorted(quantity) {
+            let at =
+                |lane: usize| Some(table.get(heaps.iter().map(|sizes| sizes[lane] as u64))? as i64);
+            answers = one_by_one(answers, marks, |_, lane| at(lane));
+        } else {
+            self.gather(quantity, &heaps, 0, marks, &mut answers);
+        }
+        answers
+    }
+
+    /// Reads the box around the window's own positions, if they lie at short and even steps and their cells are small.
+    fn read_by_steps(&self, quantity: &Quantity, answers: &mut [i64]) -> Option<()> {
+        let frame = self.frame;
+        let mut around = frame.hull.clone().filter(|_| frame.followers.is_empty())?;
+        let step = |step: &BigUint| step.to_u64().filter(|&step| step > 0);
+        let steps: Vec<_> = frame.steps.iter().map(step).collect::<Option<_>>()?;
+        for ((&heap, indices), step) in frame.dimensions.iter().zip(&self.window.0).zip(&steps) {
+            let first = around.0[heap].start;
+            around.0[heap] = first + step * indices.start..first + step * (indices.end - 1) + 1;
+        }
+        let around = Region::checked(around.0)
+            .filter(|around| around.cells() <= CELLS_PER_LANE * answers.len() as u64)?;
+        let mut cells = vec![0; around.cells() as usize];
+        self.lookup.read_narrow(quantity, &around, &mut cells).then_some(())?;
+        let of_heaps = around.strides();
+        // A step may be far longer than the box, along a side of one cell.
+        let stride = |(&heap, step): (&usize, &u64)| of_heaps[heap].saturating_mul(*step);
+        let strides: Vec<_> = frame.dimensions.iter().zip(&steps).map(stride).collect();
+        let of_lanes = self.window.strides();
+        for_each_run(
+            &self.window.sides(),
+            [&of_lanes, &strides],
+            |[to, from], length, [_, step]| {
+                for (lane, answer) in answers[to..][..length].iter_mut().enumerate() {
+                    *answer = cells[from + lane * step].into();
+                }
+            },
+        );
+        Some(())
+    }
+
+    /// Reads the box around the live lanes from `first` on, or if they lie far apart, each half of them.
+    fn gather(
+        &self,
+        quantity: &Quantity,
+        heaps: &[Vec<i64>],
+        first: usize,
+        marks: &mut [Mark],
+        answers: &mut [i64],
+    ) {
+        let live = count_marks(marks, Mark::Number);
+        if live == 0 {
+            return;
+        }
+        let range = |sizes: &Vec<i64>| {
+            let (least, greatest) = vectorised(
+                self.level,
+                #[inline(always)]
+                || {
+                    let mut least = i64::MAX;
+                    let mut greatest = 0;
+                    for (&size, &mark) in sizes[first..].iter().zip(&*marks) {
+                        least = least.min(if mark == Mark::Number { size } else { i64::MAX });
+                        greatest = greatest.max(if mark == Mark::Number { size } else { 0 });
+                    }
+                    (least, greatest)
+                },
+            );
+            least as u64..greatest as u64 + 1
+        };
+        if let Some(around) = Region::checked(heaps.iter().map(range).collect())
+            && around.cells() <= CELLS_PER_LANE * live + SMALL_BOX
+        {
+            let mut places = vec![0; marks.len()];
+            for ((sizes, range), stride) in heaps.iter().zip(&around.0).zip(around.strides()) {
+                let along =
+                    |size: i64| size.wrapping_sub(range.start as i64).wrapping_mul(stride as i64);
+                places = self
+                    .zipped(places, &sizes[first..], |place, size| place.wrapping_add(along(size)));
+            }
+            let count = around.cells() as usize;
+            let read_narrow = |cells: &mut _| self.lookup.read_narrow(quantity, &around, cells);
+            let read = |cells: &mut _| self.lookup.read(quantity, &around, cells);
+            if pick(count, read_narrow, &places, answers) || pick(count, read, &places, answers) {
+                return;
+            }
+        }
+        if marks.len() == 1 {
+            return marks.fill(Mark::Large);
+        }
+        let half = marks.len() / 2;
+        self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
+        self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
+    }
+}
+
+/// Gives each lane the cell at its place among so many, if `read` has them.
+fn pick<T: Cell>(
+    count: usize,
+    read: impl FnOnce(&mut [T]) -> bool,
+    places: &[i64],
+    answers: &mut [i64],
+) -> bool {
+    let mut cells = vec![T::default(); count];
+    if !read(&mut cells) {
+        return false;
+    }
+    // A lane that is not live may point anywhere.
+    let answer = |place: i64| cells.get(place as usize).map_or(0, |&cell| cell.into() as i64);
+    answers.iter_mut().zip(places).for_each(|(lane, &place)| *lane = answer(place));
+    true
+}

@@ -1,0 +1,270 @@
+//! The tables that a formula reads: one for each quantity, on a box around every position that it asks about.
+//!
+//! For `value(a + 1, b) - value` on a box, interval arithmetic gives two boxes, which are joined into one. A
+//! question may stand within another, as in `value(value, b)`. So the inner tables are made first, and their
+//! greatest cells bound the boxes of the outer.
+
+use fearless_simd::Level;
+use grundy_base::error::{ErrorKind, Result};
+use grundy_base::watch::Watch;
+use grundy_engines::sorted::{Sorted, SortedTable};
+use grundy_games::expression::{Expression, Quantity, Question, Span};
+use grundy_planner::Region;
+use grundy_planner::table::Source;
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::asked::Asked;
+use super::evaluator::{Evaluator, Lookup};
+use super::frame::{Frame, region_around, spans_of};
+use super::plain::prefers_cells;
+use crate::solve::{Plan, Session};
+
+/// Tables of quantities, each on a region.
+pub struct QuantityTables {
+    level: Level,
+    tables: Vec<QuantityTable>,
+    sorted: Vec<(Quantity, SortedTable)>,
+    arithmetic: Vec<(Quantity, Expression)>,
+    /// Whether they answer every question of their frame. The rest must be asked one by one.
+    pub is_complete: bool,
+}
+
+struct QuantityTable {
+    quantity: Quantity,
+    region: Region,
+    source: Source,
+}
+
+impl QuantityTables {
+    /// They answer nothing.
+    pub fn none(session: &Session) -> Self {
+        Self {
+            level: session.context.level,
+            tables: Vec::new(),
+            sorted: Vec::new(),
+            arithmetic: Vec::new(),
+            is_complete: false,
+        }
+    }
+
+    pub fn for_frame(session: &Session, frame: &Frame) -> Result<Self> {
+        if session.context.may_draw(&frame.origin.shape) {
+            return Ok(Self::none(session));
+        }
+        let questions = frame.questions();
+        for quantity in questions.iter().filter_map(|asked| asked.question.quantity()) {
+            session.ensure_defined(quantity)?;
+        }
+        let mut tables = Self {
+            is_complete: true,
+            arithmetic: arithmetic_of(session, frame, &questions),
+            ..Self::none(session)
+        };
+        for level in questions.chunk_by(|x, y| x.nesting == y.nesting) {
+            let is_arithmetic = |asked: &&Asked| {
+                asked
+                    .question
+                    .quantity()
+                    .is_some_and(|quantity| tables.arithmetic(quantity).is_some())
+            };
+            let level: Vec<_> = level.iter().filter(|asked| !is_arithmetic(asked)).collect();
+            let heaps = frame.hull.as_ref().map(spans_of);
+            let wanted: Vec<_> =
+                level.iter().filter_map(|asked| tables.box_for(asked, heaps.as_ref()?)).collect();
+            tables.is_complete &= wanted.len() == level.len();
+            for (quantity, region) in joined_where_near(wanted) {
+                tables.add(session, frame, quantity, region)?;
+            }
+        }
+        Ok(tables)
+    }
+
+    fn add(
+        &mut self,
+        session: &Session,
+        frame: &Frame,
+        quantity: &Quantity,
+        region: Region,
+    ) -> Result<()> {
+        if self.holding(quantity, &region).is_some()
+            || self.sorted(quantity).is_some_and(|table| table.holds(&region))
+        {
+            return Ok(());
+        }
+        let shape = &frame.origin.shape;
+        // One board more than is asked about may take longer than all the others.
+        let has_spare_cells = || {
+            let picks_heaps = |condition: &Expression| {
+                (0..frame.names.len()).any(|heap| condition.mentions(heap))
+            };
+            !frame.is_box()
+                || frame.hull.as_ref() != Some(&region)
+                || frame.condition.as_ref().is_some_and(picks_heaps)
+        };
+        if shape.has_boards() && has_spare_cells() {
+            self.is_complete = false;
+            return Ok(());
+        }
+        let plan = session.plan(shape, &region, quantity)?;
+        if prefers_cells(session, frame, quantity, &plan, &region) {
+            self.is_complete = false;
+            return Ok(());
+        }
+        if !self.has(quantity)
+            && let Some(sorted) = sorted_for(session, frame, quantity, &plan, &region)
+        {
+            self.sorted.push((quantity.clone(), sorted.run(&session.context)?));
+            return Ok(());
+        }
+        let is_all_asked = frame.is_box() && frame.hull.as_ref() == Some(&region);
+        match session.run(plan) {
+            // A rule may fail at a position of the box that nobody asked about.
+            Err(error)
+                if !is_all_asked && shape.is_fallible() && error.kind() == ErrorKind::BadInput =>
+            {
+                self.is_complete = false
+            }
+            source => self.tables.push(QuantityTable {
+                quantity: quantity.clone(),
+                region,
+                source: source?,
+            }),
+        }
+        Ok(())
+    }
+
+    pub fn evaluator<'a>(&'a self, frame: &'a Frame, watch: &'a Watch) -> Evaluator<'a> {
+        Evaluator { frame, level: self.level, lookup: self, watch }
+    }
+
+    /// The box that a question can ask about, when the position's own heaps lie within these spans.
+    fn box_for<'q>(&self, asked: &Asked<'q>, heaps: &[Span]) -> Option<(&'q Quantity, Region)> {
+        let quantity = asked.question.quantity()?;
+        let span_of_answer = |inner: &Question| {
+            let tables =
+                self.tables.iter().filter(|table| Some(&table.quantity) == inner.quantity());
+            let of_sorted = self.sorted(inner.quantity()?).map(|table| table.greatest);
+            let greatest =
+                tables.map(|table| table.source.bound(&table.region)).chain(of_sorted).max()?;
+            Some([BigInt::ZERO, greatest.into()])
+        };
+        let mut spans = asked.spans(heaps, &span_of_answer)?;
+        spans.extend_from_slice(&heaps[spans.len()..]);
+        Some((quantity, Region::checked(region_around(&spans)?.0)?))
+    }
+
+    fn holding(&self, quantity: &Quantity, region: &Region) -> Option<&QuantityTable> {
+        self.tables
+            .iter()
+            .find(|table| table.quantity == *quantity && table.region.contains(region))
+    }
+}
+
+impl Lookup for QuantityTables {
+    fn has(&self, quantity: &Quantity) -> bool {
+        self.tables.iter().any(|table| table.quantity == *quantity)
+            || self.sorted(quantity).is_some()
+            || self.arithmetic(quantity).is_some()
+    }
+
+    fn arithmetic(&self, quantity: &Quantity) -> Option<&Expression> {
+        self.arithmetic.iter().find(|(of, _)| of == quantity).map(|(_, expression)| expression)
+    }
+
+    fn sorted(&self, quantity: &Quantity) -> Option<&SortedTable> {
+        self.sorted.iter().find(|(of, _)| of == quantity).map(|(_, table)| table)
+    }
+
+    fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool {
+        if let Some(table) = self.sorted(quantity).filter(|table| table.holds(heaps)) {
+            let at = |number| {
+                table.get(heaps.position_at(number).into_iter()).expect("the table holds them")
+            };
+            cells.iter_mut().zip(0..).for_each(|(cell, number)| *cell = at(number));
+            return true;
+        }
+        self.holding(quantity, heaps)
+            .map(|table| table.source.read(self.level, heaps, cells))
+            .is_some()
+    }
+
+    fn read_narrow(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u16]) -> bool {
+        let table = self
+            .holding(quantity, heaps)
+            .filter(|table| table.source.bound(heaps) <= u16::MAX.into());
+        table.map(|table| table.source.read(self.level, heaps, cells)).is_some()
+    }
+}
+
+/// The quantities that need no table. A box is read quicker than it is worked out, unless it is too large for one.
+fn arithmetic_of(
+    session: &Session,
+    frame: &Frame,
+    questions: &[Asked],
+) -> Vec<(Quantity, Expression)> {
+    /// An expression in more would be too deep.
+    const MOST_HEAPS: usize = 64;
+    let is_nested = questions.iter().any(|asked| asked.nesting > 0);
+    if frame.is_box() && frame.region().is_some()
+        || is_nested
+        || frame.origin.sizes.len() > MOST_HEAPS
+        || !session.has_theory()
+    {
+        return Vec::new();
+    }
+    let asks_elsewhere =
+        questions.iter().any(|asked| asked.arguments.len() > asked.question.takes_number().into());
+    let is_empty = |heap: usize| {
+        !asks_elsewhere && frame.hull.as_ref().is_some_and(|hull| hull.0[heap].end == 1)
+    };
+    let shape = frame.origin.shape.normal(&is_empty);
+    let quantities = questions.iter().filter_map(|asked| asked.question.quantity()).unique();
+    quantities
+        .filter_map(|quantity| Some((quantity.clone(), session.arithmetic(&shape, quantity)?)))
+        .collect()
+}
+
+/// For a symmetric game on ragged axes, if that is quicker than the plan for the whole box.
+fn sorted_for(
+    session: &Session,
+    frame: &Frame,
+    quantity: &Quantity,
+    plan: &Plan,
+    region: &Region,
+) -> Option<Sorted> {
+    let context = &session.context;
+    let side =
+        region.ends().into_iter().max().filter(|_| {
+            frame.is_ragged() && session.has_theory() && context.checkpoints.is_none()
+        })?;
+    let sorted = Sorted::of(
+        context,
+        &frame.origin.shape.normal(&|_| false),
+        region.0.len(),
+        side,
+        quantity,
+    )?;
+    let of_box = session.cost(plan);
+    let is_better = sorted.cost().seconds
+        < grundy_engines::sorted::tuning::ALLOWANCE * of_box.seconds
+        || session.admit(of_box).is_err();
+    (is_better && session.admit(sorted.cost()).is_ok()).then_some(sorted)
+}
+
+/// Joins regions of one quantity where the box around them is at most twice as large as they are together.
+fn joined_where_near(wanted: Vec<(&Quantity, Region)>) -> Vec<(&Quantity, Region)> {
+    let mut joined: Vec<(&Quantity, Region)> = Vec::new();
+    for (quantity, region) in wanted {
+        let near =
+            joined.iter_mut().filter(|(other, _)| *other == quantity).find_map(|(_, earlier)| {
+                let hull = Region::checked(earlier.hull(&region).0)?;
+                (hull.cells() / 2 <= earlier.cells() + region.cells()).then_some((earlier, hull))
+            });
+        match near {
+            Some((earlier, hull)) => *earlier = hull,
+            None => joined.push((quantity, region)),
+        }
+    }
+    joined
+}

@@ -1,0 +1,110 @@
+//! Periods along two open axes at once.
+
+use grundy_base::budget::Cost;
+use grundy_base::error::{Error, Result};
+use grundy_games::expression::Quantity;
+use grundy_games::game::{Axis, Extent, Game, Position};
+use grundy_planner::table::Mark;
+use grundy_proofs::period::{
+    GREATEST_SIDE, Translation, VectorFinding, observed_vectors, seek_vector,
+};
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::frame::Frame;
+use super::periods::table_to_observe;
+use crate::solve::{Inquiry, Session};
+
+/// A number as it is read, as it is kept, and its mark.
+const BYTES_PER_CELL: f64 = 17.0;
+
+/// What was found along two open axes: g(a + p, b + q) = g(a, b) for all a and b from the preperiod on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PeriodVector {
+    /// The first position of the two axes.
+    pub position: Position,
+    /// (p, q) with the least sum, and then the least preperiod. None if none was found.
+    pub vector: Option<[u64; 2]>,
+    /// None if no vector was found.
+    pub preperiod: Option<u64>,
+    /// Whether it holds for ever. If not, it was only observed, and may break further on.
+    pub proved: bool,
+    /// The proof, or what was seen, in a sentence.
+    pub reason: String,
+    /// The side of the square that was looked at.
+    pub searched: u64,
+}
+
+pub fn period_vector(
+    session: &Session,
+    game: &Game,
+    axes: &[Axis],
+    quantity: Quantity,
+) -> Result<PeriodVector> {
+    let is_plain = |axis: &Axis| axis.start.is_none() && axis.step == BigUint::ONE;
+    let open: Vec<_> = (0..axes.len()).filter(|&heap| axes[heap].is_open()).collect();
+    let fits =
+        |axis: &Axis| is_plain(axis) && (axis.is_fixed() || axis.is_open() && axis.first.is_zero());
+    if open.len() != 2 || !axes.iter().all(fits) {
+        return Err(Error::bad_input(
+            "a period vector needs `0..` for two heaps, and every other heap fixed",
+        ));
+    }
+    let frame_with = |extent: Extent| {
+        let mut axes = axes.to_vec();
+        open.iter().for_each(|&heap| axes[heap].extent = extent.clone());
+        Frame::new(game, &axes, quantity.clone())
+    };
+    let origin = frame_with(Extent::Fixed)?.origin;
+    session.ensure_defined(&quantity)?;
+    let observed = |found: Option<Translation>, searched: u64| {
+        let subject = if found.is_some() { "with no proof, it" } else { "no vector" };
+        PeriodVector {
+            position: origin.with_sizes(&origin.sizes),
+            vector: found.map(|found| found.vector),
+            preperiod: found.map(|found| found.from),
+            proved: false,
+            reason: format!(
+                "{subject} holds on a square of side {searched}, but for the first eighth of each heap"
+            ),
+            searched,
+        }
+    };
+
+    let shape = origin.shape.normal(&|heap| !open.contains(&heap) && origin.sizes[heap].is_zero());
+    let is_provable = session.context.shortcuts
+        && shape.heaps() == open
+        && matches!(quantity, Quantity::Value | Quantity::Outcome);
+    if is_provable {
+        let side = session.context.period_limit.unwrap_or(GREATEST_SIDE);
+        match seek_vector(&mut Inquiry::new(session), &shape.standalone().0, &quantity, side)? {
+            VectorFinding::Proof(quadrant) => {
+                let found = observed(Some(quadrant.least), quadrant.searched);
+                return Ok(PeriodVector { proved: true, reason: quadrant.to_string(), ..found });
+            }
+            VectorFinding::Nothing(searched) => {
+                let reason =
+                    format!("a square of side {searched} shows no vector that holds for ever");
+                return Ok(PeriodVector { reason, ..observed(None, searched) });
+            }
+            VectorFinding::Undecided => {}
+        }
+    }
+
+    let table = table_to_observe(session, |side| frame_with(Extent::Length(side.into())))?;
+    let square = table.frame.indices();
+    let bytes = square.cells() as f64 * (BYTES_PER_CELL + table.bytes_per_cell() as f64);
+    session.admit(Cost { seconds: 0.0, bytes })?;
+    let watch = &session.context.budget.watch;
+    let entries = table.entries(watch, &square)?;
+    // A formula that looks back has no value on the border, and so nothing holds there.
+    let are_equal = |x: usize, y: usize| match (entries.marks[x], entries.marks[y]) {
+        (Mark::Number, Mark::Number) => entries.numbers[x] == entries.numbers[y],
+        (Mark::Large, Mark::Large) => entries.number(x) == entries.number(y),
+        _ => false,
+    };
+    let side = table.shape()[0];
+    let found = observed_vectors(watch, side, are_equal).next().transpose()?;
+    Ok(observed(found, side))
+}

@@ -1,0 +1,20 @@
+//! The misère quotient of a game, when that is what is asked.
+
+use grundy_base::error::Result;
+use grundy_games::game::Game;
+use grundy_proofs::quotient::{Extent, Quotient, build, tuning};
+
+use crate::solve::Session;
+
+pub fn quotient(session: &Session, game: &Game) -> Result<Quotient> {
+    let context = &session.context;
+    let ruleset = &*game.ruleset_of_one_heap()?;
+    let last_heap = context.period_limit.unwrap_or(tuning::LAST_HEAP);
+    let mut quotient = build(
+        context,
+        ruleset,
+        Extent { last_heap, last_growth: last_heap, seconds: context.time_limit },
+    )?;
+    quotient.title = game.to_string();
+    Ok(quotient)
+}

@@ -1,0 +1,190 @@
+//! The positions that meet a condition, and how many they are.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use grundy_base::checkpoint::{Reader, Subtotal, Writer};
+use grundy_base::error::Result;
+use grundy_games::expression::{Comparison, Expression, Formula, Quantity, Question};
+use grundy_games::game::rulesets::Subtraction;
+use grundy_games::game::{Axis, Game};
+use grundy_planner::Region;
+use grundy_planner::table::{Entries, Mark};
+use num_bigint::BigInt;
+
+use super::fold::fold;
+use super::frame::Frame;
+use super::plain::summary_without_table;
+use crate::solve::Session;
+
+/// The positions of a game that some axes give, or those of them that meet a condition.
+///
+/// ```
+/// use grundy::{Axis, Game, Selection, Solver};
+///
+/// let cube = Selection::new(&Game::aux(), &[(0..16).into(), (0..16).into(), (0..16).into()]);
+/// let solver = Solver::new();
+/// assert!(solver.check(&cube, &"value >= a + (b xor c)".parse()?)?.holds());
+/// assert_eq!(solver.count(&cube.meeting("outcome == P".parse()?), None)?.count, 16);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    #[doc(hidden)]
+    pub game: Game,
+    #[doc(hidden)]
+    pub axes: Vec<Axis>,
+    conditions: Vec<Formula>,
+}
+
+impl Selection {
+    /// Every position, with one axis for each heap.
+    pub fn new(game: &Game, axes: &[Axis]) -> Self {
+        Self { game: game.clone(), axes: axes.to_vec(), conditions: Vec::new() }
+    }
+
+    /// Only those that also meet this condition.
+    #[must_use]
+    pub fn meeting(mut self, condition: Formula) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn conditions_in_words(&self) -> Option<String> {
+        self.conditions.iter().map(Formula::to_string).reduce(|x, y| format!("({x}) and ({y})"))
+    }
+
+    /// Without a quantity, each position's cell is 0.
+    #[doc(hidden)]
+    pub fn frame(&self, quantity: Option<&Quantity>) -> Result<Frame> {
+        let frame =
+            Frame::new(&self.game, &self.axes, quantity.cloned().unwrap_or(Quantity::Value))?;
+        let frame = frame.meeting(&self.conditions)?;
+        Ok(if quantity.is_some() {
+            frame
+        } else {
+            Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn frame_of_columns(&self, columns: &[Quantity]) -> Result<Frame> {
+        let Some((first, further)) = columns.split_first() else { return self.frame(None) };
+        self.frame(Some(first))?.also_asking(further)
+    }
+}
+
+/// How many positions a [`Selection`] has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// In all.
+    pub count: u64,
+    /// The positions that were left out because a formula asks about a negative heap there.
+    pub skipped: u64,
+    /// With [`decided_only`](grundy_solver::Solver::decided_only), those that the horizon leaves open.
+    pub undecided: u64,
+    /// For each value that the quantity takes, if one was given.
+    pub by: BTreeMap<BigInt, u64>,
+}
+
+impl Subtotal for Count {
+    fn save(&self, frontier: &mut Writer) {
+        frontier.numbers([self.count, self.skipped, self.undecided, self.by.len() as u64]);
+        for (value, &count) in &self.by {
+            frontier.integer(value);
+            frontier.number(count);
+        }
+    }
+
+    fn load(frontier: &mut Reader) -> io::Result<Self> {
+        Ok(Self {
+            count: frontier.number()?,
+            skipped: frontier.number()?,
+            undecided: frontier.number()?,
+            by: (0..frontier.number()?)
+                .map(|_| Ok((frontier.integer()?, frontier.number()?)))
+                .collect::<io::Result<_>>()?,
+        })
+    }
+}
+
+pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+    /// What an entry of the map takes, beside the digits of its value.
+    const BYTES_PER_VALUE: usize = 128;
+    let frame = selection.frame(by.as_ref())?;
+    // A checkpoint is of the jobs that a scan runs.
+    if by.is_none()
+        && session.has_theory()
+        && session.context.checkpoints.is_none()
+        && !session.context.may_draw(&frame.origin.shape)
+        && let Some(quantity) = asked_to_be_zero(&frame)
+        && let Some(summary) =
+            summary_without_table(session, Frame::new(&selection.game, &selection.axes, quantity)?)?
+    {
+        return Ok(Count { count: summary.zeros, ..Count::default() });
+    }
+    let count_window = |_: &Region, entries: &Entries| Count {
+        count: entries.count(Mark::Number) + entries.count(Mark::Large),
+        skipped: entries.count(Mark::Skipped),
+        undecided: entries.count(Mark::Undecided),
+        by: if by.is_some() { counts_by_value(entries) } else { BTreeMap::new() },
+    };
+    let budget = &session.context.budget;
+    let merge = |total: &mut Count, window: Count| {
+        total.count += window.count;
+        total.skipped += window.skipped;
+        total.undecided += window.undecided;
+        for (value, count) in window.by {
+            if let Some(sum) = total.by.get_mut(&value) {
+                *sum += count;
+            } else {
+                budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8)?;
+                total.by.insert(value, count);
+            }
+        }
+        Ok(())
+    };
+    let name = if by.is_some() { "a count of each value" } else { "a count" };
+    let describe = || format!("{name} of {}", frame.asked_in_words(&frame.formula));
+    let found = fold(session, &frame, &describe, count_window, merge)?;
+    session.configuration.ensure_whole(found.undecided, || {
+        format!(
+            "the count is at least {} and at most {}",
+            found.count,
+            found.count + found.undecided
+        )
+    })?;
+    Ok(found)
+}
+
+/// The quantity whose zeros in a box are just the frame's positions.
+fn asked_to_be_zero(frame: &Frame) -> Option<Quantity> {
+    let Expression::Chain(left, links) = frame.condition.as_ref().filter(|_| frame.is_box())?
+    else {
+        return None;
+    };
+    let Expression::Ask(Question::Quantity(quantity), arguments) = &**left else { return None };
+    let is_zero = arguments.is_empty()
+        && links[..] == [(Comparison::Equal, Expression::Number(BigInt::ZERO))];
+    // For several heaps or a subtraction game, there are engines that find outcomes much quicker than values.
+    let has_engine =
+        frame.names.len() > 1 || frame.origin.shape.ruleset_as::<Subtraction>().is_some();
+    let is_of_outcomes = *quantity == Quantity::Value && has_engine;
+    is_zero.then(|| if is_of_outcomes { Quantity::Outcome } else { quantity.clone() })
+}
+
+fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {
+    // Nearly every cell is a machine integer, and those are counted far quicker by themselves.
+    let mut of_small = hashbrown::HashMap::new();
+    let mut counts = BTreeMap::new();
+    for cell in entries.present() {
+        match entries.marks[cell] {
+            Mark::Number => *of_small.entry(entries.numbers[cell]).or_insert(0) += 1,
+            _ => *counts.entry(entries.number(cell)).or_insert(0) += 1,
+        }
+    }
+    counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
+    counts
+}

@@ -1,0 +1,58 @@
+//! [`Solver`]. Each of its methods sets a choice, or hands a question to the code that answers it.
+
+mod choices;
+mod games;
+mod positions;
+mod ranges;
+mod writing;
+
+use std::fmt;
+
+use grundy_base::budget::Budget;
+use grundy_base::checkpoint::Checkpoints;
+use grundy_base::error::Result;
+use grundy_queries::solve::{Configuration, Session};
+
+/// Answers questions about games, within limits on threads, memory and time.
+///
+/// Every answer is exact. A question that cannot be answered within the limits fails with
+/// [`ErrorKind::TooLarge`](grundy_base::error::ErrorKind::TooLarge), at once wherever its cost can be estimated.
+/// Clones share their threads.
+#[derive(Clone, Default)]
+pub struct Solver(Configuration);
+
+impl Solver {
+    #[doc(hidden)]
+    pub fn configuration(&self) -> &Configuration {
+        &self.0
+    }
+
+    #[doc(hidden)]
+    pub fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
+        Self(Configuration { checkpoints: Some(checkpoints.into()), ..self.0 })
+    }
+
+    #[doc(hidden)]
+    pub fn with_window(self, width: u64) -> Self {
+        Self(Configuration { window_width: Some(width), ..self.0 })
+    }
+
+    #[doc(hidden)]
+    pub fn budget(&self) -> Budget {
+        self.0.budget()
+    }
+
+    #[doc(hidden)]
+    pub fn session(&self) -> Result<Session<'_>> {
+        self.0.session()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("method", &self.0.method)
+            .field("memory", &self.0.memory)
+            .finish_non_exhaustive()
+    }
+}
