@@ -35,15 +35,14 @@ pub use grundy_games::game::boards::Diagram;
 pub use grundy_games::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
 pub use grundy_output::{Format, Listed, Order, Style};
 pub use grundy_pictures::{Figure, Origin, Palette, Picture, Ticks};
-pub use grundy_planner::Vectors;
 pub use grundy_planner::table::Summary;
-pub use grundy_proofs::period::Period;
+pub use grundy_planner::{Answer, Bid, Certainty, Decision, Fate, Method, Period, Vectors};
 pub use grundy_proofs::quotient::Quotient;
+pub use grundy_queries::Batch;
 pub use grundy_queries::play::{Choice, Moves, Target};
 pub use grundy_queries::query::{
-    Batch, Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
-pub use grundy_queries::solve::{Answer, Method};
 pub use grundy_solver::Solver;
 pub use grundy_theory::{Step, Theorem};
 pub use num_bigint::{BigInt, BigUint};

@@ -13,7 +13,6 @@ mod names;
 mod play;
 mod position_lines;
 mod published;
-mod replay;
 #[path = "../common/shared.rs"]
 mod shared;
 mod whole_answers;

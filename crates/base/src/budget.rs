@@ -28,7 +28,7 @@ pub struct Budget {
     limit: Option<u64>,
     /// The part of the limit that is set aside for the buffers of threads.
     reserved: u64,
-    used: AtomicU64,
+    used: Arc<AtomicU64>,
     /// It travels with the budget, since whatever can take much memory can take much time too.
     pub watch: Watch,
 }
@@ -37,7 +37,7 @@ impl Budget {
     /// Without a limit, it is half of what the process may use.
     pub fn new(limit: Option<u64>) -> Self {
         let limit = limit.map(|limit| highest_limit().map_or(limit, |highest| limit.min(highest)));
-        Self { limit, reserved: 0, used: AtomicU64::new(0), watch: Watch::new(None) }
+        Self { limit, reserved: 0, used: Arc::default(), watch: Watch::new(None) }
     }
 
     pub fn monitored(self, monitor: Option<Arc<Monitor>>) -> Self {
@@ -118,6 +118,35 @@ impl Budget {
 
     pub fn charge(&self) -> Charge<'_> {
         Charge { budget: self, bytes: 0 }
+    }
+}
+
+/// As a [`Charge`], for a result that may outlive its budget.
+#[derive(Default)]
+pub struct Held {
+    used: Arc<AtomicU64>,
+    bytes: u64,
+}
+
+impl Held {
+    pub fn add(&mut self, budget: &Budget, bytes: usize) -> Result<()> {
+        if self.bytes == 0 {
+            self.used = budget.used.clone();
+        }
+        self.bytes += bytes as u64;
+        budget.spend(bytes)
+    }
+}
+
+impl From<Charge<'_>> for Held {
+    fn from(mut charge: Charge) -> Self {
+        Self { used: charge.budget.used.clone(), bytes: std::mem::take(&mut charge.bytes) as u64 }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.used.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 

@@ -7,6 +7,11 @@ use num_bigint::BigInt;
 use crate::error::{Error, Result};
 use crate::words::joined;
 
+/// The outcomes, as the numbers that users get.
+pub const LOST: u8 = 0;
+pub const WON: u8 = 1;
+pub const DRAWN: u8 = 2;
+
 /// A number, or with [`draws`](grundy_solver::Solver::draws) the value of a position that has no finite one.
 ///
 /// It prints as `3` or as `inf{0,2}`. No integer ever stands for an infinite value.

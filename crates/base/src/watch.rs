@@ -1,12 +1,12 @@
 //! How a running job reports its progress, and hears that it must stop.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The monitor hears of a job no more often than this.
 pub const REPORT_INTERVAL: Duration = Duration::from_millis(25);
@@ -53,6 +53,16 @@ pub struct Watch {
     monitor: Option<(Arc<Monitor>, ThreadId)>,
     is_cancelled: AtomicBool,
     latest: Mutex<Latest>,
+    /// In nanoseconds of the [`clock`], or [`NO_DEADLINE`].
+    deadline: AtomicU64,
+}
+
+const NO_DEADLINE: u64 = u64::MAX;
+
+/// The nanoseconds since it was first read.
+fn clock() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
 }
 
 /// For work that no monitor can stop.
@@ -78,7 +88,12 @@ impl Watch {
     const fn of(monitor: Option<(Arc<Monitor>, ThreadId)>) -> Self {
         let latest =
             Latest { progress: Progress::new("working", None), told_at: None, first_pulse: None };
-        Self { monitor, is_cancelled: AtomicBool::new(false), latest: Mutex::new(latest) }
+        Self {
+            monitor,
+            is_cancelled: AtomicBool::new(false),
+            latest: Mutex::new(latest),
+            deadline: AtomicU64::new(NO_DEADLINE),
+        }
     }
 
     /// Says how far the job is, and fails if it must stop.
@@ -112,7 +127,7 @@ impl Watch {
     }
 
     fn tell_monitor(&self, news: Option<Progress>) -> Result<()> {
-        let Some((monitor, asking_thread)) = &self.monitor else { return Ok(()) };
+        let Some((monitor, asking_thread)) = &self.monitor else { return self.verdict() };
         if THIS_THREAD.with(|id| id != asking_thread) {
             return self.verdict();
         }
@@ -139,7 +154,30 @@ impl Watch {
     }
 
     fn verdict(&self) -> Result<()> {
-        if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+        let must_stop = self.is_cancelled.load(Ordering::Relaxed) || self.seconds_left() == 0.0;
+        if must_stop { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    /// Gives `work` so many seconds, after which it is stopped as the monitor would stop it. None if it was.
+    pub fn within<T>(&self, seconds: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let deadline = clock().saturating_add((1e9 * seconds) as u64);
+        let outer = self.deadline.fetch_min(deadline, Ordering::Relaxed);
+        let outcome = work();
+        self.deadline.store(outer, Ordering::Relaxed);
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled && clock() >= deadline => {
+                self.verdict().map(|()| None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Of the time that the work has been given [`within`](Self::within). It is endless outside that.
+    pub fn seconds_left(&self) -> f64 {
+        match self.deadline.load(Ordering::Relaxed) {
+            NO_DEADLINE => f64::INFINITY,
+            deadline => deadline.saturating_sub(clock()) as f64 / 1e9,
+        }
     }
 }
 

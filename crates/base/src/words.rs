@@ -13,6 +13,9 @@ pub fn bytes(bytes: f64) -> String {
 
 pub fn duration(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    if seconds < 0.1 {
+        return format!("{} ms", rough(1e3 * seconds));
+    }
     scaled(seconds, &units, "seconds")
 }
 

@@ -4,8 +4,8 @@ use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_base::words::{excerpt, is_unprintable, joined};
 use grundy_games::expression::Quantity;
+use grundy_planner::Session;
 use grundy_queries::query::{Frame, Table};
-use grundy_queries::solve::Session;
 use unicode_normalization::UnicodeNormalization;
 
 use super::latex_symbols::{LETTERS_OF_ROMAN_FONT, is_in_plain_latex, math_command};

@@ -21,11 +21,10 @@ use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_games::game::Heap;
 use grundy_games::syntax::choose;
-use grundy_planner::Region;
 use grundy_planner::table::Windows;
 use grundy_planner::tuning::passes;
+use grundy_planner::{Configuration, Region, Session};
 use grundy_queries::query::{Frame, HoldsNames, Label, Table, tabulate};
-use grundy_queries::solve::{Configuration, Session};
 use num_bigint::BigInt;
 
 pub use self::list::{Listed, write_count, write_list};

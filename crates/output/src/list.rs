@@ -7,8 +7,8 @@ use grundy_base::value::Value;
 use grundy_base::words::{field_of_premises, joined, outcome_letter};
 use grundy_games::expression::{Expression, Quantity, Span};
 use grundy_games::game::{Extent, Heap, Position};
+use grundy_planner::{Configuration, Session};
 use grundy_queries::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
-use grundy_queries::solve::{Configuration, Session};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 

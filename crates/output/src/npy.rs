@@ -3,9 +3,8 @@
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
-use grundy_planner::Region;
+use grundy_planner::{Region, Session};
 use grundy_queries::query::Table;
-use grundy_queries::solve::Session;
 use num_bigint::BigInt;
 
 use super::{Buffers, Encoder};

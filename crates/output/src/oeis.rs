@@ -6,10 +6,9 @@ use std::ops::Range;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
-use grundy_planner::Region;
 use grundy_planner::table::{Entries, Mark, Summary, Windows};
+use grundy_planner::{Region, Session};
 use grundy_queries::query::{Frame, Table};
-use grundy_queries::solve::Session;
 use num_bigint::BigInt;
 
 use super::{Format, Order, Style};

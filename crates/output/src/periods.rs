@@ -6,8 +6,8 @@ use grundy_base::error::{Error, Result};
 use grundy_base::words::{counted, joined};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Heap, Position, heap_names};
+use grundy_planner::Configuration;
 use grundy_queries::query::{Member, period_vector, periods, survey};
-use grundy_queries::solve::Configuration;
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 

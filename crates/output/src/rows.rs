@@ -5,10 +5,9 @@ use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_base::watch::Watch;
 use grundy_games::game::rulesets::Graph;
-use grundy_planner::Region;
 use grundy_planner::table::Mark;
+use grundy_planner::{Region, Session};
 use grundy_queries::query::{BYTES_PER_WINDOW, Frame, Label, Table};
-use grundy_queries::solve::Session;
 use num_bigint::BigUint;
 
 use super::{Buffers, Encoder};

@@ -4,10 +4,9 @@ use std::io::{BufWriter, Write};
 
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
-use grundy_planner::Region;
 use grundy_planner::table::Entries;
+use grundy_planner::{Region, Session};
 use grundy_queries::query::{Frame, Scan};
-use grundy_queries::solve::Session;
 use num_bigint::BigInt;
 
 use super::oeis::Sequence;

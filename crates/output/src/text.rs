@@ -4,8 +4,8 @@ use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_base::words::quoted_if_needed;
 use grundy_games::expression::Quantity;
+use grundy_planner::Session;
 use grundy_queries::query::{Frame, Table};
-use grundy_queries::solve::Session;
 
 use super::rows::{RowFormat, Rows, Sizes, admit_heading, characters};
 

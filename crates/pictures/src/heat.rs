@@ -2,9 +2,9 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
+use grundy_planner::Session;
 use grundy_planner::tuning::passes;
 use grundy_queries::query::Frame;
-use grundy_queries::solve::Session;
 
 use super::Origin;
 use super::legend::{draw_bar, draw_numbers, size_of_numbers};

@@ -1,7 +1,7 @@
 //! What tells the reader a map's numbers: the colour bar, and the numbers in the cells.
 
 use grundy_base::error::{Error, Result};
-use grundy_queries::solve::Session;
+use grundy_planner::Session;
 
 use super::Origin;
 use super::patches::Patch;

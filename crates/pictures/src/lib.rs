@@ -25,10 +25,9 @@ use std::io::Write;
 use grundy_base::error::{Error, Result};
 use grundy_base::words::excerpt;
 use grundy_games::expression::{Formula, Quantity};
-use grundy_planner::Context;
 use grundy_planner::tuning::passes;
+use grundy_planner::{Context, Session};
 use grundy_queries::query::{Frame, Selection, tabulate};
-use grundy_queries::solve::Session;
 
 use self::figure::beyond_font;
 pub use self::figure::{Figure, Origin, Palette, Picture, Ticks};

@@ -10,9 +10,9 @@ use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::words::{joined, rough};
 use grundy_games::expression::{Expression, Quantity};
 use grundy_games::game::Heap;
+use grundy_planner::Session;
 use grundy_planner::table::Windows;
 use grundy_queries::query::{Frame, Label, tabulate};
-use grundy_queries::solve::Session;
 use itertools::Itertools;
 use serde_json::{Value, json};
 

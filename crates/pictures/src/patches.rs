@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
-use grundy_planner::Region;
 use grundy_planner::table::Windows;
-use grundy_queries::solve::Session;
+use grundy_planner::{Region, Session};
 
 use super::subject::{BLANK, SPREAD_LIMIT, Subject, WINDOW_CELLS};
 

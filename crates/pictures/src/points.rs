@@ -8,8 +8,8 @@ use grundy_base::value::Value;
 use grundy_base::words::counted;
 use grundy_games::expression::{Formula, Quantity};
 use grundy_games::game::heap_names;
+use grundy_planner::Session;
 use grundy_queries::query::{Frame, Selection, list_as};
-use grundy_queries::solve::Session;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -92,7 +92,7 @@ impl<'a> Points<'a> {
         let mut readings = Vec::new();
         let mut undefined = 0;
         let left_out =
-            list_as(session.configuration, selection, &columns, first, point_at, |points| {
+            list_as(&session.configuration, selection, &columns, first, point_at, |points| {
                 for point in points {
                     let Some(Point { coordinates: [x, y], reading }) = point else {
                         undefined += 1;

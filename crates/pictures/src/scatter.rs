@@ -1,8 +1,8 @@
 //! Scatter plots: of one range, and of the points of a list.
 
 use grundy_base::error::Result;
+use grundy_planner::Session;
 use grundy_planner::table::Windows;
-use grundy_queries::solve::Session;
 
 use super::Figure;
 use super::points::Points;

@@ -1,7 +1,7 @@
 //! From cells to colours.
 
 use grundy_base::error::Result;
-use grundy_queries::solve::Session;
+use grundy_planner::Session;
 
 use super::patches::{self, Mixture, Patch};
 use super::scene::{Bitmap, Colour, INK, PAPER};

@@ -3,8 +3,8 @@
 use grundy_base::error::{Error, Result};
 use grundy_base::words::approximate;
 use grundy_games::expression::{Formula, Quantity};
+use grundy_planner::Session;
 use grundy_queries::query::{Selection, tabulate};
-use grundy_queries::solve::Session;
 use num_traits::ToPrimitive;
 
 use super::heat::note_on_patches;

@@ -84,13 +84,25 @@ pub fn deliver_each(
     sink: &dyn Sink,
     mut result: impl FnMut(&[u64]) -> Result<u64>,
 ) -> Result<()> {
+    deliver_pages(context, region, sink, |page, results| {
+        page.try_for_each(|position| result(position).map(|result| results.push(result)))
+    })
+}
+
+/// The same, but `fill` puts the results of a whole page into an empty list.
+pub fn deliver_pages(
+    context: &Context,
+    region: &Region,
+    sink: &dyn Sink,
+    mut fill: impl FnMut(&Region, &mut Vec<u64>) -> Result<()>,
+) -> Result<()> {
     let sides = page_sides(region);
     let too_far_apart = || Error::too_large("the results here lie 2^31 or more apart");
     region.pages(&sides).try_for_each(|page| {
         context.budget.watch.pulse()?;
         let page = region.page(page, &sides);
         let mut results = Vec::new();
-        page.try_for_each(|position| result(position).map(|result| results.push(result)))?;
+        fill(&page, &mut results)?;
         let base = *results.iter().min().expect("a page has a cell");
         let offset =
             |result: &u64| (result - base < OFFSET_LIMIT).then_some((result - base) as u32);

@@ -19,6 +19,7 @@ use rayon::ThreadPool;
 
 use super::pace::Pace;
 use super::{Workers, tuning};
+use crate::Method;
 
 /// So many results for each thread may be under way or waiting for their turn.
 const SLOTS_PER_THREAD: u64 = 3;
@@ -33,6 +34,7 @@ pub struct Context {
     /// Whether engines may lean on the bounds, saturation and symmetry.
     pub shortcuts: bool,
     pub convention: Convention,
+    pub method: Method,
     /// Whether play may go on for ever, and is then a draw.
     pub draws: bool,
     /// In seconds.
@@ -62,6 +64,7 @@ impl Context {
             budget,
             shortcuts: true,
             convention: Convention::Normal,
+            method: Method::Automatic,
             draws: false,
             time_limit: f64::INFINITY,
             period_limit: None,
@@ -69,6 +72,16 @@ impl Context {
             checkpoints: None,
             stage: Cell::new(None),
         }
+    }
+
+    /// Whether the solver is free to choose results and engines.
+    pub fn has_theory(&self) -> bool {
+        self.method == Method::Automatic && self.shortcuts
+    }
+
+    /// Whether the engines of this method may be used.
+    pub fn allows(&self, method: Method) -> bool {
+        [Method::Automatic, method].contains(&self.method)
     }
 
     /// Whether an answer may rest on the theory of normal play, such as the xor of a sum or the bounds.
@@ -101,6 +114,10 @@ impl Context {
     /// Refuses work that would pass a limit. Here `cost.seconds` is wall time.
     pub fn admit(&self, cost: Cost) -> Result<()> {
         self.budget.admit(cost)?;
+        let left = self.budget.watch.seconds_left();
+        if cost.seconds > tuning::MARGIN_OF_PACE * left {
+            return Err(Error::too_large("this would outlast its trial"));
+        }
         if cost.seconds <= self.time_limit {
             return Ok(());
         }

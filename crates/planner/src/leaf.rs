@@ -1,9 +1,12 @@
 //! One position of a game that theory cannot take apart, and the box around it that an engine may be given.
 
+use std::ops::Range;
+
 use grundy_base::error::{Error, Result};
 use grundy_base::words::{approximate, rough};
-use grundy_games::game::Shape;
+use grundy_games::game::{Operator, Shape};
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::region::Region;
 
@@ -37,6 +40,22 @@ impl Leaf {
         };
         let sizes = groups.iter().map(|heaps| tokens_in(heaps, sizes)).collect();
         Self { shape, sizes, margins: groups.iter().map(margin).collect() }
+    }
+
+    /// The first position of a box, with the rest as its margins.
+    pub fn of_box(shape: Shape, region: &Region) -> Self {
+        let margin = |range: &Range<u64>| Margin { below: 0, above: range.end - range.start - 1 };
+        let sizes = region.0.iter().map(|range| range.start.into()).collect();
+        Self { shape, sizes, margins: region.0.iter().map(margin).collect() }
+    }
+
+    /// Whether its options are best asked about one by one: they lie in the box below it, for which there are engines.
+    /// Near the start, those of a sequential compound or a pass are found sooner from the position itself.
+    pub fn has_options_in_box(&self) -> bool {
+        let are_near = self.sizes.iter().all(|size| size.to_u16().is_some());
+        let is_in_turns =
+            matches!(self.shape, Shape::Compound(Operator::Sequential | Operator::Passing, _));
+        !self.shape.has(|ruleset| !ruleset.only_lowers()) && !(are_near && is_in_turns)
     }
 
     /// These of its heaps, in this order, as a position of another game.

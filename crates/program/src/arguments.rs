@@ -211,9 +211,6 @@ pub struct Value {
     /// value, outcome, remoteness, depth, deficit, threshold, an expression in them and the heaps, or genus
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: String,
-    /// Show the steps before the answer
-    #[arg(long)]
-    pub explain: bool,
 }
 
 #[derive(Args)]
@@ -226,9 +223,6 @@ pub struct Moves {
     /// How many to list, or `all` [default: all, but 1000 on a terminal]
     #[arg(long, value_name = "K", value_parser = count_or_all)]
     pub first: Option<usize>,
-    /// Show the steps before the moves
-    #[arg(long)]
-    pub explain: bool,
 }
 
 #[derive(Args)]
@@ -257,9 +251,6 @@ pub struct Period {
     pub family: Family,
     #[command(flatten)]
     pub names: Names,
-    /// Give the proof, or say what was seen
-    #[arg(long)]
-    pub explain: bool,
     #[command(flatten)]
     pub file: File,
 }

@@ -2,18 +2,13 @@
 
 use std::collections::VecDeque;
 
-use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::error::{ErrorKind, Result};
 use grundy_queries::query::{Genus, Member};
 
 use super::positions::for_each;
 use super::{Program, arguments};
 
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Value) -> Result<()> {
-    if arguments.explain {
-        return Err(Error::bad_input(
-            "the genus comes from the definition, so --explain has no steps to show",
-        ));
-    }
     let mut ahead = VecDeque::<Genus>::new();
     for_each(program, member, &arguments.positions, |game, position, coming| {
         if ahead.is_empty() && coming.len() > 1 {

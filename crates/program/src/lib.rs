@@ -7,6 +7,7 @@ mod family;
 mod games;
 mod genus;
 mod list;
+mod offers;
 mod options;
 mod period;
 mod play;
@@ -39,6 +40,7 @@ use grundy_solver::Solver;
 
 use self::arguments::{Arguments, Command};
 use self::family::Labelled;
+use self::offers::Explanation;
 use self::options::Shared;
 pub use self::options::size as memory_size;
 use self::progress::ProgressBar;
@@ -61,6 +63,9 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     program.labelled.take();
     program.label.take();
     program.bar.clear();
+    if is_yes.is_ok() && command.subject().is_some() {
+        program.explanation.iter().for_each(Explanation::finish);
+    }
     program.interrupt.end_the_program();
     program.die_if_signalled();
     if is_yes.is_ok()
@@ -117,6 +122,7 @@ fn answer_without_game(program: &Program, command: &Command) -> Result<bool> {
 struct Program {
     solver: Solver,
     shared: Shared,
+    explanation: Option<Explanation>,
     bar: ProgressBar,
     sentry: OnceCell<Sentry>,
     interrupt: Interrupt,
@@ -144,8 +150,13 @@ impl Program {
             shown.show(progress);
             if heard.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        let explanation = (shared.explain && !shared.quiet).then(Explanation::default);
+        let solver = explanation
+            .iter()
+            .fold(solver, |solver, explanation| explanation.listening_to(solver, &bar));
         Self {
             solver,
+            explanation,
             shared,
             bar,
             sentry: OnceCell::new(),

@@ -7,9 +7,8 @@ use clap::Args;
 use grundy_base::error::{Error, Result};
 use grundy_games::syntax::{choose, parse_natural};
 use grundy_output::{Format, Order, Style};
-use grundy_planner::Vectors;
+use grundy_planner::{Method, Vectors};
 use grundy_queries::play::Target;
-use grundy_queries::solve::Method;
 use grundy_solver::Solver;
 use num_bigint::{BigInt, BigUint};
 
@@ -93,6 +92,9 @@ pub struct Shared {
     /// Give the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// List the offers that the planner weighs, on standard error. `value` and `moves` also show their steps, and `period` its proof
+    #[arg(long, global = true)]
+    pub explain: bool,
     /// Show no progress and no remarks
     #[arg(short, long, global = true)]
     pub quiet: bool,
@@ -122,7 +124,7 @@ pub struct Shared {
     pub checkpoint: Option<PathBuf>,
     /// Take on a job that would run for more than a day
     #[arg(long, global = true)]
-    force: bool,
+    pub force: bool,
     /// automatic, definition (the plain mex), reach or sweep
     #[arg(long, global = true, default_value = "automatic")]
     method: Method,

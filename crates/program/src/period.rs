@@ -7,7 +7,7 @@ use grundy_base::words::{field_of_premises, joined};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, Position};
 use grundy_output::Format;
-use grundy_proofs::period::Period;
+use grundy_planner::Period;
 use grundy_queries::query::{Member, PeriodVector, Periodicity};
 use grundy_solver::Solver;
 use serde_json::Value;
@@ -81,7 +81,11 @@ fn write_rows(
                     )?;
                 }
                 write!(out, "{}", row.sentence)?;
-                if arguments.explain { writeln!(out, ": {}", row.reason) } else { writeln!(out) }
+                if program.shared.explain {
+                    writeln!(out, ": {}", row.reason)
+                } else {
+                    writeln!(out)
+                }
             }
         }
     };

@@ -7,6 +7,7 @@ use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_games::game::{Game, Position};
 use grundy_games::syntax::{TextReader, without_comment};
+use grundy_queries::Batch;
 use grundy_queries::play::{Choice, Target};
 use grundy_queries::query::Member;
 
@@ -19,6 +20,16 @@ const MOST_MOVES_NAMED: usize = 100_000;
 const HELP: &str = "Type the position after your move, or `hint`, `moves` or `quit`.";
 
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> Result<()> {
+    // What has been found for one move serves the next.
+    program.solver.batch(|batch| play(program, batch, member, arguments))
+}
+
+fn play(
+    program: &Program,
+    batch: &mut Batch,
+    member: &Member,
+    arguments: &arguments::Play,
+) -> Result<()> {
     if program.shared.json {
         return Err(Error::bad_input("`play` has no JSON; `moves` gives the winning moves"));
     }
@@ -29,7 +40,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> R
     }
     let solver = &program.solver;
     // A game that the program cannot play is refused before it starts.
-    solver.moves(game, &position, Target::WINNING)?;
+    batch.moves(game, &position, Target::WINNING)?;
     say(
         program,
         &format!(
@@ -50,9 +61,9 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Play) -> R
             return say(program, &format!("{stuck} no move at {position}. {winner}."));
         }
         let next = if is_yours {
-            your_move(program, game, &position, &mut input)?
+            your_move(program, batch, game, &position, &mut input)?
         } else {
-            my_move(program, game, &position)?
+            my_move(program, batch, game, &position)?
         };
         let Some(next) = next else { break };
         position = next;
@@ -68,8 +79,13 @@ fn described(option: &Position) -> String {
     option.last_move().map_or_else(|| option.to_string(), |name| format!("{option} (by {name})"))
 }
 
-fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option<Position>> {
-    let Some(choice) = program.solver.best_move(game, position)? else { return Ok(None) };
+fn my_move(
+    program: &Program,
+    batch: &mut Batch,
+    game: &Game,
+    position: &Position,
+) -> Result<Option<Position>> {
+    let Some(choice) = batch.best_move(game, position)? else { return Ok(None) };
     if matches!(choice, Choice::Stalling(_)) {
         program.remark("the position is too large to find the longest defence");
     }
@@ -81,6 +97,7 @@ fn my_move(program: &Program, game: &Game, position: &Position) -> Result<Option
 /// None at `quit`, or at the end of the input.
 fn your_move(
     program: &Program,
+    batch: &mut Batch,
     game: &Game,
     position: &Position,
     input: &mut TextReader<impl BufRead>,
@@ -102,7 +119,7 @@ fn your_move(
         let reply = match without_comment(line).trim().to_lowercase().as_str() {
             "quit" | "exit" => return Ok(None),
             "help" | "?" => HELP.to_string(),
-            "hint" => match program.solver.best_move(game, position)? {
+            "hint" => match batch.best_move(game, position)? {
                 Some(Choice::Winning(option)) => {
                     format!("You win by moving to {}.", described(&option))
                 }

@@ -1,16 +1,17 @@
 //! The commands that take a position, from their arguments or from each line of standard input.
 
 use std::io::{self, IsTerminal, Write};
+use std::time::Instant;
 
 use grundy_base::budget::Budget;
-use grundy_base::error::{ErrorKind, Result};
+use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_base::words::{counted, joined, outcome_letter};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Game, Position};
+use grundy_planner::Answer;
 use grundy_queries::play::Target;
 use grundy_queries::query::Member;
-use grundy_queries::solve::Answer;
 use grundy_theory::Step;
 use serde_json::Value as Json;
 
@@ -18,6 +19,8 @@ use super::{Program, arguments, genus, standard_input};
 
 /// A terminal shows no more moves than this unasked. A program that reads them gets them all.
 const MOST_MOVES_ON_TERMINAL: usize = 1000;
+/// The JSON of moves waits for the value as long as they took, and so much longer.
+const SECONDS_FOR_VALUE: f64 = 1.0;
 
 /// Calls `answer` on each position, with those that are known to come from this one on, if they are news.
 pub fn for_each(
@@ -84,7 +87,7 @@ pub fn with_its_move(option: &Position) -> String {
 }
 
 pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -> Result<()> {
-    let solver = program.solver.clone().explain(arguments.explain);
+    let solver = program.solver.clone().explain(program.shared.explain);
     let json = program.shared.json;
     let quantity = program.quantity(member, &arguments.of)?;
     if quantity.means_genus(&member.game, &[]) {
@@ -108,7 +111,7 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
             let premises = program.own_up_to_premises();
             program.print(|out| {
                 write!(out, "{}", if json { "{" } else { "" })?;
-                write_steps(out, arguments.explain.then_some(&steps), json)?;
+                write_steps(out, program.shared.explain.then_some(&steps), json)?;
                 match &answers[..] {
                     _ if !json => {
                         writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
@@ -128,74 +131,80 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
 }
 
 pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -> Result<()> {
-    let solver = program.solver.clone().explain(arguments.explain);
+    let solver = program.solver.clone().explain(program.shared.explain);
     let json = program.shared.json;
     let several = arguments.positions.are_on_standard_input();
     let first = arguments.first.or(io::stdout().is_terminal().then_some(MOST_MOVES_ON_TERMINAL));
-    for_each(program, member, &arguments.positions, |game, position, _| {
-        let mut moves = solver.moves(game, position, arguments.to.clone())?;
-        // Only a user who has asked for them all gets a list that may never end.
-        let most = match first {
-            Some(first) => first,
-            None => solver.count_moves(&moves)? as usize,
-        };
-        // The winning moves may be known where the value is too large to find.
-        let value =
-            json.then(|| program.solver.evaluate_with_draws(game, position, Quantity::Value));
-        let value = match value {
-            Some(Ok(answer)) => answer.value.json_fields(),
-            Some(Err(error)) if error.kind() != ErrorKind::TooLarge => return Err(error),
-            _ => r#""value":null"#.to_string(),
-        };
-        let premises = program.own_up_to_premises();
-        let (listed, complete) = program.print(|out| {
-            write!(out, "{}", if json { "{" } else { "" })?;
-            write_steps(out, arguments.explain.then_some(moves.steps()), json)?;
-            if json {
-                write!(out, r#"{value}{premises},"moves":["#)?;
-            }
-            let mut names = Vec::new();
-            let mut spell = |option: Position| {
-                names.extend(json.then(|| option.last_move()));
-                if json { option.json() } else { with_its_move(&option) }
+    solver.batch(|batch| {
+        for_each(program, member, &arguments.positions, |game, position, _| {
+            let start = Instant::now();
+            let mut moves = batch.moves(game, position, arguments.to.clone())?;
+            // Only a user who has asked for them all gets a list that may never end.
+            let most = match first {
+                Some(first) => first,
+                None => solver.count_moves(&moves)? as usize,
             };
-            let options = moves.by_ref().take(most).map(|option| option.map(&mut spell));
-            let listed = write_items(out, options, json)?;
-            let complete = listed.is_ok() && moves.next().is_none();
-            match (json, several) {
-                (true, _) if names.iter().any(Option::is_some) => {
-                    writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Json::from(names))?
+            // The winning moves may be known long before the value.
+            let patience = if program.shared.force {
+                f64::INFINITY
+            } else {
+                SECONDS_FOR_VALUE + start.elapsed().as_secs_f64()
+            };
+            let value =
+                json.then(|| batch.value_within(game, position, patience)).transpose()?.flatten();
+            let value = value.map_or(r#""value":null"#.to_string(), |value| value.json_fields());
+            let premises = program.own_up_to_premises();
+            let (listed, complete) = program.print(|out| {
+                write!(out, "{}", if json { "{" } else { "" })?;
+                write_steps(out, program.shared.explain.then_some(moves.steps()), json)?;
+                if json {
+                    write!(out, r#"{value}{premises},"moves":["#)?;
                 }
-                (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
-                (false, true) => writeln!(out)?,
-                (false, false) => {}
+                let mut names = Vec::new();
+                let mut spell = |option: Position| {
+                    names.extend(json.then(|| option.last_move()));
+                    if json { option.json() } else { with_its_move(&option) }
+                };
+                let options = moves.by_ref().take(most).map(|option| option.map(&mut spell));
+                let listed = write_items(out, options, json)?;
+                let complete = listed.is_ok() && moves.next().is_none();
+                match (json, several) {
+                    (true, _) if names.iter().any(Option::is_some) => {
+                        writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Json::from(names))?
+                    }
+                    (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
+                    (false, true) => writeln!(out)?,
+                    (false, false) => {}
+                }
+                Ok((listed, complete))
+            })?;
+            let listed = listed?;
+            if program.shared.draws && !json && listed > 0 && arguments.to == Target::WINNING {
+                let outcome = batch.evaluate(game, position, Quantity::Outcome);
+                if outcome.is_ok_and(|answer| outcome_letter(&answer.value) == "D") {
+                    program.remark("there is no winning move: these hold the draw");
+                }
             }
-            Ok((listed, complete))
-        })?;
-        let listed = listed?;
-        if program.shared.draws && !json && listed > 0 && arguments.to == Target::WINNING {
-            let outcome = program.solver.evaluate(game, position, Quantity::Outcome);
-            if outcome.is_ok_and(|answer| outcome_letter(&answer.value) == "D") {
-                program.remark("there is no winning move: these hold the draw");
+            match &arguments.to {
+                _ if json => {}
+                _ if !complete => program.remark(&format!(
+                    "there are more than {}; --first all lists them",
+                    counted(listed, "move")
+                )),
+                _ if listed > 0 => {}
+                winning if *winning == Target::WINNING && program.shared.misere => {
+                    program.remark("there is no winning move")
+                }
+                winning if *winning == Target::WINNING => {
+                    program.remark("there is no winning move: this is a P-position")
+                }
+                Target::Value(value) => {
+                    program.remark(&format!("there is no move to value {value}"))
+                }
+                _ => program.remark("there is no move"),
             }
-        }
-        match &arguments.to {
-            _ if json => {}
-            _ if !complete => program.remark(&format!(
-                "there are more than {}; --first all lists them",
-                counted(listed, "move")
-            )),
-            _ if listed > 0 => {}
-            winning if *winning == Target::WINNING && program.shared.misere => {
-                program.remark("there is no winning move")
-            }
-            winning if *winning == Target::WINNING => {
-                program.remark("there is no winning move: this is a P-position")
-            }
-            Target::Value(value) => program.remark(&format!("there is no move to value {value}")),
-            _ => program.remark("there is no move"),
-        }
-        Ok(())
+            Ok(())
+        })
     })
 }
 

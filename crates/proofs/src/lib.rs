@@ -1,4 +1,11 @@
-//! The proofs that reach positions of any size: periods, and misère quotients.
+//! The strategies that reach positions of any size: known results, periods, and misère quotients.
 
+pub mod auxiliary;
+pub mod closed_forms;
+pub mod closed_moves;
+pub mod each_option;
+mod moore;
 pub mod period;
 pub mod quotient;
+pub mod saturation;
+mod splits;

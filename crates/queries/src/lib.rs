@@ -1,5 +1,9 @@
-//! The questions that users ask.
+//! The questions that users ask: tables, formulas, lists, claims, gaps and periods in `query`, and moves in `play`.
+//!
+//! Each puts tasks to the planner and reads the solutions. None asks what kind of game it has.
 
+mod batch;
 pub mod play;
 pub mod query;
-pub mod solve;
+
+pub use self::batch::Batch;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use grundy_base::checkpoint::{Checkpoints, Pace};
 use grundy_base::watch::Progress;
 use grundy_games::game::Convention;
-use grundy_planner::{Vectors, Workers};
-use grundy_queries::solve::{Configuration, Method};
+use grundy_planner::{Configuration, Decision, Method, Vectors, Workers};
 
 use super::Solver;
 
@@ -104,6 +103,12 @@ impl Solver {
     #[must_use]
     pub fn explain(self, explains: bool) -> Self {
         Self(Configuration { explains, ..self.0 })
+    }
+
+    /// Calls `listener` with each [`Decision`] of the planner, before the job that it has chosen is run. It may be called on any thread.
+    #[must_use]
+    pub fn on_decision(self, listener: impl Fn(&Decision) + Send + Sync + 'static) -> Self {
+        Self(Configuration { listener: Some(Arc::new(listener)), ..self.0 })
     }
 
     /// Saves sweeps, games of one heap and searches of built-in boards in this folder now and then, and carries on from what it holds.

@@ -4,6 +4,7 @@ mod choices;
 mod games;
 mod positions;
 mod ranges;
+mod strategies;
 mod writing;
 
 use std::fmt;
@@ -11,17 +12,30 @@ use std::fmt;
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::Checkpoints;
 use grundy_base::error::Result;
-use grundy_queries::solve::{Configuration, Session};
+use grundy_planner::{Configuration, Session, Strategy};
+
+pub use self::strategies::STRATEGIES;
 
 /// Answers questions about games, within limits on threads, memory and time.
 ///
 /// Every answer is exact. A question that cannot be answered within the limits fails with
 /// [`ErrorKind::TooLarge`](grundy_base::error::ErrorKind::TooLarge), at once wherever its cost can be estimated.
 /// Clones share their threads.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Solver(Configuration);
 
+impl Default for Solver {
+    fn default() -> Self {
+        Self(Configuration { strategies: STRATEGIES, ..Configuration::default() })
+    }
+}
+
 impl Solver {
+    #[doc(hidden)]
+    pub fn with_strategies(self, strategies: &'static [Strategy]) -> Self {
+        Self(Configuration { strategies, ..self.0 })
+    }
+
     #[doc(hidden)]
     pub fn configuration(&self) -> &Configuration {
         &self.0
@@ -43,7 +57,7 @@ impl Solver {
     }
 
     #[doc(hidden)]
-    pub fn session(&self) -> Result<Session<'_>> {
+    pub fn session(&self) -> Result<Session> {
         self.0.session()
     }
 }

@@ -5,9 +5,10 @@ use grundy_base::value::Value;
 use grundy_engines::boards::{Board, BoardSearch};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Game, Position};
+use grundy_planner::Answer;
+use grundy_queries::Batch;
 use grundy_queries::play::{self, Choice, Moves, Target};
-use grundy_queries::query::{self, Batch, Gaps, Genus};
-use grundy_queries::solve::Answer;
+use grundy_queries::query::{self, Gaps, Genus};
 use num_bigint::BigUint;
 
 use super::Solver;
@@ -97,7 +98,7 @@ impl Solver {
     ///
     /// If the game takes another number of heaps, or the values of the options are too large to find.
     pub fn moves(&self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
-        play::moves(&self.session()?, game, position, target)
+        self.batch(|batch| batch.moves(game, position, target))
     }
 
     /// How many these moves are. A caller that is about to gather them all learns here whether it can.
@@ -115,7 +116,7 @@ impl Solver {
     ///
     /// As for [`moves`](Self::moves).
     pub fn best_move(&self, game: &Game, position: &Position) -> Result<Option<Choice>> {
-        play::choose(&self.0, game, position)
+        self.batch(|batch| batch.best_move(game, position))
     }
 
     /// Why there is no move from one position to the other, in words for a player, or `None` if there is one.

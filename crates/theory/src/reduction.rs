@@ -136,6 +136,13 @@ pub fn reduce(
             (Law::NimThen, Operation::Skipping, vec![Operand::Tokens(heap.clone()), later])
         }
 
+        (
+            Outcome,
+            Shape::Compound(Sequential, _) | Shape::Compound(Disjunctive, _) | Shape::Nim(_),
+        ) if reduce(shape, &Value, convention, shortcuts).is_some() => {
+            (Law::OutcomeOfValue, Operation::Any, vec![of_whole(Value)])
+        }
+
         // Only in normal play does anything else follow from the parts.
         _ if !convention.is_normal() => return None,
         (Value, Shape::Nim(_)) => (Law::NimValue, Operation::Sum, vec![tokens()]),
@@ -146,12 +153,6 @@ pub fn reduce(
             if parts.iter().all(|part| matches!(part, Shape::Nim(_))) =>
         {
             (Law::ConjunctiveNim, Operation::Least, of_each(parts))
-        }
-        (Outcome, Shape::Compound(Sequential, parts)) if matches!(parts[0], Shape::Nim(_)) => {
-            return Some(Reduction::outcome_of_value(shape));
-        }
-        (Outcome, Shape::Compound(Disjunctive, _)) => {
-            return Some(Reduction::outcome_of_value(shape));
         }
         (Outcome, Shape::Compound(Selective, parts)) => {
             (Law::SelectiveOutcome, Operation::Any, of_each(parts))
@@ -173,14 +174,6 @@ pub fn reduce(
         _ => return None,
     };
     Some(Reduction { law, operation, operands })
-}
-
-impl Reduction {
-    /// It holds for every game, and is the way to an outcome wherever none is quicker.
-    pub fn outcome_of_value(shape: &Shape) -> Self {
-        let operands = vec![Operand::Quantity(shape.clone(), Quantity::Value)];
-        Self { law: Law::OutcomeOfValue, operation: Operation::Any, operands }
-    }
 }
 
 impl Operation {

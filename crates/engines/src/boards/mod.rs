@@ -21,41 +21,67 @@ mod worker;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
+use grundy_base::words::counted;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Listing;
-use grundy_games::game::boards::{Figure, NumberedBoards};
-use grundy_planner::{Context, Engine, Sink, Task, deliver_each};
+use grundy_games::game::boards::{Figure, NumberedBoards, numbers_of};
+use grundy_planner::{
+    Certainty, Context, Engine, Inquiry, Leaf, Means, Need, Offer, Offers, Session, Sink, Solution,
+    Tabulation, Task, deliver_each, offers_of, solved,
+};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use self::built_in::{DiagramSearch, Start};
 pub use self::contract::Board;
 pub use self::own::BoardSearch;
 
+const NAME: &str = "board";
 const BYTES_PER_ALLOCATION: usize = 24;
 
 /// The values or the outcomes of a built-in game of boards, in normal play.
-pub struct Pruned;
+struct Pruned;
 
-impl Engine for Pruned {
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    let Some(boards) = task.leaf.shape.ruleset_as::<NumberedBoards>() else { return Vec::new() };
+    let admitted = move || admit(context, boards, &numbers_of(&task.leaf.sizes));
+    match task.need {
+        // No other engine should try such a board either.
+        Need::Position(Means::Engine) if admitted().is_err() => {
+            vec![Offer::at_once(NAME, move |_| admitted().map(|()| None))]
+        }
+        Need::Options(Some(_)) if context.has_normal_theory() => {
+            vec![Offer::new(NAME, Certainty::AtLeast, |_, _| solved(Pruned)).resumable()]
+        }
+        _ => offers_of(session, task, Pruned::for_task),
+    }
+}
+
+impl Pruned {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
         let is_suited = context.has_normal_theory()
             && matches!(task.quantity, Quantity::Value | Quantity::Outcome);
         task.shape.ruleset_as::<NumberedBoards>().filter(|_| is_suited).map(|_| Self)
     }
+}
 
+impl Engine for Pruned {
     fn name(&self, _: &Context) -> &'static str {
-        "board"
+        NAME
     }
 
     /// Nothing tells how soon the witnesses will turn up, and the table keeps within whatever memory there is.
-    fn cost(&self, _: &Context, _: &Task) -> Cost {
+    fn cost(&self, _: &Context, _: &Tabulation) -> Cost {
         Cost::default()
     }
 
-    fn has_sure_cost(&self, _: &Task) -> bool {
+    fn has_sure_cost(&self, _: &Tabulation) -> bool {
         false
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let boards: &NumberedBoards = task.shape.ruleset_as().expect("the task is of boards");
         let far_corner: Vec<_> = task.region.ends().into_iter().map(|end| end - 1).collect();
         admit(context, boards, &far_corner)?;
@@ -81,7 +107,7 @@ impl Engine for Pruned {
 }
 
 /// Refuses a board that is too large to be drawn, or to be solved.
-pub fn admit(context: &Context, boards: &NumberedBoards, position: &[u64]) -> Result<()> {
+fn admit(context: &Context, boards: &NumberedBoards, position: &[u64]) -> Result<()> {
     let Some(numbers) = NumberedBoards::family_numbers(position) else { return Ok(()) };
     boards.game.board_of(numbers)?;
     if context.time_limit.is_infinite() || !boards.game.is_beyond_reach(numbers) {
@@ -92,16 +118,29 @@ pub fn admit(context: &Context, boards: &NumberedBoards, position: &[u64]) -> Re
     Err(refusal.advised(|cause, caller| format!("{cause} ({} tries it)", caller.option("force"))))
 }
 
-/// The moves to a value, when the game is played on these heaps.
-pub fn moves_to(
-    context: &Context,
-    boards: &NumberedBoards,
-    heaps: &[usize],
-    position: &[u64],
-    value: u64,
-) -> Result<Listing> {
-    admit(context, boards, position)?;
-    let diagram = &*boards.board_at(position)?;
-    let mut search = Start { context, game: boards.game, diagram }.search()?;
-    boards.chosen_moves(&context.budget, heaps, diagram, |option| search.has_value(option, value))
+impl Solution for Pruned {
+    fn is_worth_keeping(&self) -> bool {
+        false
+    }
+
+    fn moves_to(&self, inquiry: &mut Inquiry, task: &Task, target: &BigUint) -> Result<Listing> {
+        let context = &inquiry.session.context;
+        let Leaf { shape, sizes, .. } = task.leaf;
+        let boards: &NumberedBoards = shape.ruleset_as().expect("the task is of boards");
+        let position = numbers_of(sizes);
+        admit(context, boards, &position)?;
+        let diagram = &*boards.board_at(&position)?;
+        let mut search = Start { context, game: boards.game, diagram }.search()?;
+        let value = target.to_u64().unwrap_or(u64::MAX);
+        let moves = boards.chosen_moves(&context.budget, &shape.heaps(), diagram, |option| {
+            search.has_value(option, value)
+        })?;
+        inquiry.step("options", || {
+            format!(
+                "a search of each option finds {} to value {target}",
+                counted(moves.count as u64, "move")
+            )
+        });
+        Ok(moves)
+    }
 }

@@ -14,7 +14,10 @@ use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
 use grundy_games::game::Cone;
-use grundy_planner::{Context, Engine, Region, Sink, Task, deliver_each, vectorised};
+use grundy_planner::{
+    Context, Engine, Method, Offers, Region, Session, Sink, Tabulation, Task, deliver_each,
+    offers_of, vectorised,
+};
 
 use self::band::{Band, Cell, Count, DELAY, Offsets, VALUES};
 use super::wavefront::{self, Grid};
@@ -155,23 +158,33 @@ fn overflow() -> Error {
     Error::too_large("a threshold here passes 2^32, which is as far as the sweep counts")
 }
 
-impl Engine for ConeSweep {
-    fn for_task(_: &Context, task: &Task) -> Option<Self> {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, ConeSweep::for_task)
+}
+
+impl ConeSweep {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        if !context.allows(Method::Sweep) || !context.shortcuts {
+            return None;
+        }
         let ends = task.region.ends();
         let cones = (task.quantity == Quantity::Threshold).then(|| task.shape.cones(&ends))??;
         Self::new(&cones, &ends).filter(|sweep| sweep.depth < u32::MAX.into())
     }
+}
 
+impl Engine for ConeSweep {
     fn name(&self, _: &Context) -> &'static str {
-        "sweep"
+        "cone-sweep"
     }
 
-    fn cost(&self, context: &Context, _: &Task) -> Cost {
+    fn cost(&self, context: &Context, _: &Tabulation) -> Cost {
         let seconds = self.seconds();
         Cost { seconds, bytes: self.bytes(context.threads_for(seconds)) }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let threads = context.threads_for(self.seconds());
         let mut charge = context.budget.charge();
         charge.set(self.bytes(threads) as usize)?;

@@ -1,5 +1,6 @@
 //! Games in which play need not end, and is then a draw. `docs/draws.md` has the mathematics.
 
+mod decided;
 mod retrograde;
 pub mod tuning;
 
@@ -7,18 +8,14 @@ use std::time::Instant;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::{ErrorKind, Result};
-use grundy_base::value::Value;
+use grundy_base::value::{DRAWN, LOST, Value, WON};
 use grundy_games::game::Shape;
 use grundy_games::game::rulesets::HEAP_LIMIT;
 use grundy_planner::{Context, Region};
 
+pub use self::decided::offers;
 use self::retrograde::{Beyond, NEVER, Predecessors, Round};
 use super::search::Explored;
-
-/// The outcomes, as the numbers that users get.
-pub const LOST: u8 = 0;
-pub const WON: u8 = 1;
-pub const DRAWN: u8 = 2;
 
 /// What is to be decided at each position.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,14 +8,14 @@ mod finite;
 mod kept;
 mod mirror;
 mod octal;
-mod one_heap;
+pub mod one_heap;
 mod planes;
 mod rare;
 mod saved_values;
 mod scattered;
 mod sequence;
 mod shortlist;
-mod sieve;
+pub mod sieve;
 pub mod sparse;
 mod splits;
 mod stepper;
@@ -26,10 +26,9 @@ mod windowed;
 
 pub use self::finite::RepeatedWindow;
 pub use self::finite::{least_cycle, prove_finite};
-pub use self::octal::{OctalValues, every_value, terms_for_proof};
+pub use self::octal::{DEFAULT_TERMS, OctalValues, every_value, terms_for_proof};
 pub use self::one_heap::OneHeap;
 pub use self::sequence::Sequence;
-pub use self::sieve::Sieve;
 pub use self::triples::{
     DEFAULT_TERMS as HEXADECIMAL_TERMS, hexadecimal_values, terms_for_three_heaps,
 };

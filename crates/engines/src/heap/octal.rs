@@ -33,7 +33,7 @@ enum Looks {
 const TERMS_PER_LOOK: u64 = 64;
 
 pub enum OctalValues<'a> {
-    Kept(Sequence<'a>),
+    Kept(Sequence),
     Windowed(Box<Windowed<'a>>),
 }
 
@@ -102,7 +102,7 @@ impl<'a> OctalValues<'a> {
 }
 
 /// Enough values for every heap below `end`, all at hand at once.
-pub fn every_value<'a>(context: &'a Context, octal: &Octal, end: &BigUint) -> Result<Sequence<'a>> {
+pub fn every_value<'a>(context: &'a Context, octal: &Octal, end: &BigUint) -> Result<Sequence> {
     match OctalValues::solved(context, octal, end, None)? {
         OctalValues::Kept(sequence) => Ok(sequence),
         OctalValues::Windowed(_) => unreachable!("there was no handover"),
@@ -153,8 +153,10 @@ pub fn expected_seconds(context: &Context, octal: &Octal, end: u64) -> Result<f6
     // Each doubling of the heaps is taken to raise the greatest value as the last did, and half of them are past the middle.
     let growth = greatest_below(length) / greatest_below(length / 2);
     let greatest = greatest_below(length) * growth.powf((heaps / 2.0 / length as f64).log2());
-    Ok(heaps
-        * (tuning::SECONDS_PER_OCTAL_HEAP + greatest.powi(2) * tuning::SECONDS_PER_SQUARED_VALUE))
+    // No heap takes longer than a look at each of its splits, of which the mean heap has a quarter as many as there are heaps.
+    let plainly = octal.splitting().count() as f64 * heaps / 4.0 * tuning::SECONDS_PER_SPLIT;
+    let per_heap = plainly.min(greatest.powi(2) * tuning::SECONDS_PER_SQUARED_VALUE);
+    Ok(heaps * (tuning::SECONDS_PER_OCTAL_HEAP + per_heap))
 }
 
 /// Adds to a refusal that a proof would have answered, unless the game is Grundy's, for which no test is known.

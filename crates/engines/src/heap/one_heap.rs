@@ -9,13 +9,13 @@ use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
 use grundy_games::game::rulesets::{Hexadecimal, Octal, Subtraction};
 use grundy_planner::{
-    Context, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, page_sides, rest_of_page,
-    run_in_order,
+    Context, Deliver, Engine, InOrder, Means, Offers, Region, Resumable, Session, Sink, Tabulation,
+    Task, offers_of, page_sides, rest_of_page, run_in_order,
 };
 
 use super::octal::{DEFAULT_TERMS, expected_seconds, may_be_saved, repeats_soon};
 use super::stepper::{self, Stepper};
-use super::{OctalValues, Windowed, hexadecimal_values, prove_finite, triples, tuning};
+use super::{OctalValues, Windowed, hexadecimal_values, triples, tuning};
 use crate::repeats::Cycle;
 
 pub enum OneHeap {
@@ -27,42 +27,48 @@ pub enum OneHeap {
 }
 
 impl OneHeap {
-    /// None unless a period is proved in a small part of the time that these heaps would take. A checkpoint is of the steps.
-    fn periodic(context: &Context, game: &Subtraction, end: u64) -> Option<Self> {
-        let most = (end / tuning::SHARE_SOUGHT).min(tuning::MOST_SOUGHT);
-        let is_worth_it = end >= tuning::HEAPS_WORTH_A_PERIOD && context.checkpoints.is_none();
-        let cycle = is_worth_it.then(|| prove_finite(context, game, most).ok())???.cycle;
+    /// For a subtraction game whose values have this cycle.
+    pub fn periodic(context: &Context, game: &Subtraction, cycle: Cycle) -> Result<Self> {
         // A short period is kept many times over, so that each copy is long.
         let cycle = Cycle { period: stepper::BATCH.next_multiple_of(cycle.period), ..cycle };
         let terms = cycle.preperiod + cycle.period;
-        let values = Stepper::new(context, game, terms).ok()?.values(0..terms).ok()?.to_vec();
-        Some(Self::Periodic(values, cycle))
+        let values = Stepper::new(context, game, terms)?.values(0..terms)?.to_vec();
+        Ok(Self::Periodic(values, cycle))
     }
 }
 
-impl Engine for OneHeap {
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    // One heap of an octal game is left to the search for its period, which goes through the same values and keeps them.
+    let is_octal = task.leaf.shape.ruleset_as::<Octal>().is_some();
+    if is_octal && task.is_position_for(Means::Engine) && session.context.has_theory() {
+        return Vec::new();
+    }
+    offers_of(session, task, OneHeap::for_task)
+}
+
+impl OneHeap {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
         if !context.shortcuts || task.quantity != Quantity::Value {
             return None;
         }
         if let Shape::Nim(_) = task.shape {
             return Some(Self::Subtraction(Subtraction::nim()));
         }
-        let subtraction = task.shape.ruleset_as().map(|game: &Subtraction| {
-            Self::periodic(context, game, task.region.0[0].end)
-                .unwrap_or_else(|| Self::Subtraction(game.clone()))
-        });
+        let subtraction = task.shape.ruleset_as().cloned().map(Self::Subtraction);
         // Only in normal play does a split heap have the xor of its pieces' values.
         let shape = context.convention.is_normal().then_some(&task.shape);
         let octal = || shape?.ruleset_as().cloned().map(Self::Octal);
         subtraction.or_else(octal).or_else(|| shape?.ruleset_as().cloned().map(Self::Hexadecimal))
     }
+}
 
+impl Engine for OneHeap {
     fn name(&self, _: &Context) -> &'static str {
         "heap"
     }
 
-    fn cost(&self, context: &Context, task: &Task) -> Cost {
+    fn cost(&self, context: &Context, task: &Tabulation) -> Cost {
         let end = task.region.0[0].end;
         let copying = task.region.cells() as f64 * tuning::SECONDS_PER_REPEATED_VALUE;
         // Whatever stops a pilot will stop the run too, which says why. So its cost counts as nothing here.
@@ -83,7 +89,7 @@ impl Engine for OneHeap {
         }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         run_in_order(self, context, &task.region, sink)
     }
 
@@ -101,7 +107,7 @@ impl Engine for OneHeap {
         true
     }
 
-    fn pages_repeat(&self, _: &Task) -> bool {
+    fn pages_repeat(&self, _: &Tabulation) -> bool {
         true
     }
 }

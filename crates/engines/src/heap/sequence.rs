@@ -1,6 +1,6 @@
 //! The first values of an octal or a hexadecimal game, and what their period says of any heap.
 
-use grundy_base::budget::Charge;
+use grundy_base::budget::{Charge, Held};
 use grundy_base::error::Result;
 use grundy_planner::Context;
 use num_bigint::BigUint;
@@ -9,15 +9,15 @@ use num_traits::ToPrimitive;
 use crate::repeats::Cycle;
 
 /// The first values, and the period if they prove one.
-pub struct Sequence<'a> {
+pub struct Sequence {
     pub values: Vec<u32>,
     pub cycle: Option<Cycle>,
-    _charge: Charge<'a>,
+    _held: Held,
 }
 
-impl<'a> Sequence<'a> {
-    pub fn new((values, _charge): (Vec<u32>, Charge<'a>), cycle: Option<Cycle>) -> Self {
-        Self { values, cycle, _charge }
+impl Sequence {
+    pub fn new((values, charge): (Vec<u32>, Charge), cycle: Option<Cycle>) -> Self {
+        Self { values, cycle, _held: charge.into() }
     }
 
     pub fn covers(&self, size: &BigUint) -> bool {

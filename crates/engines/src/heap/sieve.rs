@@ -11,8 +11,8 @@ use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::Subtraction;
 use grundy_planner::{
-    Context, Deliver, Engine, InOrder, Region, Resumable, Sink, Task, rest_of_page, run_in_order,
-    vectorised,
+    Context, Deliver, Engine, InOrder, Offers, Region, Resumable, Session, Sink, Tabulation, Task,
+    offers_of, rest_of_page, run_in_order, vectorised,
 };
 use rayon::prelude::*;
 
@@ -41,19 +41,26 @@ const WORDS_PER_TASK: usize = 512;
 
 pub struct Sieve(Subtraction);
 
-impl Engine for Sieve {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, Sieve::for_task)
+}
+
+impl Sieve {
     /// A checkpoint is of the values.
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
-        let suits = context.shortcuts && context.checkpoints.is_none();
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        let suits = context.has_theory() && context.checkpoints.is_none();
         let game = task.shape.ruleset_as().filter(|_| suits && task.quantity == Quantity::Outcome);
         game.cloned().map(Self)
     }
+}
 
+impl Engine for Sieve {
     fn name(&self, _: &Context) -> &'static str {
-        "heap"
+        "sieve"
     }
 
-    fn cost(&self, context: &Context, task: &Task) -> Cost {
+    fn cost(&self, context: &Context, task: &Tabulation) -> Cost {
         let end = task.region.0[0].end as f64;
         let amounts = self.0.count_up_to(end);
         // Whatever stops the pilot will stop the run too, which says why.
@@ -64,7 +71,7 @@ impl Engine for Sieve {
         }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         run_in_order(self, context, &task.region, sink)
     }
 

@@ -43,7 +43,7 @@ pub fn hexadecimal_values<'a>(
     context: &'a Context,
     game: &Hexadecimal,
     end: u64,
-) -> Result<Sequence<'a>> {
+) -> Result<Sequence> {
     let saved = SavedValues::open(context, || format!("the values of {game} below {end}"))?;
     let mut triples = Triples::new(context, game, saved);
     let mut cycle = triples.seek(end.min(HEAPS_OF_PILOT), end)?;
@@ -95,7 +95,7 @@ impl<'a> Triples<'a> {
         }
     }
 
-    fn into_sequence(self, cycle: Option<Cycle>) -> Sequence<'a> {
+    fn into_sequence(self, cycle: Option<Cycle>) -> Sequence {
         Sequence::new((self.values, self.charge_for_values), cycle)
     }
 

@@ -66,10 +66,6 @@ pub const SECONDS_PER_MEX: f64 = 2e-8;
 pub const SECONDS_WORTH_SHARING_SHIFTS: f64 = 8e-8;
 /// The same for its scans, which then have shortlists. Those are slower where few values are in doubt.
 pub const SECONDS_WORTH_SHORTLISTS: f64 = 1e-6;
-/// A period of a subtraction game is sought before a table of so many heaps, in one part in so many of them, and no more.
-pub const HEAPS_WORTH_A_PERIOD: u64 = 1 << 20;
-pub const SHARE_SOUGHT: u64 = 64;
-pub const MOST_SOUGHT: u64 = 1 << 20;
 /// Where only a proof could give a value, it is sought for so long among values that are still rising.
 pub const SECONDS_AMONG_RISING_VALUES: f64 = 1.5;
 /// To copy a value from a proved period.

@@ -13,7 +13,8 @@ use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention};
 use grundy_planner::{
-    Block, Context, Engine, OFFSET_LIMIT, PerHeap, Region, Sink, Task, page_sides,
+    Block, Context, Engine, OFFSET_LIMIT, Offers, PerHeap, Region, Session, Sink, Tabulation, Task,
+    offers_of, page_sides,
 };
 
 /// How good an option is. The better has the greater, and 0 stands for none.
@@ -116,7 +117,7 @@ impl Lengths {
     }
 
     /// So many layers are delivered together, since they fill a page.
-    fn layers_per_block(&self, task: &Task) -> u64 {
+    fn layers_per_block(&self, task: &Tabulation) -> u64 {
         self.heaps[0].map_or(1, |heap| page_sides(&task.region)[heap])
     }
 
@@ -162,7 +163,13 @@ impl Lengths {
         Ok(())
     }
 
-    fn deliver(&self, task: &Task, slab: &Region, results: &[u32], sink: &dyn Sink) -> Result<()> {
+    fn deliver(
+        &self,
+        task: &Tabulation,
+        slab: &Region,
+        results: &[u32],
+        sink: &dyn Sink,
+    ) -> Result<()> {
         let mut region = task.region.clone();
         let mut strides = region.sides();
         for ((heap, range), stride) in self.heaps.iter().zip(&slab.0).zip(slab.strides()) {
@@ -176,8 +183,16 @@ impl Lengths {
     }
 }
 
-impl Engine for Lengths {
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, Lengths::for_task)
+}
+
+impl Lengths {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        if !context.shortcuts {
+            return None;
+        }
         let length = match task.quantity {
             Quantity::Depth => Length::Depth,
             Quantity::Remoteness => Length::Remoteness(context.convention),
@@ -201,12 +216,14 @@ impl Engine for Lengths {
         let sides = heaps.iter().map(|heap| heap.map_or(1, |heap| ends[heap])).collect();
         Some(Self { length, heaps, sides, cones })
     }
+}
 
+impl Engine for Lengths {
     fn name(&self, _: &Context) -> &'static str {
-        "reach"
+        "lengths"
     }
 
-    fn cost(&self, _: &Context, task: &Task) -> Cost {
+    fn cost(&self, _: &Context, task: &Tabulation) -> Cost {
         let terms: usize =
             self.cones.iter().map(|cone| 1 + cone.apexes.len() + cone.generators.len()).sum();
         let row_length = self.sides[self.sides.len() - 1] as f64;
@@ -221,7 +238,7 @@ impl Engine for Lengths {
         }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let mut charge = context.budget.charge();
         charge.add(self.cost(context, task).bytes as usize)?;
         let mut kept: Vec<_> = self.cones.iter().map(|cone| Kept::new(cone, &self.sides)).collect();

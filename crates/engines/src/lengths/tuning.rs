@@ -5,5 +5,3 @@
 pub const SECONDS_PER_CELL: f64 = 3e-9;
 pub const SECONDS_PER_TERM: f64 = 6e-10;
 pub const SECONDS_PER_ROW_AND_TERM: f64 = 1.5e-8;
-/// A search is as quick in a box with no more positions.
-pub const FEW_POSITIONS: f64 = 1024.0;

@@ -17,6 +17,7 @@ mod values;
 mod window;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use grundy_base::budget::Cost;
@@ -24,7 +25,11 @@ use grundy_base::error::{ErrorKind, Result};
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
 use grundy_games::game::pieces::pieces_of;
-use grundy_planner::{Context, Engine, Region, Sink, Task, deliver_each};
+use grundy_games::game::rulesets::Subtraction;
+use grundy_planner::{
+    Context, Engine, Job, Method, Need, Offers, Region, Session, Sink, Tabulation, Task,
+    deliver_each, moves_of, offers_of,
+};
 
 use self::layout::Layout;
 use self::moves::Moves;
@@ -34,6 +39,7 @@ use self::segment::Segment;
 use self::table::{Failure, Pass, Table};
 use self::values::Values;
 use super::search;
+use crate::below;
 
 /// Solves segments, each after all those before it in the table.
 trait Solving {
@@ -69,16 +75,14 @@ enum Width {
     Word,
 }
 
-pub struct Lines {
+struct Lines {
     sample: Sample,
     layout: Layout,
-    /// Whether a search gets a short try first, where few positions of the box are wanted.
-    tries_search: bool,
     was_searched: AtomicBool,
 }
 
 /// The results at the wanted positions and at all that they lead to.
-pub enum Solved<'a> {
+enum Solved<'a> {
     Table(Table<'a>),
     /// These are values, even where outcomes were asked for.
     Search(Box<search::Values<'a>>),
@@ -110,32 +114,40 @@ fn sample(context: &Context, shape: &Shape, region: &Region) -> Option<Sample> {
 }
 
 impl Lines {
-    /// For a user who has asked for this engine. It then leaves to a search only what it cannot do.
-    pub fn without_first_search(self) -> Self {
-        Self { tries_search: false, ..self }
-    }
-
-    /// With short rows and few options, the tracing of a row costs more than it saves.
-    pub fn beats_search(&self) -> bool {
-        self.layout.row_length() >= tuning::LONG_ROW || self.sample.options >= tuning::MANY_OPTIONS
-    }
-
-    pub fn solve<'a>(&self, context: &'a Context, task: &'a Task) -> Result<Solved<'a>> {
-        let search = |steps| {
-            let values = search::Values::solved(context, &task.shape, &task.region, steps)?;
-            self.was_searched.store(values.is_some(), Ordering::Relaxed);
-            Ok(values.map(|values| Solved::Search(values.into())))
+    /// None where another engine is sure to do better. To find that out from the cost would take longer than many a job.
+    fn if_promising(context: &Context, task: &Tabulation) -> Option<Self> {
+        let ends = task.region.ends();
+        if !context.shortcuts
+            || !context.allows(Method::Reach)
+            || task.shape.ruleset_as::<Subtraction>().is_some()
+        {
+            return None;
+        }
+        let is_asked_for = context.method == Method::Reach;
+        let cells: f64 = ends.iter().map(|&end| end as f64).product();
+        let rivals_reach_sets = task.quantity == Quantity::Outcome
+            && !is_asked_for
+            && tuning::CELLS_BESIDE_REACH.contains(&cells);
+        if !rivals_reach_sets && task.shape.cones(&ends).is_some() {
+            return None;
+        }
+        // With short rows and few options, the tracing of a row costs more than it saves.
+        let is_worth_tracing = |lines: &Self| {
+            lines.layout.row_length() >= tuning::LONG_ROW
+                || lines.sample.options >= tuning::MANY_OPTIONS
         };
+        Self::for_task(context, task)
+            .filter(|lines| is_asked_for || lines.is_large() && is_worth_tracing(lines))
+    }
+
+    fn is_large(&self) -> bool {
+        self.layout.cells > tuning::FEW_CELLS
+    }
+
+    fn solve<'a>(&self, context: &'a Context, task: &'a Tabulation) -> Result<Solved<'a>> {
         let mut sides = self.sample.ends.clone();
         let mut width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
         while let Some(layout) = Layout::new(&self.sample.order, &sides, &self.sample.steps) {
-            if let Some(steps) = self
-                .steps_of_first_search(task, &layout)
-                .filter(|_| matches!(width, Width::Bit | Width::Byte))
-                && let Some(solved) = search(steps)?
-            {
-                return Ok(solved);
-            }
             match self.pass(context, task, layout, width) {
                 Ok(Ok(table)) => return Ok(Solved::Table(table)),
                 Ok(Err(Failure::TooWide)) if width == Width::Byte => width = Width::Short,
@@ -154,25 +166,16 @@ impl Lines {
                 _ => break,
             }
         }
-        Ok(search(u64::MAX)?.expect("a search without a limit ends or fails"))
-    }
-
-    /// Play may reach little of the box, and only a search can tell. It gets a share of the time of a pass, unless the
-    /// options of the options would already take more.
-    fn steps_of_first_search(&self, task: &Task, layout: &Layout) -> Option<u64> {
-        let seconds = tuning::SHARE_OF_SEARCH * self.seconds(task, layout);
-        let steps =
-            (seconds / tuning::SECONDS_PER_STEP_OF_SEARCH).max(tuning::LEAST_STEPS_OF_SEARCH);
-        let least_steps = self.sample.options * self.sample.options.max(task.region.cells() as f64);
-        let is_small = layout.cells <= tuning::FEW_CELLS;
-        (self.tries_search && (is_small || !task.region.is_dense() && least_steps < steps))
-            .then_some(steps as u64)
+        self.was_searched.store(true, Ordering::Relaxed);
+        Ok(Solved::Search(
+            search::Values::below(context, &task.shape, &task.region, &Quantity::Value)?.into(),
+        ))
     }
 
     fn pass<'a>(
         &self,
         context: &'a Context,
-        task: &Task,
+        task: &Tabulation,
         layout: Layout,
         width: Width,
     ) -> Result<Result<Table<'a>, Failure>> {
@@ -206,7 +209,7 @@ impl Lines {
         Ok(Ok(Table { layout, stored, _charge: charge }))
     }
 
-    fn seconds_per_cell(&self, task: &Task, layout: &Layout) -> f64 {
+    fn seconds_per_cell(&self, task: &Tabulation, layout: &Layout) -> f64 {
         let Sample { turns, turns_per_cell, fans, visited_options, .. } = self.sample;
         let turns = turns_per_cell.max(turns / layout.row_length() as f64);
         let per_fan = match task.quantity {
@@ -218,14 +221,34 @@ impl Lines {
             + visited_options * tuning::SECONDS_PER_VISIT
     }
 
-    fn seconds(&self, task: &Task, layout: &Layout) -> f64 {
+    fn seconds(&self, task: &Tabulation, layout: &Layout) -> f64 {
         layout.cells as f64 * self.seconds_per_cell(task, layout)
     }
 }
 
-impl Engine for Lines {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    if !matches!(task.need, Need::Options(_)) {
+        return offers_of(session, task, Lines::if_promising);
+    }
+    let Some(asked) = below::tabulation(context, task).filter(|_| context.has_theory()) else {
+        return Vec::new();
+    };
+    let Some(lines) = Lines::for_task(context, &asked).filter(Lines::is_large).map(Arc::new) else {
+        return Vec::new();
+    };
+    let job = Job::of_shared(context, &asked, lines.clone());
+    vec![job.offer(context).doing(move |_| {
+        let moves = moves_of(context, task.leaf)?;
+        let mut solved = lines.solve(context, &asked)?;
+        below::solution(context, task.leaf, moves, &mut |heaps| solved.of(heaps))
+    })]
+}
+
+impl Lines {
     /// It takes values and outcomes. Of a game that splits it takes only the values, and those in normal play.
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
         let splits = task.shape.has(|ruleset| ruleset.may_split());
         let is_possible = match task.quantity {
             Quantity::Value => !splits || context.convention.is_normal(),
@@ -234,14 +257,16 @@ impl Engine for Lines {
         };
         let sample = is_possible.then(|| sample(context, &task.shape, &task.region))??;
         let layout = Layout::new(&sample.order, &sample.ends, &sample.steps)?;
-        Some(Self { sample, layout, tries_search: true, was_searched: AtomicBool::new(false) })
+        Some(Self { sample, layout, was_searched: AtomicBool::new(false) })
     }
+}
 
+impl Engine for Lines {
     fn name(&self, _: &Context) -> &'static str {
         if self.was_searched.load(Ordering::Relaxed) { "search" } else { "lines" }
     }
 
-    fn cost(&self, _: &Context, task: &Task) -> Cost {
+    fn cost(&self, _: &Context, task: &Tabulation) -> Cost {
         let bytes = match task.quantity {
             Quantity::Outcome => Outcomes::bytes(&self.layout),
             _ => self.layout.cells as f64,
@@ -249,7 +274,7 @@ impl Engine for Lines {
         Cost { seconds: self.seconds(task, &self.layout), bytes }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let greatest = if task.quantity == Quantity::Outcome { 1 } else { u32::MAX };
         match self.solve(context, task)? {
             Solved::Table(table) => table.deliver(context, &task.region, sink),

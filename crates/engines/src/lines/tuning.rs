@@ -31,21 +31,15 @@ pub const LONGEST_SEGMENT: f64 = 16_384.0;
 pub const JOB_SECONDS: f64 = 1e-3;
 pub const PAGES_PER_BLOCK: u64 = 32;
 
-/// The outcomes of a game of cones are left to reach sets if those are so quick, or if the bits would take more.
-pub const QUICK_REACH_SECONDS: f64 = 0.05;
-pub const MOST_BYTES_BESIDE_REACH: f64 = 2.5e8;
-
 /// A search is the better engine where the rows are shorter, and a position has fewer options.
 pub const LONG_ROW: u64 = 8;
 pub const MANY_OPTIONS: f64 = 24.0;
 
-/// A search is tried first in a box of so few cells, or where few of them are wanted.
+/// The outcomes of a game of cones are left to reach sets in a smaller box, where those are quick, and in a larger one, whose
+/// bits would take too much memory.
+pub const CELLS_BESIDE_REACH: std::ops::Range<f64> = 4e6..2e9;
+/// A box of so few cells is left to a search.
 pub const FEW_CELLS: u64 = 1024;
-/// It may take this share of the time of a pass, and at least so many steps.
-pub const SHARE_OF_SEARCH: f64 = 0.2;
-pub const LEAST_STEPS_OF_SEARCH: f64 = 1e5;
-/// Most options of a sparse search are new, and their places in the hash table are not in the cache.
-pub const SECONDS_PER_STEP_OF_SEARCH: f64 = 1e-7;
 
 /// A position that takes more turns to list is taken to be followed plainly.
 pub const TURNS_OF_TRACES: f64 = 1024.0;

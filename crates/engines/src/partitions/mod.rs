@@ -15,7 +15,9 @@ use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Convention;
-use grundy_planner::{Context, Engine, Sink, Task, deliver_each};
+use grundy_planner::{
+    Context, Engine, Offers, Session, Sink, Tabulation, Task, deliver_each, offers_of,
+};
 use rayon::prelude::*;
 
 use self::numbering::{Numbering, Partition};
@@ -72,8 +74,16 @@ pub struct Partitions {
     convention: Convention,
 }
 
-impl Engine for Partitions {
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, Partitions::for_task)
+}
+
+impl Partitions {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        if !context.has_theory() {
+            return None;
+        }
         let pools = task.shape.pools();
         let shape = task.shape.pooled(&pools);
         let leaves = shape.leaves();
@@ -83,11 +93,7 @@ impl Engine for Partitions {
             .next()
             .filter(|leaf| leaf.has(|ruleset| ruleset.may_split() && ruleset.heaps() == 1))?;
         let is_by_pieces = context.convention.is_normal() && task.region.0.len() == 1;
-        if task.quantity != Quantity::Value
-            || !context.shortcuts
-            || is_by_pieces
-            || others.next().is_some()
-        {
+        if task.quantity != Quantity::Value || is_by_pieces || others.next().is_some() {
             return None;
         }
         let heaps = pools.first().map_or(leaf.heaps(), |pool| pool.heaps.clone());
@@ -104,12 +110,14 @@ impl Engine for Partitions {
             convention: context.convention,
         })
     }
+}
 
+impl Engine for Partitions {
     fn name(&self, _: &Context) -> &'static str {
-        "search"
+        "partitions"
     }
 
-    fn cost(&self, _: &Context, _: &Task) -> Cost {
+    fn cost(&self, _: &Context, _: &Tabulation) -> Cost {
         let positions = self.surroundings.moves.len() as f64;
         let per_option = tuning::SECONDS_PER_OPTION + positions * tuning::SECONDS_PER_VALUE;
         let within =
@@ -124,7 +132,7 @@ impl Engine for Partitions {
         }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let cost = self.cost(context, task);
         let mut charge = context.budget.charge();
         charge.set(cost.bytes as usize)?;

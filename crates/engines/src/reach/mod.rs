@@ -22,7 +22,10 @@ use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, FreeHeap};
-use grundy_planner::{Block, Context, Engine, Region, Sink, Task, page_sides, vectorised};
+use grundy_planner::{
+    Block, Context, Engine, Method, Offers, Region, Session, Sink, Tabulation, Task, offers_of,
+    page_sides, vectorised,
+};
 use smallvec::smallvec;
 
 use self::strip::Strip;
@@ -68,7 +71,7 @@ pub struct Reach {
 
 impl Window {
     /// `order` has the heaps, the one that numbers the columns first.
-    fn new(context: &Context, task: &Task, cones: &[Cone], order: &[usize]) -> Self {
+    fn new(context: &Context, task: &Tabulation, cones: &[Cone], order: &[usize]) -> Self {
         let ends = task.region.ends();
         let depth = task.region.greatest_depth();
         let lag = lag(context, task, cones, order);
@@ -83,7 +86,7 @@ impl Window {
 }
 
 /// How far below a column's number its values can lie, if a theorem says.
-fn lag(context: &Context, task: &Task, cones: &[Cone], order: &[usize]) -> Option<u64> {
+fn lag(context: &Context, task: &Tabulation, cones: &[Cone], order: &[usize]) -> Option<u64> {
     let ends = task.region.ends();
     match task.shape.as_auxiliary() {
         _ if !context.shortcuts => None,
@@ -107,7 +110,7 @@ fn axis_order(ends: &[u64], within_columns: Option<usize>) -> Vec<usize> {
 }
 
 impl Reach {
-    fn new(context: &Context, task: &Task, asked: Asked) -> Option<Self> {
+    fn new(context: &Context, task: &Tabulation, asked: Asked) -> Option<Self> {
         let ends = task.region.ends();
         let cones = task.shape.cones(&ends).filter(|_| ends.len() > 1)?;
         // The window can slide only along a Nim heap.
@@ -208,21 +211,31 @@ impl Reach {
     }
 }
 
-impl Engine for Reach {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, Reach::for_task)
+}
+
+impl Reach {
     /// It takes the values or the outcomes of a game that has two heaps or more, and is made of cones.
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        if !context.allows(Method::Reach) {
+            return None;
+        }
         match task.quantity {
             Quantity::Value => Self::new(context, task, Asked::Values),
-            Quantity::Outcome => Self::new(context, task, Asked::Outcomes),
+            Quantity::Outcome if context.shortcuts => Self::new(context, task, Asked::Outcomes),
             _ => None,
         }
     }
+}
 
+impl Engine for Reach {
     fn name(&self, _: &Context) -> &'static str {
         "reach"
     }
 
-    fn cost(&self, _: &Context, _: &Task) -> Cost {
+    fn cost(&self, _: &Context, _: &Tabulation) -> Cost {
         let seconds = self.seconds();
         if self.window.words >= TOO_MANY_WORDS {
             return Cost { seconds, bytes: f64::INFINITY };
@@ -233,7 +246,7 @@ impl Engine for Reach {
         Cost { seconds, bytes: self.set_bytes() + offsets + lines }
     }
 
-    fn run(&self, context: &Context, _: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, _: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let mut charge = context.budget.charge();
         let strips = (0..self.strips()).map(|number| Strip::new(self, number, &mut charge));
         let mut strips = strips.collect::<Result<Vec<_>>>()?;
@@ -253,7 +266,7 @@ impl Engine for Reach {
     }
 
     /// No page is larger than a job.
-    fn page_sides(&self, _: &Task) -> Vec<u64> {
+    fn page_sides(&self, _: &Tabulation) -> Vec<u64> {
         let mut sides = self.wanted.sides();
         for (heap, extent) in self.heaps.iter().zip([self.columns, self.rows]) {
             if let Some(heap) = *heap {

@@ -59,7 +59,8 @@ fn cost_with(
     let single_options = sampled_options.or(is_passing.then_some(options));
     let seconds =
         seconds + single_options.map_or(0.0, |options| options * tuning::SECONDS_PER_SINGLE_OPTION);
-    let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT;
+    let delivery = region.cells() as f64 * tuning::SECONDS_PER_RESULT
+        + seconds_of_two_moves(context, shape, region);
     if sets > 1.0 {
         let seconds = seconds + options * tuning::SECONDS_PER_SPLIT_OPTION;
         let sure_sets = (sets * tuning::SHARE_OF_SETS_REACHED).max(1.0);
@@ -76,6 +77,29 @@ fn options_of_rules(context: &Context, shape: &Shape, region: &Region) -> Option
     let is_sampled =
         shape.is_fallible() && region.is_dense() && region.cells() > tuning::CELLS_WORTH_A_SAMPLE;
     is_sampled.then(|| lines::mean_options(context, shape, region)).flatten()
+}
+
+/// From a few positions of a rule, play may reach little of the box. But it does reach the options of their options.
+fn seconds_of_two_moves(context: &Context, shape: &Shape, region: &Region) -> f64 {
+    let is_large = region.ends().iter().map(|&end| end as f64).product::<f64>()
+        > tuning::CELLS_WORTH_A_SAMPLE as f64;
+    let is_sampled = context.has_theory() && shape.is_fallible() && !region.is_dense() && is_large;
+    let Some(options) = is_sampled.then(|| lines::mean_options(context, shape, region)).flatten()
+    else {
+        return 0.0;
+    };
+    let seconds = options * options.max(region.cells() as f64) * tuning::SECONDS_PER_SINGLE_OPTION;
+    seconds.min(tuning::MOST_SECONDS_OF_SAMPLE)
+}
+
+/// How many times as many positions the sets of pieces may make, in the compounds for which the cost leaves them out.
+pub fn uncounted_sets(shape: &Shape, region: &Region) -> f64 {
+    match shape {
+        Shape::Compound(Operator::Conjunctive | Operator::Sequential, parts) => {
+            parts.iter().map(|part| sets_per_size(part, region, &[])).product()
+        }
+        _ => 1.0,
+    }
 }
 
 /// With the tokens of each pool in its first heap.

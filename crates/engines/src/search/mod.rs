@@ -4,13 +4,13 @@
 //! splits is solved piece by piece, and `nim | G` is solved for all its Nim heaps in one visit to G.
 
 mod columns;
-mod cones;
 mod cost;
 mod explore;
 mod folds;
 mod forecast;
 mod generator;
 mod genus;
+mod likely;
 mod memo;
 mod pieces;
 pub mod tuning;
@@ -18,47 +18,85 @@ mod unfold;
 mod walk;
 
 use grundy_base::budget::Cost;
-use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Graph, Rule};
+use grundy_games::game::rulesets::Rule;
 use grundy_games::game::{Convention, Operator, Shape};
-use grundy_planner::{Context, Engine, Region, Sink, Task, deliver_each};
+use grundy_planner::{
+    Context, Engine, Job, Method, Need, Offers, Region, Session, Sink, Tabulation, Task,
+    deliver_each, moves_of, offers_of,
+};
 
 use self::columns::Columns;
-pub use self::cones::likely_seconds;
 pub use self::cost::{cost, cost_by_options};
 pub use self::explore::Explored;
 use self::folds::{Depth, Fold, Mex, Remoteness};
 pub use self::genus::genera;
 pub use self::unfold::followers;
 use self::walk::Walk;
+use crate::below;
 
-pub struct Search;
+struct Search;
+
+/// This engine as a strategy. It can do any task.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    if !matches!(task.need, Need::Options(_)) {
+        return offers_of(session, task, Search::for_task);
+    }
+    let Some(asked) = below::tabulation(context, task) else { return Vec::new() };
+    let job = Job::new(context, &asked, Search);
+    let cost = job.cost;
+    vec![job.offer(context).doing(move |_| {
+        let moves = moves_of(context, task.leaf)?;
+        context.admit(cost)?;
+        let mut values = Values::below(context, &asked.shape, &asked.region, &asked.quantity)?;
+        below::solution(context, task.leaf, moves, &mut |heaps| values.of(heaps))
+    })]
+}
+
+impl Search {
+    /// It leaves alone what the user wants from another engine, so that a task which that cannot do is refused.
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        let is_for_another = match task.quantity {
+            Quantity::Outcome => return None,
+            Quantity::Value => task.region.0.len() > 1,
+            Quantity::Threshold => context.shortcuts,
+            _ => false,
+        };
+        (!is_for_another || ![Method::Reach, Method::Sweep].contains(&context.method))
+            .then_some(Self)
+    }
+}
 
 impl Engine for Search {
-    fn for_task(_: &Context, _: &Task) -> Option<Self> {
-        Some(Self)
-    }
-
     fn name(&self, context: &Context) -> &'static str {
         if context.shortcuts { "search" } else { "definition" }
     }
 
-    fn cost(&self, context: &Context, task: &Task) -> Cost {
+    fn cost(&self, context: &Context, task: &Tabulation) -> Cost {
         cost(context, &task.shape, &task.region, &task.quantity)
     }
 
-    fn has_sure_cost(&self, task: &Task) -> bool {
+    fn likely_seconds(&self, context: &Context, task: &Tabulation, cost: Cost) -> f64 {
+        match context.method {
+            Method::Reach | Method::Sweep => f64::INFINITY,
+            _ if self.has_sure_cost(task) => likely::seconds(task, cost.seconds),
+            _ => likely::guess(context, task).max(cost.seconds),
+        }
+    }
+
+    fn has_sure_cost(&self, task: &Tabulation) -> bool {
         let is_sampled = task.region.is_dense();
         !task.shape.has(|ruleset| {
-            let is_known = ruleset.of_family::<Graph>().is_some()
-                || is_sampled && ruleset.of_family::<Rule>().is_some();
+            let is_known =
+                ruleset.graph().is_some() || is_sampled && ruleset.of_family::<Rule>().is_some();
             ruleset.may_split() && ruleset.sets_of_pieces(&[]).is_none()
                 || ruleset.is_fallible() && !is_known
         })
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         run(context, &task.shape, &task.region, &task.quantity, sink)
     }
 }
@@ -161,26 +199,6 @@ impl<'a> Values<'a> {
                 Walk::new(context, shape, position, Remoteness { convention }).map(Self::Remoteness)
             }
             _ => Walk::new(context, shape, position, Mex::new(convention)).map(Self::Mex),
-        }
-    }
-
-    /// With every position of the region solved. None if that takes more than so many steps, or with a limit on the
-    /// steps, if it is too large in any other way.
-    pub fn solved(
-        context: &'a Context,
-        shape: &'a Shape,
-        region: &Region,
-        most_steps: u64,
-    ) -> Result<Option<Self>> {
-        let solve = || {
-            let mut walk = Walk::new(context, shape, region, Mex::new(context.convention))?;
-            walk.steps_left = most_steps;
-            region.try_for_each(|position| walk.solve(position).map(drop))?;
-            Ok::<_, Error>(Self::Mex(walk))
-        };
-        match solve() {
-            Err(error) if error.kind() == ErrorKind::TooLarge && most_steps < u64::MAX => Ok(None),
-            solved => solved.map(Some),
         }
     }
 

@@ -39,3 +39,15 @@ pub const SECONDS_PER_COPIED_OPTION: f64 = 5e-10;
 pub fn bytes_per_hashed(heaps: usize) -> f64 {
     1.5 * (8 * heaps + 18) as f64
 }
+
+/// A search for thresholds is chosen if its least time is so many times less than another's, since they are often far above the least possible.
+pub const DENSE_HANDICAP: f64 = 8.0;
+/// The same where play may reach few positions of the box. It must also be quicker with so many sizes of the Nim heap beside each
+/// position that play is likely to reach.
+pub const SPARSE_HANDICAP: f64 = 1e3;
+pub const SPARSE_LAYERS: f64 = 32.0;
+/// For a rule that splits, in misère play. Most such rules reach far fewer positions, so the guess has a limit.
+pub const SECONDS_PER_PARTITION: f64 = 1e-5;
+pub const LONGEST_GUESS_OF_PARTITIONS: f64 = 4.0;
+/// That the options of a rule have as many options in turn is only likely, and so is no reason to refuse it.
+pub const MOST_SECONDS_OF_SAMPLE: f64 = 1e3;

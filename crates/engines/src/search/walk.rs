@@ -42,8 +42,6 @@ pub struct Walk<'a, F> {
     since_report: usize,
     /// Only a game that nothing is known of needs a forecast.
     waiting_at_next_forecast: usize,
-    /// It fails as too large after so many more, counted as for a report.
-    pub steps_left: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -144,7 +142,6 @@ impl<'a, F: Fold> Walk<'a, F> {
             } else {
                 usize::MAX
             },
-            steps_left: u64::MAX,
         })
     }
 
@@ -250,9 +247,7 @@ impl<'a, F: Fold> Walk<'a, F> {
         if self.since_report < OPTIONS_PER_REPORT {
             return Ok(());
         }
-        let steps = std::mem::take(&mut self.since_report) as u64;
-        let out_of_steps = || Error::too_large("the search has used up its steps");
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
+        self.since_report = 0;
         match self.expected {
             Expected::AtLeast(count) if self.solved <= count => {
                 self.context.advance("searching", self.solved / count)

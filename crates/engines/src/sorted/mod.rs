@@ -15,17 +15,20 @@ mod table;
 pub mod tuning;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, Shape};
-use grundy_planner::{Context, OFFSET_LIMIT};
+use grundy_planner::{
+    Context, Need, OFFSET_LIMIT, Offer, Offers, Points, Session, Solution, Task, solved,
+};
 use itertools::Itertools;
 
 use self::corners::{Corners, Lowering, unite};
 use self::ranks::Ranks;
-pub use self::table::SortedTable;
+use self::table::SortedTable;
 
 /// With more, a cube has too few positions, or a game too many vectors, to matter.
 const MOST_HEAPS: usize = 16;
@@ -44,7 +47,7 @@ struct Direction {
     ways_of_others: usize,
 }
 
-pub struct Sorted {
+struct Sorted {
     heaps: usize,
     side: u64,
     vectors: Vec<Vec<u64>>,
@@ -82,6 +85,40 @@ fn free_heaps(cone: &Cone) -> Option<((usize, Lowering), Vec<u64>)> {
         _ => return None,
     };
     Some(((cone.generators.len(), lowering), ones))
+}
+
+/// This engine as a strategy. A checkpoint is of the whole box.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    let is_wanted =
+        task.need == Need::Ragged && context.has_theory() && context.checkpoints.is_none();
+    let sorted = || {
+        let ends = task.leaf.region().ok()?.ends();
+        Sorted::of(
+            context,
+            &task.leaf.shape,
+            ends.len(),
+            ends.iter().copied().max()?,
+            task.quantity,
+        )
+    };
+    let Some(sorted) = is_wanted.then(sorted).flatten() else { return Vec::new() };
+    let mut offer =
+        Offer::sure("sorted", sorted.cost(), move |_| solved(Solved(sorted.run(context)?.into())));
+    offer.likely_seconds /= tuning::ALLOWANCE;
+    vec![offer]
+}
+
+struct Solved(Arc<SortedTable>);
+
+impl Solution for Solved {
+    fn is_worth_keeping(&self) -> bool {
+        false
+    }
+
+    fn points(&self) -> Arc<dyn Points> {
+        self.0.clone()
+    }
 }
 
 impl Sorted {

@@ -1,6 +1,6 @@
 //! The results at the sorted positions of a cube, which answer for any order of the heaps.
 
-use grundy_planner::Region;
+use grundy_planner::{Points, Region};
 
 use super::Sizes;
 use super::ranks::Ranks;
@@ -29,10 +29,6 @@ impl SortedTable {
         bytes.zip(result.to_le_bytes()).for_each(|(byte, of_result)| *byte = of_result);
     }
 
-    pub fn holds(&self, region: &Region) -> bool {
-        region.0.iter().all(|range| range.end <= self.side)
-    }
-
     /// At a position in any order. None if it lies outside the cube.
     #[inline]
     pub fn get(&self, position: impl Iterator<Item = u64>) -> Option<u64> {
@@ -47,6 +43,20 @@ impl SortedTable {
     fn at(&self, rank: usize) -> usize {
         let bytes = self.bytes[rank * self.width..][..self.width].iter();
         bytes.rev().fold(0, |number, &byte| number << u8::BITS | usize::from(byte))
+    }
+}
+
+impl Points for SortedTable {
+    fn holds(&self, region: &Region) -> bool {
+        region.0.iter().all(|range| range.end <= self.side)
+    }
+
+    fn get(&self, position: &[u64]) -> Option<u64> {
+        self.get(position.iter().copied())
+    }
+
+    fn greatest(&self) -> u64 {
+        self.greatest
     }
 }
 

@@ -30,7 +30,9 @@ use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{AuxiliaryHeaps, Convention};
 use grundy_planner::tuning::JOBS_PER_THREAD;
-use grundy_planner::{Context, Engine, Region, Resumable, Sink, Task};
+use grundy_planner::{
+    Context, Engine, Method, Offers, Region, Resumable, Session, Sink, Tabulation, Task, offers_of,
+};
 
 use self::grid::{Afterwards, Front};
 use self::outlet::Outlet;
@@ -195,9 +197,19 @@ impl Sweep {
     }
 }
 
-impl Engine for Sweep {
+/// This engine as a strategy.
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    offers_of(session, task, Sweep::for_task)
+}
+
+impl Sweep {
     /// It takes the thresholds of Nim, and the values of Auxiliary Nim. In misère play those rest on misere-aux.
-    fn for_task(context: &Context, task: &Task) -> Option<Self> {
+    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+        if !context.allows(Method::Sweep)
+            || task.quantity == Quantity::Threshold && !context.shortcuts
+        {
+            return None;
+        }
         let heaps = task.shape.as_auxiliary()?;
         let is_asked = match task.quantity {
             Quantity::Value => {
@@ -209,16 +221,18 @@ impl Engine for Sweep {
         let sweep = is_asked.then(|| Self::new(context, &heaps, &task.region))??;
         Some(Self { convention: context.convention, ..sweep })
     }
+}
 
+impl Engine for Sweep {
     fn name(&self, _: &Context) -> &'static str {
         "sweep"
     }
 
-    fn cost(&self, _: &Context, _: &Task) -> Cost {
+    fn cost(&self, _: &Context, _: &Tabulation) -> Cost {
         self.estimate()
     }
 
-    fn run(&self, context: &Context, _: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, _: &Tabulation, sink: &dyn Sink) -> Result<()> {
         // A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
         if self.height == MAX_HEIGHT && self.length(self.row_heap) > FIRST_OVERFLOW {
             return Err(outlet::overflow());
@@ -272,7 +286,7 @@ impl Engine for Sweep {
             .min(self.tiles_along(self.column_heap) as f64)
     }
 
-    fn page_sides(&self, _: &Task) -> Vec<u64> {
+    fn page_sides(&self, _: &Tabulation) -> Vec<u64> {
         self.layer_sides()
     }
 

@@ -161,7 +161,7 @@ impl EncodedPosition {
     }
 
     pub fn graph(&self, heap: usize) -> Option<&Graph> {
-        self.written.get(heap)?.ruleset.as_deref()?.of_family()
+        self.written.get(heap)?.ruleset.as_deref()?.graph()
     }
 
     /// Whether the heap was written as a plain size.

@@ -84,6 +84,18 @@ impl Listing {
         Self::new(all.count - 1.0, move || all.changes().filter(|change| !change.is_empty()))
     }
 
+    /// The same moves, where the game's heaps stand at these places of a position.
+    pub fn on_heaps(self, places: Vec<usize>) -> Self {
+        let places: Arc<[usize]> = places.into();
+        Self::new(self.count, move || {
+            let places = places.clone();
+            self.changes().map(move |mut change| {
+                change.iter_mut().for_each(|(heap, _)| *heap = places[*heap]);
+                change
+            })
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.changes().next().is_none()
     }

@@ -259,8 +259,7 @@ impl Game {
             match leaf {
                 Tree::Named(_, ruleset)
                     if let Some(given) = ruleset.heap_names()
-                        && (ruleset.of_family::<Custom>().is_none()
-                            || !takes_letter(given, names.len(), heaps)) =>
+                        && (!ruleset.is_opaque() || !takes_letter(given, names.len(), heaps)) =>
                 {
                     names.extend(given.iter().map(|name| Some(name.as_str())));
                 }
@@ -292,7 +291,7 @@ fn takes_letter(names: &[String], first: usize, heaps: usize) -> bool {
 impl Tree {
     fn graph(&self) -> Option<&Graph> {
         match self {
-            Self::Named(_, ruleset) => ruleset.of_family(),
+            Self::Named(_, ruleset) => ruleset.graph(),
             _ => None,
         }
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::boards::NumberedBoards;
 use super::rulesets::{Graph, Ruleset, VectorSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,12 +111,14 @@ impl Shape {
 
     /// Each heap that is the vertex of a graph, with that graph.
     pub fn graphs(&self) -> impl Iterator<Item = (usize, &Graph)> {
-        self.leaves().into_iter().filter_map(|leaf| Some((leaf.heaps()[0], leaf.ruleset_as()?)))
+        self.leaves()
+            .into_iter()
+            .filter_map(|leaf| leaf.ruleset()?.graph().map(|graph| (leaf.heaps()[0], graph)))
     }
 
     /// Whether only a search can tell that its play ends.
     pub fn may_cycle(&self) -> bool {
-        self.has(|ruleset| ruleset.is_fallible() && ruleset.of_family::<NumberedBoards>().is_none())
+        self.has(|ruleset| ruleset.is_fallible() && !ruleset.is_of_boards())
     }
 
     /// Why play can go on for ever, if that is known beforehand.
@@ -130,7 +131,7 @@ impl Shape {
     }
 
     pub fn has_boards(&self) -> bool {
-        self.has(|ruleset| ruleset.of_family::<NumberedBoards>().is_some())
+        self.has(|ruleset| ruleset.is_of_boards())
     }
 
     pub fn is_wythoff(&self) -> bool {

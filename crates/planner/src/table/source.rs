@@ -8,6 +8,7 @@ use super::pages::{Baseline, Pages};
 use crate::{Region, for_each_run, vectorised};
 
 /// `E` stands for an engine's results: first a job to be run, and then its pages.
+#[derive(Clone)]
 pub enum Source<E = Pages> {
     /// The sum of the heaps.
     Depth,
@@ -16,6 +17,7 @@ pub enum Source<E = Pages> {
     Combined(Operation, Vec<Part<E>>),
 }
 
+#[derive(Clone)]
 pub struct Part<E = Pages> {
     /// For each heap of the part, the heaps of the whole that it is the sum of.
     pub groups: Vec<Vec<usize>>,

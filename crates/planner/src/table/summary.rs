@@ -179,6 +179,16 @@ impl Tally {
         }
     }
 
+    /// Of the same cells, with 1 for each that is not 0.
+    pub fn of_outcomes(self) -> Self {
+        Self {
+            sum: (self.cells - self.zeros).into(),
+            min: self.min.min(1),
+            max: self.max.min(1),
+            ..self
+        }
+    }
+
     pub fn merge(&mut self, other: &Self) {
         *self = Self {
             cells: self.cells + other.cells,

@@ -12,11 +12,22 @@ use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::Result;
 use grundy_base::watch::lock;
 use grundy_engines::sweep::{Repeat, Sweep};
-use grundy_games::game::AuxiliaryHeaps;
+use grundy_games::expression::Quantity;
+use grundy_games::game::{AuxiliaryHeaps, Shape};
 use grundy_planner::table::{Baseline, gather};
-use grundy_planner::{Block, Context, PerHeap, Region, Resumable, Sink, vectorised};
+use grundy_planner::{
+    Block, Context, Inquiry, Leaf, Means, Need, Offers, PerHeap, Period, Region, Repetition,
+    Resumable, Row, Session, Sink, Solution, Task, region_at, vectorised,
+};
 use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
+use super::{Sought, go_along, of_rising};
+
+/// The sweep refuses a row unless it is saturated well before this auxiliary heap, which therefore has the
+/// deficits of every greater one.
+const TALLEST: u32 = u32::MAX;
 /// No sweep gets this far.
 const ENDLESS: u64 = 1 << 60;
 
@@ -25,23 +36,26 @@ const COPIES_OF_FRONT: f64 = 3.0;
 /// A row's lock, its preperiod and the header of its list.
 const BYTES_PER_ROW: f64 = 64.0;
 
-/// One sweep, and what came of it.
-pub struct AuxiliaryRows {
+/// One sweep whose state has come again.
+struct AuxiliaryRows {
     /// The auxiliary heap, and then the Nim heaps but c.
     pub rows: Region,
-    /// None if the limit came before a proof.
-    pub repeat: Option<Repeat>,
-    /// For each row, if there is a proof.
+    repeat: Repeat,
+    /// For each row.
     pub deficits: Vec<PeriodicDeficits>,
 }
 
-pub struct PeriodicDeficits {
+struct PeriodicDeficits {
     pub preperiod: u64,
     /// One least period: from the preperiod on, the deficit at c stands at c mod the length.
     pub deficits: Vec<u32>,
 }
 
 impl PeriodicDeficits {
+    fn period(&self) -> Period {
+        Period::of(self.preperiod, self.deficits.len(), self.deficits.len())
+    }
+
     pub fn at(&self, c: u64) -> u32 {
         self.deficits[(c % self.deficits.len() as u64) as usize]
     }
@@ -58,6 +72,86 @@ impl PeriodicDeficits {
     }
 }
 
+/// The row of a task, if it is of this kind: the open heap, and the others, with the auxiliary one first.
+///
+/// The auxiliary heap and a Nim heap have tokens, so misère play has the same values.
+pub(super) fn row_of(context: &Context, task: &Task) -> Option<(usize, Leaf)> {
+    let AuxiliaryHeaps { auxiliary, nim } = task.leaf.shape.as_auxiliary()?;
+    let open = Sought::of(context, task)?.open;
+    let has_xor = matches!(task.need, Need::Row(row) if !row.xor.is_zero());
+    let auxiliary = auxiliary.filter(|&heap| heap != open && !has_xor)?;
+    let others: Vec<_> = [auxiliary].into_iter().chain(nim).filter(|&heap| heap != open).collect();
+    let mut fixed = task.leaf.as_position_of(Shape::auxiliary(others.len() - 1), &others);
+    fixed.sizes[0] = (&fixed.sizes[0]).min(&TALLEST.into()).clone();
+    Some((open, fixed))
+}
+
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    let Some(((_, fixed), sought)) = row_of(context, task).zip(Sought::of(context, task)) else {
+        return Vec::new();
+    };
+    // The position lies before the preperiod.
+    if session.earlier(|swept: &AuxiliaryRows| swept.deficits_of(&fixed).is_some()).is_some() {
+        return Vec::new();
+    }
+    let limit = if matches!(task.need, Need::Row(_)) {
+        context.period_limit
+    } else {
+        task.leaf.sizes[sought.open].to_u64()
+    };
+    sought.offer("repeated-front", session, task.leaf, move || {
+        let swept = AuxiliaryRows::search(context, fixed.region()?, limit)?;
+        Ok(swept.filter(|swept| swept.covers(session, task)))
+    })
+}
+
+impl AuxiliaryRows {
+    fn deficits_of(&self, fixed: &Leaf) -> Option<&PeriodicDeficits> {
+        let row = region_at(&fixed.sizes)
+            .ok()
+            .filter(|row| row.0.len() == self.rows.0.len() && self.rows.contains(row))?;
+        Some(&self.deficits[self.rows.offset_of(&row, &self.rows.strides()) as usize])
+    }
+
+    /// The open heap and the deficits of a task that it covers.
+    fn row_for(&self, context: &Context, task: &Task) -> Option<(usize, &PeriodicDeficits)> {
+        let (open, fixed) = row_of(context, task)?;
+        let is_reached = |row: &&PeriodicDeficits| {
+            matches!(task.need, Need::Row(_)) || task.leaf.sizes[open] >= row.preperiod.into()
+        };
+        Some((open, self.deficits_of(&fixed).filter(is_reached)?))
+    }
+
+    fn reason(&self) -> String {
+        let Repeat { from, period, .. } = self.repeat;
+        format!("the sweep's state at {from} comes again, shifted, at {}", from + period)
+    }
+}
+
+impl Solution for AuxiliaryRows {
+    fn covers(&self, session: &Session, task: &Task) -> bool {
+        self.row_for(&session.context, task).is_some()
+    }
+
+    fn at(&self, inquiry: &mut Inquiry, leaf: &Leaf) -> Result<BigUint> {
+        let task = Task { leaf, quantity: &Quantity::Value, need: Need::Position(Means::Proof) };
+        let (open, row) =
+            self.row_for(&inquiry.session.context, &task).expect("it covers the position");
+        let others = leaf.sizes.iter().sum::<BigUint>() - &leaf.sizes[open];
+        go_along(inquiry, (leaf, open), (row.period(), || self.reason()), |_, size| {
+            Ok(others + size - row.at(size))
+        })
+    }
+
+    fn period(&self, context: &Context, task: &Task, _: &Row) -> Result<Option<Repetition>> {
+        let (_, row) = self.row_for(context, task).expect("it covers the row");
+        let of_values = Repetition::proved(row.period(), self.reason(), self.repeat.searched);
+        // A value is at least its auxiliary heap, which is not empty.
+        Ok(Some(of_rising(task, of_values, || None)))
+    }
+}
+
 /// About where the slowest of these rows settles. Measured preperiods grow with the square of the stride.
 pub fn expected_preperiod(rows: &Region) -> u64 {
     stride(rows).saturating_pow(2).min(ENDLESS)
@@ -65,7 +159,7 @@ pub fn expected_preperiod(rows: &Region) -> u64 {
 
 impl AuxiliaryRows {
     /// Looks no further than `limit`, or else than the limit on time.
-    pub fn search(context: &Context, rows: Region, limit: Option<u64>) -> Result<Self> {
+    fn search(context: &Context, rows: Region, limit: Option<u64>) -> Result<Option<Self>> {
         let limit = limit.map_or(ENDLESS, |limit| limit.min(ENDLESS));
         let expected = expected_preperiod(&rows).min(limit);
         let lag = stride(&rows);
@@ -79,21 +173,21 @@ impl AuxiliaryRows {
 
         let Some((repeat, mut deficits)) = follow(context, &rows, lag, limit.min(affordable))?
         else {
-            return Ok(Self { rows, repeat: None, deficits: Vec::new() });
+            return Ok(None);
         };
         // The few rows whose period does not divide the stride are swept again, with the front's own period.
         let unsettled = deficits.iter().positions(|row| row.preperiod > repeat.from);
         let unsettled = unsettled.map(|number| Region::at(&rows.position_at(number as u64)));
         if let Some(again) = unsettled.reduce(|hull, row| hull.hull(&row)) {
             let Some((_, settled)) = follow(context, &again, repeat.period, ENDLESS)? else {
-                return Ok(Self { rows, repeat: None, deficits: Vec::new() });
+                return Ok(None);
             };
             for (number, row) in (0..).zip(settled) {
                 deficits[rows.number_of(&again.position_at(number), &rows.strides()) as usize] =
                     row;
             }
         }
-        Ok(Self { rows, repeat: Some(repeat), deficits })
+        Ok(Some(Self { rows, repeat, deficits }))
     }
 }
 

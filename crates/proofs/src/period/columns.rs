@@ -5,20 +5,19 @@
 
 use std::rc::Rc;
 
-use grundy_base::budget::Cost;
+use grundy_base::budget::{Cost, Held};
 use grundy_base::error::Result;
-use grundy_engines::heap::{RepeatedWindow, prove_finite};
+use grundy_engines::heap::RepeatedWindow;
 use grundy_engines::repeats::{Cycle, first_final_cycle};
+use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
 use grundy_planner::table::Source;
-use grundy_planner::{Context, Leaf, Margin, Region};
+use grundy_planner::{Context, Leaf, Margin, Region, Session, Solution};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::Solve;
-use super::evidence::Growth;
-use super::window::Window;
+use super::window::{Growth, Window};
 
 /// By default a proof is sought in tables of at most this many cells and seconds.
 const DEFAULT_CELLS: f64 = 7e7;
@@ -33,17 +32,28 @@ const SPARE_COLUMNS: u64 = 64;
 const BYTES_PER_MATCH: f64 = 16.0;
 const CELLS_READ_AT_ONCE: u64 = 1 << 16;
 
-/// One search, and what came of it.
+/// Columns whose window has come again.
 pub struct Columns {
     pub shape: Shape,
     pub open: usize,
     /// The column in which the open heap is 0.
     pub first: Region,
     pub growth: Growth,
-    /// None if the limit came before a proof.
-    pub repeat: Option<RepeatedWindow>,
-    /// Column after column, each value less its rise. A subtraction game alone keeps none.
+    pub repeat: RepeatedWindow,
+    /// Column after column, each value less its rise.
     terms: Vec<i32>,
+    _held: Held,
+}
+
+/// They are kept for their other rows. What covers tasks is a row with its game, in `unfolded.rs`.
+impl Solution for Columns {}
+
+struct Search<'s> {
+    session: &'s Session,
+    shape: &'s Shape,
+    open: usize,
+    first: &'s Region,
+    growth: Growth,
 }
 
 impl Columns {
@@ -56,55 +66,76 @@ impl Columns {
         corner.region().ok().filter(|column| column.cells() < COLUMN_LIMIT)
     }
 
-    /// Looks at no more than `most` columns.
-    pub fn search<'a>(
-        solver: &impl Solve<'a>,
-        shape: &Shape,
-        first: Region,
+    /// The row of a leaf whose game only lowers its heaps, if a search through at most `most` columns proves its period.
+    pub fn proved_row(
+        session: &Session,
+        leaf: &Leaf,
         open: usize,
-        window: &Window,
         most: u64,
-    ) -> Result<Self> {
-        let growth = window.growth;
-        let mut columns =
-            Self { shape: shape.clone(), open, first, growth, repeat: None, terms: Vec::new() };
-        columns.repeat = match (shape.ruleset_as(), window.columns.to_u64()) {
-            (Some(subtraction), _) => prove_finite(solver.context(), subtraction, most)?,
-            (None, Some(window)) => columns.search_tables(solver, window, most)?,
-            (None, None) => None,
+    ) -> Result<Option<ProvedRow>> {
+        let shape = &leaf.shape;
+        let Some(first) = Self::first(leaf, open) else { return Ok(None) };
+        let serves = |columns: &Self| {
+            columns.shape == *shape && columns.open == open && columns.first.contains(&first)
         };
-        if columns.repeat.is_none() {
-            columns.terms = Vec::new();
+        if let Some(earlier) = session.earlier(serves) {
+            return Ok(earlier.row(&leaf.sizes));
         }
-        Ok(columns)
+        let Some(Window { columns, growth }) =
+            Window::of(shape, &first, open, session.context.convention)
+        else {
+            return Ok(None);
+        };
+        let search = Search { session, shape, open, first: &first, growth };
+        let Some((repeat, terms)) =
+            columns.to_u64().map_or(Ok(None), |window| search.run(window, most))?
+        else {
+            return Ok(None);
+        };
+        let mut held = Held::default();
+        held.add(&session.context.budget, size_of_val(&terms[..]))?;
+        let columns =
+            Rc::new(Self { shape: shape.clone(), open, first, growth, repeat, terms, _held: held });
+        session.keep(columns.clone());
+        Ok(columns.row(&leaf.sizes))
     }
 
+    /// The row of the position with these sizes. None if it lies outside the columns.
+    pub fn row(self: Rc<Self>, sizes: &[BigUint]) -> Option<ProvedRow> {
+        let strides = self.first.strides();
+        let fixed = (0..sizes.len()).filter(|&heap| heap != self.open);
+        let offset = |heap: usize| {
+            Some(
+                sizes[heap].to_u64().filter(|size| self.first.0[heap].contains(size))?
+                    * strides[heap],
+            )
+        };
+        let place = fixed.map(offset).sum::<Option<u64>>()?;
+        Some(ProvedRow { repeat: self.repeat, columns: self, place })
+    }
+}
+
+impl Search<'_> {
     /// Computes ever longer tables, until one ends in a window that it has had before.
-    fn search_tables<'a>(
-        &mut self,
-        solver: &impl Solve<'a>,
-        window: u64,
-        most: u64,
-    ) -> Result<Option<RepeatedWindow>> {
-        let context = solver.context();
+    fn run(&self, window: u64, most: u64) -> Result<Option<(RepeatedWindow, Vec<i32>)>> {
+        let context = &self.session.context;
         let limit = context.period_limit.map_or(most, |limit| limit.min(most));
         if window >= limit.min(WINDOW_LIMIT) {
             return Ok(None);
         }
         let mut length = limit.min(2 * window + SPARE_COLUMNS);
         loop {
-            self.terms = Vec::new();
-            let Some(table) = self.table(solver, length)? else { return Ok(None) };
-            self.read_terms(context, &table, length)?;
+            let Some(table) = self.table(length)? else { return Ok(None) };
+            let terms = self.read_terms(context, &table, length)?;
             let cells = self.first.cells() as usize;
-            let column = |number: usize| &self.terms[number * cells..][..cells];
+            let column = |number: usize| &terms[number * cells..][..cells];
             let are_equal = |x, y| column(x) == column(y);
             let holds_window = |cycle: Cycle| cycle.preperiod + cycle.period + window <= length;
             let count = length as usize;
             if let Some(cycle) =
                 first_final_cycle(&context.budget.watch, count, count, are_equal, holds_window)?
             {
-                return Ok(Some(RepeatedWindow { cycle, window, searched: length }));
+                return Ok(Some((RepeatedWindow { cycle, window, searched: length }, terms)));
             }
             if length == limit {
                 return Ok(None);
@@ -114,8 +145,8 @@ impl Columns {
     }
 
     /// The values of so many columns. None if that is more than is worth computing unasked.
-    fn table<'a>(&self, solver: &impl Solve<'a>, length: u64) -> Result<Option<Source>> {
-        let context = solver.context();
+    fn table(&self, length: u64) -> Result<Option<Source>> {
+        let context = &self.session.context;
         let is_unasked = context.period_limit.is_none();
         let mut ranges = self.first.0.clone();
         ranges[self.open] = 0..length;
@@ -124,23 +155,24 @@ impl Columns {
         if is_unasked && cells > DEFAULT_CELLS {
             return Ok(None);
         }
-        let cost = solver.cost_of_values(&self.shape, &region)?;
+        let plan = self.session.plan(self.shape, &region, &Quantity::Value)?;
+        let cost = self.session.cost(&plan);
         let bytes = cost.bytes + size_of::<i32>() as f64 * cells + BYTES_PER_MATCH * length as f64;
         if is_unasked && (cost.seconds > DEFAULT_SECONDS || !context.budget.fits(bytes)) {
             return Ok(None);
         }
         context.admit(Cost { bytes, ..cost })?;
-        solver.values_on(&self.shape, &region).map(Some)
+        self.session.run(plan).map(Some)
     }
 
     /// A table is read with its last heap fastest, and the terms stand with the open heap slowest. So each *run* of
     /// the heaps after the open one is copied to its column.
-    fn read_terms(&mut self, context: &Context, table: &Source, length: u64) -> Result<()> {
+    fn read_terms(&self, context: &Context, table: &Source, length: u64) -> Result<Vec<i32>> {
         let cells = self.first.cells();
         let run_length = self.first.strides()[self.open];
         let batch = CELLS_READ_AT_ONCE / cells + 1;
         let mut values = Vec::<u64>::new();
-        self.terms = vec![0; (length * cells) as usize];
+        let mut all = vec![0; (length * cells) as usize];
         for first in (0..length).step_by(batch as usize) {
             context.report("seeking a period", None)?;
             let count = batch.min(length - first);
@@ -151,25 +183,14 @@ impl Columns {
             for (number, run) in (0..).zip(values.chunks(run_length as usize)) {
                 let column = first + number % count;
                 let rise = self.growth.over(column);
-                let terms =
-                    &mut self.terms[(column * cells + number / count * run_length) as usize..];
+                let terms = &mut all[(column * cells + number / count * run_length) as usize..];
                 terms
                     .iter_mut()
                     .zip(run)
                     .for_each(|(term, &value)| *term = value.wrapping_sub(rise) as i32);
             }
         }
-        Ok(())
-    }
-
-    /// The row of the position with these sizes. None if no window came again.
-    pub fn row(self: Rc<Self>, sizes: &[BigUint]) -> Option<ProvedRow> {
-        let repeat = self.repeat?;
-        let strides = self.first.strides();
-        let narrowed = |size: &BigUint| size.to_u64().expect("the row lies within the column");
-        let fixed = (0..sizes.len()).filter(|&heap| heap != self.open);
-        let place = fixed.map(|heap| narrowed(&sizes[heap]) * strides[heap]).sum();
-        Some(ProvedRow { columns: self, place, repeat })
+        Ok(all)
     }
 }
 

@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use grundy_base::error::{ErrorKind, Result};
+use grundy_base::words::counted;
 use grundy_engines::repeats::{Cycle, first_final_cycle};
+use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
-use grundy_games::game::rulesets::Rule;
+use grundy_games::game::rulesets::{Rule, Ruleset};
 use grundy_planner::table::Source;
-use grundy_planner::{Context, Leaf, Margin, Region};
+use grundy_planner::{
+    Context, Inquiry, Leaf, Margin, Offers, Region, Repetition, Row, Session, Solution, Task,
+};
+use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::Solve;
 use super::tail::{Kind, Tail};
+use super::{Sought, go_along, is_along, level, of_level};
 
 const MOST_KINDS: usize = 1 << 12;
 /// The search starts with so many sizes of the heap, and doubles them.
@@ -23,38 +29,93 @@ const SECONDS_PER_KIND: f64 = 0.5;
 const MOST_SECONDS: f64 = 30.0;
 
 /// A row whose period is proved.
-pub struct RepeatingKind {
+struct RepeatingKind {
+    shape: Shape,
+    open: usize,
+    kind: Kind,
     /// At least as far as one period past the preperiod.
-    pub values: Vec<u64>,
+    values: Vec<u64>,
     /// It holds for every kind, and the test has seen that at these sizes.
-    pub cycle: Cycle,
-    pub sizes: Range<u64>,
-    pub kinds: usize,
+    cycle: Cycle,
+    sizes: Range<u64>,
+    kinds: usize,
 }
 
 /// What has been found of one rule along one heap. It serves all its rows.
-pub struct Kinds {
-    pub shape: Shape,
-    pub open: usize,
+struct Kinds {
+    shape: Shape,
+    open: usize,
     tails: HashMap<Kind, Option<Tail>>,
     table: Option<(Region, Source)>,
     /// The cycle that each row of that table ends in.
     cycles: HashMap<Kind, Option<Cycle>>,
 }
 
+/// It is kept for the strategy to go on from.
+impl Solution for Kinds {}
+
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    let shape = &task.leaf.shape;
+    let is_suited = |rule: &Rule| context.convention.is_normal() || !rule.may_split();
+    let sought = shape.ruleset_as().is_some_and(is_suited).then(|| Sought::of(context, task));
+    let Some(sought @ Sought { open, most }) = sought.flatten() else { return Vec::new() };
+    // That one row has no period says nothing of its neighbours.
+    let alone = Leaf::new(shape, &task.leaf.sizes, &[]);
+    sought.offer("repeating-kinds", session, &alone, move || {
+        let earlier =
+            session.take_earlier(|kinds: &Kinds| kinds.shape == *shape && kinds.open == open);
+        let mut kinds =
+            earlier.and_then(Rc::into_inner).unwrap_or_else(|| Kinds::new(shape.clone(), open));
+        let proved = kinds.prove(session, task.leaf, most)?;
+        session.keep(Rc::new(kinds));
+        Ok(proved)
+    })
+}
+
+impl RepeatingKind {
+    fn reason(&self) -> String {
+        let Range { start, end } = self.sizes;
+        format!(
+            "g(n + {}) = g(n) for {start} ≤ n < {end} in the {} of piece that play can reach, which is the test of Guy and Smith",
+            self.cycle.period,
+            counted(self.kinds as u64, "kind")
+        )
+    }
+}
+
+impl Solution for RepeatingKind {
+    fn covers(&self, _: &Session, task: &Task) -> bool {
+        let is_of_kind =
+            |(heap, size): (usize, &BigUint)| heap == self.open || *size == self.kind[heap].into();
+        is_along(task, &self.shape, self.open) && task.leaf.sizes.iter().enumerate().all(is_of_kind)
+    }
+
+    fn at(&self, inquiry: &mut Inquiry, leaf: &Leaf) -> Result<BigUint> {
+        go_along(inquiry, (leaf, self.open), (level(self.cycle), || self.reason()), |_, size| {
+            Ok(self.values[size as usize].into())
+        })
+    }
+
+    fn period(&self, _: &Context, task: &Task, row: &Row) -> Result<Option<Repetition>> {
+        let period = of_level(task, row, self.cycle, |size| self.values[size as usize])?;
+        Ok(Some(Repetition::proved(period, self.reason(), self.values.len() as u64)))
+    }
+}
+
 impl Kinds {
-    pub fn new(shape: Shape, open: usize) -> Self {
+    fn new(shape: Shape, open: usize) -> Self {
         Self { shape, open, tails: HashMap::new(), table: None, cycles: HashMap::new() }
     }
 
     /// For the leaf's row, from at most `most` sizes of the heap.
-    pub fn prove<'a>(
+    fn prove(
         &mut self,
-        solver: &impl Solve<'a>,
+        session: &Session,
         leaf: &Leaf,
         most: u64,
     ) -> Result<Option<RepeatingKind>> {
-        let context = solver.context();
+        let context = &session.context;
         let mut rows = leaf.clone();
         rows.sizes[self.open] = 0u8.into();
         rows.margins[self.open] = Margin::default();
@@ -81,7 +142,7 @@ impl Kinds {
                 terms = computed.saturating_mul(2).min(limit);
             }
             wanted.0[self.open] = 0..terms;
-            if terms == 0 || !self.tabulate(solver, &wanted)? {
+            if terms == 0 || !self.tabulate(session, &wanted)? {
                 return Ok(None);
             }
         }
@@ -119,17 +180,17 @@ impl Kinds {
     }
 
     /// Says whether it was within the limits, and had no fault. One may lie where play never comes.
-    fn tabulate<'a>(&mut self, solver: &impl Solve<'a>, region: &Region) -> Result<bool> {
+    fn tabulate(&mut self, session: &Session, region: &Region) -> Result<bool> {
         let Some(region) = Region::checked(region.0.clone()) else { return Ok(false) };
         let terms = region.0[self.open].end;
         let seconds = (SECONDS_PER_KIND * (region.cells() / terms) as f64).min(MOST_SECONDS);
-        if solver.context().period_limit.is_none()
-            && (terms > MOST_TERMS
-                || solver.cost_of_values(&self.shape, &region)?.seconds > seconds)
+        let plan = session.plan(&self.shape, &region, &Quantity::Value)?;
+        if session.context.period_limit.is_none()
+            && (terms > MOST_TERMS || session.cost(&plan).seconds > seconds)
         {
             return Ok(false);
         }
-        match solver.values_on(&self.shape, &region) {
+        match session.run(plan) {
             Err(error) if [ErrorKind::BadInput, ErrorKind::TooLarge].contains(&error.kind()) => {
                 Ok(false)
             }
@@ -181,7 +242,10 @@ impl Kinds {
             };
         }
         let sizes = common.preperiod..reached.end_of_test(common);
-        Ok((sizes.end + common.period <= terms).then_some(RepeatingKind {
+        Ok((sizes.end + common.period <= terms).then(|| RepeatingKind {
+            shape: self.shape.clone(),
+            open: self.open,
+            kind: kind.clone(),
             values,
             cycle: common,
             sizes,

@@ -1,252 +1,124 @@
 //! Periods of a *row*: the positions that differ only in the size of one heap, the *open* one.
 //!
-//! [`prove`] picks the argument that suits the row. It serves both `period`, and the value of a position far
-//! along a row. `docs/engines.md` has the arguments.
+//! Each kind of argument is a strategy with a file of its own. Its solution serves `period`, and the value and the moves of a
+//! position far along the row. `docs/inside/periods.md` has the arguments. This file has what they share.
 
-mod all_but;
-mod auxiliary;
+pub mod all_but;
+pub mod auxiliary;
 mod columns;
-mod evidence;
-mod kinds;
+pub mod heaps;
+pub mod kinds;
 mod observed;
-mod octal_runs;
-mod proof;
-mod quadrant;
-mod store;
+pub mod quadrant;
+pub mod subtraction;
 mod tail;
+pub mod unfolded;
 mod window;
+mod windowed;
 
 use std::rc::Rc;
 
-use grundy_base::budget::Cost;
-use grundy_base::error::{ErrorKind, Result};
-use grundy_engines::heap::terms_for_three_heaps;
+use grundy_base::error::Result;
+use grundy_base::words::joined;
+use grundy_engines::repeats::Cycle;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Hexadecimal, Octal, Rule, Ruleset, Subtraction};
 use grundy_games::game::{Convention, Shape};
-use grundy_planner::table::Source;
-use grundy_planner::{Context, Leaf, Margin, Region};
+use grundy_planner::{
+    Context, Inquiry, Leaf, Margin, Means, Need, Offer, Offers, Period, Region, Repetition, Row,
+    Session, Solution, Task, region_at, solved,
+};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::all_but::RisingValues;
 use self::auxiliary::expected_preperiod;
-use self::columns::ProvedRow;
-pub use self::evidence::Evidence;
-pub use self::observed::{Translation, observed_period, observed_vectors};
-pub use self::octal_runs::Run;
-pub use self::proof::Period;
-pub use self::proof::Proof;
-pub use self::quadrant::{GREATEST_SIDE, Quadrant, VectorFinding, seek_vector};
-pub use self::store::Store;
-pub use self::tail::Tail;
-use self::window::bounded_window;
+pub use self::observed::{observed, observed_period, observed_vectors};
+pub(crate) use self::tail::Tail;
 
 /// A shorter heap is as quick to compute through as its period is to prove.
 pub const FAR: u64 = 1 << 12;
 /// A heap is far along a row of Auxiliary Nim at so many times the expected preperiod.
 const FAR_IN_PREPERIODS: u64 = 4;
-/// Beside a shorter heap, the period of the one row is quicker to prove than a vector.
-const FAR_ACROSS: u64 = 1 << 8;
 /// A search that fails should cost much less than computing through to the heap, so it goes one part in so many.
 const SHARE_SOUGHT: u64 = 4;
+/// The steps of a value by a period: the period itself, and its use.
+pub const STEPS_OF_PERIOD: usize = 2;
+/// A period that an xor has made longer is sought through at most so many terms.
+const MOST_TERMS_WITH_XOR: u64 = 1 << 26;
 
-pub struct Row<'r> {
-    /// In normal form, and in normal play no sum. It need not have the open heap, if no move can change that.
-    pub shape: &'r Shape,
-    /// For [`Aim::Period`] the first position of the row, and otherwise the one whose value is wanted.
-    pub sizes: &'r [BigUint],
-    pub open: usize,
-    /// The value of the parts that stand beside the shape in a sum. It is xored into every value of the row.
-    pub xor: &'r BigUint,
-    /// The rows that may be asked about next. One search serves them too, where it can.
-    pub margins: &'r [Margin],
-}
-
-/// What a proof is wanted for, which decides how long it is worth seeking.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
-    /// As far as the user's limit, or the default for the game.
-    Period,
-    /// No further than makes it the quicker way to this one value.
-    Value,
-}
-
-pub enum Finding<'a> {
-    Proof(Proof<'a>),
-    /// For [`Aim::Period`]: the values of the open heap, without the xor, which prove nothing.
-    Unproved(Run<'a>),
-    /// For [`Aim::Value`]: that, since it was computed on the way.
-    Value(u32),
-    Nothing,
-}
-
-/// What a proof needs of the solver. The solver in turn uses proofs, so this trait keeps the two apart.
-pub trait Solve<'a> {
-    fn context(&self) -> &'a Context;
-
-    fn store(&mut self) -> &mut Store<'a>;
-
-    fn cost_of_values(&self, shape: &Shape, region: &Region) -> Result<Cost>;
-
-    fn values_on(&self, shape: &Shape, region: &Region) -> Result<Source>;
-
-    fn quantity_at(
-        &mut self,
-        shape: &Shape,
-        sizes: &[BigUint],
-        quantity: &Quantity,
-    ) -> Result<BigUint>;
-}
-
-/// Seeks a proof that the values of a row are periodic.
-pub fn prove<'a>(solver: &mut impl Solve<'a>, row: &Row, aim: Aim) -> Result<Finding<'a>> {
-    let Some(open) = row.shape.groups().iter().position(|heaps| heaps.contains(&row.open)) else {
-        return Ok(Finding::Proof(Proof::of_idle_heap()));
-    };
-    let leaf = Leaf::new(row.shape, row.sizes, row.margins);
-    let size = &leaf.sizes[open];
-    // The tokens of any other Nim heaps that have merged with the open one.
-    let merged = size - &row.sizes[row.open];
-
-    let context = solver.context();
-    let is_normal = context.convention.is_normal();
-    let beside_nim = leaf.shape.beside_nim().is_some_and(|(heaps, _)| heaps.contains(&open));
-    let auxiliary = leaf.shape.as_auxiliary().filter(|heaps| heaps.auxiliary.is_some());
-
-    let proof = match &leaf.shape {
-        shape if is_normal && let Some(octal) = shape.ruleset_as() => {
-            return of_octal(solver, octal, &leaf, aim);
-        }
-        shape if is_normal && let Some(game) = shape.ruleset_as() => {
-            return of_hexadecimal(solver, game, size, aim);
-        }
-        shape if let Some(barred) = shape.ruleset_as().and_then(Subtraction::greatest_barred) => {
-            let values = match aim {
-                Aim::Period => Store::rising_values(solver, shape, &barred, u64::MAX)?,
-                Aim::Value => far_all_but(solver, &leaf)?,
-            };
-            values.map(Proof::of_all_but)
-        }
-        Shape::Nim(_) if is_normal => Some(Proof::of_nim_heap(row.xor, &merged)),
-        _ if is_normal && beside_nim && row.xor.is_zero() => Some(by_saturation(solver, row)?),
-        // The auxiliary heap and a Nim heap have tokens, so misère play has the same values.
-        _ if let Some(heaps) = auxiliary.filter(|_| !beside_nim && row.xor.is_zero()) => {
-            let limit = if aim == Aim::Value { size.to_u64() } else { context.period_limit };
-            let fixed: Vec<_> =
-                heaps.auxiliary.into_iter().chain(heaps.nim).filter(|&heap| heap != open).collect();
-            let fixed = leaf.as_position_of(Shape::auxiliary(fixed.len() - 1), &fixed);
-            let (rows, number) = solver.store().auxiliary_rows(context, &fixed, limit)?;
-            Proof::of_auxiliary_row(rows, number, fixed.sizes.iter().sum(), &merged)
-        }
-        shape if shape.ruleset_as::<Rule>().is_some_and(|rule| is_normal || !rule.may_split()) => {
-            let most = if aim == Aim::Value { columns_worth_seeking(size) } else { u64::MAX };
-            Store::repeating_kind(solver, &leaf, open, most)?.map(Proof::of_kinds).transpose()?
-        }
-        _ => {
-            let row = match aim {
-                Aim::Period => Store::proved_row(solver, &leaf, open, u64::MAX)?,
-                Aim::Value => row_worth_proving(solver, &leaf, open)?,
-            };
-            row.map(|row| Proof::of_columns(row, &merged))
-        }
-    };
-    Ok(proof.map_or(Finding::Nothing, Finding::Proof))
-}
-
-fn row_worth_proving<'a>(
-    solver: &mut impl Solve<'a>,
-    leaf: &Leaf,
+/// The row whose period would do a task.
+#[derive(Clone, Copy)]
+struct Sought {
     open: usize,
-) -> Result<Option<ProvedRow>> {
-    unless_too_large(Store::proved_row(
-        solver,
-        leaf,
-        open,
-        columns_worth_seeking(&leaf.sizes[open]),
-    ))
+    /// No more sizes of the heap are worth a look. The user's limit, or the default for the game, may be lower.
+    most: u64,
 }
 
-/// An engine may still reach a position whose period is past the limits.
-fn unless_too_large<T>(found: Result<Option<T>>) -> Result<Option<T>> {
-    match found {
-        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
-        found => found,
+impl Sought {
+    /// For a row, or a position that lies far along one.
+    fn of(context: &Context, task: &Task) -> Option<Self> {
+        match task.need {
+            Need::Row(row) if context.shortcuts && task.is_served_by(&Quantity::Value) => {
+                Some(Self { open: row.open, most: u64::MAX })
+            }
+            _ => Self::far(context, task).filter(|_| task.is_position_for(Means::Proof)),
+        }
+    }
+
+    /// Whatever the task needs of its position.
+    fn far(context: &Context, task: &Task) -> Option<Self> {
+        let is_wanted = context.has_theory() && task.is_served_by(&Quantity::Value);
+        let open = is_wanted.then(|| far_heap(task.leaf, context.convention))??;
+        Some(Self { open, most: worth_seeking(&task.leaf.sizes[open]) })
+    }
+
+    /// The offer of a search, unless one that went about as far has failed on the leaf's row. It serves the rows within the margins too.
+    fn offer<'t, S: Solution>(
+        self,
+        name: &'static str,
+        session: &'t Session,
+        leaf: &Leaf,
+        search: impl Fn() -> Result<Option<S>> + 't,
+    ) -> Offers<'t> {
+        let mut rows = leaf.clone();
+        rows.sizes[self.open] = BigUint::ZERO;
+        rows.margins[self.open] = Margin::default();
+        let has_failed = |earlier: &Fruitless| {
+            let has_row = |(first, row): (Region, Region)| first.contains(&row);
+            (earlier.name, earlier.sought.open, &earlier.rows.shape)
+                == (name, self.open, &rows.shape)
+                && self.most <= earlier.sought.most.saturating_mul(2)
+                && earlier.rows.region().ok().zip(region_at(&rows.sizes).ok()).is_some_and(has_row)
+        };
+        if session.earlier(has_failed).is_some() {
+            return Vec::new();
+        }
+        vec![Offer::attempt(name, move |_| {
+            search()?.map_or_else(
+                || {
+                    session.keep(Rc::new(Fruitless { name, rows: rows.clone(), sought: self }));
+                    Ok(None)
+                },
+                solved,
+            )
+        })]
     }
 }
 
-fn columns_worth_seeking(size: &BigUint) -> u64 {
+/// A search that has found no period. It covers nothing, and is kept so that it is not made again.
+struct Fruitless {
+    name: &'static str,
+    rows: Leaf,
+    sought: Sought,
+}
+
+impl Solution for Fruitless {}
+
+fn worth_seeking(size: &BigUint) -> u64 {
     size.to_u64().map_or(u64::MAX, |size| size / SHARE_SOUGHT)
 }
 
-fn of_octal<'a>(
-    solver: &mut impl Solve<'a>,
-    octal: &Octal,
-    leaf: &Leaf,
-    aim: Aim,
-) -> Result<Finding<'a>> {
-    let context = solver.context();
-    let size = &leaf.sizes[0];
-    let runs = solver.store().octal_runs(octal);
-    if aim == Aim::Period {
-        let run = runs.until_proved(context)?;
-        return Ok(Proof::of_octal(octal, &run).map_or(Finding::Unproved(run), Finding::Proof));
-    }
-    let (value, run) = runs.value(context, size, &(size + leaf.margins[0].above))?;
-    let proof = Proof::of_octal(octal, &run).filter(|proof| *size >= proof.searched.into());
-    Ok(proof.map_or(Finding::Value(value), Finding::Proof))
-}
-
-/// Among how many heaps the period of a hexadecimal game is sought.
-fn hexadecimal_terms(context: &Context, size: &BigUint, aim: Aim) -> u64 {
-    let limit = context.period_limit.unwrap_or(grundy_engines::heap::HEXADECIMAL_TERMS);
-    if aim == Aim::Value { limit.min(columns_worth_seeking(size)) } else { limit }
-}
-
-fn of_hexadecimal<'a>(
-    solver: &mut impl Solve<'a>,
-    game: &Hexadecimal,
-    size: &BigUint,
-    aim: Aim,
-) -> Result<Finding<'a>> {
-    let context = solver.context();
-    let end = hexadecimal_terms(context, size, aim);
-    let sequence = solver.store().hexadecimal(context, game, end)?;
-    Ok(match (sequence.cycle, aim) {
-        (Some(cycle), _) => {
-            let terms = terms_for_three_heaps(game, cycle);
-            Finding::Proof(Proof::by_guy_and_smith(sequence, cycle, terms))
-        }
-        (None, Aim::Period) => Finding::Unproved(Run::Kept(sequence)),
-        (None, Aim::Value) => Finding::Nothing,
-    })
-}
-
-/// The proved values of an `allbut` of a finite set, for a heap so long that they are the quicker way.
-pub fn far_all_but<'a>(
-    solver: &mut impl Solve<'a>,
-    leaf: &Leaf,
-) -> Result<Option<Rc<RisingValues>>> {
-    let barred = leaf.shape.ruleset_as().and_then(Subtraction::greatest_barred);
-    let Some(barred) = barred.filter(|_| leaf.sizes[0] > FAR.into()) else { return Ok(None) };
-    let most = columns_worth_seeking(&leaf.sizes[0]);
-    unless_too_large(Store::rising_values(solver, &leaf.shape, &barred, most))
-}
-
-/// For a Nim heap beside any game. Its values rise strictly, so only the first of the row can be 0.
-fn by_saturation<'a>(solver: &mut impl Solve<'a>, row: &Row) -> Result<Proof<'a>> {
-    let first = &row.sizes[row.open];
-    let threshold = solver.quantity_at(row.shape, row.sizes, &Quantity::Threshold)?;
-    let is_lost = solver.quantity_at(row.shape, row.sizes, &Quantity::Outcome)?.is_zero();
-    Ok(Proof::by_saturation(first + threshold, is_lost.then(|| first.clone())))
-}
-
 /// The heap of a position that is so long that a period may be the quicker way to its value.
-pub fn far_heap(leaf: &Leaf, convention: Convention) -> Option<usize> {
-    if convention.is_normal() && leaf.shape.ruleset_as::<Octal>().is_some() {
-        // Its values are computed in order anyway, and a proof can only end that early.
-        return Some(0);
-    }
+fn far_heap(leaf: &Leaf, convention: Convention) -> Option<usize> {
     let longest = |heaps: &[usize]| heaps.iter().copied().max_by_key(|&heap| &leaf.sizes[heap]);
     if let Some(heaps) = leaf.shape.as_auxiliary() {
         let open = longest(&heaps.nim)?;
@@ -261,33 +133,68 @@ pub fn far_heap(leaf: &Leaf, convention: Convention) -> Option<usize> {
     longest(&heaps).filter(|&open| leaf.sizes[open] > FAR.into())
 }
 
-/// A far heap from which a move takes only so much, and how many tokens it can do without. The position without
-/// those has the same moves, and they lead to the same values.
-pub fn spare_tokens<'a>(
-    solver: &mut impl Solve<'a>,
-    leaf: &Leaf,
-) -> Result<Option<(usize, BigUint)>> {
-    let open = far_heap(leaf, solver.context().convention);
-    let Some(open) = open.filter(|&open| bounded_window(&leaf.shape, open).is_some()) else {
-        return Ok(None);
+/// Whether a solution of the values along this heap of the task's game does the task, if it has the task's row.
+fn is_along(task: &Task, shape: &Shape, open: usize) -> bool {
+    let is_along = match task.need {
+        Need::Row(row) => row.open == open,
+        Need::Position(_) => true,
+        _ => false,
     };
-    let size = &leaf.sizes[open];
-    Ok(row_worth_proving(solver, leaf, open)?.map(|row| {
-        (open, size - row.size_from(row.repeat.cycle.preperiod + row.repeat.window, size))
+    is_along && task.is_served_by(&Quantity::Value) && task.leaf.shape == *shape
+}
+
+/// The period of values that do not rise.
+fn level(cycle: Cycle) -> Period {
+    Period::of(cycle.preperiod, cycle.period, 0)
+}
+
+/// What a task asks of a row whose values rise for ever: their period, or else that of the outcomes, which ends with the last P-position.
+pub fn of_rising(
+    task: &Task,
+    of_values: Repetition,
+    last_zero: impl FnOnce() -> Option<BigUint>,
+) -> Repetition {
+    if *task.quantity != Quantity::Outcome {
+        return of_values;
+    }
+    let preperiod = last_zero().map_or(BigUint::ZERO, |size| size + 1u8);
+    let reason = format!("{}, and the values rise, so the P-positions end", of_values.reason);
+    Repetition::proved(Period::of(preperiod, 1u8, 0), reason, of_values.searched)
+}
+
+/// The least period that a task asks of a row whose values have this cycle, and do not rise. An xor changes no period of those.
+fn of_level(task: &Task, row: &Row, cycle: Cycle, value: impl Fn(u64) -> u64) -> Result<Period> {
+    let losing = row.xor.to_u64();
+    Ok(level(match task.quantity {
+        Quantity::Outcome => cycle.least_of(|size| Some(value(size)) == losing)?,
+        _ => cycle.least_of(value)?,
     }))
 }
 
-/// Whether a position has two heaps, both so long that a vector may be the quicker way to its value.
-pub fn is_far_across(leaf: &Leaf) -> bool {
-    matches!(&leaf.sizes[..], [a, b] if *a.min(b) > FAR_ACROSS.into() && *a.max(b) > FAR.into())
-}
-
-/// A proved vector, for a position that [is far across](is_far_across).
-pub fn far_quadrant<'a>(solver: &mut impl Solve<'a>, leaf: &Leaf) -> Result<Option<Rc<Quadrant>>> {
-    if !is_far_across(leaf) {
-        return Ok(None);
-    }
-    let side = columns_worth_seeking(&(&leaf.sizes[0] * &leaf.sizes[1]).sqrt());
-    let limit = solver.context().period_limit.unwrap_or(GREATEST_SIDE);
-    unless_too_large(Store::quadrant(solver, &leaf.shape, side.min(limit)))
+/// The value of a position, from that of the one in its row that lies within the first period, with the working.
+fn go_along(
+    inquiry: &mut Inquiry,
+    (leaf, open): (&Leaf, usize),
+    (Period { preperiod, period, saltus, .. }, reason): (Period, impl Fn() -> String),
+    early_value: impl FnOnce(&mut Inquiry, u64) -> Result<BigUint>,
+) -> Result<BigUint> {
+    let size = &leaf.sizes[open];
+    let times = (size - size.min(&preperiod)) / &period;
+    let early =
+        (size - &times * &period).to_u64().expect("a search has gone through the first period");
+    inquiry.step("period", || {
+        let rise =
+            if saltus.is_zero() { String::new() } else { format!(", with saltus {saltus},") };
+        format!("the period is {period}{rise} from {preperiod} on, since {}", reason())
+    });
+    let early_value = early_value(inquiry, early)?;
+    let value = &early_value + &times * saltus.magnitude();
+    inquiry.method = "period";
+    inquiry.step("period", || {
+        let mut early_sizes = leaf.sizes.clone();
+        early_sizes[open] = early.into();
+        let [position, early_position] = [&leaf.sizes, &early_sizes].map(|sizes| joined(sizes, ", "));
+        format!("{size} = {early} + {period}·{times} and ({early_position}) has value {early_value}, so ({position}) has value {value}")
+    });
+    Ok(value)
 }

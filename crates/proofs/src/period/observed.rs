@@ -5,16 +5,23 @@ use std::ops::Sub;
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_engines::repeats::{Cycle, first_final_cycle};
+use grundy_planner::{Period, Repetition, Translation};
 use itertools::Itertools;
 use num_bigint::BigInt;
-
-use super::proof::Period;
 
 /// A period is not even called observed unless it comes so many times.
 const LEAST_REPEATS: usize = 3;
 /// Nor is a vector, unless a square is so many times as wide as its sum, and as the border on which it fails.
 const SIDE_PER_SUM: u64 = 4;
 const SIDE_PER_BORDER: u64 = 8;
+
+/// What [`observed_period`] has seen in so many terms.
+pub fn observed(found: Option<Period>, searched: u64) -> Repetition {
+    let subject = if found.is_some() { "with no proof, it" } else { "no period" };
+    let reason =
+        format!("{subject} holds over the last half of {searched} terms and for three periods");
+    Repetition::unproved(found, reason, searched)
+}
 
 /// The least period that holds over the last half of `count` terms and for three periods, if there is one.
 /// Its preperiod counts from the first term.
@@ -38,15 +45,8 @@ where
         first_final_cycle(watch, differences, count / LEAST_REPEATS, are_equal, is_long_enough)?;
     Ok(cycle.map(|Cycle { preperiod, period }| {
         let saltus = term((preperiod + period) as usize) - term(preperiod as usize);
-        Period { preperiod: preperiod.into(), period: period.into(), saltus: saltus.into() }
+        Period::of(preperiod, period, saltus)
     }))
-}
-
-/// g(a + p, b + q) = g(a, b) for all a, b ≥ `from`, where (p, q) is the `vector`.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Translation {
-    pub vector: [u64; 2],
-    pub from: u64,
 }
 
 /// The vectors whose entries have this sum.

@@ -2,40 +2,127 @@
 //!
 //! A value follows from those in a rectangle below it, whose sides are the two windows. So a vector that holds on
 //! the two strips along the border of a quadrant, each a window wide, holds on all of the quadrant. The strips are
-//! made of rows, whose periods are proved, so that can be checked. `docs/engines.md` has the whole argument.
+//! made of rows, whose periods are proved, so that can be checked. `docs/inside/periods.md` has the whole argument.
 
 use std::fmt;
+use std::rc::Rc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
+use grundy_base::words::joined;
 use grundy_engines::repeats::Cycle;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
-use grundy_planner::{Leaf, Margin, Region};
+use grundy_planner::{
+    Inquiry, Leaf, Margin, Means, Need, Offer, Offers, Region, Repetition, Session, Solution, Task,
+    Translation, solved,
+};
 use grundy_theory::Operation;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::columns::ProvedRow;
-use super::observed::{Translation, observed_vectors, vectors_of_sum};
+use super::columns::{Columns, ProvedRow};
+use super::observed::{observed_vectors, vectors_of_sum};
 use super::window::bounded_window;
-use super::{Solve, Store};
+use super::{FAR, worth_seeking};
 
 /// Of the squares in which a vector is sought. Each is twice as wide as the last.
 const FIRST_SIDE: u64 = 64;
-pub const GREATEST_SIDE: u64 = 1 << 12;
+const GREATEST_SIDE: u64 = 1 << 12;
 
-pub enum VectorFinding {
-    Proof(Box<Quadrant>),
-    /// The square of this side showed none but those that the strips refute.
-    Nothing(u64),
-    /// The game is of another kind, or its strips have no period within reach.
-    Undecided,
+/// Beside a shorter heap, the period of the one row is quicker to prove than a vector.
+const FAR_ACROSS: u64 = 1 << 8;
+
+/// What a search for a vector has come to. One that has proved none is kept, so that it is not made again.
+struct Searched {
+    shape: Shape,
+    quantity: Quantity,
+    /// That of the last square, or the greatest that was allowed.
+    side: u64,
+    /// None if the squares showed no vector but those that the strips refute, or if those have no period within reach.
+    quadrant: Option<Quadrant>,
+}
+
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let context = &session.context;
+    let Leaf { shape, sizes, .. } = task.leaf;
+    let limit = context.period_limit.unwrap_or(GREATEST_SIDE);
+    let (side, quantity) = match (task.need, &sizes[..]) {
+        _ if !context.shortcuts || !task.is_served_by(&Quantity::Value) => return Vec::new(),
+        (Need::Quadrant, [_, _]) => (limit, task.quantity),
+        (_, [a, b])
+            if task.is_position_for(Means::Proof)
+                && context.has_theory()
+                && *a.min(b) > FAR_ACROSS.into()
+                && *a.max(b) > FAR.into() =>
+        {
+            (limit.min(worth_seeking(&(a * b).sqrt())), &Quantity::Value)
+        }
+        _ => return Vec::new(),
+    };
+    let window = |heap| bounded_window(shape, heap)?.to_u64().filter(|&size| size < side);
+    let (Some(first), Some(second)) = (window(0), window(1)) else { return Vec::new() };
+    let has_failed = |earlier: &Searched| {
+        earlier.shape == *shape && earlier.quadrant.is_none() && side <= 2 * earlier.side
+    };
+    if session.earlier(has_failed).is_some() {
+        return Vec::new();
+    }
+    vec![Offer::attempt("quadrant", move |_| {
+        let finding = seek_vector(session, (shape, quantity), [first, second], side)?;
+        let is_shown = finding.is_some() && task.need == Need::Quadrant;
+        let searched = Searched {
+            shape: shape.clone(),
+            quantity: quantity.clone(),
+            side,
+            quadrant: finding.flatten(),
+        };
+        if is_shown || searched.quadrant.is_some() {
+            return solved(searched);
+        }
+        session.keep(Rc::new(searched));
+        Ok(None)
+    })]
+}
+
+impl Solution for Searched {
+    fn covers(&self, _: &Session, task: &Task) -> bool {
+        self.quadrant.is_some()
+            && task.is_position_for(Means::Theory)
+            && task.is_served_by(&self.quantity)
+            && task.leaf.shape == self.shape
+    }
+
+    fn at(&self, inquiry: &mut Inquiry, leaf: &Leaf) -> Result<BigUint> {
+        let quadrant = self.quadrant.as_ref().expect("only a proof covers a position");
+        let early = quadrant.early(&leaf.sizes);
+        let value = quadrant.value(&early);
+        inquiry.method = "period";
+        inquiry.step("period", || format!("the values repeat along a vector, since {quadrant}"));
+        inquiry.step("period", || {
+            let [position, early] = [&leaf.sizes, &early].map(|sizes| joined(sizes, ", "));
+            format!("it leads from ({position}) back to ({early}), where a strip has value {value}")
+        });
+        Ok(value)
+    }
+
+    fn vector(&self) -> Repetition<Translation> {
+        match &self.quadrant {
+            Some(quadrant) => {
+                Repetition::proved(quadrant.least, quadrant.to_string(), quadrant.searched)
+            }
+            None => {
+                let reason =
+                    format!("a square of side {} shows no vector that holds for ever", self.side);
+                Repetition::unproved(None, reason, self.side)
+            }
+        }
+    }
 }
 
 /// A proved vector. It prints as a clause that can follow "since".
-pub struct Quadrant {
+struct Quadrant {
     /// It has the least sum, and then the least start.
     pub least: Translation,
     /// The side of the square in which it was found.
@@ -55,51 +142,47 @@ struct Strips {
     greatest_term: u64,
 }
 
-/// For the values or the outcomes of a shape in normal form, in squares up to this side.
-pub fn seek_vector<'a>(
-    solver: &mut impl Solve<'a>,
-    shape: &Shape,
-    quantity: &Quantity,
+/// For the values or the outcomes of a shape in normal form, in squares up to this side. None if the strips have no period within
+/// reach, and else the vector, if there is one.
+fn seek_vector(
+    session: &Session,
+    (shape, quantity): (&Shape, &Quantity),
+    windows @ [first, second]: [u64; 2],
     greatest_side: u64,
-) -> Result<VectorFinding> {
-    let window = |heap| bounded_window(shape, heap)?.to_u64().filter(|&size| size < greatest_side);
-    let (Some(first), Some(second), 2) = (window(0), window(1), shape.heaps().len()) else {
-        return Ok(VectorFinding::Undecided);
-    };
-    let windows = [first, second];
+) -> Result<Option<Option<Quadrant>>> {
     let greatest_term = if *quantity == Quantity::Outcome { 1 } else { u64::MAX };
-    let watch = &solver.context().budget.watch;
+    let watch = &session.context.budget.watch;
     let mut side = FIRST_SIDE.min(greatest_side);
     loop {
-        let square = square(solver, shape, side)?;
+        let square = square(session, shape, side)?;
         let term = |cell: usize| square[cell].min(greatest_term);
         for seen in observed_vectors(watch, side, |x, y| term(x) == term(y)) {
             let checked @ Translation { vector: [p, q], from } = seen?;
             // There is room for every vector that is no longer, beside a window and beside the vector itself.
             let width = from + first.max(second).max(p).max(q) + p + q;
-            let Some(strips) = Strips::new(solver, shape, width, greatest_term)? else {
-                return Ok(VectorFinding::Undecided);
+            let Some(strips) = Strips::new(session, shape, width, greatest_term)? else {
+                return Ok(None);
             };
             if strips.prove(checked, windows) {
                 let least = strips.least(watch, checked)?;
                 let quadrant = Quadrant { least, searched: side, checked, windows, strips };
-                return Ok(VectorFinding::Proof(quadrant.into()));
+                return Ok(Some(Some(quadrant)));
             }
         }
         if side == greatest_side {
-            return Ok(VectorFinding::Nothing(side));
+            return Ok(Some(None));
         }
         side = greatest_side.min(2 * side);
     }
 }
 
 /// Its values, row by row.
-fn square<'a>(solver: &impl Solve<'a>, shape: &Shape, side: u64) -> Result<Vec<u64>> {
-    let context = solver.context();
+fn square(session: &Session, shape: &Shape, side: u64) -> Result<Vec<u64>> {
+    let context = &session.context;
     let bytes = size_of::<u64>() as f64 * (side as f64).powi(2);
     context.admit(Cost { seconds: 0.0, bytes })?;
     let region = Region::from_sides(&[side, side]);
-    let table = solver.values_on(shape, &region)?;
+    let table = session.run(session.plan(shape, &region, &Quantity::Value)?)?;
     let mut values = vec![0; region.cells() as usize];
     table.read(context.level, &region, &mut values);
     Ok(values)
@@ -107,8 +190,8 @@ fn square<'a>(solver: &impl Solve<'a>, shape: &Shape, side: u64) -> Result<Vec<u
 
 impl Strips {
     /// At least so wide. None if one of them has no period within reach.
-    fn new<'a>(
-        solver: &mut impl Solve<'a>,
+    fn new(
+        session: &Session,
         shape: &Shape,
         width: u64,
         greatest_term: u64,
@@ -117,8 +200,10 @@ impl Strips {
         let width = width.next_power_of_two();
         let sizes = vec![BigUint::from(width - 1); 2];
         let leaf = Leaf { shape: shape.clone(), sizes, margins: vec![Margin::default(); 2] };
-        let Some(first) = Store::proved_row(solver, &leaf, 1, u64::MAX)? else { return Ok(None) };
-        let second = Store::proved_row(solver, &leaf, 0, u64::MAX)?;
+        let Some(first) = Columns::proved_row(session, &leaf, 1, u64::MAX)? else {
+            return Ok(None);
+        };
+        let second = Columns::proved_row(session, &leaf, 0, u64::MAX)?;
         Ok(second.map(|second| Self { width, last_rows: [first, second], greatest_term }))
     }
 

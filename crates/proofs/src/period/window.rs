@@ -3,8 +3,26 @@
 use grundy_games::game::{Convention, FreeHeap, Shape};
 use grundy_planner::Region;
 use num_bigint::BigUint;
+use num_traits::Zero;
 
-use super::evidence::Growth;
+/// What the values of a row do besides repeating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Growth {
+    /// Nothing: the saltus is 0.
+    Level,
+    /// They rise by 1 for each token: the saltus is the period.
+    Rising,
+}
+
+impl Growth {
+    /// What so many tokens add.
+    pub fn over<T: Zero>(self, tokens: T) -> T {
+        match self {
+            Self::Level => T::zero(),
+            Self::Rising => tokens,
+        }
+    }
+}
 
 /// So many columns fix the next one.
 pub struct Window {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
-use grundy_planner::{Block, Context, Engine, Region, Sink, Task, page_sides};
+use grundy_planner::{Block, Context, Engine, Region, Sink, Tabulation, page_sides};
 use itertools::Itertools;
 
 use super::monoid::{Element, IDENTITY};
@@ -47,20 +47,15 @@ impl ByQuotient {
 }
 
 impl Engine for ByQuotient {
-    /// The planner makes this engine itself, since it keeps the quotients.
-    fn for_task(_: &Context, _: &Task) -> Option<Self> {
-        None
-    }
-
     fn name(&self, _: &Context) -> &'static str {
         "quotient"
     }
 
-    fn cost(&self, _: &Context, task: &Task) -> Cost {
+    fn cost(&self, _: &Context, task: &Tabulation) -> Cost {
         Cost { seconds: Self::seconds_for(&task.region), bytes: 0.0 }
     }
 
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()> {
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         const PAGES_PER_TURN: u64 = 64;
         let sides = page_sides(&task.region);
         let pages = task.region.pages(&sides);

@@ -14,13 +14,15 @@ mod least;
 mod monoid;
 mod moves;
 mod periodicity;
+mod play;
 mod presentation;
 mod solution;
+mod strategy;
 pub mod tuning;
 mod verifier;
 
 pub use self::builder::{Extent, build, is_verified};
-pub use self::engine::ByQuotient;
 pub use self::monoid::Monoid;
 pub use self::presentation::Word;
 pub use self::solution::{Quotient, WritesQuotient};
+pub use self::strategy::offers;

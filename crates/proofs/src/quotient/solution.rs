@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use grundy_base::error::{Error, Result};
 use grundy_engines::repeats::Cycle;
+use grundy_planner::Period;
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::monoid::{Element, Monoid};
 use super::presentation::{Presentation, Word};
-use crate::period::Period;
 
 /// The misère quotient of a game of one heap: a commutative monoid with an element for each heap, such that a sum of heaps
 /// is a P-position just if the product of their elements is in the *P-portion*.
@@ -138,11 +138,7 @@ impl Quotient {
 
     /// The least period of the heaps' elements, if one is proved. The quotient then holds for heaps of every size.
     pub fn period(&self) -> Option<Period> {
-        self.cycle().map(|Cycle { preperiod, period }| Period {
-            preperiod: preperiod.into(),
-            period: period.into(),
-            saltus: BigInt::ZERO,
-        })
+        self.cycle().map(|Cycle { preperiod, period }| Period::of(preperiod, period, 0))
     }
 
     /// The limit or the break that left it partial, unless that was the limit on the heaps.

@@ -6,11 +6,8 @@ use std::sync::Arc;
 use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Change, Changes, Listing, Shape};
+use grundy_planner::{BYTES_PER_HEAP, Leaf, Session, change_to, for_each_option};
 use num_bigint::BigUint;
-
-use super::moves::{BYTES_PER_HEAP, change_to};
-use crate::query::for_each_option;
-use crate::solve::Session;
 
 /// The moves of one part, and what the parts after it can do.
 struct Part {
@@ -61,21 +58,14 @@ pub fn winning_moves(session: &Session, shapes: &[Shape], sizes: &[BigUint]) -> 
 
 /// In the order of their options.
 fn moves_of(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Result<Vec<(Change, BigUint)>> {
-    let (part, groups) = shape.standalone();
-    let heaps = groups.concat();
-    let sizes_of_part: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();
-    let bytes: u64 = sizes_of_part.iter().map(|size| 2 * BYTES_PER_HEAP + size.bits() / 8).sum();
+    let leaf = Leaf::new(shape, sizes, &[]);
+    let heaps = shape.heaps();
+    let bytes: u64 = leaf.sizes.iter().map(|size| 2 * BYTES_PER_HEAP + size.bits() / 8).sum();
     let mut options = BTreeMap::new();
-    for_each_option(
-        session,
-        &part,
-        &sizes_of_part,
-        &Quantity::Remoteness,
-        |option, remoteness| {
-            options.insert(option, remoteness);
-            session.context.budget.spend(bytes as usize)
-        },
-    )?;
+    for_each_option(session, &leaf, &Quantity::Remoteness, None, &mut |option, remoteness| {
+        options.insert(option, remoteness);
+        session.context.budget.spend(bytes as usize)
+    })?;
     Ok(options
         .into_iter()
         .map(|(option, remoteness)| (change_to(option, &heaps, sizes), remoteness))

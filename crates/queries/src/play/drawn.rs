@@ -4,18 +4,19 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
-use grundy_base::value::Value;
-use grundy_engines::cycles::{Analysis, DRAWN, Goal, LOST, WON};
+use grundy_base::value::{DRAWN, LOST, Value, WON};
+use grundy_engines::cycles::{Analysis, Goal};
 use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::heap_too_large;
 use grundy_games::game::{Change, EncodedPosition, Game, Listing, Operator, Shape};
 use grundy_planner::tuning::passes;
-use grundy_planner::{Leaf, region_at};
+use grundy_planner::{
+    BYTES_PER_HEAP, Inquiry, Leaf, change_to, option_after, parts_by_cycles, region_at, undecided,
+};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::moves::{BYTES_PER_HEAP, change_to, moves_to};
-use crate::solve::{Inquiry, parts_by_cycles, undecided};
+use super::moves::moves_to;
 
 /// The moves that keep a position's outcome.
 pub enum Best {
@@ -52,8 +53,7 @@ pub fn best_moves(inquiry: &mut Inquiry, game: &Game, from: &EncodedPosition) ->
     let mut best = Vec::new();
     for change in Listing::every_move(&context.budget, &leaf.shape, &leaf.sizes)?.changes() {
         context.budget.watch.pulse()?;
-        let mut option: Vec<_> = leaf.sizes.iter().map(|size| vec![size.clone()]).collect();
-        change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
+        let option = option_after(change, &leaf.sizes);
         let narrowed = |pieces: &Vec<BigUint>| {
             pieces.iter().map(|size| size.to_u64().ok_or_else(heap_too_large)).collect()
         };

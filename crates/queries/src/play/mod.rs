@@ -2,13 +2,10 @@
 
 mod conjunctive;
 mod drawn;
-mod misere;
-mod moore;
 mod moves;
 mod opponent;
 mod referee;
-mod splitting;
 
 pub use self::moves::{Moves, Target, moves};
-pub use self::opponent::{Choice, choose};
+pub use self::opponent::{Choice, best_move};
 pub use self::referee::objection;

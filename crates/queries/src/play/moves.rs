@@ -1,36 +1,23 @@
 //! Moves to a value, by theory where it reaches, and lazily wherever there can be very many.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use grundy_base::budget::{Budget, Cost};
 use grundy_base::error::Result;
-use grundy_base::words::{counted, joined, rough};
-use grundy_engines::boards;
+use grundy_base::words::{joined, rough};
 use grundy_games::expression::Quantity;
-use grundy_games::game::boards::numbers_of;
-use grundy_games::game::rulesets::{Family, Lowering, Rule, Sets, Subtraction};
 use grundy_games::game::{
-    Change, Changes, Convention, EncodedPosition, Game, Listing, Operator, Position, Shape,
+    Change, Changes, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
-use grundy_planner::{Leaf, tokens_in};
-use grundy_proofs::period::far_all_but;
-use grundy_theory::{Step, WYTHOFF, wythoff_options};
+use grundy_planner::{BYTES_PER_HEAP, Inquiry, Leaf, Need, Task, tokens_in};
+use grundy_theory::Step;
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
+use super::conjunctive;
 use super::drawn::{self, Best};
-use super::{conjunctive, misere, moore, splitting};
-use crate::query::{can_sift_options, for_each_option, for_each_option_within};
-use crate::solve::{Inquiry, Session};
 
-/// What a heap of an option that is kept takes, beside its digits.
-pub(super) const BYTES_PER_HEAP: u64 = 160;
 const MOVES_PER_PULSE: u64 = 1 << 12;
-const BITS_OF_NEAR_HEAP: u64 = 16;
-/// So many options are soon looked at, and that rests on no theorem.
-const FEW_OPTIONS: f64 = 1e4;
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,22 +97,26 @@ impl fmt::Debug for Moves {
     }
 }
 
-/// By theory as far as that reaches, and else by the value of each option.
-pub fn moves(session: &Session, game: &Game, position: &Position, target: Target) -> Result<Moves> {
+/// By the laws of compounds as far as those reach, and then by the planner.
+pub fn moves(
+    inquiry: &mut Inquiry,
+    game: &Game,
+    position: &Position,
+    target: &Target,
+) -> Result<Moves> {
     let from = EncodedPosition::new(game, position.heaps())?;
     let EncodedPosition { shape, sizes, .. } = &from;
-    let context = &session.context;
-    let mut inquiry = Inquiry::for_user(session);
+    let context = &inquiry.session.context;
     if !context.draws {
         context.ensure_play_ends(shape)?;
     }
     let listing = match target {
         Target::Any => Listing::every_move(&context.budget, shape, sizes)?,
-        Target::Value(value) if context.may_draw(shape) && value != BigUint::ZERO => {
-            drawn::moves_to_value(&mut inquiry, game, &from, &value)?
+        Target::Value(value) if context.may_draw(shape) && *value != BigUint::ZERO => {
+            drawn::moves_to_value(inquiry, game, &from, value)?
         }
         Target::Value(_) if context.may_draw(shape) => {
-            match drawn::best_moves(&mut inquiry, game, &from)? {
+            match drawn::best_moves(inquiry, game, &from)? {
                 Best::Winning(listing) => {
                     inquiry.step("retrograde", || {
                         "each of these leaves a P-position that is nearer to the end".into()
@@ -141,27 +132,25 @@ pub fn moves(session: &Session, game: &Game, position: &Position, target: Target
                 Best::Losing(_) => Listing::of([]),
             }
         }
-        Target::Value(value) if !context.shortcuts => scanned(&mut inquiry, shape, sizes, &value)?,
+        Target::Value(value) if !context.shortcuts => in_leaf(inquiry, shape, sizes, value)?,
         Target::Value(value) => {
-            // The moves of a rule come in the order of their positions, wherever they can all be looked at.
-            let is_near = |heap: &usize| sizes[*heap].bits() <= BITS_OF_NEAR_HEAP;
-            let shape = shape.with_leaves(&mut |leaf| match leaf.ruleset_as::<Rule>() {
-                Some(_) if leaf.heaps().iter().all(is_near) => leaf.clone(),
-                _ => leaf.taken_apart(&|heap| sizes[heap] == BigUint::ZERO),
-            });
-            let find = match context.convention {
-                Convention::Normal => moves_to,
-                Convention::Misere => misere::moves_to,
-            };
-            find(&mut inquiry, &shape, sizes, &value)?
+            let shape = shape.taken_apart(&|heap| sizes[heap] == BigUint::ZERO);
+            let find = if context.convention.is_normal() { moves_to } else { in_leaf };
+            find(inquiry, &shape, sizes, value)?
         }
     };
     let twins = from.twins();
     let is_new = move |change: &Change| change.iter().all(|&(heap, _)| !twins[heap]);
     let listing = Listing::new(listing.count, move || listing.changes().filter(is_new.clone()));
-    Ok(Moves { changes: listing.changes(), listing, steps: inquiry.steps, from })
+    Ok(Moves {
+        changes: listing.changes(),
+        listing,
+        steps: std::mem::take(&mut inquiry.steps),
+        from,
+    })
 }
 
+/// In normal play.
 pub(super) fn moves_to(
     inquiry: &mut Inquiry,
     shape: &Shape,
@@ -206,93 +195,30 @@ pub(super) fn moves_to(
             Ok(if moving.is_empty() { Listing::of([]) } else { Listing::each(moving) })
         }
         Shape::Compound(Operator::Conjunctive, parts)
-            if is_winning && inquiry.session.has_theory() =>
+            if is_winning && inquiry.session.context.has_theory() =>
         {
             inquiry.step("conjunctive", || {
                 "the least remoteness of the parts that are left must be even".into()
             });
             conjunctive::winning_moves(inquiry.session, parts, sizes)
         }
-        Shape::Played(_, heaps)
-            if is_winning
-                && inquiry.session.has_theory()
-                && let Some(&Sets {
-                    family: Family::Every(most),
-                    lowering: Lowering::AnySubset,
-                    ..
-                }) = shape.ruleset_as()
-                && Listing::every_move(&inquiry.session.context.budget, shape, sizes)?.count
-                    > FEW_OPTIONS
-                && let Some(listing) = moore::winning_moves(heaps, most, sizes) =>
-        {
-            inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
-            inquiry.step("options", || {
-                format!("a winning move leaves each bit in a multiple of {} heaps", most + 1)
-            });
-            Ok(listing)
-        }
-        Shape::Played(_, heaps) if is_winning && shape.is_wythoff() => {
-            let watch = &inquiry.session.context.budget.watch;
-            let options = wythoff_options(watch, &sizes[heaps[0]], &sizes[heaps[1]])?;
-            inquiry.quantity(shape, sizes, &Quantity::Outcome)?;
-            inquiry.step(WYTHOFF.name(), || {
-                format!(
-                    "its row, column and diagonal have one P-position each, and it can move to {}",
-                    options.len()
-                )
-            });
-            let change = |option: [BigUint; 2]| {
-                heaps.iter().copied().zip(option.map(|size| vec![size])).collect()
-            };
-            Ok(Listing::of(options.into_iter().map(change)))
-        }
-        Shape::Played(_, heaps) if let Some(boards) = shape.ruleset_as() => {
-            let position = numbers_of(&Leaf::new(shape, sizes, &[]).sizes);
-            let value = target.to_u64().unwrap_or(u64::MAX);
-            let listing =
-                boards::moves_to(&inquiry.session.context, boards, heaps, &position, value)?;
-            inquiry.step("options", || {
-                format!(
-                    "a search of each option finds {} to value {target}",
-                    counted(listing.count as u64, "move")
-                )
-            });
-            Ok(listing)
-        }
-        Shape::Played(_, heaps) if let Some(octal) = shape.ruleset_as() => {
-            splitting::moves_in_octal(inquiry, octal, heaps[0], &sizes[heaps[0]], target)
-        }
-        Shape::Played(_, heaps) if let Some(game) = shape.ruleset_as() => {
-            splitting::moves_in_hexadecimal(inquiry, game, heaps[0], &sizes[heaps[0]], target)
-        }
-        Shape::Played(_, heaps) if let Some(game) = shape.ruleset_as() => {
-            match moves_in_far_all_but(inquiry, game, &Leaf::new(shape, sizes, &[]), target)? {
-                Some(left) => {
-                    Ok(Listing::of(left.into_iter().map(|size| vec![(heaps[0], vec![size])])))
-                }
-                None => scanned(inquiry, shape, sizes, target),
-            }
-        }
-        _ => scanned(inquiry, shape, sizes, target),
+        _ => in_leaf(inquiry, shape, sizes, target),
     }
 }
 
-/// The sizes to move to. Under a proved period that rises, only a few heaps have any one value.
-fn moves_in_far_all_but(
+/// For a part that no law takes apart.
+fn in_leaf(
     inquiry: &mut Inquiry,
-    game: &Subtraction,
-    leaf: &Leaf,
+    shape: &Shape,
+    sizes: &[BigUint],
     target: &BigUint,
-) -> Result<Option<Vec<BigUint>>> {
-    let values = if inquiry.session.has_theory() { far_all_but(inquiry, leaf)? } else { None };
-    let Some(values) = values else { return Ok(None) };
-    let size = &leaf.sizes[0];
-    let is_option = |left: &BigUint| left < size && game.has(&(size - left));
-    let options: Vec<_> = values.sizes_with(target).into_iter().filter(is_option).collect();
-    inquiry.step("options", || {
-        format!("the period leaves {} to value {target}", counted(options.len() as u64, "move"))
-    });
-    Ok(Some(options))
+) -> Result<Listing> {
+    let quantity = if *target == BigUint::ZERO { &Quantity::Outcome } else { &Quantity::Value };
+    let task =
+        Task { leaf: &Leaf::new(shape, sizes, &[]), quantity, need: Need::Options(Some(target)) };
+    let moves =
+        inquiry.with_hints(|inquiry| inquiry.solve(&task)?.moves_to(inquiry, &task, target))?;
+    Ok(moves.on_heaps(shape.heaps()))
 }
 
 fn moves_in_sum(
@@ -322,51 +248,4 @@ fn moves_in_sum(
     }
     let in_part = |(part, value)| moves_to(inquiry, part, sizes, &(&change ^ value));
     Ok(Listing::either(parts.iter().zip(&values).map(in_part).collect::<Result<_>>()?))
-}
-
-/// By the value of each option.
-pub(super) fn scanned(
-    inquiry: &mut Inquiry,
-    shape: &Shape,
-    sizes: &[BigUint],
-    target: &BigUint,
-) -> Result<Listing> {
-    let session = inquiry.session;
-    let is_read = |leaf: &Shape| session.context.shortcuts && leaf.ruleset_as::<Rule>().is_some();
-    let shape = shape.with_leaves(&mut |leaf| {
-        if is_read(leaf) { leaf.taken_apart(&|_| false) } else { leaf.clone() }
-    });
-    let (part, groups) = shape.standalone();
-    let heaps = groups.concat();
-    let sizes_of_part: Vec<_> = heaps.iter().map(|&heap| sizes[heap].clone()).collect();
-    let bytes: u64 = sizes_of_part.iter().map(|size| BYTES_PER_HEAP + size.bits() / 8).sum();
-    let mut options = BTreeSet::new();
-    let mut keep = |option: Vec<Vec<BigUint>>| {
-        options.insert(option);
-        session.context.budget.spend(bytes as usize)
-    };
-    if can_sift_options(session, &part, &sizes_of_part) {
-        let values = target.clone()..=target.clone();
-        for_each_option_within(session, &part, &sizes_of_part, &values, |option, _| {
-            keep(option.into_iter().map(|size| vec![size]).collect())
-        })?;
-    } else {
-        let wanted = if *target == BigUint::ZERO { &Quantity::Outcome } else { &Quantity::Value };
-        for_each_option(session, &part, &sizes_of_part, wanted, |option, value| {
-            if value == *target { keep(option) } else { Ok(()) }
-        })?;
-    }
-    inquiry.step("options", || {
-        format!(
-            "a look at every option finds {} to value {target}",
-            counted(options.len() as u64, "move")
-        )
-    });
-    Ok(Listing::of(options.into_iter().map(|option| change_to(option, &heaps, sizes))))
-}
-
-/// The move to an option of the part that is played on these heaps.
-pub(super) fn change_to(option: Vec<Vec<BigUint>>, heaps: &[usize], sizes: &[BigUint]) -> Change {
-    let is_changed = |(heap, pieces): &(usize, Vec<BigUint>)| *pieces != sizes[*heap..=*heap];
-    heaps.iter().copied().zip(option).filter(is_changed).collect()
 }

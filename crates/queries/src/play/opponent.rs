@@ -1,13 +1,9 @@
 //! The move that a perfect player makes.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use grundy_base::error::{ErrorKind, Result};
-use grundy_base::watch::Progress;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position};
+use grundy_planner::{Inquiry, Leaf, Session, for_each_option};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
@@ -15,11 +11,9 @@ use num_traits::CheckedSub;
 use super::drawn::{Best, best_moves};
 use super::moves::{Target, moves};
 use super::referee::objection;
-use crate::query::for_each_option;
-use crate::solve::{Configuration, Inquiry, Session};
 
 /// How long the search for the longest defence may take.
-const PATIENCE: Duration = Duration::from_secs(10);
+const SECONDS_FOR_DEFENCE: f64 = 10.0;
 
 /// The option that a perfect player moves to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,39 +42,38 @@ impl Choice {
 }
 
 /// None if there is no move.
-pub fn choose(
-    configuration: &Configuration,
+pub fn best_move(
+    inquiry: &mut Inquiry,
     game: &Game,
     position: &Position,
 ) -> Result<Option<Choice>> {
-    let Some(any) =
-        moves(&configuration.session()?, game, position, Target::Any)?.next().transpose()?
-    else {
+    let Some(any) = moves(inquiry, game, position, &Target::Any)?.next().transpose()? else {
         return Ok(None);
     };
-    let session = configuration.session()?;
+    let session = inquiry.session;
     let from = EncodedPosition::new(game, position.heaps())?;
     if session.context.may_draw(&from.shape) {
         let first =
             |listing: Listing| listing.changes().next().map_or(any, |change| from.after(&change));
-        return Ok(Some(match best_moves(&mut Inquiry::new(&session), game, &from)? {
+        return Ok(Some(match best_moves(inquiry, game, &from)? {
             Best::Winning(listing) => Choice::Winning(first(listing)),
             Best::Drawing(listing) => Choice::Drawing(first(listing)),
             Best::Losing(listing) => Choice::Longest(first(listing)),
         }));
     }
-    if let Some(winning) = moves(&configuration.session()?, game, position, Target::WINNING)?.next()
-    {
+    if let Some(winning) = moves(inquiry, game, position, &Target::WINNING)?.next() {
         return winning.map(|option| Some(Choice::Winning(option)));
     }
-    let deadline = Instant::now() + PATIENCE;
-    match longest_defence(configuration, game, position, deadline) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => {}
-        Err(error) if error.kind() == ErrorKind::Cancelled && Instant::now() >= deadline => {}
-        found => return Ok(found?.map(Choice::Longest)),
+    match session
+        .context
+        .budget
+        .watch
+        .within(SECONDS_FOR_DEFENCE, || longest_defence(session, &from))
+    {
+        Ok(Some(longest)) => Ok(longest.map(Choice::Longest)),
+        Err(error) if error.kind() != ErrorKind::TooLarge => Err(error),
+        _ => Ok(Some(Choice::Stalling(smallest_move(session, game, position).unwrap_or(any)))),
     }
-    let small = smallest_move(&configuration.session()?, game, position);
-    Ok(Some(Choice::Stalling(small.unwrap_or(any))))
 }
 
 /// One token off the largest heap that allows it.
@@ -98,35 +91,14 @@ fn smallest_move(session: &Session, game: &Game, position: &Position) -> Option<
 }
 
 /// The option of greatest remoteness.
-fn longest_defence(
-    configuration: &Configuration,
-    game: &Game,
-    position: &Position,
-    deadline: Instant,
-) -> Result<Option<Position>> {
-    let monitor = configuration.monitor.clone();
-    let until_deadline = move |progress: &Progress| match &monitor {
-        _ if Instant::now() >= deadline => ControlFlow::Break(()),
-        Some(monitor) => monitor(progress),
-        None => ControlFlow::Continue(()),
-    };
-    let impatient =
-        Configuration { monitor: Some(Arc::new(until_deadline)), ..configuration.clone() };
-    let from = EncodedPosition::new(game, position.heaps())?;
-    let mut session = impatient.session()?;
+fn longest_defence(session: &Session, from: &EncodedPosition) -> Result<Option<Position>> {
+    let leaf = Leaf::new(&from.shape, &from.sizes, &[]);
     let mut best = None;
-    session.context.time_limit = PATIENCE.as_secs_f64();
-    for_each_option(
-        &session,
-        &from.shape,
-        &from.sizes,
-        &Quantity::Remoteness,
-        |option, remoteness| {
-            if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
-                best = Some((remoteness, option));
-            }
-            Ok(())
-        },
-    )?;
-    Ok(best.map(|(_, option)| from.after(&option.into_iter().enumerate().collect())))
+    for_each_option(session, &leaf, &Quantity::Remoteness, None, &mut |option, remoteness| {
+        if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
+            best = Some((remoteness, option));
+        }
+        Ok(())
+    })?;
+    Ok(best.map(|(_, option)| from.after(&from.shape.heaps().into_iter().zip(option).collect())))
 }

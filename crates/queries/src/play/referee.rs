@@ -6,9 +6,8 @@ use grundy_base::words::{counted, heaps_by_number};
 use grundy_games::game::pieces::pieces_of;
 use grundy_games::game::rulesets::{Proposal, Ruleset};
 use grundy_games::game::{EncodedPosition, Game, Listing, Operator, Position, Shape};
+use grundy_planner::Session;
 use num_bigint::BigUint;
-
-use crate::solve::Session;
 
 /// For each heap, its size in each piece.
 type Pieces = Vec<Vec<BigUint>>;

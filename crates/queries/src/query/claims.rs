@@ -9,7 +9,7 @@ use grundy_games::expression::{Binary, Expression, Formula, Unary};
 use grundy_games::game::Position;
 use grundy_games::syntax::spell;
 use grundy_planner::table::{Entries, Mark};
-use grundy_planner::{PerHeap, Region};
+use grundy_planner::{Inquiry, PerHeap, Region, Session};
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -18,7 +18,6 @@ use super::fold::fold;
 use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::scan::inquire;
-use crate::solve::{self, Inquiry, Session};
 
 /// What came of trying a claim.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,7 +135,7 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
         })?;
     }
     if checked == 0 && undecided > 0 {
-        return Err(solve::undecided());
+        return Err(grundy_planner::undecided());
     }
     frame.ensure_some(&session.context, checked, skipped)?;
     let working = match &least {

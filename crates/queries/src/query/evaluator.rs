@@ -4,10 +4,9 @@ use fearless_simd::Level;
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
 use grundy_base::watch::Watch;
-use grundy_engines::sorted::SortedTable;
 use grundy_games::expression::{self, Expression, Quantity, Question};
-use grundy_planner::Region;
 use grundy_planner::table::{Entries, Mark, Windows, count_marks};
+use grundy_planner::{Points, Region};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
@@ -24,7 +23,7 @@ pub trait Lookup: Sync {
     }
 
     /// A table that is quick to read at single positions.
-    fn sorted(&self, _: &Quantity) -> Option<&SortedTable> {
+    fn points(&self, _: &Quantity) -> Option<&dyn Points> {
         None
     }
 

@@ -7,12 +7,11 @@ use grundy_base::checkpoint::{Reader, Subtotal, Writer};
 use grundy_base::error::Result;
 use grundy_base::watch::lock;
 use grundy_planner::table::Entries;
-use grundy_planner::{Region, Resumable};
+use grundy_planner::{Region, Resumable, Session};
 
 use super::frame::Frame;
 use super::scan::{Scan, admit_pass};
 use super::stream::stream;
-use crate::solve::Session;
 
 /// Merges what `work` makes of each window, in any order. It keeps no table if it can help it. `describe` tells a checkpoint
 /// what the figures are of, in words that no release may change.

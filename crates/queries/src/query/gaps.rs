@@ -5,19 +5,13 @@ use std::fmt;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_engines::heap::Sequence;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Hexadecimal, Octal, Remainder};
 use grundy_games::game::{EncodedPosition, Game, Operator, Position, Shape};
 use grundy_planner::tuning::passes;
-use grundy_planner::{Context, Leaf};
+use grundy_planner::{Configuration, Inquiry, Leaf, Need, Session, Task, for_each_option};
 use grundy_theory::{NimHeaps, gap_after, low_bits, power};
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
-
-use super::options::{can_sift_options, for_each_option, for_each_option_within};
-use crate::solve::{Configuration, Inquiry, Session};
 
 /// The first block has 2^6 numbers, and each later one four times as many.
 const FIRST_BLOCK_BITS: u64 = 6;
@@ -167,7 +161,7 @@ enum Reached {
     Below(BigUint),
     Listed(BTreeSet<BigUint>),
     /// A position whose options are read from tables as they are needed.
-    Tabled(Shape, Vec<BigUint>),
+    Tabled(Leaf),
     /// Each part of a sum, with its value.
     Sum(Vec<(Reached, BigUint)>),
 }
@@ -176,7 +170,6 @@ impl Reached {
     fn new(inquiry: &mut Inquiry, shape: &Shape, sizes: &[BigUint]) -> Result<Self> {
         let session = inquiry.session;
         let leaf = Leaf::new(shape, sizes, &[]);
-        let mut values = BTreeSet::new();
         let by_parts = session.context.has_normal_theory();
         match shape {
             Shape::Nim(heaps) if by_parts => return Ok(Self::Below(sizes[heaps[0]].clone())),
@@ -187,28 +180,11 @@ impl Reached {
                 };
                 return parts.iter().map(&mut part).collect::<Result<_>>().map(Self::Sum);
             }
-            _ if can_sift_options(session, &leaf.shape, &leaf.sizes) => {
-                return Ok(Self::Tabled(leaf.shape, leaf.sizes));
-            }
-            _ if by_parts && let Some(octal) = shape.ruleset_as::<Octal>() => {
-                let sequence = inquiry.sequence(octal, &leaf.sizes[0])?;
-                values = reached_by_octal(&sequence, octal, &leaf.sizes[0]);
-            }
-            _ if by_parts && let Some(game) = shape.ruleset_as::<Hexadecimal>() => {
-                let sequence = inquiry.hexadecimal_sequence(game, &leaf.sizes[0])?;
-                values = reached_by_octal(&sequence, &game.octal, &leaf.sizes[0]);
-                values.extend(reached_in_three(&session.context, &sequence, game, &leaf.sizes[0])?);
-            }
-            _ => {
-                for_each_option(session, &leaf.shape, &leaf.sizes, &Quantity::Value, |_, value| {
-                    session
-                        .context
-                        .budget
-                        .spend(BYTES_PER_NUMBER * usize::from(values.insert(value)))
-                })?
-            }
+            _ => {}
         }
-        Ok(Self::Listed(values))
+        let task = Task { leaf: &leaf, quantity: &Quantity::Value, need: Need::Options(None) };
+        let values = inquiry.solve(&task)?.values_of_options(session, &task)?;
+        Ok(values.map_or_else(|| Self::Tabled(leaf.clone()), Self::Listed))
     }
 
     /// In normal play, or of a position that has a move.
@@ -221,7 +197,7 @@ impl Reached {
                 .take_while(|&(value, place)| *value == place.into())
                 .count()
                 .into(),
-            Self::Tabled(shape, sizes) => inquiry.quantity(shape, sizes, &Quantity::Value)?,
+            Self::Tabled(leaf) => inquiry.quantity(&leaf.shape, &leaf.sizes, &Quantity::Value)?,
             Self::Sum(parts) => parts.iter().fold(BigUint::ZERO, |xor, (_, value)| xor ^ value),
         })
     }
@@ -231,7 +207,7 @@ impl Reached {
         match self {
             Self::Below(size) => size.clone(),
             Self::Listed(values) => values.last().map_or(BigUint::ZERO, |last| last + 1u8),
-            Self::Tabled(_, sizes) => sizes.iter().sum(),
+            Self::Tabled(leaf) => leaf.sizes.iter().sum(),
             Self::Sum(parts) => parts.iter().map(|(part, _)| part.ceiling()).sum(),
         }
     }
@@ -251,12 +227,16 @@ impl Reached {
             Self::Listed(values) => {
                 values.range(numbers).for_each(|value| seen[place(value)] = true)
             }
-            Self::Tabled(shape, sizes) => {
-                for_each_option_within(session, shape, sizes, &numbers, |_, value| {
-                    seen[place(&value)] = true;
+            Self::Tabled(leaf) => for_each_option(
+                session,
+                leaf,
+                &Quantity::Value,
+                Some(&numbers),
+                &mut |_, value| {
+                    seen[place(&value)] |= numbers.contains(&value);
                     Ok(())
-                })?
-            }
+                },
+            )?,
             Self::Sum(parts) => {
                 let xor = parts.iter().fold(BigUint::ZERO, |xor, (_, value)| xor ^ value);
                 for (part, value) in parts {
@@ -274,36 +254,4 @@ impl Reached {
         }
         Ok(seen)
     }
-}
-
-fn reached_by_octal(sequence: &Sequence, octal: &Octal, size: &BigUint) -> BTreeSet<BigUint> {
-    let mut values = BTreeSet::new();
-    for Remainder { tokens, may_stay_whole, may_split } in octal.remainders(size) {
-        if may_stay_whole {
-            values.insert(sequence.value(&tokens).into());
-        }
-        if may_split {
-            let splits = sequence.splits(&tokens, &octal.greatest_lesser_of(&tokens));
-            values.extend(splits.map(|(_, value)| value.into()));
-        }
-    }
-    values
-}
-
-/// The values of the moves that leave three heaps.
-fn reached_in_three(
-    context: &Context,
-    sequence: &Sequence,
-    game: &Hexadecimal,
-    size: &BigUint,
-) -> Result<Vec<BigUint>> {
-    let any_bits = sequence.values.iter().fold(0, |bits, value| bits | value);
-    let mut is_reached = vec![false; any_bits as usize + 1];
-    for total in game.totals_of_three(size) {
-        sequence.splits_in_three(context, &total, |_, values| {
-            values.iter().for_each(|&value| is_reached[value as usize] = true);
-            Ok(())
-        })?;
-    }
-    Ok(is_reached.into_iter().positions(|is_reached| is_reached).map(BigUint::from).collect())
 }

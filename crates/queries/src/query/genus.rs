@@ -8,14 +8,13 @@ use grundy_base::words::joined;
 use grundy_engines::search;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{EncodedPosition, Game, Position, Shape};
-use grundy_planner::{Leaf, PerHeap, Region, region_at};
+use grundy_planner::{Configuration, Leaf, PerHeap, Region, Session, region_at};
 use grundy_theory::{NimHeaps, misere_nim};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Frame, LeftOut, Selection, list_as};
-use crate::solve::{Configuration, Session};
 
 /// What a position and its genus take beside the heaps, and for each of those.
 const BYTES_PER_POSITION: usize = 400;
@@ -100,7 +99,7 @@ fn of_one_shape(session: &Session, positions: &[EncodedPosition]) -> Result<Vec<
     };
     let (standalone, _) = shape.standalone();
     let sizes = positions.iter().map(|position| Leaf::new(&shape, &position.sizes, &[]).sizes);
-    if session.has_theory() && standalone.as_nim().is_some() {
+    if session.context.has_theory() && standalone.as_nim().is_some() {
         return Ok(sizes.map(|sizes| Genus::of_nim(NimHeaps::new(sizes))).collect());
     }
     let regions: Vec<_> = sizes.map(|sizes| region_at(&sizes)).collect::<Result<_>>()?;

@@ -9,14 +9,13 @@ use grundy_base::value::Value;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Extent;
 use grundy_planner::table::{Entries, Mark, count_marks};
-use grundy_planner::{PerHeap, Region, Resumable};
+use grundy_planner::{Configuration, Inquiry, PerHeap, Region, Resumable, Session};
 use num_bigint::BigUint;
 
 use super::Selection;
 use super::frame::Frame;
 use super::saved_rows::SavedRows;
 use super::scan::Scan;
-use crate::solve::{Configuration, Inquiry, Session};
 
 /// How many positions a list has passed over.
 #[derive(Clone, Copy, Default)]

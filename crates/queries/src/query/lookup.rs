@@ -4,27 +4,27 @@
 //! question may stand within another, as in `value(value, b)`. So the inner tables are made first, and their
 //! greatest cells bound the boxes of the outer.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::watch::Watch;
-use grundy_engines::sorted::{Sorted, SortedTable};
 use grundy_games::expression::{Expression, Quantity, Question, Span};
-use grundy_planner::Region;
 use grundy_planner::table::Source;
+use grundy_planner::{Points, Region, Session};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::asked::Asked;
 use super::evaluator::{Evaluator, Lookup};
 use super::frame::{Frame, region_around, spans_of};
-use super::plain::prefers_cells;
-use crate::solve::{Plan, Session};
+use super::reading::{Way, plan_for, way_for};
 
 /// Tables of quantities, each on a region.
 pub struct QuantityTables {
     level: Level,
     tables: Vec<QuantityTable>,
-    sorted: Vec<(Quantity, SortedTable)>,
+    points: Vec<(Quantity, Arc<dyn Points>)>,
     arithmetic: Vec<(Quantity, Expression)>,
     /// Whether they answer every question of their frame. The rest must be asked one by one.
     pub is_complete: bool,
@@ -42,7 +42,7 @@ impl QuantityTables {
         Self {
             level: session.context.level,
             tables: Vec::new(),
-            sorted: Vec::new(),
+            points: Vec::new(),
             arithmetic: Vec::new(),
             is_complete: false,
         }
@@ -88,7 +88,7 @@ impl QuantityTables {
         region: Region,
     ) -> Result<()> {
         if self.holding(quantity, &region).is_some()
-            || self.sorted(quantity).is_some_and(|table| table.holds(&region))
+            || self.points(quantity).is_some_and(|table| table.holds(&region))
         {
             return Ok(());
         }
@@ -106,17 +106,21 @@ impl QuantityTables {
             self.is_complete = false;
             return Ok(());
         }
-        let plan = session.plan(shape, &region, quantity)?;
-        if prefers_cells(session, frame, quantity, &plan, &region) {
-            self.is_complete = false;
-            return Ok(());
-        }
-        if !self.has(quantity)
-            && let Some(sorted) = sorted_for(session, frame, quantity, &plan, &region)
-        {
-            self.sorted.push((quantity.clone(), sorted.run(&session.context)?));
-            return Ok(());
-        }
+        let way = match self.has(quantity) {
+            true => plan_for(session, frame, quantity, &region)?.map_or(Way::OneByOne, Way::Table),
+            false => way_for(session, frame, quantity, &region)?,
+        };
+        let plan = match way {
+            Way::Table(plan) => plan,
+            Way::Points(points) => {
+                self.points.push((quantity.clone(), points));
+                return Ok(());
+            }
+            Way::OneByOne => {
+                self.is_complete = false;
+                return Ok(());
+            }
+        };
         let is_all_asked = frame.is_box() && frame.hull.as_ref() == Some(&region);
         match session.run(plan) {
             // A rule may fail at a position of the box that nobody asked about.
@@ -144,9 +148,9 @@ impl QuantityTables {
         let span_of_answer = |inner: &Question| {
             let tables =
                 self.tables.iter().filter(|table| Some(&table.quantity) == inner.quantity());
-            let of_sorted = self.sorted(inner.quantity()?).map(|table| table.greatest);
+            let of_points = self.points(inner.quantity()?).map(|table| table.greatest());
             let greatest =
-                tables.map(|table| table.source.bound(&table.region)).chain(of_sorted).max()?;
+                tables.map(|table| table.source.bound(&table.region)).chain(of_points).max()?;
             Some([BigInt::ZERO, greatest.into()])
         };
         let mut spans = asked.spans(heaps, &span_of_answer)?;
@@ -164,7 +168,7 @@ impl QuantityTables {
 impl Lookup for QuantityTables {
     fn has(&self, quantity: &Quantity) -> bool {
         self.tables.iter().any(|table| table.quantity == *quantity)
-            || self.sorted(quantity).is_some()
+            || self.points(quantity).is_some()
             || self.arithmetic(quantity).is_some()
     }
 
@@ -172,15 +176,13 @@ impl Lookup for QuantityTables {
         self.arithmetic.iter().find(|(of, _)| of == quantity).map(|(_, expression)| expression)
     }
 
-    fn sorted(&self, quantity: &Quantity) -> Option<&SortedTable> {
-        self.sorted.iter().find(|(of, _)| of == quantity).map(|(_, table)| table)
+    fn points(&self, quantity: &Quantity) -> Option<&dyn Points> {
+        self.points.iter().find(|(of, _)| of == quantity).map(|(_, table)| &**table)
     }
 
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool {
-        if let Some(table) = self.sorted(quantity).filter(|table| table.holds(heaps)) {
-            let at = |number| {
-                table.get(heaps.position_at(number).into_iter()).expect("the table holds them")
-            };
+        if let Some(table) = self.points(quantity).filter(|table| table.holds(heaps)) {
+            let at = |number| table.get(&heaps.position_at(number)).expect("the table holds them");
             cells.iter_mut().zip(0..).for_each(|(cell, number)| *cell = at(number));
             return true;
         }
@@ -209,7 +211,7 @@ fn arithmetic_of(
     if frame.is_box() && frame.region().is_some()
         || is_nested
         || frame.origin.sizes.len() > MOST_HEAPS
-        || !session.has_theory()
+        || !session.context.has_theory()
     {
         return Vec::new();
     }
@@ -223,33 +225,6 @@ fn arithmetic_of(
     quantities
         .filter_map(|quantity| Some((quantity.clone(), session.arithmetic(&shape, quantity)?)))
         .collect()
-}
-
-/// For a symmetric game on ragged axes, if that is quicker than the plan for the whole box.
-fn sorted_for(
-    session: &Session,
-    frame: &Frame,
-    quantity: &Quantity,
-    plan: &Plan,
-    region: &Region,
-) -> Option<Sorted> {
-    let context = &session.context;
-    let side =
-        region.ends().into_iter().max().filter(|_| {
-            frame.is_ragged() && session.has_theory() && context.checkpoints.is_none()
-        })?;
-    let sorted = Sorted::of(
-        context,
-        &frame.origin.shape.normal(&|_| false),
-        region.0.len(),
-        side,
-        quantity,
-    )?;
-    let of_box = session.cost(plan);
-    let is_better = sorted.cost().seconds
-        < grundy_engines::sorted::tuning::ALLOWANCE * of_box.seconds
-        || session.admit(of_box).is_err();
-    (is_better && session.admit(sorted.cost()).is_ok()).then_some(sorted)
 }
 
 /// Joins regions of one quantity where the box around them is at most twice as large as they are together.

@@ -2,7 +2,6 @@
 //! theorems hold.
 
 mod asked;
-mod batch;
 mod claims;
 mod cover;
 mod evaluator;
@@ -14,29 +13,28 @@ mod lanes;
 mod list;
 mod lookup;
 mod option_values;
-mod options;
 mod period_vector;
 mod periods;
 mod plain;
 mod procession;
 mod quotients;
+mod reading;
 mod saved_rows;
 mod scan;
 mod selection;
+pub mod sifting;
 mod stream;
 mod survey;
 mod table;
 mod tables;
 mod verify;
 
-pub use self::batch::Batch;
 pub use self::claims::{Check, check};
 pub use self::evaluator::BYTES_PER_WINDOW;
 pub use self::frame::{Frame, Label};
 pub use self::gaps::{Gaps, gaps};
 pub use self::genus::{Genus, genera, list_genera};
 pub use self::list::{LeftOut, list_as};
-pub use self::options::{can_sift_options, for_each_option, for_each_option_within};
 pub use self::period_vector::{PeriodVector, period_vector};
 pub use self::periods::{Periodicity, periods};
 pub use self::plain::core_seconds;
@@ -45,5 +43,5 @@ pub use self::scan::Scan;
 pub use self::selection::{Count, Selection, count};
 pub use self::survey::{Member, family, survey};
 pub use self::table::{HoldsNames, Table};
-pub use self::tables::{ensure_number, summarise, tabulate};
+pub use self::tables::{ensure_number, evaluate, summarise, tabulate};
 pub use self::verify::{Verdict, verify};

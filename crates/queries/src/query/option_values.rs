@@ -4,14 +4,13 @@ use grundy_base::error::Result;
 use grundy_engines::search;
 use grundy_games::expression::{Quantity, Question};
 use grundy_planner::tuning::passes;
-use grundy_planner::{Region, region_at};
+use grundy_planner::{Region, Session, region_at};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::evaluator::Unanswered;
 use super::frame::Frame;
-use super::options::can_sift_options;
-use crate::solve::Session;
+use super::sifting::can_sift_options;
 
 pub struct OptionValues<'a> {
     values: search::Values<'a>,
@@ -22,7 +21,7 @@ pub struct OptionValues<'a> {
 
 impl<'a> OptionValues<'a> {
     /// None if the frame does not ask for those, or if each position is quicker by itself.
-    pub fn for_frame(session: &'a Session<'a>, frame: &'a Frame) -> Result<Option<Self>> {
+    pub fn for_frame(session: &'a Session, frame: &'a Frame) -> Result<Option<Self>> {
         let context = &session.context;
         let shape = &frame.origin.shape;
         let is_asked = frame.questions().iter().any(|asked| asked.question.takes_number());

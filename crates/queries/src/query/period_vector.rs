@@ -3,17 +3,16 @@
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
-use grundy_games::game::{Axis, Extent, Game, Position};
+use grundy_games::game::{Axis, EncodedPosition, Extent, Game, Position};
 use grundy_planner::table::Mark;
-use grundy_proofs::period::{
-    GREATEST_SIDE, Translation, VectorFinding, observed_vectors, seek_vector,
-};
+use grundy_planner::{Inquiry, Leaf, Need, Repetition, Session, Task, Translation};
+use grundy_proofs::period::observed_vectors;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::Table;
 use super::frame::Frame;
 use super::periods::table_to_observe;
-use crate::solve::{Inquiry, Session};
 
 /// A number as it is read, as it is kept, and its mark.
 const BYTES_PER_CELL: f64 = 17.0;
@@ -58,41 +57,35 @@ pub fn period_vector(
     };
     let origin = frame_with(Extent::Fixed)?.origin;
     session.ensure_defined(&quantity)?;
-    let observed = |found: Option<Translation>, searched: u64| {
-        let subject = if found.is_some() { "with no proof, it" } else { "no vector" };
-        PeriodVector {
-            position: origin.with_sizes(&origin.sizes),
-            vector: found.map(|found| found.vector),
-            preperiod: found.map(|found| found.from),
-            proved: false,
-            reason: format!(
-                "{subject} holds on a square of side {searched}, but for the first eighth of each heap"
-            ),
-            searched,
-        }
-    };
+    let position = origin.with_sizes(&origin.sizes);
+    let Repetition { found, is_proved, reason, searched } =
+        match by_proof(session, &origin, &open, &quantity)? {
+            Some(repetition) => repetition,
+            None => observe(
+                session,
+                &table_to_observe(session, |side| frame_with(Extent::Length(side.into())))?,
+            )?,
+        };
+    let (vector, preperiod) = found.map(|found| (found.vector, found.from)).unzip();
+    Ok(PeriodVector { position, vector, preperiod, proved: is_proved, reason, searched })
+}
 
+fn by_proof(
+    session: &Session,
+    origin: &EncodedPosition,
+    open: &[usize],
+    quantity: &Quantity,
+) -> Result<Option<Repetition<Translation>>> {
     let shape = origin.shape.normal(&|heap| !open.contains(&heap) && origin.sizes[heap].is_zero());
-    let is_provable = session.context.shortcuts
-        && shape.heaps() == open
-        && matches!(quantity, Quantity::Value | Quantity::Outcome);
-    if is_provable {
-        let side = session.context.period_limit.unwrap_or(GREATEST_SIDE);
-        match seek_vector(&mut Inquiry::new(session), &shape.standalone().0, &quantity, side)? {
-            VectorFinding::Proof(quadrant) => {
-                let found = observed(Some(quadrant.least), quadrant.searched);
-                return Ok(PeriodVector { proved: true, reason: quadrant.to_string(), ..found });
-            }
-            VectorFinding::Nothing(searched) => {
-                let reason =
-                    format!("a square of side {searched} shows no vector that holds for ever");
-                return Ok(PeriodVector { reason, ..observed(None, searched) });
-            }
-            VectorFinding::Undecided => {}
-        }
+    if shape.heaps() != open || quantity.formula().is_some() {
+        return Ok(None);
     }
+    let task =
+        Task { leaf: &Leaf::new(&shape, &origin.sizes, &[]), quantity, need: Need::Quadrant };
+    Ok(Inquiry::new(session).seek(&task)?.map(|solution| solution.vector()))
+}
 
-    let table = table_to_observe(session, |side| frame_with(Extent::Length(side.into())))?;
+fn observe(session: &Session, table: &Table) -> Result<Repetition<Translation>> {
     let square = table.frame.indices();
     let bytes = square.cells() as f64 * (BYTES_PER_CELL + table.bytes_per_cell() as f64);
     session.admit(Cost { seconds: 0.0, bytes })?;
@@ -106,5 +99,9 @@ pub fn period_vector(
     };
     let side = table.shape()[0];
     let found = observed_vectors(watch, side, are_equal).next().transpose()?;
-    Ok(observed(found, side))
+    let subject = if found.is_some() { "with no proof, it" } else { "no vector" };
+    let reason = format!(
+        "{subject} holds on a square of side {side}, but for the first eighth of each heap"
+    );
+    Ok(Repetition::unproved(found, reason, side))
 }

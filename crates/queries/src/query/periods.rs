@@ -2,27 +2,22 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_base::watch::Watch;
-use grundy_engines::heap::Windowed;
 use grundy_games::expression::{Expression, Quantity};
-use grundy_games::game::rulesets::{Custom, Ruleset};
+use grundy_games::game::rulesets::Ruleset;
 use grundy_games::game::{Axis, Extent, Game, Operator, Position, Shape};
-use grundy_planner::Region;
 use grundy_planner::table::Mark;
 use grundy_planner::tuning::passes;
-use grundy_proofs::period::{
-    Aim, Evidence, Finding, Period, Proof, Row, Run, observed_period, prove,
-};
-use grundy_theory::{Operation, low_bits};
-use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use grundy_planner::{Inquiry, Leaf, Need, Period, Region, Repetition, Row, Session, Task};
+use grundy_proofs::period::{observed, observed_period};
+use grundy_theory::Operation;
+use num_bigint::BigUint;
+use num_traits::Zero;
 
 use super::asked::Asked;
 use super::frame::Frame;
 use super::plain::core_seconds;
 use super::table::Table;
 use super::tables::tabulate;
-use crate::solve::{Inquiry, MisereSum, Session};
 
 /// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
 const MOST_TERMS: u64 = 1 << 20;
@@ -108,89 +103,42 @@ pub fn periods(
         let Some(sizes) = rows.locate(&index)? else { continue };
         let position = rows.origin.with_sizes(&sizes);
         inquiry.margins = rows.margins_at(&index);
-        let sought = if is_provable {
-            seek_proof(&mut inquiry, &rows.origin.shape, &sizes, open, &quantity)?
-        } else {
-            None
-        };
+        let first = &sizes[open];
+        let solved =
+            is_provable.then(|| of_row(&mut inquiry, &rows.origin.shape, &sizes, open, &quantity));
         let mut rests_on = session.premises.take();
-        let sought = match (sought, &mut table) {
-            (Some(sought), _) => sought,
-            (None, Some(table)) => observe(session, table, &index, open)?,
-            (None, empty) => {
-                let table =
-                    table_to_observe(session, |terms| frame_with(Extent::Length(terms.into())))?;
-                observe(session, empty.insert(table), &index, open)?
+        let Repetition { found, is_proved, reason, searched } = match solved.transpose()?.flatten()
+        {
+            Some(repetition) => repetition,
+            None => {
+                let table = match &mut table {
+                    Some(table) => table,
+                    empty => empty.insert(table_to_observe(session, |terms| {
+                        frame_with(Extent::Length(terms.into()))
+                    })?),
+                };
+                rests_on.clone_from(&table.rests_on);
+                let seen = observe(session, table, &index, open)?;
+                let in_sizes = |seen: Period| {
+                    Period::of(seen.preperiod * step + first, seen.period * step, seen.saltus)
+                };
+                Repetition { found: seen.found.map(in_sizes), ..seen }
             }
         };
-        if let (Sought::Observed(..), Some(table)) = (&sought, &table) {
-            rests_on.clone_from(&table.rests_on);
-        }
-        periodicities.push(sought.into_periodicity(position, &sizes[open], step, rests_on));
+        let proved = is_proved && rests_on.is_empty();
+        periodicities.push(Periodicity { position, found, proved, rests_on, reason, searched });
     }
     Ok(periodicities)
 }
 
-enum Sought<'a> {
-    Proved(Proof<'a>),
-    /// What was seen in so many terms. It counts terms from the first of the row, and not sizes of the heap.
-    Observed(Option<Period>, u64),
-    /// No window of this width was seen to come again in so many heaps.
-    Unrepeated {
-        width: u64,
-        searched: u64,
-    },
-}
-
-impl Sought<'_> {
-    /// For a row whose sizes start at `first`, and lie `step` apart.
-    fn into_periodicity(
-        self,
-        position: Position,
-        first: &BigUint,
-        step: &BigUint,
-        rests_on: Vec<&'static str>,
-    ) -> Periodicity {
-        match self {
-            Self::Proved(Proof { mut period, evidence, searched, .. }) => {
-                period.preperiod = period.preperiod.max(first.clone());
-                Periodicity {
-                    position,
-                    found: Some(period),
-                    proved: rests_on.is_empty(),
-                    rests_on,
-                    reason: evidence.to_string(),
-                    searched,
-                }
-            }
-            Self::Unrepeated { width, searched } => {
-                let reason = format!(
-                    "no window of {width} values is seen to come again within {searched} terms"
-                );
-                Periodicity { position, found: None, proved: false, rests_on, reason, searched }
-            }
-            Self::Observed(seen, searched) => {
-                let found = seen.map(|seen| {
-                    Period::of(seen.preperiod * step + first, seen.period * step, seen.saltus)
-                });
-                let subject = if found.is_some() { "with no proof, it" } else { "no period" };
-                let reason = format!(
-                    "{subject} holds over the last half of {searched} terms and for three periods"
-                );
-                Periodicity { position, found, proved: false, rests_on, reason, searched }
-            }
-        }
-    }
-}
-
-/// For the values or the outcomes of the row that starts at `sizes`. None if it has nothing to show.
-fn seek_proof<'a>(
-    inquiry: &mut Inquiry<'a>,
+/// What the planner finds of the values or the outcomes of the row that starts at `sizes`. None if it has nothing to show.
+pub(super) fn of_row(
+    inquiry: &mut Inquiry,
     shape: &Shape,
     sizes: &[BigUint],
     open: usize,
     quantity: &Quantity,
-) -> Result<Option<Sought<'a>>> {
+) -> Result<Option<Repetition>> {
     let context = &inquiry.session.context;
     let parts = match shape.normal(&|heap| heap != open && sizes[heap].is_zero()) {
         Shape::Compound(Operator::Disjunctive, parts) if context.convention.is_normal() => parts,
@@ -198,73 +146,29 @@ fn seek_proof<'a>(
     };
     let (changing, fixed): (Vec<_>, Vec<_>) =
         parts.into_iter().partition(|part| part.heaps().contains(&open));
-    let xor = &Operation::Xor.apply(&inquiry.values(&fixed, sizes)?);
-    let margins = &inquiry.margins.clone();
-    let row = Row { shape: &Shape::of(Operator::Disjunctive, changing), sizes, open, xor, margins };
-    let proof = match prove(inquiry, &row, Aim::Period)? {
-        Finding::Proof(proof) if *quantity == Quantity::Outcome => {
-            Some(proof.of_outcomes(context, xor)?)
-        }
-        Finding::Proof(proof) => proof.least(xor)?,
-        Finding::Unproved(Run::Windowed(windowed)) => {
-            return Ok(observe_window(&windowed.borrow(), &row, quantity));
-        }
-        Finding::Unproved(Run::Kept(sequence)) => {
-            return observe_values(&context.budget.watch, &sequence.values, &row, quantity);
-        }
-        Finding::Nothing if *quantity == Quantity::Outcome => {
-            proof_by_quotient(inquiry.session, &row)?
-        }
-        Finding::Nothing | Finding::Value(_) => None,
+    let xor = Operation::Xor.apply(&inquiry.values(&fixed, sizes)?);
+    let changing = Shape::of(Operator::Disjunctive, changing);
+    let first = &sizes[open];
+    let Some(open) = changing.groups().iter().position(|heaps| heaps.contains(&open)) else {
+        return Ok(Some(Repetition::proved(
+            Period::of(first.clone(), 1u8, 0),
+            "no move changes this heap".into(),
+            0,
+        )));
     };
-    Ok(proof.map(Sought::Proved))
-}
 
-fn proof_by_quotient<'a>(session: &Session, row: &Row) -> Result<Option<Proof<'a>>> {
-    let Some(sum) = MisereSum::of(session, row.shape) else { return Ok(None) };
-    let Some(quotient) = sum.whole_quotient()? else { return Ok(None) };
-    let cycle = quotient.cycle().expect("only a period covers every heap");
-    let fixed = row.shape.heaps().into_iter().filter(|&heap| heap != row.open);
-    let others = quotient.product(0, fixed.map(|heap| &row.sizes[heap]));
-    let least = cycle.least_of(|size| quotient.is_p(quotient.product(others, [&size.into()])))?;
-    let last_heap = quotient.searched();
-    let evidence = Evidence::Quotient { order: quotient.order(), cycle, last_heap };
-    Ok(Some(Proof::without_values(least, evidence, last_heap + 1)))
-}
-
-/// What the search for a proof saw, unless the row starts too late in its values.
-fn observe_values<'a>(
-    watch: &Watch,
-    values: &[u32],
-    row: &Row,
-    quantity: &Quantity,
-) -> Result<Option<Sought<'a>>> {
-    let Some(first) = row.sizes[row.open].to_usize().filter(|&first| first <= values.len() / 2)
-    else {
-        return Ok(None);
+    let leaf = &Leaf::new(&changing, sizes, &inquiry.margins);
+    let row = &Row { open, xor };
+    let task = Task { leaf, quantity, need: Need::Row(row) };
+    let Some(solution) = inquiry.seek(&task)? else { return Ok(None) };
+    // The leaf's heap has the tokens of any other Nim heaps that have merged with the open one.
+    let start = &leaf.sizes[open];
+    let from_first = |found: Period| {
+        Period::of(found.preperiod.max(start.clone()) - start + first, found.period, found.saltus)
     };
-    let values = &values[first..];
-    let losing = row.xor.to_u32();
-    // Only the bits that a value can have change how the terms differ.
-    let xor = low_bits(row.xor, u32::BITS.into()).to_u32().expect("these bits fit");
-    let term = |n: usize| match quantity {
-        Quantity::Outcome => i64::from(Some(values[n]) != losing),
-        _ => i64::from(values[n] ^ xor),
-    };
-    Ok(Some(Sought::Observed(observed_period(watch, values.len(), term)?, values.len() as u64)))
-}
-
-/// The same where only a window was kept. Of the outcomes, that shows no more than that the P-positions have ended.
-fn observe_window<'a>(windowed: &Windowed, row: &Row, quantity: &Quantity) -> Option<Sought<'a>> {
-    let first = row.sizes[row.open].to_u64().filter(|&first| first <= windowed.len() / 2)?;
-    let searched = windowed.len() - first;
-    if *quantity == Quantity::Value {
-        return Some(Sought::Unrepeated { width: windowed.width(), searched });
-    }
-    let end_of_zeros = row.xor.to_u64().map_or(0, |losing| windowed.end_of_value(losing));
-    let preperiod = end_of_zeros.saturating_sub(first);
-    let seen = Period::of(preperiod.into(), BigUint::ONE, BigInt::ZERO);
-    (preperiod <= searched / 2).then_some(Sought::Observed(Some(seen), searched))
+    let repetition = solution.period(context, &task, row)?;
+    Ok(repetition
+        .map(|repetition| Repetition { found: repetition.found.map(from_first), ..repetition }))
 }
 
 /// `frame` gives the rows with so many terms.
@@ -300,7 +204,7 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
         && !first.questions().iter().any(needs_whole_position);
     // A user's function of several heaps is free to split, but few do.
     let splits = |ruleset: &dyn Ruleset| {
-        ruleset.may_split() && (ruleset.heaps() == 1 || ruleset.of_family::<Custom>().is_none())
+        ruleset.may_split() && (ruleset.heaps() == 1 || !ruleset.is_opaque())
     };
     let most = if shape.has(splits) && !is_solved_by_pieces {
         TERMS_IN_PIECES
@@ -320,8 +224,8 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
     Ok(terms)
 }
 
-/// The period that a row shows, and its length. `index` is the row's place in the table's other dimensions.
-fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> Result<Sought<'a>> {
+/// The period that a row shows, in terms from its first. `index` is the row's place in the table's other dimensions.
+fn observe(session: &Session, table: &Table, index: &[u64], open: usize) -> Result<Repetition> {
     let dimension = table.frame.dimensions.partition_point(|&heap| heap < open);
     let searched = table.shape()[dimension];
     let mut row = Region::at(index);
@@ -344,5 +248,5 @@ fn observe<'a>(session: &Session, table: &Table, index: &[u64], open: usize) -> 
         observed_period(watch, count, |n| entries.number(first + n))?
     };
     let found = found.map(|seen| Period::of(seen.preperiod + first, seen.period, seen.saltus));
-    Ok(Sought::Observed(found, count as u64))
+    Ok(observed(found, count as u64))
 }

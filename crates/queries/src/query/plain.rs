@@ -2,24 +2,16 @@
 //!
 //! Such a box goes to the planner whole, unless it lies so far out that theory is quicker for each cell.
 
-use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_base::value::Value;
-use grundy_games::expression::Quantity;
-use grundy_planner::Region;
 use grundy_planner::table::{Entries, Summary};
 use grundy_planner::tuning::passes;
+use grundy_planner::{Inquiry, Plan, Region, Session};
 
 use super::asked::Asked;
 use super::frame::Frame;
+use super::reading::{cost_by_cell, plan_for};
 use super::table::{Contents, Table};
-use crate::solve::{Inquiry, Plan, Session};
-
-/// A box with so many cells for each that is asked about is mostly computed in vain.
-const SPARSE: u64 = 64;
-/// What a cell that is solved alone takes beside its digits, and what each heap of its position does.
-const BYTES_PER_LISTED_CELL: f64 = 40.0;
-const BYTES_PER_HEAP: f64 = 8.0;
 
 pub fn plain_table(session: &Session, frame: Frame) -> Result<Table> {
     let contents = match plan_box(session, &frame)? {
@@ -60,55 +52,7 @@ fn is_combined(plan: &Plan, region: &Region) -> bool {
 /// None if the cells are better solved one by one.
 fn plan_box(session: &Session, frame: &Frame) -> Result<Option<(Plan, Region)>> {
     let Some(region) = frame.region() else { return Ok(None) };
-    let plan = session.plan(&frame.origin.shape, &region, &frame.quantity)?;
-    Ok((!prefers_cells(session, frame, &frame.quantity, &plan, &region)).then_some((plan, region)))
-}
-
-/// Whether a plan takes longer than theory would for each of the frame's positions, or cannot be run at all.
-pub fn prefers_cells(
-    session: &Session,
-    frame: &Frame,
-    quantity: &Quantity,
-    plan: &Plan,
-    region: &Region,
-) -> bool {
-    let cost = session.cost(plan);
-    let by_cell = cost_by_cell(frame);
-    let is_refused = session.admit(cost).is_err();
-    // Theory settles few cells of a box that reaches back towards 0.
-    let is_far = region.0.iter().any(|range| range.start > range.end - range.start);
-    let is_sparse = region.cells() / SPARSE > frame.indices().cells();
-    let is_better = is_far && by_cell.seconds < cost.seconds || (is_far || is_sparse) && is_refused;
-    let may_be_better =
-        is_sparse && 2.0 * by_cell.seconds + passes::SECONDS_BEFORE_A_TABLE < cost.seconds;
-    session.has_theory()
-        && session.admit(by_cell).is_ok()
-        && (is_better
-            || may_be_better
-                && engine_seconds_by_cell(session, frame, quantity) < cost.seconds / 2.0)
-}
-
-/// What the positions would need beside theory and periods, going by a few of them.
-fn engine_seconds_by_cell(session: &Session, frame: &Frame, quantity: &Quantity) -> f64 {
-    let indices = frame.indices();
-    let mut inquiry = Inquiry::new(session);
-    let probes =
-        (0..passes::PROBES).filter_map(|number| frame.locate(&indices.scattered(number)).ok()?);
-    let seconds: Vec<_> =
-        probes.map(|sizes| inquiry.foresee(&frame.origin.shape, &sizes, quantity)).collect();
-    if seconds.is_empty() {
-        f64::INFINITY
-    } else {
-        seconds.iter().sum::<f64>() / seconds.len() as f64 * indices.cells() as f64
-    }
-}
-
-pub fn cost_by_cell(frame: &Frame) -> Cost {
-    let cells = frame.indices().cells() as f64;
-    let bytes: f64 =
-        frame.origin.sizes.iter().map(|size| BYTES_PER_HEAP + size.bits() as f64 / 8.0).sum();
-    let seconds = passes::SECONDS_PER_POSITION + bytes * passes::SECONDS_PER_BYTE_OF_POSITION;
-    Cost { seconds: cells * seconds, bytes: cells * (BYTES_PER_LISTED_CELL + bytes) }
+    Ok(plan_for(session, frame, &frame.quantity, &region)?.map(|plan| (plan, region)))
 }
 
 fn cell_by_cell(session: &Session, frame: &Frame) -> Result<Entries> {
@@ -144,10 +88,7 @@ pub fn core_seconds(session: &Session, frame: &Frame) -> Result<f64> {
     };
     let seconds = |asked: Asked| {
         let Some(quantity) = asked.question.quantity() else { return Ok(by_cell) };
-        let plan = session.plan(&frame.origin.shape, &region, quantity)?;
-        if prefers_cells(session, frame, quantity, &plan, &region) {
-            return Ok(by_cell);
-        }
+        let Some(plan) = plan_for(session, frame, quantity, &region)? else { return Ok(by_cell) };
         let to_combine = if is_combined(&plan, &region) {
             region.cells() as f64 * passes::SECONDS_TO_SUM
         } else {

@@ -13,14 +13,13 @@ use grundy_base::budget::Cost;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
-use grundy_planner::{Region, Resumable};
+use grundy_planner::{Job, Region, Resumable, Session};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::evaluator::Lookup;
 use super::frame::{Frame, spans_of};
 use super::stream::OneJob;
-use crate::solve::{Job, Session};
 
 /// A formula that looks further from its own heap gets a table.
 const FURTHEST: u64 = 1 << 20;

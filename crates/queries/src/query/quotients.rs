@@ -2,9 +2,8 @@
 
 use grundy_base::error::Result;
 use grundy_games::game::Game;
+use grundy_planner::Session;
 use grundy_proofs::quotient::{Extent, Quotient, build, tuning};
-
-use crate::solve::Session;
 
 pub fn quotient(session: &Session, game: &Game) -> Result<Quotient> {
     let context = &session.context;

@@ -7,7 +7,7 @@ use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
 use grundy_games::expression::Question;
 use grundy_planner::table::{Entries, Windows};
-use grundy_planner::{Margin, Region, Resumable};
+use grundy_planner::{Inquiry, Margin, Region, Resumable, Session};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -17,9 +17,8 @@ use super::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
 use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::option_values::OptionValues;
-use super::plain::cost_by_cell;
 use super::procession::Procession;
-use crate::solve::{Inquiry, Session, left_by_dry_run};
+use super::reading::cost_by_cell;
 
 /// What is computed for one position serves its neighbours up to this far.
 const NEIGHBOURHOOD: u64 = 64;
@@ -28,7 +27,7 @@ const CELLS_PER_WINDOW: u64 = 1 << 15;
 const CELLS_PER_SLOW_WINDOW: u64 = 1 << 6;
 
 pub struct Scan<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     frame: &'a Frame,
     pub tables: QuantityTables,
     /// It answers every question in place of the tables, but only as the pass comes by.
@@ -61,7 +60,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
             inquiry.margins = frame.margins_at(index).into_iter().map(near).collect();
             inquiry.quantity(shape, sizes, quantity)?.into()
         }
-        _ if inquiry.is_dry_run() => return Err(left_by_dry_run()),
+        _ if inquiry.is_dry_run() => return Err(inquiry.pass_over(0.0)),
         (Question::Reaches, Some(value)) => {
             (!value.is_negative() && !gaps().contains(value.magnitude())?).into()
         }
@@ -77,7 +76,7 @@ pub(super) fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(session: &'a Session<'a>, frame: &'a Frame) -> Result<Self> {
+    pub fn new(session: &'a Session, frame: &'a Frame) -> Result<Self> {
         admit_pass(session, frame)?;
         let tables = QuantityTables::for_frame(session, frame)?;
         if !tables.is_complete {
@@ -89,7 +88,7 @@ impl<'a> Scan<'a> {
     /// For a caller that reads no cell but during [`in_order`](Self::in_order), and keeps only these `findings`. It keeps no
     /// table if it can help it.
     pub fn for_one_pass(
-        session: &'a Session<'a>,
+        session: &'a Session,
         frame: &'a Frame,
         findings: &'a dyn Resumable,
     ) -> Result<Self> {
@@ -99,7 +98,7 @@ impl<'a> Scan<'a> {
 
     /// None unless it can do without a table. With a checkpoint, that takes `findings`.
     pub fn in_procession(
-        session: &'a Session<'a>,
+        session: &'a Session,
         frame: &'a Frame,
         findings: Option<&'a dyn Resumable>,
     ) -> Result<Option<Self>> {

@@ -6,16 +6,14 @@ use std::io;
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
 use grundy_base::error::Result;
 use grundy_games::expression::{Comparison, Expression, Formula, Quantity, Question};
-use grundy_games::game::rulesets::Subtraction;
 use grundy_games::game::{Axis, Game};
-use grundy_planner::Region;
 use grundy_planner::table::{Entries, Mark};
+use grundy_planner::{Region, Session};
 use num_bigint::BigInt;
 
 use super::fold::fold;
 use super::frame::Frame;
 use super::plain::summary_without_table;
-use crate::solve::Session;
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///
@@ -116,7 +114,7 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
     let frame = selection.frame(by.as_ref())?;
     // A checkpoint is of the jobs that a scan runs.
     if by.is_none()
-        && session.has_theory()
+        && session.context.has_theory()
         && session.context.checkpoints.is_none()
         && !session.context.may_draw(&frame.origin.shape)
         && let Some(quantity) = asked_to_be_zero(&frame)
@@ -168,11 +166,8 @@ fn asked_to_be_zero(frame: &Frame) -> Option<Quantity> {
     let Expression::Ask(Question::Quantity(quantity), arguments) = &**left else { return None };
     let is_zero = arguments.is_empty()
         && links[..] == [(Comparison::Equal, Expression::Number(BigInt::ZERO))];
-    // For several heaps or a subtraction game, there are engines that find outcomes much quicker than values.
-    let has_engine =
-        frame.names.len() > 1 || frame.origin.shape.ruleset_as::<Subtraction>().is_some();
-    let is_of_outcomes = *quantity == Quantity::Value && has_engine;
-    is_zero.then(|| if is_of_outcomes { Quantity::Outcome } else { quantity.clone() })
+    // An engine may find outcomes much quicker than values.
+    is_zero.then(|| if *quantity == Quantity::Value { Quantity::Outcome } else { quantity.clone() })
 }
 
 fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {

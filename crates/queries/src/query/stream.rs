@@ -5,14 +5,13 @@ use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_games::expression::Quantity;
 use grundy_planner::table::{Entries, Part, Source, Windows};
-use grundy_planner::{Block, Region, Sink, for_each_run};
+use grundy_planner::{Block, Job, Plan, Region, Session, Sink, for_each_run};
 use grundy_theory::Operation;
 use itertools::Itertools;
 
 use super::evaluator::{Evaluator, Lookup, Reading};
 use super::frame::Frame;
-use super::plain::prefers_cells;
-use crate::solve::{Job, Plan, Session};
+use super::reading::plan_for;
 
 const CELLS_PER_WINDOW: u64 = 1 << 13;
 
@@ -41,16 +40,20 @@ impl OneJob {
             .iter()
             .any(|quantity| matches!(quantity, Quantity::Value | Quantity::Deficit));
         let each_heap = (0..region.0.len()).map(|heap| vec![heap]).collect_vec();
-        let plan = |quantity: &Quantity| session.plan(&frame.origin.shape, region, quantity);
         let mut plans = Vec::new();
         for quantity in quantities {
-            let plan = if *quantity == Quantity::Outcome && has_values {
-                // Planned alone, the outcome might get a second job.
-                let values = Part { groups: each_heap.clone(), source: plan(&Quantity::Value)? };
-                Source::Combined(Operation::Any, vec![values])
-            } else {
-                plan(quantity)?
+            // Planned alone, the outcome might get a second job.
+            let is_by_values = *quantity == Quantity::Outcome && has_values;
+            let planned = if is_by_values { &Quantity::Value } else { quantity };
+            let Some(mut plan) = plan_for(session, frame, planned, region)? else {
+                return Ok(None);
             };
+            if is_by_values {
+                plan = Source::Combined(
+                    Operation::Any,
+                    vec![Part { groups: each_heap.clone(), source: plan }],
+                );
+            }
             plans.push((quantity.clone(), plan));
         }
 
@@ -58,11 +61,7 @@ impl OneJob {
         let Some((job, groups)) = jobs.first() else { return Ok(None) };
         let is_one_job =
             jobs.iter().all(|(other, other_groups)| other_groups == groups && job.is_like(other));
-        let suits = is_one_job
-            && region.merged(groups).cells() == region.cells()
-            && !plans
-                .iter()
-                .any(|(quantity, plan)| prefers_cells(session, frame, quantity, plan, region));
+        let suits = is_one_job && region.merged(groups).cells() == region.cells();
         Ok(suits.then(|| ((*job).clone(), groups.clone())).map(|(job, groups)| Self {
             job,
             groups,

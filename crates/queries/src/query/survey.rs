@@ -14,11 +14,9 @@ use grundy_games::game::{Axis, Extent, Game};
 use grundy_games::syntax::{
     Scope, game_text, read_expression, read_game, with_number, with_numbers_in_axis,
 };
-use grundy_planner::Workers;
+use grundy_planner::{Configuration, Workers};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-
-use crate::solve::Configuration;
 
 const MOST_MEMBERS: usize = 1_000_000;
 const BYTES_PER_NUMBER: usize = 64;

@@ -9,13 +9,12 @@ use grundy_base::watch::{UNWATCHED, Watch};
 use grundy_base::words;
 use grundy_games::game::Convention;
 use grundy_planner::table::{Cell, Entries, Mark, Source, Summary, Tally, Windows};
-use grundy_planner::{Context, PerHeap, Region, vectorised};
+use grundy_planner::{Context, PerHeap, Region, Session, vectorised};
 use num_bigint::{BigInt, BigUint};
 
 use super::evaluator::{BYTES_PER_WINDOW, no_fallback};
 use super::frame::Frame;
 use super::lookup::QuantityTables;
-use crate::solve::Session;
 
 /// The cells that are read at a time for a caller.
 const CELLS_PER_READ: u64 = 1 << 16;

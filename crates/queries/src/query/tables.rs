@@ -6,6 +6,7 @@ use grundy_base::words::counted;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, EncodedPosition, Game, Position};
 use grundy_planner::table::{Entries, Summary};
+use grundy_planner::{Answer, Inquiry, Session, undecided};
 
 use super::fold::fold;
 use super::frame::Frame;
@@ -14,7 +15,6 @@ use super::plain::{plain_summary, plain_table, summary_without_table};
 use super::procession::Procession;
 use super::scan::{Scan, inquire};
 use super::table::{Contents, Table};
-use crate::solve::{Answer, Inquiry, Session, undecided};
 
 /// A mark and a machine integer, with the room in which their lists grow.
 const BYTES_PER_KEPT_CELL: usize = 18;

@@ -8,9 +8,8 @@ use grundy_base::error::{Error, Result};
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, Convention, Game, Position};
-use grundy_planner::Region;
 use grundy_planner::tuning::passes;
-use grundy_proofs::period::Period;
+use grundy_planner::{Configuration, Method, Period, Region, Session};
 use grundy_theory::{Bounds, ClosedForm, MisereRule, NimHeaps, Note, Rule, Theorem};
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -20,7 +19,6 @@ use super::frame::Frame;
 use super::periods::periods;
 use super::table::Table;
 use super::tables::tabulate;
-use crate::solve::{Configuration, Method, Session};
 
 /// A box with three Nim heaps has a side so many times shorter than the cube with two.
 const SHRINK_FOR_THREE: u64 = 8;
@@ -83,7 +81,11 @@ pub fn verify(
     }
     let normal = &Configuration { convention: Convention::Normal, ..configuration.clone() };
     let session = normal.session()?;
-    let method = if session.method == Method::Definition { session.method } else { Method::Reach };
+    let method = if session.context.method == Method::Definition {
+        session.context.method
+    } else {
+        Method::Reach
+    };
     let plain = Configuration { method, is_plain: true, ..normal.clone() };
     let mut verdicts: Vec<_> = theorems.iter().copied().map(Verdict::untried).collect();
     let side_of_three = side.min((side / SHRINK_FOR_THREE).max(LEAST_SIDE_OF_THREE));

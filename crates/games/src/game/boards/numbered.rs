@@ -102,6 +102,10 @@ impl NumberedBoards {
 }
 
 impl Ruleset for NumberedBoards {
+    fn is_of_boards(&self) -> bool {
+        true
+    }
+
     fn heaps(&self) -> usize {
         self.game.heaps() + 1
     }

@@ -136,6 +136,10 @@ impl Custom {
 }
 
 impl Ruleset for Custom {
+    fn is_opaque(&self) -> bool {
+        true
+    }
+
     fn heaps(&self) -> usize {
         self.heaps
     }

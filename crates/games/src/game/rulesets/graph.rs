@@ -109,6 +109,10 @@ impl Graph {
 }
 
 impl Ruleset for Graph {
+    fn graph(&self) -> Option<&Graph> {
+        Some(self)
+    }
+
     fn heaps(&self) -> usize {
         1
     }

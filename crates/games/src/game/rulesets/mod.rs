@@ -61,6 +61,27 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         None
     }
 
+    /// How a game that the user has written was understood, for the working of an answer.
+    fn reading(&self) -> Option<String> {
+        None
+    }
+
+    /// The graph whose vertices the sizes of its heap stand for.
+    fn graph(&self) -> Option<&Graph> {
+        None
+    }
+
+    /// Whether its heaps stand for a board. A position is then no neighbour of the next, and play always ends.
+    fn is_of_boards(&self) -> bool {
+        false
+    }
+
+    /// Whether its moves come from the user's own code, of which nothing is known and which may be asked only about
+    /// positions that play reaches.
+    fn is_opaque(&self) -> bool {
+        false
+    }
+
     /// Whether only a search can tell that play ends, and that every move can be worked out.
     fn is_fallible(&self) -> bool {
         true

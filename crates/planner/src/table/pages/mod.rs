@@ -11,6 +11,7 @@ mod writer;
 
 use std::fmt;
 
+use grundy_base::budget::Held;
 use hashbrown::HashMap;
 
 pub use self::writer::PageWriter;
@@ -67,6 +68,7 @@ pub struct Pages {
     shelves: Shelves,
     patterns: Vec<Pattern>,
     pub greatest_entry: u64,
+    _held: Held,
 }
 
 /// Puts the entries of `block`, less the least of them, into `entries`, last heap fastest.

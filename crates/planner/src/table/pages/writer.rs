@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
-use grundy_base::budget::Budget;
+use grundy_base::budget::{Budget, Held};
 use grundy_base::checkpoint::{Reader, Writer, malformed};
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::lock;
@@ -41,6 +41,7 @@ struct Written {
     saved_patterns: usize,
     /// The saves that have added to the output.
     batches: u64,
+    held: Held,
 }
 
 impl<'a> PageWriter<'a> {
@@ -60,7 +61,7 @@ impl<'a> PageWriter<'a> {
     }
 
     pub fn finish(self) -> Pages {
-        let Written { shelves, patterns, greatest_entry, .. } =
+        let Written { shelves, patterns, greatest_entry, held, .. } =
             std::mem::take(&mut *lock(&self.written));
         Pages {
             region: self.region,
@@ -69,6 +70,7 @@ impl<'a> PageWriter<'a> {
             shelves,
             patterns,
             greatest_entry,
+            _held: held,
         }
     }
 
@@ -97,12 +99,12 @@ impl<'a> PageWriter<'a> {
             },
         );
         let hash = self.hasher.hash_one(&pattern);
-        let Written { patterns, places, .. } = &mut *lock(&self.written);
+        let Written { patterns, places, held, .. } = &mut *lock(&self.written);
         let is_same = |&(other, place): &(u64, usize)| other == hash && patterns[place] == pattern;
         let place = match places.find(hash, is_same) {
             Some(&(_, place)) => place,
             None => {
-                self.budget.spend(BYTES_PER_PATTERN + pattern.bytes())?;
+                held.add(self.budget, BYTES_PER_PATTERN + pattern.bytes())?;
                 places.insert_unique(hash, (hash, patterns.len()), |&(hash, _)| hash);
                 patterns.push(pattern);
                 patterns.len() - 1
@@ -121,7 +123,7 @@ impl<'a> PageWriter<'a> {
     }
 
     fn shelve(&self, number: u64, page: Page, greatest: u64) -> Result<()> {
-        let Written { shelves, greatest_entry, unsaved, .. } = &mut *lock(&self.written);
+        let Written { shelves, greatest_entry, unsaved, held, .. } = &mut *lock(&self.written);
         let mut is_new = false;
         let shelf = shelves.entry(number / SHELF).or_insert_with(|| {
             is_new = true;
@@ -132,7 +134,7 @@ impl<'a> PageWriter<'a> {
         if let Some(unsaved) = unsaved {
             unsaved.push((number, page));
         }
-        if is_new { self.budget.spend(SHELF as usize * Self::BYTES_PER_PAGE) } else { Ok(()) }
+        if is_new { held.add(self.budget, SHELF as usize * Self::BYTES_PER_PAGE) } else { Ok(()) }
     }
 }
 

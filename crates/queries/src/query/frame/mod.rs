@@ -13,12 +13,11 @@ use grundy_games::game::rulesets::{Graph, HEAP_LIMIT};
 use grundy_games::game::{Axis, EncodedPosition, Heap, Position};
 use grundy_games::syntax::spell;
 use grundy_planner::tuning::passes;
-use grundy_planner::{Context, Margin, Region};
+use grundy_planner::{Context, Margin, Region, Session};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::asked::Asked;
-use crate::solve::Session;
 
 #[derive(Clone, Debug)]
 pub struct Frame {

@@ -40,9 +40,15 @@ impl Lanes<'_> {
             let outer = self.loop_variables.replace(heaps.into_iter().enumerate().collect());
             answers = self.of(arithmetic, marks);
             self.loop_variables.replace(outer);
-        } else if let Some(table) = self.lookup.sorted(quantity) {
-            let at =
-                |lane: usize| Some(table.get(heaps.iter().map(|sizes| sizes[lane] as u64))? as i64);
+        } else if let Some(table) = self.lookup.points(quantity) {
+            let mut position = vec![0; heaps.len()];
+            let mut at = |lane: usize| {
+                position
+                    .iter_mut()
+                    .zip(&heaps)
+                    .for_each(|(size, sizes)| *size = sizes[lane] as u64);
+                Some(table.get(&position)? as i64)
+            };
             answers = one_by_one(answers, marks, |_, lane| at(lane));
         } else {
             self.gather(quantity, &heaps, 0, marks, &mut answers);

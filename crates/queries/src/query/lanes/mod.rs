@@ -306,7 +306,7 @@ fn leave_for_exact_work(marks: &mut [Mark]) -> Vec<i64> {
 fn one_by_one(
     mut numbers: Vec<i64>,
     marks: &mut [Mark],
-    operate: impl Fn(i64, usize) -> Option<i64>,
+    mut operate: impl FnMut(i64, usize) -> Option<i64>,
 ) -> Vec<i64> {
     for (lane, (number, mark)) in numbers.iter_mut().zip(marks).enumerate() {
         match (*mark == Mark::Number).then(|| operate(*number, lane)) {

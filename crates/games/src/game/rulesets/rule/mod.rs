@@ -149,7 +149,7 @@ impl Rule {
     }
 
     /// What kind of game it has been seen to be, in a sentence.
-    pub fn reading(&self) -> String {
+    fn how_it_is_read(&self) -> String {
         let Some(equivalent) = self.equivalent() else { return self.moves_in_words() };
         match equivalent.of_family::<Octal>() {
             Some(octal) => format!("it has the moves of `{octal}`"),
@@ -178,6 +178,10 @@ impl Rule {
 }
 
 impl Ruleset for Rule {
+    fn reading(&self) -> Option<String> {
+        Some(self.how_it_is_read())
+    }
+
     fn heaps(&self) -> usize {
         self.names.len()
     }

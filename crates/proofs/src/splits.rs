@@ -1,66 +1,101 @@
-//! The moves to a value in octal and hexadecimal games. Under a period, a few splits stand for all the others.
+//! The options of a heap in octal and hexadecimal games. Under a period, a few splits stand for all the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use grundy_base::error::Result;
 use grundy_engines::heap::Sequence;
 use grundy_engines::repeats::Cycle;
-use grundy_games::game::Listing;
-use grundy_games::game::rulesets::{Hexadecimal, LesserParts, Octal};
+use grundy_games::game::rulesets::{Hexadecimal, LesserParts, Octal, Remainder};
+use grundy_games::game::{Listing, Shape};
 use grundy_planner::Context;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::solve::Inquiry;
-
-pub fn moves_in_octal(
-    inquiry: &mut Inquiry,
-    octal: &Octal,
-    heap: usize,
-    size: &BigUint,
-    target: &BigUint,
-) -> Result<Listing> {
-    let sequence = inquiry.sequence(octal, size)?;
-    let listing = to_fewer_than_three(&sequence, octal, heap, size, target);
-    Ok(explained(inquiry, listing, &sequence, size, target))
+/// A game whose heap splits by a code.
+#[derive(Clone, Copy)]
+pub enum Coded<'g> {
+    Octal(&'g Octal),
+    Hexadecimal(&'g Hexadecimal),
 }
 
-pub fn moves_in_hexadecimal(
-    inquiry: &mut Inquiry,
-    game: &Hexadecimal,
-    heap: usize,
-    size: &BigUint,
-    target: &BigUint,
-) -> Result<Listing> {
-    let sequence = inquiry.hexadecimal_sequence(game, size)?;
-    let mut listings = vec![to_fewer_than_three(&sequence, &game.octal, heap, size, target)];
-    for total in game.totals_of_three(size) {
-        let splits = SplitsInThree::find(&inquiry.session.context, &sequence, total, target)?;
-        listings.push(splits.into_listing(heap));
+impl<'g> Coded<'g> {
+    pub fn of(shape: &'g Shape) -> Option<Self> {
+        shape.ruleset_as().map(Self::Octal).or_else(|| shape.ruleset_as().map(Self::Hexadecimal))
     }
-    Ok(explained(inquiry, Listing::either(listings), &sequence, size, target))
+
+    /// From a heap that the sequence covers.
+    pub fn moves_to(
+        self,
+        context: &Context,
+        sequence: &Sequence,
+        size: &BigUint,
+        target: &BigUint,
+    ) -> Result<Listing> {
+        let game = match self {
+            Self::Octal(octal) => return Ok(to_fewer_than_three(sequence, octal, size, target)),
+            Self::Hexadecimal(game) => game,
+        };
+        let mut listings = vec![to_fewer_than_three(sequence, &game.octal, size, target)];
+        for total in game.totals_of_three(size) {
+            listings.push(SplitsInThree::find(context, sequence, total, target)?.into_listing());
+        }
+        Ok(Listing::either(listings))
+    }
+
+    pub fn values_of_options(
+        self,
+        context: &Context,
+        sequence: &Sequence,
+        size: &BigUint,
+    ) -> Result<BTreeSet<BigUint>> {
+        match self {
+            Self::Octal(octal) => Ok(reached_by_octal(sequence, octal, size)),
+            Self::Hexadecimal(game) => {
+                let mut values = reached_by_octal(sequence, &game.octal, size);
+                values.extend(reached_in_three(context, sequence, game, size)?);
+                Ok(values)
+            }
+        }
+    }
 }
 
-fn explained(
-    inquiry: &mut Inquiry,
-    listing: Listing,
+fn reached_by_octal(sequence: &Sequence, octal: &Octal, size: &BigUint) -> BTreeSet<BigUint> {
+    let mut values = BTreeSet::new();
+    for Remainder { tokens, may_stay_whole, may_split } in octal.remainders(size) {
+        if may_stay_whole {
+            values.insert(sequence.value(&tokens).into());
+        }
+        if may_split {
+            let splits = sequence.splits(&tokens, &octal.greatest_lesser_of(&tokens));
+            values.extend(splits.map(|(_, value)| value.into()));
+        }
+    }
+    values
+}
+
+/// The values of the moves that leave three heaps.
+fn reached_in_three(
+    context: &Context,
     sequence: &Sequence,
+    game: &Hexadecimal,
     size: &BigUint,
-    target: &BigUint,
-) -> Listing {
-    inquiry.step("heap", || {
-        let can = if listing.is_empty() { "cannot" } else { "can" };
-        let value = sequence.value(size);
-        format!("a heap of {size}, of value {value}, {can} be moved to value {target}")
-    });
-    listing
+) -> Result<Vec<BigUint>> {
+    let any_bits = sequence.values.iter().fold(0, |bits, value| bits | value);
+    let mut is_reached = vec![false; any_bits as usize + 1];
+    for total in game.totals_of_three(size) {
+        sequence.splits_in_three(context, &total, |_, values| {
+            values.iter().for_each(|&value| is_reached[value as usize] = true);
+            Ok(())
+        })?;
+    }
+    Ok(is_reached.into_iter().positions(|is_reached| is_reached).map(BigUint::from).collect())
 }
 
 fn to_fewer_than_three(
     sequence: &Sequence,
     octal: &Octal,
-    heap: usize,
     size: &BigUint,
     target: &BigUint,
 ) -> Listing {
@@ -70,7 +105,7 @@ fn to_fewer_than_three(
         let splits = sequence.splits(total, &greatest).filter(|&(_, value)| is_target(value));
         repeated_up_to(splits.map(|(lesser, _)| lesser).collect(), sequence.cycle, greatest)
     };
-    octal.chosen_moves(heap, size, |left| is_target(sequence.value(left)), lesser_parts)
+    octal.chosen_moves(0, size, |left| is_target(sequence.value(left)), lesser_parts)
 }
 
 /// The splits of a total into three that have one value.
@@ -100,14 +135,14 @@ impl SplitsInThree {
         Ok(Self { total, cycle: sequence.cycle, middles })
     }
 
-    fn into_listing(self, heap: usize) -> Listing {
+    fn into_listing(self) -> Listing {
         let firsts = self.middles.keys().copied().collect();
         let least_parts = repeated_up_to(firsts, self.cycle, &self.total / 3u8);
         let splits = Arc::new(self);
         Listing::new(f64::INFINITY, move || {
             let splits = splits.clone();
             let pieces = least_parts().flat_map(move |least| splits.with_least(least));
-            pieces.map(move |pieces| vec![(heap, pieces.into())])
+            pieces.map(move |pieces| vec![(0, pieces.into())])
         })
     }
 

@@ -1,24 +1,21 @@
-//! Quantities of single positions of any size. An inquiry follows the reduction, records its working, and keeps
-//! what it has had to compute, since the next position is often a neighbour.
+//! Quantities of single positions of any size. An inquiry follows the laws of compounds, has the planner solve what is left,
+//! and records its working.
 
 use std::rc::Rc;
 
-use grundy_base::error::{ErrorKind, Result};
+use grundy_base::error::{Caller, Error, ErrorKind, Result};
 use grundy_base::words::joined;
-use grundy_engines::heap::Sequence;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Hexadecimal, Octal, Rule};
-use grundy_games::game::{Operator, Shape};
-use grundy_planner::{Leaf, Margin, tokens_in};
-use grundy_proofs::period::Store;
+use grundy_games::game::Shape;
 use grundy_theory::{Law, Operand, Operation, Reduction, Step};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::computed::{Computed, Mode};
-use super::drawn::Decided;
 use super::session::Session;
+use crate::effort::Efforts;
+use crate::position::Mode;
+use crate::{Leaf, Margin, Means, Need, Solution, Task, choose, tokens_in};
 
 /// One quantity of one position: a number, or where it may be infinite a [`Value`](grundy_base::value::Value).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +23,7 @@ use super::session::Session;
 pub struct Answer<T = BigInt> {
     /// The quantity.
     pub value: T,
-    /// What gave it: `theory`, `period`, `sweep`, `reach`, `heap`, `lines`, `board`, `quotient`, `retrograde`, `search` or `definition`. More may come.
+    /// What gave it: `theory`, `period`, `quotient`, or the name of an engine, such as `sweep` or `search`.
     pub method: &'static str,
     /// The working, if the solver was told to [`explain`](grundy_solver::Solver::explain).
     pub steps: Vec<Step>,
@@ -34,39 +31,56 @@ pub struct Answer<T = BigInt> {
     pub rests_on: Vec<&'static str>,
 }
 
+impl<T> Answer<T> {
+    #[doc(hidden)]
+    pub fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U>) -> Result<Answer<U>> {
+        let Self { value, method, steps, rests_on } = self;
+        Ok(Answer { value: convert(value)?, method, steps, rests_on })
+    }
+}
+
 /// The method of an answer that needed nothing else.
-pub(super) const THEORY: &str = "theory";
+pub const THEORY: &str = "theory";
 
 pub struct Inquiry<'a> {
-    pub session: &'a Session<'a>,
+    pub session: &'a Session,
     explains: bool,
     pub steps: Vec<Step>,
     /// The last thing other than theory that an answer needed.
-    pub(super) method: &'static str,
+    pub method: &'static str,
     /// For each heap, or empty if only one position is asked about.
     pub margins: Vec<Margin>,
-    pub(super) computed: Computed,
-    pub(super) periods: Store<'a>,
-    pub(super) decided: Vec<Decided>,
+    /// The asker is about to subtract this and stop at 0, so any number up to it may stand for another.
+    pub spare: BigUint,
+    /// The offers that are under way and have asked for help. They are not made again meanwhile.
+    askers: Vec<&'static str>,
+    /// What offers that gave up can add to a refusal.
+    hints: Vec<Box<Hint>>,
+    pub(crate) mode: Mode,
+    pub(crate) efforts: Efforts,
 }
+
+type Hint = dyn Fn(Caller) -> String;
 
 impl<'a> Inquiry<'a> {
     /// It records no working.
-    pub fn new(session: &'a Session<'a>) -> Self {
+    pub fn new(session: &'a Session) -> Self {
         Self {
             session,
             explains: false,
             steps: Vec::new(),
             method: THEORY,
             margins: Vec::new(),
-            computed: Computed::default(),
-            periods: Store::default(),
-            decided: Vec::new(),
+            spare: BigUint::ZERO,
+            askers: Vec::new(),
+            hints: Vec::new(),
+            mode: Mode::Solving,
+            efforts: Efforts::default(),
         }
     }
 
     /// It records its working if the user has asked for that.
-    pub fn for_user(session: &'a Session<'a>) -> Self {
+    pub fn for_user(session: &'a Session) -> Self {
         Self { explains: session.configuration.explains, ..Self::new(session) }
     }
 
@@ -84,37 +98,70 @@ impl<'a> Inquiry<'a> {
         self.method = THEORY;
         self.steps.clear();
         self.margins.clear();
-        self.periods.forget_failures();
+        self.hints.clear();
     }
 
-    /// About how long the engines would take for a position, beside theory and periods. None of them is run.
-    pub fn foresee(&mut self, shape: &Shape, sizes: &[BigUint], quantity: &Quantity) -> f64 {
-        self.computed.mode = Mode::Timing(0.0);
-        let is_answered = self.quantity(shape, sizes, quantity).is_ok();
-        match std::mem::take(&mut self.computed.mode) {
-            Mode::Timing(seconds) if is_answered || seconds > 0.0 => seconds,
-            _ => f64::INFINITY,
+    /// A solution that has been kept, or else that of the best offer. None if no offer gives one.
+    pub fn seek(&mut self, task: &Task) -> Result<Option<Rc<dyn Solution>>> {
+        let session = self.session;
+        if let Some(solution) = session.covering(task) {
+            return Ok(Some(solution));
         }
+        let askers = self.askers.clone();
+        let mut offers = session.offers(task).filter(|offer| !askers.contains(&offer.name));
+        let rival_seconds = match task.need {
+            Need::Box { rival_seconds } => rival_seconds,
+            _ if self.mode == Mode::Expecting => 0.0,
+            _ => f64::INFINITY,
+        };
+        let solution = choose(self, task, &mut offers, rival_seconds)?;
+        solution
+            .iter()
+            .filter(|solution| solution.is_worth_keeping())
+            .for_each(|solution| session.keep(solution.clone()));
+        Ok(solution)
     }
 
-    /// A dry run of `ask`, in which each position that needs an engine is noted as one that is to come, and refused.
-    pub fn expecting<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        self.computed.mode = Mode::Expecting;
-        let outcome = ask(self);
-        self.computed.mode = Mode::Solving;
-        outcome
+    /// The same for a task that some engine can do, unless it is too large or the user has ruled that engine out.
+    pub fn solve(&mut self, task: &Task) -> Result<Rc<dyn Solution>> {
+        if let Some(solution) = self.seek(task)? {
+            return Ok(solution);
+        }
+        task.leaf.region()?;
+        Err(Error::bad_input(format!(
+            "the method `{}` cannot compute the {} of this game; leave the method out to have one chosen",
+            self.session.context.method, task.quantity
+        )))
     }
 
-    pub fn is_dry_run(&self) -> bool {
-        self.computed.mode != Mode::Solving
+    /// For the work of an offer, which asks what the others make of a position.
+    pub fn without<T>(&mut self, asker: &'static str, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.askers.push(asker);
+        let answer = ask(self);
+        self.askers.pop();
+        answer
     }
 
-    pub fn expect_nothing(&mut self) {
-        self.computed.expect_nothing();
-        self.periods.expect_nothing();
+    /// For an offer that gives up: a sentence on what it knows, in case no other does better.
+    pub fn hint(&mut self, hint: impl Fn(Caller) -> String + 'static) {
+        self.hints.push(Box::new(hint));
     }
 
-    pub(super) fn explains(&self) -> bool {
+    /// Adds to a refusal the hints that were given on the way.
+    pub fn with_hints<T>(&mut self, ask: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::take(&mut self.hints);
+        let answer = ask(self);
+        let hints = std::mem::replace(&mut self.hints, outer);
+        let hinted = |error: Error, hint: &Hint| {
+            error.advised(|cause, caller| format!("{cause}\n{}", hint(caller)))
+        };
+        answer.map_err(|error| match error.kind() {
+            ErrorKind::TooLarge => hints.iter().map(Box::as_ref).fold(error, hinted),
+            _ => error,
+        })
+    }
+
+    pub fn explains(&self) -> bool {
         self.explains
     }
 
@@ -125,7 +172,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// For steps that an answer is going to rest on.
-    pub(super) fn record(&mut self, steps: &[Step]) {
+    pub fn record(&mut self, steps: &[Step]) {
         if !self.is_dry_run() {
             let unproved = steps.iter().filter(|step| step.recalled);
             unproved.for_each(|step| self.session.premises.add(step.name));
@@ -133,20 +180,6 @@ impl<'a> Inquiry<'a> {
         if self.explains {
             self.steps.extend_from_slice(steps);
         }
-    }
-
-    /// The values of an octal game at every heap up to `size`.
-    pub fn sequence(&mut self, octal: &Octal, size: &BigUint) -> Result<Rc<Sequence<'a>>> {
-        self.periods.octal_runs(octal).sequence(&self.session.context, size)
-    }
-
-    /// The same for a hexadecimal game.
-    pub fn hexadecimal_sequence(
-        &mut self,
-        game: &Hexadecimal,
-        size: &BigUint,
-    ) -> Result<Rc<Sequence<'a>>> {
-        self.periods.hexadecimal_up_to(&self.session.context, game, size)
     }
 
     /// A named quantity of the part of a position that `shape` covers.
@@ -159,11 +192,10 @@ impl<'a> Inquiry<'a> {
         self.session.ensure_defined(quantity)?;
         self.session.context.ensure_play_ends(shape)?;
         if !self.session.context.shortcuts {
-            return self.compute(&Leaf::new(shape, sizes, &self.margins), quantity);
+            return self.of_normal_form(shape, sizes, quantity, &BigUint::ZERO);
         }
         if self.explains {
-            let readings =
-                shape.leaves().into_iter().filter_map(Shape::ruleset_as).map(Rule::reading);
+            let readings = shape.leaves().into_iter().filter_map(|leaf| leaf.ruleset()?.reading());
             self.steps.extend(readings.unique().map(|reading| Step::new("rule", reading)));
         }
         let normal = shape.normal(&|heap| sizes[heap].is_zero());
@@ -176,6 +208,15 @@ impl<'a> Inquiry<'a> {
         self.of_normal_form(&normal, sizes, quantity, &BigUint::ZERO)
     }
 
+    /// For the work of an offer: a quantity of some of a leaf's heaps, which play as `shape`, with the leaf's margins.
+    pub fn of_part(&mut self, shape: &Shape, leaf: &Leaf, quantity: &Quantity) -> Result<BigUint> {
+        let margins = std::mem::replace(&mut self.margins, leaf.margins.clone());
+        let normal = shape.normal(&|heap| leaf.sizes[heap].is_zero());
+        let number = self.of_normal_form(&normal, &leaf.sizes, quantity, &BigUint::ZERO);
+        self.margins = margins;
+        number
+    }
+
     /// The value of each part of a sum. A plain Nim heap needs no step.
     pub fn values(&mut self, parts: &[Shape], sizes: &[BigUint]) -> Result<Vec<BigUint>> {
         let value = |part: &Shape| match part {
@@ -186,34 +227,32 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The caller is about to subtract `spare` and stop at 0, so any number up to that may stand for another.
-    pub(super) fn of_normal_form(
+    fn of_normal_form(
         &mut self,
         shape: &Shape,
         sizes: &[BigUint],
         quantity: &Quantity,
         spare: &BigUint,
     ) -> Result<BigUint> {
-        // A result on the P-positions of a whole game is the shorter way, even where the game is a compound.
-        if *quantity == Quantity::Outcome
-            && let Some(outcome) = self.outcome_by_closed_form(shape, sizes)
-        {
-            return Ok(outcome);
+        let leaf = || Leaf::new(shape, sizes, &self.margins);
+        let Some(reduction) = self.session.reduce(shape, quantity) else {
+            let leaf = leaf();
+            self.spare.clone_from(spare);
+            return self.of_leaf(&leaf, quantity);
+        };
+        // A result on the P-positions of a whole game is the shorter way, even where the game is a compound. So is a period,
+        // where the law leads to the remoteness, which has none.
+        if *quantity == Quantity::Outcome {
+            let means =
+                if reduction.law == Law::ConjunctiveOutcome { Means::Proof } else { Means::Theory };
+            if let Some(outcome) = self.by(means, &leaf(), quantity)? {
+                return Ok(outcome);
+            }
         }
-        // That of a conjunctive compound goes by remoteness, which has no period.
-        if *quantity == Quantity::Outcome
-            && matches!(shape, Shape::Compound(Operator::Conjunctive, _))
-            && self.session.has_theory()
-            && let Some(value) = self.value_by_period(&Leaf::new(shape, sizes, &self.margins))?
-        {
-            return Ok(value.min(BigUint::ONE));
-        }
-        match self.session.reduce(shape, quantity) {
-            Some(reduction) => self.follow(&reduction, sizes),
-            None => self.of_leaf(shape, sizes, quantity, spare),
-        }
+        self.follow(&reduction, sizes)
     }
 
-    pub(super) fn follow(&mut self, reduction: &Reduction, sizes: &[BigUint]) -> Result<BigUint> {
+    fn follow(&mut self, reduction: &Reduction, sizes: &[BigUint]) -> Result<BigUint> {
         let Reduction { law, operation, operands } = reduction;
         let is_dry_run = self.is_dry_run();
         let numbers = match (operation, &operands[..]) {
@@ -239,16 +278,11 @@ impl<'a> Inquiry<'a> {
                 }
             }
         };
-        Ok(self.conclude_by(reduction, &numbers))
-    }
-
-    /// The result of a reduction whose operands have these numbers.
-    pub(super) fn conclude_by(&mut self, reduction: &Reduction, numbers: &[BigUint]) -> BigUint {
-        let result = reduction.operation.apply(numbers);
+        let result = operation.apply(&numbers);
         if self.explains {
-            self.steps.extend(reduction.law.step(numbers, &result));
+            self.steps.extend(law.step(&numbers, &result));
         }
-        result
+        Ok(result)
     }
 
     fn operand(

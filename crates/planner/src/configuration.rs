@@ -9,12 +9,11 @@ use grundy_base::checkpoint::Checkpoints;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::{Monitor, Progress};
 use grundy_games::game::Convention;
-use grundy_planner::{Context, Vectors, Workers};
 use grundy_theory::Premises;
 
 use super::Method;
-use super::by_quotient::Attempts;
 use super::session::Session;
+use crate::{Context, Decision, Strategy, Vectors, Workers};
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
@@ -37,8 +36,14 @@ pub struct Configuration {
     pub explains: bool,
     pub checkpoints: Option<Arc<Checkpoints>>,
     pub monitor: Option<Arc<Monitor>>,
+    pub listener: Option<Arc<Listener>>,
     pub premises: Arc<Premises>,
+    /// In the order in which they are asked for their offers.
+    pub strategies: &'static [Strategy],
 }
+
+/// It hears each decision of the planner.
+pub type Listener = dyn Fn(&Decision) + Send + Sync;
 
 impl Configuration {
     pub fn budget(&self) -> Budget {
@@ -53,7 +58,7 @@ impl Configuration {
         Budget::new(self.memory).reserving(self.workers.reserved_bytes()).monitored(monitor)
     }
 
-    pub fn session(&self) -> Result<Session<'_>> {
+    pub fn session(&self) -> Result<Session> {
         let level = self.vectors.map_or(Some(Level::new()), Vectors::level);
         let level = level.ok_or_else(|| {
             Error::bad_input("this processor lacks the vector instructions asked for")
@@ -62,6 +67,7 @@ impl Configuration {
         let context = Context {
             shortcuts: !self.is_plain && self.method != Method::Definition,
             convention: self.convention,
+            method: self.method,
             draws: self.draws,
             time_limit: if self.force { f64::INFINITY } else { SECONDS_PER_DAY },
             period_limit: self.period_limit.map(u64::from),
@@ -69,12 +75,6 @@ impl Configuration {
             checkpoints: self.checkpoints.clone(),
             ..usual
         };
-        Ok(Session {
-            configuration: self,
-            context,
-            method: self.method,
-            premises: self.premises.of_part(),
-            quotients: Attempts::default(),
-        })
+        Ok(Session::new(self.clone(), context))
     }
 }

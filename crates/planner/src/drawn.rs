@@ -1,31 +1,18 @@
 //! Values and outcomes where play may go on for ever.
 
 use grundy_base::error::{Error, Result};
-use grundy_base::value::Value;
+use grundy_base::value::{DRAWN, LOST, Value, WON};
 use grundy_base::words::{counted, joined};
-use grundy_engines::cycles::{Analysis, DRAWN, Goal, LOST, WON};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Operator, Shape};
-use grundy_planner::{Leaf, Region, region_at};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::configuration::Configuration;
 use super::inquiry::Inquiry;
-
-/// Only so many analyses are kept, the latest last.
-const MOST_KEPT: usize = 8;
+use crate::{Leaf, Need, Task};
 
 pub type Smith = Value<BigUint>;
-
-/// What an analysis has found, for as long as its positions may be asked about.
-pub struct Decided {
-    shape: Shape,
-    goal: Goal,
-    region: Region,
-    /// For each position of the region, its value or its outcome. None if it is undecided.
-    results: Vec<Option<Value<u32>>>,
-}
 
 /// The parts of a sum that may cycle, and the rest. In misère play a sum cannot be taken apart.
 pub fn parts_by_cycles(shape: &Shape, is_normal: bool) -> (Vec<Shape>, Shape) {
@@ -60,7 +47,7 @@ impl Inquiry<'_> {
         self.method = "retrograde";
         if let (Quantity::Outcome, [only], true) = (quantity, &cycling[..], ending == Shape::EMPTY)
         {
-            let outcome = self.decided(only, sizes, Goal::Outcomes(0))?;
+            let outcome = self.of_cycling(only, sizes, quantity)?;
             self.step("retrograde", || {
                 "the outcome is found backwards from the positions that have no move".into()
             });
@@ -68,7 +55,7 @@ impl Inquiry<'_> {
         }
         let values: Vec<_> = cycling
             .iter()
-            .map(|part| self.decided(part, sizes, Goal::Values))
+            .map(|part| self.of_cycling(part, sizes, &Quantity::Value))
             .collect::<Result<_>>()?;
         let value = values.iter().cloned().fold(Smith::Finite(of_ending.clone()), sum_of);
         self.step("retrograde", || {
@@ -90,60 +77,22 @@ impl Inquiry<'_> {
         })
     }
 
+    fn of_cycling(
+        &mut self,
+        part: &Shape,
+        sizes: &[BigUint],
+        quantity: &Quantity,
+    ) -> Result<Smith> {
+        let leaf = &Leaf::new(part, sizes, &self.margins);
+        self.solve(&Task { leaf, quantity, need: Need::Drawn })?.with_draws(self, leaf)
+    }
+
     /// The Nim heap that the parts which cannot cycle count as. With none that is 0, in misère play too.
     pub fn value_of_ending(&mut self, ending: &Shape, sizes: &[BigUint]) -> Result<BigUint> {
         if *ending == Shape::EMPTY {
             return Ok(BigUint::ZERO);
         }
         self.quantity(ending, sizes, &Quantity::Value)
-    }
-
-    fn decided(&mut self, part: &Shape, sizes: &[BigUint], goal: Goal) -> Result<Smith> {
-        let leaf = Leaf::new(part, sizes, &self.margins);
-        let position = region_at(&leaf.sizes)?;
-        let covers = |decided: &Decided| {
-            decided.goal == goal
-                && decided.shape == leaf.shape
-                && decided.region.contains(&position)
-        };
-        if !self.decided.iter().any(covers) {
-            if self.is_dry_run() {
-                return Err(super::left_by_dry_run());
-            }
-            let decided = self.decide(&leaf, goal)?;
-            self.decided.drain(..self.decided.len().saturating_sub(MOST_KEPT));
-            self.decided.push(decided);
-        }
-        let Decided { region, results, .. } =
-            self.decided.iter().rfind(|decided| covers(decided)).expect("one covers it now");
-        let result = &results[region.offset_of(&position, &region.strides()) as usize];
-        result.clone().map(Value::cast).ok_or_else(undecided)
-    }
-
-    fn decide(&self, leaf: &Leaf, goal: Goal) -> Result<Decided> {
-        let context = &self.session.context;
-        let mut region = leaf.region()?;
-        // A graph has been read whole, so to solve it whole takes no longer than that did.
-        if let (Some((_, graph)), [range]) = (leaf.shape.graphs().next(), &mut region.0[..]) {
-            *range = 0..graph.vertex_count();
-        }
-        let result = |analysis: &Analysis, number: usize| match goal {
-            Goal::Values => analysis.value(number),
-            Goal::Outcomes(_) => {
-                analysis.outcome(number).map(|outcome| Value::Finite(outcome.into()))
-            }
-        };
-        context.budget.spend(
-            region.cells().saturating_mul(2 * size_of::<Smith>() as u64).min(1 << 60) as usize,
-        )?;
-        let horizon = self.session.configuration.horizon;
-        let analysis =
-            Analysis::new(context, &leaf.shape, &region, (goal, horizon), |analysis, number| {
-                result(analysis, number).is_some()
-            })?;
-        let results =
-            (0..region.cells() as usize).map(|number| result(&analysis, number)).collect();
-        Ok(Decided { shape: leaf.shape.clone(), goal, region, results })
     }
 }
 

@@ -4,10 +4,15 @@
 //! by itself until they have taken a good part of what a table around them all would, and then that is made. The whole then takes at
 //! most a few times as long as the better of the two ways.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use grundy_planner::tuning::passes;
-use grundy_planner::{PerHeap, Region, Task};
+use grundy_games::expression::Quantity;
+use grundy_games::game::Shape;
+use num_bigint::BigUint;
+
+use crate::tuning::passes;
+use crate::{Leaf, PerHeap, Region, Tabulation};
 
 /// Where nothing is foreseen, a table is not thought of for fewer positions, and reaches past them by one part in so many.
 const FEWEST_POSITIONS: f64 = 4.0;
@@ -39,48 +44,69 @@ fn volume_below(region: &Region) -> f64 {
     region.0.iter().map(|range| range.end as f64).product()
 }
 
+/// Only those of so many games are kept, the latest last.
+const MOST_KEPT: usize = 64;
+
+#[derive(Default)]
+pub struct Efforts(Vec<Effort>);
+
+impl Efforts {
+    pub fn of(&mut self, shape: &Shape, quantity: &Quantity) -> &mut Effort {
+        let place = self
+            .0
+            .iter()
+            .rposition(|effort| effort.quantity == *quantity && effort.shape == *shape);
+        if let Some(place) = place {
+            return &mut self.0[place];
+        }
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        self.0.push_mut(Effort {
+            shape: shape.clone(),
+            quantity: quantity.clone(),
+            past: Positions::default(),
+            coming: Positions::default(),
+            coming_sizes: BTreeSet::new(),
+            seconds: 0.0,
+            seconds_at_next_look: 0.0,
+        })
+    }
+
+    pub fn expect_nothing(&mut self) {
+        self.0.iter_mut().for_each(Effort::expect_nothing);
+    }
+}
+
 /// What has gone into single positions of one quantity of one game, and what is still to come.
 pub struct Effort {
-    /// That of the first position.
-    task: Task,
+    shape: Shape,
+    quantity: Quantity,
     past: Positions,
     coming: Positions,
+    /// Only for a game of one heap.
+    pub coming_sizes: BTreeSet<BigUint>,
     /// Since the last table.
     seconds: f64,
     seconds_at_next_look: f64,
 }
 
-/// A table, and the most seconds that it is worth.
-pub struct Offer {
-    pub task: Task,
-    pub seconds: f64,
-}
-
 impl Effort {
-    pub fn new(task: Task) -> Self {
-        Self {
-            task,
-            past: Positions::default(),
-            coming: Positions::default(),
-            seconds: 0.0,
-            seconds_at_next_look: 0.0,
+    pub fn expect(&mut self, leaf: &Leaf) {
+        if let Ok(region) = leaf.region() {
+            self.coming.add(&region);
+        }
+        if let [size] = &leaf.sizes[..] {
+            self.coming_sizes.insert(size.clone());
         }
     }
 
-    pub fn is_for(&self, task: &Task) -> bool {
-        self.task.quantity == task.quantity && self.task.shape == task.shape
-    }
-
-    pub fn expect(&mut self, region: &Region) {
-        self.coming.add(region);
-    }
-
-    pub fn expect_nothing(&mut self) {
+    fn expect_nothing(&mut self) {
         self.coming = Positions::default();
+        self.coming_sizes.clear();
     }
 
-    /// The tables to think of, the best first, when these positions are next and would take so long alone.
-    pub fn offers(&mut self, region: &Region, seconds_alone: f64) -> Vec<Offer> {
+    /// The tables to think of, the best first, when these positions are next and would take so long alone. Each comes with
+    /// the most seconds that it is worth.
+    pub fn tables(&mut self, region: &Region, seconds_alone: f64) -> Vec<(Tabulation, f64)> {
         self.past.add(region);
         self.coming.count -= 1.0;
         self.coming.volume -= volume_below(region);
@@ -97,20 +123,21 @@ impl Effort {
         }
         self.seconds_at_next_look = seconds * GROWTH_BETWEEN_LOOKS;
         let foreseen = self.coming.hull.as_ref().filter(|_| self.coming.count > 0.0);
-        let foreseen = foreseen.and_then(|hull| self.offer(hull.hull(region).0, seconds_to_come));
+        let foreseen = foreseen.and_then(|hull| self.table(hull.hull(region).0, seconds_to_come));
         let so_far = self.past.hull.as_ref().filter(|_| self.past.count >= FEWEST_POSITIONS);
-        let guessed = so_far.and_then(|hull| self.offer(widened(hull), EAGERNESS * seconds));
+        let guessed = so_far.and_then(|hull| self.table(widened(hull), EAGERNESS * seconds));
         foreseen.into_iter().chain(guessed).collect()
     }
 
-    fn offer(&self, mut ranges: PerHeap<Range<u64>>, seconds: f64) -> Option<Offer> {
-        for (heap, graph) in self.task.shape.graphs() {
+    fn table(&self, mut ranges: PerHeap<Range<u64>>, seconds: f64) -> Option<(Tabulation, f64)> {
+        for (heap, graph) in self.shape.graphs() {
             ranges[heap] = 0..graph.vertex_count();
         }
-        Some(Offer {
-            task: Task { region: Region::checked(ranges)?, ..self.task.clone() },
+        let region = Region::checked(ranges)?;
+        Some((
+            Tabulation { shape: self.shape.clone(), region, quantity: self.quantity.clone() },
             seconds,
-        })
+        ))
     }
 
     pub fn note_position(&mut self, seconds: f64) {

@@ -6,24 +6,25 @@ use grundy_base::error::{ErrorKind, Result};
 use grundy_base::value::Value;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Game, Position};
+use grundy_planner::{Answer, Inquiry, Session};
 
-use super::tables::evaluate;
-use crate::solve::{Answer, Inquiry, Session};
+use crate::play::{Choice, Moves, Target, best_move, moves};
+use crate::query::evaluate;
 
 /// Where theory settles the positions, to look ahead would double their time. So only one in so many is tried first.
 const POSITIONS_PER_PROBE: usize = 16;
 
-/// Answers positions as they come, and keeps what may serve the next: proved periods, and a table around the positions so
+/// Answers positions as they come, and keeps what may serve the next: periods, quotients, and a table around the positions so
 /// far, once they have cost as much as that would. [`Solver::batch`](grundy_solver::Solver::batch) lends one.
 pub struct Batch<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     /// None before the first position, and after all has been forgotten.
     inquiry: Option<Inquiry<'a>>,
 }
 
 impl<'a> Batch<'a> {
     #[doc(hidden)]
-    pub fn new(session: &'a Session<'a>) -> Self {
+    pub fn new(session: &'a Session) -> Self {
         Self { session, inquiry: None }
     }
 
@@ -79,9 +80,8 @@ impl<'a> Batch<'a> {
         position: &Position,
         quantity: Quantity,
     ) -> Result<Answer> {
-        let Answer { value, method, steps, rests_on } =
-            self.evaluate_with_draws(game, position, quantity)?;
-        Ok(Answer { value: value.into_number("evaluate_with_draws")?, method, steps, rests_on })
+        let answer = self.evaluate_with_draws(game, position, quantity)?;
+        answer.try_map(|value| value.into_number("evaluate_with_draws"))
     }
 
     /// The same, but an infinite value is given as itself.
@@ -95,21 +95,64 @@ impl<'a> Batch<'a> {
         position: &Position,
         quantity: Quantity,
     ) -> Result<Answer<Value>> {
+        self.ask(|inquiry| evaluate(inquiry, game, position, quantity.clone()))
+    }
+
+    /// As `Solver::moves`.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn moves(&mut self, game: &Game, position: &Position, target: Target) -> Result<Moves> {
+        self.ask(|inquiry| moves(inquiry, game, position, &target))
+    }
+
+    /// As `Solver::best_move`.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn best_move(&mut self, game: &Game, position: &Position) -> Result<Option<Choice>> {
+        self.ask(|inquiry| best_move(inquiry, game, position))
+    }
+
+    /// The value of a position, unless that is too large to find, or to find within so many seconds.
+    ///
+    /// # Errors
+    ///
+    /// As for [`evaluate_with_draws`](Self::evaluate_with_draws).
+    pub fn value_within(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        seconds: f64,
+    ) -> Result<Option<Value>> {
+        let watch = &self.session.context.budget.watch;
+        match watch.within(seconds, || self.evaluate_with_draws(game, position, Quantity::Value)) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            answer => Ok(answer?.map(|answer| answer.value)),
+        }
+    }
+
+    fn ask<T>(&mut self, ask: impl Fn(&mut Inquiry) -> Result<T>) -> Result<T> {
         let budget = &self.session.context.budget;
         // A working must stand by itself, and what is kept must leave room for the next position.
         let is_kept =
             !self.session.configuration.explains && budget.fits(2.0 * budget.used() as f64);
         if let Some(inquiry) = self.inquiry.as_mut().filter(|_| is_kept) {
             inquiry.turn_to_another();
-            match evaluate(inquiry, game, position, quantity.clone()) {
-                Err(error) if error.kind() == ErrorKind::TooLarge && error.estimate().is_none() => {
-                }
+            match ask(inquiry) {
+                // What is kept may have been in its way.
+                Err(error)
+                    if error.kind() == ErrorKind::TooLarge
+                        && error.estimate().is_none()
+                        && budget.watch.seconds_left().is_infinite() => {}
                 answer => return answer,
             }
         }
         self.inquiry = None;
-        budget.start_anew();
-        evaluate(self.inquiry.insert(Inquiry::for_user(self.session)), game, position, quantity)
+        self.session.start_anew();
+        ask(self.inquiry.insert(Inquiry::for_user(self.session)))
     }
 }
 

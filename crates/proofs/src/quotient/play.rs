@@ -1,52 +1,64 @@
-//! Moves in misère play, where theory gives them: in Nim, and in a sum whose quotient is known.
+//! The outcome of a sum and its winning moves, from a quotient that covers its heaps.
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
-use grundy_games::expression::Quantity;
+use grundy_base::words::{abridged, joined};
 use grundy_games::game::rulesets::Octal;
 use grundy_games::game::{Change, Listing, Shape};
-use grundy_planner::Leaf;
 use grundy_planner::tuning::passes;
-use grundy_proofs::quotient::Quotient;
-use grundy_theory::{MISERE_NIM, NimHeaps, misere_nim};
+use grundy_planner::{BYTES_PER_HEAP, Inquiry};
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
-use super::moves::{BYTES_PER_HEAP, scanned};
-use super::splitting::repeated_up_to;
-use crate::solve::{Inquiry, MisereSum};
+use super::Quotient;
+use crate::splits::repeated_up_to;
 
 /// The winning moves from shorter heaps come in the order of their positions, as those of a search do.
 const BITS_OF_NEAR_HEAP: u64 = 12;
 
-pub fn moves_to(
-    inquiry: &mut Inquiry,
-    shape: &Shape,
-    sizes: &[BigUint],
-    target: &BigUint,
-) -> Result<Listing> {
-    if let Some(heaps) = shape.as_nim() {
-        return moves_in_nim(inquiry, shape, &heaps, sizes, target);
-    }
-    let normal = shape.normal(&|heap| sizes[heap].is_zero());
-    let Some(sum) = MisereSum::of(inquiry.session, &normal).filter(|_| target.is_zero()) else {
-        return scanned(inquiry, shape, sizes, target);
-    };
-    match sum.quotient_for(&Leaf::new(&normal, sizes, &[]))? {
-        Some(quotient) => winning_moves(inquiry, &quotient, &normal, sizes),
-        None => scanned(inquiry, shape, sizes, target).map_err(|error| sum.with_progress(error)),
-    }
+/// Of a position whose heaps the quotient covers.
+pub fn outcome_in(inquiry: &mut Inquiry, quotient: &Quotient, sizes: &[BigUint]) -> BigUint {
+    let product = quotient.product(0, sizes);
+    let is_p = quotient.is_p(product);
+    inquiry.method = "quotient";
+    inquiry.step("quotient", || {
+            let order = quotient.order();
+            match quotient.cycle() {
+                Some(cycle) => format!(
+                    "the misère quotient has order {order}, and the heaps' elements have period {} from {} on",
+                    cycle.period, cycle.preperiod
+                ),
+                None => format!("the misère quotient of the heaps up to {} has order {order}", quotient.searched()),
+            }
+        });
+    let name = |element| quotient.name(element).expect("a product is an element");
+    inquiry.step("quotient", || {
+        let heaps = joined(sizes.iter().map(abridged), ", ");
+        let factors = sizes.iter().map(|size| name(quotient.product(0, [size])));
+        let place = if is_p { "in" } else { "outside" };
+        match sizes {
+            [_] => {
+                format!("a heap of {heaps} is {}, which is {place} the P-portion", name(product))
+            }
+            _ => format!(
+                "the heaps {heaps} give {} = {}, which is {place} the P-portion",
+                joined(factors, " · "),
+                name(product)
+            ),
+        }
+    });
+    (!is_p).into()
 }
 
-fn winning_moves(
+pub fn winning_moves(
     inquiry: &mut Inquiry,
     quotient: &Quotient,
     shape: &Shape,
     sizes: &[BigUint],
 ) -> Result<Listing> {
     let heaps = shape.heaps();
-    inquiry.outcome_in(quotient, &heaps.iter().map(|&heap| sizes[heap].clone()).collect_vec());
+    outcome_in(inquiry, quotient, &heaps.iter().map(|&heap| sizes[heap].clone()).collect_vec());
     inquiry.step("options", || "a winning move leaves a product in the P-portion".into());
     let session = inquiry.session;
     let budget = &session.context.budget;
@@ -120,36 +132,4 @@ fn moves_in_octal(
         repeated_up_to(hits.collect(), quotient.cycle(), greatest)
     };
     octal.chosen_moves(heap, size, |left| wins(std::slice::from_ref(left)), lesser_parts)
-}
-
-fn moves_in_nim(
-    inquiry: &mut Inquiry,
-    shape: &Shape,
-    heaps: &[usize],
-    sizes: &[BigUint],
-    target: &BigUint,
-) -> Result<Listing> {
-    let all = NimHeaps::new(heaps.iter().map(|&heap| sizes[heap].clone()).collect());
-    let large = all.sizes.iter().filter(|size| size.bits() > 1).count();
-    inquiry.quantity(shape, sizes, &Quantity::Value)?;
-    inquiry.step(MISERE_NIM.name(), || {
-        format!(
-            "a move must leave an xor of {target}, or else of {} if no heap then exceeds 1",
-            target ^ BigUint::ONE
-        )
-    });
-    let mut changes = Vec::new();
-    for (&heap, size) in heaps.iter().zip(&all.sizes) {
-        let others = &all.xor ^ size;
-        let has_other_large = large > usize::from(size.bits() > 1);
-        let even = (&others ^ target) >> 1u8 << 1u8;
-        for left in [even.clone(), even + 1u8] {
-            if left < *size
-                && misere_nim(&(&others ^ &left), has_other_large || left.bits() > 1) == *target
-            {
-                changes.push(vec![(heap, vec![left])]);
-            }
-        }
-    }
-    Ok(Listing::of(changes))
 }

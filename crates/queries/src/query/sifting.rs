@@ -1,118 +1,77 @@
-//! The options of a position, with their values.
+//! The options that have some values, where bounds on the values cut them down to a few boxes. Each of those is one table.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
-use grundy_engines::lines::{Lines, Solved};
-use grundy_engines::search;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{HEAP_LIMIT, heap_too_large};
-use grundy_games::game::{AuxiliaryHeaps, Axis, FreeHeap, Listing, Operator, Shape};
+use grundy_games::game::{AuxiliaryHeaps, Axis, FreeHeap, Shape};
 use grundy_planner::table::Windows;
 use grundy_planner::tuning::passes;
-use grundy_planner::{Engine, Leaf, Margin, Task, region_at};
-use grundy_proofs::period::{FAR, spare_tokens};
+use grundy_planner::{Leaf, Need, Offer, Offers, Session, Solution, Task, Visit, solved};
+use grundy_proofs::period::FAR;
 use grundy_theory::power;
 use num_bigint::BigUint;
-use num_traits::{CheckedSub, ToPrimitive};
+use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 use super::frame::Frame;
 use super::plain::plain_table;
-use crate::solve::{Inquiry, Session};
 
-/// What is computed for one option serves the others that lie within this distance.
-const NEIGHBOURHOOD: u64 = 1 << 24;
 /// A free heap that is shorter than so many windows has few enough options to look at each.
 const WINDOWS_OF_FAR_HEAP: u64 = 4;
 const BYTES_PER_HEAP_OF_FACET: f64 = 32.0;
 const CELLS_PER_WINDOW: u64 = 1 << 16;
 
-/// Calls `visit` with the pieces of each heap of each option, and with its `quantity`, which is the value, the
-/// outcome or the remoteness. Any number but 0 may stand for the outcome N. `shape` must cover every heap.
-pub fn for_each_option(
-    session: &Session,
-    shape: &Shape,
-    sizes: &[BigUint],
-    quantity: &Quantity,
-    mut visit: impl FnMut(Vec<Vec<BigUint>>, BigUint) -> Result<()>,
-) -> Result<()> {
-    let context = &session.context;
-    let stays_in_box = !shape.has(|ruleset| !ruleset.only_lowers());
-    // A search cannot start from a far heap. It starts whole periods earlier, and each option gets those back.
-    let mut sizes = sizes.to_vec();
-    let mut spare = None;
-    if !stays_in_box && session.has_theory() && *quantity != Quantity::Remoteness {
-        spare = spare_tokens(&mut Inquiry::new(session), &Leaf::new(shape, &sizes, &[]))?;
-        spare.iter().for_each(|(heap, tokens)| sizes[*heap] -= tokens);
-    }
-    let sizes = &sizes[..];
-    let listing = Listing::every_move(&context.budget, shape, sizes)?;
-    session.admit(Cost { seconds: listing.count * passes::SECONDS_PER_OPTION, bytes: 0.0 })?;
-    let options = listing.changes().enumerate().map(|(number, change)| -> Result<_> {
-        context.report("scanning options", Some(number as f64 / listing.count.max(1.0)))?;
-        let mut option: Vec<_> = sizes.iter().map(|size| vec![size.clone()]).collect();
-        change.into_iter().for_each(|(heap, pieces)| option[heap] = pieces);
-        Ok(option)
-    });
-    if stays_in_box && !needs_search(shape, sizes) && context.shortcuts {
-        let mut inquiry = Inquiry::new(session);
-        let near = |distance: &BigUint| {
-            distance.to_u64().map_or(NEIGHBOURHOOD, |distance| distance.min(NEIGHBOURHOOD))
-        };
-        let margin = |(left, size): (&BigUint, &BigUint)| Margin {
-            below: near(left),
-            above: near(&(size - left)),
-        };
-        for option in options {
-            let option = option?;
-            let left = option.concat();
-            inquiry.margins = left.iter().zip(sizes).map(margin).collect();
-            visit(option, inquiry.quantity(shape, &left, quantity)?)?;
-        }
-        return Ok(());
-    }
-    // One computation from the position serves all its options, wherever they lie.
-    let position = region_at(sizes)?;
-    let needs_values = *quantity == Quantity::Outcome && shape.has(|ruleset| ruleset.may_split());
-    let quantity = if needs_values { Quantity::Value } else { quantity.clone() };
-    let task = Task { shape: shape.clone(), region: position, quantity };
-    let mut values = results_below(session, &task)?;
-    let narrowed =
-        |size: &BigUint| size.to_u64().filter(|&size| size < HEAP_LIMIT).ok_or_else(heap_too_large);
-    for option in options {
-        let mut option = option?;
-        let heaps: Vec<_> = option
-            .iter()
-            .map(|pieces| pieces.iter().map(narrowed).collect())
-            .collect::<Result<_>>()?;
-        spare.iter().for_each(|(heap, tokens)| option[*heap][0] += tokens);
-        visit(option, values.of(&heaps)?.into())?;
-    }
-    Ok(())
-}
+struct Sifting;
 
-/// For all that play can reach from one position.
-fn results_below<'a>(session: &'a Session<'a>, task: &'a Task) -> Result<Solved<'a>> {
-    let context = &session.context;
-    let Task { shape, region, quantity } = task;
-    let is_possible = |lines: &Lines| session.admit(lines.cost(context, task)).is_ok();
-    if session.has_theory()
-        && let Some(lines) = Lines::for_task(context, task).filter(is_possible)
+pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
+    let Leaf { shape, sizes, .. } = task.leaf;
+    if !matches!(task.need, Need::Options(_))
+        || !task.is_served_by(&Quantity::Value)
+        || !can_sift_options(session, shape, sizes)
     {
-        return lines.solve(context, task);
+        return Vec::new();
     }
-    session.admit(search::cost(context, shape, region, quantity))?;
-    Ok(Solved::Search(search::Values::below(context, shape, region, quantity)?.into()))
+    let boxes = if has_facets(session, shape) {
+        shape.normal(&|heap| sizes[heap].is_zero()).facet_count()
+    } else {
+        1.0
+    };
+    let cost = Cost {
+        seconds: boxes * passes::SECONDS_PER_SMALL_TABLE,
+        bytes: boxes * BYTES_PER_HEAP_OF_FACET * sizes.len() as f64,
+    };
+    vec![Offer::sure("sifting", cost, move |_| session.admit(cost).and_then(|()| solved(Sifting)))]
 }
 
-/// Whether the box has no engine that is quicker than one that starts from the position.
-fn needs_search(shape: &Shape, sizes: &[BigUint]) -> bool {
-    let are_near = sizes.iter().all(|size| size.to_u16().is_some());
-    are_near && matches!(shape, Shape::Compound(Operator::Sequential | Operator::Passing, _))
+impl Solution for Sifting {
+    fn is_worth_keeping(&self) -> bool {
+        false
+    }
+
+    fn options(
+        &self,
+        session: &Session,
+        task: &Task,
+        within: Option<&RangeInclusive<BigUint>>,
+        visit: &mut Visit,
+    ) -> Result<()> {
+        let values = within.expect("its values are asked for range by range");
+        for_each_option_within(
+            session,
+            &task.leaf.shape,
+            &task.leaf.sizes,
+            values,
+            |option, value| visit(option.into_iter().map(|size| vec![size]).collect(), value),
+        )
+    }
+
+    fn values_of_options(&self, _: &Session, _: &Task) -> Result<Option<BTreeSet<BigUint>>> {
+        Ok(None)
+    }
 }
 
-/// Whether [`for_each_option_within`] can do this position.
 pub fn can_sift_options(session: &Session, shape: &Shape, sizes: &[BigUint]) -> bool {
     has_facets(session, shape) || far_free_heap(session, shape, sizes).is_some()
 }
@@ -123,7 +82,9 @@ fn has_facets(session: &Session, shape: &Shape) -> bool {
 
 /// The longest heap, if it is free, and so long that few of its sizes can have any one value.
 fn far_free_heap(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Option<(usize, FreeHeap)> {
-    let far = (0..sizes.len()).max_by_key(|&heap| &sizes[heap]).filter(|_| session.has_theory())?;
+    let far = (0..sizes.len())
+        .max_by_key(|&heap| &sizes[heap])
+        .filter(|_| session.context.has_theory())?;
     let end = |(heap, size): (usize, &BigUint)| {
         if heap == far { Some(1) } else { size.to_u64()?.checked_add(1) }
     };
@@ -133,11 +94,8 @@ fn far_free_heap(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Option<
     (sizes[far] > least.into()).then_some((far, free))
 }
 
-/// Where [`can_sift_options`], calls `visit` with each option whose value is in `values`, and that
-/// value. An option may come more than once. `shape` must cover every heap of `sizes`.
-///
-/// Bounds on the values cut the options down to a few boxes, and each of those is one table.
-pub fn for_each_option_within(
+/// Calls `visit` with each option whose value is in `values`, and that value. An option may come more than once.
+fn for_each_option_within(
     session: &Session,
     shape: &Shape,
     sizes: &[BigUint],
@@ -207,11 +165,6 @@ fn sift_facets(
     mut visit: impl FnMut(Vec<BigUint>, BigUint) -> Result<()>,
 ) -> Result<()> {
     let normal = shape.normal(&|heap| sizes[heap] == BigUint::ZERO);
-    let facets = normal.facet_count();
-    session.admit(Cost {
-        seconds: facets * passes::SECONDS_PER_SMALL_TABLE,
-        bytes: facets * BYTES_PER_HEAP_OF_FACET * sizes.len() as f64,
-    })?;
     let shortcuts = session.context.shortcuts;
     let auxiliary = normal.as_auxiliary().filter(|_| shortcuts);
     let depth: BigUint = sizes.iter().sum();

@@ -1,4 +1,4 @@
-//! What the planner asks of an engine, and what it needs to know to choose one.
+//! What an engine must be able to do. [`offers_of`](crate::offers_of) makes a strategy of it.
 
 use std::ops::Range;
 
@@ -10,9 +10,9 @@ use grundy_games::game::Shape;
 
 use super::{Block, Context, Region, Resumable, Sink, page_sides};
 
-/// One quantity of one game, at every position of a box. It is what is left when theory has done its part.
+/// One quantity of one game, at every position of a box.
 #[derive(Clone, PartialEq)]
-pub struct Task {
+pub struct Tabulation {
     pub shape: Shape,
     pub region: Region,
     pub quantity: Quantity,
@@ -20,23 +20,23 @@ pub struct Task {
 
 /// A way to compute. A value of the type is that way, laid out for one task, which each method gets again.
 pub trait Engine: Send + Sync {
-    /// None if this engine cannot do the task.
-    fn for_task(context: &Context, task: &Task) -> Option<Self>
-    where
-        Self: Sized;
-
-    /// What an answer gives as its method, once it has run.
+    /// What its offer is called, and what an answer gives as its method.
     fn name(&self, context: &Context) -> &'static str;
 
-    fn cost(&self, context: &Context, task: &Task) -> Cost;
+    fn cost(&self, context: &Context, task: &Tabulation) -> Cost;
 
     /// Whether that holds within a small factor. If not, the job may take any time longer.
-    fn has_sure_cost(&self, _: &Task) -> bool {
+    fn has_sure_cost(&self, _: &Tabulation) -> bool {
         true
     }
 
+    /// If it is likely to take longer than its cost on one core, by which it is refused.
+    fn likely_seconds(&self, _: &Context, _: &Tabulation, cost: Cost) -> f64 {
+        cost.seconds
+    }
+
     /// Hands every cell of the task's region to `sink`, exactly once.
-    fn run(&self, context: &Context, task: &Task, sink: &dyn Sink) -> Result<()>;
+    fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()>;
 
     /// Whether [`run`](Self::run) saves checkpoints, and resumes from them.
     fn can_resume(&self) -> bool {
@@ -54,7 +54,7 @@ pub trait Engine: Send + Sync {
     }
 
     /// The sides of the pages in which its results are kept. No block that it delivers cuts through one.
-    fn page_sides(&self, task: &Task) -> Vec<u64> {
+    fn page_sides(&self, task: &Tabulation) -> Vec<u64> {
         page_sides(&task.region)
     }
 
@@ -64,7 +64,7 @@ pub trait Engine: Send + Sync {
     }
 
     /// Whether its pages are expected to come again and again, so that few different ones need be kept.
-    fn pages_repeat(&self, task: &Task) -> bool {
+    fn pages_repeat(&self, task: &Tabulation) -> bool {
         task.shape.as_auxiliary().is_some()
     }
 }
