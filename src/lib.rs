@@ -28,6 +28,7 @@
 
 pub use grundy_base::error::{Error, ErrorKind, Estimate};
 pub use grundy_base::value::Value;
+pub use grundy_base::vectors::Vectors;
 pub use grundy_base::watch::Progress;
 pub use grundy_engines::boards::{Board, BoardSearch};
 pub use grundy_games::expression::{Definitions, Formula, Quantity};
@@ -36,7 +37,7 @@ pub use grundy_games::game::{Axis, Failure, Game, Heap, Options, Position, Rules
 pub use grundy_output::{Format, Listed, Order, Style};
 pub use grundy_pictures::{Figure, Origin, Palette, Picture, Ticks};
 pub use grundy_planner::table::Summary;
-pub use grundy_planner::{Answer, Bid, Certainty, Decision, Fate, Method, Period, Vectors};
+pub use grundy_planner::{Answer, Bid, Certainty, Decision, Fate, Method, Period};
 pub use grundy_proofs::quotient::Quotient;
 pub use grundy_queries::Batch;
 pub use grundy_queries::play::{Choice, Moves, Target};

@@ -7,5 +7,6 @@ pub mod error;
 pub mod staged;
 pub mod system;
 pub mod value;
+pub mod vectors;
 pub mod watch;
 pub mod words;

@@ -3,8 +3,8 @@
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_base::words::{OUTCOMES, joined};
-use grundy_games::expression::Quantity;
-use grundy_planner::table::{Mark, Summary};
+use grundy_games::expression::{Mark, Quantity};
+use grundy_planner::table::Summary;
 use grundy_planner::{Region, Session};
 use grundy_queries::query::{Selection, Table, ensure_number};
 use num_bigint::BigInt;

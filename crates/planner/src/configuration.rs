@@ -7,13 +7,14 @@ use fearless_simd::Level;
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::Checkpoints;
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::Vectors;
 use grundy_base::watch::{Monitor, Progress};
 use grundy_games::game::Convention;
 use grundy_theory::Premises;
 
 use super::Method;
 use super::session::Session;
-use crate::{Context, Decision, Strategy, Vectors, Workers};
+use crate::{Context, Decision, Strategy, Workers};
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
 

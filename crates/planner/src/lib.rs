@@ -31,7 +31,6 @@ pub mod table;
 mod tabled;
 mod task;
 pub mod tuning;
-mod vectors;
 mod workers;
 
 pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, deliver_each, page_sides};
@@ -56,5 +55,4 @@ pub use self::region::{CELLS_PER_WANTED_CELL, PerHeap, Region, for_each_run};
 pub use self::session::Session;
 pub use self::solution::{Points, Solution, solved};
 pub use self::task::{Means, Need, Row, Task};
-pub use self::vectors::{Vectors, vectorised};
 pub use self::workers::Workers;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::Vectors;
 use grundy_games::syntax::{choose, parse_natural};
 use grundy_output::{Format, Order, Style};
-use grundy_planner::{Method, Vectors};
+use grundy_planner::Method;
 use grundy_queries::play::Target;
 use grundy_solver::Solver;
 use num_bigint::{BigInt, BigUint};

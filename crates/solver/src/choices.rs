@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy_base::checkpoint::{Checkpoints, Pace};
+use grundy_base::vectors::Vectors;
 use grundy_base::watch::Progress;
 use grundy_games::game::Convention;
-use grundy_planner::{Configuration, Decision, Method, Vectors, Workers};
+use grundy_planner::{Configuration, Decision, Method, Workers};
 
 use super::Solver;
 

@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use fearless_simd::Level;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Error;
+use grundy_base::vectors::vectorised;
 use grundy_games::game::{Convention, Failure};
-use grundy_planner::vectorised;
 
 use super::buckets::Bucket;
 use super::contract::Board;

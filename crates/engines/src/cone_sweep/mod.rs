@@ -12,11 +12,12 @@ use std::marker::PhantomData;
 use fearless_simd::Level;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Cone;
 use grundy_planner::{
     Context, Engine, Method, Offers, Region, Session, Sink, Tabulation, Task, deliver_each,
-    offers_of, vectorised,
+    offers_of,
 };
 
 use self::band::{Band, Cell, Count, DELAY, Offsets, VALUES};

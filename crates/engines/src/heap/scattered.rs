@@ -6,7 +6,8 @@
 use fearless_simd::Level;
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
-use grundy_planner::{Context, vectorised};
+use grundy_base::vectors::vectorised;
+use grundy_planner::Context;
 use rayon::prelude::*;
 
 use super::tuning;

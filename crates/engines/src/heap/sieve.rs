@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use grundy_base::budget::{Charge, Cost};
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::Subtraction;
 use grundy_planner::{
     Context, Deliver, Engine, InOrder, Offers, Region, Resumable, Session, Sink, Tabulation, Task,
-    offers_of, rest_of_page, run_in_order, vectorised,
+    offers_of, rest_of_page, run_in_order,
 };
 use rayon::prelude::*;
 

@@ -9,8 +9,9 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;
-use grundy_planner::{Context, vectorised};
+use grundy_planner::Context;
 use rayon::prelude::*;
 
 use super::demand::Demand;
@@ -299,7 +300,7 @@ impl<'a> Splits<'a> {
 #[cfg(test)]
 mod tests {
     use grundy_base::budget::Budget;
-    use grundy_planner::Vectors;
+    use grundy_base::vectors::Vectors;
 
     use super::*;
 

@@ -9,9 +9,10 @@ use std::ops::Range;
 use fearless_simd::Level;
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_games::expression::Form;
 use grundy_games::game::Convention;
-use grundy_planner::{Context, vectorised};
+use grundy_planner::Context;
 
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Standing};

@@ -20,11 +20,12 @@ use std::cmp::Reverse;
 use fearless_simd::Level;
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, FreeHeap};
 use grundy_planner::{
     Block, Context, Engine, Method, Offers, Region, Session, Sink, Tabulation, Task, offers_of,
-    page_sides, vectorised,
+    page_sides,
 };
 use smallvec::smallvec;
 

@@ -26,10 +26,7 @@ fn cost_with(
     quantity: &Quantity,
     columns: Option<(usize, Shape)>,
 ) -> Cost {
-    let adds_up = *quantity == Quantity::Depth
-        || *quantity != Quantity::Remoteness
-            && *quantity != Quantity::Threshold
-            && context.convention.is_normal();
+    let adds_up = quantity.adds_up(context.convention.is_normal());
     let by_pieces = context.shortcuts && adds_up && shape.ruleset().is_some();
     let walked = columns.as_ref().map_or(shape, |(_, rest)| rest);
     let pools = if context.shortcuts { walked.pools() } else { Vec::new() };

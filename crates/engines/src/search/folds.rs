@@ -1,6 +1,7 @@
 //! How a position's entry follows from those of its options.
 
 use grundy_base::error::Result;
+use grundy_games::expression::Recurrence;
 use grundy_games::game::Convention;
 use grundy_planner::OFFSET_LIMIT;
 
@@ -11,7 +12,7 @@ pub trait Fold {
     fn entry(&mut self, options: &[u32]) -> Result<u32>;
 
     /// The entry of a disjunctive sum, if it follows from those of its parts.
-    fn of_sum(&self) -> Option<fn(u32, u32) -> Result<u32>> {
+    fn of_sum(&self) -> Option<fn(u32, u32) -> u64> {
         None
     }
 }
@@ -48,43 +49,35 @@ impl Fold for Mex {
         Ok(value)
     }
 
-    fn of_sum(&self) -> Option<fn(u32, u32) -> Result<u32>> {
-        self.convention.is_normal().then_some(|x, y| Ok(x ^ y))
+    fn of_sum(&self) -> Option<fn(u32, u32) -> u64> {
+        self.convention.is_normal().then_some(|x, y| (x ^ y).into())
     }
 }
 
-pub struct Depth;
+/// Any quantity but the value.
+pub struct ByRecurrence {
+    recurrence: &'static Recurrence,
+    convention: Convention,
+}
 
-impl Fold for Depth {
+impl ByRecurrence {
+    /// Only shows that play ends.
+    pub const ENDING: Self = Self::new(
+        &Recurrence { name: "ending", of_options: |_, _| 0, of_sum: Some(|_, _| 0) },
+        Convention::Normal,
+    );
+
+    pub const fn new(recurrence: &'static Recurrence, convention: Convention) -> Self {
+        Self { recurrence, convention }
+    }
+}
+
+impl Fold for ByRecurrence {
     fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        entry(options.iter().max().map_or(0, |&depth| u64::from(depth) + 1))
+        entry((self.recurrence.of_options)(options, self.convention.terminal_value()))
     }
 
-    fn of_sum(&self) -> Option<fn(u32, u32) -> Result<u32>> {
-        Some(|x, y| entry((x + y).into()))
-    }
-}
-
-/// Only shows that play ends.
-pub struct Ending;
-
-impl Fold for Ending {
-    fn entry(&mut self, _: &[u32]) -> Result<u32> {
-        Ok(0)
-    }
-
-    fn of_sum(&self) -> Option<fn(u32, u32) -> Result<u32>> {
-        Some(|_, _| Ok(0))
-    }
-}
-
-pub struct Remoteness {
-    pub convention: Convention,
-}
-
-impl Fold for Remoteness {
-    fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        let winning = options.iter().filter(|&&option| self.convention.is_lost_at(option)).min();
-        entry(winning.or(options.iter().max()).map_or(0, |&option| u64::from(option) + 1))
+    fn of_sum(&self) -> Option<fn(u32, u32) -> u64> {
+        self.recurrence.of_sum
     }
 }

@@ -19,7 +19,7 @@ mod walk;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_games::expression::Quantity;
+use grundy_games::expression::{DEPTH, Quantity};
 use grundy_games::game::rulesets::Rule;
 use grundy_games::game::{Convention, Operator, Shape};
 use grundy_planner::{
@@ -30,7 +30,7 @@ use grundy_planner::{
 use self::columns::Columns;
 pub use self::cost::{cost, cost_by_options};
 pub use self::explore::Explored;
-use self::folds::{Depth, Fold, Mex, Remoteness};
+use self::folds::{ByRecurrence, Fold, Mex};
 pub use self::genus::genera;
 pub use self::unfold::followers;
 use self::walk::Walk;
@@ -101,7 +101,7 @@ impl Engine for Search {
     }
 }
 
-/// `quantity` is the value, the remoteness, the depth or the threshold.
+/// `quantity` is the value, the threshold, or one that has a recurrence.
 fn run(
     context: &Context,
     shape: &Shape,
@@ -111,12 +111,9 @@ fn run(
 ) -> Result<()> {
     let convention = context.convention;
     match (quantity, columns_of(context, shape)) {
-        (Quantity::Depth, _) => {
-            fill(context, Walk::new(context, shape, region, Depth)?, region, sink)
-        }
-        (Quantity::Remoteness, _) => fill(
+        _ if let Some(recurrence) = quantity.recurrence() => fill(
             context,
-            Walk::new(context, shape, region, Remoteness { convention })?,
+            Walk::new(context, shape, region, ByRecurrence::new(recurrence, convention))?,
             region,
             sink,
         ),
@@ -159,7 +156,8 @@ fn plain_thresholds(
     let beside_nim = Shape::Compound(Operator::Selective, vec![shape.clone(), nim]);
     let mut wider = region.clone();
     wider.0.push(0..1);
-    let mut depths = Walk::new(context, shape, region, Depth)?;
+    let mut depths =
+        Walk::new(context, shape, region, ByRecurrence::new(&DEPTH, Convention::Normal))?;
     let mut values = Walk::new(context, &beside_nim, &wider, Mex::new(Convention::Normal))?;
     deliver_each(context, region, sink, |position| {
         let depth = u64::from(depths.solve(position)?);
@@ -180,10 +178,10 @@ fn fill(
     deliver_each(context, region, sink, |position| walk.solve(position).map(u64::from))
 }
 
-/// The values or remotenesses of one position's options, which share a memo.
+/// The values, or another quantity, of one position's options, which share a memo.
 pub enum Values<'a> {
     Mex(Walk<'a, Mex>),
-    Remoteness(Walk<'a, Remoteness>),
+    Other(Walk<'a, ByRecurrence>),
 }
 
 impl<'a> Values<'a> {
@@ -194,9 +192,10 @@ impl<'a> Values<'a> {
         quantity: &Quantity,
     ) -> Result<Self> {
         let convention = context.convention;
-        match quantity {
-            Quantity::Remoteness => {
-                Walk::new(context, shape, position, Remoteness { convention }).map(Self::Remoteness)
+        match quantity.recurrence() {
+            Some(recurrence) => {
+                Walk::new(context, shape, position, ByRecurrence::new(recurrence, convention))
+                    .map(Self::Other)
             }
             _ => Walk::new(context, shape, position, Mex::new(convention)).map(Self::Mex),
         }
@@ -206,14 +205,14 @@ impl<'a> Values<'a> {
     pub fn of_options(&mut self, position: &[u64]) -> Result<&[u32]> {
         match self {
             Self::Mex(walk) => walk.entries_of_options(position),
-            Self::Remoteness(walk) => walk.entries_of_options(position),
+            Self::Other(walk) => walk.entries_of_options(position),
         }
     }
 
     pub fn at(&mut self, position: &[u64]) -> Result<u32> {
         match self {
             Self::Mex(walk) => walk.solve(position),
-            Self::Remoteness(walk) => walk.solve(position),
+            Self::Other(walk) => walk.solve(position),
         }
     }
 
@@ -221,7 +220,7 @@ impl<'a> Values<'a> {
     pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
         match self {
             Self::Mex(walk) => walk.solve_pieces(heaps),
-            Self::Remoteness(walk) => walk.solve_pieces(heaps),
+            Self::Other(walk) => walk.solve_pieces(heaps),
         }
     }
 }

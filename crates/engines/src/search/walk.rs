@@ -8,7 +8,7 @@ use grundy_games::game::rulesets::{Visitor, one_by_one};
 use grundy_games::game::{Pool, Shape};
 use grundy_planner::{Context, OFFSET_LIMIT, Region};
 
-use super::folds::{Ending, Fold};
+use super::folds::{self, ByRecurrence, Fold};
 use super::forecast::forecast;
 use super::generator::{Generator, Splits, no_splits};
 use super::memo::{Memo, State};
@@ -74,7 +74,7 @@ struct Gathered<'a> {
     /// The first listing that makes that so long is broken off, since the rest of it may take long and be in vain.
     most_unsolved: usize,
     is_broken_off: bool,
-    of_sum: Option<fn(u32, u32) -> Result<u32>>,
+    of_sum: Option<fn(u32, u32) -> u64>,
     /// An option that is on the path.
     again: Option<Vec<u64>>,
     lookups: u64,
@@ -150,7 +150,7 @@ impl<'a, F: Fold> Walk<'a, F> {
         if let (Generator::Whole(_), Some(of_sum)) = (&self.generator, self.fold.of_sum()) {
             return pieces_of(heaps)
                 .iter()
-                .try_fold(0, |sum, piece| of_sum(sum, self.solve(piece)?));
+                .try_fold(0, |sum, piece| folds::entry(of_sum(sum, self.solve(piece)?)));
         }
         let position = self.pieces.position_of(self.shape, heaps)?;
         self.solve(&position)
@@ -290,7 +290,8 @@ fn ensure_pieces_end(
     }) {
         let (alone, groups) = leaf.standalone();
         let sizes = wanted.merged(&groups);
-        let mut walk = Walk::unchecked(context, &alone, &sizes, Ending, Splits::PieceByPiece)?;
+        let mut walk =
+            Walk::unchecked(context, &alone, &sizes, ByRecurrence::ENDING, Splits::PieceByPiece)?;
         sizes.try_for_each(|size| walk.solve(size).map(drop))?;
     }
     Ok(())
@@ -329,7 +330,7 @@ impl Visitor for Gathered<'_> {
         for piece in pieces.chunks_exact(self.heaps) {
             // An unsolved piece has been noted, and then no entry of this listing is used.
             if let Some(entry) = self.entry_of(piece)? {
-                sum = of_sum(sum, entry)?;
+                sum = folds::entry(of_sum(sum, entry))?;
             }
         }
         self.charge.push(&mut self.entries, sum)

@@ -4,12 +4,13 @@
 mod exact;
 mod formula;
 mod fraction;
+mod lanes;
 mod linear;
 mod machine;
 mod quantifier;
 mod quantity;
+mod recurrence;
 mod series;
-mod sieve;
 mod span;
 mod trace;
 
@@ -17,10 +18,12 @@ use num_bigint::BigInt;
 
 pub use self::exact::{MAX_BITS, power, within_limit};
 pub use self::formula::{Definition, Definitions, Formula};
+pub use self::lanes::{Lanes, Mark, Variables, count_marks, leave_for_exact_work, one_by_one};
 pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
 pub use self::quantifier::{Clause, MOST_TURNS, Quantified, Quantifier, Stop};
 pub use self::quantity::{Quantity, Question};
+pub use self::recurrence::{DEPTH, Recurrence};
 pub use self::series::Figures;
 pub use self::span::Span;
 pub use self::trace::{Form, Trace};

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Formula;
+use super::recurrence::{DEPTH, REMOTENESS, Recurrence};
 
 /// A number that belongs to a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,10 +25,13 @@ pub enum Quantity {
     Threshold,
     /// Any expression in the heaps and these quantities.
     Formula(Formula),
+    /// One that no law or engine but the search knows of. It has its name from its line in `NAMED`.
+    #[doc(hidden)]
+    Other(&'static Recurrence),
 }
 
 impl Quantity {
-    pub(crate) const NAMED: [(&str, Self); 6] = [
+    pub(crate) const NAMED: &[(&str, Self)] = &[
         ("value", Self::Value),
         ("outcome", Self::Outcome),
         ("remoteness", Self::Remoteness),
@@ -35,6 +39,25 @@ impl Quantity {
         ("deficit", Self::Deficit),
         ("threshold", Self::Threshold),
     ];
+
+    /// None for those that go by the value.
+    #[doc(hidden)]
+    pub fn recurrence(&self) -> Option<&'static Recurrence> {
+        match self {
+            Self::Depth => Some(&DEPTH),
+            Self::Remoteness => Some(&REMOTENESS),
+            Self::Other(recurrence) => Some(recurrence),
+            _ => None,
+        }
+    }
+
+    /// Whether that of a game which splits follows from those of the single pieces.
+    #[doc(hidden)]
+    pub fn adds_up(&self, is_normal_play: bool) -> bool {
+        self.recurrence().map_or(is_normal_play && *self != Self::Threshold, |recurrence| {
+            recurrence.of_sum.is_some()
+        })
+    }
 
     /// The formula, unless it is one of the named quantities.
     #[doc(hidden)]
@@ -53,6 +76,7 @@ impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match Self::NAMED.iter().find(|(_, quantity)| quantity == self) {
             Some((name, _)) => f.write_str(name),
+            None if let Self::Other(recurrence) = self => f.write_str(recurrence.name),
             None => self.formula().expect("a quantity has a name or a formula").fmt(f),
         }
     }
@@ -71,8 +95,9 @@ pub enum Question {
 
 impl Question {
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
-        let quantities =
-            Quantity::NAMED.into_iter().map(|(name, quantity)| (name, Self::Quantity(quantity)));
+        let quantities = Quantity::NAMED
+            .iter()
+            .map(|(name, quantity)| (*name, Self::Quantity(quantity.clone())));
         quantities.chain([("gap", Self::Gap), ("reaches", Self::Reaches)])
     }
 

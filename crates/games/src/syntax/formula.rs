@@ -71,8 +71,10 @@ impl Definitions {
     }
 
     fn unread_quantity(&self, text: &str) -> Quantity {
-        let named =
-            Quantity::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        let named = Quantity::NAMED
+            .iter()
+            .cloned()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
         named.map_or_else(|| self.unread(text).into(), |(_, quantity)| quantity)
     }
 }

@@ -1,28 +1,12 @@
 //! Cells of any size and sign, some of which may have no number.
 
 use grundy_base::value::Value;
+use grundy_games::expression::{Mark, count_marks};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-/// So many marks can be counted in a byte.
+/// Absent cells are passed over in stretches of this length, whose marks are counted in vectors.
 const STRETCH: usize = 128;
-
-/// Whether a cell has a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Mark {
-    Number,
-    /// It does not fit a machine integer. While a formula is being worked out: only exact work can tell.
-    Large,
-    /// It is a position's own value, and that is infinite.
-    Infinite,
-    /// A formula has no number here, as where it asks about a negative heap or computes with an infinite value.
-    Skipped,
-    /// A formula asks about a position that the horizon leaves open.
-    Undecided,
-    /// There is no such position, or it does not meet the condition.
-    Absent,
-}
 
 #[derive(Clone, Default)]
 pub struct Entries {
@@ -113,13 +97,4 @@ impl Entries {
             (STRETCH * number..).zip(marks).filter(is_present).map(|(cell, _)| cell)
         })
     }
-}
-
-#[inline(always)]
-pub fn count_marks(marks: &[Mark], mark: Mark) -> u64 {
-    // Counting in bytes fills the vectors.
-    let within = |marks: &[Mark]| {
-        marks.iter().fold(0u8, |count, &other| count.wrapping_add((other == mark).into()))
-    };
-    marks.chunks(STRETCH).map(|marks| u64::from(within(marks))).sum()
 }

@@ -8,7 +8,7 @@ mod summary;
 mod windows;
 
 pub use self::cell::Cell;
-pub use self::entries::{Entries, Mark, count_marks};
+pub use self::entries::Entries;
 pub use self::pages::{Baseline, PageWriter, gather};
 pub use self::source::{Part, Source};
 pub use self::summary::Summary;

@@ -1,11 +1,12 @@
 //! Where a table's cells come from: an engine's pages, a formula, or other tables combined.
 
 use fearless_simd::Level;
+use grundy_base::vectors::vectorised;
 use grundy_theory::Operation;
 
 use super::cell::Cell;
 use super::pages::{Baseline, Pages};
-use crate::{Region, for_each_run, vectorised};
+use crate::{Region, for_each_run};
 
 /// `E` stands for an engine's results: first a job to be run, and then its pages.
 #[derive(Clone)]

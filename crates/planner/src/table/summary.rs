@@ -7,12 +7,14 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::vectorised;
 use grundy_base::watch::lock;
+use grundy_games::expression::Mark;
 use num_bigint::BigInt;
 
-use super::entries::{Entries, Mark};
+use super::entries::Entries;
 use super::pages::{Baseline, gather};
-use crate::{Block, PerHeap, Region, Resumable, Sink, for_each_run, vectorised};
+use crate::{Block, PerHeap, Region, Resumable, Sink, for_each_run};
 
 /// The figures of a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

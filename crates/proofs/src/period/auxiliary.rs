@@ -10,6 +10,7 @@ use fearless_simd::Level;
 use grundy_base::budget::Cost;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_base::watch::lock;
 use grundy_engines::sweep::{Repeat, Sweep};
 use grundy_games::expression::Quantity;
@@ -17,7 +18,7 @@ use grundy_games::game::{AuxiliaryHeaps, Shape};
 use grundy_planner::table::{Baseline, gather};
 use grundy_planner::{
     Block, Context, Inquiry, Leaf, Means, Need, Offers, PerHeap, Period, Region, Repetition,
-    Resumable, Row, Session, Sink, Solution, Task, region_at, vectorised,
+    Resumable, Row, Session, Sink, Solution, Task, region_at,
 };
 use itertools::Itertools;
 use num_bigint::BigUint;

@@ -1,17 +1,16 @@
-//! A frame's formula on a window: in [`Lanes`] as far as those go, and exactly for the rest.
+//! A frame's formula on a window: in lanes as far as those go, and exactly for the rest.
 
 use fearless_simd::Level;
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
 use grundy_base::watch::Watch;
-use grundy_games::expression::{self, Expression, Quantity, Question};
-use grundy_planner::table::{Entries, Mark, Windows, count_marks};
+use grundy_games::expression::{self, Expression, Mark, Quantity, Question, count_marks};
+use grundy_planner::table::{Entries, Windows};
 use grundy_planner::{Points, Region};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::frame::Frame;
-use super::lanes::Lanes;
 
 /// Where the quantities of positions come from. Each is below 2^63.
 pub trait Lookup: Sync {
@@ -132,7 +131,7 @@ impl Evaluator<'_> {
             if self.frame.hull.is_some() {
                 entries.marks.resize(end, Mark::Number);
                 let marks = &mut entries.marks[start..];
-                entries.numbers.extend(Lanes::evaluate(self, &window, marks));
+                entries.numbers.extend(super::window::evaluate(self, &window, marks));
                 if count_marks(marks, Mark::Large) == 0 {
                     continue;
                 }

@@ -6,9 +6,9 @@ use std::io;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
-use grundy_games::expression::Quantity;
+use grundy_games::expression::{Mark, Quantity, count_marks};
 use grundy_games::game::Extent;
-use grundy_planner::table::{Entries, Mark, count_marks};
+use grundy_planner::table::Entries;
 use grundy_planner::{Configuration, Inquiry, PerHeap, Region, Resumable, Session};
 use num_bigint::BigUint;
 

@@ -9,7 +9,6 @@ mod fold;
 mod frame;
 mod gaps;
 mod genus;
-mod lanes;
 mod list;
 mod lookup;
 mod option_values;
@@ -28,6 +27,7 @@ mod survey;
 mod table;
 mod tables;
 mod verify;
+mod window;
 
 pub use self::claims::{Check, check};
 pub use self::evaluator::BYTES_PER_WINDOW;

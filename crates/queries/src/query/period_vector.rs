@@ -2,9 +2,8 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_games::expression::Quantity;
+use grundy_games::expression::{Mark, Quantity};
 use grundy_games::game::{Axis, EncodedPosition, Extent, Game, Position};
-use grundy_planner::table::Mark;
 use grundy_planner::{Inquiry, Leaf, Need, Repetition, Session, Task, Translation};
 use grundy_proofs::period::observed_vectors;
 use num_bigint::BigUint;

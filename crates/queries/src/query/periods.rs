@@ -2,10 +2,9 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_games::expression::{Expression, Quantity};
+use grundy_games::expression::{Expression, Mark, Quantity};
 use grundy_games::game::rulesets::Ruleset;
 use grundy_games::game::{Axis, Extent, Game, Operator, Position, Shape};
-use grundy_planner::table::Mark;
 use grundy_planner::tuning::passes;
 use grundy_planner::{Inquiry, Leaf, Need, Period, Region, Repetition, Row, Session, Task};
 use grundy_proofs::period::{observed, observed_period};
@@ -196,9 +195,8 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
             format!("{cause}; give the number of terms as {}", caller.option("limit"))
         }));
     }
-    let needs_whole_position = |asked: &Asked| {
-        matches!(asked.question.quantity(), Some(Quantity::Remoteness | Quantity::Threshold))
-    };
+    let needs_whole_position =
+        |asked: &Asked| asked.question.quantity().is_some_and(|quantity| !quantity.adds_up(true));
     let is_solved_by_pieces = session.context.has_normal_theory()
         && shape.is_sum_of_leaves()
         && !first.questions().iter().any(needs_whole_position);

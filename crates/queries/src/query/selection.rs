@@ -5,9 +5,9 @@ use std::io;
 
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
 use grundy_base::error::Result;
-use grundy_games::expression::{Comparison, Expression, Formula, Quantity, Question};
+use grundy_games::expression::{Comparison, Expression, Formula, Mark, Quantity, Question};
 use grundy_games::game::{Axis, Game};
-use grundy_planner::table::{Entries, Mark};
+use grundy_planner::table::Entries;
 use grundy_planner::{Region, Session};
 use num_bigint::BigInt;
 

@@ -5,11 +5,13 @@ use std::ops::Range;
 use fearless_simd::Level;
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
+use grundy_base::vectors::vectorised;
 use grundy_base::watch::{UNWATCHED, Watch};
 use grundy_base::words;
+use grundy_games::expression::Mark;
 use grundy_games::game::Convention;
-use grundy_planner::table::{Cell, Entries, Mark, Source, Summary, Tally, Windows};
-use grundy_planner::{Context, PerHeap, Region, Session, vectorised};
+use grundy_planner::table::{Cell, Entries, Source, Summary, Tally, Windows};
+use grundy_planner::{Context, PerHeap, Region, Session};
 use num_bigint::{BigInt, BigUint};
 
 use super::evaluator::{BYTES_PER_WINDOW, no_fallback};

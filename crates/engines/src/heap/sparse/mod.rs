@@ -23,8 +23,9 @@ use fearless_simd::{Level, Simd, dispatch};
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;
-use grundy_planner::{Context, vectorised};
+use grundy_planner::Context;
 use rayon::prelude::*;
 
 use self::layout::Layout;

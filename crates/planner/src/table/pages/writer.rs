@@ -8,12 +8,13 @@ use fearless_simd::Level;
 use grundy_base::budget::{Budget, Held};
 use grundy_base::checkpoint::{Reader, Writer, malformed};
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::vectorised;
 use grundy_base::watch::lock;
 use grundy_base::words::joined;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Baseline, Page, Pages, Pattern, SHELF, Shelves, gather};
-use crate::{Block, Region, Resumable, Sink, vectorised};
+use crate::{Block, Region, Resumable, Sink};
 
 /// What a pattern takes beside its entries: its places in the list and in the hash table, and the room in which they grow.
 const BYTES_PER_PATTERN: usize = 96;

@@ -1,12 +1,13 @@
 //! Follows a rule clause by clause, at one position. A last loop in which every heap moves by a fixed step is handed over
 //! as one run.
 
+use fearless_simd::Level;
 use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
 
 use super::{Clause, Move, Rule};
-use crate::expression::{Compiled, MOST_TURNS};
+use crate::expression::{Compiled, Lanes, MOST_TURNS, Mark, Variables, count_marks};
 use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 
 /// The conditions of a last loop are worked out on so many turns at once, unless it has very few.
@@ -184,15 +185,10 @@ impl<'a> Scratch<'a> {
         variable: usize,
         values: &mut Vec<i64>,
     ) -> Result<()> {
-        let sieve = |clause: &Clause, values: &mut _| match clause {
-            Clause::If(condition) => {
-                condition.expression.sieve(&self.variables[..variable], values)
-            }
-            _ => unreachable!("no loop follows the last"),
-        };
         if values.len() >= TURNS_WORTH_SIEVING {
             self.watch.pulse()?;
-            if conditions.iter().all(|clause| sieve(clause, values).is_some()) {
+            let mut conditions = conditions.iter();
+            if conditions.all(|clause| self.sieve(clause, variable, values)) {
                 return Ok(());
             }
         }
@@ -203,6 +199,25 @@ impl<'a> Scratch<'a> {
         }
         values.truncate(kept);
         Ok(())
+    }
+
+    /// Keeps the values at which one condition holds, all at once. Says no, and keeps them all, if that takes exact work.
+    fn sieve(&self, clause: &Clause, variable: usize, values: &mut Vec<i64>) -> bool {
+        let Clause::If(condition) = clause else { unreachable!("no loop follows the last") };
+        let turns = Turns { outer: &self.variables[..variable], values };
+        let mut marks = vec![Mark::Number; values.len()];
+        let truths =
+            Lanes::new(Level::new(), self.watch, &turns).of(&condition.expression, &mut marks);
+        if count_marks(&marks, Mark::Number) < marks.len() as u64 {
+            return false;
+        }
+        let mut kept = 0;
+        for (turn, truth) in truths.into_iter().enumerate() {
+            values[kept] = values[turn];
+            kept += usize::from(truth != 0);
+        }
+        values.truncate(kept);
+        true
     }
 
     #[inline(always)]
@@ -280,5 +295,19 @@ impl<'a> Scratch<'a> {
             self.start_turn(variable, first + number * step)?;
             self.emit(the_move, visitor)
         })
+    }
+}
+
+/// The turns of the innermost loop, whose variable comes after the outer ones.
+struct Turns<'t> {
+    outer: &'t [i64],
+    values: &'t [i64],
+}
+
+impl Variables for Turns<'_> {
+    fn variable(&self, number: usize) -> Vec<i64> {
+        self.outer
+            .get(number)
+            .map_or_else(|| self.values.to_vec(), |&value| vec![value; self.values.len()])
     }
 }

@@ -1,35 +1,43 @@
-//! A formula on some thousand positions at once, an operator at a time, in machine integers.
+//! An expression at some thousand places at once, an operator at a time, in machine integers. The places are the positions of a
+//! window of a table, or the turns of a rule's loop.
 //!
-//! Each position is a *lane* with a [`Mark`]. A lane is live while that is `Number`, and keeps the first other mark
+//! Each place is a *lane* with a [`Mark`]. A lane is live while that is `Number`, and keeps the first other mark
 //! that it gets. At an overflow, a fault or a question that no table answers, it is left for exact work.
 
-mod answers;
 mod loops;
+mod mark;
 
 use std::cell::RefCell;
 
 use fearless_simd::Level;
+use grundy_base::vectors::vectorised;
 use grundy_base::watch::Watch;
-use grundy_games::expression::{Binary, Comparison, Expression, Unary};
-use grundy_planner::table::{Mark, count_marks};
-use grundy_planner::{Region, vectorised};
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::evaluator::{Evaluator, Lookup};
-use super::frame::Frame;
+pub use self::mark::{Mark, count_marks};
+use super::{Binary, Comparison, Expression, Question, Unary};
+
+/// What an expression's free variables and questions stand for, on each lane.
+pub trait Variables {
+    fn variable(&self, number: usize) -> Vec<i64>;
+
+    fn answers(
+        &self,
+        _: &Lanes,
+        _: &Question,
+        _given: &[Expression],
+        marks: &mut [Mark],
+    ) -> Vec<i64> {
+        leave_for_exact_work(marks)
+    }
+}
 
 pub struct Lanes<'a> {
-    frame: &'a Frame,
     level: Level,
-    lookup: &'a dyn Lookup,
-    /// The indices. Every heap at one of them fits a machine integer.
-    window: &'a Region,
-    /// The sizes of each follower so far.
-    followers: Vec<Vec<i64>>,
-    /// Those of the quantifiers that it is in, each with its number. A later one hides an earlier one, or a heap.
-    loop_variables: RefCell<Vec<(usize, Vec<i64>)>>,
     watch: &'a Watch,
+    free: &'a dyn Variables,
+    /// Those of the quantifiers that it is in, each with its number. A later one hides an earlier one, or a free one.
+    loop_variables: RefCell<Vec<(usize, Vec<i64>)>>,
 }
 
 /// The lanes on which a condition comes out so.
@@ -46,39 +54,25 @@ const FACTOR_BITS: u32 = 31;
 const MARKS_TOGETHER: usize = 64;
 
 impl<'a> Lanes<'a> {
-    /// The frame's formula, where there is a position that meets its condition.
-    pub fn evaluate(evaluator: &Evaluator<'a>, window: &'a Region, marks: &mut [Mark]) -> Vec<i64> {
-        let Evaluator { frame, level, lookup, watch } = *evaluator;
-        let mut lanes = Self {
-            frame,
-            level,
-            lookup,
-            window,
-            followers: Vec::new(),
-            loop_variables: RefCell::default(),
-            watch,
-        };
-        for follower in &frame.followers {
-            let mut sizes = lanes.stepped(follower.heap);
-            if let Some(first) = &follower.first {
-                sizes = lanes.arithmetic(Binary::Add, sizes, &lanes.of(first, marks), marks);
-            }
-            if let Some(last) = &follower.last {
-                let within =
-                    lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
-                lanes.mark(marks, &within, |holds| holds == 0, Mark::Absent);
-            }
-            lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
-            lanes.followers.push(sizes);
-        }
-        if let Some(condition) = &frame.condition {
-            let is_met = lanes.of(condition, marks);
-            lanes.mark(marks, &is_met, |holds| holds == 0, Mark::Absent);
-        }
-        lanes.of(&frame.formula, marks)
+    pub fn new(level: Level, watch: &'a Watch, free: &'a dyn Variables) -> Self {
+        Self { level, watch, free, loop_variables: RefCell::default() }
     }
 
-    fn of(&self, expression: &Expression, marks: &mut [Mark]) -> Vec<i64> {
+    /// An expression whose variables are these, and no others.
+    pub fn of_function(
+        &self,
+        body: &Expression,
+        arguments: Vec<Vec<i64>>,
+        marks: &mut [Mark],
+    ) -> Vec<i64> {
+        let outer = self.loop_variables.replace(arguments.into_iter().enumerate().collect());
+        let numbers = self.of(body, marks);
+        self.loop_variables.replace(outer);
+        numbers
+    }
+
+    /// A number for each lane, which means something only if the lane is still live.
+    pub fn of(&self, expression: &Expression, marks: &mut [Mark]) -> Vec<i64> {
         match expression {
             Expression::Number(number) => match number.to_i64() {
                 Some(small) => vec![small; marks.len()],
@@ -88,10 +82,10 @@ impl<'a> Lanes<'a> {
             Expression::Variable(variable) => {
                 let of_loops = self.loop_variables.borrow();
                 let of_loop = of_loops.iter().rfind(|(number, _)| number == variable);
-                of_loop.map_or_else(|| self.heap(*variable), |(_, values)| values.clone())
+                of_loop.map_or_else(|| self.free.variable(*variable), |(_, values)| values.clone())
             }
             Expression::Quantified(quantified) => self.quantified(quantified, marks),
-            Expression::Ask(question, heaps) => self.answers(question, heaps, marks),
+            Expression::Ask(question, heaps) => self.free.answers(self, question, heaps, marks),
             Expression::Unary(Unary::Not, operand) => {
                 self.zipped(self.of(operand, marks), &vec![0; marks.len()], |x, _| (x == 0).into())
             }
@@ -177,7 +171,13 @@ impl<'a> Lanes<'a> {
         result
     }
 
-    fn arithmetic(&self, operator: Binary, x: Vec<i64>, y: &[i64], marks: &mut [Mark]) -> Vec<i64> {
+    pub fn arithmetic(
+        &self,
+        operator: Binary,
+        x: Vec<i64>,
+        y: &[i64],
+        marks: &mut [Mark],
+    ) -> Vec<i64> {
         let are_below = |bits: u32| self.magnitudes(&x) | self.magnitudes(y) < 1 << bits;
         let are_powers = || self.all(y, |y| (y > 0) & (y & y.wrapping_sub(1) == 0));
         match operator {
@@ -190,11 +190,15 @@ impl<'a> Lanes<'a> {
             Binary::Subtract if are_below(SUMMAND_BITS) => self.zipped(x, y, i64::wrapping_sub),
             Binary::Multiply if are_below(FACTOR_BITS) => self.zipped(x, y, i64::wrapping_mul),
             Binary::Remainder if are_powers() => self.zipped(x, y, |x, y| x & y.wrapping_sub(1)),
+            // With a loop of its own, the operator is not looked at in each lane.
+            Binary::Remainder => {
+                one_by_one(x, marks, |x, lane| Binary::Remainder.machine(x, y[lane]))
+            }
             _ => one_by_one(x, marks, |x, lane| operator.machine(x, y[lane])),
         }
     }
 
-    fn compared(&self, comparison: Comparison, x: Vec<i64>, y: &[i64]) -> Vec<i64> {
+    pub fn compared(&self, comparison: Comparison, x: Vec<i64>, y: &[i64]) -> Vec<i64> {
         match comparison {
             Comparison::Equal => self.zipped(x, y, |x, y| (x == y).into()),
             Comparison::Unequal => self.zipped(x, y, |x, y| (x != y).into()),
@@ -222,7 +226,12 @@ impl<'a> Lanes<'a> {
         )
     }
 
-    fn zipped(&self, mut x: Vec<i64>, y: &[i64], operate: impl Fn(i64, i64) -> i64) -> Vec<i64> {
+    pub fn zipped(
+        &self,
+        mut x: Vec<i64>,
+        y: &[i64],
+        operate: impl Fn(i64, i64) -> i64,
+    ) -> Vec<i64> {
         vectorised(
             self.level,
             #[inline(always)]
@@ -232,7 +241,13 @@ impl<'a> Lanes<'a> {
     }
 
     /// Gives `mark` to each live lane whose number passes `test`.
-    fn mark(&self, marks: &mut [Mark], numbers: &[i64], test: impl Fn(i64) -> bool, mark: Mark) {
+    pub fn mark(
+        &self,
+        marks: &mut [Mark],
+        numbers: &[i64],
+        test: impl Fn(i64) -> bool,
+        mark: Mark,
+    ) {
         if self.all(numbers, |number| !test(number)) {
             return;
         }
@@ -256,54 +271,15 @@ impl<'a> Lanes<'a> {
             },
         );
     }
-
-    fn heap(&self, heap: usize) -> Vec<i64> {
-        match self
-            .frame
-            .followers
-            .iter()
-            .zip(&self.followers)
-            .find(|(follower, _)| follower.heap == heap)
-        {
-            Some((_, sizes)) => sizes.clone(),
-            None => self.stepped(heap),
-        }
-    }
-
-    /// The sizes of a heap, but for what it follows.
-    fn stepped(&self, heap: usize) -> Vec<i64> {
-        let small =
-            |number: &BigUint| number.to_i64().expect("a frame with a hull has small heaps");
-        let first = small(&self.frame.origin.sizes[heap]);
-        let lanes = self.window.cells() as usize;
-        let Ok(dimension) = self.frame.dimensions.binary_search(&heap) else {
-            return vec![first; lanes];
-        };
-        let step = small(&self.frame.steps[dimension]);
-        let list = self.frame.lists[dimension].as_deref();
-        let size = |index: u64| {
-            list.map_or(first + step * index as i64, |list| small(&list[index as usize]))
-        };
-        let sizes = self.window.0[dimension].clone().map(size);
-        let mut column = Vec::with_capacity(lanes);
-        match self.window.strides()[dimension] as usize {
-            1 => column.extend(sizes),
-            stride => sizes.for_each(|size| column.resize(column.len() + stride, size)),
-        }
-        while column.len() < lanes {
-            column.extend_from_within(..column.len().min(lanes - column.len()));
-        }
-        column
-    }
 }
 
 /// Gives up on every live lane. The numbers of such lanes are never read.
-fn leave_for_exact_work(marks: &mut [Mark]) -> Vec<i64> {
+pub fn leave_for_exact_work(marks: &mut [Mark]) -> Vec<i64> {
     marks.iter_mut().filter(|mark| **mark == Mark::Number).for_each(|mark| *mark = Mark::Large);
     vec![0; marks.len()]
 }
 
-fn one_by_one(
+pub fn one_by_one(
     mut numbers: Vec<i64>,
     marks: &mut [Mark],
     mut operate: impl FnMut(i64, usize) -> Option<i64>,
@@ -316,4 +292,39 @@ fn one_by_one(
         }
     }
     numbers
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_base::watch::UNWATCHED;
+
+    use super::*;
+
+    struct Pair(i64, std::ops::Range<i64>);
+
+    impl Variables for Pair {
+        fn variable(&self, number: usize) -> Vec<i64> {
+            self.1.clone().map(|value| [self.0, value][number]).collect()
+        }
+    }
+
+    #[test]
+    fn every_operator_is_exact_on_each_lane_that_stays_live() {
+        let mut live = 0;
+        for (outer, expression) in
+            itertools::iproduct!(-3..9, Expression::every_operator(Expression::Variable(1)))
+        {
+            let pair = Pair(outer, -4..20);
+            let mut marks = [Mark::Number; 24];
+            let numbers = Lanes::new(Level::new(), &UNWATCHED, &pair).of(&expression, &mut marks);
+            for ((value, number), _) in
+                pair.1.clone().zip(numbers).zip(marks).filter(|(_, mark)| *mark == Mark::Number)
+            {
+                let exact = expression.evaluate(&[outer.into(), value.into()]).unwrap();
+                assert_eq!(exact, number.into(), "{expression:?} at {outer} and {value}");
+                live += 1;
+            }
+        }
+        assert!(live > 7000, "{live}");
+    }
 }

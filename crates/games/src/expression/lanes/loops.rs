@@ -1,9 +1,7 @@
 //! A quantifier on all lanes at once. Each lane has a loop of its own, and they take their turns together.
 
-use grundy_games::expression::{Binary, Clause, Comparison, Quantified, Quantifier};
-use grundy_planner::table::{Mark, count_marks};
-
 use super::{Lanes, Where, leave_for_exact_work};
+use crate::expression::{Binary, Clause, Comparison, Mark, Quantified, Quantifier, count_marks};
 
 /// A lane with a longer loop, or a greater mex, is left for exact work.
 const MOST_TURNS: i64 = 1 << 32;

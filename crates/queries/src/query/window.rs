@@ -1,20 +1,71 @@
-//! What the tables answer to a formula's question, on every lane.
+//! A frame's formula on a window, in [`Lanes`]: the heaps of each position, and what the tables answer.
 
-use grundy_games::expression::{Expression, Quantity, Question};
-use grundy_planner::table::{Cell, Mark, count_marks};
-use grundy_planner::{Region, for_each_run, vectorised};
+use std::cell::RefCell;
+
+use fearless_simd::Level;
+use grundy_base::vectors::vectorised;
+use grundy_games::expression::{
+    Binary, Comparison, Expression, Lanes, Mark, Quantity, Question, Variables, count_marks,
+    leave_for_exact_work, one_by_one,
+};
+use grundy_planner::table::Cell;
+use grundy_planner::{Region, for_each_run};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Lanes, leave_for_exact_work, one_by_one};
+use super::evaluator::{Evaluator, Lookup};
+use super::frame::Frame;
 
 /// A box is read whole if it has no more than so many cells for each lane that wants one, and so many beside.
 const CELLS_PER_LANE: u64 = 8;
 const SMALL_BOX: u64 = 128;
 
-impl Lanes<'_> {
-    pub(super) fn answers(
+struct Positions<'a> {
+    frame: &'a Frame,
+    level: Level,
+    lookup: &'a dyn Lookup,
+    /// The indices. Every heap at one of them fits a machine integer.
+    window: &'a Region,
+    /// The sizes of each follower so far.
+    followers: RefCell<Vec<Vec<i64>>>,
+}
+
+/// The frame's formula, where there is a position that meets its condition.
+pub fn evaluate(evaluator: &Evaluator, window: &Region, marks: &mut [Mark]) -> Vec<i64> {
+    let Evaluator { frame, level, lookup, watch } = *evaluator;
+    let positions = Positions { frame, level, lookup, window, followers: RefCell::default() };
+    let lanes = Lanes::new(level, watch, &positions);
+    for follower in &frame.followers {
+        let mut sizes = positions.stepped(follower.heap);
+        if let Some(first) = &follower.first {
+            sizes = lanes.arithmetic(Binary::Add, sizes, &lanes.of(first, marks), marks);
+        }
+        if let Some(last) = &follower.last {
+            let within = lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
+            lanes.mark(marks, &within, |holds| holds == 0, Mark::Absent);
+        }
+        lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
+        positions.followers.borrow_mut().push(sizes);
+    }
+    if let Some(condition) = &frame.condition {
+        let is_met = lanes.of(condition, marks);
+        lanes.mark(marks, &is_met, |holds| holds == 0, Mark::Absent);
+    }
+    lanes.of(&frame.formula, marks)
+}
+
+impl Variables for Positions<'_> {
+    fn variable(&self, heap: usize) -> Vec<i64> {
+        let followers = self.followers.borrow();
+        let mut known = self.frame.followers.iter().zip(&*followers);
+        known
+            .find(|(follower, _)| follower.heap == heap)
+            .map_or_else(|| self.stepped(heap), |(_, sizes)| sizes.clone())
+    }
+
+    fn answers(
         &self,
+        lanes: &Lanes,
         question: &Question,
         given: &[Expression],
         marks: &mut [Mark],
@@ -33,13 +84,11 @@ impl Lanes<'_> {
         if given.is_empty() && self.read_by_steps(quantity, &mut answers).is_some() {
             return answers;
         }
-        let mut heaps: Vec<_> = given.iter().map(|heap| self.of(heap, marks)).collect();
-        heaps.iter().for_each(|sizes| self.mark(marks, sizes, |size| size < 0, Mark::Skipped));
-        heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.heap(heap)));
+        let mut heaps: Vec<_> = given.iter().map(|heap| lanes.of(heap, marks)).collect();
+        heaps.iter().for_each(|sizes| lanes.mark(marks, sizes, |size| size < 0, Mark::Skipped));
+        heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.variable(heap)));
         if let Some(arithmetic) = self.lookup.arithmetic(quantity) {
-            let outer = self.loop_variables.replace(heaps.into_iter().enumerate().collect());
-            answers = self.of(arithmetic, marks);
-            self.loop_variables.replace(outer);
+            answers = lanes.of_function(arithmetic, heaps, marks);
         } else if let Some(table) = self.lookup.points(quantity) {
             let mut position = vec![0; heaps.len()];
             let mut at = |lane: usize| {
@@ -51,9 +100,37 @@ impl Lanes<'_> {
             };
             answers = one_by_one(answers, marks, |_, lane| at(lane));
         } else {
-            self.gather(quantity, &heaps, 0, marks, &mut answers);
+            self.gather(lanes, quantity, &heaps, 0, marks, &mut answers);
         }
         answers
+    }
+}
+
+impl Positions<'_> {
+    /// The sizes of a heap, but for what it follows.
+    fn stepped(&self, heap: usize) -> Vec<i64> {
+        let small =
+            |number: &BigUint| number.to_i64().expect("a frame with a hull has small heaps");
+        let first = small(&self.frame.origin.sizes[heap]);
+        let lanes = self.window.cells() as usize;
+        let Ok(dimension) = self.frame.dimensions.binary_search(&heap) else {
+            return vec![first; lanes];
+        };
+        let step = small(&self.frame.steps[dimension]);
+        let list = self.frame.lists[dimension].as_deref();
+        let size = |index: u64| {
+            list.map_or(first + step * index as i64, |list| small(&list[index as usize]))
+        };
+        let sizes = self.window.0[dimension].clone().map(size);
+        let mut column = Vec::with_capacity(lanes);
+        match self.window.strides()[dimension] as usize {
+            1 => column.extend(sizes),
+            stride => sizes.for_each(|size| column.resize(column.len() + stride, size)),
+        }
+        while column.len() < lanes {
+            column.extend_from_within(..column.len().min(lanes - column.len()));
+        }
+        column
     }
 
     /// Reads the box around the window's own positions, if they lie at short and even steps and their cells are small.
@@ -90,6 +167,7 @@ impl Lanes<'_> {
     /// Reads the box around the live lanes from `first` on, or if they lie far apart, each half of them.
     fn gather(
         &self,
+        lanes: &Lanes,
         quantity: &Quantity,
         heaps: &[Vec<i64>],
         first: usize,
@@ -123,7 +201,7 @@ impl Lanes<'_> {
             for ((sizes, range), stride) in heaps.iter().zip(&around.0).zip(around.strides()) {
                 let along =
                     |size: i64| size.wrapping_sub(range.start as i64).wrapping_mul(stride as i64);
-                places = self
+                places = lanes
                     .zipped(places, &sizes[first..], |place, size| place.wrapping_add(along(size)));
             }
             let count = around.cells() as usize;
@@ -137,8 +215,8 @@ impl Lanes<'_> {
             return marks.fill(Mark::Large);
         }
         let half = marks.len() / 2;
-        self.gather(quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
-        self.gather(quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
+        self.gather(lanes, quantity, heaps, first, &mut marks[..half], &mut answers[..half]);
+        self.gather(lanes, quantity, heaps, first + half, &mut marks[half..], &mut answers[half..]);
     }
 }
 
