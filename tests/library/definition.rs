@@ -18,6 +18,8 @@ pub enum Rules {
     Octal(Vec<u64>),
     /// Its text, its heaps, and whether a move may take these amounts.
     Taking(&'static str, usize, fn(&[u64]) -> bool),
+    /// Its text, and the options of its two heaps.
+    Pair(&'static str, fn(u64, u64) -> Vec<[u64; 2]>),
     /// Sets of three or four heaps as bit masks, and whether a subset will do.
     Sets(Vec<usize>, bool),
     Vectors(Vec<([i64; 2], bool)>),
@@ -61,7 +63,7 @@ impl Rules {
             Self::Heap(text, _) => ["nim", "sub(squares)"].contains(text),
             Self::Taking(text, ..) => !text.starts_with("rule"),
             Self::Sub(..) | Self::Sets(..) => true,
-            Self::Octal(_) | Self::Pass(_) => false,
+            Self::Octal(_) | Self::Pair(..) | Self::Pass(_) => false,
             Self::Vectors(vectors) => vectors.iter().all(|(entries, _)| entries[1] >= 0),
             Self::Compound(sign, left, right) => {
                 *sign != "then" && left.has_fixed_moves() && right.has_fixed_moves()
@@ -74,7 +76,7 @@ impl Rules {
             Self::Heap(..) | Self::Sub(..) | Self::Octal(_) => 1,
             Self::Taking(_, heaps, _) => *heaps,
             Self::Sets(sets, _) => 1 + sets.iter().max().unwrap().ilog2() as usize,
-            Self::Vectors(_) => 2,
+            Self::Vectors(_) | Self::Pair(..) => 2,
             Self::Pass(game) => game.heaps() + 1,
             Self::Compound(_, left, right) => left.heaps() + right.heaps(),
         }
@@ -137,6 +139,9 @@ impl Rules {
                 let passes_left = sizes[x.len()].checked_sub(1).filter(|_| !options.is_empty());
                 let passing = passes_left.map(|left| [x, &state(&[left])].concat());
                 options.iter().map(|x| [x, passes].concat()).chain(passing).collect()
+            }
+            Self::Pair(_, options) => {
+                options(sizes[0], sizes[1]).iter().map(|left| state(left)).collect()
             }
             Self::Vectors(vectors) => vectors
                 .iter()
@@ -272,7 +277,7 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |items: Vec<String>| items.join(",");
         match self {
-            Self::Heap(text, _) | Self::Taking(text, ..) => f.write_str(text),
+            Self::Heap(text, _) | Self::Taking(text, ..) | Self::Pair(text, _) => f.write_str(text),
             Self::Sub(set, all_but) => {
                 write!(
                     f,

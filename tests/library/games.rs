@@ -10,7 +10,7 @@ use crate::definition::{Definition, Rules, State, state};
 use crate::engines::{MACHINES, assert_table, ranges_below};
 use crate::{axes, axes_of, cells, game, positions, seeded, values};
 
-fn written(state: &State) -> Position {
+pub fn written(state: &State) -> Position {
     let heap = |pieces: &Vec<u64>| match pieces[..] {
         [] => Heap::Size(BigUint::ZERO),
         [size] => Heap::Size(size.into()),

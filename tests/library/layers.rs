@@ -44,3 +44,27 @@ fn no_module_uses_a_later_one() {
     }
     assert!(count > 40, "{count}");
 }
+
+#[test]
+fn the_middle_asks_no_ruleset_for_its_type() {
+    let code =
+        ["planner/src", "queries/src", "solver/src", "output/src", "program/src"].map(code_of);
+    for (line, file) in code.iter().flatten() {
+        for question in ["ruleset_as", "of_family", "is_wythoff"] {
+            assert!(!line.contains(question), "{file:?} uses `{question}`");
+        }
+    }
+    // Those are still the ways to ask, which a strategy about one family uses.
+    assert!(code_of("proofs/src").iter().any(|(line, _)| line.contains("ruleset_as")));
+}
+
+#[test]
+fn the_planner_knows_no_engine_and_no_proof() {
+    let needs = |name, other| {
+        let manifest = format!("{}/crates/{name}/Cargo.toml", env!("CARGO_MANIFEST_DIR"));
+        fs::read_to_string(manifest).unwrap().contains(other)
+    };
+    for other in ["grundy-engines", "grundy-proofs"] {
+        assert!(!needs("planner", other) && needs("solver", other));
+    }
+}

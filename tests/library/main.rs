@@ -22,8 +22,10 @@ mod hexadecimal;
 mod layers;
 mod limits;
 mod lines;
+mod long_ranges;
 mod moves;
 mod neighbours;
+mod offers;
 mod oracle;
 mod partitions;
 mod periods;
@@ -39,16 +41,29 @@ mod shared;
 mod splitting;
 mod syntax;
 mod theory;
+mod toys;
 mod windows;
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
-use grundy::{Axis, BigUint, Game, Position, Quantity, Solver, Table};
+use grundy::{Axis, BigUint, Decision, Fate, Game, Position, Quantity, Solver, Table};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1802), failure_persistence: None, ..Config::default() }
+}
+
+/// A solver, and the names of the offers that it has taken.
+fn watched() -> (Solver, Arc<Mutex<Vec<&'static str>>>) {
+    let taken = Arc::new(Mutex::new(Vec::new()));
+    let list = taken.clone();
+    let note = move |decision: &Decision| {
+        let bids = decision.offers.iter().filter(|bid| bid.fate == Fate::Taken);
+        list.lock().unwrap().extend(bids.map(|bid| bid.name));
+    };
+    (Solver::new().on_decision(note), taken)
 }
 
 /// Axes as they are typed, parted by spaces.

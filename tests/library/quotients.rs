@@ -374,3 +374,19 @@ fn a_far_heap_has_every_winning_move() {
         );
     }
 }
+
+#[test]
+fn one_quotient_serves_all_the_moves_of_a_batch() {
+    let (solver, taken) = crate::watched();
+    let kayles = game("kayles");
+    let played = solver.misere(true).batch(|batch| {
+        (1000..1020u64).try_for_each(|size| {
+            let at = grundy::Position::from([size, 7]);
+            let winning = batch.moves(&kayles, &at, grundy::Target::WINNING)?.count();
+            assert!(winning > 0 && batch.best_move(&kayles, &at)?.is_some());
+            Ok::<_, grundy::Error>(())
+        })
+    });
+    played.unwrap();
+    assert_eq!(*taken.lock().unwrap(), ["quotient"]);
+}

@@ -10,6 +10,7 @@ mod memory;
 mod misere;
 mod mistakes;
 mod names;
+mod offers;
 mod play;
 mod position_lines;
 mod published;

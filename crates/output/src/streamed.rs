@@ -23,7 +23,7 @@ pub fn write(session: &Session, frame: &Frame, style: &Style, out: &mut dyn Writ
     if !has_short_cells || frame.names.len() > 1 || style.format == Format::Latex {
         return Ok(false);
     }
-    let Some(scan) = Scan::in_procession(session, frame, None)? else { return Ok(false) };
+    let Some(scan) = Scan::without_tables(session, frame, None)? else { return Ok(false) };
     match style.format {
         Format::Text => write_rows(&scan, frame, text::format(session, frame, 1)?, out),
         Format::Csv => write_rows(&scan, frame, csv::format(frame), out),

@@ -50,7 +50,7 @@ pub use self::options::{
 };
 pub use self::period::{Period, Repetition, Translation};
 pub use self::plan::Plan;
-pub use self::planner::choose;
+pub use self::planner::{choose, choose_among};
 pub use self::region::{CELLS_PER_WANTED_CELL, PerHeap, Region, for_each_run};
 pub use self::session::Session;
 pub use self::solution::{Points, Solution, solved};

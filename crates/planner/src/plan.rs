@@ -121,7 +121,8 @@ impl Session {
         let sources: Vec<_> = parts.iter().map(|part| &part.source).collect();
         match (operation, &sources[..]) {
             (Operation::Xor, [only]) => self.tally(only, &region_of_part),
-            (Operation::Any, [only]) => {
+            // Checkpoints of these outcomes hold the table of the values, so a run that may resume must make that.
+            (Operation::Any, [only]) if self.context.checkpoints.is_none() => {
                 Ok(self.tally(only, &region_of_part)?.map(Tally::of_outcomes))
             }
             (Operation::Quotient(divisor), [Source::Depth]) => {

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use grundy_base::error::{ErrorKind, Result};
 
 use crate::decision::Record;
-use crate::{Certainty, Context, Fate, Inquiry, Offer, Turn};
+use crate::{Certainty, Context, Fate, Inquiry, Offer, Session, Turn};
 
 /// No trial and no further offer could save much beside a job that is shorter than this.
 const TRIFLING_SECONDS: f64 = 1.5e-3;
@@ -92,6 +92,17 @@ pub fn choose<'t, T>(
     };
     record.ending_with(&offer, &[], Ok(()))?;
     offer.take(inquiry, Turn::Chosen)
+}
+
+/// The same for the few ways of one query, of which one does not give up.
+pub fn choose_among<'t, T>(
+    session: &Session,
+    subject: &dyn Display,
+    offers: impl IntoIterator<Item = Offer<'t, T>>,
+) -> Result<T> {
+    let found =
+        choose(&mut Inquiry::new(session), subject, &mut offers.into_iter(), f64::INFINITY)?;
+    Ok(found.expect("one of these offers does not give up"))
 }
 
 /// The place of the best offer that is sure to end. If none is within the limits, its refusal will be the user's.

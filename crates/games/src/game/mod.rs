@@ -85,7 +85,12 @@ impl Game {
 
     /// A game on this many heaps that is written in Rust. `name` stands for it in messages and files.
     pub fn custom(name: &str, heaps: usize, rules: impl Rules) -> Self {
-        Self(Tree::Named(name.to_string(), Arc::new(Custom::new(heaps, rules))))
+        Self::named(name, Arc::new(Custom::new(heaps, rules)))
+    }
+
+    #[doc(hidden)]
+    pub fn named(name: &str, ruleset: Arc<dyn Ruleset>) -> Self {
+        Self(Tree::Named(name.to_string(), ruleset))
     }
 
     /// The sequential compound: play is in this game while it has a move, and then in `next`.

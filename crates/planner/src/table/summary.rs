@@ -96,6 +96,20 @@ impl Summary {
         Ok(())
     }
 
+    /// Of the same cells, each taken at least once.
+    #[doc(hidden)]
+    pub fn repeated(self, times: u64) -> Self {
+        Self {
+            cells: self.cells * times,
+            sum: self.sum * times,
+            zeros: self.zeros * times,
+            skipped: self.skipped * times,
+            infinite: self.infinite * times,
+            undecided: self.undecided * times,
+            ..self
+        }
+    }
+
     #[doc(hidden)]
     pub fn merge(&mut self, other: Self) {
         if other.cells > 0 && (self.cells == 0 || other.min < self.min) {

@@ -14,10 +14,10 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::Selection;
-use super::fold::fold;
+use super::fallback::inquire;
 use super::frame::Frame;
 use super::lookup::QuantityTables;
-use super::scan::inquire;
+use super::scan::{Repeated, fold, repeated_parts};
 
 /// What came of trying a claim.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,8 +126,16 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
         Expression::Conditional([Expression::Number((-1).into()), claim.clone(), sum].into());
 
     let describe = || format!("a check of {}", frame.asked_in_words(&claim));
-    let Trial { checked, failed, skipped, undecided, least } =
-        fold(session, &frame, &describe, Trial::of, Trial::merge)?;
+    let [mut checked, mut failed, mut skipped, mut undecided] = [0; 4];
+    let mut least = None;
+    for Repeated { frame: part, times } in repeated_parts(session, frame.clone(), &claim)? {
+        let trial = fold(session, &part, &describe, Trial::of, Trial::merge)?;
+        checked += trial.checked * times;
+        failed += trial.failed * times;
+        skipped += trial.skipped * times;
+        undecided += trial.undecided * times;
+        least = least.or(trial.least.map(|(_, index)| (part, index)));
+    }
     // One counterexample settles the claim, whatever is undecided.
     if failed == 0 {
         session.configuration.ensure_whole(undecided, || {
@@ -139,10 +147,10 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
     }
     frame.ensure_some(&session.context, checked, skipped)?;
     let working = match &least {
-        Some((_, index)) => working(session, &frame, &claim, index)?,
+        Some((part, index)) => working(session, part, &claim, index)?,
         None => Vec::new(),
     };
-    let counterexample = least.map(|(_, index)| frame.position(&index));
+    let counterexample = least.map(|(part, index)| part.position(&index));
     Ok(Check { checked, failed, skipped, undecided, counterexample, working })
 }
 

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_base::value::Value;
-use grundy_base::words::joined;
+use grundy_base::words::{counted, joined};
 use grundy_engines::search;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{EncodedPosition, Game, Position, Shape};
-use grundy_planner::{Configuration, Leaf, PerHeap, Region, Session, region_at};
+use grundy_planner::{
+    Configuration, Leaf, Offer, PerHeap, Region, Session, choose_among, region_at,
+};
 use grundy_theory::{NimHeaps, misere_nim};
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -99,28 +102,41 @@ fn of_one_shape(session: &Session, positions: &[EncodedPosition]) -> Result<Vec<
     };
     let (standalone, _) = shape.standalone();
     let sizes = positions.iter().map(|position| Leaf::new(&shape, &position.sizes, &[]).sizes);
+    let subject = format!("the genus of {}", counted(positions.len() as u64, "position"));
     if session.context.has_theory() && standalone.as_nim().is_some() {
-        return Ok(sizes.map(|sizes| Genus::of_nim(NimHeaps::new(sizes))).collect());
+        let genera = || sizes.clone().map(|sizes| Genus::of_nim(NimHeaps::new(sizes))).collect();
+        let offer = Offer::at_once("closed-form", |_| Ok(Some(genera())));
+        return choose_among(session, &subject, [offer]);
     }
     let regions: Vec<_> = sizes.map(|sizes| region_at(&sizes)).collect::<Result<_>>()?;
+    // Like the remoteness, the genus does not follow from that of the pieces, and so it costs about as much.
+    let cost = |region: &Region| search::cost(context, &standalone, region, &Quantity::Remoteness);
     let hull = regions.iter().cloned().reduce(|hull, region| hull.hull(&region));
-    match hull.and_then(|hull| Region::checked(hull.0)) {
-        Some(hull) if admit(session, &standalone, &hull).is_ok() => {
-            searched(session, &standalone, &hull, &regions)
-        }
-        _ => {
-            regions.iter().try_for_each(|region| admit(session, &standalone, region))?;
-            let alone = |region: &Region| {
-                searched(session, &standalone, region, std::slice::from_ref(region))
-            };
-            regions.iter().map(alone).flatten_ok().collect()
-        }
-    }
-}
-
-/// Like the remoteness, the genus does not follow from that of the pieces, and so it costs about as much.
-fn admit(session: &Session, shape: &Shape, region: &Region) -> Result<()> {
-    session.admit(search::cost(&session.context, shape, region, &Quantity::Remoteness))
+    let hull = hull.and_then(|hull| Region::checked(hull.0));
+    let together = hull.as_ref().map(|hull| {
+        let cost = cost(hull);
+        let (standalone, regions) = (&standalone, &regions);
+        Offer::sure("search", cost, move |_| {
+            session.admit(cost)?;
+            searched(session, standalone, hull, regions).map(Some)
+        })
+    });
+    // Its cost takes long to find for many positions, so it is worked out only if it is needed.
+    let is_admitted = together.as_ref().is_some_and(|offer| session.admit(offer.cost).is_ok());
+    let apart = (!is_admitted && regions.len() > 1 || hull.is_none()).then(|| {
+        let costs = regions.iter().map(cost);
+        let total = costs.fold(Cost::default(), |total, cost| Cost {
+            seconds: total.seconds + cost.seconds,
+            bytes: total.bytes.max(cost.bytes),
+        });
+        let alone = |region| searched(session, &standalone, region, std::slice::from_ref(region));
+        let regions = &regions;
+        Offer::sure("one-by-one", total, move |_| {
+            session.admit(total)?;
+            regions.iter().map(alone).flatten_ok().collect::<Result<_>>().map(Some)
+        })
+    });
+    choose_among(session, &subject, together.into_iter().chain(apart))
 }
 
 fn searched(

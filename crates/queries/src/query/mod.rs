@@ -3,9 +3,8 @@
 
 mod asked;
 mod claims;
-mod cover;
 mod evaluator;
-mod fold;
+mod fallback;
 mod frame;
 mod gaps;
 mod genus;
@@ -15,14 +14,12 @@ mod option_values;
 mod period_vector;
 mod periods;
 mod plain;
-mod procession;
 mod quotients;
 mod reading;
 mod saved_rows;
 mod scan;
 mod selection;
 pub mod sifting;
-mod stream;
 mod survey;
 mod table;
 mod tables;

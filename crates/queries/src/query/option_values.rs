@@ -1,10 +1,12 @@
 //! `gap` and `reaches` on many positions of one game, from one search that they all share.
 
+use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::words::counted;
 use grundy_engines::search;
 use grundy_games::expression::{Quantity, Question};
 use grundy_planner::tuning::passes;
-use grundy_planner::{Region, Session, region_at};
+use grundy_planner::{Offer, Region, Session, choose_among, region_at};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -38,13 +40,18 @@ impl<'a> OptionValues<'a> {
         if !can_sift_options(session, shape, &frame.origin.sizes) {
             alone += cost.seconds / below.cells() as f64 * passes::SLOWDOWN_OF_SPELT_OPTIONS;
         }
-        if 2.0 * cost.seconds > alone * frame.indices().cells() as f64
-            || session.admit(cost).is_err()
-        {
-            return Ok(None);
-        }
-        let values = search::Values::below(context, shape, &region, &Quantity::Value)?;
-        Ok(Some(Self { values, below, is_reached: Vec::new() }))
+        let mut by_search = Offer::sure("search", cost, |_| {
+            let values = search::Values::below(context, shape, &region, &Quantity::Value)?;
+            Ok(Some(Some(Self { values, below: below.clone(), is_reached: Vec::new() })))
+        });
+        // It lists the options twice: for the values, and for the questions.
+        by_search.likely_seconds *= 2.0;
+        let cells = frame.indices().cells();
+        // Each position is held against the limits when its turn comes.
+        let mut one_by_one = Offer::sure("one-by-one", Cost::default(), |_| Ok(Some(None)));
+        one_by_one.likely_seconds = alone * cells as f64;
+        let subject = format!("the values of the options of {}", counted(cells, "position"));
+        choose_among(session, &subject, [by_search, one_by_one])
     }
 
     /// None if it is left to the solver.

@@ -7,7 +7,9 @@ use grundy_base::error::Result;
 use grundy_base::words::counted;
 use grundy_games::expression::Quantity;
 use grundy_planner::tuning::passes;
-use grundy_planner::{Inquiry, Leaf, Need, Offer, Plan, Points, Region, Session, Task, choose};
+use grundy_planner::{
+    Inquiry, Leaf, Need, Offer, Plan, Points, Region, Session, Task, choose_among,
+};
 
 use super::frame::Frame;
 
@@ -56,7 +58,7 @@ fn way_among(
     frame: &Frame,
     quantity: &Quantity,
     region: &Region,
-    mut others: Vec<Offer<Way>>,
+    others: Vec<Offer<Way>>,
 ) -> Result<Way> {
     let by_cell = cost_by_cell(frame);
     // Theory settles few cells of a box that reaches back towards 0.
@@ -77,6 +79,8 @@ fn way_among(
     )?;
     let of_table = session.cost(&plan);
     let is_refused = session.admit(of_table).is_err();
+    let by_table = Offer::sure("table", of_table, |_| Ok(Some(Way::Table(plan.clone()))));
+    let mut offers: Vec<_> = others.into_iter().chain([by_table]).collect();
     if may_go_by_cell
         && (is_far
             || is_refused
@@ -87,20 +91,16 @@ fn way_among(
             offer.likely_seconds =
                 2.0 * engine_seconds_by_cell(session, frame, quantity).max(by_cell.seconds);
         }
-        others.push(offer);
+        offers.push(offer);
     }
-    let table = Way::Table(plan);
-    if others.is_empty() {
-        return Ok(table);
+    if offers.len() == 1 {
+        return Ok(Way::Table(plan.clone()));
     }
-    let mut offers =
-        [Offer::sure("table", of_table, |_| Ok(Some(table.clone())))].into_iter().chain(others);
     let subject = format!(
         "the {quantity} at {} within {region}",
         counted(frame.indices().cells(), "position")
     );
-    Ok(choose(&mut Inquiry::new(session), &subject, &mut offers, f64::INFINITY)?
-        .expect("none of these offers gives up"))
+    choose_among(session, &subject, offers)
 }
 
 /// What the positions would need beside theory and periods, going by a few of them.

@@ -11,9 +11,9 @@ use grundy_planner::table::Entries;
 use grundy_planner::{Region, Session};
 use num_bigint::BigInt;
 
-use super::fold::fold;
 use super::frame::Frame;
 use super::plain::summary_without_table;
+use super::scan::{Repeated, fold, repeated_parts};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///
@@ -87,6 +87,29 @@ pub struct Count {
     pub by: BTreeMap<BigInt, u64>,
 }
 
+impl Count {
+    /// Adds another's positions, each so many `times`. `charge` is told of each value that is new.
+    fn add(
+        &mut self,
+        other: Self,
+        times: u64,
+        charge: impl Fn(&BigInt) -> Result<()>,
+    ) -> Result<()> {
+        self.count += other.count * times;
+        self.skipped += other.skipped * times;
+        self.undecided += other.undecided * times;
+        for (value, count) in other.by {
+            if let Some(sum) = self.by.get_mut(&value) {
+                *sum += count * times;
+            } else {
+                charge(&value)?;
+                self.by.insert(value, count * times);
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Subtotal for Count {
     fn save(&self, frontier: &mut Writer) {
         frontier.numbers([self.count, self.skipped, self.undecided, self.by.len() as u64]);
@@ -109,44 +132,12 @@ impl Subtotal for Count {
 }
 
 pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
-    /// What an entry of the map takes, beside the digits of its value.
-    const BYTES_PER_VALUE: usize = 128;
     let frame = selection.frame(by.as_ref())?;
-    // A checkpoint is of the jobs that a scan runs.
-    if by.is_none()
-        && session.context.has_theory()
-        && session.context.checkpoints.is_none()
-        && !session.context.may_draw(&frame.origin.shape)
-        && let Some(quantity) = asked_to_be_zero(&frame)
-        && let Some(summary) =
-            summary_without_table(session, Frame::new(&selection.game, &selection.axes, quantity)?)?
-    {
-        return Ok(Count { count: summary.zeros, ..Count::default() });
+    let formula = frame.formula.clone();
+    let mut found = Count::default();
+    for Repeated { frame, times } in repeated_parts(session, frame, &formula)? {
+        found.add(count_in(session, frame, by.is_some())?, times, |_| Ok(()))?;
     }
-    let count_window = |_: &Region, entries: &Entries| Count {
-        count: entries.count(Mark::Number) + entries.count(Mark::Large),
-        skipped: entries.count(Mark::Skipped),
-        undecided: entries.count(Mark::Undecided),
-        by: if by.is_some() { counts_by_value(entries) } else { BTreeMap::new() },
-    };
-    let budget = &session.context.budget;
-    let merge = |total: &mut Count, window: Count| {
-        total.count += window.count;
-        total.skipped += window.skipped;
-        total.undecided += window.undecided;
-        for (value, count) in window.by {
-            if let Some(sum) = total.by.get_mut(&value) {
-                *sum += count;
-            } else {
-                budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8)?;
-                total.by.insert(value, count);
-            }
-        }
-        Ok(())
-    };
-    let name = if by.is_some() { "a count of each value" } else { "a count" };
-    let describe = || format!("{name} of {}", frame.asked_in_words(&frame.formula));
-    let found = fold(session, &frame, &describe, count_window, merge)?;
     session.configuration.ensure_whole(found.undecided, || {
         format!(
             "the count is at least {} and at most {}",
@@ -155,6 +146,33 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
         )
     })?;
     Ok(found)
+}
+
+fn count_in(session: &Session, frame: Frame, is_by_value: bool) -> Result<Count> {
+    /// What an entry of the map takes, beside the digits of its value.
+    const BYTES_PER_VALUE: usize = 128;
+    // A checkpoint is of the jobs that a scan runs.
+    if !is_by_value
+        && session.context.has_theory()
+        && session.context.checkpoints.is_none()
+        && !session.context.may_draw(&frame.origin.shape)
+        && let Some(quantity) = asked_to_be_zero(&frame)
+        && let plain = (Frame { condition: None, ..frame.clone() }).asking(quantity)?
+        && let Some(summary) = summary_without_table(session, plain)?
+    {
+        return Ok(Count { count: summary.zeros, ..Count::default() });
+    }
+    let count_window = |_: &Region, entries: &Entries| Count {
+        count: entries.count(Mark::Number) + entries.count(Mark::Large),
+        skipped: entries.count(Mark::Skipped),
+        undecided: entries.count(Mark::Undecided),
+        by: if is_by_value { counts_by_value(entries) } else { BTreeMap::new() },
+    };
+    let budget = &session.context.budget;
+    let charge = |value: &BigInt| budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8);
+    let name = if is_by_value { "a count of each value" } else { "a count" };
+    let describe = || format!("{name} of {}", frame.asked_in_words(&frame.formula));
+    fold(session, &frame, &describe, count_window, |total, window| total.add(window, 1, charge))
 }
 
 /// The quantity whose zeros in a box are just the frame's positions.

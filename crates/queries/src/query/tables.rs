@@ -8,12 +8,11 @@ use grundy_games::game::{Axis, EncodedPosition, Game, Position};
 use grundy_planner::table::{Entries, Summary};
 use grundy_planner::{Answer, Inquiry, Session, undecided};
 
-use super::fold::fold;
+use super::fallback::inquire;
 use super::frame::Frame;
 use super::lookup::QuantityTables;
 use super::plain::{plain_summary, plain_table, summary_without_table};
-use super::procession::Procession;
-use super::scan::{Scan, inquire};
+use super::scan::{Scan, fold, repeated_parts};
 use super::table::{Contents, Table};
 
 /// A mark and a machine integer, with the room in which their lists grow.
@@ -97,8 +96,20 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
 }
 
 pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
+    let mut summary = Summary::default();
+    for part in repeated_parts(session, frame.clone(), &frame.formula)? {
+        summary.merge(summary_of(session, part.frame)?.repeated(part.times));
+    }
+    session.configuration.ensure_whole(summary.undecided, || {
+        let others = counted(summary.cells + summary.infinite + summary.skipped, "other");
+        format!("a summary would speak only of {others}")
+    })?;
+    ensure_number(session, &frame, &summary).map(|()| summary)
+}
+
+fn summary_of(session: &Session, frame: Frame) -> Result<Summary> {
     if frame.is_plain() && !session.context.may_draw(&frame.origin.shape) {
-        if Procession::of(session, &frame)?.is_none() {
+        if !Scan::needs_no_tables(session, &frame)? {
             return plain_summary(session, frame);
         }
         if let Some(summary) = summary_without_table(session, frame.clone())? {
@@ -112,12 +123,7 @@ pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
     let level = session.context.level;
     let work = |_: &_, entries: &Entries| Summary::of(level, entries);
     let describe = || format!("a summary of {}", frame.asked_in_words(&frame.formula));
-    let summary = fold(session, &frame, &describe, work, merge)?;
-    session.configuration.ensure_whole(summary.undecided, || {
-        let others = counted(summary.cells + summary.infinite + summary.skipped, "other");
-        format!("a summary would speak only of {others}")
-    })?;
-    ensure_number(session, &frame, &summary).map(|()| summary)
+    fold(session, &frame, &describe, work, merge)
 }
 
 /// Refuses a table that has no least or greatest cell, and says why.

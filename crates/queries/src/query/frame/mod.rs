@@ -2,7 +2,7 @@
 
 mod reading;
 
-use std::ops::Add;
+use std::ops::{Add, Range};
 use std::sync::Arc;
 
 use grundy_base::budget::Cost;
@@ -76,6 +76,19 @@ pub enum Label<'a> {
 impl Frame {
     pub fn keeping_infinite(self) -> Self {
         Self { keeps_infinite: true, ..self }
+    }
+
+    /// Only these places of a frame that is one range.
+    pub fn part(&self, places: Range<u64>) -> Self {
+        let (heap, step) = (self.dimensions[0], &self.steps[0]);
+        let mut part = Self { lengths: vec![places.end - places.start], ..self.clone() };
+        let size_at = |place: u64| &self.origin.sizes[heap] + step * place;
+        part.origin.sizes[heap] = size_at(places.start);
+        if let Some(hull) = &mut part.hull {
+            let small = |place| size_at(place).to_u64().expect("it lies within the hull");
+            hull.0[heap] = small(places.start)..small(places.end - 1) + 1;
+        }
+        part
     }
 
     /// Whether the positions fill their box.

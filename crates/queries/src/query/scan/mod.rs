@@ -1,27 +1,40 @@
-//! A pass over a frame's cells: on all cores where tables answer every question, and else on this one.
+//! The way through a frame's cells, for every list, count, check and table of a formula.
+//!
+//! A scan works the formula out window by window, on all cores. What the formula asks is read from the first of these that can
+//! give it all:
+//!
+//! - the [`blocks`] of one job as they finish, if the order of the windows does not matter;
+//! - the [`stretches`] of a long range, as one job delivers them in order;
+//! - tables that are kept whole.
+//!
+//! If even the tables leave a question open, the scan stays on this thread and asks the planner.
+
+mod blocks;
+mod cover;
+mod fold;
+mod job;
+mod repeats;
+mod stretches;
 
 use std::ops::Range;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
-use grundy_games::expression::Question;
 use grundy_planner::table::{Entries, Windows};
-use grundy_planner::{Inquiry, Margin, Region, Resumable, Session};
-use num_bigint::BigInt;
-use num_traits::Signed;
+use grundy_planner::{Inquiry, Region, Resumable, Session};
 
-use super::Gaps;
-use super::cover::Cover;
-use super::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
-use super::frame::Frame;
-use super::lookup::QuantityTables;
-use super::option_values::OptionValues;
-use super::procession::Procession;
-use super::reading::cost_by_cell;
+use self::cover::Cover;
+pub(super) use self::fold::fold;
+pub(super) use self::repeats::{Repeated, repeated_parts};
+use self::stretches::Stretches;
+use crate::query::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
+use crate::query::fallback::inquire;
+use crate::query::frame::Frame;
+use crate::query::lookup::QuantityTables;
+use crate::query::option_values::OptionValues;
+use crate::query::reading::cost_by_cell;
 
-/// What is computed for one position serves its neighbours up to this far.
-const NEIGHBOURHOOD: u64 = 64;
 const CELLS_PER_WINDOW: u64 = 1 << 15;
 /// Where cells are solved one by one, a list that stops early should not have solved many more.
 const CELLS_PER_SLOW_WINDOW: u64 = 1 << 6;
@@ -31,43 +44,9 @@ pub struct Scan<'a> {
     frame: &'a Frame,
     pub tables: QuantityTables,
     /// It answers every question in place of the tables, but only as the pass comes by.
-    procession: Option<Procession>,
-    /// What the checkpoint of a procession keeps of it.
+    stretches: Option<Stretches>,
+    /// What the checkpoint of such a scan keeps of it.
     findings: Option<&'a dyn Resumable>,
-}
-
-/// Answers a question that the tables do not.
-pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Result<Value> {
-    let Unanswered { index, question, number, sizes } = asked;
-    let shape = &frame.origin.shape;
-    let session = inquiry.session;
-    session.context.report("solving", None)?;
-    let gaps = || Gaps::new(session, shape, sizes);
-    Ok(Value::Finite(match (question, number) {
-        // One analysis serves all the positions of a box. Between those of any other frame, a rule might fail.
-        (Question::Quantity(quantity), _) if session.context.may_draw(shape) => {
-            let is_own = frame.is_box() && frame.sizes_at(index) == sizes;
-            inquiry.margins = if is_own { frame.margins_at(index) } else { Vec::new() };
-            return Ok(inquiry.with_draws(shape, sizes, quantity)?.cast());
-        }
-        (Question::Quantity(quantity), _) => {
-            // A rule might fail at a neighbour.
-            let most = if shape.is_fallible() { 0 } else { NEIGHBOURHOOD };
-            let near = |margin: Margin| Margin {
-                below: margin.below.min(most),
-                above: margin.above.min(most),
-            };
-            inquiry.margins = frame.margins_at(index).into_iter().map(near).collect();
-            inquiry.quantity(shape, sizes, quantity)?.into()
-        }
-        _ if inquiry.is_dry_run() => return Err(inquiry.pass_over(0.0)),
-        (Question::Reaches, Some(value)) => {
-            (!value.is_negative() && !gaps().contains(value.magnitude())?).into()
-        }
-        // A negative number is refused as 0 is.
-        (Question::Gap, Some(j)) => gaps().get(j.max(BigInt::ZERO).magnitude())?.into(),
-        (_, None) => unreachable!("the parser requires the number"),
-    }))
 }
 
 pub(super) fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
@@ -82,7 +61,7 @@ impl<'a> Scan<'a> {
         if !tables.is_complete {
             session.admit(Cost { bytes: 0.0, ..cost_by_cell(frame) })?;
         }
-        Ok(Self { session, frame, tables, procession: None, findings: None })
+        Ok(Self { session, frame, tables, stretches: None, findings: None })
     }
 
     /// For a caller that reads no cell but during [`in_order`](Self::in_order), and keeps only these `findings`. It keeps no
@@ -93,11 +72,12 @@ impl<'a> Scan<'a> {
         findings: &'a dyn Resumable,
     ) -> Result<Self> {
         let findings = session.context.checkpoints.as_ref().map(|_| findings);
-        Self::in_procession(session, frame, findings)?.map_or_else(|| Self::new(session, frame), Ok)
+        Self::without_tables(session, frame, findings)?
+            .map_or_else(|| Self::new(session, frame), Ok)
     }
 
     /// None unless it can do without a table. With a checkpoint, that takes `findings`.
-    pub fn in_procession(
+    pub fn without_tables(
         session: &'a Session,
         frame: &'a Frame,
         findings: Option<&'a dyn Resumable>,
@@ -106,9 +86,14 @@ impl<'a> Scan<'a> {
             return Ok(None);
         }
         admit_pass(session, frame)?;
-        let Some(procession) = Procession::of(session, frame)? else { return Ok(None) };
+        let Some(stretches) = Stretches::of(session, frame)? else { return Ok(None) };
         let tables = QuantityTables::none(session);
-        Ok(Some(Self { session, frame, tables, procession: Some(procession), findings }))
+        Ok(Some(Self { session, frame, tables, stretches: Some(stretches), findings }))
+    }
+
+    /// Whether [`without_tables`](Self::without_tables) would give a scan, if it has findings.
+    pub fn needs_no_tables(session: &Session, frame: &Frame) -> Result<bool> {
+        Ok(Stretches::of(session, frame)?.is_some())
     }
 
     pub fn saves_findings(&self) -> bool {
@@ -117,8 +102,8 @@ impl<'a> Scan<'a> {
 
     pub fn evaluator(&self) -> Evaluator<'_> {
         let of_tables = self.tables.evaluator(self.frame, &self.session.context.budget.watch);
-        match &self.procession {
-            Some(procession) => Evaluator { lookup: procession, ..of_tables },
+        match &self.stretches {
+            Some(stretches) => Evaluator { lookup: stretches, ..of_tables },
             None => of_tables,
         }
     }
@@ -155,14 +140,14 @@ impl<'a> Scan<'a> {
             is_over = !consume(made)?;
             if is_over { Err(Error::cancelled()) } else { Ok(()) }
         };
-        let is_complete = self.tables.is_complete || self.procession.is_some();
+        let is_complete = self.tables.is_complete || self.stretches.is_some();
         let wanted_cells = if is_complete { CELLS_PER_WINDOW } else { CELLS_PER_SLOW_WINDOW };
         // The work may spell out each position.
         let cells = (BYTES_PER_WINDOW / self.frame.bytes_per_position).clamp(1, wanted_cells);
         let windows = Windows::new(self.frame.indices(), cells);
         let passed = match Cover::of(self.frame, cells) {
-            _ if let Some(procession) = &self.procession => {
-                procession.run(self.session, self.findings, &mut |stretch| {
+            _ if let Some(stretches) = &self.stretches => {
+                stretches.run(self.session, self.findings, &mut |stretch| {
                     let windows = Windows::new(stretch, cells);
                     let window = |number| windows.get(number);
                     self.pass_on_all_threads((windows.count(), &window), None, &work, &mut consume)

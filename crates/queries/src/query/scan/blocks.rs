@@ -4,79 +4,20 @@ use fearless_simd::Level;
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_games::expression::Quantity;
-use grundy_planner::table::{Entries, Part, Source, Windows};
-use grundy_planner::{Block, Job, Plan, Region, Session, Sink, for_each_run};
-use grundy_theory::Operation;
-use itertools::Itertools;
+use grundy_planner::table::{Entries, Source, Windows};
+use grundy_planner::{Block, Region, Session, Sink, for_each_run};
 
-use super::evaluator::{Evaluator, Lookup, Reading};
-use super::frame::Frame;
-use super::reading::plan_for;
+use super::job::OneJob;
+use crate::query::evaluator::{Evaluator, Lookup, Reading};
+use crate::query::frame::Frame;
 
 const CELLS_PER_WINDOW: u64 = 1 << 13;
 
-pub type Visit<'v> = dyn Fn(&Region, &Entries) -> Result<()> + Sync + 'v;
-
-/// The one job that gives all that a frame asks on a region, and how each quantity follows from its results.
-pub struct OneJob {
-    pub job: Job,
-    /// For each heap of the job, the heaps of the frame that it stands for. In `nim | nim | kayles` the job's first
-    /// heap stands for both Nim heaps. At most one heap of a group is a range, so each cell of the job is one of
-    /// the frame.
-    pub groups: Vec<Vec<usize>>,
-    plans: Vec<(Quantity, Plan)>,
-}
-
-impl OneJob {
-    /// None if it takes several.
-    pub fn plan(session: &Session, frame: &Frame, region: &Region) -> Result<Option<Self>> {
-        if session.context.may_draw(&frame.origin.shape) {
-            return Ok(None);
-        }
-        let questions = frame.questions();
-        let quantities =
-            questions.iter().filter_map(|asked| asked.question.quantity()).unique().collect_vec();
-        let has_values = quantities
-            .iter()
-            .any(|quantity| matches!(quantity, Quantity::Value | Quantity::Deficit));
-        let each_heap = (0..region.0.len()).map(|heap| vec![heap]).collect_vec();
-        let mut plans = Vec::new();
-        for quantity in quantities {
-            // Planned alone, the outcome might get a second job.
-            let is_by_values = *quantity == Quantity::Outcome && has_values;
-            let planned = if is_by_values { &Quantity::Value } else { quantity };
-            let Some(mut plan) = plan_for(session, frame, planned, region)? else {
-                return Ok(None);
-            };
-            if is_by_values {
-                plan = Source::Combined(
-                    Operation::Any,
-                    vec![Part { groups: each_heap.clone(), source: plan }],
-                );
-            }
-            plans.push((quantity.clone(), plan));
-        }
-
-        let jobs = plans.iter().flat_map(|(_, plan)| plan.engines_with(&each_heap)).collect_vec();
-        let Some((job, groups)) = jobs.first() else { return Ok(None) };
-        let is_one_job =
-            jobs.iter().all(|(other, other_groups)| other_groups == groups && job.is_like(other));
-        let suits = is_one_job && region.merged(groups).cells() == region.cells();
-        Ok(suits.then(|| ((*job).clone(), groups.clone())).map(|(job, groups)| Self {
-            job,
-            groups,
-            plans,
-        }))
-    }
-
-    pub fn plan_of(&self, quantity: &Quantity) -> Option<&Plan> {
-        self.plans.iter().find(|(planned, _)| planned == quantity).map(|(_, plan)| plan)
-    }
-}
+type Visit<'v> = dyn Fn(&Region, &Entries) -> Result<()> + Sync + 'v;
 
 /// Visits every window of indices, in any order and from any thread, if the frame asks only about its own
 /// positions, and one job gives all that it asks. Says whether it did.
-pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
+pub(super) fn visit_blocks(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
     // Blocks come in any order, so only a table of them can be saved.
     if session.context.checkpoints.is_some() {
         return Ok(false);
@@ -87,7 +28,7 @@ pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
         return Ok(false);
     };
     let Some(source) = OneJob::plan(session, frame, &region)? else { return Ok(false) };
-    let sink = Stream {
+    let sink = Blocks {
         frame,
         level: session.context.level,
         watch: &session.context.budget.watch,
@@ -99,7 +40,7 @@ pub fn stream(session: &Session, frame: &Frame, visit: &Visit) -> Result<bool> {
     Ok(true)
 }
 
-struct Stream<'a> {
+struct Blocks<'a> {
     frame: &'a Frame,
     level: Level,
     watch: &'a Watch,
@@ -108,7 +49,7 @@ struct Stream<'a> {
     visit: &'a Visit<'a>,
 }
 
-impl Stream<'_> {
+impl Blocks<'_> {
     /// `region` is in the job's heaps. Without a block, it is saturated.
     fn take(&self, region: &Region, block: Option<&Block>) -> Result<()> {
         let mut indices = self.frame.indices();
@@ -121,7 +62,7 @@ impl Stream<'_> {
                 *range = region.0[job_heap].start - first..region.0[job_heap].end - first;
             }
         }
-        let lookup = BlockLookup { stream: self, block };
+        let lookup = BlockLookup { blocks: self, block };
         let evaluator =
             Evaluator { frame: self.frame, level: self.level, lookup: &lookup, watch: self.watch };
         self.visit_windows(
@@ -146,7 +87,7 @@ impl Stream<'_> {
     }
 }
 
-impl Sink for Stream<'_> {
+impl Sink for Blocks<'_> {
     fn seconds_per_cell(&self) -> f64 {
         self.frame.seconds_per_cell()
     }
@@ -162,7 +103,7 @@ impl Sink for Stream<'_> {
 
 /// Reads the plans with the block that has just come in place of their job.
 struct BlockLookup<'a> {
-    stream: &'a Stream<'a>,
+    blocks: &'a Blocks<'a>,
     block: Option<&'a Block<'a>>,
 }
 
@@ -172,15 +113,14 @@ impl Lookup for BlockLookup<'_> {
     }
 
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool {
-        let level = self.stream.level;
-        let read_job = |_: &Job, window: &Region, cells: &mut [u64]| match self.block {
+        let level = self.blocks.level;
+        let read_job = |window: &Region, cells: &mut [u64]| match self.block {
             Some(block) => {
                 copy_block(&block.clipped(window).expect("the window lies in the block"), cells)
             }
             None => <Source>::Depth.read(level, window, cells),
         };
-        let plan = self.stream.source.plan_of(quantity);
-        plan.map(|plan| plan.read_by(level, heaps, cells, &read_job)).is_some()
+        self.blocks.source.read(level, quantity, (heaps, cells), &read_job)
     }
 }
 

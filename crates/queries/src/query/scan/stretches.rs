@@ -13,20 +13,20 @@ use grundy_base::budget::Cost;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
-use grundy_planner::{Job, Region, Resumable, Session};
+use grundy_planner::{Region, Resumable, Session};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::evaluator::Lookup;
-use super::frame::{Frame, spans_of};
-use super::stream::OneJob;
+use super::job::OneJob;
+use crate::query::evaluator::Lookup;
+use crate::query::frame::{Frame, spans_of};
 
 /// A formula that looks further from its own heap gets a table.
 const FURTHEST: u64 = 1 << 20;
 /// A stretch has so many heaps for each of the window's width, which is enough for all threads.
 const STRETCHES_PER_WIDTH: u64 = 8;
 
-pub struct Procession {
+pub struct Stretches {
     source: OneJob,
     level: Level,
     /// The sizes of the frame's range: the first, the step and their number.
@@ -45,7 +45,7 @@ struct Stretch {
     cells: Vec<u32>,
 }
 
-impl Procession {
+impl Stretches {
     /// None unless the frame is one long range whose questions one engine answers in order.
     pub fn of(session: &Session, frame: &Frame) -> Result<Option<Self>> {
         let (&[open], Some(hull)) = (&frame.dimensions[..], &frame.hull) else { return Ok(None) };
@@ -102,7 +102,7 @@ impl Procession {
         let mut charge = context.budget.charge();
         let next = Cell::new(0);
         *self.held_mut() = Stretch { first: wanted.0[0].start, cells: Vec::new() };
-        let pass = findings.map(|findings| Pass { procession: self, next: &next, findings });
+        let pass = findings.map(|findings| Pass { stretches: self, next: &next, findings });
         let resumable = pass.as_ref().map(|pass| pass as &dyn Resumable);
         engine.deliver(context, wanted, resumable, &mut |sizes, cells| {
             charge.extend(&mut self.held_mut().cells, cells)?;
@@ -132,9 +132,9 @@ impl Procession {
     }
 }
 
-/// A procession under way, as its engine saves it between two pages.
+/// A scan under way, as its engine saves it between two pages.
 struct Pass<'a> {
-    procession: &'a Procession,
+    stretches: &'a Stretches,
     /// The first index that has yet to be visited.
     next: &'a Cell<u64>,
     findings: &'a dyn Resumable,
@@ -142,13 +142,13 @@ struct Pass<'a> {
 
 impl Resumable for Pass<'_> {
     fn kind(&self) -> String {
-        let Procession { first, step, length, .. } = self.procession;
+        let Stretches { first, step, length, .. } = self.stretches;
         let last = first + step * (length - 1);
         format!("{} at {first}..{last}:{step}", self.findings.kind())
     }
 
     fn save(&self, frontier: &mut Writer, output: &mut Writer) {
-        let held = self.procession.held();
+        let held = self.stretches.held();
         frontier.number(self.next.get());
         frontier.number(held.first);
         frontier.list(&held.cells);
@@ -157,8 +157,7 @@ impl Resumable for Pass<'_> {
 
     fn load(&self, frontier: &mut Reader, output: &mut Reader) -> io::Result<()> {
         self.next.set(frontier.number()?);
-        *self.procession.held_mut() =
-            Stretch { first: frontier.number()?, cells: frontier.list()? };
+        *self.stretches.held_mut() = Stretch { first: frontier.number()?, cells: frontier.list()? };
         self.findings.load(frontier, output)
     }
 }
@@ -180,7 +179,7 @@ fn distances(frame: &Frame, hull: &Region, open: usize) -> Option<(u64, u64)> {
     Some((behind, ahead))
 }
 
-impl Lookup for Procession {
+impl Lookup for Stretches {
     fn has(&self, _: &Quantity) -> bool {
         true
     }
@@ -191,10 +190,9 @@ impl Lookup for Procession {
         let places =
             start.checked_sub(held.first).map(|from| from as usize..(end - held.first) as usize);
         let Some(results) = places.and_then(|places| held.cells.get(places)) else { return false };
-        let read_job = |_: &Job, _: &Region, cells: &mut [u64]| {
+        let read_job = |_: &Region, cells: &mut [u64]| {
             cells.iter_mut().zip(results).for_each(|(cell, &result)| *cell = result.into())
         };
-        let plan = self.source.plan_of(quantity);
-        plan.map(|plan| plan.read_by(self.level, heaps, cells, &read_job)).is_some()
+        self.source.read(self.level, quantity, (heaps, cells), &read_job)
     }
 }

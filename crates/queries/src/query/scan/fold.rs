@@ -9,9 +9,9 @@ use grundy_base::watch::lock;
 use grundy_planner::table::Entries;
 use grundy_planner::{Region, Resumable, Session};
 
-use super::frame::Frame;
-use super::scan::{Scan, admit_pass};
-use super::stream::stream;
+use super::blocks::visit_blocks;
+use super::{Scan, admit_pass};
+use crate::query::frame::Frame;
 
 /// Merges what `work` makes of each window, in any order. It keeps no table if it can help it. `describe` tells a checkpoint
 /// what the figures are of, in words that no release may change.
@@ -25,7 +25,7 @@ pub fn fold<T: Subtotal>(
     admit_pass(session, frame)?;
     let total = Total { describe, figures: Mutex::default() };
     let add = |made: T| merge(&mut lock(&total.figures), made);
-    if !stream(session, frame, &|window, entries| add(work(window, entries)))? {
+    if !visit_blocks(session, frame, &|window, entries| add(work(window, entries)))? {
         let scan = Scan::for_one_pass(session, frame, &total)?;
         scan.in_order(&work, |made| add(made).map(|()| true))?;
     }
