@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// The modules of a crate, each of which may use only those before it.
 const FLOORS: [(&str, &str); 2] = [
-    ("base", "words error value system watch staged budget checkpoint"),
+    ("base", "words json error value system watch staged budget checkpoint"),
     ("games", "expression game syntax"),
 ];
 

@@ -73,3 +73,11 @@ fn a_saltus_or_a_formula_in_the_heap_is_not_folded() {
     assert_eq!(solver.count(&early, None).unwrap().count, 5);
     assert!(!taken.lock().unwrap().contains(&"one-period"));
 }
+
+#[test]
+fn a_table_far_along_a_rule_goes_by_its_period() {
+    let rule = "rule(n: max(n-s,0) for s in {2,5,7} if n>0)";
+    let solver = Solver::new().memory(100_000_000);
+    let far = values(&solver, rule, "22*10^15..22*10^15+43");
+    assert_eq!(far, values(&solver, rule, "2200..2243"));
+}

@@ -382,8 +382,10 @@ fn one_quotient_serves_all_the_moves_of_a_batch() {
     let played = solver.misere(true).batch(|batch| {
         (1000..1020u64).try_for_each(|size| {
             let at = grundy::Position::from([size, 7]);
-            let winning = batch.moves(&kayles, &at, grundy::Target::WINNING)?.count();
-            assert!(winning > 0 && batch.best_move(&kayles, &at)?.is_some());
+            let mut winning = batch.moves(&kayles, &at, grundy::Target::WINNING)?;
+            let is_won = batch.evaluate(&kayles, &at, Quantity::Outcome)?.value == 1.into();
+            assert_eq!(winning.next().is_some(), is_won);
+            assert!(batch.best_move(&kayles, &at)?.is_some());
             Ok::<_, grundy::Error>(())
         })
     });

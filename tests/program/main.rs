@@ -6,6 +6,7 @@ mod documents;
 mod families;
 mod files;
 mod graph_files;
+mod json;
 mod memory;
 mod misere;
 mod mistakes;

@@ -1,9 +1,10 @@
 //! What every other crate of grundy stands on: errors and their words, values that may be infinite, the memory budget, the
-//! watch that hears the monitor, checkpoints, and what the system allows.
+//! watch that hears the monitor, checkpoints, JSON, and what the system allows.
 
 pub mod budget;
 pub mod checkpoint;
 pub mod error;
+pub mod json;
 pub mod staged;
 pub mod system;
 pub mod value;

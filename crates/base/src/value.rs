@@ -3,8 +3,10 @@
 use std::fmt;
 
 use num_bigint::BigInt;
+use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::json::{self, Raw};
 use crate::words::joined;
 
 /// The outcomes, as the numbers that users get.
@@ -65,20 +67,28 @@ impl<T: fmt::Display> Value<T> {
     pub fn json(&self) -> String {
         match self {
             Self::Finite(number) => number.to_string(),
-            Self::Infinite(_) => format!("{{{}}}", self.json_fields()),
+            Self::Infinite(_) => json::text(&self.json_fields()),
         }
     }
 
-    /// As the fields of an object in JSON.
     #[doc(hidden)]
-    pub fn json_fields(&self) -> String {
+    pub fn json_fields(&self) -> ValueFields {
+        let raw = |number: &T| Raw(number.to_string());
         match self {
-            Self::Finite(number) => format!(r#""value":{number}"#),
+            Self::Finite(number) => ValueFields { value: Some(raw(number)), infinite: None },
             Self::Infinite(options) => {
-                format!(r#""value":null,"infinite":[{}]"#, joined(options, ","))
+                ValueFields { value: None, infinite: Some(options.iter().map(raw).collect()) }
             }
         }
     }
+}
+
+/// A value as the fields of an object in JSON. The default is one that is not known.
+#[derive(Default, Serialize)]
+pub struct ValueFields {
+    value: Option<Raw>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    infinite: Option<Vec<Raw>>,
 }
 
 impl<T: fmt::Display> fmt::Display for Value<T> {

@@ -167,14 +167,6 @@ pub fn cause_of_skips(may_be_infinite: bool, may_be_empty: bool) -> String {
     joined(causes.into_iter().flatten(), ", or ")
 }
 
-/// The field of a JSON object that names the unproved statements under an answer, after its comma. Most answers have none.
-pub fn field_of_premises(names: &[&str]) -> String {
-    match names {
-        [] => String::new(),
-        _ => format!(r#","rests_on":{}"#, serde_json::Value::from(names)),
-    }
-}
-
 /// What a user is told of an answer that rests on these unproved statements.
 pub fn remark_on_premises(names: &[&str]) -> Option<String> {
     let names = names.iter().map(|name| name.to_string()).reduce(|x, y| format!("{x} and {y}"))?;

@@ -1,10 +1,11 @@
 //! JSON: what the table is of, and then its cells as nested arrays, one row to a line.
 
+use grundy_base::json::{self, Raw, RestsOn};
 use grundy_base::value::Value;
-use grundy_base::words::{field_of_premises, joined, json_string};
 use grundy_games::game::Convention;
 use grundy_queries::query::{Frame, Label, Table};
-use itertools::Itertools;
+use num_bigint::BigUint;
+use serde::Serialize;
 
 use super::rows::{RowFormat, Rows};
 
@@ -25,6 +26,60 @@ pub fn format(frame: &Frame, convention: Convention) -> Json<'_> {
     Json { frame, convention, rests_on: &[] }
 }
 
+#[derive(Serialize)]
+struct Header<'a> {
+    game: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    misere: Option<bool>,
+    of: String,
+    #[serde(flatten)]
+    rests_on: RestsOn,
+    axes: Vec<Axis<'a>>,
+    shape: &'a [u64],
+}
+
+#[derive(Serialize)]
+struct Axis<'a> {
+    name: &'a String,
+    #[serde(flatten)]
+    holds: Holds<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Holds<'a> {
+    Follows(String),
+    Fixed(Raw),
+    Sizes(Vec<Raw<&'a BigUint>>),
+    Vertices(Vec<&'a str>),
+    #[serde(untagged)]
+    Range {
+        first: Raw<&'a BigUint>,
+        last: Raw<BigUint>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        step: Option<Raw<&'a BigUint>>,
+    },
+}
+
+impl Json<'_> {
+    fn holds<'a>(&self, heap: usize, label: Label<'a>) -> Holds<'a> {
+        match label {
+            _ if let Some(follower) = self.frame.follower(heap) => {
+                Holds::Follows(follower.axis.sizes())
+            }
+            Label::Following => unreachable!("only a follower has this label"),
+            Label::Fixed(heap) => Holds::Fixed(Raw(heap.json())),
+            Label::Sizes { first, step, length } => Holds::Range {
+                first: Raw(first),
+                last: Raw(first + step * (length - 1)),
+                step: (step.bits() > 1).then_some(Raw(step)),
+            },
+            Label::Listed(sizes) => Holds::Sizes(sizes.iter().map(Raw).collect()),
+            Label::Vertices(graph) => Holds::Vertices(graph.names().collect()),
+        }
+    }
+}
+
 impl RowFormat for Json<'_> {
     const SKIPPED: &'static [u8] = b"null";
     const UNDECIDED: &'static [u8] = b"null";
@@ -35,41 +90,16 @@ impl RowFormat for Json<'_> {
 
     fn header(&self) -> Vec<u8> {
         let Frame { title, quantity, names, lengths, .. } = self.frame;
-        let axis = |(heap, (name, label))| match label {
-            _ if let Some(follower) = self.frame.follower(heap) => {
-                format!(
-                    r#"{{"name":"{name}","follows":{}}}"#,
-                    serde_json::Value::from(follower.axis.sizes())
-                )
-            }
-            Label::Following => String::new(),
-            Label::Fixed(heap) => format!(r#"{{"name":"{name}","fixed":{}}}"#, heap.json()),
-            Label::Sizes { first, step, length } => {
-                let last = first + step * (length - 1);
-                let step =
-                    if step.bits() > 1 { format!(r#","step":{step}"#) } else { String::new() };
-                format!(r#"{{"name":"{name}","first":{first},"last":{last}{step}}}"#)
-            }
-            Label::Listed(sizes) => {
-                format!(r#"{{"name":"{name}","sizes":[{}]}}"#, joined(sizes, ","))
-            }
-            Label::Vertices(graph) => {
-                let vertices = graph.names().map(json_string).format(",");
-                format!(r#"{{"name":"{name}","vertices":[{vertices}]}}"#)
-            }
+        let axis = |(heap, (name, label))| Axis { name, holds: self.holds(heap, label) };
+        let header = Header {
+            game: title,
+            misere: (self.convention == Convention::Misere).then_some(true),
+            of: quantity.to_string(),
+            rests_on: RestsOn { rests_on: self.rests_on.to_vec() },
+            axes: names.iter().zip(self.frame.labels()).enumerate().map(axis).collect(),
+            shape: lengths,
         };
-        let axes = joined(names.iter().zip(self.frame.labels()).enumerate().map(axis), ",");
-        let misere = match self.convention {
-            Convention::Normal => "",
-            Convention::Misere => r#""misere":true,"#,
-        };
-        let rests_on = field_of_premises(self.rests_on);
-        let [game, quantity] = [title.clone(), quantity.to_string()].map(|text| json_string(&text));
-        format!(
-            r#"{{"game":{game},{misere}"of":{quantity}{rests_on},"axes":[{axes}],"shape":[{}],"values":"#,
-            joined(lengths, ",")
-        )
-        .into()
+        json::opening(&header, "values").into()
     }
 
     fn open(&self, row: &[u64], out: &mut Vec<u8>) {

@@ -3,18 +3,20 @@
 use std::io::{self, BufWriter, Write};
 
 use grundy_base::error::{Caller, Error, Result};
+use grundy_base::json::{self, Raw, RestsOn};
 use grundy_base::value::Value;
-use grundy_base::words::{field_of_premises, joined, outcome_letter};
+use grundy_base::words::{joined, outcome_letter};
 use grundy_games::expression::{Expression, Quantity, Span};
 use grundy_games::game::{Extent, Heap, Position};
 use grundy_planner::{Configuration, Session};
 use grundy_queries::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
 
 use super::oeis::Sequence;
 use super::rows::RowFormat;
-use super::{Format, Order, Style, csv, json, latex};
+use super::{Format, Order, Style, csv, latex};
 
 /// A sequence of counts has a term for each value between the least and the greatest.
 const MOST_TERMS: u32 = 100_000_000;
@@ -124,15 +126,16 @@ pub fn write_list(
         list_as(configuration, selection, &columns, first, render, write_batch)?
     };
 
-    let caveats = caveats(configuration.draws, undecided, &configuration.premises.take());
+    let rests_on = RestsOn { rests_on: configuration.premises.take() };
+    let totals =
+        Totals { count, skipped, undecided: configuration.draws.then_some(undecided), rests_on };
     let mut close = || {
         out.write_all(opening.as_bytes())?;
         match format {
-            Format::Json if quantity.is_some() => writeln!(
-                out,
-                r#"],"values":[{values}],"count":{count},"skipped":{skipped}{caveats}}}"#
-            )?,
-            Format::Json => writeln!(out, r#"],"count":{count},"skipped":{skipped}{caveats}}}"#)?,
+            Format::Json if quantity.is_some() => {
+                writeln!(out, r#"],"values":[{values}]{}"#, json::closing(&totals))?
+            }
+            Format::Json => writeln!(out, "]{}", json::closing(&totals))?,
             Format::Latex => out.write_all(latex::END.as_bytes())?,
             _ => sequence.finish(&mut out)?,
         }
@@ -142,15 +145,21 @@ pub fn write_list(
     Ok(Listed { count, skipped, undecided, remarks: format.remarks(&frame) })
 }
 
-/// The fields of JSON that most answers do without, each after its comma.
-fn caveats(draws: bool, undecided: u64, premises: &[&str]) -> String {
-    let undecided = if draws { format!(r#","undecided":{undecided}"#) } else { String::new() };
-    undecided + &field_of_premises(premises)
+/// What JSON says of a list or a count as a whole.
+#[derive(Serialize)]
+struct Totals {
+    count: u64,
+    skipped: u64,
+    /// Only where play may be drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undecided: Option<u64>,
+    #[serde(flatten)]
+    rests_on: RestsOn,
 }
 
 fn shown_genus(genus: &Genus, format: Format) -> String {
     match format {
-        Format::Json => format!("{{{}}}", genus.json_fields()),
+        Format::Json => genus.json(),
         Format::Latex => format!("${}^{{{}}}$", genus.value, genus.superscript()),
         Format::Csv => csv::escape(&genus.to_string()),
         _ => genus.to_string(),
@@ -208,7 +217,7 @@ fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
 fn shown(quantity: &Quantity, cell: &Value, format: Format) -> String {
     match (cell, format) {
         (Value::Infinite(_), Format::Csv) => csv::Csv::infinite(cell),
-        (Value::Infinite(_), Format::Json) => json::Json::infinite(cell),
+        (Value::Infinite(_), Format::Json) => cell.json(),
         (Value::Infinite(_), Format::Latex) => latex::Latex::infinite(cell),
         (Value::Finite(outcome), Format::Text | Format::Latex)
             if *quantity == Quantity::Outcome =>
@@ -250,27 +259,28 @@ pub fn write_count(
     admit(style)?;
     let counted = count(session, selection, by.clone())?;
     let mut out = BufWriter::new(writer);
-    let caveats = caveats(session.context.draws, counted.undecided, &session.premises.take());
+    let totals = Totals {
+        count: counted.count,
+        skipped: counted.skipped,
+        undecided: session.context.draws.then_some(counted.undecided),
+        rests_on: RestsOn { rests_on: session.premises.take() },
+    };
     let written = match by {
-        None => write_total(&counted, &caveats, style, &mut out),
+        None => write_total(&totals, style, &mut out),
         Some(by) if style.format.is_sequence() => {
             let values = values_of_sequence(&selection.frame(Some(&by))?, &counted)?;
             write_count_sequence(&counted, values, style, &mut out)
         }
-        Some(by) => write_count_rows(&counted, &caveats, &by, style, &mut out),
+        Some(by) => write_count_rows(&counted, totals, &by, style, &mut out),
     };
     written.and_then(|()| out.flush()).map_err(failed)?;
     Ok(counted)
 }
 
-fn write_total(
-    Count { count, skipped, .. }: &Count,
-    caveats: &str,
-    style: &Style,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+fn write_total(totals: &Totals, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    let count = totals.count;
     match style.format {
-        Format::Json => writeln!(out, r#"{{"count":{count},"skipped":{skipped}{caveats}}}"#),
+        Format::Json => writeln!(out, "{}", json::text(totals)),
         Format::Csv => writeln!(out, "count\n{count}"),
         Format::Bfile => Sequence::new(style, BigInt::ONE).push(&count.to_string(), out),
         _ => writeln!(out, "{count}"),
@@ -315,9 +325,16 @@ fn write_count_sequence(
     sequence.finish(out)
 }
 
+#[derive(Serialize)]
+struct CountsBy {
+    #[serde(flatten)]
+    totals: Totals,
+    by: String,
+}
+
 fn write_count_rows(
     counted: &Count,
-    caveats: &str,
+    totals: Totals,
     by: &Quantity,
     style: &Style,
     out: &mut dyn Write,
@@ -329,13 +346,9 @@ fn write_count_rows(
         (value, if style.is_cumulative { total } else { count })
     });
     if format == Format::Json {
-        let Count { count, skipped, .. } = counted;
-        let by = serde_json::Value::from(by.to_string());
-        let rows = rows.map(|(value, count)| format!("[{value},{count}]")).format(",");
-        return writeln!(
-            out,
-            r#"{{"count":{count},"skipped":{skipped}{caveats},"by":{by},"counts":[{rows}]}}"#
-        );
+        let opening = json::opening(&CountsBy { totals, by: by.to_string() }, "counts");
+        let rows = rows.map(|(value, count)| json::text(&(Raw(value), count))).format(",");
+        return writeln!(out, "{opening}[{rows}]}}");
     }
     out.write_all(heading(&[by.to_string(), "count".into()], 1, format).as_bytes())?;
     for (value, count) in rows {

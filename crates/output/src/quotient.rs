@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, Write};
 
 use grundy_base::error::{Error, Result};
+use grundy_base::json;
 use grundy_base::words::joined;
 use grundy_proofs::quotient::{Quotient, Word, WritesQuotient};
 use itertools::Itertools;
-use serde_json::Value;
+use serde::Serialize;
 
 use super::{Format, latex};
 
@@ -37,6 +38,7 @@ impl WritesQuotient for Format {
 }
 
 /// A quotient in the words of one format.
+#[derive(Serialize)]
 struct Spelt {
     generators: Vec<String>,
     relations: Vec<String>,
@@ -128,28 +130,35 @@ fn write_items(out: &mut dyn Write, heading: &str, items: &[String]) -> io::Resu
     writeln!(out, "{}", if items.is_empty() { "\n  none" } else { "" })
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    game: &'a str,
+    order: usize,
+    p_order: usize,
+    #[serde(flatten)]
+    spelt: Spelt,
+    searched: u64,
+    growth: &'a [(u64, usize, usize)],
+    proved: bool,
+    preperiod: Option<u64>,
+    period: Option<u64>,
+}
+
 fn write_json(quotient: &Quotient, out: &mut dyn Write) -> io::Result<()> {
-    let Spelt { generators, relations, p_portion, heaps } = Spelt::new(quotient, Word::text);
-    let growth = quotient
-        .growth()
-        .iter()
-        .map(|&(heap, order, p_order)| [heap, order as u64, p_order as u64]);
+    let spelt = Spelt::new(quotient, Word::text);
     let cycle = quotient.cycle();
-    let fields: [(&str, Value); _] = [
-        ("game", quotient.title.as_str().into()),
-        ("order", quotient.order().into()),
-        ("p_order", p_portion.len().into()),
-        ("generators", generators.into()),
-        ("relations", relations.into()),
-        ("p_portion", p_portion.into()),
-        ("heaps", heaps.into()),
-        ("searched", quotient.searched().into()),
-        ("growth", growth.collect()),
-        ("proved", cycle.is_some().into()),
-        ("preperiod", cycle.map(|cycle| cycle.preperiod).into()),
-        ("period", cycle.map(|cycle| cycle.period).into()),
-    ];
-    writeln!(out, "{{{}}}", joined(fields.map(|(name, value)| format!(r#""{name}":{value}"#)), ","))
+    let json = Json {
+        game: &quotient.title,
+        order: quotient.order(),
+        p_order: spelt.p_portion.len(),
+        spelt,
+        searched: quotient.searched(),
+        growth: quotient.growth(),
+        proved: cycle.is_some(),
+        preperiod: cycle.map(|cycle| cycle.preperiod),
+        period: cycle.map(|cycle| cycle.period),
+    };
+    writeln!(out, "{}", json::text(&json))
 }
 
 /// It needs no package. Each item is a formula of its own, and each row of heaps a paragraph, so that lines and pages can break.

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
+use grundy_base::json::{self, Named};
 use grundy_base::words::joined;
 use grundy_games::syntax::{game_text, with_number};
 use grundy_output::Format;
 use grundy_queries::query::Member;
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use serde_json::Value;
+use serde::Serialize;
 
 use super::Program;
 use super::arguments::{Command, Subject};
@@ -46,9 +47,19 @@ pub fn numbers_as_text(member: &Member) -> String {
     joined(member.numbers.iter().map(|(name, number)| format!("{name} = {number}")), ", ")
 }
 
-pub fn numbers_as_json(member: &Member) -> String {
-    let numbers = member.numbers.iter().map(|(name, number)| format!(r#""{name}":{number}"#));
-    format!(r#""for":{{{}}}"#, joined(numbers, ","))
+/// What tells a member from the others in JSON.
+#[derive(Serialize)]
+pub struct JsonLabel<'a> {
+    #[serde(rename = "for")]
+    numbers: Named<'a, String, BigUint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<String>,
+}
+
+impl<'a> JsonLabel<'a> {
+    pub fn without_game(member: &'a Member) -> Self {
+        Self { numbers: Named(&member.numbers), game: None }
+    }
 }
 
 /// The text with the member's numbers for `{k}` and the like.
@@ -227,14 +238,9 @@ impl Labelled {
                 member.numbers.iter().map(|(name, _)| format!("{name},")).collect()
             }
             Labelling::Json | Labelling::JsonOfTable => {
-                let game = (self.labelling == Labelling::Json)
-                    .then(|| format!(r#""game":{},"#, Value::from(member.game.to_string())));
-                format!(
-                    "{}{{{},{}",
-                    before(r#"{"rows":["#, ",\n"),
-                    numbers_as_json(member),
-                    joined(game, "")
-                )
+                let game = (self.labelling == Labelling::Json).then(|| member.game.to_string());
+                let label = json::fields(&JsonLabel { game, ..JsonLabel::without_game(member) });
+                format!("{}{{{label},", before(r#"{"rows":["#, ",\n"))
             }
             Labelling::Terms => before("", ", ").into(),
             Labelling::Bfile => {

@@ -1,11 +1,11 @@
 //! `grundy games`.
 
 use grundy_base::error::Result;
-use grundy_base::words::joined;
+use grundy_base::json;
 use grundy_games::syntax::RULESETS;
-use serde_json::Value;
+use serde::Serialize;
 
-use super::Program;
+use super::{Program, write_list_as_json};
 
 /// The form, the heaps, a move, and a game with a position of it.
 const COMPOUNDS: [[&str; 5]; 4] = [
@@ -27,6 +27,15 @@ const COMPOUNDS: [[&str; 5]; 4] = [
     ],
 ];
 
+#[derive(Serialize)]
+struct Entry {
+    form: &'static str,
+    heaps: &'static str,
+    #[serde(rename = "move")]
+    moves: &'static str,
+    example: String,
+}
+
 pub fn run(program: &Program) -> Result<()> {
     let rulesets = RULESETS
         .iter()
@@ -35,19 +44,18 @@ pub fn run(program: &Program) -> Result<()> {
         let quote = if game.chars().all(char::is_alphanumeric) { "" } else { "'" };
         format!("grundy value {quote}{game}{quote} {position}")
     };
-    let mut entries = rulesets
-        .chain(COMPOUNDS)
-        .map(|[form, heaps, moves, game, position]| (form, heaps, moves, example(game, position)));
+    let mut entries = rulesets.chain(COMPOUNDS).map(|[form, heaps, moves, game, position]| Entry {
+        form,
+        heaps,
+        moves,
+        example: example(game, position),
+    });
     program.print(|out| {
-        if !program.shared.json {
-            return entries.try_for_each(|(form, heaps, moves, example)| {
-                writeln!(out, "{form}\n  heaps: {heaps}. A move {moves}.\n  {example}")
-            });
+        if program.shared.json {
+            return write_list_as_json(out, "games", entries.map(|entry| json::text(&entry)));
         }
-        let objects = entries.map(|(form, heaps, moves, example)| {
-            let [form, heaps, moves, example] = [form, heaps, moves, &example].map(Value::from);
-            format!(r#"{{"form":{form},"heaps":{heaps},"move":{moves},"example":{example}}}"#)
-        });
-        writeln!(out, r#"{{"games":[{}]}}"#, joined(objects, ",\n"))
+        entries.try_for_each(|Entry { form, heaps, moves, example }| {
+            writeln!(out, "{form}\n  heaps: {heaps}. A move {moves}.\n  {example}")
+        })
     })
 }

@@ -20,7 +20,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Value) -> 
         }
         let genus = ahead.pop_front().map_or_else(|| program.solver.genus(game, position), Ok)?;
         program.print(|out| match program.shared.json {
-            true => writeln!(out, "{{{}}}", genus.json_fields()),
+            true => writeln!(out, "{}", genus.json()),
             false => writeln!(out, "{genus}"),
         })
     })

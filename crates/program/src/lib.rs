@@ -30,9 +30,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind as UsageKind};
 use clap::{CommandFactory, Parser};
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
-use grundy_base::words::{
-    cause_of_skips, counted, field_of_premises, remark_on_premises, safe_message,
-};
+use grundy_base::json::{self, RestsOn};
+use grundy_base::words::{cause_of_skips, counted, joined, remark_on_premises, safe_message};
 use grundy_games::expression::{Definitions, Formula, Quantity};
 use grundy_games::syntax::{BLOCK_BYTES, TextReader};
 use grundy_queries::query::{Member, Selection};
@@ -240,10 +239,10 @@ impl Program {
     }
 
     /// Remarks on the unproved statements that the answers since the last call rest on, and gives their field for JSON.
-    fn own_up_to_premises(&self) -> String {
+    fn own_up_to_premises(&self) -> RestsOn {
         let premises = self.solver.take_premises();
         remark_on_premises(&premises).inspect(|remark| self.remark(remark));
-        field_of_premises(&premises)
+        RestsOn { rests_on: premises }
     }
 
     fn remark_on_undecided(&self, undecided: u64) {
@@ -272,6 +271,15 @@ fn standard_input(budget: &Budget) -> TextReader<'_, impl io::BufRead> {
         "standard input".into(),
         budget,
     )
+}
+
+/// An object with one list, an item to a line.
+fn write_list_as_json(
+    out: &mut dyn Write,
+    name: &str,
+    items: impl Iterator<Item = String>,
+) -> io::Result<()> {
+    writeln!(out, "{{{}:[{}]}}", json::text(name), joined(items, ",\n"))
 }
 
 fn complain(message: &str) {

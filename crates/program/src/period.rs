@@ -3,30 +3,55 @@
 use std::io::Write;
 
 use grundy_base::error::Result;
-use grundy_base::words::{field_of_premises, joined};
+use grundy_base::json::{self, Raw, RestsOn};
+use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, Position};
 use grundy_output::Format;
 use grundy_planner::Period;
 use grundy_queries::query::{Member, PeriodVector, Periodicity};
 use grundy_solver::Solver;
-use serde_json::Value;
+use serde::Serialize;
 
 use super::destination::Output;
-use super::family::{differ_in_game, numbers_as_json, numbers_as_text};
+use super::family::{JsonLabel, differ_in_game, numbers_as_text};
 use super::{Program, arguments};
 
 /// A period or a vector, as it is printed.
+#[derive(Serialize)]
 struct Row {
+    #[serde(skip)]
     position: Position,
+    #[serde(skip)]
     is_found: bool,
+    #[serde(skip)]
     sentence: String,
-    /// The JSON fields that are particular to it.
-    numbers: String,
+    #[serde(flatten)]
+    numbers: Numbers,
     proved: bool,
-    rests_on: Vec<&'static str>,
+    #[serde(flatten)]
+    rests_on: RestsOn,
     reason: String,
     searched: u64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Numbers {
+    Period { preperiod: Option<Raw>, period: Option<Raw>, saltus: Option<Raw> },
+    Vector { vector: Option<[u64; 2]>, preperiod: Option<u64> },
+}
+
+/// A row of a survey has its position, and that of a family its label too.
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    label: Option<JsonLabel<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Raw>,
+    game: String,
+    #[serde(flatten)]
+    row: &'a Row,
 }
 
 /// Says whether every row has a period.
@@ -67,10 +92,10 @@ fn write_rows(
     let mut write_row = |out: &mut dyn Write, member: &Member, row: &Row| {
         are_all_found &= row.is_found;
         match (format == Format::Json, is_survey) {
-            (true, false) => writeln!(out, "{{{}}}", fields(member, row)),
+            (true, false) => writeln!(out, "{}", as_json(member, row, false)),
             (true, true) => {
                 let before = std::mem::replace(&mut before_row, ",\n");
-                write!(out, "{before}{{{}{}}}", fields_of_survey(member, row), fields(member, row))
+                write!(out, "{before}{}", as_json(member, row, true))
             }
             (false, _) => {
                 if is_survey {
@@ -117,23 +142,13 @@ fn label(member: &Member, is_named_by_game: bool, row: &Row, axes: &[Axis]) -> S
     joined(game.into_iter().chain(heaps), " ")
 }
 
-/// The same in JSON, with a comma after it.
-fn fields_of_survey(member: &Member, row: &Row) -> String {
-    let position = format!(r#""position":{},"#, row.position.json());
-    if member.numbers.is_empty() {
-        return position;
-    }
-    format!("{},{position}", numbers_as_json(member))
-}
-
-fn fields(member: &Member, row: &Row) -> String {
-    let title = Value::from(member.game.to_string());
-    let Row { numbers, proved, searched, .. } = row;
-    let reason = Value::from(row.reason.as_str());
-    let rests_on = field_of_premises(&row.rests_on);
-    format!(
-        r#""game":{title},{numbers},"proved":{proved}{rests_on},"reason":{reason},"searched":{searched}"#
-    )
+fn as_json(member: &Member, row: &Row, is_of_survey: bool) -> String {
+    json::text(&Json {
+        label: (!member.numbers.is_empty()).then(|| JsonLabel::without_game(member)),
+        position: is_of_survey.then(|| Raw(row.position.json())),
+        game: member.game.to_string(),
+        row,
+    })
 }
 
 impl From<Periodicity> for Row {
@@ -144,15 +159,17 @@ impl From<Periodicity> for Row {
             [_, ..] if searched == 0 => format!("if {} holds", joined(&rests_on, " and ")),
             _ => format!("observed in {searched} terms"),
         };
-        let (sentence, numbers) = match &found {
-            Some(Period { preperiod, period, saltus, .. }) => (
-                format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})"),
-                format!(r#""preperiod":{preperiod},"period":{period},"saltus":{saltus}"#),
-            ),
-            None => (
-                format!("no period found in {searched} terms"),
-                r#""preperiod":null,"period":null,"saltus":null"#.into(),
-            ),
+        let sentence = match &found {
+            Some(Period { preperiod, period, saltus, .. }) => {
+                format!("period {period}, saltus {saltus}, from {preperiod} on ({standing})")
+            }
+            None => format!("no period found in {searched} terms"),
+        };
+        let number = |of: fn(&Period) -> String| found.as_ref().map(of).map(Raw);
+        let numbers = Numbers::Period {
+            preperiod: number(|found| found.preperiod.to_string()),
+            period: number(|found| found.period.to_string()),
+            saltus: number(|found| found.saltus.to_string()),
         };
         Self {
             position,
@@ -160,7 +177,7 @@ impl From<Periodicity> for Row {
             sentence,
             numbers,
             proved,
-            rests_on,
+            rests_on: RestsOn { rests_on },
             reason,
             searched,
         }
@@ -172,22 +189,20 @@ impl From<PeriodVector> for Row {
         let PeriodVector { position, vector, preperiod, proved, reason, searched, .. } = found;
         let square = format!("a square of side {searched}");
         let standing = if proved { "proved".into() } else { format!("observed in {square}") };
-        let (sentence, numbers) = match vector.zip(preperiod) {
-            Some(([p, q], preperiod)) => (
-                format!("vector ({p}, {q}), from {preperiod} on ({standing})"),
-                format!(r#""vector":[{p},{q}],"preperiod":{preperiod}"#),
-            ),
-            None => {
-                (format!("no vector found in {square}"), r#""vector":null,"preperiod":null"#.into())
+        let sentence = match vector.zip(preperiod) {
+            Some(([p, q], preperiod)) => {
+                format!("vector ({p}, {q}), from {preperiod} on ({standing})")
             }
+            None => format!("no vector found in {square}"),
         };
+        let numbers = Numbers::Vector { vector, preperiod };
         Self {
             position,
             is_found: vector.is_some(),
             sentence,
             numbers,
             proved,
-            rests_on: Vec::new(),
+            rests_on: RestsOn::default(),
             reason,
             searched,
         }

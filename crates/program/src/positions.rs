@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::Result;
-use grundy_base::value::Value;
+use grundy_base::json::{self, Raw, RestsOn};
+use grundy_base::value::{Value, ValueFields};
 use grundy_base::words::{counted, joined, outcome_letter};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Game, Position};
@@ -13,7 +14,7 @@ use grundy_planner::Answer;
 use grundy_queries::play::Target;
 use grundy_queries::query::Member;
 use grundy_theory::Step;
-use serde_json::Value as Json;
+use serde::Serialize;
 
 use super::{Program, arguments, genus, standard_input};
 
@@ -40,27 +41,80 @@ pub fn for_each(
     })
 }
 
-/// With `--explain`, the steps: as lines of text, or as a field that is followed by others.
-fn write_steps(out: &mut dyn Write, steps: Option<&[Step]>, json: bool) -> io::Result<()> {
-    let object = |Step { name, text, recalled, .. }: &Step| {
-        format!(r#"{{"name":"{name}","text":{},"recalled":{recalled}}}"#, Json::from(text.as_str()))
-    };
-    match steps {
-        None => Ok(()),
-        Some(steps) if json => {
-            write!(out, r#""steps":[{}],"#, joined(steps.iter().map(object), ","))
-        }
-        Some(steps) => {
-            steps.iter().try_for_each(|step| writeln!(out, "{step}"))?;
-            if steps.iter().any(|step| step.recalled) {
-                writeln!(
-                    out,
-                    "† this statement is published and has been checked, but is not proved here"
-                )?;
-            }
-            Ok(())
+#[derive(Serialize)]
+struct JsonStep<'a> {
+    name: &'a str,
+    text: &'a str,
+    recalled: bool,
+}
+
+/// The fields of an answer in JSON, with the steps before them if those were asked for.
+#[derive(Serialize)]
+struct Json<'a, Fields> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<Vec<JsonStep<'a>>>,
+    #[serde(flatten)]
+    fields: Fields,
+    #[serde(flatten)]
+    premises: RestsOn,
+}
+
+impl<'a, Fields> Json<'a, Fields> {
+    fn new(program: &Program, steps: &'a [Step], fields: Fields, premises: RestsOn) -> Self {
+        let step = |Step { name, text, recalled, .. }: &'a Step| JsonStep {
+            name,
+            text,
+            recalled: *recalled,
+        };
+        let steps = program.shared.explain.then(|| steps.iter().map(step).collect());
+        Self { steps, fields, premises }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Columns {
+    One {
+        #[serde(flatten)]
+        value: ValueFields,
+        method: &'static str,
+    },
+    Several {
+        value: Vec<Raw>,
+        method: Vec<&'static str>,
+    },
+}
+
+impl Columns {
+    fn of(answers: &[Answer<Value>]) -> Self {
+        match answers {
+            [Answer { value, method, .. }] => Self::One { value: value.json_fields(), method },
+            _ => Self::Several {
+                value: answers.iter().map(|answer| Raw(answer.value.json())).collect(),
+                method: answers.iter().map(|answer| answer.method).collect(),
+            },
         }
     }
+}
+
+#[derive(Serialize)]
+struct AfterMoves {
+    /// Only moves on a board have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<Vec<Option<String>>>,
+    complete: bool,
+}
+
+/// There are steps only with `--explain`.
+fn write_steps(out: &mut dyn Write, steps: &[Step]) -> io::Result<()> {
+    steps.iter().try_for_each(|step| writeln!(out, "{step}"))?;
+    if steps.iter().any(|step| step.recalled) {
+        writeln!(
+            out,
+            "† this statement is published and has been checked, but is not proved here"
+        )?;
+    }
+    Ok(())
 }
 
 /// Writes items until one fails: each on a line, or parted by commas. Gives how many, or the failure.
@@ -110,21 +164,12 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
             };
             let premises = program.own_up_to_premises();
             program.print(|out| {
-                write!(out, "{}", if json { "{" } else { "" })?;
-                write_steps(out, program.shared.explain.then_some(&steps), json)?;
-                match &answers[..] {
-                    _ if !json => {
-                        writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
-                    }
-                    [Answer { value, method, .. }] => {
-                        writeln!(out, r#"{},"method":"{method}"{premises}}}"#, value.json_fields())
-                    }
-                    _ => {
-                        let values = joined(answers.iter().map(|answer| answer.value.json()), ",");
-                        let methods = Json::from_iter(answers.iter().map(|answer| answer.method));
-                        writeln!(out, r#""value":[{values}],"method":{methods}{premises}}}"#)
-                    }
+                if json {
+                    let answer = Json::new(program, &steps, Columns::of(&answers), premises);
+                    return writeln!(out, "{}", json::text(&answer));
                 }
+                write_steps(out, &steps)?;
+                writeln!(out, "{}", joined(columns.iter().zip(&answers).map(shown), " "))
             })
         })
     })
@@ -152,13 +197,14 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
             };
             let value =
                 json.then(|| batch.value_within(game, position, patience)).transpose()?.flatten();
-            let value = value.map_or(r#""value":null"#.to_string(), |value| value.json_fields());
+            let value = value.map(|value| value.json_fields()).unwrap_or_default();
             let premises = program.own_up_to_premises();
             let (listed, complete) = program.print(|out| {
-                write!(out, "{}", if json { "{" } else { "" })?;
-                write_steps(out, program.shared.explain.then_some(moves.steps()), json)?;
                 if json {
-                    write!(out, r#"{value}{premises},"moves":["#)?;
+                    let answer = Json::new(program, moves.steps(), value, premises);
+                    write!(out, "{}[", json::opening(&answer, "moves"))?;
+                } else {
+                    write_steps(out, moves.steps())?;
                 }
                 let mut names = Vec::new();
                 let mut spell = |option: Position| {
@@ -168,13 +214,11 @@ pub fn moves(program: &Program, member: &Member, arguments: &arguments::Moves) -
                 let options = moves.by_ref().take(most).map(|option| option.map(&mut spell));
                 let listed = write_items(out, options, json)?;
                 let complete = listed.is_ok() && moves.next().is_none();
-                match (json, several) {
-                    (true, _) if names.iter().any(Option::is_some) => {
-                        writeln!(out, r#"],"names":{},"complete":{complete}}}"#, Json::from(names))?
-                    }
-                    (true, _) => writeln!(out, r#"],"complete":{complete}}}"#)?,
-                    (false, true) => writeln!(out)?,
-                    (false, false) => {}
+                if json {
+                    let names = names.iter().any(Option::is_some).then_some(names);
+                    writeln!(out, "]{}", json::closing(&AfterMoves { names, complete }))?;
+                } else if several {
+                    writeln!(out)?;
                 }
                 Ok((listed, complete))
             })?;
@@ -223,7 +267,7 @@ pub fn gaps(program: &Program, member: &Member, arguments: &arguments::Gaps) -> 
             write!(out, "{}", if json { r#"{"gaps":["# } else { "" })?;
             let listed = write_items(out, listed, json)?;
             if json {
-                writeln!(out, "]{premises}}}")?;
+                writeln!(out, "]{}", json::closing(&premises))?;
             } else if several {
                 writeln!(out)?;
             }

@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use grundy_base::error::{Error, Result};
+use grundy_base::json::{self, Named, RestsOn};
 use grundy_base::words::joined;
 use grundy_output::Format;
 use grundy_planner::table::Summary;
 use grundy_queries::query::{Member, Selection};
+use serde::Serialize;
 
 use super::destination::Output;
 use super::{Program, arguments, list};
@@ -58,10 +60,17 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
     output.commit()
 }
 
-/// `premises` is a further field for JSON.
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    figures: Named<'a, &'a str, &'a dyn Display>,
+    #[serde(flatten)]
+    premises: &'a RestsOn,
+}
+
 fn write_summary(
     summary: &Summary,
-    premises: &str,
+    premises: &RestsOn,
     format: Format,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -75,8 +84,7 @@ fn write_summary(
     }
     match format {
         Format::Json => {
-            let fields = figures.iter().map(|(name, figure)| format!(r#""{name}":{figure}"#));
-            writeln!(out, "{{{}{premises}}}", joined(fields, ","))
+            writeln!(out, "{}", json::text(&Json { figures: Named(&figures), premises }))
         }
         Format::Csv => {
             let (names, figures): (Vec<_>, Vec<_>) = figures.into_iter().unzip();

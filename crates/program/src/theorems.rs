@@ -1,13 +1,14 @@
 //! `grundy theorems`.
 
 use grundy_base::error::Result;
-use grundy_base::words::{counted, joined};
+use grundy_base::json::{self, Raw};
+use grundy_base::words::counted;
 use grundy_games::game::Position;
 use grundy_queries::query::Verdict;
 use grundy_theory::Theorem;
-use serde_json::Value;
+use serde::Serialize;
 
-use super::{Program, arguments};
+use super::{Program, arguments, write_list_as_json};
 
 /// Says whether every theorem that was tried holds.
 pub fn run(program: &Program, arguments: &arguments::Theorems) -> Result<bool> {
@@ -16,8 +17,8 @@ pub fn run(program: &Program, arguments: &arguments::Theorems) -> Result<bool> {
     let theorems = Theorem::all().iter().enumerate();
     program.print(|out| {
         if program.shared.json {
-            let items = theorems.map(|(number, theorem)| json(theorem, verdict(number)));
-            return writeln!(out, r#"{{"theorems":[{}]}}"#, joined(items, ",\n"));
+            let items = theorems.map(|(number, theorem)| as_json(theorem, verdict(number)));
+            return write_list_as_json(out, "theorems", items);
         }
         for (number, theorem) in theorems {
             let name = format!("{}{}", theorem.name(), if theorem.is_proved() { "" } else { " †" });
@@ -46,17 +47,34 @@ fn sentence(verdict: &Verdict) -> String {
     }
 }
 
-fn json(theorem: &Theorem, verdict: Option<&Verdict>) -> String {
-    let [name, statement, source] =
-        [theorem.name(), theorem.statement(), theorem.source()].map(Value::from);
-    let tried = verdict.map(|Verdict { cases, counterexample, .. }| {
-        let holds = Value::from((*cases > 0).then_some(counterexample.is_none()));
-        let position = counterexample.as_ref().map_or("null".into(), Position::json);
-        format!(r#","cases":{cases},"holds":{holds},"counterexample":{position}"#)
+#[derive(Serialize)]
+struct Json<'a> {
+    name: &'a str,
+    statement: &'a str,
+    source: &'a str,
+    proved: bool,
+    #[serde(flatten)]
+    tried: Option<Tried>,
+}
+
+#[derive(Serialize)]
+struct Tried {
+    cases: u64,
+    holds: Option<bool>,
+    counterexample: Option<Raw>,
+}
+
+fn as_json(theorem: &Theorem, verdict: Option<&Verdict>) -> String {
+    let tried = verdict.map(|Verdict { cases, counterexample, .. }| Tried {
+        cases: *cases,
+        holds: (*cases > 0).then_some(counterexample.is_none()),
+        counterexample: counterexample.as_ref().map(Position::json).map(Raw),
     });
-    format!(
-        r#"{{"name":{name},"statement":{statement},"source":{source},"proved":{}{}}}"#,
-        theorem.is_proved(),
-        tried.unwrap_or_default()
-    )
+    json::text(&Json {
+        name: theorem.name(),
+        statement: theorem.statement(),
+        source: theorem.source(),
+        proved: theorem.is_proved(),
+        tried,
+    })
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::json::{self, Raw};
 use grundy_base::value::Value;
 use grundy_base::words::{counted, joined};
 use grundy_engines::search;
@@ -16,6 +17,7 @@ use grundy_theory::{NimHeaps, misere_nim};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
+use serde::Serialize;
 
 use super::{Frame, LeftOut, Selection, list_as};
 
@@ -49,10 +51,17 @@ impl Genus {
         joined(&self.exponents, if has_long_one { "," } else { "" })
     }
 
-    /// Without the braces.
     #[doc(hidden)]
-    pub fn json_fields(&self) -> String {
-        format!(r#""value":{},"genus":[{}]"#, self.value, joined(&self.exponents, ","))
+    pub fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            value: Raw<&'a BigUint>,
+            genus: Vec<Raw<&'a BigUint>>,
+        }
+        json::text(&Fields {
+            value: Raw(&self.value),
+            genus: self.exponents.iter().map(Raw).collect(),
+        })
     }
 }
 

@@ -79,7 +79,16 @@ fn way_among(
     )?;
     let of_table = session.cost(&plan);
     let is_refused = session.admit(of_table).is_err();
-    let by_table = Offer::sure("table", of_table, |_| Ok(Some(Way::Table(plan.clone()))));
+    let mut by_table = Offer::sure("table", of_table, |_| Ok(Some(Way::Table(plan.clone()))));
+    // Nothing tells how long a search would take to get so far, where a period may settle each position.
+    let is_unsure = plan.engines().iter().any(|job| !job.has_sure_cost());
+    if may_go_by_cell
+        && is_far
+        && is_unsure
+        && engine_seconds_by_cell(session, frame, quantity) == 0.0
+    {
+        by_table.likely_seconds = f64::INFINITY;
+    }
     let mut offers: Vec<_> = others.into_iter().chain([by_table]).collect();
     if may_go_by_cell
         && (is_far
