@@ -89,6 +89,7 @@ class Solver:
         limit: int | None = None,
         checkpoint: str | PathLike[str] | None = None,
         progress: Callable[[str, float | None], object] | None = None,
+        offers: Callable[[str], object] | None = None,
         definitions: list[str] = ...,
     ) -> Solver: ...
     def remark_on_premises(self) -> str | None: ...

@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
     checkpoint: str | PathLike[str] | None
     let: str | Iterable[str] | Mapping[str, object] | None
     progress: bool | Callable[[str, float | None], object]
+    offers: bool | Callable[[str], object]
 
 
 class Look(TypedDict, total=False):
@@ -123,6 +124,8 @@ def solver(options: Options) -> Iterator[_native.Solver]:
     line = _ProgressLine()
     progress = options.get("progress")
     settings["progress"] = line if progress is True else progress or None
+    offers = options.get("offers")
+    settings["offers"] = print if offers is True else offers or None
     native = _native.Solver(**settings)
     try:
         yield native

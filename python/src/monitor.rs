@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grundy::{Progress, binding};
+use grundy::{Decision, Progress, binding};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
@@ -14,7 +14,7 @@ const CALLERS_STACK_LEVEL: u32 = 2;
 pub struct Monitor {
     progress: Option<Py<PyAny>>,
     has_warned: AtomicBool,
-    /// What a signal's handler or the progress function raised.
+    /// What a signal's handler or one of the user's functions raised.
     pub stop: OnceLock<PyErr>,
 }
 
@@ -23,7 +23,20 @@ impl Monitor {
         Self { progress, has_warned: AtomicBool::new(false), stop: OnceLock::new() }
     }
 
+    /// What the function raises ends the job when it next reports, and is raised in any case.
+    pub fn pass_on(&self, decision: &Decision, offers: &Py<PyAny>) {
+        if self.stop.get().is_none()
+            && let Err(error) =
+                Python::attach(|py| offers.call1(py, (decision.to_string(),)).map(drop))
+        {
+            self.stop.get_or_init(|| error);
+        }
+    }
+
     pub fn hear(&self, now: &Progress) -> ControlFlow<()> {
+        if self.stop.get().is_some() {
+            return ControlFlow::Break(());
+        }
         let Err(error) = Python::attach(|py| self.tell(py, now)) else {
             return ControlFlow::Continue(());
         };

@@ -90,7 +90,7 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, decided_only=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, definitions=Vec::new()))]
+    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, decided_only=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, offers=None, definitions=Vec::new()))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         misere: bool,
@@ -104,6 +104,7 @@ impl Solver {
         limit: Option<u64>,
         checkpoint: Option<PathBuf>,
         progress: Option<Py<PyAny>>,
+        offers: Option<Py<PyAny>>,
         definitions: Vec<String>,
     ) -> PyResult<Self> {
         let mut solver = grundy::Solver::new()
@@ -129,6 +130,10 @@ impl Solver {
         }
         let definitions = Definitions::new(&definitions).map_err(raised)?;
         let monitor = Arc::new(Monitor::new(progress));
+        if let Some(offers) = offers {
+            let monitor = monitor.clone();
+            solver = solver.on_decision(move |decision| monitor.pass_on(decision, &offers));
+        }
         let listener = monitor.clone();
         Ok(Self { solver: solver.monitor(move |now| listener.hear(now)), monitor, definitions })
     }

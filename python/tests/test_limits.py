@@ -66,3 +66,14 @@ def test_a_vast_number_is_refused():
         nim.value(1 << 10**8)
     with pytest.raises(grundy.TooLarge, match="a million bits"):
         nim.table(range(1 << 10**8))
+
+
+def test_offers_are_printed_or_handed_to_a_function(capsys):
+    kayles = grundy.game("kayles")
+    heard = []
+    assert kayles.period(..., offers=heard.append).period == 12
+    assert "guy-and-smith (cost unknown): taken" in heard[0]
+    kayles.period(..., offers=True)
+    assert capsys.readouterr().out == "".join(f"{decision}\n" for decision in heard)
+    with pytest.raises(ZeroDivisionError):
+        kayles.period(..., offers=lambda _: 1 / 0)
