@@ -1,6 +1,6 @@
 //! Vector instructions, chosen at run time.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 /// A set of vector instructions. Every level gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,34 @@ impl Vectors {
             _ => None,
         }
     }
+}
+
+/// As the `dispatch!` of `fearless_simd`, but only for the levels of [`Vectors`]. Each further level would be one more copy of every
+/// loop to compile, and one that no test runs.
+#[cfg(target_arch = "x86_64")]
+#[macro_export]
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {{
+        let level: fearless_simd::Level = $level;
+        if let Some(token) = level.as_avx512() {
+            $crate::dispatch!(@with token, $simd => $work)
+        } else if let Some(token) = level.as_avx2() {
+            $crate::dispatch!(@with token, $simd => $work)
+        } else {
+            let token = level.as_sse2().expect("every such processor has SSE2");
+            $crate::dispatch!(@with token, $simd => $work)
+        }
+    }};
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[macro_export]
+macro_rules! dispatch {
+    ($($all:tt)*) => { fearless_simd::dispatch!($($all)*) };
 }
 
 /// Compiles the plain loops of `work` once for each level, and runs them at `level`.

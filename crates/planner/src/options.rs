@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::tuning::passes;
-use crate::{Context, Inquiry, Leaf, Margin, Need, Session, Solution, Task};
+use crate::{Context, Inquiry, Leaf, Margin, Need, Session, Task};
 
 /// What a heap of an option that is kept takes, beside its digits.
 pub const BYTES_PER_HEAP: u64 = 160;
@@ -94,8 +94,11 @@ pub fn ask_each_option(session: &Session, task: &Task, visit: &mut Visit) -> Res
     })
 }
 
+/// [`Solution::options`](crate::Solution::options) of one solution and one task.
+type VisitOptions<'v> = dyn Fn(Option<&RangeInclusive<BigUint>>, &mut Visit) -> Result<()> + 'v;
+
 pub fn moves_by_options(
-    solution: &(impl Solution + ?Sized),
+    visit_options: &VisitOptions,
     inquiry: &mut Inquiry,
     task: &Task,
     target: &BigUint,
@@ -104,15 +107,10 @@ pub fn moves_by_options(
     let sizes = &task.leaf.sizes;
     let bytes: u64 = sizes.iter().map(|size| BYTES_PER_HEAP + size.bits() / 8).sum();
     let mut options = BTreeSet::new();
-    solution.options(
-        session,
-        task,
-        Some(&(target.clone()..=target.clone())),
-        &mut |option, value| {
-            let is_new = value == *target && options.insert(option);
-            if is_new { session.context.budget.spend(bytes as usize) } else { Ok(()) }
-        },
-    )?;
+    visit_options(Some(&(target.clone()..=target.clone())), &mut |option, value| {
+        let is_new = value == *target && options.insert(option);
+        if is_new { session.context.budget.spend(bytes as usize) } else { Ok(()) }
+    })?;
     inquiry.step("options", || {
         format!(
             "a look at every option finds {} to value {target}",
@@ -124,12 +122,11 @@ pub fn moves_by_options(
 }
 
 pub fn values_by_options(
-    solution: &(impl Solution + ?Sized),
+    visit_options: &VisitOptions,
     session: &Session,
-    task: &Task,
 ) -> Result<BTreeSet<BigUint>> {
     let mut values = BTreeSet::new();
-    solution.options(session, task, None, &mut |_, value| {
+    visit_options(None, &mut |_, value| {
         session.context.budget.spend(BYTES_PER_VALUE * usize::from(values.insert(value)))
     })?;
     Ok(values)

@@ -80,7 +80,13 @@ pub trait Solution: Any {
 
     /// The moves to a value, each once, in the order of their options unless they may be too many to sort.
     fn moves_to(&self, inquiry: &mut Inquiry, task: &Task, target: &BigUint) -> Result<Listing> {
-        options::moves_by_options(self, inquiry, task, target)
+        let session = inquiry.session;
+        options::moves_by_options(
+            &|within, visit| self.options(session, task, within, visit),
+            inquiry,
+            task,
+            target,
+        )
     }
 
     /// The values that the options have. None if those may be too many, so that they must be asked for range by range.
@@ -90,7 +96,11 @@ pub trait Solution: Any {
         session: &Session,
         task: &Task,
     ) -> Result<Option<BTreeSet<BigUint>>> {
-        options::values_by_options(self, session, task).map(Some)
+        options::values_by_options(
+            &|within, visit| self.options(session, task, within, visit),
+            session,
+        )
+        .map(Some)
     }
 }
 

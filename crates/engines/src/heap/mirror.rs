@@ -217,7 +217,8 @@ fn has_value<S: Simd, const BYTES: usize>(
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::Level;
+    use grundy_base::dispatch;
 
     use super::super::shortlist::PLACES;
     use super::*;

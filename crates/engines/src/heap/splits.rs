@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use grundy_base::budget::Charge;
+use grundy_base::dispatch;
 use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;

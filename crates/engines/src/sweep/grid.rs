@@ -7,10 +7,11 @@ use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::checkpoint::{Reader, Writer};
+use grundy_base::dispatch;
 use grundy_base::error::Result;
 use grundy_base::watch::lock;
 use grundy_planner::tuning::JOBS_PER_THREAD;

@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::{Reader, Writer};
+use grundy_base::dispatch;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_theory::same_length_threshold;

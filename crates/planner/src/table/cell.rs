@@ -2,6 +2,11 @@
 
 use std::ops::{Add, BitXor, Sub};
 
+use fearless_simd::Level;
+
+use super::Source;
+use crate::Region;
+
 /// Narrow cells make reading faster. The reader picks a type that holds the table's bound.
 pub trait Cell:
     Copy
@@ -15,6 +20,9 @@ pub trait Cell:
 {
     /// `number` must fit.
     fn narrow(number: u64) -> Self;
+
+    /// For [`Source::read`]. Its loops are long to compile, and a generic function would be compiled again in each crate that reads.
+    fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]);
 }
 
 impl Cell for u16 {
@@ -22,11 +30,19 @@ impl Cell for u16 {
     fn narrow(number: u64) -> Self {
         number.try_into().expect("the table's bound fits its cells")
     }
+
+    fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]) {
+        source.read_pages(level, window, cells);
+    }
 }
 
 impl Cell for u64 {
     #[inline(always)]
     fn narrow(number: u64) -> Self {
         number
+    }
+
+    fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]) {
+        source.read_pages(level, window, cells);
     }
 }

@@ -6,7 +6,7 @@ use grundy_theory::Operation;
 
 use super::cell::Cell;
 use super::pages::{Baseline, Pages};
-use crate::{Region, for_each_run};
+use crate::{Plan, Region, for_each_run};
 
 /// `E` stands for an engine's results: first a job to be run, and then its pages.
 #[derive(Clone)]
@@ -83,6 +83,10 @@ impl Source {
 
     /// Overwrites `cells` with `window`, last heap fastest.
     pub fn read<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
+        T::read(self, level, window, cells);
+    }
+
+    pub(super) fn read_pages<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
         self.read_by(level, window, cells, &|pages, window, cells| {
             match pages.baseline {
                 Baseline::Zero => cells.fill(T::default()),
@@ -97,11 +101,24 @@ impl Source {
     }
 }
 
+impl Plan {
+    /// As [`Source::read`], before the jobs have run. `read_job` gives a window of the results of any of them.
+    pub fn read_with(
+        &self,
+        level: Level,
+        window: &Region,
+        cells: &mut [u64],
+        read_job: &dyn Fn(&Region, &mut [u64]),
+    ) {
+        self.read_by(level, window, cells, &|_, window, cells| read_job(window, cells));
+    }
+}
+
 /// Overwrites cells with a window of an engine's results.
 type Reader<'r, E, T> = &'r dyn Fn(&E, &Region, &mut [T]);
 
 impl<E> Source<E> {
-    pub fn read_by<T: Cell>(
+    fn read_by<T: Cell>(
         &self,
         level: Level,
         window: &Region,

@@ -19,9 +19,10 @@ mod witnesses;
 use std::io;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::{Reader, Writer};
+use grundy_base::dispatch;
 use grundy_base::error::{Error, Result};
 use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;

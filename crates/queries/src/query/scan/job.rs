@@ -72,7 +72,6 @@ impl OneJob {
         read_job: &dyn Fn(&Region, &mut [u64]),
     ) -> bool {
         let plan = self.plans.iter().find(|(planned, _)| planned == quantity);
-        let read_job = |_: &Job, window: &Region, cells: &mut [u64]| read_job(window, cells);
-        plan.map(|(_, plan)| plan.read_by(level, heaps, cells, &read_job)).is_some()
+        plan.map(|(_, plan)| plan.read_with(level, heaps, cells, read_job)).is_some()
     }
 }
