@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 def test_every_example_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.DOTALL))
         runner.run(doctest.DocTestParser().get_doctest(examples, {}, page.name, str(page), 0))
     assert runner.failures == 0 and runner.tries > 10

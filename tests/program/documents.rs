@@ -1,9 +1,19 @@
 //! Every `console` block of the README and the docs is run. Their Rust blocks are doctests.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Outcome, shell_in};
+
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    ["", "docs", "docs/inside"]
+        .iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap())
+        .map(|entry| entry.unwrap().path())
+        .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+        .collect()
+}
 
 /// Each command of a page, with what it should print.
 fn examples(page: &str) -> Vec<(String, String)> {
@@ -24,21 +34,52 @@ fn is_refusal(output: &str) -> bool {
     ["error: ", "no period", "fails "].iter().any(|start| output.starts_with(start))
 }
 
+/// The cost of an offer depends on the machine, as in `  heap (about 92 years): past the limits`.
+fn without_costs(output: &str) -> String {
+    let without_cost = |line: &str| match (line.split_once(" (about "), line.rsplit_once("): ")) {
+        (Some((name, _)), Some((_, fate))) if name.starts_with("  ") => format!("{name}: {fate}"),
+        _ => line.to_string(),
+    };
+    output.split_inclusive('\n').map(without_cost).collect()
+}
+
+/// The name by which a link finds a heading.
+fn anchor(heading: &str) -> String {
+    let is_kept = |letter: &char| letter.is_alphanumeric() || " -".contains(*letter);
+    heading.to_lowercase().chars().filter(is_kept).collect::<String>().trim().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut count = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_place = || {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == place)
+            };
+            assert!(target.exists() && (place.is_empty() || has_place()), "{page:?}: {link}");
+            count += 1;
+        }
+    }
+    assert!(count > 100);
+}
+
 #[test]
 fn every_example_prints_what_it_shows() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = fs::read_dir(root.join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .chain([root.join("README.md")]);
     let mut count = 0;
     let mut faults = String::new();
-    for page in pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")) {
+    for page in pages() {
         let folder = tempfile::tempdir().unwrap();
         for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {
-            let typed = command.replace("cargo run -q --release --", "grundy");
+            let typed = command.replace("cargo run --release --", "grundy");
             let outcome = shell_in(folder.path(), &format!("exec 2>&1; {typed}"));
-            if outcome.out != expected || (outcome.status == Some(0)) == is_refusal(&expected) {
+            let is_same = without_costs(&outcome.out) == without_costs(&expected);
+            if !is_same || (outcome.status == Some(0)) == is_refusal(&expected) {
                 let Outcome { status, out, .. } = outcome;
                 faults += &format!("{}, status {status:?}:\n$ {command}\n{out}\n", page.display());
             }
