@@ -7,11 +7,8 @@ use crate::timing::{built, grundy, heading, installed, shared, time};
 const QUICK_FIGURES: [usize; 8] = [15, 5, 0, 0, 1, 1, 33, 3];
 
 pub fn beside_others() {
-    let Some(figures) = shared("data/boards.txt") else { return };
-    let Some(source) = shared("baselines/node_kayles.c") else { return };
-    let figures = std::fs::read_to_string(figures).unwrap();
     let igsolve = installed("igsolve", "0.1.2");
-    let node_kayles = built(&source);
+    let node_kayles = built("node_kayles");
     heading(&["`grundy value …`", "time", "memory", "beside", "time", "ratio"]);
     for (question, program, job, word) in [
         ("cram 4 11", &igsolve, "--tt hash-map cram -r 4 -c 11", "position:"),
@@ -32,6 +29,8 @@ pub fn beside_others() {
         );
     }
     println!();
+    let Some(figures) = shared("data/boards.txt") else { return };
+    let figures = std::fs::read_to_string(figures).unwrap();
     heading(&["`grundy table …`", "time", "memory"]);
     for (line, count) in figures
         .lines()

@@ -1,6 +1,6 @@
 //! Games of one heap, beside ogsolve. That is under the GPL, so it is only installed and run.
 
-use crate::timing::{built, grundy, heading, installed, shared, time};
+use crate::timing::{baseline, grundy, heading, installed, shared, time};
 
 /// The code, the heaps, and the quickest of ogsolve's methods for it.
 const OCTALS: [(&str, u64, &str); 4] = [
@@ -56,12 +56,11 @@ pub fn windows() {
 }
 
 pub fn sieve() {
-    let Some(source) = shared("baselines/by_hand.c") else { return };
     heading(&["`grundy …`", "time", "memory", "`by_hand`", "time", "ratio"]);
     let command = "list sub(squares) 0..3*10^7 --count";
     let job = "squares 30000000";
     let run = grundy(command);
-    let by_hand = time(&built(&source), job);
+    let by_hand = baseline(&format!("by_hand {job}"));
     assert_eq!(run.output.trim(), by_hand.figure("figure"));
     let ratio = run.beside(&by_hand);
     println!("| `{command}` | {run} | {} | `{job}` | {by_hand} | {ratio} |", run.memory());

@@ -1,6 +1,6 @@
 //! Rules, beside programs that were written for each game.
 
-use crate::timing::{built, grundy, heading, shared, time};
+use crate::timing::{baseline, grundy, heading};
 
 const PASS: &str = "rule(x,y,z,p: (k,y,z,p) for k in 0..x-1; (x,k,z,p) for k in 0..y-1; \
     (x,y,k,p) for k in 0..z-1; (x,y,z,0) if p==1 and x+y+z>0)";
@@ -13,8 +13,6 @@ const STAR_KAYLES: &str = "rule(j,l: (r,l) for r in 0..j-1; [(r,0),(0,l-1)] for 
     [(j,i),(0,l-t-i)] for t in 1..2 for i in 0..l-t)";
 
 pub fn by_hand() {
-    let Some(source) = shared("baselines/by_hand.c") else { return };
-    let program = built(&source);
     heading(&["game", "`grundy …`", "time", "memory", "`by_hand`", "time", "ratio"]);
     for (name, game, command, job) in [
         (
@@ -45,7 +43,7 @@ pub fn by_hand() {
         ),
     ] {
         let run = grundy(&command.replace("GAME", &format!("'{game}'")));
-        let by_hand = time(&program, job);
+        let by_hand = baseline(&format!("by_hand {job}"));
         let figure =
             if command.ends_with("--count") { run.output.trim() } else { run.figure("sum") };
         assert_eq!(figure, by_hand.figure("figure"), "{job}");

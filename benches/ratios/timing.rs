@@ -104,9 +104,10 @@ pub fn installed(name: &str, version: &str) -> PathBuf {
     scratch().join("bin").join(name)
 }
 
-/// The program that a C file gives.
-pub fn built(source: &Path) -> PathBuf {
-    let program = scratch().join(source.file_stem().unwrap());
+/// Builds one of the C programs in `benches/baselines`.
+pub fn built(name: &str) -> PathBuf {
+    let source = format!("{}/benches/baselines/{name}.c", env!("CARGO_MANIFEST_DIR"));
+    let program = scratch().join(name);
     let mut gcc = Command::new("gcc");
     gcc.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source);
     gcc.args(cfg!(target_arch = "x86_64").then_some("-mprefer-vector-width=512"));
@@ -114,13 +115,12 @@ pub fn built(source: &Path) -> PathBuf {
     program
 }
 
-/// Builds and times one of the C programs in `benches/baselines`.
+/// Builds and times one of those. Each command is timed only once in a run.
 pub fn baseline(command: &str) -> Timing {
     static TIMED: LazyLock<Mutex<HashMap<String, Timing>>> = LazyLock::new(Mutex::default);
     let measure = || {
         let (name, arguments) = command.split_once(' ').unwrap();
-        let source = format!("{}/benches/baselines/{name}.c", env!("CARGO_MANIFEST_DIR"));
-        time(&built(source.as_ref()), arguments)
+        time(&built(name), arguments)
     };
     TIMED.lock().unwrap().entry(command.to_string()).or_insert_with(measure).clone()
 }

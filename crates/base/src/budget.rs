@@ -11,7 +11,7 @@ use crate::{system, words};
 const TRIFLE: f64 = 4e6;
 /// No machine has this much, and a count cannot wrap below it.
 const MOST_BYTES: usize = usize::MAX >> 4;
-/// A list grows by half, and by at least so many items.
+/// A list grows by half, and by at least this many items.
 const LEAST_GROWTH: usize = 4;
 /// What a job may have of a limited address space. The rest is for the program itself and its threads.
 const FIFTHS_OF_ADDRESS_SPACE: u64 = 3;
@@ -57,7 +57,7 @@ impl Budget {
         self.limit().saturating_sub(self.reserved + self.used())
     }
 
-    /// Whether so many bytes are within the limit.
+    /// Whether `bytes` are within the limit.
     pub fn fits(&self, bytes: f64) -> bool {
         self.limit.is_none() && bytes < TRIFLE || self.with_reserve(bytes) <= self.limit() as f64
     }
@@ -81,7 +81,7 @@ impl Budget {
         Err(self.with_limit(refusal).estimated(cost.seconds, cost.bytes))
     }
 
-    /// What a job that counts so many bytes takes in all.
+    /// What a job that counts `bytes` takes in all.
     fn with_reserve(&self, bytes: f64) -> f64 {
         bytes + self.reserved as f64
     }
@@ -101,10 +101,10 @@ impl Budget {
         self.with_limit(Error::too_large("the job has reached the memory limit of"))
     }
 
-    /// Counts `bytes` for the rest of the job. It is also a pulse of the watch.
+    /// Counts `bytes` for the rest of the job. It is also a poll of the watch.
     pub fn spend(&self, bytes: usize) -> Result<()> {
         let used = self.used.fetch_add(bytes as u64, Ordering::Relaxed) as f64 + bytes as f64;
-        if self.fits(used) { self.watch.pulse() } else { Err(self.limit_reached()) }
+        if self.fits(used) { self.watch.poll() } else { Err(self.limit_reached()) }
     }
 
     /// For when all that was counted has been dropped.

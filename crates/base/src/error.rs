@@ -63,7 +63,7 @@ pub enum ErrorKind {
     Io,
     /// The solver's monitor asked to stop.
     Cancelled,
-    /// A game's own [`Rules`](grundy_games::game::Rules) failed. Their error is this one's source.
+    /// A game's own `Rules` failed. Their error is this one's source.
     Rules,
 }
 

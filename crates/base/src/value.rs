@@ -14,7 +14,7 @@ pub const LOST: u8 = 0;
 pub const WON: u8 = 1;
 pub const DRAWN: u8 = 2;
 
-/// A number, or with [`draws`](grundy_solver::Solver::draws) the value of a position that has no finite one.
+/// A number, or with `Solver::draws` the value of a position that has no finite one.
 ///
 /// It prints as `3` or as `inf{0,2}`. No integer ever stands for an infinite value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -19,7 +19,7 @@ pub struct Progress {
     pub stage: &'static str,
     /// The share of the stage that is done, from 0 to 1, where that can be told.
     pub fraction: Option<f64>,
-    /// Whether the solver was given a [checkpoint](grundy_solver::Solver::checkpoint), but has for some time been at
+    /// Whether the solver was given a checkpoint, but has for some time been at
     /// work that it cannot save. That work would start again after a stop.
     pub is_unsaved: bool,
     /// Where it has come to, in a few words, if no share can tell that.
@@ -72,7 +72,7 @@ pub static UNWATCHED: Watch = Watch::of(None);
 struct Latest {
     progress: Progress,
     told_at: Option<Instant>,
-    first_pulse: Option<Instant>,
+    first_poll: Option<Instant>,
 }
 
 thread_local! {
@@ -87,7 +87,7 @@ impl Watch {
 
     const fn of(monitor: Option<(Arc<Monitor>, ThreadId)>) -> Self {
         let latest =
-            Latest { progress: Progress::new("working", None), told_at: None, first_pulse: None };
+            Latest { progress: Progress::new("working", None), told_at: None, first_poll: None };
         Self {
             monitor,
             is_cancelled: AtomicBool::new(false),
@@ -115,15 +115,15 @@ impl Watch {
     }
 
     /// Fails if the job must stop. Any loop that can run for long calls this, from whichever thread it is on.
-    pub fn pulse(&self) -> Result<()> {
+    pub fn poll(&self) -> Result<()> {
         self.tell_monitor(None)
     }
 
-    /// A [`pulse`](Self::pulse) at every so many turns, for a loop whose turns take nanoseconds.
+    /// A [`poll`](Self::poll) once in some thousands of turns, for a loop whose turns take nanoseconds.
     #[inline(always)]
-    pub fn pulse_at(&self, turn: u64) -> Result<()> {
-        const TURNS_PER_PULSE: u64 = 1 << 12;
-        if turn % TURNS_PER_PULSE == TURNS_PER_PULSE - 1 { self.pulse() } else { Ok(()) }
+    pub fn poll_at(&self, turn: u64) -> Result<()> {
+        const TURNS_PER_POLL: u64 = 1 << 12;
+        if turn % TURNS_PER_POLL == TURNS_PER_POLL - 1 { self.poll() } else { Ok(()) }
     }
 
     fn tell_monitor(&self, news: Option<Progress>) -> Result<()> {
@@ -133,15 +133,15 @@ impl Watch {
         }
         let mut latest = lock(&self.latest);
         let now = Instant::now();
-        // The first report is passed on at once. A pulse has no news, so a quick job's are never heard.
+        // The first report is passed on at once. A poll has no news, so a quick job's are never heard.
         let quiet_since = match news {
             Some(progress) => {
                 latest.progress = progress;
                 latest.told_at
             }
             None => {
-                let first_pulse = *latest.first_pulse.get_or_insert(now);
-                latest.told_at.or(Some(first_pulse))
+                let first_poll = *latest.first_poll.get_or_insert(now);
+                latest.told_at.or(Some(first_poll))
             }
         };
         if quiet_since.is_none_or(|time| now - time >= REPORT_INTERVAL) {
@@ -158,7 +158,7 @@ impl Watch {
         if must_stop { Err(Error::cancelled()) } else { Ok(()) }
     }
 
-    /// Gives `work` so many seconds, after which it is stopped as the monitor would stop it. None if it was.
+    /// Gives `work` some seconds, after which it is stopped as the monitor would stop it. None if it was.
     pub fn within<T>(&self, seconds: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let deadline = clock().saturating_add((1e9 * seconds) as u64);
         let outer = self.deadline.fetch_min(deadline, Ordering::Relaxed);

@@ -90,7 +90,7 @@ pub fn cycle<T>(stops: &[T], spell: impl Fn(&T) -> String) -> String {
     format!("{start} → … → {end} ({} moves)", stops.len() - 1)
 }
 
-/// No fewer than the digits of a number with so many bits, less one. Each digit takes more than three.
+/// No fewer than the digits of a number with `bits` bits, less one. Each digit takes more than three.
 pub fn digits_of(bits: u64) -> u64 {
     bits / 3
 }

@@ -70,14 +70,14 @@ pub fn first_self_match(
     // The match that reaches furthest so far.
     let mut furthest = 0..0;
     for shift in (1..length).take(last_shift) {
-        watch.pulse_at(shift as u64)?;
+        watch.poll_at(shift as u64)?;
         let mut matched = if furthest.contains(&shift) {
             (furthest.end - shift).min(matches[shift - furthest.start])
         } else {
             0
         };
         while shift + matched < length && are_equal(matched, shift + matched) {
-            watch.pulse_at(matched as u64)?;
+            watch.poll_at(matched as u64)?;
             matched += 1;
         }
         if accepts(shift, matched) {

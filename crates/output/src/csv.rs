@@ -119,7 +119,7 @@ impl RowFormat for Csv<'_> {
     }
 
     fn cell(&self, row: &[u64], prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
-        if self.frame.followers.iter().any(|follower| follower.first.is_some()) {
+        if self.frame.dependents.iter().any(|dependent| dependent.first.is_some()) {
             let position = self.frame.position(&[row, &[column]].concat());
             out.extend(position.heaps().iter().flat_map(|heap| (field(heap) + ",").into_bytes()));
         } else {

@@ -64,10 +64,10 @@ enum Holds<'a> {
 impl Json<'_> {
     fn holds<'a>(&self, heap: usize, label: Label<'a>) -> Holds<'a> {
         match label {
-            _ if let Some(follower) = self.frame.follower(heap) => {
-                Holds::Follows(follower.axis.sizes())
+            _ if let Some(dependent) = self.frame.dependent(heap) => {
+                Holds::Follows(dependent.axis.sizes())
             }
-            Label::Following => unreachable!("only a follower has this label"),
+            Label::Following => unreachable!("only a dependent axis has this label"),
             Label::Fixed(heap) => Holds::Fixed(Raw(heap.json())),
             Label::Sizes { first, step, length } => Holds::Range {
                 first: Raw(first),

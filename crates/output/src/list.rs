@@ -29,9 +29,9 @@ pub struct Listed {
     pub count: u64,
     /// Those that were left out on the way, because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// With [`decided_only`](grundy_solver::Solver::decided_only), those that the horizon leaves open.
+    /// With `Solver::decided_only`, those that the horizon leaves open.
     pub undecided: u64,
-    /// As for [`Table::remarks`](grundy_queries::query::Table::remarks).
+    /// As for `Table::remarks`.
     pub remarks: Vec<String>,
 }
 
@@ -292,7 +292,7 @@ fn values_of_sequence(frame: &Frame, counted: &Count) -> Result<Option<Span>> {
     let mut ends =
         counted.by.keys().take(1).chain(counted.by.keys().next_back()).cloned().collect_vec();
     if let (Expression::Variable(heap), Some(hull), []) =
-        (&frame.formula, &frame.hull, &frame.followers[..])
+        (&frame.formula, &frame.hull, &frame.dependents[..])
     {
         ends.extend([hull.0[*heap].start, hull.0[*heap].end - 1].map(BigInt::from));
     }

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 
 use super::{Buffers, Encoder};
 
-/// The cells start at a multiple of so many bytes.
+/// The cells start at a multiple of this many bytes.
 const ALIGNMENT: usize = 64;
 /// The cells of a window, where they are read straight into the file's bytes, and where they are read as words.
 const NARROW_WINDOW: u64 = 1 << 19;
@@ -69,7 +69,7 @@ impl<'a> Npy<'a> {
     }
 }
 
-/// For cells of so many bytes.
+/// For cells of `width` bytes.
 pub fn header(shape: &[u64], width: usize) -> Vec<u8> {
     const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
     let shape = joined(shape, ", ") + if shape.len() == 1 { "," } else { "" };

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 use super::{Buffers, Encoder};
 
-/// The text of so many cells stays in the cache.
+/// The text of this many cells stays in the cache.
 const MOST_CELLS_PER_WINDOW: u64 = 1 << 15;
 
 /// A row runs along a table's last dimension. A table without dimensions is one row of one cell.
@@ -85,7 +85,7 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
     }
 }
 
-/// Refuses a grid whose heading, which is made in one piece, would not fit at so many bytes for each column.
+/// Refuses a grid whose heading, which is made in one piece, would not fit at `bytes_per_column`.
 pub fn admit_heading(session: &Session, frame: &Frame, bytes_per_column: u64) -> Result<()> {
     let [_, .., columns] = frame.lengths[..] else { return Ok(()) };
     session.admit(Cost { seconds: 0.0, bytes: columns as f64 * bytes_per_column as f64 })

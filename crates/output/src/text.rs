@@ -33,7 +33,7 @@ pub fn encoder<'a>(session: &Session, table: &'a Table) -> Result<Rows<'a, Text<
     Ok(Rows { table, format: format(session, frame, widest.len())? })
 }
 
-/// For cells of at most so many characters. A column is no narrower than its heading.
+/// For cells of at most `cell_width` characters. A column is no narrower than its heading.
 pub fn format<'a>(session: &Session, frame: &'a Frame, cell_width: usize) -> Result<Text<'a>> {
     let mut text =
         Text { frame, sizes: Sizes::along(frame, quoted_if_needed), label_width: 0, cell_width };

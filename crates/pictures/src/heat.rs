@@ -27,7 +27,7 @@ const SHORTEST_BAR: u32 = 4 * TEXT;
 const TALLEST_BAR: u32 = 512;
 /// It leaves room for the title.
 const NARROWEST_FIGURE: u32 = 640;
-/// No map is more than so many times as long one way as the other. Past that, its cells are not square.
+/// No map is more than this many times as long one way as the other. Past that, its cells are not square.
 const MOST_ASPECT: u64 = 4;
 /// A pixel of a bare picture, and what it takes while it is compressed.
 const BYTES_PER_PIXEL: f64 = 3.0;
@@ -58,7 +58,7 @@ pub fn bare(session: &Session, subject: &Subject) -> Result<Bitmap> {
 
 /// How the maps of a figure lie.
 struct Maps {
-    /// One slice in so many is shown.
+    /// One slice in this many is shown.
     every: u64,
     shown: u32,
     /// The maps in one row.

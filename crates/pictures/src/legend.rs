@@ -50,7 +50,7 @@ fn bar_of_cells(subject: &Subject, bar: Area) -> Bitmap {
     Bitmap { width: 1, height: bar.height, pixels, palette: Some(palette(subject)) }
 }
 
-/// The size of the numbers in cells of so many pixels across and down, if they are to be shown.
+/// The size of the numbers in cells of this width and height, if they are to be shown.
 pub fn size_of_numbers(subject: &Subject, [width, height]: [u32; 2]) -> Result<Option<u32>> {
     let ends = [0, subject.spread].map(|above| width_of(&subject.spell(above), LARGEST_NUMBER));
     let by_width = FILLED[0] * (width * LARGEST_NUMBER) as f32 / ends[0].max(ends[1]) as f32;

@@ -27,7 +27,7 @@ use super::{Figure, Origin, Ticks};
 const MOST_CELLS: u64 = 1 << 26;
 /// Chromium has no string of 2^29 characters.
 const LONGEST_STRING: usize = 500_000_000;
-/// On their way into the page, the compressed cells are held so many times over, in base64.
+/// On their way into the page, the compressed cells are held this many times over, in base64.
 const COPIES_OF_CELLS: usize = 6;
 const QUICK_COMPRESSION: Compression = Compression::new(3);
 /// The last one starts the page.
@@ -165,8 +165,8 @@ fn describe_heap(
         }
         Label::Following => json!({}),
     };
-    // A follower's sizes are cells like any others.
-    if frame.follower(heap).is_some_and(|follower| follower.first.is_some()) {
+    // A dependent axis's sizes are cells like any others.
+    if frame.dependent(heap).is_some_and(|dependent| dependent.first.is_some()) {
         let formula = Expression::Variable(heap);
         let sizes =
             tabulate(session, Frame { formula, quantity: Quantity::Value, ..frame.clone() })?;

@@ -17,7 +17,7 @@ use super::{Figure, Ticks};
 
 /// In characters.
 const LONGEST_LABEL: usize = 20;
-/// The width of a scale is that of so many of its first labels, and of its last.
+/// The width of a scale is that of this many of its first labels, and of its last.
 const SAMPLED_LABELS: u64 = 64;
 /// A scale with no more places has its labels close together, so that each may get one.
 const FEW_PLACES: u64 = 16;

@@ -59,7 +59,7 @@ pub fn of_list(session: &Session, points: &Points) -> Result<Scene> {
     let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
     let mut are_shared = false;
     for (number, (&across, &up)) in (0..).zip(x.aboves.iter().zip(&y.aboves)) {
-        session.context.budget.watch.pulse_at(number)?;
+        session.context.budget.watch.poll_at(number)?;
         let pixel = pixel_at(x.interval.pixel(across, WIDTH), y.interval.pixel(up, HEIGHT));
         are_shared |= std::mem::replace(&mut pixels[pixel], 1) == 1;
     }

@@ -23,7 +23,7 @@ const BLUE: Colour = [0x31, 0x68, 0x8e];
 /// `viewer/shading.js` has the same figures.
 const HEAD_START_OF_DARK: f64 = 0.6;
 const HEAD_START_OF_LIGHT: f64 = 0.15;
-/// The shades of so many heights are worked out beforehand.
+/// The shades of this many heights are worked out beforehand.
 const LISTED_HEIGHTS: u64 = 1 << 14;
 
 impl Palette {
@@ -85,7 +85,7 @@ fn mixed<const KINDS: usize>(kinds: [(Colour, f64, f64); KINDS]) -> Colour {
     })
 }
 
-/// The colour of a patch with so many cells that are P, N and D.
+/// The colour of a patch with these numbers of cells that are P, N and D.
 pub fn of_outcomes(subject: &Subject, [lost, won, drawn]: [f64; 3]) -> Colour {
     let colours =
         if subject.figure.palette == Palette::Grey { OUTCOME_GREYS } else { OUTCOME_COLOURS };

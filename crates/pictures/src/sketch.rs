@@ -17,7 +17,7 @@ use super::shades::{of_patch, palette};
 use super::subject::{BLANK, Subject};
 use super::{Figure, Origin, Ticks, admitted_frame};
 
-/// A map is reduced to at most so many patches each way.
+/// A map is reduced to at most this many patches each way.
 const SIDE: u64 = 1024;
 /// A dot takes this here, and in the hands of the other library.
 const BYTES_PER_DOT: usize = 64;

@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn narrow_heights(&self, watch: &Watch, window: &Region) -> Result<Vec<u16>> {
-        watch.pulse()?;
+        watch.poll()?;
         let least = self.least.to_u16().expect("the cells of a narrow table fit 16 bits");
         let mut cells = Vec::<u16>::new();
         self.table.read_machine(window, &mut cells);

@@ -99,7 +99,7 @@ pub fn deliver_pages(
     let sides = page_sides(region);
     let too_far_apart = || Error::too_large("the results here lie 2^31 or more apart");
     region.pages(&sides).try_for_each(|page| {
-        context.budget.watch.pulse()?;
+        context.budget.watch.poll()?;
         let page = region.page(page, &sides);
         let mut results = Vec::new();
         fill(&page, &mut results)?;

@@ -18,7 +18,7 @@ use crate::{Context, Decision, Strategy, Workers};
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
-/// The methods of [`Solver`](grundy_solver::Solver) that set these say what each means.
+/// The methods of `Solver` that set these say what each means.
 #[derive(Clone, Default)]
 pub struct Configuration {
     pub workers: Arc<Workers>,

@@ -21,9 +21,9 @@ use super::pace::Pace;
 use super::{Workers, tuning};
 use crate::Method;
 
-/// So many results for each thread may be under way or waiting for their turn.
+/// This many results for each thread may be under way or waiting for their turn.
 const SLOTS_PER_THREAD: u64 = 3;
-/// An engine of one heap that keeps only its latest values starts with so many. They take 10 MB.
+/// An engine of one heap that keeps only its latest values starts with this many. They take 10 MB.
 const WINDOW_WIDTH: u64 = 1 << 21;
 
 /// It is not `Sync`, which keeps the monitor on the calling thread.
@@ -261,7 +261,7 @@ impl Context {
         loop {
             match result.recv_timeout(REPORT_INTERVAL) {
                 Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Timeout) => self.budget.watch.pulse()?,
+                Err(RecvTimeoutError::Timeout) => self.budget.watch.poll()?,
                 // The worker was told not to start, or its panic is on its way.
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::cancelled()),
             }

@@ -14,12 +14,12 @@ use num_bigint::BigUint;
 use crate::tuning::passes;
 use crate::{Leaf, PerHeap, Region, Tabulation};
 
-/// Where nothing is foreseen, a table is not thought of for fewer positions, and reaches past them by one part in so many.
+/// Where nothing is foreseen, a table is not thought of for fewer positions, and reaches past them by one part in this many.
 const FEWEST_POSITIONS: f64 = 4.0;
 const SHARE_BEYOND: u64 = 8;
-/// It is then made when it takes so many times as long as the positions so far. Once there are a few, there tend to be many.
+/// It is then made when it takes this many times as long as the positions so far. Once there are a few, there tend to be many.
 const EAGERNESS: f64 = 3.0;
-/// To plan takes time too, so a table is next thought of when the positions have taken so many times as long.
+/// To plan takes time too, so a table is next thought of when the positions have taken this many times as long.
 const GROWTH_BETWEEN_LOOKS: f64 = 1.125;
 
 /// Some positions of one game.
@@ -44,7 +44,7 @@ fn volume_below(region: &Region) -> f64 {
     region.0.iter().map(|range| range.end as f64).product()
 }
 
-/// Only those of so many games are kept, the latest last.
+/// Only those of this many games are kept, the latest last.
 const MOST_KEPT: usize = 64;
 
 #[derive(Default)]

@@ -25,7 +25,7 @@ pub struct Answer<T = BigInt> {
     pub value: T,
     /// What gave it: `theory`, `period`, `quotient`, or the name of an engine, such as `sweep` or `search`.
     pub method: &'static str,
-    /// The working, if the solver was told to [`explain`](grundy_solver::Solver::explain).
+    /// The working, if the solver was told to `Solver::explain`.
     pub steps: Vec<Step>,
     /// The [theorems](grundy_theory::Theorem) that it rests on and that are not proved here. Nearly always there is none.
     pub rests_on: Vec<&'static str>,

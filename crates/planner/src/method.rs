@@ -6,7 +6,7 @@ use std::str::FromStr;
 use grundy_base::error::{Error, Result};
 use grundy_games::syntax::choose;
 
-/// How a [`Solver`](grundy_solver::Solver) computes. Every method gives the same results.
+/// How a `Solver` computes. Every method gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {

@@ -46,7 +46,7 @@ pub enum Certainty {
 /// Why an offer has been taken up.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Turn {
-    /// To see whether it ends within so many seconds. They are endless if there is no other way within the limits.
+    /// To see whether it ends within these seconds. They are endless if there is no other way within the limits.
     Trial(f64),
     /// It has won.
     Chosen,

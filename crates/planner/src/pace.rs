@@ -7,7 +7,7 @@
 
 /// The first mark is set after this long.
 const FIRST_MARK_SECONDS: f64 = 0.1;
-/// So many give three readings.
+/// This many give three readings.
 const MARKS: usize = 5;
 /// A higher reading is more often a cache than a loop within a loop, and would overstate a long job many times over.
 const GREATEST_POWER: f64 = 2.0;

@@ -18,7 +18,7 @@ impl Session {
         self.plan_beside(f64::INFINITY, shape, region, quantity)
     }
 
-    /// The same for an asker who has another way, which takes so many seconds. With 0, nothing is tried, so it is an estimate.
+    /// The same for an asker who has another way, which takes `rival_seconds`. With 0, nothing is tried, so it is an estimate.
     pub fn plan_beside(
         &self,
         rival_seconds: f64,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use grundy_games::game::rulesets::HEAP_LIMIT;
 use smallvec::{SmallVec, smallvec};
 
-/// A region is dense if the box below it has no more than so many cells for each of its own.
+/// A region is dense if the box below it has no more than this many cells for each of its own.
 pub const CELLS_PER_WANTED_CELL: f64 = 8.0;
 
 /// One item for each heap. Regions are made for every page, so those of a few heaps need no allocation.

@@ -15,7 +15,7 @@ use super::configuration::Configuration;
 use super::method::Method;
 use crate::{Context, Offer, Solution, Task};
 
-/// Of the solutions, only so many are kept: those that were used last.
+/// Of the solutions, only this many are kept: those that were used last.
 const MOST_KEPT: usize = 128;
 
 pub struct Session {

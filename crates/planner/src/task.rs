@@ -25,7 +25,7 @@ pub enum Need<'t> {
     Position(Means),
     /// The same where play may not end. For [`Solution::with_draws`](crate::Solution::with_draws).
     Drawn,
-    /// All within the margins. The asker has another way, which would take so many seconds. For [`Solution::fill`](crate::Solution::fill).
+    /// All within the margins. The asker has another way, which would take these seconds. For [`Solution::fill`](crate::Solution::fill).
     Box { rival_seconds: f64 },
     /// A part of those within the margins, such as the sorted ones. For [`Solution::points`](crate::Solution::points).
     Ragged,

@@ -9,9 +9,9 @@
 
 /// Starting the threads takes longer than a job that is shorter than this.
 pub const SECONDS_WORTH_THREADS: f64 = 1.5e-3;
-/// Work is cut into at least so many jobs for each thread, so that the threads end at about the same time.
+/// Work is cut into at least this many jobs for each thread, so that the threads end at about the same time.
 pub const JOBS_PER_THREAD: u64 = 4;
-/// A running job is refused if its pace puts it at so many times the limit, unless it has already run for so long.
+/// A running job is refused if its pace puts it at this many times the limit, unless it has already run for so long.
 pub const MARGIN_OF_PACE: f64 = 2.0;
 pub const MOST_SECONDS_LOST: f64 = 600.0;
 
@@ -44,6 +44,6 @@ pub mod passes {
     pub const SLOWDOWN_OF_SPELT_OPTIONS: f64 = 1e3;
     /// Single positions take this long before a table around them is thought of, and a table before they are.
     pub const SECONDS_BEFORE_A_TABLE: f64 = 5e-3;
-    /// So many positions are tried, to see whether theory settles those of a frame.
+    /// This many positions are tried, to see whether theory settles those of a frame.
     pub const PROBES: u64 = 6;
 }

@@ -9,11 +9,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const MOST_THREADS: usize = 1024;
 /// The buffers of the windows and tiles that one thread has under way. No budget counts those.
 const BYTES_PER_THREAD: u64 = 6_000_000;
-/// The buffers of so many threads are within the allowance on top of the memory limit.
+/// The buffers of this many threads are within the allowance on top of the memory limit.
 const UNCOUNTED_THREADS: u64 = 2;
 /// The C library reserves an arena for each thread, beside its stack.
 const ADDRESS_SPACE_PER_THREAD: u64 = 66 << 20;
-/// The threads get at most one part in so many of the memory, and of the address space.
+/// The threads get at most one part in this many of the memory, and of the address space.
 const SHARE_OF_THREADS: u64 = 4;
 
 /// A thread pool that starts when it is first needed, so that a quick answer does not pay for it.

@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 use crate::closed_forms::Settled;
 use crate::period::STEPS_OF_PERIOD;
 
-/// A search for thresholds proves the period of each layer together with so many times as many above it.
+/// A search for thresholds proves the period of each layer together with this many times as many above it.
 const LAYERS_AHEAD: u64 = 3;
 
 const NAME: &str = "bounds";
@@ -68,7 +68,7 @@ fn auxiliary_value(inquiry: &mut Inquiry, leaf: &Leaf) -> Result<BigUint> {
     let mut known = Known::value(&leaf.sizes[0], &heaps, inquiry.explains());
     let mut refusal = None;
     for bit in shared_bits(&heaps) {
-        inquiry.session.context.budget.watch.pulse()?;
+        inquiry.session.context.budget.watch.poll()?;
         // A greater P leaves a remainder that is no smaller, and so would be refused too.
         if known.is_exact() || known.is_below_power(bit) && refusal.is_some() {
             break;

@@ -71,7 +71,7 @@ fn in_wythoff(watch: &Watch, sizes: &[BigUint]) -> Result<Listed> {
     })
 }
 
-/// Where a move lowers at `most` so many heaps. None if there are too many sets of them.
+/// Where a move lowers no more than `most` heaps. None if there are too many sets of them.
 fn in_moore(most: usize, sizes: &[BigUint]) -> Option<Listed> {
     let moves = moore::winning_moves(&Vec::from_iter(0..sizes.len()), most, sizes)?;
     let text = format!("a winning move leaves each bit in a multiple of {} heaps", most + 1);

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 /// No more than about a second goes into finding the first move.
 const MOST_STEPS: f64 = 5e8;
-/// So many moves are put in the order of their positions.
+/// This many moves are put in the order of their positions.
 const MOST_SORTED: usize = 100_000;
 
 /// A bit for each heap of the set.

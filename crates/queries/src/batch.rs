@@ -11,11 +11,11 @@ use grundy_planner::{Answer, Inquiry, Session};
 use crate::play::{Choice, Moves, Target, best_move, moves};
 use crate::query::evaluate;
 
-/// Where theory settles the positions, to look ahead would double their time. So only one in so many is tried first.
+/// Where theory settles the positions, to look ahead would double their time. So only one in this many is tried first.
 const POSITIONS_PER_PROBE: usize = 16;
 
 /// Answers positions as they come, and keeps what may serve the next: periods, quotients, and a table around the positions so
-/// far, once they have cost as much as that would. [`Solver::batch`](grundy_solver::Solver::batch) lends one.
+/// far, once they have cost as much as that would. `Solver::batch` lends one.
 pub struct Batch<'a> {
     session: &'a Session,
     /// None before the first position, and after all has been forgotten.
@@ -63,13 +63,13 @@ impl<'a> Batch<'a> {
             .any(|position| needs_engine(inquiry, position));
         inquiry.expect_nothing();
         for position in positions.iter().filter(|_| is_worth_it) {
-            session.context.budget.watch.pulse()?;
+            session.context.budget.watch.poll()?;
             needs_engine(inquiry, position);
         }
         Ok(())
     }
 
-    /// As [`Solver::evaluate`](grundy_solver::Solver::evaluate). The answer's method may depend on what came before.
+    /// As `Solver::evaluate`. The answer's method may depend on what came before.
     ///
     /// # Errors
     ///
@@ -88,7 +88,7 @@ impl<'a> Batch<'a> {
     ///
     /// # Errors
     ///
-    /// As for [`Solver::evaluate_with_draws`](grundy_solver::Solver::evaluate_with_draws).
+    /// As for `Solver::evaluate_with_draws`.
     pub fn evaluate_with_draws(
         &mut self,
         game: &Game,
@@ -116,7 +116,7 @@ impl<'a> Batch<'a> {
         self.ask(|inquiry| best_move(inquiry, game, position))
     }
 
-    /// The value of a position, unless that is too large to find, or to find within so many seconds.
+    /// The value of a position, unless that is too large to find, or to find within `seconds`.
     ///
     /// # Errors
     ///

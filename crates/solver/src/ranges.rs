@@ -38,7 +38,7 @@ impl Solver {
     /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It
     /// gives the number of positions that were left out on the way.
     ///
-    /// It stops after the `first` so many. Then the first range may be open.
+    /// It stops after the `first` few. Then the first range may be open.
     ///
     /// # Errors
     ///

@@ -129,7 +129,7 @@ impl Solver {
         grundy_pictures::plot(&self.session()?, selection, quantity, &figure.into(), writer)
     }
 
-    /// Draws a dot for each position of a selection, or for the `first` so many, at these x and y. In those two formulas `/`
+    /// Draws a dot for each position of a selection, or for the `first` few, at these x and y. In those two formulas `/`
     /// divides exactly, and a position is left out where that is by 0.
     ///
     /// ```

@@ -243,7 +243,7 @@ fn golden_multiple(k: &BigUint) -> BigUint {
 /// The P-positions of Wythoff's game that are options of (x, y), in order. Each row, column and diagonal has one.
 pub fn wythoff_options(watch: &Watch, x: &BigUint, y: &BigUint) -> Result<Vec<[BigUint; 2]>> {
     // For the longest heaps, each square root takes half a second.
-    let golden_multiple = |k: &BigUint| watch.pulse().map(|()| golden_multiple(k));
+    let golden_multiple = |k: &BigUint| watch.poll().map(|()| golden_multiple(k));
     let partner = |size: &BigUint| -> Result<BigUint> {
         // ⌊n/φ⌋ = ⌊nφ⌋ − n. A lesser heap n has k = ⌊n/φ⌋ + 1, and a greater one has ⌊n/φ⌋ as its partner.
         let over = golden_multiple(size)? - size;

@@ -1,10 +1,10 @@
-//! Numbers as bytes. `docs/long-runs.md` has the format.
+//! Numbers as bytes. `docs/inside/checkpoints.md` has the format.
 
 use std::io::{self, Read, Write};
 
 use num_bigint::BigInt;
 
-/// A long list is packed so many numbers at a time, so that it is never copied whole.
+/// A long list is packed this many numbers at a time, so that it is never copied whole.
 const PACKED_TOGETHER: usize = 1 << 16;
 /// A length in a file may be damaged, so no more room than this is made before the bytes have come.
 const TRUSTED_BYTES: u64 = 1 << 16;
@@ -117,7 +117,7 @@ impl Reader<'_> {
     }
 }
 
-/// The figures of the windows so far. `docs/long-runs.md` has the format in which each kind is saved.
+/// The figures of the windows so far. `docs/inside/checkpoints.md` has the format in which each kind is saved.
 pub trait Subtotal: Default + Send {
     fn save(&self, frontier: &mut Writer);
 

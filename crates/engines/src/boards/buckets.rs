@@ -83,7 +83,7 @@ impl<P: Clone + Eq + Send> Bucket<P> for Locked<P> {
     }
 }
 
-/// A position that is so many machine words.
+/// A position that is `WORDS` machine words.
 pub trait Packed<const WORDS: usize>: Copy {
     fn words(self) -> [u64; WORDS];
 

@@ -6,7 +6,7 @@ use grundy_games::game::Failure;
 
 /// A game whose positions are objects of any kind, which may fall into independent parts. Play must end.
 ///
-/// [`Solver::on_board`](grundy_solver::Solver::on_board) solves one, by a search that looks at few of the options. `examples/clobber.rs`
+/// `Solver::on_board` solves one, by a search that looks at few of the options. `examples/clobber.rs`
 /// has a whole game.
 ///
 /// ```

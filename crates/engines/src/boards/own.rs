@@ -11,7 +11,7 @@ use super::contract::Board;
 use super::search::Search;
 use super::tuning;
 
-/// Solves positions of one [`Board`], and keeps what it learns for the next. [`Solver::on_board`](grundy_solver::Solver::on_board) lends one.
+/// Solves positions of one [`Board`], and keeps what it learns for the next. `Solver::on_board` lends one.
 ///
 /// Each method fails if the board's own do, if a position comes again in one play, or at a limit of the solver's.
 pub struct BoardSearch<'a, B: Board> {

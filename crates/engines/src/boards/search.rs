@@ -20,7 +20,7 @@ use super::table::Table;
 use super::tuning;
 use super::worker::{Halt, Shared, Worker};
 
-/// A position that a checkpoint can hold. `docs/long-runs.md` has the format.
+/// A position that a checkpoint can hold. `docs/inside/checkpoints.md` has the format.
 pub trait Saved: Sized {
     fn save(&self, out: &mut Writer);
 
@@ -42,7 +42,7 @@ pub struct Search<'a, B: Board, K> {
 }
 
 impl<'a, B: Board, K: Bucket<B::Position>> Search<'a, B, K> {
-    /// Witnesses are sought for so many of the least values.
+    /// Witnesses are sought for `pruned_values` of the least values.
     pub fn new(context: &'a Context, pruned_values: u32) -> Result<Self> {
         assert!(pruned_values <= MOST_RULED_OUT);
         Ok(Self {
@@ -157,7 +157,7 @@ impl<'a, B: Board, K: Bucket<B::Position>> Search<'a, B, K> {
                     scope.spawn(|_| {
                         work(&mut |positions| {
                             expanded.fetch_add(positions, Ordering::Relaxed);
-                            watch.pulse()
+                            watch.poll()
                         })
                     });
                 }

@@ -142,14 +142,14 @@ impl<'a, P: Hash, K: Bucket<P>> Table<'a, P, K> {
         self.charge.add(count * self.bytes_per_bucket())?;
         let mut buckets = Vec::with_capacity(count);
         for number in 0..count {
-            watch.pulse_at(number as u64)?;
+            watch.poll_at(number as u64)?;
             buckets.push(K::default());
         }
         let mut recorded = 0;
         for (number, bucket) in
             std::mem::replace(&mut self.buckets, buckets).into_iter().enumerate()
         {
-            watch.pulse_at(number as u64)?;
+            watch.poll_at(number as u64)?;
             for (position, known) in bucket.entries() {
                 recorded += usize::from(self.record(self.hash(&position), &position, known));
             }

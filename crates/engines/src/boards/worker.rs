@@ -277,7 +277,7 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
         )
     }
 
-    /// So many of the last.
+    /// `count` of the last.
     #[inline(always)]
     fn split_options(&mut self, count: usize) -> Result<()> {
         let Shared { board, table, convention, .. } = self.shared;

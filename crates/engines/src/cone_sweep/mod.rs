@@ -1,4 +1,4 @@
-//! The value sweep for any game of cones, which gives its thresholds. `docs/sweep.md` has the argument.
+//! The value sweep for any game of cones, which gives its thresholds. `docs/inside/sweep.md` has the argument.
 //!
 //! The values are offered in rising order to each position, as if a Nim heap stood beside it. A position takes a
 //! value unless one of its options has taken it after as many misses or more. Once a value is taken by all, every
@@ -25,7 +25,7 @@ use super::wavefront::{self, Grid};
 
 /// A cell counts the values that it takes in a round, and must have room for all.
 const MOST_BANDS_IN_ROUND: usize = u16::MAX as usize / VALUES;
-/// No stream of so many cells could be held.
+/// No stream of this many cells could be held.
 const TOO_MANY_CELLS: f64 = 1e15;
 
 /// The box is laid out as one *stream* of cells, in which each vector leads back by a fixed distance. Each row has
@@ -118,7 +118,7 @@ impl ConeSweep {
         Region::from_sides(ends).try_for_each(|position| {
             let place = place_of(position, &self.strides);
             stream[place] = Cell::fresh();
-            watch.pulse_at(place as u64)
+            watch.poll_at(place as u64)
         })?;
         let mut thresholds = vec![0; length];
         let values_in_round = (bands * VALUES) as u64;

@@ -1,4 +1,4 @@
-//! Games in which play need not end, and is then a draw. `docs/draws.md` has the mathematics.
+//! Games in which play need not end, and is then a draw. `docs/inside/engines.md` has the mathematics.
 
 mod decided;
 mod retrograde;

@@ -25,7 +25,7 @@ impl<'a> Predecessors<'a> {
         (1..starts.len()).for_each(|number| starts[number] += starts[number - 1]);
         let mut positions = vec![0; explored.options.len()];
         for number in 0..explored.is_beyond.len() {
-            context.budget.watch.pulse_at(number as u64)?;
+            context.budget.watch.poll_at(number as u64)?;
             for &option in explored.options_of(number) {
                 starts[option as usize] -= 1;
                 positions[starts[option as usize]] = number as u32;
@@ -118,7 +118,7 @@ impl Round {
         }
         let mut done = 0;
         while let Some(&(option, is_lost)) = found.get(done) {
-            context.budget.watch.pulse_at(done as u64)?;
+            context.budget.watch.poll_at(done as u64)?;
             done += 1;
             let option = option as usize;
             let moves = 1 + if is_lost { self.lost_in[option] } else { self.won_in[option] };

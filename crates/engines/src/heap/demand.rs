@@ -24,7 +24,7 @@ impl Demand {
         Self { shares, splits_per_total: splits_per_total as f32, has_shortlists }
     }
 
-    /// With so many totals that lack the value, and so many shifts left. A scan in vain is long, so it is better to finish the
+    /// With `missing` totals that lack the value, and `shifts_left` shifts left. A scan in vain is long, so it is better to finish the
     /// shifts if those are few.
     #[inline(always)]
     pub fn is_left_to_scans(&self, value: usize, missing: u32, shifts_left: usize) -> bool {

@@ -14,7 +14,7 @@ use super::view::View;
 
 /// The value of a place that is empty, and its deadline.
 const EMPTY: u32 = u32::MAX;
-/// The finds of so many heaps fill a word.
+/// The finds of this many heaps fill a word.
 const HEAPS_PER_WORD: usize = u64::BITS as usize / PLACES;
 
 /// The far mex of each of some neighbouring heaps, which take each step together while its values are in the first-level cache.

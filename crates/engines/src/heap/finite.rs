@@ -19,7 +19,7 @@ use crate::repeats::{Cycle, first_self_match};
 const ENDLESS: u64 = 1 << 61;
 /// By default a proof is sought for about this long.
 const DEFAULT_SECONDS: f64 = 20.0;
-/// Even the first window is sought for so many heaps past its end.
+/// Even the first window is sought for this many heaps past its end.
 const LEAST_REACH: u64 = 16;
 
 /// As many values or columns as the next one depends on have come again.

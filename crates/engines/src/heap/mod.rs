@@ -1,5 +1,5 @@
 //! The values of one heap, in order of its size: subtraction games, octal and hexadecimal games, and Grundy's game.
-//! `docs/engines.md` has the arguments.
+//! `docs/inside/engines.md` has the arguments.
 
 mod demand;
 mod far;

@@ -18,7 +18,7 @@ use crate::repeats::{Cycle, first_final_cycle};
 pub const DEFAULT_TERMS: u64 = 1 << 20;
 const DEFAULT_WORK: f64 = 1e12;
 
-/// How often a proof is looked for: each time that the values have grown by one part in so many. Looking often finds
+/// How often a proof is looked for: each time that the values have grown by one part in a fixed number. Looking often finds
 /// it early, and looking seldom costs little where it would save little.
 #[derive(Clone, Copy)]
 enum Looks {
@@ -29,7 +29,7 @@ enum Looks {
     Often = 8,
 }
 
-/// The values grow by at least so many between two looks.
+/// The values grow by at least this many between two looks.
 const TERMS_PER_LOOK: u64 = 64;
 
 pub enum OctalValues<'a> {

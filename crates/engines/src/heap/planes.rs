@@ -17,22 +17,22 @@ use grundy_base::error::Result;
 
 use super::tuning;
 
-/// The totals of a block fill so many vectors, which stay in registers while the shifts are united.
+/// The totals of a block fill this many vectors, which stay in registers while the shifts are united.
 const VECTORS: usize = 2;
 const WORDS_PER_VECTOR: usize = 8;
 const BYTES_PER_WORD: usize = 8;
 pub const WORDS: usize = WORDS_PER_VECTOR * VECTORS;
-/// A word of a plane has a bit for every other one of so many heaps.
+/// A word of a plane has a bit for every other one of this many heaps.
 const HEAPS_PER_WORD: usize = 2 * 64;
-/// Planes are made long enough for so many heaps at once, unless fewer will be solved. Later they grow by half.
+/// Planes are made long enough for this many heaps at once, unless fewer will be solved. Later they grow by half.
 const FIRST_ROOM: usize = 1 << 20;
-/// The symbols are ranked again whenever the heaps have grown by one part in so many.
+/// The symbols are ranked again whenever the heaps have grown by one part in this many.
 const SHARE_BETWEEN_RANKINGS: usize = 16;
 /// What a symbol takes beside its list and its plane.
 const BYTES_PER_SYMBOL: usize = 128;
 /// A heap in the list of its symbol, with the room in which that grows.
 const BYTES_PER_LISTED_HEAP: f64 = 6.0;
-/// So many symbols are sifted for pairs at once, and so many in the time of one shift.
+/// `SIFTED_TOGETHER` symbols are sifted for pairs at once, and `SYMBOLS_PER_SHIFT` in the time of one shift.
 const SIFTED_TOGETHER: usize = 64;
 const SYMBOLS_PER_SHIFT: usize = 4;
 /// The totals of each parity in a block.
@@ -249,7 +249,7 @@ struct Pair<'p> {
 }
 
 impl Pair<'_> {
-    /// Adds at most so many shifts of the plane to the sets, and says how many.
+    /// Adds at most `most` shifts of the plane to the sets, and says how many.
     ///
     /// A shift by whole bytes is only a load from another place. For the bits that remain, each word is put together from
     /// two loads that lie one byte apart.

@@ -42,7 +42,7 @@ impl Amounts {
         charge: &mut Charge,
     ) -> Result<()> {
         for first in (start..values.len()).step_by(BATCH) {
-            context.budget.watch.pulse()?;
+            context.budget.watch.poll()?;
             let count = BATCH.min(values.len() - first);
             let width = self.ceiling.next_multiple_of(WORD_BITS);
             // The amounts from `near` to `far` lead from every heap of the batch to a heap before it. The shorter ones

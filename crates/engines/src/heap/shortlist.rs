@@ -18,7 +18,7 @@ pub struct Shortlist {
 }
 
 impl Shortlist {
-    /// For values of at most so many digits.
+    /// For values of at most `digits` digits.
     #[inline(always)]
     pub fn new(digits: usize) -> Self {
         Self { tables: [[0; 16]; MOST_DIGITS], digits }

@@ -26,18 +26,18 @@ pub const SECONDS_PER_SHIFTED_HEAP: f64 = 2.5e-12;
 pub const BYTES_PER_HEAP: f64 = 0.25;
 /// A range of amounts, or a shift in its two lists.
 pub const BYTES_PER_MEMBER: f64 = 24.0;
-/// The P-positions are foretold from so many heaps.
+/// The P-positions are foretold from this many heaps.
 pub const HEAPS_OF_PILOT: usize = 1 << 14;
-/// To mark one heap takes as long as to shift so many.
+/// To mark one heap takes as long as to shift this many.
 pub const HEAPS_PER_SINGLE_MARK: usize = 256;
-/// With more shifts than this, a segment goes to all threads. They meet after so many, to hear the monitor.
+/// With more shifts than this, a segment goes to all threads. They meet after this many, to hear the monitor.
 pub const SHIFTS_WORTH_SHARING: usize = 256;
-pub const SHIFTS_PER_PULSE: usize = 1 << 14;
+pub const SHIFTS_PER_POLL: usize = 1 << 14;
 pub const USEFUL_THREADS: f64 = 4.0;
 
 /// The heaps of a segment, which is a multiple of every page.
 const SEGMENT: usize = 1 << 18;
-/// A thread takes so many words of it at a time, which stay in the first-level cache.
+/// A thread takes this many words of it at a time, which stay in the first-level cache.
 const WORDS_PER_TASK: usize = 512;
 
 pub struct Sieve(Subtraction);
@@ -195,7 +195,7 @@ impl<'a> Sifter<'a> {
         let ranges: Vec<_> = ranges.map(|range| range.start as usize..range.end as usize).collect();
         let mut amounts = Bits::new(end, segment, &mut charge)?;
         for amount in ranges.iter().cloned().flatten() {
-            context.budget.watch.pulse_at(amount as u64)?;
+            context.budget.watch.poll_at(amount as u64)?;
             amounts.insert(amount);
         }
         let lost = Bits::new(end, segment, &mut charge)?;
@@ -225,7 +225,7 @@ impl<'a> Sifter<'a> {
             false => self.ranges.first().map_or(usize::MAX, |range| range.start),
         };
         for word in 0..self.won.len() {
-            self.context.budget.watch.pulse_at(word as u64)?;
+            self.context.budget.watch.poll_at(word as u64)?;
             while self.won[word] != u64::MAX {
                 let place = 64 * word + self.won[word].trailing_ones() as usize;
                 // This sets the first zero.
@@ -270,8 +270,8 @@ impl<'a> Sifter<'a> {
         let (bits, shifts) =
             if listed.len() < amounts { (amount_bits, listed) } else { (lost, &few_amounts) };
         won.fill(0);
-        for shifts in shifts.chunks(SHIFTS_PER_PULSE) {
-            watch.pulse()?;
+        for shifts in shifts.chunks(SHIFTS_PER_POLL) {
+            watch.poll()?;
             let mark = |(task, won): (usize, &mut [u64])| {
                 let first = solved + 64 * WORDS_PER_TASK * task;
                 vectorised(

@@ -14,7 +14,7 @@ use super::{scattered, tuning};
 
 /// The heaps that are solved between two reports.
 pub const BATCH: u64 = 4096;
-/// With more, a batch takes too long to go without a pulse.
+/// With more, a batch takes too long to go without a poll.
 const MANY_RANGES: usize = 4096;
 /// An end as far as this only says that there is none, so progress is no share of it.
 const FAR_END: u64 = 1 << 60;
@@ -163,7 +163,7 @@ impl<'a> Stepper<'a> {
             Way::Ranges(ranges, counts) => {
                 for heap in terminal..values.len() {
                     if ranges.len() > MANY_RANGES {
-                        self.context.budget.watch.pulse()?;
+                        self.context.budget.watch.poll()?;
                     }
                     for range in ranges.iter().take_while(|range| range.start <= heap) {
                         counts.add(values[heap - range.start] as usize, &mut self.charge)?;

@@ -22,17 +22,17 @@ use crate::repeats::{Cycle, first_final_cycle};
 
 /// For the splits into two, and again for each amount that may leave three heaps.
 pub const SECONDS_PER_SQUARED_HEAP: f64 = 1.5e-9;
-/// So many neighbouring least parts are taken together, since their sets share a line of the cache.
+/// This many neighbouring least parts are taken together, since their sets share a line of the cache.
 pub const PARTS_PER_RUN: usize = 4;
-/// Whether a word is full is seen after so many runs.
+/// Whether a word is full is seen after this many runs.
 pub const RUNS_PER_CHECK: usize = 16;
-/// To see how the values grow, one part in so many of the heaps is solved first, and at most so many.
+/// To see how the values grow, one part in `SHARE_OF_PILOT` of the heaps is solved first, and at most `HEAPS_OF_PILOT`.
 pub const SHARE_OF_PILOT: u64 = 4;
 pub const HEAPS_OF_PILOT: u64 = 2048;
-/// By default a period is sought in so many heaps.
+/// By default a period is sought in this many heaps.
 pub const DEFAULT_TERMS: u64 = 1 << 14;
 
-/// A proof is looked for whenever the heaps have grown by one part in so many, and by so many more.
+/// A proof is looked for whenever the heaps have grown by one part in `SHARE_BETWEEN_LOOKS`, and by `TERMS_PER_LOOK` more.
 const SHARE_BETWEEN_LOOKS: usize = 4;
 const TERMS_PER_LOOK: usize = 64;
 /// The heaps that are solved between two reports.

@@ -10,7 +10,7 @@ pub const SECONDS_PER_AMOUNT: f64 = 3e-10;
 /// The option that a range of amounts gains, and the one that it loses.
 pub const SECONDS_PER_RANGE: f64 = 3e-9;
 pub const BYTES_PER_RANGE: f64 = 24.0;
-/// A range costs as much as so many single amounts, so shorter ones are taken apart.
+/// A range costs as much as this many single amounts, so shorter ones are taken apart.
 pub const AMOUNTS_PER_RANGE: usize = 8;
 /// With more short ranges than this, their amounts are read in vectors.
 pub const FEW_RANGES: usize = 32;
@@ -26,7 +26,7 @@ pub const SECONDS_PER_MATCH: f64 = 4e-9;
 /// A heap of an octal game takes this long, and so much more for the square of the greatest value.
 pub const SECONDS_PER_OCTAL_HEAP: f64 = 1e-7;
 pub const SECONDS_PER_SQUARED_VALUE: f64 = 3e-11;
-/// To see how its values grow, one part in so many of the heaps is solved first, within the next two.
+/// To see how its values grow, one part in this many of the heaps is solved first, within the next two.
 pub const SHARE_OF_PILOT: u64 = 16;
 pub const SHORTEST_PILOT: u64 = 256;
 pub const LONGEST_PILOT: u64 = 4096;
@@ -36,7 +36,7 @@ pub const BYTES_PER_OCTAL_HEAP: f64 = 18.0;
 pub const SPLITS_PER_PLAIN_HEAP: usize = 8;
 /// A new ceiling on the values leaves so much room, as one part of the value, since each rise cuts a block short.
 pub const SHARE_OF_HEADROOM: usize = 2;
-/// A symbol is rare if fewer than one heap in so many has it.
+/// A symbol is rare if fewer than one heap in this many has it.
 pub const HEAPS_PER_RARE_HEAP: usize = 1000;
 /// With more rare heaps than this in a block's reach, a search is quicker than marking their splits.
 pub const MOST_RARE_HEAPS: usize = 100;
@@ -47,11 +47,11 @@ pub const FEW_TOTALS_FOR_SHORTLISTS: f32 = 110.0;
 /// What a value on a shortlist costs, in scans for one value; and a whole round, which the mex needs.
 pub const SCANS_PER_PLACE: f32 = 0.2;
 pub const SCANS_PER_ROUND: f32 = 2.0;
-/// A scan compares so many splits in the time of one shift.
+/// A scan compares this many splits in the time of one shift.
 pub const SPLITS_PER_SHIFT: f32 = 256.0;
 /// The shifts that the commonest pair of symbols gets in its first turn.
 pub const SHIFTS_OF_FIRST_TURN: f32 = 300.0;
-/// The totals that are still missing are counted after so many shifts, and one part in so many of those so far.
+/// The totals that are still missing are counted after `SHIFTS_PER_COUNT` shifts, and one part in `SHARE_BETWEEN_COUNTS` of those so far.
 pub const SHIFTS_PER_COUNT: usize = 128;
 pub const SHARE_BETWEEN_COUNTS: usize = 16;
 /// One split, where they are taken one by one.

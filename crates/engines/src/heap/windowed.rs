@@ -204,7 +204,7 @@ impl<'a> Windowed<'a> {
             None => {
                 self.context.report("solving heaps", (self.horizon < ENDLESS).then_some(share))?
             }
-            Some(_) => self.context.budget.watch.pulse()?,
+            Some(_) => self.context.budget.watch.poll()?,
         }
         self.sparse.extend(self.context, end.min(start + STRETCH))?;
         self.note_values(start.min(self.len()));

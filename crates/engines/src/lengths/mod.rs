@@ -116,7 +116,7 @@ impl Lengths {
         self.sides[1..].iter().map(|&side| side as f64).product()
     }
 
-    /// So many layers are delivered together, since they fill a page.
+    /// The number of layers that are delivered together, since they fill a page.
     fn layers_per_block(&self, task: &Tabulation) -> u64 {
         self.heaps[0].map_or(1, |heap| page_sides(&task.region)[heap])
     }
@@ -139,7 +139,7 @@ impl Lengths {
             kept.row = row;
         }
         for (cell, best) in best.iter_mut().enumerate() {
-            context.budget.watch.pulse_at(cell as u64)?;
+            context.budget.watch.poll_at(cell as u64)?;
             for kept in &*kept {
                 let earlier =
                     kept.serial_apexes.iter().map_while(|&amount| cell.checked_sub(amount));
@@ -255,7 +255,7 @@ impl Engine for Lengths {
             for (number, row) in
                 (0..).zip(results.chunks_mut(self.sides[self.sides.len() - 1] as usize))
             {
-                context.budget.watch.pulse_at(number)?;
+                context.budget.watch.poll_at(number)?;
                 self.solve_row(context, &mut kept, &at, &strides, row)?;
                 rows.advance(&mut at);
             }

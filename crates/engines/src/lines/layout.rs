@@ -4,7 +4,7 @@ use grundy_planner::{PerHeap, Region};
 
 /// A place along a line then fits 32 bits, with its sign.
 const LONGEST_SIDE: u64 = i32::MAX as u64;
-/// No memory holds a bit for each of so many.
+/// No memory holds a bit for each of this many.
 const MOST_CELLS: u64 = 1 << 46;
 
 pub struct Layout {

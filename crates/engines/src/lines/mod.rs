@@ -4,7 +4,7 @@
 //! order is proved to be right: both come from a [`Sample`]. A position is *unknown* if it has a fault, or an option
 //! that lies outside the box, comes later or is unknown. So whatever is known rests on the definition alone. If a wanted
 //! position is unknown, the box is widened where that can help. Otherwise a search takes over, which gives the error if
-//! there is one. `docs/engines.md` has more.
+//! there is one. `docs/inside/engines.md` has more.
 
 mod layout;
 mod moves;

@@ -86,7 +86,7 @@ impl Sample {
     }
 }
 
-/// Lists the options of some cells of a row, as far as so many turns go, and gives the turns. None if the job must stop.
+/// Lists the options of some cells of a row, for a limited number of turns, and gives the turns. None if the job must stop.
 fn turns_to_list(
     lister: &mut Lister,
     position: &[Form],

@@ -2,25 +2,25 @@
 //!
 //! A *turn* is one of a rule's loop, and a *fan* is a run of options in each of some cells.
 
-/// The positions that a rule is tried at. The first so many are wanted ones, and the others lie anywhere in the box.
+/// The positions that a rule is tried at. The first this many are wanted ones, and the others lie anywhere in the box.
 pub const SAMPLES: u64 = 48;
 pub const WANTED_SAMPLES: u64 = 16;
 pub const TURNS_PER_SAMPLE: u64 = 1 << 13;
-/// So many of them are also listed with the cells that follow, to see how many cells a trace covers.
+/// This many of them are also listed with the cells that follow, to see how many cells a trace covers.
 pub const SAMPLED_ROWS: u64 = 4;
 pub const SAMPLED_CELLS: i64 = 32;
 /// It is as quick to visit the options of a shorter run.
 pub const LONG_RUN: i64 = 8;
-/// A step has its lines kept if so many long runs of the sample have it, and it is among so many best.
+/// A step has its lines kept if `LEAST_RUNS_OF_STEP` long runs of the sample have it, and it is among the `MOST_STEPS` best.
 pub const LEAST_RUNS_OF_STEP: u64 = 2;
 pub const MOST_STEPS: usize = 16;
-/// A line gets a further window, where those that it has lie far from a run, until it has so many.
+/// A line gets a further window, where those that it has lie far from a run, until it has this many.
 pub const WINDOWS_PER_LINE: usize = 3;
 pub const BYTES_PER_ALLOCATION: usize = 16;
-/// A run that only gains options is read afresh for a stretch of cells, if it has no more than so many for each.
+/// A run that only gains options is read afresh for a stretch of cells, if it has no more than this many for each.
 pub const OPTIONS_READ_PER_CELL: i64 = 8;
 pub const CELLS_WORTH_VECTORS: usize = 4;
-/// A cell whose options are visited counts as so many turns towards a pulse.
+/// A cell whose options are visited counts as this many turns towards a poll.
 pub const TURNS_PER_VISIT: u64 = 16;
 
 /// A segment is as long as keeps its fans to this many, within the next two.

@@ -230,7 +230,7 @@ impl<'a, T: Entry> Values<'a, T> {
         splits.iter().try_for_each(|split| {
             self.visit_split(&segment.pieces[split.pieces.clone()], split.count, cell, stamp)
         })?;
-        self.watch.pulse_at(stamp as u64 * tuning::TURNS_PER_VISIT + tuning::TURNS_PER_VISIT - 1)
+        self.watch.poll_at(stamp as u64 * tuning::TURNS_PER_VISIT + tuning::TURNS_PER_VISIT - 1)
     }
 
     fn visit_split(&mut self, pieces: &[Form], count: Form, cell: i64, stamp: usize) -> Result<()> {

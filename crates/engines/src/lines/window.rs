@@ -6,7 +6,7 @@ use grundy_base::budget::Charge;
 use grundy_base::error::Result;
 
 pub const WORD_BITS: usize = u64::BITS as usize;
-/// It is as quick to go through so many words as to be told that they are full.
+/// It is as quick to go through this many words as to be told that they are full.
 const FEW_WORDS: usize = 4;
 
 /// A set of numbers that finds its gaps in a few steps, however many members lie before them.

@@ -193,7 +193,7 @@ impl Partitions {
         let mut options = Vec::new();
         let mut reached = vec![Values::default(); width];
         for count in 1.. {
-            watch.pulse_at(count)?;
+            watch.poll_at(count)?;
             partition.list_options(&mut options);
             for (place, reached) in reached.iter_mut().enumerate() {
                 let of_option = |&option: &u32| &values[option as usize * width + place];

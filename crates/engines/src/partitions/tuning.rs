@@ -4,7 +4,7 @@
 pub const SECONDS_PER_OPTION: f64 = 8e-9;
 /// To add one value to a set.
 pub const SECONDS_PER_VALUE: f64 = 1e-9;
-/// At least so many, on average, which hides the work of starting a run.
+/// At least this many, on average, which hides the work of starting a run.
 pub const PARTITIONS_PER_RUN: f64 = 128.0;
 pub const BYTES_PER_RUN: f64 = 8.0;
 /// The monitor hears of progress between batches.

@@ -4,7 +4,7 @@
 
 use super::{Asked, WORD_BITS, WORD_BYTES};
 
-/// Sets of up to so many words are kept in registers along a line.
+/// Sets of up to this many words are kept in registers along a line.
 const FEW_WORDS: usize = 4;
 
 /// What a cone takes from the line's heap alone.

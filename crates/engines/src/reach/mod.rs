@@ -1,4 +1,4 @@
-//! Reach sets: the mex without a visit to any option. `docs/engines.md` has the argument.
+//! Reach sets: the mex without a visit to any option. `docs/inside/engines.md` has the argument.
 //!
 //! For each [`Cone`] of moves, each position keeps a bit set: its own value, and the sets one generator down.
 //! What it reaches through the cone is then the set one apex down, the mex is the first zero of the union of

@@ -229,7 +229,7 @@ impl Ring {
         self.head = if self.head + size == self.sets.len() { 0 } else { self.head + size };
     }
 
-    /// The place that lies so many words before the head.
+    /// The place that lies `words` words before the head.
     #[inline(always)]
     fn before(&self, words: usize) -> usize {
         if words <= self.head { self.head - words } else { self.head + self.sets.len() - words }
@@ -239,7 +239,7 @@ impl Ring {
     ///
     /// A cell's set is the union of the sets one generator back, and later its own value. What it reaches is the
     /// union of the sets one apex back. In a closed cone those are the same sets, so they are united only once.
-    /// A vector that also lowers the line's heap reads the earlier line shifted by so many cells.
+    /// A vector that also lowers the line's heap reads the earlier line shifted by that number of cells.
     #[inline(always)]
     fn gather(&mut self, place: &[u64], line: &mut Line) {
         let size = line.seen.len();

@@ -8,9 +8,9 @@ pub const STRIP_BYTES: f64 = 6e5;
 pub const LEAST_WORDS_PER_STRIP: f64 = 4096.0;
 /// Enough to hide the hand-over of a job.
 pub const WORDS_PER_JOB: f64 = 32768.0;
-/// With several threads, each gets at least so many strips.
+/// With several threads, each gets at least this many strips.
 pub const STRIPS_PER_THREAD: f64 = 2.0;
-/// A strip has at least so many times the rows that it must copy from the one before.
+/// A strip has at least this many times the rows that it must copy from the one before.
 pub const ROWS_PER_HALO_ROW: f64 = 4.0;
 /// With fewer columns a job reloads its strip's sets too often, and with more its results leave the cache.
 pub const FEWEST_COLUMNS: f64 = 4.0;

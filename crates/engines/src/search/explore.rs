@@ -104,7 +104,7 @@ impl<'a> Explored<'a> {
 
 impl Visitor for Explored<'_> {
     fn option(&mut self, position: &[u64]) -> Result<()> {
-        self.charge.budget().watch.pulse_at(self.options.len() as u64)?;
+        self.charge.budget().watch.poll_at(self.options.len() as u64)?;
         let number = self.number_for(position)?;
         self.charge.push(&mut self.options, number)
     }

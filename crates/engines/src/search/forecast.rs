@@ -14,7 +14,7 @@ use hashbrown::DefaultHashBuilder;
 use super::tuning;
 
 const TRIALS: usize = 3;
-/// Only so many of the positions are told apart.
+/// Only this many of the positions are told apart.
 const MOST_COUNTED: usize = 1 << 24;
 
 /// It stops a listing at its deadline, which leaves the forecast a lower bound.
@@ -50,7 +50,7 @@ impl Visitor for Counter {
     }
 }
 
-/// At least what it takes to solve these positions of so many heaps, which stand end to end. `list` lists the options of one.
+/// At least what it takes to solve these positions of `heaps` heaps, which stand end to end. `list` lists the options of one.
 pub fn forecast(
     budget: &Budget,
     waiting: &[u64],

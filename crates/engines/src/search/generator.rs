@@ -208,7 +208,7 @@ pub fn no_splits() -> Result<()> {
 impl Visitor for List<'_> {
     fn option(&mut self, position: &[u64]) -> Result<()> {
         self.count += 1;
-        self.charge.budget().watch.pulse_at(self.count)?;
+        self.charge.budget().watch.poll_at(self.count)?;
         self.charge.reserve(&mut self.sizes, self.heaps.len())?;
         self.sizes.extend(self.heaps.iter().map(|&heap| position[heap]));
         Ok(())

@@ -6,7 +6,7 @@ pub const SECONDS_PER_STEP: f64 = 2e-9;
 pub const STEPS_PER_POSITION: f64 = 20.0;
 /// A threshold is about the number of options divided by this.
 pub const OPTIONS_PER_THRESHOLD: f64 = 4.0;
-/// The memo is an array if that has no more cells than this, or than so many for each that is wanted.
+/// The memo is an array if that has no more cells than this, or than this many for each that is wanted.
 pub const SMALL_ARRAY: f64 = 2e7;
 pub const CELLS_PER_WANTED_CELL: f64 = 8.0;
 /// To find one option in the hash table.
@@ -18,16 +18,16 @@ pub const SECONDS_PER_RESULT: f64 = 2e-8;
 pub const CELLS_WORTH_A_SAMPLE: u64 = 4096;
 pub const SECONDS_PER_SINGLE_OPTION: f64 = 8e-9;
 
-/// A search is the better engine if its estimate, which is low, is so many times less than another's.
+/// A search is the better engine if its estimate, which is low, is this many times less than another's.
 pub const HANDICAP: f64 = 3.0;
 /// What a set of pieces takes in the two hash tables, and the share of those sets that play is sure to reach.
 pub const BYTES_PER_SET_OF_PIECES: f64 = 100.0;
 pub const SHARE_OF_SETS_REACHED: f64 = 0.25;
 /// To tidy an option that has split, and to find it in both tables.
 pub const SECONDS_PER_SPLIT_OPTION: f64 = 2.5e-7;
-/// A position that waits on so many others has a forecast made, and so has any later one that waits on twice as many.
+/// A position that waits on this many others has a forecast made, and so has any later one that waits on twice as many.
 pub const WAITING_WORTH_A_FORECAST: usize = 4096;
-/// The listing of a position is broken off for a forecast once so many are waiting. Each trial then gets this long.
+/// The listing of a position is broken off for a forecast once this many are waiting. Each trial then gets this long.
 pub const WAITING_WORTH_A_BREAK: usize = 1 << 21;
 pub const SECONDS_PER_TRIAL: f64 = 0.25;
 /// A shorter forecast is not worth making exact.
@@ -40,9 +40,9 @@ pub fn bytes_per_hashed(heaps: usize) -> f64 {
     1.5 * (8 * heaps + 18) as f64
 }
 
-/// A search for thresholds is chosen if its least time is so many times less than another's, since they are often far above the least possible.
+/// A search for thresholds is chosen if its least time is this many times less than another's, since they are often far above the least possible.
 pub const DENSE_HANDICAP: f64 = 8.0;
-/// The same where play may reach few positions of the box. It must also be quicker with so many sizes of the Nim heap beside each
+/// The same where play may reach few positions of the box. It must also be quicker with this many sizes of the Nim heap beside each
 /// position that play is likely to reach.
 pub const SPARSE_HANDICAP: f64 = 1e3;
 pub const SPARSE_LAYERS: f64 = 32.0;

@@ -17,7 +17,7 @@ use super::tuning;
 
 /// About how many options are looked at between two reports.
 const OPTIONS_PER_REPORT: usize = 1 << 16;
-/// A position counts towards a report as so many options, beside those that it has.
+/// A position counts towards a report as this many options, beside those that it has.
 const OPTIONS_PER_POSITION: usize = 16;
 
 pub struct Walk<'a, F> {
@@ -303,7 +303,7 @@ impl Gathered<'_> {
     fn entry_of(&mut self, position: &[u64]) -> Result<Option<u32>> {
         // One position can have billions of options.
         self.lookups += 1;
-        self.charge.budget().watch.pulse_at(self.lookups)?;
+        self.charge.budget().watch.poll_at(self.lookups)?;
         match self.memo.get(position) {
             State::UNSEEN if self.unsolved.len() >= self.most_unsolved => {
                 self.is_broken_off = true;

@@ -18,7 +18,7 @@ pub enum Lowering {
     All,
 }
 
-/// The corners of each position for every choice of so many heaps.
+/// The corners of each position for every choice of a fixed number of heaps.
 pub struct Corners {
     lowering: Lowering,
     choices: Vec<Choice>,

@@ -122,7 +122,7 @@ impl Solution for Solved {
 }
 
 impl Sorted {
-    /// For a cube of this side. `shape` is a normal form, in a position of so many heaps.
+    /// For a cube of this side. `shape` is a normal form, in a position of `heaps` heaps.
     pub fn of(
         context: &Context,
         shape: &Shape,

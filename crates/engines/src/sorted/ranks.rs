@@ -6,7 +6,7 @@ pub struct Ranks {
 }
 
 impl Ranks {
-    /// How many sorted positions have so many heaps, each below `side`. It is exact below 2^48.
+    /// How many sorted positions have `heaps` heaps, each below `side`. It is exact below 2^48.
     pub fn count(heaps: usize, side: u64) -> f64 {
         (0..heaps).fold(1.0, |count, heap| {
             (count * (side as f64 + heap as f64) / (heap + 1) as f64).round()

@@ -25,7 +25,7 @@ use super::width::{MOST_COLUMNS, Width};
 pub const DELAY: usize = QUARTERS - 1;
 /// Where the last quarter's byte stands in a word.
 const LAST_BYTE: u32 = u32::BITS - u8::BITS;
-/// With so many lanes, a step is too short to hide a wait.
+/// With this many lanes, a step is too short to hide a wait.
 const MANY_LANES: usize = 16;
 
 /// The rows' words twice over, and room for idle lanes to read past them.

@@ -65,7 +65,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// For vectors of so many lanes.
+    /// For vectors of `lanes` lanes.
     pub fn new(rows: usize, lanes: usize, form: Form) -> Self {
         let mut first_claims = vec![Lanes::ZERO; rows + lanes - 1];
         let mut distant_claims = first_claims.clone();

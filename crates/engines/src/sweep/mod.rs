@@ -1,4 +1,4 @@
-//! The value sweep, for a Nim heap beside a sum of two or more Nim heaps. `docs/sweep.md` has the argument.
+//! The value sweep, for a Nim heap beside a sum of two or more Nim heaps. `docs/inside/sweep.md` has the argument.
 //!
 //! Each position of the Nim heaps has a counter, the next auxiliary heap without a value. The values are
 //! offered in rising order, and each line along a Nim heap keeps the least counter that has taken the value.
@@ -49,7 +49,7 @@ const MAX_HEIGHT: u16 = 65_000;
 /// The least size at which two Nim heaps have a threshold above [`MAX_HEIGHT`].
 const FIRST_OVERFLOW: u64 = 1 << 16;
 
-/// A stretch of columns is doubled while so many of them fit between two saves.
+/// A stretch of columns is doubled while this many of them fit between two saves.
 const STRETCHES_PER_SAVE: f64 = 4.0;
 
 /// Which tiles of a plane are swept.

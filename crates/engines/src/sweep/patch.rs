@@ -87,7 +87,7 @@ impl Patches {
         for (x, (c, column_edge)) in column_border.numbered_edges().enumerate() {
             let above_diagonal = row_border.numbered_edges().take_while(|&(b, _)| b <= c);
             for (y, (b, row_edge)) in above_diagonal.enumerate() {
-                watch.pulse()?;
+                watch.poll()?;
                 if b == c {
                     row_edge.mirror(column_edge, &layout);
                 }

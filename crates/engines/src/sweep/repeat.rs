@@ -1,4 +1,4 @@
-//! Sweeping along the longest heap until the front repeats. `docs/results.md` shows why that proves a period.
+//! Sweeping along the longest heap until the front repeats. `docs/inside/periods.md` shows why that proves a period.
 
 use std::io;
 
@@ -21,7 +21,7 @@ pub struct Repeat {
     pub searched: u64,
 }
 
-/// A landmark is kept for one part in so many of the way that has been swept, and at least for so many strides.
+/// A landmark is kept for one part in `SHARE_OF_LANDMARK` of the way that has been swept, and at least for `LEAST_STRIDES_OF_LANDMARK` strides.
 const SHARE_OF_LANDMARK: u64 = 32;
 const LEAST_STRIDES_OF_LANDMARK: u64 = 3;
 

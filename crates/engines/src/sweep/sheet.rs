@@ -6,7 +6,7 @@ use super::layout::{Lanes, claim_of, counter_of, place_of_cell};
 use super::width::Width;
 use super::{BAND, SIDE};
 
-/// A band is cut into so many *quarters*, which the kernel offers at once.
+/// A band is cut into this many *quarters*, which the kernel offers at once.
 pub const QUARTERS: usize = 4;
 /// The values in a quarter.
 pub const QUARTER: usize = BAND / QUARTERS;
@@ -27,7 +27,7 @@ pub type Minima = [[u16; SIDE]; BAND];
 pub enum Form {
     /// The claim of each minimum. The first [`Lanes`] have the first value of each quarter, and so on.
     Claims,
-    /// For a thin box of so many layers. Each layer has a word for each line, with a bit for each value that the
+    /// For a thin box of this number of layers. Each layer has a word for each line, with a bit for each value that the
     /// line has had in that layer or below.
     Sets(u16),
 }

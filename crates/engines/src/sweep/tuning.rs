@@ -2,7 +2,7 @@
 
 /// About how long one job takes: enough to hide its hand-over, little enough to keep every core busy.
 pub const JOB_SECONDS: f64 = 1.5e-4;
-/// Slabs are widened until a column of tiles is under way for each so many rows. Their edges then stay a small
+/// Slabs are widened until a column of tiles is under way for each this many rows. Their edges then stay a small
 /// part of the memory.
 pub const ROWS_PER_COLUMN_UNDER_WAY: u64 = 4;
 /// To set a tile up and to deliver it, whatever its bands.
@@ -15,7 +15,7 @@ pub const FURTHER_DIAGONALS: f64 = 15.0;
 pub const SECONDS_PER_PASSED_BAND: f64 = 3e-9;
 /// To turn what the kernel recorded into the values of one layer.
 pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 1.5e-8;
-/// A tile has one more layer below its saturation for each so many of the breadth.
+/// A tile has one more layer below its saturation for each this many of the breadth.
 pub const BREADTH_PER_LAYER: f64 = 16.0;
 pub const BYTES_PER_EDGE: f64 = 128.0;
 pub const BYTES_PER_FACE: f64 = 32.0;

@@ -47,7 +47,7 @@ impl Expression {
                 let mut turns = 0;
                 let folded = quantified.fold(variables, MOST_TURNS, &mut |part, variables| {
                     turns += 1;
-                    watch.pulse_at(turns)?;
+                    watch.poll_at(turns)?;
                     part.answered(variables, watch, ask)
                 });
                 Ok(within_limit(folded?)?)
@@ -110,18 +110,18 @@ impl Unary {
 }
 
 impl Binary {
-    /// The time of one operation grows faster than its numbers, so each on long ones is followed by a pulse.
+    /// The time of one operation grows faster than its numbers, so each on long ones is followed by a poll.
     fn watched(self, mut x: BigInt, mut y: BigInt, watch: &Watch) -> Result<BigInt> {
         // Only a gcd can take seconds. Steps of Euclid's algorithm shorten it, and leave it the same.
         while self == Self::Gcd && x.bits().max(y.bits()) > LONG_BITS && !y.is_zero() {
-            watch.pulse()?;
+            watch.poll()?;
             x %= &y;
             std::mem::swap(&mut x, &mut y);
         }
         let operand_bits = x.bits();
         let result = self.limited(x, y)?;
         if operand_bits.max(result.bits()) > LONG_BITS {
-            watch.pulse()?;
+            watch.poll()?;
         }
         Ok(result)
     }

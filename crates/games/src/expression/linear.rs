@@ -34,7 +34,7 @@ impl Linear {
         self.slopes.iter().all(|&slope| slope == 0).then_some(self.constant)
     }
 
-    /// Itself, and `other` so many times.
+    /// Itself, and `other` multiplied by `times`.
     pub fn plus(&self, times: i64, other: &Self) -> Option<Self> {
         let add = |x: i64, y: i64| {
             x.checked_add(times.checked_mul(y)?).filter(|sum| sum.unsigned_abs() < TOO_LARGE)

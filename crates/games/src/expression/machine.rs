@@ -13,7 +13,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::series::small_divided_out;
 use super::{Binary, Expression, Quantified, Unary};
 
-/// A closure cannot be told to stop, so it gives up after so many steps of a quantifier.
+/// A closure cannot be told to stop, so it gives up after this many steps of a quantifier.
 const MOST_STEPS: u64 = 1 << 22;
 
 #[derive(Debug)]

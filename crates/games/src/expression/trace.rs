@@ -89,7 +89,7 @@ impl Form {
         Self { per_turn: 0, ..self }
     }
 
-    /// At the last of so many turns.
+    /// At the last of these turns.
     #[inline(always)]
     pub fn last_turn(self, turns: Self) -> Option<Self> {
         self.first_turn().plus(turns.minus(Self::ONE)?.times(self.per_turn)?)

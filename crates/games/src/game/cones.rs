@@ -93,7 +93,7 @@ impl Shape {
     }
 }
 
-/// What is left when a vector is taken so many times. None if it does not fit.
+/// What is left when a vector is taken `times` times. None if it does not fit.
 fn less(amounts: &[BigUint], vector: &Amounts, times: &BigUint) -> Option<Vec<BigUint>> {
     amounts.iter().zip(vector).map(|(amount, &each)| amount.checked_sub(&(times * each))).collect()
 }

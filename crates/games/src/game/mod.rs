@@ -35,7 +35,7 @@ use self::rulesets::{Custom, Graph, Octal, Ruleset, Subtraction, Takes};
 pub use self::rulesets::{Failure, Options, Rules};
 pub use self::shape::{AuxiliaryHeaps, Operator, Shape};
 
-/// No ruleset has so many heaps.
+/// No ruleset has this many heaps.
 const TOO_MANY_HEAPS: usize = 1 << 24;
 
 /// The deepest nesting of compounds or parentheses.
@@ -284,7 +284,7 @@ impl Game {
     }
 }
 
-/// Whether one of these names, which start at the heap `first`, is the letter of another of so many heaps. The names of
+/// Whether one of these names, which start at the heap `first`, is the letter of another of `heaps` heaps. The names of
 /// a user's function must not change what a letter means.
 fn takes_letter(names: &[String], first: usize, heaps: usize) -> bool {
     let heap_of = |name: &String| {

@@ -101,7 +101,7 @@ pub static RULESETS: &[Entry] = &[
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::AnySubset))),
     entry(["hypergraph(SET,…)", "largest index", "lowers every heap of one of the sets", "hypergraph({1,2},{2,3})", "3 5 6"],
         Reader::Arguments(|scanner, _| sets(scanner, Lowering::EveryHeap))),
-    entry(["cram", "2, or a picture", "takes two neighbouring cells of a board with so many rows and columns", "cram", "4 7"],
+    entry(["cram", "2, or a picture", "takes two neighbouring cells of a board with these rows and columns", "cram", "4 7"],
         Reader::Tree(|_| Ok(Tree::Boards(BoardGame::Cram)))),
     entry(["chomp", "2, or a picture", "takes a cell other than the top left corner, with all below it and to its right", "chomp", "8 8"],
         Reader::Tree(|_| Ok(Tree::Boards(BoardGame::Chomp)))),

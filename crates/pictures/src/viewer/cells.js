@@ -73,17 +73,17 @@ function labelAt(heap, index) {
 }
 
 class Table {
-  /** @param {TableData} data @param {Layer[]} layers @param {(Layer | null)[]} followers The sizes of heaps that follow others. */
-  constructor(data, layers, followers) {
+  /** @param {TableData} data @param {Layer[]} layers @param {(Layer | null)[]} dependents The sizes of heaps that follow others. */
+  constructor(data, layers, dependents) {
     this.data = data;
     this.layers = layers;
-    this.followers = followers;
+    this.dependents = dependents;
   }
 
   /** @param {TableData} data @returns {Promise<Table>} */
   static async unpack(data) {
-    const followers = data.heaps.map((heap) => (heap.sizes ? Layer.unpack(heap.sizes) : null));
-    return new Table(data, await Promise.all(data.layers.map(Layer.unpack)), await Promise.all(followers));
+    const dependents = data.heaps.map((heap) => (heap.sizes ? Layer.unpack(heap.sizes) : null));
+    return new Table(data, await Promise.all(data.layers.map(Layer.unpack)), await Promise.all(dependents));
   }
 
   /** The heap that runs across (0), upright (1) or through the slices (2). @param {number} axis @returns {Heap | undefined} */
@@ -98,8 +98,8 @@ class Table {
     /** @type {Reading} */
     const reading = [];
     this.data.heaps.forEach((heap, number) => {
-      const follower = this.followers[number];
-      const size = follower ? follower.exactly(cell) : labelAt(heap, heap.dimension === null ? 0 : index[heap.dimension]);
+      const dependent = this.dependents[number];
+      const size = dependent ? dependent.exactly(cell) : labelAt(heap, heap.dimension === null ? 0 : index[heap.dimension]);
       if (size !== null) reading.push([heap.name, size]);
     });
     for (const layer of this.layers) {

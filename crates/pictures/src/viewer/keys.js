@@ -2,7 +2,7 @@
 /* exported listenToKeys */
 "use strict";
 
-/** The mark moves so many times as far with Shift. */
+/** The mark moves this many times as far with Shift. */
 const STRIDE = 10;
 
 /** @param {Explorer} explorer */

@@ -235,7 +235,7 @@ impl<E> Part<E> {
     }
 }
 
-/// So many cells stay in the first-level cache while they are copied.
+/// This many cells stay in the first-level cache while they are copied.
 const CACHED_CELLS: usize = 2048;
 
 /// Works outwards from the last heap: each further size of a heap repeats the cells so far, one higher.

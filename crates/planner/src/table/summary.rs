@@ -34,7 +34,7 @@ pub struct Summary {
     pub skipped: u64,
     /// Those whose value is infinite.
     pub infinite: u64,
-    /// With [`decided_only`](grundy_solver::Solver::decided_only), those that the horizon leaves open.
+    /// With `Solver::decided_only`, those that the horizon leaves open.
     pub undecided: u64,
 }
 

@@ -23,10 +23,10 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::{MOST_TERMS_WITH_XOR, Sought, go_along, is_along, observed_period, of_rising};
 
-/// By default a proof is sought in at most so many terms and seconds.
+/// By default a proof is sought in at most this many terms and seconds.
 const DEFAULT_TERMS: u64 = 1 << 24;
 const DEFAULT_SECONDS: f64 = 10.0;
-/// The first table has so many terms for each of the last m, and so many more. Each later one is twice as long.
+/// The first table has `TERMS_PER_AMOUNT` terms for each of the last m, and `SPARE_TERMS` more. Each later one is twice as long.
 const TERMS_PER_AMOUNT: u64 = 4;
 const SPARE_TERMS: u64 = 64;
 /// A value, and what the search for a repeat keeps of it.

@@ -32,7 +32,7 @@ const TALLEST: u32 = u32::MAX;
 /// No sweep gets this far.
 const ENDLESS: u64 = 1 << 60;
 
-/// The sweep's front is held so many times: itself, a saved state and the present one.
+/// The sweep's front is held this many times: itself, a saved state and the present one.
 const COPIES_OF_FRONT: f64 = 3.0;
 /// A row's lock, its preperiod and the header of its list.
 const BYTES_PER_ROW: f64 = 64.0;

@@ -22,11 +22,11 @@ use super::window::{Growth, Window};
 /// By default a proof is sought in tables of at most this many cells and seconds.
 const DEFAULT_CELLS: f64 = 7e7;
 const DEFAULT_SECONDS: f64 = 10.0;
-/// No table with so many cells in a column could be held.
+/// No table with this many cells in a column could be held.
 const COLUMN_LIMIT: u64 = 1 << 28;
 /// With a shorter window, a value less its rise fits 32 bits.
 const WINDOW_LIMIT: u64 = 1 << 31;
-/// The first table has two windows and so many columns more, and each later one is twice as long.
+/// The first table has two windows and this many columns more, and each later one is twice as long.
 const SPARE_COLUMNS: u64 = 64;
 /// What the search for a repeat takes for each column.
 const BYTES_PER_MATCH: f64 = 16.0;
@@ -144,7 +144,7 @@ impl Search<'_> {
         }
     }
 
-    /// The values of so many columns. None if that is more than is worth computing unasked.
+    /// The values of the first `length` columns. None if that is more than is worth computing unasked.
     fn table(&self, length: u64) -> Result<Option<Source>> {
         let context = &self.session.context;
         let is_unasked = context.period_limit.is_none();

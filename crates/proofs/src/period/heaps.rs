@@ -29,7 +29,7 @@ use super::{Sought, go_along, is_along, level, observed, observed_period, of_lev
 use crate::splits::Coded;
 
 const NAME: &str = "guy-and-smith";
-/// The values of a heap are computed on to one that is expected, if that is at most so many times as large.
+/// The values of a heap are computed on to one that is expected, if that is at most this many times as large.
 const MOST_AHEAD: u32 = 8;
 
 /// The values of every heap so far, and their period if they prove one.

@@ -21,9 +21,9 @@ use super::tail::{Kind, Tail};
 use super::{Sought, go_along, is_along, level, of_level};
 
 const MOST_KINDS: usize = 1 << 12;
-/// The search starts with so many sizes of the heap, and doubles them.
+/// The search starts with this many sizes of the heap, and doubles them.
 const FEWEST_TERMS: u64 = 256;
-/// Without a limit it stops at so many, or before a table that would take so long for each kind, or so long in all.
+/// Without a limit it stops at `MOST_TERMS`, or before a table that would take so long for each kind, or so long in all.
 const MOST_TERMS: u64 = 1 << 22;
 const SECONDS_PER_KIND: f64 = 0.5;
 const MOST_SECONDS: f64 = 30.0;

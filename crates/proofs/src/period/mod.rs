@@ -36,13 +36,13 @@ pub(crate) use self::tail::Tail;
 
 /// A shorter heap is as quick to compute through as its period is to prove.
 pub const FAR: u64 = 1 << 12;
-/// A heap is far along a row of Auxiliary Nim at so many times the expected preperiod.
+/// A heap is far along a row of Auxiliary Nim at this many times the expected preperiod.
 const FAR_IN_PREPERIODS: u64 = 4;
-/// A search that fails should cost much less than computing through to the heap, so it goes one part in so many.
+/// A search that fails should cost much less than computing through to the heap, so it goes one part in this many.
 const SHARE_SOUGHT: u64 = 4;
 /// The steps of a value by a period: the period itself, and its use.
 pub const STEPS_OF_PERIOD: usize = 2;
-/// A period that an xor has made longer is sought through at most so many terms.
+/// A period that an xor has made longer is sought through at most this many terms.
 const MOST_TERMS_WITH_XOR: u64 = 1 << 26;
 
 /// The row whose period would do a task.

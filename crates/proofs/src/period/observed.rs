@@ -9,13 +9,13 @@ use grundy_planner::{Period, Repetition, Translation};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-/// A period is not even called observed unless it comes so many times.
+/// A period is not even called observed unless it comes this many times.
 const LEAST_REPEATS: usize = 3;
-/// Nor is a vector, unless a square is so many times as wide as its sum, and as the border on which it fails.
+/// Nor is a vector, unless a square is this many times as wide as its sum, and as the border on which it fails.
 const SIDE_PER_SUM: u64 = 4;
 const SIDE_PER_BORDER: u64 = 8;
 
-/// What [`observed_period`] has seen in so many terms.
+/// What [`observed_period`] has seen in `searched` terms.
 pub fn observed(found: Option<Period>, searched: u64) -> Repetition {
     let subject = if found.is_some() { "with no proof, it" } else { "no period" };
     let reason =
@@ -75,7 +75,7 @@ pub fn observed_vectors(
         holds.then(|| Translation { vector, from: from() })
     };
     (1..=side / SIDE_PER_SUM).flat_map(move |sum| {
-        let found = vectors_of_sum(sum).map(|vector| watch.pulse().map(|()| of_vector(vector)));
+        let found = vectors_of_sum(sum).map(|vector| watch.poll().map(|()| of_vector(vector)));
         let found = found.filter_map(Result::transpose);
         found.sorted_by_key(|found| found.as_ref().ok().map(|found| found.from))
     })

@@ -238,7 +238,7 @@ impl Strips {
     /// The least vector of all, given one that is proved.
     fn least(&self, watch: &Watch, proved: Translation) -> Result<Translation> {
         for sum in 1.. {
-            watch.pulse()?;
+            watch.poll()?;
             let holding = vectors_of_sum(sum).filter_map(|vector| {
                 Some(Translation { vector, from: self.start_of(vector, proved)? })
             });

@@ -15,7 +15,7 @@ use num_traits::ToPrimitive;
 
 use super::{Sought, go_along, is_along, level};
 
-/// A period is sought before a table of so many heaps, in one part in so many of them, and no more.
+/// A period is sought before a table of `HEAPS_WORTH_A_PERIOD` heaps, in one part in `SHARE_SOUGHT` of them, and no more.
 const HEAPS_WORTH_A_PERIOD: u64 = 1 << 20;
 const SHARE_SOUGHT: u64 = 64;
 const MOST_SOUGHT: u64 = 1 << 20;

@@ -1,7 +1,7 @@
 //! The moves of a rule once its open heap is long, if they are of the form that the test of Guy and Smith needs.
 //!
 //! A position's *kind* is its other heaps. The rule is traced along a row that has no end, so what that shows holds for
-//! every size. `docs/engines.md` has the form, and the argument.
+//! every size. `docs/inside/periods.md` has the form, and the argument.
 
 use std::collections::BTreeSet;
 

@@ -15,7 +15,7 @@ pub enum Growth {
 }
 
 impl Growth {
-    /// What so many tokens add.
+    /// What these tokens add.
     pub fn over<T: Zero>(self, tokens: T) -> T {
         match self {
             Self::Level => T::zero(),
@@ -24,7 +24,7 @@ impl Growth {
     }
 }
 
-/// So many columns fix the next one.
+/// A fixed number of columns fix the next one.
 pub struct Window {
     pub columns: BigUint,
     pub growth: Growth,

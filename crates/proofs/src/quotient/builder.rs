@@ -17,7 +17,7 @@ use super::periodicity::PeriodTest;
 use super::solution::{Ending, Quotient};
 use super::verifier::{Verifier, Wins};
 
-/// A period is sought whenever the heaps have become more by one part in so many.
+/// A period is sought whenever the heaps have become more by one part in this many.
 const GROWTH_BETWEEN_TESTS: usize = 64;
 
 /// How far to go, unless a period is proved before.
@@ -98,7 +98,7 @@ impl Builder<'_> {
         let Self { effort, moves, verifier, growth, precedents } = self;
         let heap = verifier.classes().len();
         effort.place.set((heap, verifier.monoid().order()));
-        effort.pulse()?;
+        effort.poll()?;
         moves.add_heap()?;
         let wins = verifier.wins_of_next_heap(moves);
         let hash = precedents.hasher().hash_one(&wins.0);

@@ -10,7 +10,7 @@ use super::least::{LeastPositions, Step};
 use super::monoid::{Element, GREATEST_ORDER, Monoid};
 use super::moves::Moves;
 
-/// Before its alike elements are merged, a guess may have so many.
+/// Before its alike elements are merged, a guess may have this many.
 const MOST_KEYS: usize = 1 << 31;
 /// What an element takes while it is marked and merged.
 const BYTES_TO_REDUCE: usize = 64;
@@ -139,7 +139,7 @@ impl<'a> Candidate<'a> {
         let mut passed = Vec::new();
         for element in 1..self.order() {
             if element % 4096 == 0 {
-                effort.pulse()?;
+                effort.poll()?;
             }
             passed.clear();
             let mut rest = element;
@@ -170,7 +170,7 @@ impl<'a> Candidate<'a> {
         let mut split_off = HashMap::new();
         for heap in self.least.generators() {
             loop {
-                effort.pulse()?;
+                effort.poll()?;
                 // A block keeps its number for the members that go where its first one does.
                 let mut targets = vec![NONE; count];
                 split_off.clear();
@@ -205,7 +205,7 @@ impl<'a> Candidate<'a> {
         let _charge = effort.charge(Monoid::bytes_at_order(order))?;
         let mut rows = vec![(0..order).map(|element| element as Element).collect_vec()];
         for &Step { heap, rest } in &self.least.steps[1..] {
-            effort.pulse()?;
+            effort.poll()?;
             let of_heap = self.row(heap);
             rows.push(rows[rest].iter().map(|&x| of_heap[usize::from(x)] as Element).collect());
         }

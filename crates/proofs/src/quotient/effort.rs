@@ -24,7 +24,7 @@ impl<'a> Effort<'a> {
     }
 
     /// Fails if the work must stop.
-    pub fn pulse(&self) -> Result<()> {
+    pub fn poll(&self) -> Result<()> {
         if self.start.elapsed().as_secs_f64() > self.most_seconds {
             return Err(Error::too_large("the work has reached its limit of time"));
         }
@@ -38,7 +38,7 @@ impl<'a> Effort<'a> {
         charge.set(bytes).map(|()| charge)
     }
 
-    /// The results of `work` on `0..count`, where each call takes about so many steps. It uses all threads if they are many.
+    /// The results of `work` on `0..count`, where each call takes about `steps` steps. It uses all threads if they are many.
     pub fn map<T: Send>(
         &self,
         count: usize,
@@ -48,7 +48,7 @@ impl<'a> Effort<'a> {
         let batch = (tuning::STEPS_PER_BATCH / steps.max(1)).max(self.context.workers.count());
         let mut results = Vec::with_capacity(count);
         while results.len() < count {
-            self.pulse()?;
+            self.poll()?;
             let numbers = results.len()..count.min(results.len() + batch);
             self.context.sharing(
                 numbers.len() * steps > tuning::STEPS_WORTH_THREADS,

@@ -32,7 +32,7 @@ pub fn least_failure(
     let mut least_with_bad_move: Option<Position> = None;
     let mut is_option = FixedBitSet::with_capacity(order);
     for heap in 0..candidate.heaps() {
-        effort.pulse()?;
+        effort.poll()?;
         is_option.clear();
         moves.for_each(heap, |pieces| is_option.insert(candidate.product(0, pieces)));
         if is_option.is_clear() {
@@ -165,7 +165,7 @@ impl Search<'_> {
             lowest -= 1;
         }
         if lowest <= level {
-            self.effort.pulse()?;
+            self.effort.poll()?;
             self.charge.add(order / 8 + (level + 1 - lowest) * BYTES_PER_TRIAL)?;
             self.idle_sets.push(idle);
             let products: Vec<_> = products[..order].iter().map(|&x| of_heap[x as usize]).collect();

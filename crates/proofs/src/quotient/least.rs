@@ -7,7 +7,7 @@
 const UNSEEN: u32 = u32::MAX;
 
 /// It numbers the elements in the order of their least positions. Before that they are known by *keys*, with 0 for the
-/// identity. So the elements that the heaps up to any one can make are the first so many.
+/// identity. So the elements that the heaps up to any one can make are the first ones.
 #[derive(Clone, Debug)]
 pub struct LeastPositions {
     /// For each element.

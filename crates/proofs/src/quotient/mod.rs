@@ -1,4 +1,4 @@
-//! Misère quotients, after Plambeck and Siegel. `docs/misere.md` has the mathematics.
+//! Misère quotients, after Plambeck and Siegel. `docs/inside/quotients.md` has the mathematics.
 //!
 //! Two sums of heaps are *alike* if no third sum, added to both, gives them different outcomes. The classes form a
 //! commutative monoid, in which the P-positions make up the *P-portion*. It is found heap by heap, in `builder.rs`.

@@ -15,7 +15,7 @@ pub struct Lists<'a> {
     player: Player<'a>,
     /// For each heap, its options end to end. Each is its number of pieces, and then those.
     options: Vec<Vec<usize>>,
-    /// So many of the first heaps have theirs, and so has the latest.
+    /// This many of the first heaps have theirs, and so has the latest.
     kept: usize,
     charge: Charge<'a>,
 }

@@ -14,7 +14,7 @@ use super::monoid::Element;
 use crate::period::Tail;
 
 pub enum PeriodTest<'a> {
-    /// A heap follows from so many before it.
+    /// A heap follows from this many before it.
     Window(u64),
     GuyAndSmith(&'a Octal),
     ThreeHeaps(&'a Hexadecimal),

@@ -65,7 +65,7 @@ pub fn winning_moves(
     let mut listings = Vec::new();
     for part in shape.leaves() {
         let heap = part.heaps()[0];
-        budget.watch.pulse()?;
+        budget.watch.poll()?;
         let others = quotient
             .product(0, heaps.iter().filter(|&&other| other != heap).map(|&other| &sizes[other]));
         let wins = |pieces: &[BigUint]| quotient.is_p(quotient.product(others, pieces));

@@ -71,7 +71,7 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
             return Ok(Some(attempt as Rc<dyn Solution>));
         }
         // A break has only made it partial.
-        context.budget.watch.pulse()?;
+        context.budget.watch.poll()?;
         attempt.hint(inquiry);
         Ok(None)
     });

@@ -52,7 +52,7 @@ pub fn best_moves(inquiry: &mut Inquiry, game: &Game, from: &EncodedPosition) ->
 
     let mut best = Vec::new();
     for change in Listing::every_move(&context.budget, &leaf.shape, &leaf.sizes)?.changes() {
-        context.budget.watch.pulse()?;
+        context.budget.watch.poll()?;
         let option = option_after(change, &leaf.sizes);
         let narrowed = |pieces: &Vec<BigUint>| {
             pieces.iter().map(|size| size.to_u64().ok_or_else(heap_too_large)).collect()

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 use super::conjunctive;
 use super::drawn::{self, Best};
 
-const MOVES_PER_PULSE: u64 = 1 << 12;
+const MOVES_PER_POLL: u64 = 1 << 12;
 
 /// Which options to list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// The winning moves, which are those to value 0. With [`draws`](grundy_solver::Solver::draws), they are those of them that
+    /// The winning moves, which are those to value 0. With `Solver::draws`, they are those of them that
     /// bring the end nearer, and at a draw those that hold it.
     pub const WINNING: Self = Self::Value(BigUint::ZERO);
 }
@@ -45,7 +45,7 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// Why these are the moves, if the solver was told to [`explain`](grundy_solver::Solver::explain).
+    /// Why these are the moves, if the solver was told to `Solver::explain`.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -73,7 +73,7 @@ impl Moves {
         let mut total = 0;
         for _ in self.listing.changes() {
             total += 1;
-            if total % MOVES_PER_PULSE == 0 {
+            if total % MOVES_PER_POLL == 0 {
                 budget.watch.report("counting moves", None)?;
                 admit(total as f64, "over")?;
             }

@@ -48,7 +48,7 @@ fn objection_on_boards(
 ) -> Result<Option<String>> {
     let proposed = to.to_string();
     for change in Listing::every_move(budget, &from.shape, &from.sizes)?.changes() {
-        budget.watch.pulse()?;
+        budget.watch.poll()?;
         if from.after(&change).to_string() == proposed {
             return Ok(None);
         }

@@ -29,7 +29,7 @@ pub struct Check {
     pub failed: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// Those that the horizon leaves open. Without [`decided_only`](grundy_solver::Solver::decided_only), a claim that holds has none.
+    /// Those that the horizon leaves open. Without `Solver::decided_only`, a claim that holds has none.
     pub undecided: u64,
     /// Of those where it is false and the heaps have the least sum, the first.
     pub counterexample: Option<Position>,
@@ -118,7 +118,7 @@ impl Subtotal for Trial {
 pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
     let mut frame = selection.frame(Some(&claim.clone().into()))?;
     let claim = frame.formula.clone();
-    let varies = |heap: &usize| frame.dimensions.contains(heap) || frame.follower(*heap).is_some();
+    let varies = |heap: &usize| frame.dimensions.contains(heap) || frame.dependent(*heap).is_some();
     let heaps = (0..frame.names.len()).filter(varies).filter(|&heap| frame.origin.is_number(heap));
     let add = |sum, heap| Expression::binary(Binary::Add, sum, Expression::Variable(heap));
     let sum = heaps.fold(Expression::Number(BigInt::ZERO), add);

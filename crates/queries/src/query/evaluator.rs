@@ -73,7 +73,7 @@ impl expression::Stop for Stop {
 /// The large numbers of one window should take no more than this, since many windows are under way at once.
 pub const BYTES_PER_WINDOW: u64 = 1 << 19;
 
-/// The operands of so many lanes stay in the first-level cache.
+/// The operands of this many lanes stay in the first-level cache.
 const MOST_LANES: u64 = 2048;
 /// Positions of very many heaps get fewer lanes.
 const MOST_HEAPS_IN_LANES: u64 = 1 << 18;
@@ -125,7 +125,7 @@ impl Evaluator<'_> {
         let windows = Windows::new(window.clone(), lanes);
         entries.clear();
         for window in windows.iter() {
-            self.watch.pulse()?;
+            self.watch.poll()?;
             let start = entries.len();
             let end = start + window.cells() as usize;
             if self.frame.hull.is_some() {
@@ -168,7 +168,7 @@ impl Evaluator<'_> {
         index: &[u64],
         fallback: &mut Fallback,
     ) -> Result<Result<Value, Mark>> {
-        self.watch.pulse()?;
+        self.watch.poll()?;
         let Some(sizes) = self.frame.locate(index)? else { return Ok(Err(Mark::Absent)) };
         if let Some(condition) = &self.frame.condition {
             match self.exactly(condition, index, &sizes, fallback)? {

@@ -82,7 +82,7 @@ pub fn genera(session: &Session, game: &Game, positions: &[Position]) -> Result<
     alike.map(|positions| of_one_shape(session, positions)).flatten_ok().collect()
 }
 
-/// The `first` so many positions of a selection, each with its genus, and how many were left out on the way.
+/// The `first` positions of a selection, each with its genus, and how many were left out on the way.
 pub fn list_genera(
     configuration: &Configuration,
     selection: &Selection,

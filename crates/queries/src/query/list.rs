@@ -74,7 +74,7 @@ struct Part<'a, Render, Visit> {
     frame: &'a Frame,
     render: Render,
     visit: RefCell<Visit>,
-    /// It stops after so many positions.
+    /// It stops after this many positions.
     wanted: u64,
     ends_at_undecided: bool,
     tally: Cell<Tally>,
@@ -212,12 +212,12 @@ where
     }
 }
 
-/// The selection whole, or if only the `first` so many are wanted, in ever longer stretches of its first range.
+/// The selection whole, or if only the `first` few are wanted, in ever longer stretches of its first range.
 fn growing_parts(
     selection: &Selection,
     first: Option<u64>,
 ) -> Result<impl Iterator<Item = Selection>> {
-    /// Each part is as long as all those before it together, and so many sizes more.
+    /// Each part is as long as all those before it together, and this many sizes more.
     const FIRST_PART: u8 = 16;
     let may_stop = first.is_some();
     let axes = &selection.axes;

@@ -25,7 +25,7 @@ const MOST_SECONDS: f64 = 2.0;
 /// No estimate tells how fast these grow: a rule can be anything, and pieces make as many positions as partitions.
 const TERMS_OF_RULE: u64 = 1 << 12;
 const TERMS_IN_PIECES: u64 = 48;
-/// An observation starts with so many, and doubles them while that is affordable.
+/// An observation starts with this many, and doubles them while that is affordable.
 const FEWEST_TERMS: u64 = 32;
 const BYTES_PER_ROW: f64 = 400.0;
 /// A term, and what the search for a repeat keeps of it.
@@ -79,12 +79,12 @@ pub fn periods(
     session.context.ensure_play_ends(&rows.origin.shape)?;
     let uses_open_heap =
         |end: &Option<Expression>| end.as_ref().is_some_and(|end| end.mentions(open));
-    if rows.followers.iter().any(|follower| uses_open_heap(&follower.last)) {
+    if rows.dependents.iter().any(|dependent| uses_open_heap(&dependent.last)) {
         return Err(Error::bad_input("the open heap cannot be the end of another range"));
     }
     // The proofs are of one heap that rises by 1 while the others stay.
     let step = &axes[open].step;
-    let is_alone = !rows.followers.iter().any(|follower| uses_open_heap(&follower.first));
+    let is_alone = !rows.dependents.iter().any(|dependent| uses_open_heap(&dependent.first));
 
     let is_provable = is_alone
         && *step == BigUint::ONE
@@ -170,7 +170,7 @@ pub(super) fn of_row(
         .map(|repetition| Repetition { found: repetition.found.map(from_first), ..repetition }))
 }
 
-/// `frame` gives the rows with so many terms.
+/// `frame` gives the rows with a given number of terms.
 pub(super) fn table_to_observe(
     session: &Session,
     frame: impl Fn(u64) -> Result<Frame>,

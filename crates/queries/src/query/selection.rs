@@ -81,14 +81,14 @@ pub struct Count {
     pub count: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
-    /// With [`decided_only`](grundy_solver::Solver::decided_only), those that the horizon leaves open.
+    /// With `Solver::decided_only`, those that the horizon leaves open.
     pub undecided: u64,
     /// For each value that the quantity takes, if one was given.
     pub by: BTreeMap<BigInt, u64>,
 }
 
 impl Count {
-    /// Adds another's positions, each so many `times`. `charge` is told of each value that is new.
+    /// Adds another's positions, each multiplied by `times`. `charge` is told of each value that is new.
     fn add(
         &mut self,
         other: Self,

@@ -18,7 +18,7 @@ use num_traits::{CheckedSub, ToPrimitive, Zero};
 use super::frame::Frame;
 use super::plain::plain_table;
 
-/// A free heap that is shorter than so many windows has few enough options to look at each.
+/// A free heap that is shorter than this many windows has few enough options to look at each.
 const WINDOWS_OF_FAR_HEAP: u64 = 4;
 const BYTES_PER_HEAP_OF_FACET: f64 = 32.0;
 const CELLS_PER_WINDOW: u64 = 1 << 16;

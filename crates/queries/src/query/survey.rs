@@ -24,7 +24,7 @@ const BYTES_PER_NUMBER: usize = 64;
 const BYTES_PER_MEMBER: usize = 512;
 const BYTES_PER_BYTE_OF_TEXT: usize = 16;
 
-/// One game of a [family](grundy_solver::Solver::family).
+/// One game of a family.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {

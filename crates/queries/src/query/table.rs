@@ -27,7 +27,7 @@ const CELLS_PER_SUM: u64 = 1 << 20;
 ///
 /// It has one dimension for each axis that is a range. An index counts from the start of its range.
 /// A cell has no number if it lies past the end of its row, if its formula asks about a negative heap, or with
-/// [`draws`](grundy_solver::Solver::draws) if it is infinite or undecided.
+/// `Solver::draws` if it is infinite or undecided.
 pub struct Table {
     #[doc(hidden)]
     pub frame: Frame,
@@ -162,7 +162,7 @@ impl Table {
     /// It fails only if the watch stops it.
     #[doc(hidden)]
     pub fn entries(&self, watch: &Watch, indices: &Region) -> Result<Entries> {
-        watch.pulse()?;
+        watch.poll()?;
         let mut entries = Entries::default();
         match &self.contents {
             Contents::Machine { .. } => {
@@ -237,7 +237,7 @@ impl Table {
 
     fn tally<T: Cell>(&self, context: &Context, level: Level, bound: u64) -> Result<Tally> {
         let windows = Windows::new(self.frame.indices(), BYTES_PER_WINDOW / size_of::<T>() as u64);
-        // So many cells can be added up in one word.
+        // This many cells can be added up in one word.
         let summable = (u64::MAX / bound.max(1)).min(CELLS_PER_SUM) as usize;
         let produce = |number, (cells, tally): &mut (Vec<T>, Tally)| {
             self.read_machine(&windows.get(number), cells);

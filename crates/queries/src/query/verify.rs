@@ -20,19 +20,19 @@ use super::periods::periods;
 use super::table::Table;
 use super::tables::tabulate;
 
-/// A box with three Nim heaps has a side so many times shorter than the cube with two.
+/// A box with three Nim heaps has a side this many times shorter than the cube with two.
 const SHRINK_FOR_THREE: u64 = 8;
 /// That lets three Nim heaps have four bits.
 const LEAST_SIDE_OF_THREE: u64 = 9;
-/// A closed form is tried on at least so many sizes of each heap.
+/// A closed form is tried on at least this many sizes of each heap.
 const LEAST_SIDE: u64 = 4;
 /// A box for the search has as many cells as the side to this power.
 const DIMENSIONS_BY_SEARCH: f64 = 1.6;
 /// Periods are tried on every subtraction set with no greater amount.
 const GREATEST_AMOUNT: u64 = 6;
-/// A period must hold for so many times as far as its proof looked.
+/// A period must hold for this many times as far as its proof looked.
 const OVERRUN: u64 = 4;
-/// The gaps are tried for so many values past the depth, where every number is one.
+/// The gaps are tried for this many values past the depth, where every number is one.
 const GAPS_PAST_DEPTH: usize = 8;
 /// A value of a sample, with its share of the table that it is read from.
 const BYTES_PER_CELL: f64 = 2.5;
@@ -135,7 +135,7 @@ fn try_closed_form(
         let shape = game.shape(heaps)?.normal(&|_| false);
         let positions = table.frame.indices();
         for (number, value) in (0..).zip(table.cells(watch, &positions)?) {
-            watch.pulse_at(number)?;
+            watch.poll_at(number)?;
             let position = positions.position_at(number);
             let sizes: Vec<_> = position.iter().map(|&size| size.into()).collect();
             if let Some(bounds) = (form.conclude)(&shape, &sizes, &mut Note::unwanted()) {
@@ -166,7 +166,7 @@ fn try_misere(
         };
         let pairs = values(Convention::Normal)?.into_iter().zip(values(Convention::Misere)?);
         for (number, (normal, misere)) in (0..).zip(pairs) {
-            watch.pulse_at(number)?;
+            watch.poll_at(number)?;
             let position = positions.position_at(number);
             let (&a, sizes) = position.split_last().expect("there is an auxiliary heap");
             let heaps = NimHeaps::new(sizes.iter().map(|&size| size.into()).collect());

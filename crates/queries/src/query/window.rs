@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 use super::evaluator::{Evaluator, Lookup};
 use super::frame::Frame;
 
-/// A box is read whole if it has no more than so many cells for each lane that wants one, and so many beside.
+/// A box is read whole if it has no more than `CELLS_PER_LANE` cells for each lane that wants one, and `SMALL_BOX` beside.
 const CELLS_PER_LANE: u64 = 8;
 const SMALL_BOX: u64 = 128;
 
@@ -26,26 +26,26 @@ struct Positions<'a> {
     lookup: &'a dyn Lookup,
     /// The indices. Every heap at one of them fits a machine integer.
     window: &'a Region,
-    /// The sizes of each follower so far.
-    followers: RefCell<Vec<Vec<i64>>>,
+    /// The sizes of each dependent axis so far.
+    dependents: RefCell<Vec<Vec<i64>>>,
 }
 
 /// The frame's formula, where there is a position that meets its condition.
 pub fn evaluate(evaluator: &Evaluator, window: &Region, marks: &mut [Mark]) -> Vec<i64> {
     let Evaluator { frame, level, lookup, watch } = *evaluator;
-    let positions = Positions { frame, level, lookup, window, followers: RefCell::default() };
+    let positions = Positions { frame, level, lookup, window, dependents: RefCell::default() };
     let lanes = Lanes::new(level, watch, &positions);
-    for follower in &frame.followers {
-        let mut sizes = positions.stepped(follower.heap);
-        if let Some(first) = &follower.first {
+    for dependent in &frame.dependents {
+        let mut sizes = positions.stepped(dependent.heap);
+        if let Some(first) = &dependent.first {
             sizes = lanes.arithmetic(Binary::Add, sizes, &lanes.of(first, marks), marks);
         }
-        if let Some(last) = &follower.last {
+        if let Some(last) = &dependent.last {
             let within = lanes.compared(Comparison::AtMost, sizes.clone(), &lanes.of(last, marks));
             lanes.mark(marks, &within, |holds| holds == 0, Mark::Absent);
         }
         lanes.mark(marks, &sizes, |size| size < 0, Mark::Large);
-        positions.followers.borrow_mut().push(sizes);
+        positions.dependents.borrow_mut().push(sizes);
     }
     if let Some(condition) = &frame.condition {
         let is_met = lanes.of(condition, marks);
@@ -56,10 +56,10 @@ pub fn evaluate(evaluator: &Evaluator, window: &Region, marks: &mut [Mark]) -> V
 
 impl Variables for Positions<'_> {
     fn variable(&self, heap: usize) -> Vec<i64> {
-        let followers = self.followers.borrow();
-        let mut known = self.frame.followers.iter().zip(&*followers);
+        let dependents = self.dependents.borrow();
+        let mut known = self.frame.dependents.iter().zip(&*dependents);
         known
-            .find(|(follower, _)| follower.heap == heap)
+            .find(|(dependent, _)| dependent.heap == heap)
             .map_or_else(|| self.stepped(heap), |(_, sizes)| sizes.clone())
     }
 
@@ -136,7 +136,7 @@ impl Positions<'_> {
     /// Reads the box around the window's own positions, if they lie at short and even steps and their cells are small.
     fn read_by_steps(&self, quantity: &Quantity, answers: &mut [i64]) -> Option<()> {
         let frame = self.frame;
-        let mut around = frame.hull.clone().filter(|_| frame.followers.is_empty())?;
+        let mut around = frame.hull.clone().filter(|_| frame.dependents.is_empty())?;
         let step = |step: &BigUint| step.to_u64().filter(|&step| step > 0);
         let steps: Vec<_> = frame.steps.iter().map(step).collect::<Option<_>>()?;
         for ((&heap, indices), step) in frame.dimensions.iter().zip(&self.window.0).zip(&steps) {
@@ -220,7 +220,7 @@ impl Positions<'_> {
     }
 }
 
-/// Gives each lane the cell at its place among so many, if `read` has them.
+/// Gives each lane the cell at its place among `count`, if `read` has them.
 fn pick<T: Cell>(
     count: usize,
     read: impl FnOnce(&mut [T]) -> bool,

@@ -86,7 +86,7 @@ impl<'a> Layout<'a> {
         self.loose.extend(parts_of_heap(octal, mask, size, value));
     }
 
-    /// Whether a new one would save more than it costs, once so many heaps are solved.
+    /// Whether a new one would save more than it costs, once the first `heaps` are solved.
     pub fn is_outdated(&self, heaps: usize) -> bool {
         let rare = self.rare_heaps.len();
         let new = rare - self.rare_heaps.partition_point(|&size| size < self.made_at);

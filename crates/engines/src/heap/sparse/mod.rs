@@ -36,7 +36,7 @@ pub use self::window::SPARE;
 use self::window::Window;
 use self::witnesses::{Gap, Proposals};
 
-/// So many groups stay in registers while their loads are united.
+/// This many groups stay in registers while their loads are united.
 const GROUPS: usize = 8;
 const BLOCK: usize = GROUPS * GROUP;
 
@@ -114,7 +114,7 @@ impl<'a> Sparse<'a> {
         self.window.len() as u64
     }
 
-    /// The heaps whose values can be read: the last `width` at least, and up to [`SPARE`] more once so many have been added.
+    /// The heaps whose values can be read: the last `width` at least, and up to [`SPARE`] more once those have been added.
     pub fn held(&self) -> Range<u64> {
         self.window.first() as u64..self.len()
     }
@@ -171,7 +171,7 @@ impl<'a> Sparse<'a> {
         Ok(())
     }
 
-    /// Solves at most so many heaps, on rayon's threads if it `shares`.
+    /// Solves at most `count` heaps, on rayon's threads if it `shares`.
     fn block(&mut self, count: usize, shares: bool) -> Result<()> {
         let start = self.window.len();
         self.window.make_room(BLOCK)?;
@@ -325,7 +325,7 @@ impl<'a> Sparse<'a> {
     }
 }
 
-/// Whether the rare heaps below `end` are not too many, and at most one in so many of the last heaps.
+/// Whether the rare heaps below `end` are not too many, and at most one in `heaps_per_new` of the last heaps.
 fn are_few(rare_heaps: &[usize], end: usize, heaps_per_new: usize) -> bool {
     let last = end / tuning::SHARE_OF_LAST_HEAPS;
     let new = rare_heaps.len() - rare_heaps.partition_point(|&size| size < end - last);

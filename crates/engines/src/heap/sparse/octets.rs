@@ -13,7 +13,7 @@ use grundy_base::error::Result;
 /// The heaps in one vector.
 pub const GROUP: usize = 32;
 pub const RANKS_PER_OCTET: usize = 8;
-/// So many heaps, at least, are entered before the octets slide back.
+/// This many heaps, at least, are entered before the octets slide back.
 const LEAST_SLACK: usize = 1 << 12;
 /// Octets that lay a multiple of a large power of two apart would share the sets of the cache.
 const STAGGER: usize = 17 * 64;
@@ -72,7 +72,7 @@ impl<'a> Octets<'a> {
         self.next += 1;
     }
 
-    /// Forgets the last so many heaps.
+    /// Forgets the last `heaps`.
     pub fn pop(&mut self, heaps: usize) {
         self.next -= heaps;
         self.bytes.chunks_mut(self.length).for_each(|octet| octet[self.next..][..heaps].fill(0));
@@ -125,7 +125,7 @@ impl<'a> Octets<'a> {
             }
             let Some(next_bits) = GRAY_CODE.get(turn + 1) else { break };
             let width = (low_bits ^ next_bits) as u32;
-            // The lower half of every run of twice so many bits.
+            // The lower half of every run of twice `width` bits.
             let lower = u64x4::splat(simd, u64::MAX / ((1 << width) + 1));
             for union in &mut unions {
                 *union = (*union & lower) << width | *union >> width & lower;

@@ -10,10 +10,10 @@ use grundy_games::game::rulesets::Octal;
 
 /// The splits that are compared at once.
 const STRIDE: usize = 64;
-/// The tail has so many values more than the width, so that a caller can still read what has just left the window.
+/// The tail has this many values more than the width, so that a caller can still read what has just left the window.
 pub const SPARE: usize = 1 << 13;
 
-/// The *head* is the first `width` values, and the *tail* at least the last so many.
+/// The *head* is the first `width` values, and the *tail* at least the last `width`.
 pub struct Window<'a> {
     octal: Octal,
     /// The amounts that may leave one heap, and two.
@@ -104,7 +104,7 @@ impl<'a> Window<'a> {
         self.tail[size - self.first].into()
     }
 
-    /// Makes room for so many more heaps. Old values are dropped only once they are worth the copying.
+    /// Makes room for `more` heaps. Old values are dropped only once they are worth the copying.
     pub fn make_room(&mut self, more: usize) -> Result<()> {
         let kept = self.width + SPARE;
         if self.tail.len() > kept + kept / 4 {

@@ -111,7 +111,7 @@ impl Lanes<'_> {
                         break;
                     }
                     // Exact work hears it too, and gives the error.
-                    if self.watch.pulse().is_err() {
+                    if self.watch.poll().is_err() {
                         leave_for_exact_work(marks);
                     }
                     values = self.zipped(values, &step, i64::wrapping_add);

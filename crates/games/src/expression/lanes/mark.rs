@@ -1,6 +1,6 @@
 //! What a cell or a lane holds.
 
-/// So many marks can be counted in a byte.
+/// This many marks can be counted in a byte.
 const STRETCH: usize = 128;
 
 /// Whether a cell has a number.

@@ -47,7 +47,7 @@ enum Where {
     False,
 }
 
-/// No sum of two numbers with so many bits overflows, and no product of two with so many.
+/// No sum of two numbers with `SUMMAND_BITS` bits overflows, and no product of two with `FACTOR_BITS`.
 const SUMMAND_BITS: u32 = 62;
 const FACTOR_BITS: u32 = 31;
 /// The marks that are set together.

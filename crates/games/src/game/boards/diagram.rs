@@ -59,7 +59,7 @@ impl Hash for Network {
     }
 }
 
-/// The count, if a board may have so many vertices or cells.
+/// The count, if a board may have that number of vertices or cells.
 pub fn admitted(count: u64) -> Result<usize> {
     let count = usize::try_from(count).ok().filter(|&count| count <= MOST_VERTICES);
     count.ok_or_else(|| {

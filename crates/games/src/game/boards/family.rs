@@ -13,7 +13,7 @@ pub enum GraphFamily {
     Hypercube,
     Bipartite,
     Petersen,
-    /// Of so many rows and columns.
+    /// Of a number of rows and columns.
     Cells(Lattice),
 }
 

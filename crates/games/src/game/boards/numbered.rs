@@ -83,7 +83,7 @@ impl NumberedBoards {
         self.game.for_each_move(from, &mut |name, left| {
             let left = Diagram::from(left);
             if !is_wanted(&left)? {
-                return budget.watch.pulse();
+                return budget.watch.poll();
             }
             budget.spend(BYTES_PER_BOARD + BYTES_PER_MOVE + left.figure.bytes())?;
             let mut boards = lock(&self.boards);

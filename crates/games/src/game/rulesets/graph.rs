@@ -156,7 +156,7 @@ impl<'a> GraphBuilder<'a> {
         Self { graph: Graph::default(), edges: Vec::new(), charge }
     }
 
-    /// Refuses so many vertices at once, if they cannot fit.
+    /// Refuses `count` vertices at once, if they cannot fit.
     pub fn admit_vertices(&self, count: u64) -> Result<()> {
         let count = i32::try_from(count).map_err(|_| too_many_vertices())?;
         self.charge.budget().charge().add((count as usize).saturating_mul(BYTES_PER_VERTEX))
@@ -186,7 +186,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub fn edge(&mut self, from: u32, to: u32) -> Result<()> {
-        self.charge.budget().watch.pulse_at(self.edges.len() as u64)?;
+        self.charge.budget().watch.poll_at(self.edges.len() as u64)?;
         self.charge.push(&mut self.edges, [from, to])
     }
 

@@ -176,7 +176,7 @@ impl Subtraction {
         // A vast list is refused before any time goes into it.
         charge.reserve(&mut listed, self.ranges_up_to(end as f64) as usize)?;
         for run in self.clone().amounts_below(end.into()) {
-            charge.budget().watch.pulse_at(listed.len() as u64)?;
+            charge.budget().watch.poll_at(listed.len() as u64)?;
             charge.push(&mut listed, narrowed(run))?;
         }
         Ok(listed)

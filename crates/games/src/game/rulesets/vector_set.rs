@@ -149,7 +149,7 @@ impl VectorSet {
                 let taken = vector.times(&times.into());
                 let left = |((heap, size), taken): (&(usize, BigUint), &BigInt)| {
                     let left = BigUint::try_from(BigInt::from(size.clone()) - taken);
-                    (*heap, vec![left.expect("the heaps have room for so many moves")])
+                    (*heap, vec![left.expect("the heaps have room for these moves")])
                 };
                 let is_new = !game
                     .vectors

@@ -137,7 +137,7 @@ impl Counted {
                 return fault(&format!("{vertex_count} vertices have no vertex {vertex}"));
             }
             successors.iter().try_for_each(|&to| charge.push(&mut edges, [from, to]))?;
-            charge.budget().watch.pulse_at(lines_read)?;
+            charge.budget().watch.poll_at(lines_read)?;
             lines_read += 1;
         }
         if let Some(expected) = line_count.filter(|&count| count != lines_read) {

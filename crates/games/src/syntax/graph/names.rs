@@ -93,7 +93,7 @@ pub fn refuse_doubtful<'a>(
     // Most names are their own plain spelling, and are not kept here.
     let mut spellings = HashMap::new();
     for (vertex, name) in graph.names().enumerate() {
-        charge.budget().watch.pulse_at(vertex as u64)?;
+        charge.budget().watch.poll_at(vertex as u64)?;
         let plain = plain_spelling(name);
         let mut twin =
             graph.vertex(&plain).filter(|_| plain != name).map(|other| graph.name(other.into()));

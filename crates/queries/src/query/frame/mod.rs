@@ -37,12 +37,12 @@ pub struct Frame {
     pub names: Vec<String>,
     /// The heaps that are ranges.
     pub dimensions: Vec<usize>,
-    /// The length of each of those, which a follower need not reach. Their product fits 63 bits.
+    /// The length of each of those, which a dependent axis need not reach. Their product fits 63 bits.
     pub lengths: Vec<u64>,
     pub steps: Vec<BigUint>,
     /// For each of those, its sizes if they are listed. Its step is then 0.
     pub lists: Vec<Option<Arc<[BigUint]>>>,
-    pub followers: Vec<Follower>,
+    pub dependents: Vec<DependentAxis>,
     /// A box around the positions, if its heaps are small enough for the engines.
     pub hull: Option<Region>,
     /// About the most that one position takes as text.
@@ -51,7 +51,7 @@ pub struct Frame {
 
 /// A heap whose axis uses the heaps before it.
 #[derive(Clone, Debug)]
-pub struct Follower {
+pub struct DependentAxis {
     pub heap: usize,
     pub axis: Axis,
     pub first: Option<Expression>,
@@ -61,7 +61,7 @@ pub struct Follower {
 /// What one axis holds.
 pub enum Label<'a> {
     Fixed(Heap),
-    /// Of a follower with a first size of its own, these are the distances from that.
+    /// Of a dependent axis with a first size of its own, these are the distances from that.
     Sizes {
         first: &'a BigUint,
         step: &'a BigUint,
@@ -93,7 +93,7 @@ impl Frame {
 
     /// Whether the positions fill their box.
     pub fn is_box(&self) -> bool {
-        self.followers.is_empty() && self.steps.iter().all(|step| *step == BigUint::ONE)
+        self.dependents.is_empty() && self.steps.iter().all(|step| *step == BigUint::ONE)
     }
 
     /// Whether it asks for one named quantity on a box, so that no formula need be worked out.
@@ -173,11 +173,11 @@ impl Frame {
 
     /// Whether some rows may be shorter than others.
     pub fn is_ragged(&self) -> bool {
-        self.followers.iter().any(|follower| follower.last.is_some())
+        self.dependents.iter().any(|dependent| dependent.last.is_some())
     }
 
-    pub fn follower(&self, heap: usize) -> Option<&Follower> {
-        self.followers.iter().find(|follower| follower.heap == heap)
+    pub fn dependent(&self, heap: usize) -> Option<&DependentAxis> {
+        self.dependents.iter().find(|dependent| dependent.heap == heap)
     }
 
     /// One for each axis.
@@ -185,7 +185,7 @@ impl Frame {
         let first = self.origin.position();
         let label = |(heap, first): (usize, &Heap)| {
             let Ok(dimension) = self.dimensions.binary_search(&heap) else {
-                return if self.follower(heap).is_some() {
+                return if self.dependent(heap).is_some() {
                     Label::Following
                 } else {
                     Label::Fixed(first.clone())
@@ -208,7 +208,7 @@ impl Frame {
     pub fn caption(&self, dimension: usize) -> String {
         let heap = self.dimensions[dimension];
         let name = &self.names[self.dimensions[dimension]];
-        match self.follower(heap).and_then(|follower| follower.axis.start.as_ref()) {
+        match self.dependent(heap).and_then(|dependent| dependent.axis.start.as_ref()) {
             Some(start) if start.chars().all(char::is_alphanumeric) => format!("{name}-{start}"),
             Some(start) => format!("{name}-({start})"),
             None => name.clone(),
@@ -229,7 +229,7 @@ impl Frame {
                 None => sizes[heap] += &self.steps[dimension] * place,
             }
         }
-        for Follower { heap, first, last, .. } in &self.followers {
+        for DependentAxis { heap, first, last, .. } in &self.dependents {
             let earlier: Vec<_> = sizes[..*heap].iter().cloned().map(BigInt::from).collect();
             let in_axis = |error: Error| {
                 let heaps = self

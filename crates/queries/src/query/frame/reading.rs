@@ -9,7 +9,7 @@ use grundy_games::syntax::{Scope, read_expression};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Follower, Frame, region_around};
+use super::{DependentAxis, Frame, region_around};
 
 /// As text, a heap has a separator and a first digit beside what its bits account for.
 const BYTES_BESIDE_HEAP: u64 = 2;
@@ -133,7 +133,7 @@ impl Frame {
             lengths: Vec::new(),
             steps: Vec::new(),
             lists: Vec::new(),
-            followers: Vec::new(),
+            dependents: Vec::new(),
             hull: None,
             bytes_per_position: 0,
         };
@@ -216,7 +216,7 @@ impl Frame {
             greatest = greatest.min(span(last)?[1].clone());
         }
         if first.is_some() || last.is_some() {
-            self.followers.push(Follower { heap, axis: axis.clone(), first, last });
+            self.dependents.push(DependentAxis { heap, axis: axis.clone(), first, last });
         }
         let least = least.max(BigInt::ZERO);
         Ok(([least.clone(), greatest.max(least)], length))

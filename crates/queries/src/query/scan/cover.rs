@@ -63,19 +63,19 @@ pub struct Cover {
 impl Cover {
     /// None unless it would save much, and each axis is linear in the heaps before it.
     pub fn of(frame: &Frame, most_cells: u64) -> Option<Self> {
-        let ragged = frame.followers.iter().filter(|follower| follower.last.is_some()).count();
+        let ragged = frame.dependents.iter().filter(|dependent| dependent.last.is_some()).count();
         if ragged < 2 || frame.hull.is_none() || frame.lists.iter().any(Option::is_some) {
             return None;
         }
         let heap_of = |heap: usize| {
-            let follower = frame.follower(heap);
+            let dependent = frame.dependent(heap);
             let of = |end: Option<&Expression>| {
                 end.map_or(Some(None), |end| Affine::of(end, heap).map(Some))
             };
-            let mut first = of(follower.and_then(|follower| follower.first.as_ref()))?
+            let mut first = of(dependent.and_then(|dependent| dependent.first.as_ref()))?
                 .unwrap_or(Affine(0, vec![0; heap]));
             first.0 += i128::from(frame.origin.sizes[heap].to_i64()?);
-            let end = of(follower.and_then(|follower| follower.last.as_ref()))?
+            let end = of(dependent.and_then(|dependent| dependent.last.as_ref()))?
                 .map(|last| (last.less(&first), last));
             let range = match frame.dimensions.binary_search(&heap) {
                 Ok(dimension) => Some((dimension, frame.steps[dimension].to_i128()?)),

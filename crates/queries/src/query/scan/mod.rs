@@ -215,7 +215,7 @@ impl<'a> Scan<'a> {
         })
     }
 
-    /// On so many windows, which are known by their numbers. `share` is where they lie in the whole scan, for its progress.
+    /// On `count` windows, which are known by their numbers. `share` is where they lie in the whole scan, for its progress.
     /// Without it, the progress is the engine's.
     fn pass_on_all_threads<T: Default + Send>(
         &self,
@@ -241,7 +241,7 @@ impl<'a> Scan<'a> {
         let context = &self.session.context;
         let report_before = |number: u64| match fraction_before(number) {
             Some(fraction) => context.report("scanning", Some(fraction)),
-            None => context.budget.watch.pulse(),
+            None => context.budget.watch.poll(),
         };
         report_before(0)?;
         context.in_turn(count, produce, |number, slot| {

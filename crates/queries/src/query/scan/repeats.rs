@@ -21,7 +21,7 @@ use crate::query::periods::of_row;
 /// A shorter range is scanned in about the time that the search for a period is always allowed.
 const FEWEST_CELLS: u64 = 1 << 26;
 
-/// A part of a frame, whose cells stand so many `times` in the whole.
+/// A part of a frame, whose cells stand several `times` in the whole.
 pub struct Repeated {
     pub frame: Frame,
     pub times: u64,
@@ -60,7 +60,7 @@ fn quantity_behind(
     let (context, shape) = (&session.context, &frame.origin.shape);
     let &[open] = &frame.dimensions[..] else { return None };
     let is_long_range =
-        frame.lengths[0] >= FEWEST_CELLS && frame.followers.is_empty() && frame.lists[0].is_none();
+        frame.lengths[0] >= FEWEST_CELLS && frame.dependents.is_empty() && frame.lists[0].is_none();
     // A checkpoint is of the jobs that the whole range needs.
     let may_be_proved = context.shortcuts
         && context.checkpoints.is_none()

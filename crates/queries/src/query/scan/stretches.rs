@@ -23,7 +23,7 @@ use crate::query::frame::{Frame, spans_of};
 
 /// A formula that looks further from its own heap gets a table.
 const FURTHEST: u64 = 1 << 20;
-/// A stretch has so many heaps for each of the window's width, which is enough for all threads.
+/// A stretch has this many heaps for each of the window's width, which is enough for all threads.
 const STRETCHES_PER_WIDTH: u64 = 8;
 
 pub struct Stretches {
@@ -50,7 +50,7 @@ impl Stretches {
     pub fn of(session: &Session, frame: &Frame) -> Result<Option<Self>> {
         let (&[open], Some(hull)) = (&frame.dimensions[..], &frame.hull) else { return Ok(None) };
         let Range { start: first, end } = hull.0[open];
-        let step = frame.steps[0].to_u64().filter(|&step| step > 0 && frame.followers.is_empty());
+        let step = frame.steps[0].to_u64().filter(|&step| step > 0 && frame.dependents.is_empty());
         let Some(step) = step.filter(|_| end - first > session.context.window_width) else {
             return Ok(None);
         };

@@ -10,7 +10,7 @@ use super::{Clause, Move, Rule};
 use crate::expression::{Compiled, Lanes, MOST_TURNS, Mark, Variables, count_marks};
 use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 
-/// The conditions of a last loop are worked out on so many turns at once, unless it has very few.
+/// The conditions of a last loop are worked out on this many turns at once, unless it has very few.
 const TURNS_SIEVED: usize = 1024;
 const TURNS_WORTH_SIEVING: usize = 24;
 
@@ -65,7 +65,7 @@ impl<'a> Scratch<'a> {
         self.turns_spent > self.turns_allowed
     }
 
-    /// Counts work that is about to be done. It is also a pulse.
+    /// Counts work that is about to be done. It is also a poll.
     #[inline]
     pub fn spend(&mut self, turns: u64) -> Result<()> {
         self.turns_spent = self.turns_spent.saturating_add(turns);
@@ -73,7 +73,7 @@ impl<'a> Scratch<'a> {
             return Err(Error::too_large("the rule has too many turns to look through"));
         }
         self.turns_taken += 1;
-        self.watch.pulse_at(self.turns_taken)
+        self.watch.poll_at(self.turns_taken)
     }
 
     /// Sets a loop's variable for its next turn.
@@ -81,7 +81,7 @@ impl<'a> Scratch<'a> {
     fn start_turn(&mut self, variable: usize, value: i64) -> Result<()> {
         self.variables[variable] = value;
         self.turns_taken += 1;
-        self.watch.pulse_at(self.turns_taken)
+        self.watch.poll_at(self.turns_taken)
     }
 
     #[inline(always)]
@@ -186,7 +186,7 @@ impl<'a> Scratch<'a> {
         values: &mut Vec<i64>,
     ) -> Result<()> {
         if values.len() >= TURNS_WORTH_SIEVING {
-            self.watch.pulse()?;
+            self.watch.poll()?;
             let mut conditions = conditions.iter();
             if conditions.all(|clause| self.sieve(clause, variable, values)) {
                 return Ok(());

@@ -18,12 +18,12 @@ use super::{Clause, Move, Rule};
 use crate::expression::{Compiled, Form, Trace};
 use crate::game::rulesets::Visitor;
 
-/// Tracing is given up where so many traces in a row have each covered no more than so many options.
+/// Tracing is given up where `POOR_TRACES` traces in a row have each covered no more than `POOR_COVER` options.
 const POOR_TRACES: u32 = 6;
 const POOR_COVER: i64 = 4;
 /// The ends of a loop that is traced lie nearer to 0, so it has none of the faults of a very long one.
 const FAR_END: u64 = 1 << 40;
-/// A trace takes about as long as so many turns of a plain loop.
+/// A trace takes about as long as this many turns of a plain loop.
 const TURNS_PER_TRACE: u64 = 16;
 
 pub struct Fan<'a> {
@@ -83,7 +83,7 @@ impl<'a> RowPlayer<'a> {
         }
     }
 
-    /// From now on it gives up, as too large, after the work of so many turns of a plain loop.
+    /// From now on it gives up, as too large, after the work of `turns` turns of a plain loop.
     pub fn allow(&mut self, turns: u64) {
         self.plain.allow(turns);
     }
