@@ -1,4 +1,4 @@
-//! Pictures of a table or a list. A figure is laid out once, as a [`Scene`](scene::Scene), and written as PNG, SVG or PDF.
+//! Pictures of a table or a list. A figure is laid out once, as a scene, and written as PNG, SVG or PDF.
 
 mod encoding;
 mod figure;

@@ -53,7 +53,7 @@ pub fn option_after(change: Change, sizes: &[BigUint]) -> Pieces {
     option
 }
 
-/// Visits each option of a leaf with its quantity, by the best offer. See [`Solution::options`].
+/// Visits each option of a leaf with its quantity, by the best offer. See [`Solution::options`](crate::Solution::options).
 pub fn for_each_option(
     session: &Session,
     leaf: &Leaf,

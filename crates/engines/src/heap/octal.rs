@@ -102,7 +102,7 @@ impl<'a> OctalValues<'a> {
 }
 
 /// Enough values for every heap below `end`, all at hand at once.
-pub fn every_value<'a>(context: &'a Context, octal: &Octal, end: &BigUint) -> Result<Sequence> {
+pub fn every_value(context: &Context, octal: &Octal, end: &BigUint) -> Result<Sequence> {
     match OctalValues::solved(context, octal, end, None)? {
         OctalValues::Kept(sequence) => Ok(sequence),
         OctalValues::Windowed(_) => unreachable!("there was no handover"),

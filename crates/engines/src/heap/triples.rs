@@ -39,11 +39,7 @@ const TERMS_PER_LOOK: usize = 64;
 const BATCH: usize = 16;
 
 /// The values of the heaps below `end`, or as many as prove a period. Unless the first few prove one, the rest is admitted.
-pub fn hexadecimal_values<'a>(
-    context: &'a Context,
-    game: &Hexadecimal,
-    end: u64,
-) -> Result<Sequence> {
+pub fn hexadecimal_values(context: &Context, game: &Hexadecimal, end: u64) -> Result<Sequence> {
     let saved = SavedValues::open(context, || format!("the values of {game} below {end}"))?;
     let mut triples = Triples::new(context, game, saved);
     let mut cycle = triples.seek(end.min(HEAPS_OF_PILOT), end)?;

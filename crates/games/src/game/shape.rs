@@ -181,7 +181,7 @@ impl Shape {
 
     /// For each heap of the shape, in the position's order, the heaps of the position that it stands for.
     ///
-    /// That is one heap, unless Nim heaps were merged: `nim | kayles | nim` has the groups [0, 2] and [1].
+    /// That is one heap, unless Nim heaps were merged: `nim | kayles | nim` has the groups `[0, 2]` and `[1]`.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups = match self {
             Self::Nim(heaps) => vec![heaps.clone()],

@@ -73,8 +73,8 @@ impl Definitions {
     fn unread_quantity(&self, text: &str) -> Quantity {
         let named = Quantity::NAMED
             .iter()
-            .cloned()
-            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+            .find(|&(name, _)| name.eq_ignore_ascii_case(text.trim()))
+            .cloned();
         named.map_or_else(|| self.unread(text).into(), |(_, quantity)| quantity)
     }
 }

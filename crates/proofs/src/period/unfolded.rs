@@ -1,5 +1,5 @@
 //! The strategy of [columns](super::columns). Those need a game that only lowers its heaps, so that all that play can reach lies in
-//! a box. Each part that does more is *unfolded*: it gives way to the list of its [`Followers`], and a number in that list.
+//! a box. Each part that does more is *unfolded*: it gives way to the list of its followers, and a number in that list.
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
