@@ -55,7 +55,8 @@ impl Leaf {
         let are_near = self.sizes.iter().all(|size| size.to_u16().is_some());
         let is_in_turns =
             matches!(self.shape, Shape::Compound(Operator::Sequential | Operator::Passing, _));
-        !self.shape.has(|ruleset| !ruleset.only_lowers()) && !(are_near && is_in_turns)
+        let may_leave_box = self.shape.has(|ruleset| !ruleset.only_lowers());
+        !(may_leave_box || are_near && is_in_turns)
     }
 
     /// These of its heaps, in this order, as a position of another game.
