@@ -76,7 +76,7 @@ class Game:
     program's expressions, and `let` defines names for them. Every question also takes `misere`, `draws`,
     `horizon`, `decided_only`, `threads`, `memory` (bytes, or text such as "2GB"), `force`, `method`, `limit`,
     `checkpoint`, and `progress`, which is True or a function of the stage and the share that is done.
-    `offers=True` prints the ways of answering that were weighed, and a function gets each such choice as text.
+    `offers=True` prints the ways of answering that were weighed, and a function gets each choice as text.
     """
 
     def __init__(self, native: _native.Game, recipe: tuple[Any, ...]) -> None:
