@@ -221,7 +221,7 @@ impl Band<'_> {
         }
         self.copy_from_bench::<S, W, E>(simd, encoding);
         if RECORD {
-            join_quarters(&mut takes[start..end + DELAY]);
+            join_quarters::<S, W>(simd, &mut takes[start..end + DELAY]);
         }
     }
 
@@ -351,14 +351,16 @@ fn raise<S: Simd, W: Width<S>>(claims: &mut Lanes, vector: usize, to: W::Halves)
 
 /// Turns the takes of each step into those of each diagonal, whose quarters were offered in four steps.
 #[inline(always)]
-fn join_quarters(takes: &mut [Lanes]) {
+fn join_quarters<S: Simd, W: Width<S>>(simd: S, takes: &mut [Lanes]) {
     for diagonal in 0..takes.len() {
-        let mut joined = Lanes::ZERO;
-        for quarter in 0..QUARTERS {
-            let mask = u32::from(u8::MAX) << (quarter * QUARTER);
-            let of_step = takes.get(diagonal + quarter).unwrap_or(&Lanes::ZERO);
-            joined.0.iter_mut().zip(&of_step.0).for_each(|(joined, word)| *joined |= word & mask);
+        for vector in 0..W::COLUMNS {
+            let mut joined = W::Words::splat(simd, 0);
+            for quarter in 0..QUARTERS {
+                let mask = u32::from(u8::MAX) << (quarter * QUARTER);
+                let of_step = takes.get(diagonal + quarter).unwrap_or(&Lanes::ZERO);
+                joined |= of_step.read::<S, W::Words>(simd, vector) & mask;
+            }
+            takes[diagonal].write(vector, joined);
         }
-        takes[diagonal] = joined;
     }
 }

@@ -106,6 +106,7 @@ impl Layers {
         capacity: usize,
     ) {
         let zero = W::Words::splat(simd, 0);
+        let ring = self.ring.as_mut_slice();
         let groups =
             self.takes.chunks_exact(W::LANES).zip(self.counters.chunks_exact_mut(W::LANES));
         for (group, (takes, counters)) in groups.enumerate() {
@@ -125,7 +126,7 @@ impl Layers {
                 let is_due = delay.simd_lt(0);
                 let rest = takes & (takes + (delay >> (u32::BITS - 1)).bitcast::<W::Words>());
                 let value = W::place_of_bit(takes ^ rest, first_value).bitcast::<W::Signed>();
-                let values = &mut self.ring
+                let values = &mut ring
                     [(layer as usize & (capacity - 1)) * stride + group * W::LANES..][..W::LANES];
                 let before = W::Words::from_slice(simd, values).bitcast::<W::Signed>();
                 is_due.select(value, before).bitcast::<W::Words>().store_slice(values);
