@@ -34,7 +34,7 @@ pub use grundy_engines::boards::{Board, BoardSearch};
 pub use grundy_games::expression::{Definitions, Formula, Quantity};
 pub use grundy_games::game::boards::Diagram;
 pub use grundy_games::game::{Axis, Failure, Game, Heap, Options, Position, Rules};
-pub use grundy_output::{Format, Listed, Order, Style};
+pub use grundy_output::{Format, Listed, Notation, Order, Style};
 pub use grundy_pictures::{Figure, Origin, Palette, Picture, Ticks};
 pub use grundy_planner::table::Summary;
 pub use grundy_planner::{Answer, Bid, Certainty, Decision, Fate, Method, Period};
@@ -42,10 +42,11 @@ pub use grundy_proofs::quotient::Quotient;
 pub use grundy_queries::Batch;
 pub use grundy_queries::play::{Choice, Moves, Target};
 pub use grundy_queries::query::{
-    Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Table, Verdict,
+    Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Solved, Table, Verdict,
 };
 pub use grundy_solver::Solver;
 pub use grundy_theory::{Step, Theorem};
+pub use grundy_verifier::Ruling;
 pub use num_bigint::{BigInt, BigUint};
 
 #[doc(hidden)]

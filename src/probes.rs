@@ -8,7 +8,7 @@ use std::path::Path;
 use grundy_base::checkpoint::{Checkpoints, Pace};
 use grundy_base::error::Result;
 use grundy_engines::heap::Windowed;
-use grundy_proofs::quotient::{Monoid, is_verified};
+use grundy_proofs::quotient::{Monoid, is_proved};
 use grundy_queries::query;
 use grundy_theory::falsehoods::FALSEHOODS;
 
@@ -67,5 +67,5 @@ pub fn is_quotient(
 ) -> Result<bool> {
     let shape = game.shape(1)?;
     let ruleset = shape.ruleset().expect("the game is no compound");
-    is_verified(&Solver::new().session()?.context, ruleset, Monoid { rows, is_p }, classes)
+    is_proved(&Solver::new().session()?.context, ruleset, Monoid { rows, is_p }, classes, None)
 }

@@ -10,10 +10,11 @@ mod games;
 mod heaps;
 mod misere;
 mod rules;
+mod solving;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 18] = [
+const SECTIONS: [(&str, fn()); 20] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -28,6 +29,8 @@ const SECTIONS: [(&str, fn()); 18] = [
     ("long-runs", heaps::long_runs),
     ("misere", misere::quotients),
     ("boards", boards::beside_others),
+    ("solve", solving::proofs),
+    ("unasked", solving::failed_attempts),
     ("claims", workbench::claims),
     ("cliffs", cliffs::random_questions),
     ("pictures", workbench::pictures),

@@ -4,9 +4,9 @@ use crate::timing::{baseline, grundy, heading};
 
 const PASS: &str = "rule(x,y,z,p: (k,y,z,p) for k in 0..x-1; (x,k,z,p) for k in 0..y-1; \
     (x,y,k,p) for k in 0..z-1; (x,y,z,0) if p==1 and x+y+z>0)";
-const WIDER_WYTHOFF: &str = "rule(x,y: (k,y) for k in 0..x-1; (x,k) for k in 0..y-1; \
+pub const WIDER_WYTHOFF: &str = "rule(x,y: (k,y) for k in 0..x-1; (x,k) for k in 0..y-1; \
     (x-k,y-k-d) for d in -1..1 for k in 1..x if k+d>0)";
-const FIBONACCI: &str = "rule(n,m: (n-k, min(2*k, n-k)) for k in 1..min(n,m))";
+pub const FIBONACCI: &str = "rule(n,m: (n-k, min(2*k, n-k)) for k in 1..min(n,m))";
 const CHOMP: &str = "rule(x,y,z: (k,min(y,k),min(z,k)) for k in 1..x-1; \
     (x,k,min(z,k)) for k in 0..y-1; (x,y,k) for k in 0..z-1)";
 const STAR_KAYLES: &str = "rule(j,l: (r,l) for r in 0..j-1; [(r,0),(0,l-1)] for r in 0..j; \

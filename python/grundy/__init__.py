@@ -24,6 +24,7 @@ from ._results import (
     TooLarge,
     Verdict,
 )
+from ._solution import Ruling, Solution, verify_certificate
 from ._studies import family, survey, theorems, verify
 
 __all__ = [
@@ -37,6 +38,8 @@ __all__ = [
     "PeriodVector",
     "Plot",
     "Quotient",
+    "Ruling",
+    "Solution",
     "Summary",
     "Theorem",
     "TooLarge",
@@ -59,6 +62,7 @@ __all__ = [
     "theorems",
     "vectors",
     "verify",
+    "verify_certificate",
 ]
 __version__ = version("grundy")
 

@@ -12,6 +12,7 @@ from ._arguments import Axis, Heap
 from ._misere import Quotient, quotient_of
 from ._options import Options, PlotOptions, parted, solver
 from ._results import Check, Period, PeriodVector, Plot, Position, Summary
+from ._solution import Solution, solution_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -401,13 +402,45 @@ class Game:
         _remarks.pass_on(remarks)
         return count
 
-    def check(self, *axes: Axis, claim: str, where: str | None = None, **options: Unpack[Options]) -> Check:
-        """Tries a claim on every position that meets the condition."""
+    def check(
+        self,
+        *axes: Axis,
+        claim: str,
+        where: str | None = None,
+        prove: bool = False,
+        **options: Unpack[Options],
+    ) -> Check:
+        """Tries a claim on every position that meets the condition.
+
+        On open axes, or with `prove`, it proves the claim or finds its least counterexample, or else raises
+        `TooLarge`.
+        """
         with solver(options) as native:
-            checked, failed, (skipped, undecided), least, working = native.check(
-                self._native, self._axes(axes), where, claim
+            checked, failed, (skipped, undecided), least, working, proof = native.check(
+                self._native, self._axes(axes), where, claim, prove
             )
-        return Check(failed == 0, checked, failed, skipped, least, dict(working), undecided)
+        proved, certificate, is_least, has_skips = proof
+        if not is_least:
+            _remarks.pass_on(["there may be a lesser counterexample"])
+        if proved and has_skips:
+            _remarks.pass_on(["the positions where a formula asks about a negative heap were skipped"])
+        return Check(
+            failed == 0, checked, failed, skipped, least, dict(working), undecided, proved, certificate
+        )
+
+    def solve(self, *axes: Axis, of: str = "outcome", **options: Unpack[Options]) -> Solution:
+        """A description of the outcomes or the values for every size. With no axes, every heap is open."""
+        return solution_of(self, self._axes(axes), of, options)
+
+    def certify_periods(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> str | None:
+        """A certificate of the `periods`, or of the `period_vector`. None unless all are proved."""
+        with solver(options) as native:
+            return native.certify_periods(self._native, self._axes(axes), of)
+
+    def certify_quotient(self, **options: Unpack[Options]) -> str:
+        """A certificate of the `quotient`."""
+        with solver(options) as native:
+            return native.certify_quotient(self._native)
 
     @overload
     def plot(

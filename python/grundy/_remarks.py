@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from . import _native
 
@@ -25,7 +25,7 @@ def on_default_condition(native: _native.Solver, where: str | None, by: str | No
         pass_on(['only the P-positions were counted; where="1" counts all positions'])
 
 
-def on_left_out(left_out: list[int], options: Mapping[str, object]) -> None:
+def on_left_out(left_out: Sequence[int], options: Mapping[str, object]) -> None:
     skipped, undecided = left_out
     if skipped:
         cause = "a formula asks about a negative heap, or takes `min` or `max` of nothing"

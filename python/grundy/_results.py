@@ -95,7 +95,10 @@ class PeriodVector:
 
 @dataclass(frozen=True)
 class Check:
-    """What came of trying a claim. `working` has the parts of the claim at the least counterexample."""
+    """What came of trying a claim. `working` has the parts of the claim at the least counterexample.
+
+    On open axes nothing is counted, and a claim that holds is `proved`, and has a `certificate`.
+    """
 
     holds: bool
     checked: int
@@ -104,6 +107,8 @@ class Check:
     counterexample: Position | None
     working: dict[str, int]
     undecided: int = 0
+    proved: bool = False
+    certificate: str | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         return self.holds

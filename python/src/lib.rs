@@ -7,6 +7,7 @@ mod game;
 mod misere;
 mod monitor;
 mod picture;
+mod solved;
 mod solver;
 
 use pyo3::prelude::*;
@@ -20,7 +21,7 @@ mod _native {
 
     use crate::convert::raised;
     #[pymodule_export]
-    use crate::{game::Game, solver::Solver};
+    use crate::{game::Game, solved::Solved, solver::Solver};
 
     #[pyfunction]
     fn run(py: Python, arguments: Vec<OsString>) -> u8 {

@@ -20,6 +20,7 @@ use crate::game::Game;
 use crate::misere::{Exponents, Written, exponents, written};
 use crate::monitor::Monitor;
 use crate::picture::{Drawn, Look, Sketch};
+use crate::solved::Solved;
 
 /// For one question.
 #[pyclass(module = "grundy._native")]
@@ -34,11 +35,13 @@ type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
 type Member = (Vec<(String, BigUint)>, Game);
 type Listed = (Vec<(Heaps, Vec<Cell>)>, LeftOut);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
-type Counted = (u64, Vec<(BigInt, u64)>, LeftOut);
+type Counted = (BigUint, Vec<(BigInt, u64)>, (BigUint, u64));
 /// How many positions were skipped, and how many are undecided.
 type LeftOut = [u64; 2];
 type Summed = (u64, BigInt, BigInt, BigInt, u64, u64, u64, u64);
-type Checked = (u64, u64, LeftOut, Option<Heaps>, Vec<(String, BigInt)>);
+type Checked = (u64, u64, LeftOut, Option<Heaps>, Vec<(String, BigInt)>, Proof);
+/// Whether a claim is proved, its certificate, whether its counterexample is the least, and whether it skips uncounted positions.
+type Proof = (bool, Option<String>, bool, bool);
 
 fn positive(name: &str, number: u64) -> PyResult<NonZeroU64> {
     NonZeroU64::new(number)
@@ -515,12 +518,13 @@ impl Solver {
         condition: &str,
         by: Option<&str>,
         cumulative: bool,
-    ) -> PyResult<(u64, LeftOut)> {
+    ) -> PyResult<(BigUint, (BigUint, u64))> {
         let selection = self.selection(game, &axes, Some(condition))?;
         let by = by.map(|by| self.quantity(by)).transpose()?;
         let style = file.style()?.cumulative(cumulative);
-        let counted = self.ask(py, |solver| solver.write_count(&selection, by, style, file))?;
-        Ok((counted.count, [counted.skipped, counted.undecided]))
+        let counted =
+            self.ask(py, |solver| solver.write_large_count(&selection, by, style, file))?;
+        Ok((counted.count, (counted.skipped, counted.undecided)))
     }
 
     fn listed(
@@ -553,8 +557,8 @@ impl Solver {
     ) -> PyResult<Counted> {
         let selection = self.selection(game, &axes, Some(condition))?;
         let by = by.map(|by| self.quantity(by)).transpose()?;
-        let counted = self.ask(py, |solver| solver.count(&selection, by))?;
-        Ok((counted.count, counted.by.into_iter().collect(), [counted.skipped, counted.undecided]))
+        let counted = self.ask(py, |solver| solver.count_large(&selection, by))?;
+        Ok((counted.count, counted.by.into_iter().collect(), (counted.skipped, counted.undecided)))
     }
 
     fn check(
@@ -564,17 +568,53 @@ impl Solver {
         axes: Vec<GivenAxis>,
         condition: Option<&str>,
         claim: &str,
+        by_proof: bool,
     ) -> PyResult<Checked> {
         let selection = self.selection(game, &axes, condition)?;
         let claim = self.formula(claim)?;
-        let check = self.ask(py, |solver| solver.check(&selection, &claim))?;
+        let ask = if by_proof { grundy::Solver::prove } else { grundy::Solver::check };
+        let check = self.ask(py, |solver| ask(solver, &selection, &claim))?;
+        let has_skips = check.unbounded.as_ref().is_some_and(|unbounded| unbounded.has_skips);
+        let proof = (check.proved, check.certificate.clone(), check.is_least(), has_skips);
         Ok((
             check.checked,
             check.failed,
             [check.skipped, check.undecided],
             check.counterexample.map(Heaps),
             check.working,
+            proof,
         ))
+    }
+
+    fn solve(&self, py: Python, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<Solved> {
+        let (axes, quantity) = (game.axes(&axes)?, self.quantity(of)?);
+        self.ask(py, |solver| solver.solve(&game.0, &axes, quantity)).map(Solved)
+    }
+
+    fn certify_periods(
+        &self,
+        py: Python,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        of: &str,
+    ) -> PyResult<Option<String>> {
+        let (axes, quantity) = (game.axes(&axes)?, self.quantity(of)?);
+        self.ask(py, |solver| solver.certify_periods(&game.0, &axes, quantity))
+    }
+
+    fn certify_quotient(&self, py: Python, game: &Game) -> PyResult<String> {
+        self.ask(py, |solver| solver.certify_quotient(&game.0, &solver.quotient(&game.0)?))
+    }
+
+    /// The statement, and any flaw.
+    fn verify_certificate(&self, py: Python, text: &str) -> PyResult<(String, Option<String>)> {
+        self.ask(py, |solver| solver.verify_certificate(text))
+            .map(|ruling| (ruling.statement, ruling.flaw))
+    }
+
+    fn verify_file(&self, py: Python, path: PathBuf) -> PyResult<(String, Option<String>)> {
+        self.ask(py, |solver| solver.verify_file(path))
+            .map(|ruling| (ruling.statement, ruling.flaw))
     }
 
     fn plot<'py>(

@@ -290,7 +290,7 @@ fn only_a_proof_is_called_one() {
         };
         assert_eq!([proved(least - 1), proved(least)], [false, true], "{text}");
     }
-    for text in ["sub(powers(2))", "allbut(squares)", "officers", "octal(.3f)"] {
+    for text in ["sub(primes)", "allbut(squares)", "officers", "octal(.3f)"] {
         let error = Solver::new().value(&game(text), &position("10^30")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge);
     }

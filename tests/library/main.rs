@@ -1,5 +1,7 @@
 //! Tests of the library, through its public interface.
 
+mod automata;
+mod blocking;
 mod boards;
 mod checkpoints;
 mod cone_sweep;
@@ -31,6 +33,7 @@ mod partitions;
 mod periods;
 mod pictures;
 mod plots;
+mod proving;
 mod published;
 mod quantifiers;
 mod quotients;
@@ -38,6 +41,7 @@ mod recognition;
 mod rules;
 #[path = "../common/shared.rs"]
 mod shared;
+mod solving;
 mod splitting;
 mod syntax;
 mod theory;

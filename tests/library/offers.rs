@@ -230,6 +230,9 @@ fn try_rare_games() {
         lowered.chain((x > 0).then_some([x / 2, y])).collect()
     });
     Case::try_every_offer(halving, vec![0..6, 0..9], Play::Normal, &ASKS);
+    // Where one option may be forbidden, a Nim heap of 2n or 2n + 1 has the values of a heap of n. It has no other quantity.
+    let halved = Rules::Heap("block(nim, 1)", |n| (0..n / 2 * 2).map(|left| vec![left]).collect());
+    Case::try_every_offer(halved, std::iter::once(0..13).collect(), Play::WithDraws, &ASKS[..2]);
     // A path of Node Kayles is a row of Dawson's game. Its moves are written otherwise, so only its values are compared.
     let paths = Rules::Heap("nodekayles(path)", |n| Rules::Octal(vec![0, 1, 3, 7]).leaves(n));
     Case::try_every_offer(paths.beside_nim(), vec![0..2, 0..9], Play::Normal, &ASKS[..2]);

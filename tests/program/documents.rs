@@ -31,7 +31,7 @@ fn examples(page: &str) -> Vec<(String, String)> {
 
 /// Whether a command that prints this ends with a status other than 0.
 fn is_refusal(output: &str) -> bool {
-    ["error: ", "no period", "fails "].iter().any(|start| output.starts_with(start))
+    ["error: ", "no period", "No description", "fails "].iter().any(|start| output.starts_with(start))
 }
 
 /// The cost of an offer depends on the machine, as in `  heap (about 92 years): past the limits`.
@@ -100,5 +100,5 @@ fn every_example_of_the_list_of_games_runs() {
         let outcome = shell_in(folder.path(), example);
         assert!(outcome.out.trim().parse::<u64>().is_ok(), "{example}: {outcome:?}");
     }
-    assert_eq!(games.len(), 30);
+    assert_eq!(games.len(), 31);
 }

@@ -17,6 +17,7 @@ mod position_lines;
 mod published;
 #[path = "../common/shared.rs"]
 mod shared;
+mod solve;
 mod whole_answers;
 
 use std::path::Path;

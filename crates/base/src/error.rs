@@ -119,6 +119,12 @@ impl Error {
         error
     }
 
+    /// For a claim that can be neither proved nor refuted.
+    #[doc(hidden)]
+    pub fn unproved(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::TooLarge, format!("not proved: {message}"))
+    }
+
     #[doc(hidden)]
     pub fn is_undecided(&self) -> bool {
         self.0.is_undecided
@@ -173,6 +179,12 @@ impl Error {
         let of_program = self.0.message_of_program.as_ref().unwrap_or(&self.0.message);
         self.0.message_of_program = Some(reword(of_program, Caller::Program));
         self.0.message = reword(&self.0.message, Caller::Library);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn into_bad_input(mut self) -> Self {
+        self.0.kind = ErrorKind::BadInput;
         self
     }
 

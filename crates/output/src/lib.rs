@@ -10,6 +10,7 @@ mod oeis;
 mod periods;
 mod quotient;
 mod rows;
+mod solved;
 mod streamed;
 mod text;
 
@@ -31,6 +32,7 @@ pub use self::list::{Listed, write_count, write_list};
 pub use self::npy::Npy;
 pub use self::periods::write_periods;
 pub use self::quotient::admit_quotient;
+pub use self::solved::Notation;
 
 /// A file format for a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -86,7 +86,7 @@ pub fn write_list(
     };
     let mut out = BufWriter::new(writer);
     let mut sequence = Sequence::new(style, BigInt::ONE);
-    let mut count = 0;
+    let mut count: u64 = 0;
     let mut values = String::new();
     let budget = configuration.budget();
     let mut charge = budget.charge();
@@ -127,8 +127,12 @@ pub fn write_list(
     };
 
     let rests_on = RestsOn { rests_on: configuration.premises.take() };
-    let totals =
-        Totals { count, skipped, undecided: configuration.draws.then_some(undecided), rests_on };
+    let totals = Totals {
+        count: Raw(count.into()),
+        skipped: Raw(skipped.into()),
+        undecided: configuration.draws.then_some(undecided),
+        rests_on,
+    };
     let mut close = || {
         out.write_all(opening.as_bytes())?;
         match format {
@@ -148,8 +152,8 @@ pub fn write_list(
 /// What JSON says of a list or a count as a whole.
 #[derive(Serialize)]
 struct Totals {
-    count: u64,
-    skipped: u64,
+    count: Raw<BigUint>,
+    skipped: Raw<BigUint>,
     /// Only where play may be drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     undecided: Option<u64>,
@@ -255,13 +259,13 @@ pub fn write_count(
     by: Option<Quantity>,
     style: &Style,
     writer: &mut dyn Write,
-) -> Result<Count> {
+) -> Result<Count<BigUint>> {
     admit(style)?;
     let counted = count(session, selection, by.clone())?;
     let mut out = BufWriter::new(writer);
     let totals = Totals {
-        count: counted.count,
-        skipped: counted.skipped,
+        count: Raw(counted.count.clone()),
+        skipped: Raw(counted.skipped.clone()),
         undecided: session.context.draws.then_some(counted.undecided),
         rests_on: RestsOn { rests_on: session.premises.take() },
     };
@@ -278,7 +282,7 @@ pub fn write_count(
 }
 
 fn write_total(totals: &Totals, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let count = totals.count;
+    let count = &totals.count.0;
     match style.format {
         Format::Json => writeln!(out, "{}", json::text(totals)),
         Format::Csv => writeln!(out, "count\n{count}"),
@@ -288,7 +292,7 @@ fn write_total(totals: &Totals, style: &Style, out: &mut dyn Write) -> io::Resul
 }
 
 /// The least and the greatest value that get a term. Counted by a heap, a sequence runs the length of its axis.
-fn values_of_sequence(frame: &Frame, counted: &Count) -> Result<Option<Span>> {
+fn values_of_sequence(frame: &Frame, counted: &Count<BigUint>) -> Result<Option<Span>> {
     let mut ends =
         counted.by.keys().take(1).chain(counted.by.keys().next_back()).cloned().collect_vec();
     if let (Expression::Variable(heap), Some(hull), []) =
@@ -306,7 +310,7 @@ fn values_of_sequence(frame: &Frame, counted: &Count) -> Result<Option<Span>> {
 }
 
 fn write_count_sequence(
-    counted: &Count,
+    counted: &Count<BigUint>,
     values: Option<Span>,
     style: &Style,
     out: &mut dyn Write,
@@ -333,7 +337,7 @@ struct CountsBy {
 }
 
 fn write_count_rows(
-    counted: &Count,
+    counted: &Count<BigUint>,
     totals: Totals,
     by: &Quantity,
     style: &Style,

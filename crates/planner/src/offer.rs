@@ -23,6 +23,8 @@ pub struct Offer<'t, T = Rc<dyn Solution>> {
     pub likely_seconds: f64,
     /// Whether a checkpoint can save it.
     pub is_resumable: bool,
+    /// Of the favourite's time, for a search that seldom succeeds, and should not get what a proof usually does.
+    pub most_share: f64,
     work: Work<'t, T>,
 }
 
@@ -65,6 +67,7 @@ impl<'t, T> Offer<'t, T> {
             cost: Cost::default(),
             likely_seconds: 0.0,
             is_resumable: false,
+            most_share: f64::INFINITY,
             work,
         }
     }
@@ -102,18 +105,18 @@ impl<'t, T> Offer<'t, T> {
 
     /// The same terms for other work.
     pub fn doing<U>(self, work: impl Fn(&mut Inquiry) -> Result<Option<U>> + 't) -> Offer<'t, U> {
-        let Self { name, certainty, cost, likely_seconds, is_resumable, .. } = self;
+        let Self { name, certainty, cost, likely_seconds, is_resumable, most_share, .. } = self;
         let work: Work<U> = Box::new(move |inquiry, _| work(inquiry));
-        Offer { name, certainty, cost, likely_seconds, is_resumable, work }
+        Offer { name, certainty, cost, likely_seconds, is_resumable, most_share, work }
     }
 
     pub fn map<U>(self, convert: impl Fn(T) -> U + 't) -> Offer<'t, U>
     where
         T: 't,
     {
-        let Self { name, certainty, cost, likely_seconds, is_resumable, work } = self;
+        let Self { name, certainty, cost, likely_seconds, is_resumable, most_share, work } = self;
         let work: Work<U> = Box::new(move |inquiry, turn| Ok(work(inquiry, turn)?.map(&convert)));
-        Offer { name, certainty, cost, likely_seconds, is_resumable, work }
+        Offer { name, certainty, cost, likely_seconds, is_resumable, most_share, work }
     }
 
     pub fn take(&self, inquiry: &mut Inquiry, turn: Turn) -> Result<Option<T>> {

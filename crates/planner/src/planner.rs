@@ -62,7 +62,9 @@ pub fn choose<'t, T>(
         let offer = waiting.remove(0);
         let patience = match offer.certainty {
             _ if is_trifle(seconds) => 0.0,
-            Certainty::Unknown => (SHARE_OF_PROOF * seconds).max(LEAST_SECONDS_OF_PROOF),
+            Certainty::Unknown => (SHARE_OF_PROOF * seconds)
+                .max(LEAST_SECONDS_OF_PROOF)
+                .min(offer.most_share * seconds),
             Certainty::AtLeast if context.admit(offer.cost).is_ok() => SHARE_OF_GAMBLE * seconds,
             _ => 0.0,
         };

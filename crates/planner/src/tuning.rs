@@ -41,6 +41,8 @@ pub mod passes {
     pub const SECONDS_PER_SMALL_TABLE: f64 = 1e-5;
     /// To find a gap of one position by itself, and how much longer an option takes there than in a search.
     pub const SECONDS_PER_GAP: f64 = 5e-5;
+    /// To find the next member of an automatic set, for each step of its graph.
+    pub const SECONDS_PER_STEP_OF_WORD: f64 = 3e-8;
     pub const SLOWDOWN_OF_SPELT_OPTIONS: f64 = 1e3;
     /// Single positions take this long before a table around them is thought of, and a table before they are.
     pub const SECONDS_BEFORE_A_TABLE: f64 = 5e-3;

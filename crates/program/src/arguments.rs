@@ -1,13 +1,15 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
+use grundy_base::error::{Error, Result};
+use grundy_output::Notation;
 use grundy_pictures::{Origin, Palette, Ticks};
 use grundy_queries::play::Target;
 use num_bigint::BigUint;
 
-use super::options::{File, Shared, count, count_or_all, natural, target};
+use super::options::{File, Shared, count, count_or_all, natural, target, without_format};
 
 /// Exact Sprague-Grundy values of impartial games.
 #[derive(Parser)]
@@ -59,7 +61,7 @@ Examples:
   grundy list 'sub(squares)' 0.. --first 6 --format terms
   grundy list aux 1 0..63 0..63 --where 'deficit > 0' --count --by b")]
     List(List),
-    /// Try a claim on every position, and give the least counterexample
+    /// Try a claim on every position, or on open ranges prove it, and give the least counterexample
     #[command(before_help = "\
 Examples:
   grundy check aux 0..63 0..63 0..63 --claim 'value >= a + (b xor c)'
@@ -78,6 +80,22 @@ Examples:
   grundy play aux 3 5 6
   echo hint | grundy play kayles 7 11 --misere")]
     Play(Play),
+    /// A description of the outcomes or the values that holds for every size, and its proof
+    #[command(before_help = "\
+Examples:
+  grundy solve wythoff
+  grundy solve 'rule(n: n-1; n/2 if n > 0)' --of value
+  grundy solve nim 0.. 0.. 0.. --misere --format dot")]
+    Solve(Solve),
+    /// Check a certificate, and say what it proves
+    #[command(before_help = "\
+Examples:
+  grundy solve wythoff --certificate proof.json -o solution.txt
+  grundy verify proof.json")]
+    Verify {
+        /// The file that --certificate has written
+        file: PathBuf,
+    },
     /// The least period along an open range, and whether it is proved
     #[command(before_help = "\
 Examples:
@@ -169,7 +187,7 @@ impl Command {
             Self::List(List { axes, condition, of, by, .. }) => {
                 on(axes, &[condition, of, by].map(Option::as_ref))
             }
-            Self::Check(Check { axes, claim, condition }) => {
+            Self::Check(Check { axes, claim, condition, .. }) => {
                 on(axes, &[Some(claim), condition.as_ref()])
             }
             Self::Plot(Plot { axes, of, condition, .. }) => {
@@ -180,7 +198,10 @@ impl Command {
                 with_formulas(subject(game, axes, family), names, &[Some(of)])
             }
             Self::Quotient(Quotient { game, family, .. }) => subject(game, &[], family),
-            Self::Theorems(_) | Self::Games | Self::Completions { .. } => return None,
+            Self::Solve(Solve { game, axes, family, .. }) => subject(game, axes, family),
+            Self::Verify { .. } | Self::Theorems(_) | Self::Games | Self::Completions { .. } => {
+                return None;
+            }
         })
     }
 }
@@ -253,6 +274,8 @@ pub struct Period {
     pub names: Names,
     #[command(flatten)]
     pub file: File,
+    #[command(flatten)]
+    pub certificate: Certificate,
 }
 
 #[derive(Args)]
@@ -263,6 +286,56 @@ pub struct Quotient {
     pub family: Family,
     #[command(flatten)]
     pub file: File,
+    #[command(flatten)]
+    pub certificate: Certificate,
+}
+
+#[derive(Args)]
+pub struct Certificate {
+    /// Write the claim and its evidence to this file, which `grundy verify` checks
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// The game, such as `wythoff` or 'rule(n: n-1; n/2 if n > 0)'; `@FILE` reads it from a file
+    pub game: String,
+    /// For each heap a number, a range such as `2..`, or an expression in the heaps before it [default: `0..` for each]
+    #[arg(value_name = "AXIS")]
+    pub axes: Vec<String>,
+    /// outcome or value
+    #[arg(long, value_name = "WHAT", default_value = "outcome")]
+    pub of: String,
+    /// text, json, latex, dot or walnut [default: by the file's ending, or text]
+    #[arg(long)]
+    format: Option<Notation>,
+    /// Write to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub certificate: Certificate,
+    #[command(flatten)]
+    pub family: Family,
+}
+
+impl Solve {
+    /// The one that was asked for, or else the one that the file's name suggests.
+    pub fn notation(&self, json: bool) -> Result<Notation> {
+        let ending = self.output.as_deref().and_then(Path::extension);
+        match (self.format, ending.map(|ending| ending.to_string_lossy().to_lowercase()).as_deref())
+        {
+            (Some(notation), _) if json && notation != Notation::Json => {
+                Err(Error::bad_input("--json and --format ask for different formats"))
+            }
+            (Some(notation), _) => Ok(notation),
+            (None, _) if json => Ok(Notation::Json),
+            (None, None | Some("txt")) => Ok(Notation::Text),
+            (None, Some("tex")) => Ok(Notation::Latex),
+            (None, Some("gv")) => Ok(Notation::Dot),
+            (None, Some(ending)) => ending.parse().map_err(without_format),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -338,6 +411,8 @@ pub struct Check {
     /// Try only the positions where this is true
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub condition: Option<String>,
+    #[command(flatten)]
+    pub certificate: Certificate,
 }
 
 #[derive(Args)]

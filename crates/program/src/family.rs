@@ -8,7 +8,7 @@ use grundy_base::error::{Error, Result};
 use grundy_base::json::{self, Named};
 use grundy_base::words::joined;
 use grundy_games::syntax::{game_text, with_number};
-use grundy_output::Format;
+use grundy_output::{Format, Notation};
 use grundy_queries::query::Member;
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -164,6 +164,7 @@ impl Labelled {
             Command::Table(table) => (Some(&table.file), table.file.output.as_deref()),
             Command::List(list) => (Some(&list.file), list.file.output.as_deref()),
             Command::Quotient(quotient) => (Some(&quotient.file), quotient.file.output.as_deref()),
+            Command::Solve(solve) => (None, solve.output.as_deref()),
             _ => (None, None),
         };
         let path = path.filter(|path| *path != Path::new("-"));
@@ -177,8 +178,18 @@ impl Labelled {
             let are_distinct = members.iter().map(|member| file_of(member, path)).all_unique();
             return if are_distinct { Ok(None) } else { Err(needs_files()) };
         }
-        let format = file
-            .map_or(Ok(if json { Format::Json } else { Format::Text }), |file| file.format(json))?;
+        let format = match (command, file) {
+            (Command::Solve(solve), _) => match solve.notation(json)? {
+                Notation::Text => Format::Text,
+                Notation::Json => Format::Json,
+                Notation::Latex => Format::Latex,
+                _ if members.len() == 1 => return Ok(None),
+                _ => return Err(needs_files()),
+            },
+            (_, Some(file)) => file.format(json)?,
+            _ if json => Format::Json,
+            _ => Format::Text,
+        };
         let is_one_term = matches!(command, Command::List(list) if list.count && list.by.is_none());
         let labelling = match (format, command) {
             (Format::Npy, _) | (_, Command::Plot(_)) if members.len() == 1 => return Ok(None),
@@ -188,7 +199,7 @@ impl Labelled {
             {
                 Labelling::JsonOfTable
             }
-            (Format::Json, Command::Quotient(_)) => Labelling::JsonOfTable,
+            (Format::Json, Command::Quotient(_) | Command::Solve(_)) => Labelling::JsonOfTable,
             (Format::Json, _) => Labelling::Json,
             (Format::Csv, _) => Labelling::Csv,
             (Format::Terms, _) if is_one_term => Labelling::Terms,

@@ -16,6 +16,7 @@ mod positions;
 mod progress;
 mod quotient;
 mod sentry;
+mod solve;
 mod table;
 mod theorems;
 
@@ -89,6 +90,7 @@ fn answer(program: &Program, command: &Command) -> Result<bool> {
     family::for_each_member(program, command, &subject, |member| {
         match command {
             Command::Check(arguments) => return check::run(program, member, arguments),
+            Command::Solve(arguments) => return solve::run(program, member, arguments),
             Command::Value(arguments) => positions::value(program, member, arguments),
             Command::Moves(arguments) => positions::moves(program, member, arguments),
             Command::Gaps(arguments) => positions::gaps(program, member, arguments),
@@ -112,6 +114,7 @@ fn answer_without_game(program: &Program, command: &Command) -> Result<bool> {
             program.print(|out| out.write_all(&script)).map(|()| true)
         }
         Command::Theorems(arguments) => theorems::run(program, arguments),
+        Command::Verify { file } => solve::verify(program, file),
         Command::Games => games::run(program).map(|()| true),
         _ => unreachable!("every other command has a game"),
     }

@@ -5,6 +5,7 @@ use grundy_base::words::counted;
 use grundy_games::expression::Quantity;
 use grundy_output::{Format, Listed};
 use grundy_queries::query::Member;
+use num_bigint::BigUint;
 
 use super::destination::Output;
 use super::family::Labelled;
@@ -35,7 +36,8 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> R
     let solver = &program.solver;
     let mut output = Output::open(program, member, file.output.as_deref())?;
     let skipped = if arguments.count {
-        let count = output.lend(|out| solver.write_count(&selection, by.clone(), style, out))?;
+        let count =
+            output.lend(|out| solver.write_large_count(&selection, by.clone(), style, out))?;
         program.remark_on_undecided(count.undecided);
         count.skipped
     } else {
@@ -46,7 +48,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> R
             remark_if_short(program, &listed, *first);
         }
         program.remark_on_undecided(listed.undecided);
-        listed.skipped
+        listed.skipped.into()
     };
     output.commit()?;
     if condition.is_none() && by.as_ref().is_some_and(Quantity::depends_on_play) {
@@ -57,12 +59,18 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::List) -> R
 }
 
 /// `typed` has the expressions that may have skipped a position.
-pub fn remark_on(program: &Program, remarks: &[String], skipped: u64, typed: &[Option<&String>]) {
+pub fn remark_on(
+    program: &Program,
+    remarks: &[String],
+    skipped: impl Into<BigUint>,
+    typed: &[Option<&String>],
+) {
+    let skipped = skipped.into();
     remarks.iter().for_each(|remark| program.remark(remark));
-    if skipped > 0 {
+    if skipped > BigUint::ZERO {
         let cause = program.cause_of_skips(typed);
-        program
-            .remark(&format!("skipped {}, where a formula {cause}", counted(skipped, "position")));
+        let noun = if skipped == BigUint::ONE { "position" } else { "positions" };
+        program.remark(&format!("skipped {skipped} {noun}, where a formula {cause}"));
     }
 }
 

@@ -67,12 +67,12 @@ fn format_by_name(path: &Path) -> Result<Format> {
         Some("txt") if is_bfile => Ok(Format::Bfile),
         None | Some("txt") => Ok(Format::Text),
         Some("tex") => Ok(Format::Latex),
-        Some(ending) => ending.parse().map_err(|error: Error| {
-            error.reworded(|cause| {
-                format!("the file's ending gives no format, so add --format: {cause}")
-            })
-        }),
+        Some(ending) => ending.parse().map_err(without_format),
     }
+}
+
+pub fn without_format(error: Error) -> Error {
+    error.reworded(|cause| format!("the file's ending gives no format, so add --format: {cause}"))
 }
 
 /// The parser of the command line shows an error itself, so it must be in the program's terms already.
@@ -111,7 +111,7 @@ pub struct Shared {
     /// With --draws, leave the positions that the horizon leaves undecided out of a list, a count, a summary or a check
     #[arg(long, global = true)]
     decided_only: bool,
-    /// Seek a period in no more than N sizes of a heap, or end a quotient at heap N [default: by the game]
+    /// Seek a period or a proof in tables of no more than N sizes of a heap, or end a quotient at heap N [default: by the game]
     #[arg(long, global = true, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroU64>,
     /// Use at most N threads [default: one for each core]

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::destination::Output;
 use super::family::{JsonLabel, differ_in_game, numbers_as_text};
+use super::solve::CertificateFile;
 use super::{Program, arguments};
 
 /// A period or a vector, as it is printed.
@@ -62,16 +63,28 @@ pub fn run(program: &Program, members: &[Member], arguments: &arguments::Period)
     // All the members go into one file, whatever its name.
     let mut output =
         Output::open(program, &members[0].game.clone().into(), arguments.file.output.as_deref())?;
+    CertificateFile::open(program, &members[0], &arguments.certificate)?;
     let are_all_found = if [Format::Text, Format::Json].contains(&format) {
         write_rows(program, members, arguments, &quantity, format, &mut output)?
     } else {
         let listed = output.lend(|out| {
-            program.solver.write_periods(members, &arguments.axes, quantity, style, out)
+            program.solver.write_periods(members, &arguments.axes, quantity.clone(), style, out)
         })?;
         listed.remarks.iter().for_each(|remark| program.remark(remark));
         listed.skipped == 0
     };
-    output.commit().map(|()| are_all_found)
+    output.commit()?;
+    for member in members.iter().filter(|_| arguments.certificate.certificate.is_some()) {
+        let axes = member.axes(&arguments.axes)?;
+        let text =
+            program.solver.certify_periods(&member.game, &axes, member.quantity(&quantity))?;
+        CertificateFile::open(program, member, &arguments.certificate)?.write(
+            program,
+            text.is_some(),
+            text,
+        )?;
+    }
+    Ok(are_all_found)
 }
 
 fn write_rows(

@@ -5,6 +5,7 @@ use grundy_output::admit_quotient;
 use grundy_queries::query::Member;
 
 use super::destination::Output;
+use super::solve::CertificateFile;
 use super::{Program, arguments};
 
 pub fn run(program: &Program, member: &Member, arguments: &arguments::Quotient) -> Result<()> {
@@ -12,6 +13,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Quotient) 
     arguments.file.style(format)?;
     admit_quotient(format)?;
     let mut output = Output::open(program, member, arguments.file.output.as_deref())?;
+    let certificate = CertificateFile::open(program, member, &arguments.certificate)?;
     program.start_sentry()?;
     program.interrupt.end_only_the_job();
     let quotient = program.solver.quotient(&member.game)?;
@@ -25,5 +27,8 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Quotient) 
             cause.echo().for_program()
         ));
     }
-    output.commit()
+    output.commit()?;
+    let text =
+        certificate.is_wanted().then(|| program.solver.certify_quotient(&member.game, &quotient));
+    certificate.write(program, true, text.transpose()?)
 }

@@ -28,9 +28,9 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
         return Vec::new();
     }
     if task.leaf.has_options_in_box() {
-        // Whatever stops the listing will stop the work too, which says why.
-        let count =
-            Listing::every_move(&context.budget, shape, sizes).map_or(0.0, |moves| moves.count);
+        // Whatever stops the listing will stop the work too, which says why, unless another offer does better.
+        let count = Listing::every_move(&context.budget, shape, sizes)
+            .map_or(f64::INFINITY, |moves| moves.count);
         let cost = Cost { seconds: count * passes::SECONDS_PER_OPTION, bytes: 0.0 };
         return vec![Offer::sure(NAME, cost, |_| solved(EachOption))];
     }

@@ -3,6 +3,7 @@
 mod choices;
 mod games;
 mod positions;
+mod proving;
 mod ranges;
 mod strategies;
 mod writing;

@@ -10,7 +10,7 @@ use grundy_queries::query::{
     self, Check, Count, Frame, PeriodVector, Periodicity, Selection, Table, Verdict,
 };
 use grundy_theory::Theorem;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::Solver;
 
@@ -114,10 +114,23 @@ impl Solver {
     ///
     /// If a position is [undecided](Self::horizon), and as for [`table`](Self::table).
     pub fn count(&self, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
+        self.count_large(selection, by)?.narrowed()
+    }
+
+    /// The same for a count that may need over 64 bits, as that from a proved automaton may.
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Self::count).
+    pub fn count_large(
+        &self,
+        selection: &Selection,
+        by: Option<Quantity>,
+    ) -> Result<Count<BigUint>> {
         query::count(&self.session()?, selection, by)
     }
 
-    /// Tries a claim on every position of a selection.
+    /// Tries a claim on every position of a selection. On open axes it [proves](Self::prove) the claim, or finds its least counterexample.
     ///
     /// # Errors
     ///

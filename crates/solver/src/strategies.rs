@@ -2,7 +2,7 @@
 
 use grundy_engines::heap::{one_heap, sieve};
 use grundy_engines::{
-    boards, cone_sweep, cycles, lengths, lines, partitions, reach, search, sorted, sweep,
+    blocking, boards, cone_sweep, cycles, lengths, lines, partitions, reach, search, sorted, sweep,
 };
 use grundy_planner::Strategy;
 use grundy_proofs::period::{self, all_but, heaps, kinds, quadrant, subtraction, unfolded};
@@ -30,6 +30,7 @@ pub static STRATEGIES: &[Strategy] = &[
     sifting::offers,
     each_option::offers,
     // Engines.
+    blocking::offers,
     boards::offers,
     partitions::offers,
     sweep::offers,
@@ -42,4 +43,6 @@ pub static STRATEGIES: &[Strategy] = &[
     sorted::offers,
     cycles::offers,
     search::offers,
+    // It seldom succeeds where a period does not, so its trial is the last.
+    grundy_prover::offers,
 ];

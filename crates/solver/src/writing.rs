@@ -8,6 +8,7 @@ use grundy_games::game::{Axis, Game};
 use grundy_output::{Listed, Style};
 use grundy_pictures::Figure;
 use grundy_queries::query::{Count, Frame, Member, Selection, Table};
+use num_bigint::BigUint;
 
 use super::Solver;
 
@@ -88,8 +89,23 @@ impl Solver {
         selection: &Selection,
         by: Option<Quantity>,
         style: impl Into<Style>,
-        mut writer: impl Write,
+        writer: impl Write,
     ) -> Result<Count> {
+        self.write_large_count(selection, by, style, writer)?.narrowed()
+    }
+
+    /// The same for a [`count_large`](Self::count_large).
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_count`](Self::write_count).
+    pub fn write_large_count(
+        &self,
+        selection: &Selection,
+        by: Option<Quantity>,
+        style: impl Into<Style>,
+        mut writer: impl Write,
+    ) -> Result<Count<BigUint>> {
         grundy_output::write_count(&self.session()?, selection, by, &style.into(), &mut writer)
     }
 

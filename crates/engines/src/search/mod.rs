@@ -8,11 +8,11 @@ mod cost;
 mod explore;
 mod folds;
 mod forecast;
-mod generator;
+pub(crate) mod generator;
 mod genus;
 mod likely;
 mod memo;
-mod pieces;
+pub(crate) mod pieces;
 pub mod tuning;
 mod unfold;
 mod walk;
@@ -38,9 +38,12 @@ use crate::below;
 
 struct Search;
 
-/// This engine as a strategy. It can do any task.
+/// This engine as a strategy. It can do any task but those of a blocking game, whose value is no mex.
 pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     let context = &session.context;
+    if task.leaf.shape.has_blocking() {
+        return Vec::new();
+    }
     if !matches!(task.need, Need::Options(_)) {
         return offers_of(session, task, Search::for_task);
     }

@@ -6,7 +6,8 @@ use std::ops::{Range, RangeFrom, RangeInclusive};
 use std::sync::Arc;
 
 use grundy_base::error::{Error, Result};
-use num_bigint::BigUint;
+use grundy_base::words::joined;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::{Game, Heap};
@@ -139,6 +140,28 @@ impl Axis {
             Extent::Until(last) => format!("{first}..{last}:{}", self.step),
             _ => first,
         }
+    }
+
+    /// As it could be typed.
+    #[doc(hidden)]
+    pub fn text(&self) -> String {
+        let first = self.start.clone().unwrap_or_else(|| self.first.to_string());
+        let step =
+            if self.step == BigUint::ONE { String::new() } else { format!(":{}", self.step) };
+        let sizes = match &self.extent {
+            Extent::Fixed => first,
+            Extent::Length(length) => {
+                let last = BigInt::from(&self.first + length * &self.step)
+                    - BigInt::from(self.step.clone());
+                format!("{first}..{last}{step}")
+            }
+            Extent::Until(last) => format!("{first}..{last}{step}"),
+            Extent::Open => format!("{first}..{step}"),
+            Extent::Listed(sizes) => format!("{{{}}}", joined(sizes.iter(), ",")),
+            Extent::FixedAt(heap) => heap.to_string(),
+            Extent::Vertices => "..".into(),
+        };
+        self.name.iter().map(|name| format!("{name}=")).chain([sizes]).collect()
     }
 
     /// How many sizes the heap takes. `name` is for the message if that is none, or endless.

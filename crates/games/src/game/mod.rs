@@ -31,7 +31,7 @@ pub use self::free_heap::FreeHeap;
 pub use self::listing::{Change, Changes, Listing, sizes_between};
 pub use self::pools::{Pool, is_emptied};
 pub use self::position::{Heap, Position};
-use self::rulesets::{Custom, Graph, Octal, Ruleset, Subtraction, Takes};
+use self::rulesets::{Blocking, Custom, Graph, Octal, Ruleset, Subtraction, Takes};
 pub use self::rulesets::{Failure, Options, Rules};
 pub use self::shape::{AuxiliaryHeaps, Operator, Shape};
 
@@ -127,6 +127,20 @@ impl Game {
     pub fn fixed_heap_count(&self) -> Option<usize> {
         let is_fixed = self.has_several_heaps() && self.0 != Tree::Auxiliary(None);
         is_fixed.then(|| self.leaves().into_iter().map(Tree::heaps_of_leaf).sum())
+    }
+
+    /// The fewest that it can be played on, or for `aux` three.
+    #[doc(hidden)]
+    pub fn usual_heap_count(&self) -> Result<usize> {
+        self.0.heaps(0, &mut 0)
+    }
+
+    /// Whether the moves of a part come from the user's own code.
+    #[doc(hidden)]
+    pub fn has_own_code(&self) -> bool {
+        self.leaves()
+            .into_iter()
+            .any(|leaf| matches!(leaf, Tree::Named(_, ruleset) if ruleset.is_opaque()))
     }
 
     #[doc(hidden)]
@@ -330,7 +344,7 @@ impl Tree {
 
     /// Counts the heaps, and holds the tree to the limits that keep recursion over it shallow.
     fn heaps(&self, nesting: usize, parts_seen: &mut usize) -> Result<usize> {
-        let Self::Compound(_, parts) = self else {
+        let Self::Compound(operator, parts) = self else {
             *parts_seen += 1;
             return match self.heaps_of_leaf() {
                 _ if *parts_seen > MAX_PARTS => {
@@ -343,7 +357,20 @@ impl Tree {
         if nesting > MAX_NESTING {
             return Err(Error::too_large(format!("nesting may be at most {MAX_NESTING} deep")));
         }
-        parts.iter().map(|part| part.heaps(nesting + 1, parts_seen)).sum()
+        let heaps =
+            parts.iter().map(|part| part.heaps(nesting + 1, parts_seen)).sum::<Result<_>>()?;
+        if *operator != Operator::Disjunctive && self.has_blocking() {
+            return Err(Blocking::undefined());
+        }
+        Ok(heaps)
+    }
+
+    fn has_blocking(&self) -> bool {
+        match self {
+            Self::Named(_, ruleset) => ruleset.blocked_game().is_some(),
+            Self::Compound(_, parts) => parts.iter().any(Self::has_blocking),
+            _ => false,
+        }
     }
 
     fn expand(&self, numbers: &mut ops::RangeFrom<usize>) -> Shape {

@@ -79,13 +79,11 @@ fn part(scanner: &mut Scanner, budget: &Budget, graphs: &mut GraphSource) -> Res
     entry.read(scanner, budget, graphs)
 }
 
-/// Reads from after `pass(` to after the closing parenthesis.
-pub(super) fn with_passes(
+/// Reads one that is the argument of another.
+pub(super) fn inner_game(
     scanner: &mut Scanner,
     budget: &Budget,
     graphs: &mut GraphSource,
-) -> Result<Tree> {
-    let game = scanner.nested(|scanner| compound(scanner, budget, graphs))?;
-    scanner.expect(")")?;
-    Ok(Game(game).with_passes().0)
+) -> Result<Game> {
+    scanner.nested(|scanner| compound(scanner, budget, graphs)).map(Game)
 }

@@ -30,7 +30,7 @@ pub use self::parameters::{with_number, with_numbers_in_axis};
 
 pub use self::{
     rulesets::RULESETS,
-    text::{BLOCK_BYTES, TextReader, without_comment},
+    text::{BLOCK_BYTES, TextReader, read_file, without_comment},
 };
 
 /// Finds `name` among `choices`, ignoring case. The message for a miss suggests the nearest.

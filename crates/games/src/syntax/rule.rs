@@ -69,7 +69,7 @@ fn one_move(scanner: &mut Scanner, heaps: &[String]) -> Result<Move> {
     option(scanner, heaps.len(), Scope::Any)?;
     let clauses = clauses(scanner, &mut names, "a move")?;
     let (option, splits) = option(&mut start, heaps.len(), Scope::Names(&names.0))?;
-    Ok(Move::new(heaps.len(), option, splits, &clauses))
+    Ok(Move::new(heaps.len(), option, splits, &clauses).named(names.0))
 }
 
 /// The heaps after a move, and whether they are those of pieces, end to end.

@@ -12,16 +12,16 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::expression::constant;
-use super::game::with_passes;
+use super::game::inner_game;
 use super::graph::GraphFile;
 use super::scanner::Scanner;
 use super::{choose, rule};
-use crate::game::Tree;
 use crate::game::boards::{BoardGame, GraphFamily, Removal};
 use crate::game::rulesets::{
-    Family, Graph, HEAP_LIMIT, Hexadecimal, Lowering, Octal, Ruleset, Series, Sets, Subtraction,
-    Takes, Vector, VectorSet, binomial,
+    Blocking, Family, Graph, HEAP_LIMIT, Hexadecimal, Lowering, Octal, Ruleset, Series, Sets,
+    Subtraction, Takes, Vector, VectorSet, binomial,
 };
+use crate::game::{Game, Tree};
 
 const MOST_NIM_HEAPS: usize = 1_000_000;
 /// Of a ruleset but `aux`.
@@ -53,8 +53,8 @@ enum Reader {
     Arguments(fn(&mut Scanner, &Budget) -> Result<Parsed>),
     /// The same, for a graph.
     Graph,
-    /// The same, for the game within `pass`.
-    Passes,
+    /// The same, where the first is a game.
+    Around(fn(&mut Scanner, Game) -> Result<Tree>),
     /// Reads any arguments of a game that may be other than one named ruleset.
     Tree(fn(&mut Scanner) -> Result<Tree>),
 }
@@ -112,7 +112,9 @@ pub static RULESETS: &[Entry] = &[
     entry(["graphnim(FAMILY)", "FAMILY's, or a graph", "removes any of the edges at one vertex", "graphnim(complete)", "5"],
         Reader::Tree(|scanner| on_graphs(scanner, Removal::Edges))),
     entry(["pass(GAME)", "GAME's + 1", "is one of GAME, or uses one of the passes that the last heap counts, unless GAME has no move", "pass(nim + nim + nim)", "2 3 5 1"],
-        Reader::Passes),
+        Reader::Around(|scanner, game| scanner.expect(")").map(|()| game.with_passes().0))),
+    entry(["block(GAME,k)", "GAME's", "is one of GAME that the other player has not forbidden, as they may up to k", "block(wythoff, 1)", "20 30"],
+        Reader::Around(blocking)),
     entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
         Reader::Arguments(|scanner, _| rule::rule(scanner))),
     entry(["graph(FILE)", "1", "follows an edge of a directed graph, in DOT, in DIMACS or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and files that start with counts", "graph(moves.dot)", "start"],
@@ -137,7 +139,9 @@ impl Entry {
             Reader::Plain(ruleset) => return Ok(Tree::Named(name.to_string(), ruleset())),
             Reader::Arguments(read) if scanner.take("(") => read(scanner, budget)?,
             Reader::Graph if scanner.take("(") => graph(scanner, graphs)?,
-            Reader::Passes if scanner.take("(") => return with_passes(scanner, budget, graphs),
+            Reader::Around(read) if scanner.take("(") => {
+                return inner_game(scanner, budget, graphs).and_then(|game| read(scanner, game));
+            }
             _ => return Err(scanner.expected(format!("`(`, as in `{}`", self.example[0]))),
         };
         Ok(Tree::Named(format!("{name}({arguments})"), ruleset))
@@ -162,6 +166,17 @@ fn auxiliary(scanner: &mut Scanner) -> Result<Tree> {
     let nim_heaps = count(scanner, "the number of Nim heaps", 0..=MOST_NIM_HEAPS)?;
     scanner.expect(")")?;
     Ok(Tree::Auxiliary(Some(nim_heaps)))
+}
+
+fn blocking(scanner: &mut Scanner, game: Game) -> Result<Tree> {
+    scanner.expect(",")?;
+    let forbidden = count(scanner, "the number of forbidden options", 0..=MOST_EXPANDED)?;
+    scanner.expect(")")?;
+    if forbidden == 0 {
+        return Ok(game.0);
+    }
+    let ruleset = Blocking::new(game.shape(game.usual_heap_count()?)?, forbidden as u32)?;
+    Ok(Tree::Named(format!("block({game}, {forbidden})"), Arc::new(ruleset)))
 }
 
 fn on_graphs(scanner: &mut Scanner, removal: Removal) -> Result<Tree> {

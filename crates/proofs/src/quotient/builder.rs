@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use grundy_base::error::{ErrorKind, Result};
+use grundy_engines::repeats::Cycle;
 use grundy_games::game::rulesets::Ruleset;
 use grundy_planner::Context;
 use hashbrown::HashMap;
@@ -59,13 +60,27 @@ pub fn build(context: &Context, ruleset: &dyn Ruleset, extent: Extent) -> Result
     Ok(Quotient::new(monoid, classes, builder.growth, ending))
 }
 
-/// What the verifier makes of a table that was not found here.
-pub fn is_verified(
+/// Whether a table is the quotient of the heaps that have these classes, and with a preperiod and a period, of all heaps.
+pub fn is_proved(
     context: &Context,
     ruleset: &dyn Ruleset,
     monoid: Monoid,
     classes: &[Element],
+    cycle: Option<[u64; 2]>,
 ) -> Result<bool> {
+    if let Some([preperiod, period]) = cycle {
+        let Some(test) = PeriodTest::of(&context.budget, ruleset)? else { return Ok(false) };
+        let heaps = classes.len() as u64;
+        let is_shown = preperiod < heaps
+            && (1..heaps).contains(&period)
+            && test.heaps_needed(Cycle { preperiod, period }) <= heaps
+            && classes[preperiod as usize..]
+                .windows(period as usize + 1)
+                .all(|run| run.first() == run.last());
+        if !is_shown {
+            return Ok(false);
+        }
+    }
     let mut moves = Moves::of(ruleset, &context.budget);
     classes.iter().try_for_each(|_| moves.add_heap().and_then(|()| moves.keep_all()))?;
     Ok(Verifier::of(&Effort::new(context, context.time_limit), &moves, monoid, classes)?.is_some())

@@ -21,7 +21,7 @@ mod strategy;
 pub mod tuning;
 mod verifier;
 
-pub use self::builder::{Extent, build, is_verified};
+pub use self::builder::{Extent, build, is_proved};
 pub use self::monoid::Monoid;
 pub use self::presentation::Word;
 pub use self::solution::{Quotient, WritesQuotient};

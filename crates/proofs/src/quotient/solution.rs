@@ -147,6 +147,11 @@ impl Quotient {
     }
 
     #[doc(hidden)]
+    pub fn monoid(&self) -> &Monoid {
+        &self.monoid
+    }
+
+    #[doc(hidden)]
     pub fn cycle(&self) -> Option<Cycle> {
         if let Ending::Proved { cycle, .. } = self.ending { Some(cycle) } else { None }
     }

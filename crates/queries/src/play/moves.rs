@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_base::budget::{Budget, Cost};
-use grundy_base::error::Result;
+use grundy_base::error::{ErrorKind, Result};
 use grundy_base::words::{joined, rough};
 use grundy_games::expression::Quantity;
+use grundy_games::game::rulesets::Ruleset;
 use grundy_games::game::{
     Change, Changes, EncodedPosition, Game, Listing, Operator, Position, Shape,
 };
@@ -111,7 +112,7 @@ pub fn moves(
         context.ensure_play_ends(shape)?;
     }
     let listing = match target {
-        Target::Any => Listing::every_move(&context.budget, shape, sizes)?,
+        Target::Any => every_move(&context.budget, shape, sizes)?,
         Target::Value(value) if context.may_draw(shape) && *value != BigUint::ZERO => {
             drawn::moves_to_value(inquiry, game, &from, value)?
         }
@@ -218,7 +219,33 @@ fn in_leaf(
         Task { leaf: &Leaf::new(shape, sizes, &[]), quantity, need: Need::Options(Some(target)) };
     let moves =
         inquiry.with_hints(|inquiry| inquiry.solve(&task)?.moves_to(inquiry, &task, target))?;
-    Ok(moves.on_heaps(shape.heaps()))
+    Ok(without_forbidden(shape, moves.on_heaps(shape.heaps())))
+}
+
+/// If a blocking game has no more moves to the value than may be forbidden, they all will be.
+fn without_forbidden(shape: &Shape, mut moves: Listing) -> Listing {
+    for leaf in shape.leaves() {
+        let Some((_, forbidden)) = leaf.ruleset().and_then(Ruleset::blocked_game) else { continue };
+        let heaps = leaf.heaps();
+        let is_in_leaf = move |change: &Change| heaps.contains(&change[0].0);
+        if moves.changes().filter(&is_in_leaf).nth(forbidden as usize).is_none() {
+            moves = Listing::new(moves.count, move || {
+                let is_in_leaf = is_in_leaf.clone();
+                moves.changes().filter(move |change| !is_in_leaf(change))
+            });
+        }
+    }
+    moves
+}
+
+/// A rule's player stops at large heaps, where a linear rule's automaton goes on.
+fn every_move(budget: &Budget, shape: &Shape, sizes: &[BigUint]) -> Result<Listing> {
+    match Listing::every_move(budget, shape, sizes) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => {
+            grundy_prover::every_move(budget, shape, sizes)?.ok_or(error)
+        }
+        listing => listing,
+    }
 }
 
 fn moves_in_sum(

@@ -2,6 +2,7 @@
 
 use grundy_base::error::{ErrorKind, Result};
 use grundy_games::expression::Quantity;
+use grundy_games::game::rulesets::Blocking;
 use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position};
 use grundy_planner::{Inquiry, Leaf, Session, for_each_option};
 use itertools::Itertools;
@@ -52,6 +53,9 @@ pub fn best_move(
     };
     let session = inquiry.session;
     let from = EncodedPosition::new(game, position.heaps())?;
+    if from.shape.has_blocking() {
+        return Err(Blocking::undefined());
+    }
     if session.context.may_draw(&from.shape) {
         let first =
             |listing: Listing| listing.changes().next().map_or(any, |change| from.after(&change));

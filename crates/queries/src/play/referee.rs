@@ -1,7 +1,7 @@
 //! Whether one position is an option of another, and if not, why. It lists no moves where there can be very many.
 
 use grundy_base::budget::Budget;
-use grundy_base::error::Result;
+use grundy_base::error::{ErrorKind, Result};
 use grundy_base::words::{counted, heaps_by_number};
 use grundy_games::game::pieces::pieces_of;
 use grundy_games::game::rulesets::{Proposal, Ruleset};
@@ -37,7 +37,21 @@ pub fn objection(
     if from == to {
         return Ok(Some("that is the same position, and a move must change it".into()));
     }
-    Referee { budget: &session.context.budget, from, to }.in_part(&game.shape(heaps)?)
+    let (shape, referee) =
+        (game.shape(heaps)?, Referee { budget: &session.context.budget, from, to });
+    match referee.in_part(&shape) {
+        // A rule's player stops at large heaps, where a linear rule's automaton goes on.
+        Err(error) if error.kind() == ErrorKind::TooLarge => {
+            let is_whole = referee.from.iter().chain(&referee.to).all(|pieces| pieces.len() <= 1);
+            let [from, to] =
+                [&referee.from, &referee.to].map(|pieces| sizes_of(pieces, &shape.heaps()));
+            let is_move =
+                is_whole.then(|| grundy_prover::is_move(referee.budget, &shape, &from, &to));
+            let is_move = is_move.transpose()?.flatten().ok_or(error)?;
+            Ok((!is_move).then(|| "no move of the rule leads there".into()))
+        }
+        objection => objection,
+    }
 }
 
 /// A graph is known only by its text, in which its vertices are numbered anew.

@@ -3,10 +3,10 @@
 use std::io;
 
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
-use grundy_base::error::{Error, Result};
+use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::words::counted;
 use grundy_games::expression::{Binary, Expression, Formula, Mark, Unary};
-use grundy_games::game::Position;
+use grundy_games::game::{Axis, Position};
 use grundy_games::syntax::spell;
 use grundy_planner::table::Entries;
 use grundy_planner::{Inquiry, PerHeap, Region, Session};
@@ -17,15 +17,16 @@ use super::Selection;
 use super::fallback::inquire;
 use super::frame::Frame;
 use super::lookup::QuantityTables;
+use super::proving::prove;
 use super::scan::{Repeated, fold, repeated_parts};
 
 /// What came of trying a claim.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Check {
-    /// The positions that it was tried on. There is at least one.
+    /// The positions that it was tried on. On open axes they are not counted, and it is 0.
     pub checked: u64,
-    /// Those of them where it is false.
+    /// Those of them where it is false. On open axes it is 1 if there is any.
     pub failed: u64,
     /// The positions that were left out because a formula asks about a negative heap there.
     pub skipped: u64,
@@ -35,12 +36,48 @@ pub struct Check {
     pub counterexample: Option<Position>,
     /// The parts of the claim that decide it at the counterexample, each with its value.
     pub working: Vec<(String, BigInt)>,
+    /// Whether a proof has shown that it holds for every position, as on open axes.
+    pub proved: bool,
+    /// Of that proof: the JSON that `Solver::verify_certificate` takes.
+    pub certificate: Option<String>,
+    #[doc(hidden)]
+    pub unbounded: Option<Unbounded>,
+}
+
+/// What is known in place of the counts, where the positions have no end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unbounded {
+    pub has_skips: bool,
+    pub is_least: bool,
 }
 
 impl Check {
     /// Whether the claim is true wherever it was tried.
     pub fn holds(&self) -> bool {
         self.failed == 0
+    }
+
+    /// Whether the counterexample is known to be the least. On open axes, a claim that no proof reaches may leave that open.
+    pub fn is_least(&self) -> bool {
+        self.unbounded.as_ref().is_none_or(|unbounded| unbounded.is_least)
+    }
+
+    pub(super) fn of(unbounded: Unbounded) -> Self {
+        Self { unbounded: Some(unbounded), ..Self::of_nothing() }
+    }
+
+    fn of_nothing() -> Self {
+        Self {
+            checked: 0,
+            failed: 0,
+            skipped: 0,
+            undecided: 0,
+            counterexample: None,
+            working: Vec::new(),
+            proved: false,
+            certificate: None,
+            unbounded: None,
+        }
     }
 }
 
@@ -115,7 +152,25 @@ impl Subtotal for Trial {
     }
 }
 
+/// Axes that have no end, or more positions than a table may have, need a proof.
 pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
+    let frame = match selection.frame(Some(&claim.clone().into())) {
+        Err(error)
+            if error.kind() == ErrorKind::TooLarge || selection.axes.iter().any(Axis::is_open) =>
+        {
+            return prove(&session.configuration, selection, claim);
+        }
+        frame => frame?,
+    };
+    let check = try_each(session, selection, claim)?;
+    if check.checked == 0 && check.undecided > 0 {
+        return Err(grundy_planner::undecided());
+    }
+    frame.ensure_some(&session.context, check.checked, check.skipped).map(|()| check)
+}
+
+/// There may be no position to try.
+pub(super) fn try_each(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
     let mut frame = selection.frame(Some(&claim.clone().into()))?;
     let claim = frame.formula.clone();
     let varies = |heap: &usize| frame.dimensions.contains(heap) || frame.dependent(*heap).is_some();
@@ -142,16 +197,21 @@ pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Resul
             format!("the claim is known to hold only on {}", counted(checked, "other"))
         })?;
     }
-    if checked == 0 && undecided > 0 {
-        return Err(grundy_planner::undecided());
-    }
-    frame.ensure_some(&session.context, checked, skipped)?;
+
     let working = match &least {
         Some((part, index)) => working(session, part, &claim, index)?,
         None => Vec::new(),
     };
     let counterexample = least.map(|(part, index)| part.position(&index));
-    Ok(Check { checked, failed, skipped, undecided, counterexample, working })
+    Ok(Check {
+        checked,
+        failed,
+        skipped,
+        undecided,
+        counterexample,
+        working,
+        ..Check::of_nothing()
+    })
 }
 
 fn working(

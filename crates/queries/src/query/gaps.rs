@@ -6,6 +6,7 @@ use std::fmt;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
+use grundy_games::game::rulesets::Blocking;
 use grundy_games::game::{EncodedPosition, Game, Operator, Position, Shape};
 use grundy_planner::tuning::passes;
 use grundy_planner::{Configuration, Inquiry, Leaf, Need, Session, Task, for_each_option};
@@ -121,6 +122,9 @@ impl fmt::Debug for Gaps {
 
 impl Search {
     fn gap_after(&mut self, earlier: &BigUint) -> Result<BigUint> {
+        if self.shape.has_blocking() {
+            return Err(Blocking::undefined());
+        }
         let session = self.configuration.session()?;
         let reached = match &mut self.reached {
             Some(reached) => reached,

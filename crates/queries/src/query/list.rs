@@ -4,18 +4,18 @@ use std::cell::{Cell, RefCell};
 use std::io;
 
 use grundy_base::checkpoint::{Reader, Writer};
-use grundy_base::error::{Error, Result};
+use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_games::expression::{Mark, Quantity, count_marks};
-use grundy_games::game::Extent;
 use grundy_planner::table::Entries;
 use grundy_planner::{Configuration, Inquiry, PerHeap, Region, Resumable, Session};
-use num_bigint::BigUint;
 
 use super::Selection;
+use super::described::Described;
 use super::frame::Frame;
 use super::saved_rows::SavedRows;
 use super::scan::Scan;
+use super::stretches::Stretches;
 
 /// How many positions a list has passed over.
 #[derive(Clone, Copy, Default)]
@@ -36,35 +36,57 @@ pub fn list_as<T: Send>(
     render: impl Fn(&Frame, &[u64], &[Value]) -> T + Sync,
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<LeftOut> {
-    let mut wanted = first.unwrap_or(u64::MAX);
+    let wanted = Cell::new(first.unwrap_or(u64::MAX));
     let mut left_out = LeftOut::default();
-    for part in growing_parts(selection, first)? {
-        // Each part has a session of its own, which gives its memory back.
-        let session = configuration.session()?;
-        let frame = part.frame_of_columns(columns)?.keeping_infinite();
-        if wanted == 0 {
-            break;
-        }
+    let mut list = |session: &Session, frame: Frame| -> Result<()> {
         let part = Part {
-            frame: &frame,
-            render: |index: &[u64], cells: &[Value]| render(&frame, index, &cells[..columns.len()]),
+            frame: &frame.keeping_infinite(),
+            render: |frame: &Frame, index: &[u64], cells: &[Value]| {
+                render(frame, index, &cells[..columns.len()])
+            },
             visit: RefCell::new(&mut visit),
-            wanted,
+            wanted: wanted.get(),
             ends_at_undecided: !configuration.is_decided_only,
             tally: Cell::default(),
             saved: RefCell::new(SavedRows::new(&session.context.budget)),
         };
-        let tally = part.list(&session)?;
+        let tally = part.list(session)?;
         configuration.ensure_whole(tally.undecided, || match first {
-            Some(first) => format!("only the first {} are sure", first - wanted + tally.listed),
+            Some(first) => {
+                format!("only the first {} are sure", first - wanted.get() + tally.listed)
+            }
             None => {
                 let least = tally.listed + tally.withheld;
                 format!("the list has at least {least} and at most {}", least + tally.undecided)
             }
         })?;
-        wanted -= tally.listed;
+        wanted.set(wanted.get() - tally.listed);
         left_out.skipped += tally.skipped;
         left_out.undecided += tally.undecided;
+        Ok(())
+    };
+    let mut parts = Stretches::new(selection, first)?;
+    while let Some(part) = parts.next() {
+        // Each part has a session of its own, which gives its memory back.
+        let session = configuration.session()?;
+        let frame = part.frame_of_columns(columns);
+        if wanted.get() == 0 {
+            frame?;
+            break;
+        }
+        let Some(described) =
+            Described::for_list(&session, selection, &part, &frame, wanted.get())?
+        else {
+            list(&session, frame?)?;
+            continue;
+        };
+        parts.leaps = true;
+        for part in [part].into_iter().chain(&mut parts).take_while(|_| wanted.get() > 0) {
+            for position in described.positions(&part)?.take_while(|_| wanted.get() > 0) {
+                list(&session, position.frame_of_columns(columns)?)?;
+            }
+        }
+        break;
     }
     Ok(left_out)
 }
@@ -103,13 +125,13 @@ type Found<T> = (Vec<(usize, Row<T>)>, Vec<Mark>);
 
 impl<T: Send, Render, Visit> Part<'_, Render, Visit>
 where
-    Render: Fn(&[u64], &[Value]) -> T + Sync,
+    Render: Fn(&Frame, &[u64], &[Value]) -> T + Sync,
     Visit: FnMut(Vec<T>) -> Result<()>,
 {
     fn list(&self, session: &Session) -> Result<Tally> {
         let scan = Scan::for_one_pass(session, self.frame, self)?;
         let mut inquiry = Inquiry::new(session);
-        let render = &self.render;
+        let (frame, render) = (self.frame, &self.render);
         // A further column may need the solver, and so this thread. It may also skip the position. Rows are saved there too.
         let is_one_pass = self.frame.further_columns.is_empty() && !scan.saves_findings();
         let most = if is_one_pass { self.wanted as usize } else { usize::MAX };
@@ -118,7 +140,7 @@ where
                 let index = window.position_at(cell as u64);
                 let first = entries.value(cell).expect("the cell is present");
                 let row = match is_one_pass {
-                    true => Row::Rendered(render(&index, &[first])),
+                    true => Row::Rendered(render(frame, &index, &[first])),
                     false => Row::Begun(index, first),
                 };
                 (cell, row)
@@ -157,7 +179,7 @@ where
                     if let Some(numbers) = numbers.as_ref().filter(|_| scan.saves_findings()) {
                         self.saved.borrow_mut().push(index[0], numbers)?;
                     }
-                    numbers.map(|numbers| (self.render)(&index, &numbers))
+                    numbers.map(|numbers| (self.render)(self.frame, &index, &numbers))
                 }
             };
             tally.skipped += u64::from(row.is_none());
@@ -181,7 +203,7 @@ where
 /// A list that resumes visits its saved rows first, so it comes out whole.
 impl<T, Render, Visit> Resumable for Part<'_, Render, Visit>
 where
-    Render: Fn(&[u64], &[Value]) -> T,
+    Render: Fn(&Frame, &[u64], &[Value]) -> T,
     Visit: FnMut(Vec<T>) -> Result<()>,
 {
     fn kind(&self) -> String {
@@ -206,55 +228,9 @@ where
             undecided: frontier.number()?,
         });
         self.saved.borrow_mut().load(frontier, output, |rows| {
-            let rendered = rows.iter().map(|(index, numbers)| (self.render)(&[*index], numbers));
+            let rendered =
+                rows.iter().map(|(index, numbers)| (self.render)(self.frame, &[*index], numbers));
             self.visit.borrow_mut()(rendered.collect())
         })
     }
-}
-
-/// The selection whole, or if only the `first` few are wanted, in ever longer stretches of its first range.
-fn growing_parts(
-    selection: &Selection,
-    first: Option<u64>,
-) -> Result<impl Iterator<Item = Selection>> {
-    /// Each part is as long as all those before it together, and this many sizes more.
-    const FIRST_PART: u8 = 16;
-    let may_stop = first.is_some();
-    let axes = &selection.axes;
-    let leading = axes.iter().position(|axis| !axis.is_fixed());
-    if let Some(open) = axes.iter().rposition(|axis| axis.extent == Extent::Open) {
-        match (may_stop, Some(open) == leading) {
-            (false, _) => {
-                let endless = Error::bad_input("a list along an open range has no end");
-                return Err(endless.advised(|cause, caller| {
-                    format!("{cause}; give {}, or close the range", caller.option("first"))
-                }));
-            }
-            (_, false) => {
-                return Err(Error::bad_input(
-                    "only the first range of a list can be open, since the last heap runs fastest",
-                ));
-            }
-            _ => {}
-        }
-    }
-    let is_cut =
-        |&heap: &usize| may_stop && matches!(axes[heap].extent, Extent::Open | Extent::Length(_));
-    let cut = leading.filter(is_cut);
-    let mut done = Some(BigUint::ZERO);
-    Ok(std::iter::from_fn(move || {
-        let before = done.take()?;
-        let mut part = selection.clone();
-        let Some(axis) = cut.map(|heap| &mut part.axes[heap]) else { return Some(part) };
-        let mut end = &before * 2u8 + FIRST_PART;
-        let total = axis.length("").ok();
-        match total {
-            Some(total) if total <= end => end = total,
-            None if axis.extent != Extent::Open => return Some(part),
-            _ => done = Some(end.clone()),
-        }
-        axis.first += &before * &axis.step;
-        axis.extent = Extent::Length(end - before);
-        Some(part)
-    }))
 }

@@ -2,7 +2,9 @@
 //! theorems hold.
 
 mod asked;
+mod certificates;
 mod claims;
+mod described;
 mod evaluator;
 mod fallback;
 mod frame;
@@ -14,18 +16,22 @@ mod option_values;
 mod period_vector;
 mod periods;
 mod plain;
+mod proving;
 mod quotients;
 mod reading;
 mod saved_rows;
 mod scan;
 mod selection;
 pub mod sifting;
+mod solve;
+mod stretches;
 mod survey;
 mod table;
 mod tables;
 mod verify;
 mod window;
 
+pub use self::certificates::{as_refusal, certify_periods, certify_quotient, verify_certificate};
 pub use self::claims::{Check, check};
 pub use self::evaluator::BYTES_PER_WINDOW;
 pub use self::frame::{Frame, Label};
@@ -35,9 +41,11 @@ pub use self::list::{LeftOut, list_as};
 pub use self::period_vector::{PeriodVector, period_vector};
 pub use self::periods::{Periodicity, periods};
 pub use self::plain::core_seconds;
+pub use self::proving::prove;
 pub use self::quotients::quotient;
 pub use self::scan::Scan;
 pub use self::selection::{Count, Selection, count};
+pub use self::solve::{Solved, WritesSolved, solve};
 pub use self::survey::{Member, family, survey};
 pub use self::table::{HoldsNames, Table};
 pub use self::tables::{ensure_number, evaluate, summarise, tabulate};

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
-use grundy_base::error::Result;
+use grundy_base::error::{Error, Result};
 use grundy_games::expression::{Comparison, Expression, Formula, Mark, Quantity, Question};
 use grundy_games::game::{Axis, Game};
 use grundy_planner::table::Entries;
 use grundy_planner::{Region, Session};
-use num_bigint::BigInt;
+use grundy_verifier::{Obstacle, Statement};
+use num_bigint::{BigInt, BigUint};
 
+use super::described;
 use super::frame::Frame;
 use super::plain::summary_without_table;
 use super::scan::{Repeated, fold, repeated_parts};
@@ -32,7 +34,7 @@ pub struct Selection {
     pub game: Game,
     #[doc(hidden)]
     pub axes: Vec<Axis>,
-    conditions: Vec<Formula>,
+    pub(super) conditions: Vec<Formula>,
 }
 
 impl Selection {
@@ -46,6 +48,15 @@ impl Selection {
     pub fn meeting(mut self, condition: Formula) -> Self {
         self.conditions.push(condition);
         self
+    }
+
+    /// With the same conditions, on other axes.
+    pub(super) fn on(&self, axes: Vec<Axis>) -> Self {
+        Self { axes, ..self.clone() }
+    }
+
+    pub(super) fn statement(&self, claim: Option<&Formula>) -> Result<Result<Statement, Obstacle>> {
+        Statement::new(&self.game, &self.axes, &self.conditions, claim)
     }
 
     #[doc(hidden)]
@@ -76,15 +87,32 @@ impl Selection {
 /// How many positions a [`Selection`] has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Count {
+pub struct Count<N = u64> {
     /// In all.
-    pub count: u64,
+    pub count: N,
     /// The positions that were left out because a formula asks about a negative heap there.
-    pub skipped: u64,
+    pub skipped: N,
     /// With `Solver::decided_only`, those that the horizon leaves open.
     pub undecided: u64,
     /// For each value that the quantity takes, if one was given.
     pub by: BTreeMap<BigInt, u64>,
+}
+
+impl Count<BigUint> {
+    #[doc(hidden)]
+    pub fn narrowed(self) -> Result<Count> {
+        let narrow = |number: BigUint| {
+            number
+                .try_into()
+                .map_err(|_| Error::too_large("the count has over 64 bits; `count_large` gives it"))
+        };
+        Ok(Count {
+            count: narrow(self.count)?,
+            skipped: narrow(self.skipped)?,
+            undecided: self.undecided,
+            by: self.by,
+        })
+    }
 }
 
 impl Count {
@@ -131,8 +159,18 @@ impl Subtotal for Count {
     }
 }
 
-pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> Result<Count> {
-    let frame = selection.frame(by.as_ref())?;
+pub fn count(
+    session: &Session,
+    selection: &Selection,
+    by: Option<Quantity>,
+) -> Result<Count<BigUint>> {
+    let frame = selection.frame(by.as_ref());
+    if by.is_none()
+        && let Some(found) = described::count(session, selection, &frame)?
+    {
+        return Ok(found);
+    }
+    let frame = frame?;
     let formula = frame.formula.clone();
     let mut found = Count::default();
     for Repeated { frame, times } in repeated_parts(session, frame, &formula)? {
@@ -145,7 +183,8 @@ pub fn count(session: &Session, selection: &Selection, by: Option<Quantity>) -> 
             found.count + found.undecided
         )
     })?;
-    Ok(found)
+    let Count { count, skipped, undecided, by } = found;
+    Ok(Count { count: count.into(), skipped: skipped.into(), undecided, by })
 }
 
 fn count_in(session: &Session, frame: Frame, is_by_value: bool) -> Result<Count> {

@@ -1,5 +1,6 @@
 //! The games that compounds are built from. Each family is one file that implements [`Ruleset`].
 
+mod blocking;
 mod components;
 mod custom;
 mod endless;
@@ -13,6 +14,7 @@ mod sets;
 mod subtraction;
 mod vector_set;
 mod visitor;
+mod written;
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -22,6 +24,7 @@ use grundy_base::budget::Budget;
 use grundy_base::error::Result;
 use num_bigint::BigUint;
 
+pub use self::blocking::Blocking;
 pub use self::custom::{Custom, Failure, Options, Rules};
 pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
@@ -33,6 +36,7 @@ pub use self::sets::{Family, Lowering, Sets, binomial};
 pub use self::subtraction::{Series, Subtraction, Takes};
 pub use self::vector_set::{Vector, VectorSet};
 pub use self::visitor::{HEAP_LIMIT, Player, Visitor, heap_too_large, one_by_one};
+pub use self::written::{WrittenMove, WrittenMoves};
 use super::{Cone, Listing, Shape};
 
 /// A game that is no compound. Its heaps are numbered from 0, wherever it stands in a compound.
@@ -49,6 +53,16 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
     /// Whether a move may leave several positions in place of the one. A game whose player does that must say so.
     fn may_split(&self) -> bool {
         false
+    }
+
+    /// The same moves as a rule would state them, so that a proof can read them at every size.
+    fn written_moves(&self) -> WrittenMoves {
+        Err(if self.may_split() { written::MAY_SPLIT } else { "no formula gives the moves" })
+    }
+
+    /// If the other player may forbid options: the game that has them, and how many may be forbidden.
+    fn blocked_game(&self) -> Option<(&Shape, u32)> {
+        None
     }
 
     /// Whether a position may be given as several pieces, as that of any game of one heap may.

@@ -9,7 +9,9 @@ use grundy_base::words::{approximate, joined};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
+use super::written::{MAY_SPLIT, WrittenMove, WrittenMoves, number};
 use super::{Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor, visitor};
+use crate::expression::{Clause, Comparison, Expression};
 use crate::game::{Listing, Shape, sizes_between};
 
 pub const LEAVES_NONE: u8 = 1;
@@ -150,6 +152,25 @@ impl Ruleset for Octal {
 
     fn may_split(&self) -> bool {
         self.splitting().next().is_some()
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        if self.may_split() {
+            return Err(MAY_SPLIT);
+        }
+        let allowed = self.digits.iter().enumerate().flat_map(|(taken, digit)| {
+            let leaving = [(LEAVES_NONE, Comparison::Equal), (LEAVES_ONE, Comparison::Greater)];
+            leaving
+                .into_iter()
+                .filter(move |(bit, _)| digit & bit != 0)
+                .map(move |(_, test)| (taken, test))
+        });
+        let the_move = |(taken, test)| {
+            let fits =
+                Expression::Chain(Expression::Variable(0).into(), vec![(test, number(taken))]);
+            WrittenMove::taking(vec![Clause::If(fits), Clause::List(vec![number(taken)])])
+        };
+        Ok(allowed.map(the_move).collect())
     }
 
     fn is_fallible(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A move that a player proposes in one ruleset, and the objections that several families share.
 
 use grundy_base::budget::Budget;
-use grundy_base::error::Result;
+use grundy_base::error::{Error, Result};
 use grundy_base::words::{counted, heaps_by_number};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
@@ -9,6 +9,9 @@ use num_traits::Signed;
 use super::Ruleset;
 use crate::game::Change;
 use crate::game::pieces::{is_empty_piece, pieces_of};
+
+/// A player does not wait for more.
+const MOST_MOVES_TRIED: f64 = 1e8;
 
 /// `from` and `to` differ.
 pub struct Proposal<'a> {
@@ -73,8 +76,16 @@ impl Proposal<'_> {
                 .flatten()
                 .eq(self.to)
         };
-        let is_legal =
-            ruleset.every_move(budget, self.heaps, self.from)?.changes().any(is_proposed);
-        Ok((!is_legal).then(|| format!("the game has no such move in {}", self.place())))
+        let listing = ruleset.every_move(budget, self.heaps, self.from)?;
+        if listing.count > MOST_MOVES_TRIED {
+            return Err(Error::too_large("there are too many moves to look through"));
+        }
+        for change in listing.changes() {
+            budget.watch.poll()?;
+            if is_proposed(change) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(format!("the game has no such move in {}", self.place())))
     }
 }

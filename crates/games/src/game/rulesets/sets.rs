@@ -11,6 +11,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, Zero};
 
 use super::components::components;
+use super::written::{MOST_MOVES, TOO_MANY_MOVES, WrittenMove, WrittenMoves};
 use super::{Player, Proposal, Ruleset, SearchSize, Visitor};
 use crate::game::{Cone, Listing, Operator, Shape, cones};
 
@@ -198,6 +199,12 @@ impl Ruleset for Sets {
 
     fn player<'a>(&'a self, _: &'a Budget) -> Player<'a> {
         Box::new(|position, visitor| self.options(position, visitor))
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        let cones = self.cones(&vec![u64::MAX; self.heaps]).ok_or(TOO_MANY_MOVES)?;
+        let moves = WrittenMove::of_cones(&cones).take(MOST_MOVES + 1).collect_vec();
+        if moves.len() > MOST_MOVES { Err(TOO_MANY_MOVES) } else { Ok(moves) }
     }
 
     fn is_fallible(&self) -> bool {

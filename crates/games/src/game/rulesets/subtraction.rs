@@ -10,7 +10,9 @@ use grundy_base::words::{approximate, joined};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::written::{MOST_MOVES, TOO_MANY_MOVES, WrittenMove, WrittenMoves, between, number};
 use super::{Player, Proposal, Ruleset, SearchSize};
+use crate::expression::{Binary, Clause, Comparison, Expression, Figures, Unary};
 use crate::game::{Cone, Listing, Shape, cones, sizes_between};
 
 /// Its set is some ranges together with some series.
@@ -42,6 +44,21 @@ pub enum Series {
 }
 
 impl Series {
+    /// The condition that a number is a member.
+    fn test(&self, member: Expression) -> Expression {
+        let operator = match self {
+            Self::Squares => Unary::In(Figures::Squares),
+            Self::Cubes => Unary::In(Figures::Cubes),
+            Self::Primes => Unary::Isprime,
+            Self::Fibonacci => Unary::In(Figures::Fibonacci),
+            Self::Triangular => Unary::In(Figures::Triangular),
+            Self::Powers(base) => {
+                return Expression::binary(Binary::InPowers, member, number(base.clone()));
+            }
+        };
+        Expression::Unary(operator, member.into())
+    }
+
     /// The least member that is greater than `floor`.
     fn after(&self, floor: &BigUint) -> Option<BigUint> {
         match self {
@@ -213,6 +230,32 @@ impl Ruleset for Subtraction {
                 }
             })
         })
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        if self.ranges.len() > MOST_MOVES {
+            return Err(TOO_MANY_MOVES);
+        }
+        let amount = || Expression::Variable(1);
+        let every_amount = || between(number(1), Expression::Variable(0));
+        let ends =
+            self.ranges.iter().map(|range| [number(range.start.clone()), number(&range.end - 1u8)]);
+        let in_series = self.series.iter().map(|series| series.test(amount()));
+        if self.takes == Takes::Members {
+            let of_ranges = ends.map(|[first, last]| vec![between(first, last)]);
+            let of_series = in_series.map(|test| vec![every_amount(), Clause::If(test)]);
+            return Ok(of_ranges.chain(of_series).map(WrittenMove::taking).collect());
+        }
+        let in_ranges = ends.map(|[first, last]| {
+            Expression::Chain(
+                first.into(),
+                vec![(Comparison::AtMost, amount()), (Comparison::AtMost, last)],
+            )
+        });
+        let barred = in_ranges
+            .chain(in_series)
+            .map(|test| Clause::If(Expression::Unary(Unary::Not, test.into())));
+        Ok(vec![WrittenMove::taking([every_amount()].into_iter().chain(barred).collect())])
     }
 
     fn is_fallible(&self) -> bool {

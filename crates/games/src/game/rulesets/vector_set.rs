@@ -12,6 +12,7 @@ use num_integer::Integer;
 use smallvec::SmallVec;
 
 use super::components::components;
+use super::written::{MOST_MOVES, TOO_MANY_MOVES, WrittenMove, WrittenMoves};
 use super::{
     HEAP_LIMIT, Player, Proposal, Ruleset, SearchSize, Subtraction, Visitor, endless,
     heap_too_large,
@@ -199,6 +200,17 @@ impl Ruleset for VectorSet {
 
     fn player<'a>(&'a self, _: &'a Budget) -> Player<'a> {
         Box::new(|position, visitor| self.options(position, visitor))
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        if self.vectors.len() > MOST_MOVES {
+            return Err(TOO_MANY_MOVES);
+        }
+        Ok(self
+            .vectors
+            .iter()
+            .map(|vector| WrittenMove::of_vector(&vector.entries, vector.repeats))
+            .collect())
     }
 
     fn is_fallible(&self) -> bool {

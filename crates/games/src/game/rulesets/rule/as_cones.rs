@@ -17,7 +17,8 @@ use super::cases::{Allowance, Case, Reading};
 use super::{Move, Rule};
 use crate::expression::Linear;
 use crate::game::rulesets::{
-    Lowering, Player, Ruleset, Sets, Subtraction, Takes, Vector, VectorSet, compare_by_address,
+    Lowering, Player, Ruleset, Sets, Subtraction, Takes, Vector, VectorSet, WrittenMoves,
+    compare_by_address,
 };
 use crate::game::{Cone, cones};
 
@@ -222,6 +223,10 @@ impl Ruleset for RuleOfCones {
 
     fn player<'a>(&'a self, budget: &'a Budget) -> Player<'a> {
         self.rule.player(budget)
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        self.rule.written_moves()
     }
 
     fn is_fallible(&self) -> bool {

@@ -24,8 +24,9 @@ use self::cases::Allowance;
 use self::player::Scratch;
 pub use self::rows::{Fan, RowPlayer, RowVisitor};
 use self::traced_loop::TracedLoop;
-use super::{Octal, Player, Ruleset, Subtraction};
-use crate::expression::{self, Binary, Compiled, Expression};
+use super::written::MAY_SPLIT;
+use super::{Octal, Player, Ruleset, Subtraction, WrittenMove, WrittenMoves};
+use crate::expression::{self, Compiled, Expression};
 use crate::game::{Cone, Shape};
 
 /// The steps that the reading of a rule may take, and the most heaps for which it is tried. They keep it to milliseconds.
@@ -44,6 +45,7 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub struct Move {
+    names: Vec<String>,
     option: Vec<Compiled>,
     /// Whether the option is a list of pieces, whose heaps then stand end to end.
     splits: bool,
@@ -69,7 +71,15 @@ impl Move {
         let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
         let option: Vec<_> = option.into_iter().map(Compiled::new).collect();
         let traced = TracedLoop::of(heaps, &option, &clauses);
-        Self { option, splits, clauses, slopes: slopes.filter(|_| !splits), loops, traced }
+        Self {
+            names: Vec::new(),
+            option,
+            splits,
+            clauses,
+            slopes: slopes.filter(|_| !splits),
+            loops,
+            traced,
+        }
     }
 
     /// How its options are found. It completes "it takes move 1 …".
@@ -81,34 +91,9 @@ impl Move {
         }
     }
 
-    /// It takes the apex, and has a loop for each generator.
-    fn of_cone(apex: &[u64], cone: &Cone) -> Self {
-        let heaps = apex.len();
-        let number = |number: u64| Expression::Number(number.into());
-        let less = |size, taken| Expression::binary(Binary::Subtract, size, taken);
-        let after_apex = |heap: usize| match apex[heap] {
-            0 => Expression::Variable(heap),
-            taken => less(Expression::Variable(heap), number(taken)),
-        };
-        let mut option: Vec<_> = (0..heaps).map(after_apex).collect();
-        let mut clauses = Vec::new();
-        for (variable, generator) in (heaps..).zip(&cone.generators) {
-            let lowered: Vec<_> = (0..heaps).filter(|&heap| generator[heap] > 0).collect();
-            for &heap in &lowered {
-                let times = Expression::Variable(variable);
-                let taken = match generator[heap] {
-                    1 => times,
-                    amount => Expression::binary(Binary::Multiply, number(amount), times),
-                };
-                option[heap] = less(option[heap].clone(), taken);
-            }
-            clauses.push(expression::Clause::Range {
-                first: number(0),
-                last: after_apex(lowered[0]),
-                step: number(1),
-            });
-        }
-        Self::new(heaps, option, false, &clauses)
+    /// With the names of its variables, for messages.
+    pub fn named(self, names: Vec<String>) -> Self {
+        Self { names, ..self }
     }
 }
 
@@ -119,9 +104,8 @@ impl Rule {
 
     /// A game of cones, for an engine that takes only rules. It has no text, and must not be compared.
     pub fn of_cones(heaps: usize, cones: &[Cone]) -> Self {
-        let moves = cones
-            .iter()
-            .flat_map(|cone| cone.apexes.iter().map(move |apex| Move::of_cone(apex, cone)));
+        let moves = WrittenMove::of_cones(cones)
+            .map(|written| Move::new(heaps, written.option, false, &written.clauses));
         Self::new(String::new(), vec![String::new(); heaps], moves.collect()).unread()
     }
 
@@ -188,6 +172,19 @@ impl Ruleset for Rule {
 
     fn may_split(&self) -> bool {
         self.moves.iter().any(|the_move| the_move.splits)
+    }
+
+    fn written_moves(&self) -> WrittenMoves {
+        let plain = |part: &Compiled| part.expression.clone();
+        let written = |the_move: &Move| match the_move.splits {
+            true => Err(MAY_SPLIT),
+            false => Ok(WrittenMove {
+                names: the_move.names.clone(),
+                option: the_move.option.iter().map(plain).collect(),
+                clauses: the_move.clauses.iter().map(|clause| clause.map(plain)).collect(),
+            }),
+        };
+        self.moves.iter().map(written).collect()
     }
 
     fn heap_names(&self) -> Option<&[String]> {

@@ -1,0 +1,176 @@
+//! A count or a list from a proved automaton, where that is quicker than a look at each position.
+
+use std::sync::Arc;
+
+use grundy_automata::{Logic, Within};
+use grundy_base::budget::Cost;
+use grundy_base::error::{ErrorKind, Result};
+use grundy_base::words::{approximate, rough};
+use grundy_games::expression::Quantity;
+use grundy_games::game::{Axis, Extent};
+use grundy_games::syntax::{Scope, read_expression};
+use grundy_planner::tuning::passes;
+use grundy_planner::{Offer, Session, choose_among};
+use grundy_prover::{Effort, attempt, logic_for, may_be_linear};
+use grundy_verifier::Statement;
+use num_bigint::{BigInt, BigUint};
+
+use super::frame::Frame;
+use super::selection::{Count, Selection};
+
+/// Fewer positions are soon looked at.
+const FEWEST_CELLS: u64 = 1 << 10;
+/// To answer one position that lies beyond every table, and to write one of a list that has been found.
+const SECONDS_PER_FAR_POSITION: f64 = 5e-5;
+
+/// All that a selection asks of its game, as automata.
+pub struct Described<'s> {
+    logic: Logic<'s>,
+}
+
+/// `frame` is that of the selection, or the refusal of it. None if it is better scanned.
+pub fn count(
+    session: &Session,
+    selection: &Selection,
+    frame: &Result<Frame>,
+) -> Result<Option<Count<BigUint>>> {
+    instead_of_scan(session, selection, frame, |Described { logic }, statement, _| {
+        let Some(corners) = corners_of(&statement, &selection.axes)? else { return Ok(None) };
+        let count = |formula| -> Result<_> {
+            let set = logic.also_on(&logic.decide(&formula)?, &statement.tracks())?;
+            Ok(logic.within(&set, &corners)?.count())
+        };
+        Ok(Some(Count {
+            count: count(statement.meeting())?,
+            skipped: count(statement.skipped())?,
+            ..Count::default()
+        }))
+    })
+}
+
+impl<'s> Described<'s> {
+    /// For a list of which `wanted` more positions are to come, and whose next `part` has this frame. None if that is better scanned.
+    pub fn for_list(
+        session: &'s Session,
+        selection: &Selection,
+        part: &Selection,
+        frame: &Result<Frame>,
+        wanted: u64,
+    ) -> Result<Option<Self>> {
+        // A list of sizes has an order of its own, and the stretches of a range have no first size if that follows another heap.
+        let leading = selection.axes.iter().find(|axis| !axis.is_fixed());
+        if selection.axes.iter().any(|axis| axis.list().is_some())
+            || leading.is_some_and(|axis| axis.start.is_some())
+        {
+            return Ok(None);
+        }
+        instead_of_scan(session, selection, frame, |described, statement, seconds_of_scan| {
+            if statement.is_met(&described.logic, statement.skipped())? {
+                return Ok(None);
+            }
+            let Some(members) = described.members_of(part)? else { return Ok(None) };
+            let each =
+                SECONDS_PER_FAR_POSITION + members.size() as f64 * passes::SECONDS_PER_STEP_OF_WORD;
+            let seconds = approximate(&members.count()).min(wanted as f64) * each;
+            session.admit(Cost { seconds, bytes: 0.0 })?;
+            Ok((seconds < seconds_of_scan).then_some(described))
+        })
+    }
+
+    /// Each position of a part of the list, as a selection of that alone.
+    pub fn positions(&self, part: &Selection) -> Result<impl Iterator<Item = Selection> + use<>> {
+        let members = self.members_of(part)?.expect("its axes are like those of the first part");
+        let (game, axes) = (part.game.clone(), part.axes.clone());
+        let fixed =
+            |(axis, size): (&Axis, BigUint)| Axis { name: axis.name.clone(), ..size.into() };
+        Ok(members.members().map(move |sizes| {
+            Selection::new(&game, &Vec::from_iter(axes.iter().zip(sizes).map(fixed)))
+        }))
+    }
+
+    fn members_of(&self, part: &Selection) -> Result<Option<Arc<Within>>> {
+        let Ok(statement) = part.statement(None)? else { return Ok(None) };
+        let Some(corners) = corners_of(&statement, &part.axes)? else { return Ok(None) };
+        let set =
+            self.logic.also_on(&self.logic.decide(&statement.meeting())?, &statement.tracks())?;
+        Ok(Some(self.logic.within(&set, &corners)?.into()))
+    }
+}
+
+/// Puts the two ways to the planner. `work` also gets the seconds that the scan would take, and may give up.
+fn instead_of_scan<'s, T>(
+    session: &'s Session,
+    selection: &Selection,
+    frame: &Result<Frame>,
+    work: impl Fn(Described<'s>, Statement, f64) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let cells = match frame {
+        Ok(frame) if frame.indices().cells() >= FEWEST_CELLS => frame.indices().cells() as f64,
+        Err(error) if error.kind() == ErrorKind::TooLarge => f64::INFINITY,
+        _ => return Ok(None),
+    };
+    let Ok(Ok(statement)) = selection.statement(None) else { return Ok(None) };
+    if statement.quantity.is_some() && !may_be_linear(&statement.shape) {
+        return Ok(None);
+    }
+    let seconds =
+        frame.as_ref().map_or(cells, |frame| seconds_to_scan(session, frame, &statement.quantity));
+    let by_automaton = attempt(&session.context, &statement.shape, |_| {
+        let statement = selection.statement(None)?.expect("it has been translated before");
+        let effort = Effort::unasked(&session.context, f64::INFINITY);
+        let Ok((logic, _)) = logic_for(session, &statement, effort)? else { return Ok(None) };
+        if statement.ensure_natural(&logic).is_err()
+            || statement.is_met(&logic, statement.doubtful())?
+        {
+            return Ok(None);
+        }
+        Ok(work(Described { logic }, statement, seconds)?.map(Some))
+    });
+    let Some(by_automaton) = by_automaton else { return Ok(None) };
+    let by_scan = Offer::sure("scan", Cost { seconds, bytes: 0.0 }, |_| Ok(Some(None)));
+    choose_among(
+        session,
+        &format!("a selection from {} positions", rough(cells)),
+        [by_automaton, by_scan],
+    )
+}
+
+/// At least.
+fn seconds_to_scan(session: &Session, frame: &Frame, quantity: &Option<Quantity>) -> f64 {
+    let cells = frame.indices().cells() as f64;
+    let of_table = |quantity| {
+        let plan =
+            session.plan_beside(0.0, &frame.origin.shape, &frame.region()?, quantity).ok()?;
+        Some(session.cost(&plan))
+            .filter(|&cost| session.admit(cost).is_ok())
+            .map(|cost| cost.seconds)
+    };
+    let one_by_one = cells * SECONDS_PER_FAR_POSITION;
+    let solving =
+        quantity.as_ref().map_or(0.0, |quantity| of_table(quantity).unwrap_or(one_by_one));
+    solving + cells * passes::SECONDS_TO_SUM
+}
+
+/// A box around the positions, if one can be told.
+fn corners_of(statement: &Statement, axes: &[Axis]) -> Result<Option<Vec<[BigUint; 2]>>> {
+    let mut corners: Vec<[BigUint; 2]> = Vec::new();
+    for ((least, greatest), axis) in statement.corners.iter().zip(axes) {
+        let last = match &axis.extent {
+            Extent::Until(last) => Some(last),
+            _ => axis.start.as_ref().filter(|_| axis.is_fixed()),
+        };
+        let greatest = match (greatest, last) {
+            (None, Some(last)) => {
+                let spans: Vec<_> =
+                    corners.iter().map(|ends| ends.clone().map(BigInt::from)).collect();
+                let last =
+                    read_expression(last, Scope::Earlier(&statement.names[..corners.len()]))?;
+                last.tight_span(&spans).map(|[_, greatest]| greatest.into_parts().1 + &axis.first)
+            }
+            _ => greatest.clone(),
+        };
+        let Some(greatest) = greatest else { return Ok(None) };
+        corners.push([least.clone(), greatest]);
+    }
+    Ok(Some(corners))
+}
