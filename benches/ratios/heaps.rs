@@ -72,8 +72,6 @@ pub fn long_runs() {
         "table sub(squares) 0..10^7 --summary",
         "table sub(primes) 0..10^6 --summary",
         "table grundy 0..10^6 --summary",
-        "table sub(2,5,7) 0..10^8 --summary",
-        "table sub(2,5,7) 0..10^9 --summary",
         "table octal(.f6) 0..10000 --summary",
         "table octal(.f6) 0..20000 --summary",
         "table octal(.f6) 0..40000 --summary",

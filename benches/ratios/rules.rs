@@ -30,7 +30,7 @@ pub fn by_hand() {
         (
             "Wythoff's game with a wider diagonal",
             WIDER_WYTHOFF,
-            "list GAME 0..20000 0..20000 --count",
+            "list GAME 0..20000 0..20000 --count --method reach",
             "wythoff2 20000",
         ),
         ("Fibonacci Nim", FIBONACCI, "table GAME 0..10000 n --summary", "fibonacci 10000"),

@@ -17,7 +17,7 @@ pub fn claims() {
     }
     for command in [
         "list aux 0..1023 0..1023 0..1023 --count --where 'value == a'",
-        "list wythoff 0..9999 0..9999 --count",
+        "list wythoff 0..9999 0..9999 --count --method reach",
     ] {
         let run = grundy(command);
         println!("| `{command}` | {run} | {} | |", run.memory());

@@ -31,7 +31,9 @@ fn examples(page: &str) -> Vec<(String, String)> {
 
 /// Whether a command that prints this ends with a status other than 0.
 fn is_refusal(output: &str) -> bool {
-    ["error: ", "no period", "No description", "fails "].iter().any(|start| output.starts_with(start))
+    ["error: ", "no period", "No description", "fails "]
+        .iter()
+        .any(|start| output.starts_with(start))
 }
 
 /// The cost of an offer depends on the machine, as in `  heap (about 92 years): past the limits`.
