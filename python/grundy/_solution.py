@@ -69,7 +69,8 @@ def solution_of(game: Game, axes: list[Any], of: str, options: Options) -> Solut
     with solver(options) as native:
         solved = native.solve(game._native, axes, of)
     found = json.loads(solved.written("json"))
-    public = {each.name: found[each.name] for each in fields(Solution) if each.name in found} | {"game": game}
+    found["game"] = game
+    public = {each.name: found[each.name] for each in fields(Solution) if each.name in found}
     kept: Any = {name: value for name, value in options.items() if name in _KEPT_OPTIONS}
     solution = Solution(**public, certificate=solved.certificate(), _axes=tuple(axes), _options=kept)
     vars(solution)["_native"] = solved

@@ -1,9 +1,8 @@
 import pickle
 from pathlib import Path
 
-import pytest
-
 import grundy
+import pytest
 
 MARK = "rule(n: n-1; n/2 if n > 0)"
 
@@ -36,7 +35,12 @@ def test_certificates_stand_as_text_and_as_files(tmp_path):
     check = grundy.game("nim + nim").check(..., ..., claim="outcome == P <=> a == b")
     closed = grundy.nim.check(range(9), claim="value == a", prove=True)
     assert check.proved and closed.proved
-    certificates = [check.certificate, closed.certificate, kayles.certify_periods(...), kayles.certify_quotient()]
+    certificates = [
+        check.certificate,
+        closed.certificate,
+        kayles.certify_periods(...),
+        kayles.certify_quotient(),
+    ]
     for certificate in [*certificates, grundy.game(MARK).solve().certificate]:
         (tmp_path / "proof.json").write_text(certificate)
         assert grundy.verify_certificate(certificate) and grundy.verify_certificate(tmp_path / "proof.json")
