@@ -97,7 +97,7 @@ pub fn of_outcomes(subject: &Subject, [lost, won, drawn]: [f64; 3]) -> Colour {
 }
 
 /// That of the patch's mean or of its outcomes, and the paler the more of it is blank.
-#[inline]
+#[inline(always)]
 pub fn of_patch(subject: &Subject, palette: &[Colour], mixture: &Mixture) -> Colour {
     let colour = match mixture.mean() {
         None => return PAPER,

@@ -72,7 +72,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_outcome(&self) -> bool {
-        self.table.frame.quantity == Quantity::Outcome
+        matches!(self.table.frame.quantity, Quantity::Outcome)
     }
 
     /// Whether its colour bar is of the share of P-positions, when it is drawn in these patches.
