@@ -42,16 +42,16 @@ pub fn proofs() {
     }
 }
 
-/// No automaton is sought once an engine has been chosen, so that is the time without the search.
+/// `--limit 1` ends a search at once, and leaves the choice of an engine as it is.
 pub fn failed_attempts() {
-    heading(&["`grundy …`", "time", "with `--method reach`", "ratio"]);
+    heading(&["`grundy …`", "time", "with `--limit 1`", "ratio"]);
     for command in [
         "value wythoff 2000 3000",
         "value 'rule(n: n-k for k in 1..n/3)' 10^7 --of outcome",
         "list 'pass(nim+nim+nim)' 0..400 0..400 0..400 1 --count",
         "list 'vectors((1,0)*,(0,1)*,(1,1)*,(1,2)*,(2,1)*)' 0..9999 0..9999 --count",
     ] {
-        let (run, plain) = (grundy(command), grundy(&format!("{command} --method reach")));
+        let (run, plain) = (grundy(command), grundy(&format!("{command} --limit 1")));
         assert_eq!(run.output, plain.output, "{command}");
         println!("| `{command}` | {run} | {plain} | {:.2} |", run.seconds / plain.seconds);
     }

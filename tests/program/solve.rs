@@ -130,7 +130,7 @@ fn a_certificate_is_read_as_people_save_it_and_refused_when_it_is_none() {
 
 #[test]
 fn the_certificates_of_the_examples_stand() {
-    for forbidden in [3, 7] {
+    for forbidden in [3, 7, 13] {
         let path = format!(
             "{}/examples/certificates/blocking-wythoff-{forbidden}.json",
             env!("CARGO_MANIFEST_DIR")

@@ -87,7 +87,8 @@ impl Effort {
     pub fn unasked(context: &Context, cells: f64) -> Self {
         let is_forced = context.time_limit.is_infinite();
         let effort = if is_forced { Self::asked(context) } else { Self::UNASKED };
-        Self { cells: effort.cells.min(16.0 * cells + 1024.0), ..effort }
+        let side = context.period_limit.map_or(effort.side, |limit| limit.min(effort.side));
+        Self { cells: effort.cells.min(16.0 * cells + 1024.0), side, ..effort }
     }
 
     fn at_most(self, other: Self) -> Self {

@@ -22,8 +22,8 @@ use crate::moves::{last_numbers, moves_by};
 use crate::search::{Effort, Question, describe};
 
 pub const NAME: &str = "automaton";
-/// Most games have no automaton, and the estimate of the other way may be four times too high. So this keeps a failure within a fifth of the time.
-const SHARE_OF_TRIAL: f64 = 0.05;
+/// Most games have no automaton, and the estimate of the other way may be five times too high. So this keeps a failure within a tenth of the time.
+const SHARE_OF_TRIAL: f64 = 0.02;
 const LEAST_SECONDS: f64 = 1e-3;
 /// Where no engine is there to compare with, a position with fewer than this many below it is left to one.
 const CELLS_WORTH_A_PROOF: f64 = 1e10;
