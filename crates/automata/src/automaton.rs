@@ -231,8 +231,9 @@ impl Logic<'_> {
         let dead = Link::to_state(outputs.len());
         let mut later = edges;
         for (state, &output) in outputs.iter().enumerate() {
-            let own = later.split_off(..later.partition_point(|edge| edge.0 == state));
-            let root = diagram_of(&mut draft.builder, &tracks, own.expect("it is in range"), dead)?;
+            let leaving = later.split_off(..later.partition_point(|edge| edge.0 == state));
+            let root =
+                diagram_of(&mut draft.builder, &tracks, leaving.expect("it is in range"), dead)?;
             draft.add_state(root, output)?;
         }
         draft.add_state(dead, 0)?;

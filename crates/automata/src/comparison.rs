@@ -91,7 +91,7 @@ impl Logic<'_> {
             self.reading(automaton, &tracks.clone().map(|track| 2 * track).collect_vec())?;
         let mut whole = self.nothing()?;
         for &output in automaton.outputs().iter().filter(|&&output| output > 0).unique() {
-            let mut set = self.mapped(&spaced, &|own| (own == output).into())?;
+            let mut set = self.mapped(&spaced, &|found| (found == output).into())?;
             for old in tracks.clone().map(|track| 2 * track) {
                 let both = self.intersection(&set, &self.reading(&same, &[old, old + 1])?)?;
                 set = self.projected(&both, &[old])?;

@@ -140,11 +140,14 @@ fn rows_of(description: &Description, arrow: &str) -> Option<Vec<[String; 3]>> {
             (_, Form::BoundedValues) => (output - 1).to_string(),
             _ => "yes".into(),
         };
-        let own = edges.iter().filter(|edge| edge.0 == state);
+        let leaving = edges.iter().filter(|edge| edge.0 == state);
         [
             state.to_string(),
             verdict,
-            joined(own.map(|(_, letter, to)| format!("{}{arrow}{to}", joined(letter, ""))), "  "),
+            joined(
+                leaving.map(|(_, letter, to)| format!("{}{arrow}{to}", joined(letter, ""))),
+                "  ",
+            ),
         ]
     };
     let heading = [
@@ -262,10 +265,10 @@ fn for_walnut(logic: &Logic, description: &Description) -> Result<String> {
             "\n{state} {}\n",
             i64::from(output) - i64::from(description.form == Form::BoundedValues)
         );
-        let own = later
+        let leaving = later
             .split_off(..later.partition_point(|edge| edge.0 == state))
             .expect("it is in range");
-        text.extend(own.iter().map(|(_, letter, to)| {
+        text.extend(leaving.iter().map(|(_, letter, to)| {
             format!("{} -> {to}\n", letter.iter().map(Digit::to_string).join(" "))
         }));
     }

@@ -67,7 +67,13 @@ impl Series {
             // Nothing that walks the amounts gets as far as 2^64.
             Self::Primes => {
                 let mut later = (floor.to_u64()?..u64::MAX).map(|number| number + 1);
-                later.find(|&number| primal_check::miller_rabin(number)).map(BigUint::from)
+                // A division is far quicker than the test, and rules out most numbers.
+                let has_small_factor = |number: u64| {
+                    number > 7 && [3, 5, 7].iter().any(|prime| number.is_multiple_of(*prime))
+                };
+                later
+                    .find(|&number| !has_small_factor(number) && primal_check::miller_rabin(number))
+                    .map(BigUint::from)
             }
             Self::Fibonacci => {
                 let first = (BigUint::ONE, BigUint::from(2u8));

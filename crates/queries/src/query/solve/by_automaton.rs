@@ -121,7 +121,7 @@ fn on_axes(
         .collect_vec();
     let mut automaton: Set = logic.also_on(&logic.nothing()?, &kept)?;
     for &output in whole.automaton.outputs().iter().filter(|&&output| output > 0).unique() {
-        let set = logic.mapped(&whole.automaton, &|own| (own == output).into())?;
+        let set = logic.mapped(&whole.automaton, &|found| (found == output).into())?;
         let set = logic.projected(&logic.intersection(&set, &positions)?, &hidden)?;
         automaton =
             logic.combined(&automaton, &set, &|earlier, is_own| earlier.max(is_own * output))?;
