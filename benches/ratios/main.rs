@@ -9,12 +9,13 @@ mod cliffs;
 mod games;
 mod heaps;
 mod misere;
+mod random_rules;
 mod rules;
 mod solving;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 20] = [
+const SECTIONS: [(&str, fn()); 21] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -30,6 +31,7 @@ const SECTIONS: [(&str, fn()); 20] = [
     ("misere", misere::quotients),
     ("boards", boards::beside_others),
     ("solve", solving::proofs),
+    ("shares", random_rules::shares),
     ("unasked", solving::failed_attempts),
     ("claims", workbench::claims),
     ("cliffs", cliffs::random_questions),

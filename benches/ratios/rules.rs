@@ -38,7 +38,7 @@ pub fn by_hand() {
         (
             "taking up to half",
             "rule(n: n-k for k in 1..n/2)",
-            "table GAME 0..10^7 --summary",
+            "table GAME 0..10^7 --summary --method reach",
             "half 10000000",
         ),
     ] {

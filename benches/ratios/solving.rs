@@ -17,6 +17,11 @@ pub fn proofs() {
         ("`moore(4,2)`", "moore(4,2)", 4, ""),
         ("`moore(5,3)`", "moore(5,3)", 5, ""),
         ("`slow(3,2)`", "slow(3,2)", 3, ""),
+        ("`slow(4,2)`", "slow(4,2)", 4, ""),
+        ("`circular(5,2)`", "circular(5,2)", 5, ""),
+        ("`circular(5,3)`", "circular(5,3)", 5, ""),
+        ("`vectors((2,3),(5,1))`", "vectors((2,3),(5,1))", 2, ""),
+        ("taking up to a third", "rule(n: n-k for k in 1..n/3)", 1, ""),
         ("taking up to half", "rule(n: n-k for k in 1..n/2)", 1, ""),
         ("Mark", MARK, 1, ""),
         ("Mark, `--of value`", MARK, 1, "--of value"),
@@ -47,7 +52,7 @@ pub fn failed_attempts() {
     heading(&["`grundy …`", "time", "with `--limit 1`", "ratio"]);
     for command in [
         "value wythoff 2000 3000",
-        "value 'rule(n: n-k for k in 1..n/3)' 10^7 --of outcome",
+        "value 'rule(n: n-k for k in 2..n/3)' 10^7 --of outcome",
         "list 'pass(nim+nim+nim)' 0..400 0..400 0..400 1 --count",
         "list 'vectors((1,0)*,(0,1)*,(1,1)*,(1,2)*,(2,1)*)' 0..9999 0..9999 --count",
     ] {

@@ -232,10 +232,12 @@ class Game:
         array: NDArray[Any] = cells.view(f"<i{width}") if width else np.array(cells, dtype=object)
         return (array if wanted is None else _cells.converted(array, wanted)).reshape(shape)
 
-    def summary(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> Summary:
-        """The figures of a table, which is not kept."""
+    def summary(
+        self, *axes: Axis, of: str = "value", where: str | None = None, **options: Unpack[Options]
+    ) -> Summary:
+        """The figures of a table, which is not kept, or of those of its positions that meet a condition."""
         with solver(options) as native:
-            return Summary(*native.summary(self._native, self._axes(axes), of))
+            return Summary(*native.summary(self._native, self._axes(axes), of, where))
 
     def periods(self, *axes: Axis, of: str = "value", **options: Unpack[Options]) -> builtins.list[Period]:
         """The least period along the one open axis, for each position of the other axes."""

@@ -25,9 +25,9 @@ _KEPT_OPTIONS = ("misere", "limit", "force")
 class Solution:
     """What is known of a game at every size. Unless it is `proved`, it is at most a guess that was observed.
 
-    Call it with the heaps to get their value, or their outcome as 0 for P and 1 for N. `kind` is "period" or
-    "automaton", or None if nothing fits. `certificate` is the text that `verify_certificate` takes. It prints
-    as the program shows it.
+    Call it with the heaps to get their value, or their outcome as 0 for P and 1 for N. `kind` is "theorem",
+    "period", "formula", "recurrence" or "automaton", or None if nothing fits. `certificate` is the text that
+    `verify_certificate` takes. It prints as the program shows it.
     """
 
     game: Game

@@ -38,7 +38,7 @@ type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, Py
 type Counted = (BigUint, Vec<(BigInt, u64)>, (BigUint, u64));
 /// How many positions were skipped, and how many are undecided.
 type LeftOut = [u64; 2];
-type Summed = (u64, BigInt, BigInt, BigInt, u64, u64, u64, u64);
+type Summed = (BigUint, BigInt, BigInt, BigInt, BigUint, BigUint, u64, u64);
 type Checked = (u64, u64, LeftOut, Option<Heaps>, Vec<(String, BigInt)>, Proof);
 /// Whether a claim is proved, its certificate, whether its counterexample is the least, and whether it skips uncounted positions.
 type Proof = (bool, Option<String>, bool, bool);
@@ -362,11 +362,18 @@ impl Solver {
         Ok((shape, array.width(), bytes.unbind()))
     }
 
-    fn summary(&self, py: Python, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<Summed> {
-        let axes = game.axes(&axes)?;
+    fn summary(
+        &self,
+        py: Python,
+        game: &Game,
+        axes: Vec<GivenAxis>,
+        of: &str,
+        condition: Option<&str>,
+    ) -> PyResult<Summed> {
+        let selection = self.selection(game, &axes, condition)?;
         let quantity = self.quantity(of)?;
         let Summary { cells, sum, min, max, zeros, skipped, undecided, infinite, .. } =
-            self.ask(py, |solver| solver.summary(&game.0, &axes, quantity))?;
+            self.ask(py, |solver| solver.summary_large(&selection, quantity))?;
         Ok((cells, sum, min, max, zeros, skipped, undecided, infinite))
     }
 

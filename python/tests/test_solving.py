@@ -25,7 +25,7 @@ def test_a_solution_answers_at_any_size():
 
 def test_a_guess_gives_no_answer():
     guess = grundy.rule(lambda n: [n - 1]).solve(limit=256)
-    assert not guess.proved and guess.kind == "automaton" and guess.certificate is None
+    assert not guess.proved and guess.formula == "n % 2 == 0" and guess.certificate is None
     with pytest.raises(grundy.TooLarge, match="only observed"):
         guess(5)
 
@@ -63,3 +63,16 @@ def test_a_solution_pickles_and_one_of_version_1_loads():
     for loaded in (pickle.loads(pickle.dumps(solution)), pickle.loads(stored)):
         assert loaded.proved and loaded.states == 13 and [loaded(0, 1), loaded(0, 0)] == [0, 1]
         assert grundy.verify_certificate(loaded.certificate)
+
+
+def test_formulas_recurrences_and_far_sums():
+    circle = grundy.game("circular(4,2)")
+    solution = circle.solve()
+    assert (solution.kind, solution.formula) == ("formula", "a == c and b == d")
+    assert circle.check(..., ..., ..., ..., claim=f"outcome == P <=> {solution.formula}").proved
+    assert r"\begin{theorem}" in solution.text("latex")
+    third = grundy.game("rule(n: n-k for k in 1..n/3)").solve(of="value")
+    assert (third.kind, third(10**9)) == ("recurrence", 222222222)
+    side = 10**30
+    lost = grundy.nim.summary(range(side), range(side), of="a + b", where="outcome == P")
+    assert (lost.cells, lost.sum) == (side, side * (side - 1))

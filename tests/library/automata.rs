@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use grundy::{BigInt, BigUint};
-use grundy_automata::{Formula, Linear, Logic, Node, Numeration, Set, Track};
+use grundy_automata::{Formula, Linear, Logic, Node, Numeration, Pattern, Set, Track};
 use grundy_base::budget::Budget;
 use itertools::Itertools;
 
@@ -215,7 +215,8 @@ fn a_box_counts_and_lists_its_members() {
 fn a_place_is_a_one_and_some_zeros() {
     in_each_numeration(|logic, _| {
         for spacing in 1..4 {
-            let set = logic.decide(&Node::Place(0, spacing).into()).unwrap();
+            let set =
+                logic.decide(&Node::Pattern(Pattern::Place(spacing), vec![0]).into()).unwrap();
             let places = logic
                 .numeration()
                 .small_places()

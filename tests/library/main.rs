@@ -33,6 +33,7 @@ mod partitions;
 mod periods;
 mod pictures;
 mod plots;
+mod printable;
 mod proving;
 mod published;
 mod quantifiers;

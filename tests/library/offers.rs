@@ -230,6 +230,10 @@ fn try_rare_games() {
         lowered.chain((x > 0).then_some([x / 2, y])).collect()
     });
     Case::try_every_offer(halving, vec![0..6, 0..9], Play::Normal, &ASKS);
+    let third = Rules::Heap("rule(n: n-k for k in 1..n/3)", |n| {
+        (n - n / 3..n).map(|left| vec![left]).collect()
+    });
+    Case::try_every_offer(third, std::iter::once(3..30).collect(), Play::Normal, &ASKS);
     // Where one option may be forbidden, a Nim heap of 2n or 2n + 1 has the values of a heap of n. It has no other quantity.
     let halved = Rules::Heap("block(nim, 1)", |n| (0..n / 2 * 2).map(|left| vec![left]).collect());
     Case::try_every_offer(halved, std::iter::once(0..13).collect(), Play::WithDraws, &ASKS[..2]);

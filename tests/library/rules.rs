@@ -90,7 +90,7 @@ fn faults_in_play_name_their_positions() {
         ("rule(n: n-k for k in 1..3:n-4)", "4", BadInput, "a step must be at least 1"),
         ("rule(n: n + 1)", "0", TooLarge, "memory limit"),
         ("rule(n: 2 * n)", "1", TooLarge, "2^62"),
-        ("rule(n: n-k for k in 1..isqrt(n))", "10^12", TooLarge, "memory limit"),
+        ("rule(n: n-k for k in 2..isqrt(n))", "10^12", TooLarge, "memory limit"),
         ("rule(n: isqrt(n) if n > 1)", "10^30", TooLarge, "2^62"),
     ];
     for (text, heaps, kind, cause) in cases {

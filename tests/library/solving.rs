@@ -181,7 +181,7 @@ fn what_stands_in_the_way_is_named() {
         ("sub(squares)", "`k in squares` is not linear"),
         ("grundy", "a move may split"),
         ("sub(fibonacci)", "no automaton in Fibonacci"),
-        ("rule(n: n-k for k in 1..n/3)", "no automaton in any of"),
+        ("rule(n: n-k for k in 2..n/3)", "no automaton in any of"),
     ];
     for (text, cause) in cases {
         let solved = solver.solve(&game(text), &[], Quantity::Outcome).unwrap();
@@ -191,7 +191,7 @@ fn what_stands_in_the_way_is_named() {
         );
     }
     let observed = solver.solve(&game(cases[0].0), &[], Quantity::Outcome).unwrap();
-    assert_eq!((observed.kind, observed.states), (Some("automaton"), Some(1)));
+    assert_eq!((observed.formula.as_deref(), observed.states), (Some("n == 0"), Some(1)));
     let cycle =
         solver.solve(&game("rule(n: n-1; 4 if n == 2)"), &[], Quantity::Outcome).unwrap_err();
     assert!(cycle.to_string().contains("for ever"), "{cycle}");

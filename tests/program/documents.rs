@@ -102,5 +102,5 @@ fn every_example_of_the_list_of_games_runs() {
         let outcome = shell_in(folder.path(), example);
         assert!(outcome.out.trim().parse::<u64>().is_ok(), "{example}: {outcome:?}");
     }
-    assert_eq!(games.len(), 31);
+    assert_eq!(games.len(), 32);
 }

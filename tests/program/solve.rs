@@ -22,7 +22,12 @@ fn the_json_has_the_keys_of_each_kind() {
     let solved = |arguments: &str, status| {
         keys(json_of(&format!("grundy solve {arguments} --json"), status))
     };
-    assert_eq!(solved("wythoff", 0), json!([true, "automaton", null, "Fibonacci", 7]));
+    assert_eq!(solved("'block(wythoff, 3)'", 0), json!([true, "automaton", null, "Pell", 40]));
+    assert_eq!(solved("nim+nim", 0), json!([true, "formula", "a == b", "base 2", 1]));
+    assert_eq!(
+        solved("'rule(n: n-k for k in 1..n/3)'", 0),
+        json!([true, "recurrence", null, null, null])
+    );
     assert_eq!(solved("'sub(1,3,4)'", 0), json!([true, "period", "a % 7 in {0, 2}", null, null]));
     assert_eq!(solved("'sub(fibonacci)' --limit 1000", 1), json!([false, null, null, null, null]));
     assert_eq!(json_of("grundy solve 'sub(fibonacci)' --limit 1000 --json", 1)["searched"], 1000);
@@ -49,6 +54,9 @@ fn each_command_writes_a_certificate_that_stands() {
     let commands = [
         "solve wythoff --misere",
         "solve kayles --of value",
+        "solve 'slow(3,2)' 1.. a.. 2*b",
+        "solve euclid",
+        "solve 'rule(n: n-k for k in 1..n/3)'",
         "check nim 0..9 0..9 --let 'd = a - b' --where 'a > 1' --claim 'outcome == P <=> d == 0'",
         "period dawson 0..",
         "period aux 1 0..30 0.. --format csv",
@@ -213,6 +221,14 @@ fn the_picture_has_every_edge_and_the_latex_compiles() {
         "wythoff --misere",
         "'sub(1,3,4)' --of value",
         "'rule(a_1: a_1 & (a_1-1) if a_1 % 2^3 > 0)' 2..",
+        "'circular(5,2)'",
+        "'pass(nim + nim) | nim'",
+        "'block(wythoff, 1)'",
+        "'vectors((1,3),(4,1))'",
+        "wythoff",
+        "euclid --of value",
+        "'rule(f: f-k for k in 1..2*isqrt(f) if k*k < f)' --of value",
+        "'rule(N: N-k for k in {1, 2}; N-k for k in 4..N:3 if k in powers(2) or ~k > 0)' --of value",
         "'sub(squares)' --limit 99",
     ];
     let parts: Vec<_> = games
@@ -228,5 +244,12 @@ fn the_picture_has_every_edge_and_the_latex_compiles() {
     assert!(
         outcome.status == Some(0) && parts.iter().all(|part| part.contains("\\noindent")),
         "{outcome:?}"
+    );
+    let theorems =
+        parts.iter().filter(|part| part.contains("\\begin{theorem}") && part.contains("Proof."));
+    assert_eq!(theorems.count(), games.len() - 1);
+    assert!(
+        parts[3].contains("neighbouring heaps on a circle")
+            && parts[3].contains("\\max(a, b, c, d, e)")
     );
 }

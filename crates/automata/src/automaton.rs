@@ -73,6 +73,27 @@ impl Automaton {
         Ok(self.outputs[(0..words.first().map_or(0, Vec::len)).fold(0, step)])
     }
 
+    /// The output for each tuple whose numbers are below these sides, with the last track fastest.
+    pub fn outputs_below(&self, sides: &[usize]) -> Result<Vec<u32>> {
+        assert_eq!(sides.len(), self.tracks.len());
+        let numbers =
+            (0..sides.iter().copied().fold(1, usize::max)).map(BigUint::from).collect_vec();
+        let words = self.numeration.words(&numbers.iter().collect_vec(), 0)?;
+        let mut of_tracks =
+            vec![&words[0][..]; self.tracks.last().map_or(0, |&last| last as usize + 1)];
+        let output = |mut cell: usize| {
+            for (&track, side) in self.tracks.iter().zip(sides).rev() {
+                of_tracks[track as usize] = &words[cell % side];
+                cell /= side;
+            }
+            let step = |state: State, place: usize| {
+                self.diagrams.follow(self.roots[state], |track| of_tracks[track as usize][place])
+            };
+            self.outputs[(0..words[0].len()).fold(0, step)]
+        };
+        Ok((0..sides.iter().product()).map(output).collect())
+    }
+
     /// All that do not lead to the dead state, in order.
     pub fn edges(&self) -> Vec<Edge> {
         let mut edges = Vec::new();
@@ -175,7 +196,7 @@ impl Logic<'_> {
     ) -> Result<Set> {
         let mut held = Held::default();
         held.add(self.budget(), 2 * (diagrams.bytes() + 2 * size_of_val(&roots[..])))?;
-        let numeration = self.numeration().clone();
+        let numeration = *self.numeration();
         Ok(Automaton { numeration, tracks, diagrams, roots, outputs, dead, _held: held }.into())
     }
 

@@ -10,6 +10,7 @@
 //! limit on work would end the construction, so no result rests on that.
 
 use grundy_base::error::{Error, Result};
+use grundy_base::numeration::MOST_TERMS;
 use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigInt;
@@ -17,7 +18,6 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::automaton::Draft;
 use crate::diagram::{BYTES_PER_ENTRY, Branches, Link, NO_TRACK};
-use crate::numeration::MOST_TERMS;
 use crate::{Linear, Logic, Set, Track};
 
 /// The states grow with b. A greater one is put on a track of its own, where they grow only with its length.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_traits::{Signed, Zero};
 
-use crate::{Digit, Linear, Set, Track};
+use crate::{Linear, Pattern, Set, Track};
 
 /// Its constructors settle what needs no automaton, such as 0 ≤ x.
 #[derive(Clone)]
@@ -17,10 +17,8 @@ pub enum Node {
     Set(Set),
     /// The numbers on these tracks make a member of one of the sets that the logic has been [`given`](crate::Logic::given).
     Given(usize, Vec<Track>),
-    /// In base 2, each digit of the third number is what the table has for those of the first two.
-    Digitwise([[Digit; 2]; 2], [Track; 3]),
-    /// The number is the value of a place, and that place is a multiple of the second.
-    Place(Track, usize),
+    /// The digits of the numbers on these tracks have this pattern.
+    Pattern(Pattern, Vec<Track>),
     Not(Formula),
     Any(Vec<Formula>),
     /// Some numbers on the hidden tracks meet all the parts.

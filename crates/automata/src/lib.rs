@@ -14,14 +14,16 @@ mod elimination;
 mod formula;
 mod linear;
 mod logic;
-mod numeration;
+mod patterns;
 mod products;
 mod projection;
 mod within;
+
+pub use grundy_base::numeration::{Digit, Numeration};
 
 pub use self::automaton::{Automaton, Edge, Set, State, Track};
 pub use self::formula::{Formula, Node};
 pub use self::linear::Linear;
 pub use self::logic::Logic;
-pub use self::numeration::{Digit, MOST_BITS, Numeration};
-pub use self::within::{Members, Within};
+pub use self::patterns::Pattern;
+pub use self::within::{Members, Totals, Within};

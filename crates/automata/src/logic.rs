@@ -1,6 +1,7 @@
 //! The automata of one numeration, within limits on memory and work.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
@@ -31,7 +32,7 @@ pub struct Logic<'a> {
 impl<'a> Logic<'a> {
     pub fn new(numeration: &Numeration, budget: &'a Budget) -> Self {
         Self {
-            numeration: numeration.clone(),
+            numeration: *numeration,
             budget,
             work_left: MOST_WORK.into(),
             given: Vec::new(),
@@ -73,8 +74,7 @@ impl<'a> Logic<'a> {
             Node::AtMostZero(linear) => return self.compare(linear, false),
             Node::Set(set) => return Ok(set.clone()),
             Node::Given(number, tracks) => self.reading(&self.given[*number], tracks)?,
-            Node::Digitwise(table, tracks) => self.reading(&self.digitwise(*table)?, tracks)?,
-            Node::Place(track, spacing) => self.reading(&self.places(*spacing)?, &[*track])?,
+            Node::Pattern(pattern, tracks) => self.reading(&self.of_pattern(*pattern)?, tracks)?,
             Node::Not(formula) => self.complement(&self.decide(formula)?)?,
             Node::Any(parts) => parts
                 .iter()
@@ -119,28 +119,27 @@ impl<'a> Logic<'a> {
 
     /// The set of one number.
     pub fn only(&self, track: Track, number: &BigUint) -> Result<Set> {
-        let word = self.numeration.words(&[number], 0)?.remove(0);
-        let along = word.iter().enumerate().map(|(read, &digit)| (read, vec![digit], read + 1));
-        let edges: Vec<Edge> = [(0, vec![0], 0)].into_iter().chain(along).collect();
-        let outputs = (0..=word.len()).map(|read| (read == word.len()).into()).collect_vec();
-        self.unchecked(vec![track], &outputs, &edges)
+        self.among(track, std::slice::from_ref(number))
     }
 
-    /// The third number has, at each place, the digit that `table` gives for those of the first two.
-    fn digitwise(&self, table: [[Digit; 2]; 2]) -> Result<Set> {
-        assert!(self.numeration.base() == Some(2) && table[0][0] == 0);
-        let edge = |[x, y]: [Digit; 2]| (0, vec![x, y, table[usize::from(x)][usize::from(y)]], 0);
-        self.unchecked(vec![0, 1, 2], &[1], &[[0, 0], [0, 1], [1, 0], [1, 1]].map(edge))
-    }
-
-    /// The values of the places 0, `spacing`, 2·`spacing` and so on: a 1, and then a multiple of `spacing` zeros.
-    fn places(&self, spacing: usize) -> Result<Set> {
-        let zeros = (0..spacing).map(|count| (1 + count, vec![0], 1 + (count + 1) % spacing));
-        let edges = [(0, vec![0], 0), (0, vec![1], 1)].into_iter().chain(zeros).collect_vec();
-        self.unchecked(
-            vec![0],
-            &(0..=spacing).map(|state| (state == 1).into()).collect_vec(),
-            &edges,
-        )
+    /// The set of some numbers. Its draft is the tree of their words.
+    pub fn among(&self, track: Track, numbers: &[BigUint]) -> Result<Set> {
+        let mut outputs = vec![0];
+        let mut targets = BTreeMap::from([((0, 0), 0)]);
+        let mut charge = self.budget.charge();
+        for number in numbers {
+            let word = self.numeration.words(&[number], 0)?.remove(0);
+            charge.add(word.len() * 2 * size_of::<Edge>())?;
+            let mut state = 0;
+            for digit in word {
+                state = *targets.entry((state, digit)).or_insert_with(|| {
+                    outputs.push(0);
+                    outputs.len() - 1
+                });
+            }
+            outputs[state] = 1;
+        }
+        let edges = targets.into_iter().map(|((from, digit), to)| (from, vec![digit], to));
+        self.unchecked(vec![track], &outputs, &edges.collect_vec())
     }
 }

@@ -46,16 +46,24 @@ impl Logic<'_> {
 
     /// The members that have these numbers on some of the set's tracks. They must be finitely many for any such numbers.
     pub fn completions(&self, set: &Set, given: &[Option<&BigUint>]) -> Result<Within> {
-        let padding = 1 + most_further_digits(set, given);
-        let words =
-            self.numeration().words(&given.iter().copied().flatten().collect_vec(), padding)?;
+        self.within_some(
+            set,
+            &given.iter().map(|number| number.map(|number| [number; 2])).collect_vec(),
+        )
+    }
+
+    /// The same for any numbers between the corners that some of the tracks have.
+    pub fn within_some(&self, set: &Set, corners: &[Option<[&BigUint; 2]>]) -> Result<Within> {
+        let padding =
+            1 + most_further_digits(set, &corners.iter().map(Option::is_some).collect_vec());
+        let numbers = corners.iter().copied().flatten().flatten().collect_vec();
+        let words = self.numeration().words(&numbers, padding)?;
         let length = words.first().map_or(padding, Vec::len);
         let mut words = words.into_iter();
-        let ends = |number: &Option<&BigUint>| match number.and_then(|_| words.next()) {
-            Some(word) => [word.clone(), word],
-            None => self.all_words(length),
+        let ends = |corners: &Option<_>| {
+            corners.and_then(|_| words.next_array()).unwrap_or_else(|| self.all_words(length))
         };
-        self.within_words(set, &given.iter().flat_map(ends).collect_vec())
+        self.within_words(set, &corners.iter().flat_map(ends).collect_vec())
     }
 
     /// The first of the shortest members, if there is any. It has a number for each of the set's tracks.
@@ -135,7 +143,7 @@ impl Logic<'_> {
             is_live = vec![false; width];
             steps.iter().for_each(|step| is_live[step.from as usize] = true);
         }
-        Ok(Within { numeration: self.numeration().clone(), tracks, layers, widths, _held: held })
+        Ok(Within { numeration: *self.numeration(), tracks, layers, widths, _held: held })
     }
 }
 
@@ -163,9 +171,8 @@ fn least_length(set: &Set) -> Option<usize> {
 ///
 /// That is the longest walk from the start with zeros on their tracks. It has no cycle but the start's own loop, since to go round
 /// one would give the same numbers endless completions.
-fn most_further_digits(set: &Set, given: &[Option<&BigUint>]) -> usize {
-    let digits =
-        |track: usize| if given[track].is_some() { 0..1 } else { 0..set.numeration.radix() };
+fn most_further_digits(set: &Set, is_given: &[bool]) -> usize {
+    let digits = |track: usize| if is_given[track] { 0..1 } else { 0..set.numeration.radix() };
     let mut states: HashSet<_> = HashSet::from([0]);
     let is_over = |_: &usize| {
         for state in std::mem::take(&mut states) {
@@ -191,6 +198,32 @@ impl Within {
             paths = next;
         }
         paths.into_iter().sum()
+    }
+
+    /// Of the numbers that the members have on the last track. None if there is no member.
+    ///
+    /// From the last place up, each node learns those of its ways to the end.
+    pub fn totals(&self) -> Option<Totals> {
+        let at_end = Totals { count: BigUint::ONE, ..Totals::default() };
+        let mut later = vec![Some(at_end); self.widths[self.layers.len()]];
+        for ((steps, &width), place) in
+            self.layers.iter().zip(&self.widths).rev().zip(self.numeration.places())
+        {
+            let mut earlier: Vec<Option<Totals>> = vec![None; width];
+            for Step { from, to, letter } in steps {
+                let rest = later[*to as usize].as_ref().expect("each step leads to the end");
+                let term = &place * letter[self.tracks - 1];
+                let least = &rest.least + &term;
+                let totals = earlier[*from as usize]
+                    .get_or_insert_with(|| Totals { least: least.clone(), ..Totals::default() });
+                totals.count += &rest.count;
+                totals.sum += &rest.sum + &rest.count * &term;
+                totals.least = least.min(std::mem::take(&mut totals.least));
+                totals.greatest = (term + &rest.greatest).max(std::mem::take(&mut totals.greatest));
+            }
+            later = earlier;
+        }
+        later.swap_remove(0)
     }
 
     /// About what it takes to find the next member, in steps.
@@ -273,6 +306,14 @@ impl Within {
         }
         Some(word)
     }
+}
+
+#[derive(Clone, Default)]
+pub struct Totals {
+    pub count: BigUint,
+    pub sum: BigUint,
+    pub least: BigUint,
+    pub greatest: BigUint,
 }
 
 pub struct Members {

@@ -1,10 +1,11 @@
-//! What every other crate of grundy stands on: errors and their words, values that may be infinite, the memory budget, the
+//! What every other crate of grundy stands on: errors and their words, values that may be infinite, numerations, the memory budget, the
 //! watch that hears the monitor, checkpoints, JSON, and what the system allows.
 
 pub mod budget;
 pub mod checkpoint;
 pub mod error;
 pub mod json;
+pub mod numeration;
 pub mod staged;
 pub mod system;
 pub mod value;

@@ -6,7 +6,7 @@ use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
 use grundy_theory::{Operand, Operation, Reduction};
 
-use crate::table::{Baseline, Part, Source, Tally, TallySink};
+use crate::table::{Baseline, Part, Source, Summary, Tally, TallySink};
 use crate::{Inquiry, Job, Leaf, Need, Region, Session, Sink, Tabulation, Task};
 
 /// A tree of operations such as xor, whose leaves are jobs.
@@ -78,6 +78,19 @@ impl Session {
         // These are values, which serve for outcomes.
         let groups = (0..leaf.sizes.len()).map(|heap| vec![heap]).collect();
         Ok(Source::Combined(Operation::Any, vec![Part { groups, source: Source::Engine(job) }]))
+    }
+
+    /// The summary of a box, if a solution has that without its cells.
+    pub fn figures(
+        &self,
+        shape: &Shape,
+        region: &Region,
+        quantity: &Quantity,
+    ) -> Result<Option<Summary>> {
+        let leaf = &Leaf::of_box(shape.normal(&|_| false), region);
+        let task = Task { leaf, quantity, need: Need::Figures };
+        let solution = Inquiry::new(self).seek(&task)?;
+        solution.map_or(Ok(None), |solution| solution.figures(&self.context, &task))
     }
 
     /// The wall time and peak memory of a plan whose results are kept.

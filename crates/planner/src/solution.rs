@@ -11,6 +11,7 @@ use grundy_base::value::Value;
 use grundy_games::game::Listing;
 use num_bigint::BigUint;
 
+use crate::table::Summary;
 use crate::{
     Context, Inquiry, Job, Leaf, Region, Repetition, Row, Session, Tabulation, Task, Translation,
     Visit, ask_each_option, options,
@@ -45,6 +46,11 @@ pub trait Solution: Any {
     /// The job that hands over every cell of a box.
     fn fill(&self, _: &Context, _: &Tabulation) -> Result<Job> {
         unreachable!("no offer for a box gives this solution")
+    }
+
+    /// The summary of a box. None if it cannot tell that of this one.
+    fn figures(&self, _: &Context, _: &Task) -> Result<Option<Summary>> {
+        unreachable!("no offer for figures gives this solution")
     }
 
     /// Itself, if it is a job that has yet to run.

@@ -27,6 +27,8 @@ pub enum Need<'t> {
     Drawn,
     /// All within the margins. The asker has another way, which would take these seconds. For [`Solution::fill`](crate::Solution::fill).
     Box { rival_seconds: f64 },
+    /// All within the margins, of which only the summary is wanted. For [`Solution::figures`](crate::Solution::figures).
+    Figures,
     /// A part of those within the margins, such as the sorted ones. For [`Solution::points`](crate::Solution::points).
     Ragged,
     /// The leaf's options, or only those of one value. No heaps are merged in such a leaf. For [`Solution::options`](crate::Solution::options).
@@ -83,7 +85,7 @@ impl fmt::Display for Task<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { leaf, quantity, need } = self;
         let size = |(heap, size): (usize, &BigUint)| match need {
-            Need::Box { .. } | Need::Ragged if leaf.margins[heap].above > 0 => {
+            Need::Box { .. } | Need::Figures | Need::Ragged if leaf.margins[heap].above > 0 => {
                 format!("{size}..{}", size + leaf.margins[heap].above)
             }
             Need::Row(row) if row.open == heap => format!("{}..", abridged(size)),
@@ -93,7 +95,9 @@ impl fmt::Display for Task<'_> {
         let heaps = joined(leaf.sizes.iter().enumerate().map(size), " ");
         match need {
             Need::Position(_) | Need::Drawn => write!(f, "the {quantity} at {heaps}"),
-            Need::Box { .. } | Need::Ragged => write!(f, "the {quantity} on {heaps}"),
+            Need::Box { .. } | Need::Figures | Need::Ragged => {
+                write!(f, "the {quantity} on {heaps}")
+            }
             Need::Options(_) => write!(f, "the {quantity} of each option of {heaps}"),
             Need::Row(_) | Need::Quadrant => write!(f, "the period of the {quantity} on {heaps}"),
         }

@@ -371,6 +371,9 @@ pub struct Table {
     /// Give only the number of cells, their sum, least and greatest, and the number of zeros
     #[arg(long)]
     pub summary: bool,
+    /// Take only the positions where this is true into the summary
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
     #[command(flatten)]
     pub file: File,
 }

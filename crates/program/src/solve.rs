@@ -101,7 +101,7 @@ impl CertificateFile {
                     .map_err(|error| failed(Some(&path), error))
             }
             None if is_proved => Err(Error::bad_input(
-                "a certificate needs a game that is all in its text, with no file",
+                "a certificate needs a game that is all in its text, with no file, and for a claim, one whose moves are linear",
             )),
             None => {
                 program.remark("no certificate was written, since nothing is proved");

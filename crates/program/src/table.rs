@@ -9,6 +9,7 @@ use grundy_base::words::joined;
 use grundy_output::Format;
 use grundy_planner::table::Summary;
 use grundy_queries::query::{Member, Selection};
+use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::destination::Output;
@@ -29,10 +30,16 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
             )));
         }
         let mut output = open()?;
-        let summary = solver.summary(game, &axes, quantity.clone())?;
+        let selection = program.selection(member, &arguments.axes, arguments.condition.as_ref())?;
+        let summary = solver.summary_large(&selection, quantity)?;
         let premises = program.own_up_to_premises();
         output.print(|out| write_summary(&summary, &premises, format, out))?;
         return output.commit();
+    }
+    if arguments.condition.is_some() {
+        return Err(Error::bad_input(
+            "a table takes --where only with --summary; `list` gives the positions that meet a condition",
+        ));
     }
     // With several columns, or with a genus, a table is the list of all its positions.
     if (quantity.columns().len() > 1 || quantity.means_genus(game, &axes)) && format != Format::Npy
@@ -69,7 +76,7 @@ struct Json<'a> {
 }
 
 fn write_summary(
-    summary: &Summary,
+    summary: &Summary<BigUint>,
     premises: &RestsOn,
     format: Format,
     out: &mut dyn Write,
@@ -77,8 +84,10 @@ fn write_summary(
     let Summary { cells, sum, min, max, zeros, skipped, infinite, undecided, .. } = summary;
     let mut figures: Vec<(&str, &dyn Display)> =
         vec![("cells", cells), ("sum", sum), ("min", min), ("max", max), ("zeros", zeros)];
-    for (name, count) in [("skipped", skipped), ("infinite", infinite), ("undecided", undecided)] {
-        if *count > 0 {
+    let [infinite, undecided] = [*infinite, *undecided].map(BigUint::from);
+    for (name, count) in [("skipped", skipped), ("infinite", &infinite), ("undecided", &undecided)]
+    {
+        if *count > BigUint::ZERO {
             figures.push((name, count));
         }
     }

@@ -1,12 +1,15 @@
-//! The moves that a known result gives at any size: in Wythoff's game, Moore's Nim, and misère Nim.
+//! The moves that a known result gives at any size: in Wythoff's game, Euclid's, Moore's Nim, and misère Nim.
 
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Family, Lowering, Sets};
+use grundy_games::game::rulesets::{Euclid, Family, Lowering, Sets};
 use grundy_games::game::{Convention, Listing};
 use grundy_planner::{Inquiry, Leaf, Need, Offer, Offers, Session, Solution, Task, solved};
-use grundy_theory::{MISERE_NIM, NimHeaps, Step, WYTHOFF, misere_nim, wythoff_options};
+use grundy_theory::{
+    EUCLID, MISERE_NIM, NimHeaps, Step, WYTHOFF, euclid, misere_nim, wythoff_options,
+};
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -30,6 +33,11 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
         _ if !context.shortcuts => return Vec::new(),
         (Convention::Misere, _) if shape.as_nim().is_some() => {
             Offer::at_once(NAME, move |_| solved(in_misere_nim(sizes, target)))
+        }
+        (Convention::Normal, _)
+            if shape.ruleset_as::<Euclid>().is_some() && context.has_theory() =>
+        {
+            Offer::at_once(NAME, move |_| solved(in_euclid(sizes, target)))
         }
         (Convention::Normal, _) if target.is_zero() && shape.is_wythoff() => {
             Offer::at_once(NAME, move |_| solved(in_wythoff(&context.budget.watch, sizes)?))
@@ -69,6 +77,28 @@ fn in_wythoff(watch: &Watch, sizes: &[BigUint]) -> Result<Listed> {
         shown: Quantity::Outcome,
         step: Step::new(WYTHOFF.name(), text),
     })
+}
+
+/// An option that holds the lesser heap q times, for q ≥ 1, has the value q − 1 or q. So only three options can have a given value.
+fn in_euclid(sizes: &[BigUint], target: &BigUint) -> Listed {
+    let [greater, lesser] = Euclid::greater_and_lesser(sizes);
+    let step = &sizes[lesser];
+    let quotients =
+        [BigUint::ZERO, target.clone(), target + 1u8].into_iter().filter(|_| !step.is_zero());
+    let lefts = quotients.map(|quotient| quotient * step + &sizes[greater] % step).dedup();
+    let is_wanted =
+        |left: &BigUint| !left.is_zero() && *left < sizes[greater] && euclid(left, step) == *target;
+    Listed {
+        moves: Listing::of(lefts.filter(is_wanted).map(|left| vec![(greater, vec![left])])),
+        shown: Quantity::Value,
+        step: Step::new(
+            EUCLID.name(),
+            format!(
+                "an option of value {target} holds the lesser heap 0, {target} or {} times",
+                target + 1u8
+            ),
+        ),
+    }
 }
 
 /// Where a move lowers no more than `most` heaps. None if there are too many sets of them.

@@ -18,8 +18,9 @@ use grundy_verifier::{Description, Form, LinearGame, Requirement};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use crate::Effort;
 use crate::moves::{last_numbers, moves_by};
-use crate::search::{Effort, Question, describe};
+use crate::search::{Question, describe};
 
 pub const NAME: &str = "automaton";
 /// Most games have no automaton, and the estimate of the other way may be five times too high. So this keeps a failure within a tenth of the time.
@@ -99,6 +100,8 @@ fn seek(session: &Session, task: &Task, cells: f64) -> Result<Option<Rc<dyn Solu
         quantity: task.quantity.clone(),
         reach: vec![None; sizes.len()],
         requirement: Requirement::default(),
+        names: &Vec::from_iter((0..sizes.len()).map(|heap| format!("h{heap}"))),
+        suggestion: None,
     };
     let Some(proof) = describe(session, &question, effort)?.proof else { return Ok(None) };
     session.take_earlier(|failure: &Failure| {

@@ -32,7 +32,29 @@ impl Solver {
     ///
     /// If no cell has a number, if one is [undecided](Self::horizon), and as for [`table`](Self::table).
     pub fn summary(&self, game: &Game, axes: &[Axis], quantity: Quantity) -> Result<Summary> {
-        query::summarise(&self.session()?, Frame::new(game, axes, quantity)?.keeping_infinite())
+        self.summary_large(&Selection::new(game, axes), quantity)?.narrowed()
+    }
+
+    /// The same on a selection, with counts that may need over 64 bits, as those from a solved game may.
+    ///
+    /// ```
+    /// use grundy::{Axis, Selection, Solver};
+    ///
+    /// let square = Selection::new(&"nim".parse()?, &["1..10^18".parse()?, Axis::from(0..5)]);
+    /// let lost = square.meeting("outcome == P".parse()?);
+    /// assert_eq!(Solver::new().summary_large(&lost, "a + b".parse()?)?.sum, 20.into());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`summary`](Self::summary).
+    pub fn summary_large(
+        &self,
+        selection: &Selection,
+        quantity: Quantity,
+    ) -> Result<Summary<BigUint>> {
+        query::summarise(&self.session()?, selection, quantity)
     }
 
     /// Calls `visit` with each position, the last heap fastest, and with its `quantity`, if there is one. It

@@ -6,7 +6,9 @@ use grundy_engines::{
 };
 use grundy_planner::Strategy;
 use grundy_proofs::period::{self, all_but, heaps, kinds, quadrant, subtraction, unfolded};
-use grundy_proofs::{auxiliary, closed_forms, closed_moves, each_option, quotient, saturation};
+use grundy_proofs::{
+    auxiliary, closed_forms, closed_moves, each_option, maximum_nim, quotient, saturation,
+};
 use grundy_queries::query::sifting;
 
 /// The order matters only among offers whose costs do not decide. The planner waits for no further offer after a known result
@@ -17,6 +19,7 @@ pub static STRATEGIES: &[Strategy] = &[
     closed_moves::offers,
     auxiliary::offers,
     saturation::offers,
+    maximum_nim::offers,
     // Proofs that have to be sought.
     quadrant::offers,
     heaps::offers,

@@ -45,6 +45,7 @@ pub static FALSEHOODS: [Theorem; 9] = {
             quantity: Quantity::Value,
             convention: Convention::Misere,
             samples: &[("nim", 2)],
+            formula: None,
             conclude: |_, sizes, _| Some(Bounds::exactly(NimHeaps::new(sizes.to_vec()).xor)),
         })),
     ]

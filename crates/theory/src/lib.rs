@@ -20,7 +20,9 @@ pub use self::bits::{NimHeaps, low_bits, power};
 pub use self::gaps::gap_after;
 pub use self::known::Known;
 pub use self::misere::{AUXILIARY as MISERE_AUXILIARY, END_OF_SWAPS, is_swapped_in_misere};
-pub use self::neighbours::{ClosedForm, MISERE_NIM, WYTHOFF, misere_nim, wythoff_options};
+pub use self::neighbours::{
+    ClosedForm, EUCLID, MISERE_NIM, WYTHOFF, euclid, misere_nim, wythoff_options,
+};
 pub use self::premises::Premises;
 pub use self::reduction::{Law, Operand, Operation, Reduction, Shortcuts, reduce};
 pub use self::thresholds::{QUARTER_SQUARE, same_length_threshold};
@@ -103,7 +105,7 @@ impl Bounds {
     }
 }
 
-static ALL: [&Theorem; 28] = [
+static ALL: [&Theorem; 29] = [
     &values::INCREASING,
     &values::BOUNDS,
     &values::MINIMUM,
@@ -130,6 +132,7 @@ static ALL: [&Theorem; 28] = [
     &neighbours::EXACT_DEPTH,
     &neighbours::EXACT_VALUE,
     &neighbours::WYTHOFF,
+    &neighbours::EUCLID,
     &neighbours::MISERE_NIM,
     &neighbours::CIRCULAR,
 ];

@@ -4,7 +4,7 @@ use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
-use grundy_games::game::rulesets::{Family, Lowering, Sets};
+use grundy_games::game::rulesets::{Euclid, Family, Lowering, Sets};
 use grundy_games::game::{Convention, Operator, Shape};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
@@ -20,7 +20,12 @@ pub struct ClosedForm {
     pub samples: &'static [(&'static str, usize)],
     /// From a normal form that covers every heap. None where the hypothesis fails.
     pub conclude: fn(&Shape, &[BigUint], &mut Note) -> Option<Bounds>,
+    /// Where it settles every position, the same as an expression.
+    pub formula: Option<Spelling>,
 }
+
+/// From a normal form, the names of its heaps, and the quantity. For the outcome it is a condition that holds at the P-positions.
+type Spelling = fn(&Shape, &[String], &Quantity) -> Option<String>;
 
 const fn theorem(
     [name, statement, source]: [&'static str; 3],
@@ -40,6 +45,18 @@ pub static MOORE_VALUE: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,3)", 4), ("moore(5,4)", 5)],
+        formula: Some(|shape, names, quantity| {
+            let heaps = names.len();
+            chosen(shape, Lowering::AnySubset)
+                .filter(|&most| most >= 2 && most + 1 == heaps && *quantity == Quantity::Value)?;
+            let least = format!("min({})", names.join(", "));
+            let sum = names.join(" + ");
+            let excess = format!("{sum} - {heaps}*{least}");
+            let triangle = format!("({excess}) * ({excess} + 1) / 2");
+            Some(format!(
+                "{sum} if {least} <= {triangle} else {triangle} + ({least} - {triangle} - 1) % ({excess} + 1)"
+            ))
+        }),
         conclude: |shape, sizes, note| {
             chosen(shape, Lowering::AnySubset)
                 .filter(|&most| most >= 2 && most + 1 == sizes.len())?;
@@ -60,6 +77,7 @@ pub static MOORE_OUTCOME: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Normal,
         samples: &[("moore(3,2)", 3), ("moore(4,2)", 4), ("moore(5,2)", 5), ("moore(5,3)", 5)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let base = chosen(shape, Lowering::AnySubset)? + 1;
             let digit = |bit| sizes.iter().filter(|size| size.bit(bit)).count() % base;
@@ -95,6 +113,7 @@ pub static EXACT_DEPTH: Theorem = theorem(
         quantity: Quantity::Depth,
         convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,2)", 5), ("exact(5,3)", 5)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let depth = exact_depth(sizes.to_vec(), chosen(shape, Lowering::EveryHeap)?);
             note.write(format_args!("T({}) = {depth}", joined(sizes, ", ")));
@@ -113,6 +132,7 @@ pub static EXACT_VALUE: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Normal,
         samples: &[("exact(3,2)", 3), ("exact(4,2)", 4), ("exact(5,3)", 5), ("exact(6,3)", 6)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let count = chosen(shape, Lowering::EveryHeap)
                 .filter(|&count| count >= 2 && sizes.len() <= 2 * count)?;
@@ -142,6 +162,7 @@ pub static WYTHOFF: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Normal,
         samples: &[("wythoff", 2)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let lesser = sizes.iter().min().filter(|_| shape.is_wythoff())?;
             let greater = sizes.iter().max()?;
@@ -160,6 +181,33 @@ pub static WYTHOFF: Theorem = theorem(
     },
 );
 
+pub static EUCLID: Theorem = theorem(
+    ["euclid", "`euclid` at (a, b), with both positive, has value ⌊|a/b − b/a|⌋", "Nivasch"],
+    &ClosedForm {
+        quantity: Quantity::Value,
+        convention: Convention::Normal,
+        samples: &[("euclid", 2)],
+        formula: Some(|shape, names, quantity| {
+            let [a, b] = names else { return None };
+            let difference = format!("abs({a}*{a} - {b}*{b})");
+            shape.ruleset_as::<Euclid>().map(|_| match quantity {
+                Quantity::Outcome => format!("{a}*{b} == 0 or {difference} < {a}*{b}"),
+                _ => format!("{difference} / ({a}*{b}) if {a}*{b} > 0 else 0"),
+            })
+        }),
+        conclude: |shape, sizes, note| {
+            let (Some(Euclid), [a, b]) = (shape.ruleset_as(), sizes) else { return None };
+            let value = euclid(a, b);
+            if sizes.iter().any(Zero::is_zero) {
+                note.write(format_args!("with an empty heap there is no move, so the value is 0"));
+            } else {
+                note.write(format_args!("⌊|{a}/{b} − {b}/{a}|⌋ = {value}"));
+            }
+            Some(Bounds::exactly(value))
+        },
+    },
+);
+
 pub static MISERE_NIM: Theorem = theorem(
     [
         "misere-nim",
@@ -170,6 +218,7 @@ pub static MISERE_NIM: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Misere,
         samples: &[("nim", 1), ("nim", 2), ("nim", 3), ("nim", 5)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let heaps = shape.as_nim().map(|_| NimHeaps::new(sizes.to_vec()))?;
             let value = misere_nim(&heaps.xor, heaps.or.bits() > 1);
@@ -190,6 +239,7 @@ pub static CIRCULAR: Theorem = theorem(
         quantity: Quantity::Value,
         convention: Convention::Normal,
         samples: &[("circular(4,2)", 4)],
+        formula: None,
         conclude: |shape, sizes, note| {
             let opposite = [[0, 2], [1, 3]].map(|heaps| Shape::nim(heaps.into_iter()));
             (*shape == Shape::Compound(Operator::Selective, opposite.into())).then_some(())?;
@@ -229,6 +279,11 @@ fn exact_depth(mut sizes: Vec<BigUint>, count: usize) -> BigUint {
         sizes[..sizes.len() - greatest].iter().sum::<BigUint>() / (count - greatest)
     };
     (0..count).map(without).min().expect("a move takes from at least one heap")
+}
+
+pub fn euclid(a: &BigUint, b: &BigUint) -> BigUint {
+    let [lesser, greater] = [a.min(b), a.max(b)];
+    if lesser.is_zero() { BigUint::ZERO } else { (greater * greater - lesser * lesser) / (a * b) }
 }
 
 pub fn misere_nim(xor: &BigUint, has_large_heap: bool) -> BigUint {

@@ -47,6 +47,8 @@ pub enum Kind {
     Check,
     Period,
     Quotient,
+    Recurrence,
+    Theorem,
 }
 
 /// An automaton, without its dead state.
@@ -290,7 +292,7 @@ impl Certificate {
                 Err(flaw) => return Ok(Some(flaw)),
             }
         }
-        statement.ensure_natural(&logic)?;
+        statement.ensure_defined(&logic)?;
         Ok(match statement.least(&logic, statement.failing())? {
             Some(position) => {
                 Some(format!("it fails at {}", joined(position.iter().map(abridged), " ")))

@@ -1,6 +1,6 @@
 //! A condition as formulas, and the clauses of a loop.
 
-use grundy_automata::{Formula, Linear, Node, Numeration};
+use grundy_automata::{Formula, Linear, Numeration, Pattern};
 use grundy_games::expression::{
     Binary, Clause, Comparison, Expression, Figures, Quantified, Quantifier, Quantity, Question,
     Unary,
@@ -16,6 +16,8 @@ use crate::terms::{Case, Translated, Translator};
 pub struct Truth {
     pub yes: Formula,
     pub no: Formula,
+    /// Whether it is known to be one of the two everywhere. The second then needs no automaton of its own.
+    is_total: bool,
 }
 
 /// The turns of some loops, each with what the variables then stand for, and where a clause has no value.
@@ -26,20 +28,25 @@ pub struct Turns {
 
 impl Truth {
     pub fn constant(is_true: bool) -> Self {
-        Self { yes: Formula::constant(is_true), no: Formula::constant(!is_true) }
+        Self::total(Formula::constant(is_true))
+    }
+
+    fn total(yes: Formula) -> Self {
+        Self { no: !yes.clone(), yes, is_total: true }
     }
 
     /// By what `test` says in each case.
-    fn of_cases<T>(cases: &[Case<T>], test: impl Fn(&T) -> Formula) -> Self {
+    pub fn of_cases<T>(cases: &[Case<T>], test: impl Fn(&T) -> Formula) -> Self {
         let tests: Vec<_> = cases.iter().map(|case| (case, test(&case.value))).collect();
         Self {
             yes: Formula::any(tests.iter().map(|(case, fact)| case.holds_with(fact.clone()))),
             no: Formula::any(tests.iter().map(|(case, fact)| case.holds_with(!fact.clone()))),
+            is_total: false,
         }
     }
 
     fn negated(self) -> Self {
-        Self { yes: self.no, no: self.yes }
+        Self { yes: self.no, no: self.yes, ..self }
     }
 
     /// The first where this is true, and the second where it is false.
@@ -50,7 +57,14 @@ impl Truth {
                 Formula::all([self.no.clone(), second]),
             ])
         };
-        Self { yes: either(if_so.yes, if_not.yes), no: either(if_so.no, if_not.no) }
+        if !(self.is_total && if_so.is_total && if_not.is_total) {
+            let yes = either(if_so.yes, if_not.yes);
+            return Self { yes, no: either(if_so.no, if_not.no), is_total: false };
+        }
+        Self::total(match if_so.yes.as_constant() {
+            Some(true) => Formula::any([self.yes.clone(), if_not.yes]),
+            _ => either(if_so.yes, if_not.yes),
+        })
     }
 
     pub fn and(&self, other: Self) -> Self {
@@ -58,7 +72,7 @@ impl Truth {
     }
 
     pub fn is_undefined(&self) -> Formula {
-        !Formula::any([self.yes.clone(), self.no.clone()])
+        !Formula::any([Formula::constant(self.is_total), self.yes.clone(), self.no.clone()])
     }
 }
 
@@ -75,6 +89,13 @@ impl Translator {
     }
 
     pub fn truth(&mut self, condition: &Expression, scope: &[Linear]) -> Translated<Truth> {
+        let before = self.partial_terms;
+        let truth = self.both_ways(condition, scope)?;
+        let is_total = self.partial_terms == before && !condition.has_question();
+        Ok(if is_total && !truth.is_total { Truth::total(truth.yes) } else { truth })
+    }
+
+    fn both_ways(&mut self, condition: &Expression, scope: &[Linear]) -> Translated<Truth> {
         Ok(match condition {
             Expression::Unary(Unary::Not, operand) => self.truth(operand, scope)?.negated(),
             Expression::Binary(
@@ -101,7 +122,8 @@ impl Translator {
                 test.choosing(if_so, self.truth_if(&test.no, &operands[2], scope)?)
             }
             Expression::Chain(first, rest) => self.chain(first, rest, scope)?,
-            Expression::Quantified(quantified) => self.quantified(condition, quantified, scope)?,
+            Expression::Quantified(quantified) => self
+                .without_faults(|translator| translator.quantified(condition, quantified, scope))?,
             Expression::Unary(Unary::In(_), _) | Expression::Binary(Binary::InPowers, _) => {
                 self.membership(condition, scope)?
             }
@@ -179,9 +201,8 @@ impl Translator {
             };
             let (numeration, spacing) = places.ok_or_else(|| self.not_linear(condition))?;
             self.require(numeration, condition)?;
-            let member = self.on_tracks(&operands.value[..1]);
             cases.push(
-                operands.with([], member.holds_with(Node::Place(member.value[0], spacing).into())),
+                operands.with([], self.has_pattern(&operands.value[0], Pattern::Place(spacing))),
             );
         }
         Ok(Truth::of_cases(&cases, Formula::clone))
@@ -218,7 +239,11 @@ impl Translator {
         self.names = outer_names;
         let (is_decided, is_undefined) = translated?;
         self.doubts.push(Formula::all([is_undefined.clone(), is_decided.clone()]));
-        let any = Truth { no: Formula::all([!is_decided.clone(), !is_undefined]), yes: is_decided };
+        let any = Truth {
+            no: Formula::all([!is_decided.clone(), !is_undefined]),
+            yes: is_decided,
+            is_total: false,
+        };
         Ok(if *quantifier == Quantifier::Any { any } else { any.negated() })
     }
 

@@ -6,13 +6,16 @@
 //!
 //! `docs/inside/automata.md` has the whole argument.
 
+mod candidate;
 mod certificate;
 mod conditions;
+mod digits;
 mod induction;
 mod moves;
 mod statement;
 mod terms;
 
+pub use self::candidate::Candidate;
 pub use self::certificate::{Certificate, Kind, MonoidTable, Repeat, Ruling, Transitions};
 pub use self::induction::{Description, Form, Proof};
 pub use self::moves::{LinearGame, Ranking, Tracks};

@@ -81,7 +81,8 @@ impl LinearGame {
         }
         let tracks = Tracks { heaps };
         let mut translator = Translator::new(heaps, tracks.lesser_value() + 1);
-        let whole = Part::of(&mut translator, shape, &Vec::from_iter(0..heaps))?;
+        let places = Vec::from_iter(0..heaps);
+        let whole = translator.without_faults(|translator| Part::of(translator, shape, &places))?;
         Ok(Self { tracks, requirement: translator.requirement, whole })
     }
 

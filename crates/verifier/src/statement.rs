@@ -9,6 +9,7 @@ use grundy_games::syntax::{Scope, read_expression};
 use itertools::{Itertools, iproduct};
 use num_bigint::{BigInt, BigUint};
 
+use crate::Candidate;
 use crate::conditions::Truth;
 use crate::terms::{Case, Obstacle, Requirement, Translated, Translator};
 
@@ -24,12 +25,18 @@ pub struct Statement {
     negative: Vec<Formula>,
     condition: Truth,
     claim: Truth,
+    /// Of a statement about a number, and not about a claim.
+    term: Vec<Case>,
     pub requirement: Requirement,
     /// What it needs to know of the game, if anything.
     pub quantity: Option<Quantity>,
     /// For each heap, the greatest size that it asks about, if there is one.
     pub reach: Vec<Option<BigInt>>,
+    /// What the claim itself says that quantity is, if it does. It may be right where no table shows an automaton.
+    pub suggestion: Option<Candidate>,
     doubts: Vec<Formula>,
+    /// Whether a term in it is a fault at some number.
+    may_fault: bool,
 }
 
 /// The ends of an axis that are expressions.
@@ -42,6 +49,26 @@ impl Statement {
         axes: &[Axis],
         conditions: &[expression::Formula],
         claim: Option<&expression::Formula>,
+    ) -> Result<Translated<Self>> {
+        Self::read(game, axes, conditions, claim, false)
+    }
+
+    /// That a formula has a value. [`with_term`](Self::with_term) gives those values.
+    pub fn of_term(
+        game: &Game,
+        axes: &[Axis],
+        conditions: &[expression::Formula],
+        term: &expression::Formula,
+    ) -> Result<Translated<Self>> {
+        Self::read(game, axes, conditions, Some(term), true)
+    }
+
+    fn read(
+        game: &Game,
+        axes: &[Axis],
+        conditions: &[expression::Formula],
+        claim: Option<&expression::Formula>,
+        is_term: bool,
     ) -> Result<Translated<Self>> {
         if axes.iter().any(|axis| matches!(axis.extent, Extent::FixedAt(_) | Extent::Vertices)) {
             return Ok(Err(Obstacle("an automaton reads only heaps that are numbers".into())));
@@ -61,7 +88,14 @@ impl Statement {
         let conditions: Vec<_> =
             conditions.iter().map(|formula| formula.bound_to(&names)).try_collect()?;
         let claim = claim.map(|formula| formula.bound_to(&names)).transpose()?;
-        Ok(Self::translated(shape, names, axes.iter().zip(ends), &conditions, claim.as_ref()))
+        Ok(Self::translated(
+            shape,
+            names,
+            axes.iter().zip(ends),
+            &conditions,
+            claim.as_ref(),
+            is_term,
+        ))
     }
 
     fn translated<'a>(
@@ -70,11 +104,18 @@ impl Statement {
         axes: impl Iterator<Item = (&'a Axis, Ends)>,
         conditions: &[Expression],
         claim: Option<&Expression>,
+        is_term: bool,
     ) -> Translated<Self> {
         let heaps = names.len();
-        let mut translator = Translator::new(heaps, heaps as Track);
+        // The track after the heaps is kept for the value of a term.
+        let mut translator = Translator::new(heaps, heaps as Track + 1);
         translator.names.clone_from(&names);
         let sizes = (0..heaps as Track).map(Linear::track).collect_vec();
+        let (term, claim) = if is_term { (claim, None) } else { (None, claim) };
+        let term = term
+            .map(|term| translator.patiently(|translator| translator.term(term, &sizes)))
+            .transpose()?;
+        let has_value = |cases: &Vec<Case>| Truth::of_cases(cases, |_| Formula::constant(true));
         let mut truth =
             |condition| translator.patiently(|translator| translator.truth(condition, &sizes));
         let mut statement = Self {
@@ -86,14 +127,21 @@ impl Statement {
             condition: conditions
                 .iter()
                 .try_fold(Truth::constant(true), |earlier, next| Ok(earlier.and(truth(next)?)))?,
-            claim: claim.map_or(Ok(Truth::constant(true)), truth)?,
+            claim: claim.map_or_else(
+                || Ok(term.as_ref().map_or(Truth::constant(true), has_value)),
+                truth,
+            )?,
+            term: term.unwrap_or_default(),
             requirement: Requirement::default(),
             quantity: None,
             reach: Vec::new(),
+            suggestion: None,
             doubts: Vec::new(),
+            may_fault: false,
         };
         for (axis, ends) in axes {
-            statement.add_axis(&mut translator, axis, &ends, &sizes)?;
+            translator
+                .without_faults(|translator| statement.add_axis(translator, axis, &ends, &sizes))?;
         }
         let reach = |heap: usize| {
             let sizes = translator.asked.iter().map(|position| statement.greatest(&position[heap]));
@@ -101,12 +149,16 @@ impl Statement {
         };
         let reach = (0..heaps).map(reach).collect();
         let quantity = if translator.asks_for_value { Quantity::Value } else { Quantity::Outcome };
-        let Translator { requirement, doubts, asked, .. } = translator;
+        let suggestion =
+            claim.and_then(|claim| Candidate::of_claim(&statement.names, claim, &quantity));
+        let Translator { requirement, doubts, asked, partial_terms, .. } = translator;
         Ok(Self {
             requirement,
             quantity: (!asked.is_empty()).then_some(quantity),
             reach,
+            suggestion,
             doubts,
+            may_fault: partial_terms > 0,
             ..statement
         })
     }
@@ -229,6 +281,15 @@ impl Statement {
         self.tied(Formula::any(self.doubts.iter().cloned()))
     }
 
+    /// At the positions that meet the condition, the track after the heaps holds the term with this sign, unless that is negative.
+    pub fn with_term(&self, sign: i8) -> Formula {
+        let held = &Linear::track(self.names.len() as Track) * &sign.into();
+        let is_held = Formula::any(
+            self.term.iter().map(|case| case.holds_with(Formula::equal(&held, &case.value))),
+        );
+        self.tied(Formula::all([self.condition.yes.clone(), is_held]))
+    }
+
     fn tied(&self, formula: Formula) -> Formula {
         Formula::all([formula].into_iter().chain(self.ties.iter().cloned()))
     }
@@ -246,8 +307,16 @@ impl Statement {
         )
     }
 
-    /// Refuses axes that give a heap a negative size, as a table does.
-    pub fn ensure_natural(&self, logic: &Logic) -> Result<()> {
+    /// If a formula may have a fault on the axes, which no automaton could tell from a position that is skipped.
+    pub fn fault(&self, logic: &Logic) -> Result<Option<Obstacle>> {
+        Ok((self.may_fault && self.is_met(logic, self.skipped())?).then(Obstacle::of_fault))
+    }
+
+    /// Refuses axes that give a heap a negative size, as a table does, and a formula that may have a fault on them.
+    pub fn ensure_defined(&self, logic: &Logic) -> Result<()> {
+        if let Some(fault) = self.fault(logic)? {
+            return Err(Error::unproved(fault));
+        }
         for (heap, negative) in self.negative.iter().enumerate() {
             let set = logic.also_on(&logic.decide(negative)?, &self.tracks()[..heap])?;
             if let Some(sizes) = logic.some_member(&set)? {

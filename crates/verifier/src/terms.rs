@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_automata::{Digit, Formula, Linear, Node, Numeration, Track};
+use grundy_automata::{Formula, Linear, Node, Numeration, Track};
 use grundy_base::words::excerpt;
 use grundy_games::expression::{Binary, Expression, Quantity, Question, Unary};
 use grundy_games::syntax::spell;
@@ -21,6 +21,12 @@ const LONGEST_SHIFT: u8 = 64;
 pub struct Obstacle(pub String);
 
 pub type Translated<T> = Result<T, Obstacle>;
+
+impl Obstacle {
+    pub(crate) fn of_fault() -> Self {
+        Self("`valuation` may be asked about 0, where it has no value; `zeros` has one".into())
+    }
+}
 
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,7 +50,7 @@ impl Requirement {
 
     /// The one that is required, or else the simplest.
     pub fn numeration(&self) -> Numeration {
-        self.0.as_ref().map_or_else(Numeration::binary, |(required, _)| required.clone())
+        self.0.as_ref().map_or_else(Numeration::binary, |(required, _)| *required)
     }
 
     pub fn allows(&self, numeration: &Numeration) -> bool {
@@ -105,6 +111,8 @@ pub struct Translator {
     /// The heaps of each position that has been asked about, and whether any was asked for its value.
     pub asked: Vec<Vec<Linear>>,
     pub asks_for_value: bool,
+    /// How many terms have been met that are a fault at some number, as `valuation` is at 0. No case holds there.
+    pub partial_terms: usize,
     /// Where a quantifier both meets a turn that has no value, and one that decides it. The order of the turns then matters.
     pub doubts: Vec<Formula>,
 }
@@ -120,6 +128,7 @@ impl Translator {
             requirement: Requirement::default(),
             asked: Vec::new(),
             asks_for_value: false,
+            partial_terms: 0,
             doubts: Vec::new(),
         }
     }
@@ -174,6 +183,16 @@ impl Translator {
         Ok(kept)
     }
 
+    /// What `translate` gives, where a fault could not be told from a turn or a move that is not there.
+    pub fn without_faults<T>(
+        &mut self,
+        translate: impl FnOnce(&mut Self) -> Translated<T>,
+    ) -> Translated<T> {
+        let before = self.partial_terms;
+        let translated = translate(self)?;
+        if self.partial_terms > before { Err(Obstacle::of_fault()) } else { Ok(translated) }
+    }
+
     /// The cases of several terms together.
     pub fn terms<'e>(
         &mut self,
@@ -225,6 +244,7 @@ impl Translator {
                 let truth = self.truth(term, scope)?;
                 vec![when(truth.yes, number(1)), when(truth.no, number(0))]
             }
+            _ if let Some(cases) = self.of_digits(term, scope)? => cases,
             _ => {
                 let mut cases = Vec::new();
                 for operands in self.terms(term.operands(), scope)? {
@@ -271,14 +291,10 @@ impl Translator {
             return Ok(vec![Case::always(Linear::number(number))]);
         }
         let just = |value| vec![Case::always(value)];
-        let either = |fact: Formula, if_so: &Linear, if_not: &Linear| {
-            let cases = [(fact.clone(), if_so), (!fact, if_not)];
-            Vec::from(cases.map(|(fact, value)| Case::always(()).with([fact], value.clone())))
-        };
         let (operator, x, y) = match (term, operands) {
             (Expression::Unary(Unary::Negate, _), [x]) => return Ok(just(-x)),
             (Expression::Unary(Unary::Invert, _), [x]) => return Ok(just(inverted(x))),
-            (Expression::Unary(Unary::Abs, _), [x]) => return Ok(either(is_natural(x), x, &-x)),
+            (Expression::Unary(Unary::Abs, _), [x]) => return Ok(absolute(x)),
             (Expression::Binary(operator, _), [x, y]) => (*operator, x, y),
             _ => return Err(self.not_linear(term)),
         };
@@ -307,7 +323,7 @@ impl Translator {
     }
 
     /// Rounded down. A track holds no negative number, so a negative quotient is held as −1 less it.
-    fn quotient(&mut self, dividend: &Linear, divisor: &BigInt) -> Vec<Case> {
+    pub fn quotient(&mut self, dividend: &Linear, divisor: &BigInt) -> Vec<Case> {
         let (dividend, divisor) = (dividend * &divisor.signum(), divisor.abs());
         let track = self.new_track();
         let case = |quotient: Linear| {
@@ -319,30 +335,6 @@ impl Translator {
             Case::always(()).with(facts, quotient).hiding([track])
         };
         vec![case(Linear::track(track)), case(inverted(&Linear::track(track)))]
-    }
-
-    /// In two's complement. The digits of a negative number are those of −1 less it, each inverted.
-    fn digitwise(
-        &mut self,
-        term: &Expression,
-        left: &Linear,
-        right: &Linear,
-        operation: fn(Digit, Digit) -> Digit,
-    ) -> Translated<Vec<Case>> {
-        self.require(Numeration::binary(), term)?;
-        let signed =
-            |sign: Digit, value: &Linear| if sign == 1 { inverted(value) } else { value.clone() };
-        let case = |(left_sign, right_sign): (Digit, Digit)| {
-            let sign = operation(left_sign, right_sign);
-            let table =
-                [0, 1].map(|x| [0, 1].map(|y| operation(x ^ left_sign, y ^ right_sign) ^ sign));
-            let operands = self.on_tracks(&[signed(left_sign, left), signed(right_sign, right)]);
-            let result = self.new_track();
-            let fact =
-                Node::Digitwise(table, [operands.value[0], operands.value[1], result]).into();
-            operands.with([fact], signed(sign, &Linear::track(result))).hiding([result])
-        };
-        Ok(iproduct!(0..2, 0..2).map(case).collect())
     }
 
     /// The case that none of these is negative, with a track that holds each.
@@ -400,6 +392,15 @@ pub fn is_natural(value: &Linear) -> Formula {
     Formula::at_most(&Linear::default(), value)
 }
 
-fn inverted(value: &Linear) -> Linear {
+pub fn inverted(value: &Linear) -> Linear {
     &Linear::number(-1) - value
+}
+
+pub fn absolute(value: &Linear) -> Vec<Case> {
+    either(is_natural(value), value, &-value)
+}
+
+fn either(fact: Formula, if_so: &Linear, if_not: &Linear) -> Vec<Case> {
+    let cases = [(fact.clone(), if_so), (!fact, if_not)];
+    Vec::from(cases.map(|(fact, value)| Case::always(()).with([fact], value.clone())))
 }

@@ -102,6 +102,7 @@ impl Unary {
             }
             Self::Bitlen => x.bits().into(),
             Self::Popcount => x.magnitude().count_ones().into(),
+            Self::Digits(function, numeration) => function.exact(numeration, x.magnitude())?.into(),
             Self::In(figures) => {
                 figures.contains(&x).expect("these integers cannot overflow").into()
             }

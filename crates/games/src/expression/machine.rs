@@ -170,6 +170,9 @@ impl Unary {
             Self::Isprime => Some(u64::try_from(x).is_ok_and(primal_check::miller_rabin).into()),
             Self::Bitlen => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),
             Self::Popcount => Some(x.unsigned_abs().count_ones().into()),
+            Self::Digits(function, numeration) => {
+                function.machine(numeration, x.unsigned_abs())?.try_into().ok()
+            }
             Self::In(figures) => figures.contains(&x).map(i64::from),
         }
     }

@@ -1,9 +1,11 @@
 //! Integer expressions: the tree, its exact value, a quick form on machine integers, and the quantities of a
 //! position that one can ask for.
 
+mod digits;
 mod exact;
 mod formula;
 mod fraction;
+mod growth;
 mod lanes;
 mod linear;
 mod machine;
@@ -14,8 +16,10 @@ mod series;
 mod span;
 mod trace;
 
+use grundy_base::numeration::Numeration;
 use num_bigint::BigInt;
 
+pub use self::digits::DigitFunction;
 pub use self::exact::{MAX_BITS, power, within_limit};
 pub use self::formula::{Definition, Definitions, Formula};
 pub use self::lanes::{Lanes, Mark, Variables, count_marks, leave_for_exact_work, one_by_one};
@@ -55,6 +59,7 @@ pub enum Unary {
     Bitlen,
     Popcount,
     In(Figures),
+    Digits(DigitFunction, Numeration),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -149,9 +154,21 @@ impl Expression {
             [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Valuation, InPowers];
         let figures = [Figures::Squares, Figures::Cubes, Figures::Fibonacci, Figures::Triangular];
         let binary = |operator| Self::binary(operator, Self::Variable(0), second.clone());
+        let functions = [
+            DigitFunction::Zeros,
+            DigitFunction::Shift,
+            DigitFunction::LeastTerm,
+            DigitFunction::DigitSum,
+        ];
+        let numerations =
+            [&[2][..], &[10], &[1, 1], &[3, 2, 1]].map(|terms| Numeration::new(terms).unwrap());
         let unary = unary
             .into_iter()
             .chain(figures.map(In))
+            .chain(
+                itertools::iproduct!(functions, numerations)
+                    .map(|(function, numeration)| Digits(function, numeration)),
+            )
             .map(|operator| Self::Unary(operator, Self::Variable(0).into()));
         logic.into_iter().chain(arithmetic).map(binary).chain(unary).collect()
     }

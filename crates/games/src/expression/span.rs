@@ -4,7 +4,7 @@ use itertools::iproduct;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Binary, Clause, Expression, Quantified, Quantifier, Question, Unary};
+use super::{Binary, Clause, DigitFunction, Expression, Quantified, Quantifier, Question, Unary};
 
 /// The least and the greatest.
 pub type Span = [BigInt; 2];
@@ -160,6 +160,10 @@ impl Unary {
             Self::Negate | Self::Invert => around(x.map(|end| self.exact(end).ok())),
             Self::Isqrt => around(x.map(|end| self.exact(end.max(BigInt::ZERO)).ok())),
             Self::Bitlen | Self::Popcount => Some(up_to(magnitude(&x).bits().into())),
+            // No place is more than this many times the one before.
+            Self::Digits(DigitFunction::Shift, numeration) => {
+                Some(up_to(magnitude(&x) * numeration.radix()))
+            }
             _ => Some(up_to(magnitude(&x))),
         }
     }

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 
 use super::clauses::outermost_parts;
 use super::expression::{COMPARISONS, INFIX, Parser, SERIES, Scope};
+use super::numeration::spell_numeration;
 use super::operand::{FUNCTIONS, Function, QUANTIFIERS, local_name};
 use super::scanner::Scanner;
 use crate::expression::{
@@ -214,6 +215,9 @@ pub fn spell(expression: &Expression, names: &[String]) -> String {
         }
         Expression::Binary(Binary::InPowers, operands) => {
             format!("{} in powers({})", part(&operands[0]), whole(&operands[1]))
+        }
+        Expression::Unary(Unary::Digits(function, numeration), operand) => {
+            format!("{}({}, {})", function.name(), whole(operand), spell_numeration(*numeration))
         }
         Expression::Unary(Unary::Negate, operand) => format!("-{}", part(operand)),
         Expression::Unary(Unary::Invert, operand) => format!("~{}", part(operand)),

@@ -12,6 +12,7 @@ mod genus;
 mod graph;
 mod graph6;
 mod number;
+mod numeration;
 mod operand;
 mod parameters;
 mod position;
@@ -26,6 +27,7 @@ use grundy_base::words::{excerpt, joined};
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
 pub use self::game::{game_text, read_game, read_game_with};
+pub use self::numeration::spell_numeration;
 pub use self::parameters::{with_number, with_numbers_in_axis};
 
 pub use self::{

@@ -6,9 +6,12 @@ use num_bigint::BigInt;
 
 use super::clauses::{Loops, clauses, place_of_clauses};
 use super::expression::{Parser, Scope};
+use super::numeration::numeration;
 use super::scanner::Scanner;
 use super::{choose, nearest};
-use crate::expression::{Binary, Expression, Quantified, Quantifier, Question, Unary};
+use crate::expression::{
+    Binary, DigitFunction, Expression, Quantified, Quantifier, Question, Unary,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Function {
@@ -16,9 +19,11 @@ pub enum Function {
     Binary(Binary),
     /// Of two numbers or more.
     Folded(Binary),
+    /// Of a number and a numeration.
+    Digits(DigitFunction),
 }
 
-pub const FUNCTIONS: [(&str, Function); 9] = [
+pub const FUNCTIONS: [(&str, Function); 13] = [
     ("min", Function::Folded(Binary::Min)),
     ("max", Function::Folded(Binary::Max)),
     ("gcd", Function::Folded(Binary::Gcd)),
@@ -28,7 +33,15 @@ pub const FUNCTIONS: [(&str, Function); 9] = [
     ("bitlen", Function::Unary(Unary::Bitlen)),
     ("popcount", Function::Unary(Unary::Popcount)),
     ("valuation", Function::Binary(Binary::Valuation)),
+    of_digits(DigitFunction::Zeros),
+    of_digits(DigitFunction::Shift),
+    of_digits(DigitFunction::LeastTerm),
+    of_digits(DigitFunction::DigitSum),
 ];
+
+const fn of_digits(function: DigitFunction) -> (&'static str, Function) {
+    (function.name(), Function::Digits(function))
+}
 
 pub const QUANTIFIERS: [(&str, Quantifier); 7] = [
     ("all", Quantifier::All),
@@ -233,6 +246,16 @@ impl Parser<'_> {
             };
             scanner.error(place, message)
         })?;
+        if let Function::Digits(function) = function {
+            let number = self.whole(scanner)?;
+            if !scanner.take(",") {
+                return Err(scanner.expected(format!(
+                    "a numeration too, as in `{name}(n, 2)` or `{name}(n, fibonacci)`"
+                )));
+            }
+            let operator = Unary::Digits(function, numeration(scanner)?);
+            return scanner.expect(")").map(|()| Expression::Unary(operator, number.into()));
+        }
         let mut arguments = scanner.list(")", |scanner| self.whole(scanner))?;
         let count = arguments.len();
         let first = arguments.remove(0);
@@ -244,7 +267,7 @@ impl Parser<'_> {
                     .fold(first, |x, y| Expression::binary(operator, x, y)));
             }
             (Function::Unary(_), _) => "one number",
-            (Function::Binary(_), _) => "two numbers",
+            (Function::Binary(_) | Function::Digits(_), _) => "two numbers",
             (Function::Folded(_), _) => "two numbers or more",
         };
         let given = counted(count as u64, "number");

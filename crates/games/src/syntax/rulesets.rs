@@ -18,8 +18,8 @@ use super::scanner::Scanner;
 use super::{choose, rule};
 use crate::game::boards::{BoardGame, GraphFamily, Removal};
 use crate::game::rulesets::{
-    Blocking, Family, Graph, HEAP_LIMIT, Hexadecimal, Lowering, Octal, Ruleset, Series, Sets,
-    Subtraction, Takes, Vector, VectorSet, binomial,
+    Blocking, Euclid, Family, Graph, HEAP_LIMIT, Hexadecimal, Lowering, Octal, Ruleset, Series,
+    Sets, Subtraction, Takes, Vector, VectorSet, binomial,
 };
 use crate::game::{Game, Tree};
 
@@ -87,6 +87,8 @@ pub static RULESETS: &[Entry] = &[
         Reader::Plain(|| Arc::new(Octal::grundy()))),
     entry(["wythoff", "2", "lowers one heap, or both equally", "wythoff", "10 20"],
         Reader::Plain(|| Arc::new(VectorSet::wythoff()))),
+    entry(["euclid", "2", "takes a multiple of one heap from the other, and leaves some", "euclid", "7 10^8"],
+        Reader::Plain(|| Arc::new(Euclid))),
     entry(["vectors(VECTOR,…)", "any", "subtracts a vector, or any positive multiple of one marked *", "vectors((1,0)*, (0,1)*, (2,-1))", "10 20"],
         Reader::Arguments(vectors)),
     entry(["moore(n,k)", "n", "lowers at most k heaps", "moore(4,2)", "3 5 6 9"],

@@ -10,7 +10,7 @@ use grundy_base::error::{Error, Result};
 use grundy_base::vectors::vectorised;
 use grundy_base::watch::lock;
 use grundy_games::expression::Mark;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::entries::Entries;
 use super::pages::{Baseline, gather};
@@ -19,9 +19,9 @@ use crate::{Block, PerHeap, Region, Resumable, Sink, for_each_run};
 /// The figures of a whole table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct Summary<N = u64> {
     /// How many positions have a number.
-    pub cells: u64,
+    pub cells: N,
     /// The sum of the cells.
     pub sum: BigInt,
     /// The least cell.
@@ -29,16 +29,37 @@ pub struct Summary {
     /// The greatest cell.
     pub max: BigInt,
     /// How many cells are 0.
-    pub zeros: u64,
+    pub zeros: N,
     /// The positions that were left out because a formula asks about a negative heap there.
-    pub skipped: u64,
+    pub skipped: N,
     /// Those whose value is infinite.
     pub infinite: u64,
     /// With `Solver::decided_only`, those that the horizon leaves open.
     pub undecided: u64,
 }
 
+impl Summary<BigUint> {
+    #[doc(hidden)]
+    pub fn narrowed(self) -> Result<Summary> {
+        let narrow = |count: BigUint| {
+            count
+                .try_into()
+                .map_err(|_| Error::too_large("a count has over 64 bits; `summary_large` gives it"))
+        };
+        let Self { cells, sum, min, max, zeros, skipped, infinite, undecided } = self;
+        let [cells, zeros, skipped] = [narrow(cells)?, narrow(zeros)?, narrow(skipped)?];
+        Ok(Summary { cells, sum, min, max, zeros, skipped, infinite, undecided })
+    }
+}
+
 impl Summary {
+    #[doc(hidden)]
+    pub fn widened(self) -> Summary<BigUint> {
+        let Self { cells, sum, min, max, zeros, skipped, infinite, undecided } = self;
+        let [cells, zeros, skipped] = [cells, zeros, skipped].map(BigUint::from);
+        Summary { cells, sum, min, max, zeros, skipped, infinite, undecided }
+    }
+
     #[doc(hidden)]
     pub fn of(level: Level, entries: &Entries) -> Self {
         Tally::of_small(level, entries).map_or_else(|| Self::of_any(entries), Self::from)

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::period_vector::period_vector;
 use super::periods::periods;
+use super::solve::verify_by_theorem;
 
 const QUOTIENT: &str = "quotient";
 
@@ -113,6 +114,9 @@ pub fn verify_certificate(configuration: &Configuration, text: &str) -> Result<R
         match certificate.kind {
             Kind::Automaton | Kind::Check => certificate.verify(&budget),
             Kind::Period => verify_periods(configuration, &certificate),
+            Kind::Recurrence | Kind::Theorem => {
+                verify_by_theorem(&configuration.session()?, &certificate)
+            }
             Kind::Quotient => verify_quotient(&configuration.session()?, certificate),
         }
     };

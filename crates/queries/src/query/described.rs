@@ -1,21 +1,25 @@
-//! A count or a list from a proved automaton, where that is quicker than a look at each position.
+//! A count, a summary or a list from a proved automaton, where that is quicker than a look at each position.
 
 use std::sync::Arc;
 
-use grundy_automata::{Logic, Within};
+use grundy_automata::{Formula, Linear, Logic, Track, Within};
 use grundy_base::budget::Cost;
-use grundy_base::error::{ErrorKind, Result};
+use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::words::{approximate, rough};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, Extent};
 use grundy_games::syntax::{Scope, read_expression};
+use grundy_planner::table::Summary;
 use grundy_planner::tuning::passes;
 use grundy_planner::{Offer, Session, choose_among};
-use grundy_prover::{Effort, attempt, logic_for, may_be_linear};
-use grundy_verifier::Statement;
+use grundy_proofs::maximum_nim;
+use grundy_prover::{Effort, attempt};
+use grundy_verifier::{Obstacle, Statement};
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
 use super::frame::Frame;
+use super::given::{Given, given, may_be_given};
 use super::selection::{Count, Selection};
 
 /// Fewer positions are soon looked at.
@@ -26,6 +30,8 @@ const SECONDS_PER_FAR_POSITION: f64 = 5e-5;
 /// All that a selection asks of its game, as automata.
 pub struct Described<'s> {
     logic: Logic<'s>,
+    /// Whether it serves only for the part of a list that it was made for.
+    pub is_of_one_part: bool,
 }
 
 /// `frame` is that of the selection, or the refusal of it. None if it is better scanned.
@@ -34,7 +40,7 @@ pub fn count(
     selection: &Selection,
     frame: &Result<Frame>,
 ) -> Result<Option<Count<BigUint>>> {
-    instead_of_scan(session, selection, frame, |Described { logic }, statement, _| {
+    instead_of_scan(session, &|| selection.statement(None), frame, |logic, statement, _| {
         let Some(corners) = corners_of(&statement, &selection.axes)? else { return Ok(None) };
         let count = |formula| -> Result<_> {
             let set = logic.also_on(&logic.decide(&formula)?, &statement.tracks())?;
@@ -45,6 +51,54 @@ pub fn count(
             skipped: count(statement.skipped())?,
             ..Count::default()
         }))
+    })
+}
+
+/// The same for the figures of a quantity, which are those of one more track that holds it. That is done once for each sign.
+pub fn summary(
+    session: &Session,
+    selection: &Selection,
+    quantity: &Quantity,
+    frame: &Result<Frame>,
+) -> Result<Option<Summary<BigUint>>> {
+    let Selection { game, axes, conditions } = selection;
+    let term = quantity.formula().cloned().map_or_else(|| quantity.to_string().parse(), Ok)?;
+    let statement = || Statement::of_term(game, axes, conditions, &term);
+    instead_of_scan(session, &statement, frame, |logic, statement, _| {
+        let Some(corners) = corners_of(&statement, axes)? else { return Ok(None) };
+        let count = |formula| -> Result<_> {
+            Ok(logic
+                .within(&logic.also_on(&logic.decide(&formula)?, &statement.tracks())?, &corners)?
+                .count())
+        };
+        let last = axes.len() as Track;
+        let with_last =
+            corners.iter().map(|ends| Some(ends.each_ref())).chain([None]).collect_vec();
+        let totals = |formula| -> Result<_> {
+            let set = logic.also_on(&logic.decide(&formula)?, &Vec::from_iter(0..=last))?;
+            Ok(logic.within_some(&set, &with_last)?.totals())
+        };
+        let is_zero = Formula::equal(&Linear::track(last), &Linear::default());
+
+        let mut summary = Summary::<BigUint>::default();
+        let mut extremes = Vec::new();
+        for (sign, may_be) in [(1, Formula::constant(true)), (-1, !is_zero.clone())] {
+            let Some(totals) = totals(Formula::all([statement.with_term(sign), may_be]))? else {
+                continue;
+            };
+            summary.cells += totals.count;
+            summary.sum += BigInt::from(totals.sum) * sign;
+            extremes.extend([totals.least, totals.greatest].map(|end| BigInt::from(end) * sign));
+        }
+        summary.zeros = count(Formula::exists(vec![last], [statement.with_term(1), is_zero]))?;
+        summary.skipped = count(statement.skipped())?;
+        (summary.min, summary.max) =
+            extremes.into_iter().minmax().into_option().ok_or_else(|| {
+                Error::bad_input(
+                    "no position is left: none meets the condition, or all are skipped",
+                )
+            })?;
+        Ok(Some(summary))
     })
 }
 
@@ -64,7 +118,13 @@ impl<'s> Described<'s> {
         {
             return Ok(None);
         }
-        instead_of_scan(session, selection, frame, |described, statement, seconds_of_scan| {
+        // A recurrence gives the P-positions only up to some size.
+        let is_of_one_part = selection.axes.iter().any(Axis::is_open)
+            && maximum_nim::game_of(&session.context, &selection.game.shape(selection.axes.len())?)
+                .is_some();
+        let statement = || if is_of_one_part { part } else { selection }.statement(None);
+        instead_of_scan(session, &statement, frame, |logic, statement, seconds_of_scan| {
+            let described = Self { logic, is_of_one_part };
             if statement.is_met(&described.logic, statement.skipped())? {
                 return Ok(None);
             }
@@ -100,31 +160,31 @@ impl<'s> Described<'s> {
 /// Puts the two ways to the planner. `work` also gets the seconds that the scan would take, and may give up.
 fn instead_of_scan<'s, T>(
     session: &'s Session,
-    selection: &Selection,
+    translate: &dyn Fn() -> Result<Result<Statement, Obstacle>>,
     frame: &Result<Frame>,
-    work: impl Fn(Described<'s>, Statement, f64) -> Result<Option<T>>,
+    work: impl Fn(Logic<'s>, Statement, f64) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     let cells = match frame {
         Ok(frame) if frame.indices().cells() >= FEWEST_CELLS => frame.indices().cells() as f64,
         Err(error) if error.kind() == ErrorKind::TooLarge => f64::INFINITY,
         _ => return Ok(None),
     };
-    let Ok(Ok(statement)) = selection.statement(None) else { return Ok(None) };
-    if statement.quantity.is_some() && !may_be_linear(&statement.shape) {
+    let Ok(Ok(statement)) = translate() else { return Ok(None) };
+    if !may_be_given(&statement) {
         return Ok(None);
     }
     let seconds =
         frame.as_ref().map_or(cells, |frame| seconds_to_scan(session, frame, &statement.quantity));
     let by_automaton = attempt(&session.context, &statement.shape, |_| {
-        let statement = selection.statement(None)?.expect("it has been translated before");
+        let statement = translate()?.expect("it has been translated before");
         let effort = Effort::unasked(&session.context, f64::INFINITY);
-        let Ok((logic, _)) = logic_for(session, &statement, effort)? else { return Ok(None) };
-        if statement.ensure_natural(&logic).is_err()
+        let Ok(Given { logic, .. }) = given(session, &statement, effort)? else { return Ok(None) };
+        if statement.ensure_defined(&logic).is_err()
             || statement.is_met(&logic, statement.doubtful())?
         {
             return Ok(None);
         }
-        Ok(work(Described { logic }, statement, seconds)?.map(Some))
+        Ok(work(logic, statement, seconds)?.map(Some))
     });
     let Some(by_automaton) = by_automaton else { return Ok(None) };
     let by_scan = Offer::sure("scan", Cost { seconds, bytes: 0.0 }, |_| Ok(Some(None)));

@@ -81,12 +81,15 @@ pub fn list_as<T: Send>(
             continue;
         };
         parts.leaps = true;
-        for part in [part].into_iter().chain(&mut parts).take_while(|_| wanted.get() > 0) {
+        let later = parts.by_ref().take(if described.is_of_one_part { 0 } else { usize::MAX });
+        for part in [part].into_iter().chain(later).take_while(|_| wanted.get() > 0) {
             for position in described.positions(&part)?.take_while(|_| wanted.get() > 0) {
                 list(&session, position.frame_of_columns(columns)?)?;
             }
         }
-        break;
+        if !described.is_of_one_part || wanted.get() == 0 {
+            break;
+        }
     }
     Ok(left_out)
 }

@@ -10,6 +10,7 @@ mod fallback;
 mod frame;
 mod gaps;
 mod genus;
+mod given;
 mod list;
 mod lookup;
 mod option_values;
@@ -30,6 +31,8 @@ mod table;
 mod tables;
 mod verify;
 mod window;
+
+pub use grundy_prover::Wording;
 
 pub use self::certificates::{as_refusal, certify_periods, certify_quotient, verify_certificate};
 pub use self::claims::{Check, check};

@@ -4,6 +4,7 @@
 
 use grundy_base::error::Result;
 use grundy_base::value::Value;
+use grundy_games::expression::Quantity;
 use grundy_planner::table::{Entries, Summary};
 use grundy_planner::tuning::passes;
 use grundy_planner::{Inquiry, Plan, Region, Session};
@@ -33,6 +34,17 @@ pub fn plain_summary(session: &Session, frame: Frame) -> Result<Summary> {
     }
     frame.admit_pass(session, passes::SECONDS_TO_SUM)?;
     plain_table(session, frame)?.summarise(&session.context)
+}
+
+/// Of a quantity on the frame's box, if a solution has it without the cells.
+pub fn known_summary(
+    session: &Session,
+    frame: &Frame,
+    quantity: &Quantity,
+) -> Result<Option<Summary>> {
+    let shape = &frame.origin.shape;
+    let region = frame.region().filter(|_| !session.context.may_draw(shape));
+    region.map_or(Ok(None), |region| session.figures(shape, &region, quantity))
 }
 
 /// The summary, if it needs no table as large as the box.

@@ -6,12 +6,14 @@ use grundy_games::expression::{Definitions, Formula};
 use grundy_games::game::{Axis, Extent, Heap, Position};
 use grundy_games::syntax::spell;
 use grundy_planner::{Configuration, Offer, Session, choose_among};
-use grundy_prover::{Effort, logic_for};
+use grundy_prover::Effort;
 use grundy_verifier::{Certificate, Kind, Statement};
 use num_bigint::BigUint;
 
 use super::claims::{Check, Unbounded, try_each};
+use super::given::{Given, given};
 use super::selection::Selection;
+use super::solve::is_stated_by_theorem;
 
 /// Most false claims fail early, so boxes get this long before a proof is sought, and this long after that has failed.
 const SECONDS_BEFORE: f64 = 0.25;
@@ -34,18 +36,27 @@ pub fn prove(
 ) -> Result<Check> {
     let session = &session_for_proof(configuration)?;
     let statement = selection.statement(Some(claim))?;
-    let mut boxes = Boxes { configuration, selection, claim, side: 0, refutation: None };
+    let mut boxes =
+        Boxes { configuration, selection, claim, side: 0, has_tried_some: false, refutation: None };
     boxes.grow(session, SECONDS_BEFORE, CELLS_BEFORE)?;
     if let Some(check) = boxes.refutation.take_if(|check| check.is_least()) {
         return Ok(check);
     }
+    let by_theorem = Offer::attempt("theorem", |_| {
+        // The boxes have then met a position, so it is no empty claim.
+        let is_proved = boxes.has_tried_some && is_stated_by_theorem(session, selection, claim)?;
+        let unbounded = Unbounded { has_skips: false, is_least: true };
+        Ok((is_proved && selection.conditions.is_empty())
+            .then(|| Ok(Check { proved: true, ..Check::of(unbounded) })))
+    });
     let by_automaton = Offer::attempt(grundy_prover::NAME, |_| {
         Ok(Some(match &statement {
             Ok(statement) => decide(session, selection, claim, statement).or_else(as_obstacle)?,
             Err(obstacle) => Err(obstacle.to_string()),
         }))
     });
-    let obstacle = match choose_among(session, &"a proof of the claim", [by_automaton])? {
+    let obstacle = match choose_among(session, &"a proof of the claim", [by_theorem, by_automaton])?
+    {
         Ok(check) => return Ok(check),
         Err(obstacle) => obstacle,
     };
@@ -73,14 +84,17 @@ fn decide(
     statement: &Statement,
 ) -> Result<Result<Check, String>> {
     let effort = Effort::asked(&session.context);
-    let (logic, proof) = match logic_for(session, statement, effort)? {
-        Ok(found) => found,
-        Err(finding) => return Ok(Err(finding.obstacle)),
+    let Given { logic, proof } = match given(session, statement, effort)? {
+        Ok(given) => given,
+        Err(obstacle) => return Ok(Err(obstacle)),
     };
+    if let Some(fault) = statement.fault(&logic)? {
+        return Ok(Err(fault.0));
+    }
     let watch = &session.context.budget.watch;
     let decided = watch.within(effort.seconds, || {
         watch.report("deciding the claim", None)?;
-        statement.ensure_natural(&logic)?;
+        statement.ensure_defined(&logic)?;
         let [meets, has_skips, has_doubts] =
             [statement.meeting(), statement.skipped(), statement.doubtful()]
                 .map(|formula| statement.is_met(&logic, formula));
@@ -96,7 +110,9 @@ fn decide(
                 "no position is left to try: none meets the condition, or all are skipped",
             ));
         }
-        let certificate = certificate_of(session, selection, claim, statement)?;
+        let is_all_evidence = proof.is_some() || statement.quantity.is_none();
+        let certificate =
+            certificate_of(session, selection, claim, statement)?.filter(|_| is_all_evidence);
         let certificate = proof
             .iter()
             .fold(certificate, |certificate, proof| certificate.map(|it| it.with_proof(proof)));
@@ -158,6 +174,7 @@ struct Boxes<'b> {
     claim: &'b Formula,
     /// Of the last box that was tried.
     side: u64,
+    has_tried_some: bool,
     refutation: Option<Check>,
 }
 
@@ -196,6 +213,7 @@ impl Boxes<'_> {
         let part = self.selection.on(axes.iter().map(cut).collect());
         let check = try_each(session, &part, self.claim)?;
         self.side = side;
+        self.has_tried_some |= check.checked > 0;
         if let Some(position) = &check.counterexample {
             // Any position outside the box has a heap that is at least `side` past its least size.
             let least = |axis: &Axis| {

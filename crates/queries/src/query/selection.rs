@@ -14,8 +14,8 @@ use num_bigint::{BigInt, BigUint};
 
 use super::described;
 use super::frame::Frame;
-use super::plain::summary_without_table;
-use super::scan::{Repeated, fold, repeated_parts};
+use super::plain::{known_summary, summary_without_table};
+use super::scan::{Repeated, fold, in_parts};
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///
@@ -166,14 +166,21 @@ pub fn count(
 ) -> Result<Count<BigUint>> {
     let frame = selection.frame(by.as_ref());
     if by.is_none()
+        && let Ok(frame) = &frame
+        && let Some(quantity) = asked_to_be_zero(frame)
+        && let Some(summary) = known_summary(session, frame, &quantity)?
+    {
+        return Ok(Count { count: summary.zeros.into(), ..Count::default() });
+    }
+    let parts = in_parts(session, &frame)?;
+    if by.is_none()
+        && parts.is_none()
         && let Some(found) = described::count(session, selection, &frame)?
     {
         return Ok(found);
     }
-    let frame = frame?;
-    let formula = frame.formula.clone();
     let mut found = Count::default();
-    for Repeated { frame, times } in repeated_parts(session, frame, &formula)? {
+    for Repeated { frame, times } in parts.map_or_else(|| frame.map(Repeated::once), Ok)? {
         found.add(count_in(session, frame, by.is_some())?, times, |_| Ok(()))?;
     }
     session.configuration.ensure_whole(found.undecided, || {

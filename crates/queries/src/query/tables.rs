@@ -7,13 +7,15 @@ use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, EncodedPosition, Game, Position};
 use grundy_planner::table::{Entries, Summary};
 use grundy_planner::{Answer, Inquiry, Session, undecided};
+use num_bigint::BigUint;
 
 use super::fallback::inquire;
 use super::frame::Frame;
 use super::lookup::QuantityTables;
-use super::plain::{plain_summary, plain_table, summary_without_table};
-use super::scan::{Scan, fold, repeated_parts};
+use super::plain::{known_summary, plain_summary, plain_table, summary_without_table};
+use super::scan::{Repeated, Scan, fold, in_parts};
 use super::table::{Contents, Table};
+use super::{Selection, described};
 
 /// A mark and a machine integer, with the room in which their lists grow.
 const BYTES_PER_KEPT_CELL: usize = 18;
@@ -95,16 +97,33 @@ pub fn tabulate(session: &Session, frame: Frame) -> Result<Table> {
     Ok(Table::new(session, frame, contents))
 }
 
-pub fn summarise(session: &Session, frame: Frame) -> Result<Summary> {
+pub fn summarise(
+    session: &Session,
+    selection: &Selection,
+    quantity: Quantity,
+) -> Result<Summary<BigUint>> {
+    let frame = selection.frame(Some(&quantity)).map(Frame::keeping_infinite);
+    if let Some(frame) = frame.as_ref().ok().filter(|frame| frame.is_plain())
+        && let Some(summary) = known_summary(session, frame, &quantity)?
+    {
+        return Ok(summary.widened());
+    }
+    let parts = in_parts(session, &frame)?;
+    if parts.is_none()
+        && let Some(summary) = described::summary(session, selection, &quantity, &frame)?
+    {
+        return Ok(summary);
+    }
+    let frame = frame?;
     let mut summary = Summary::default();
-    for part in repeated_parts(session, frame.clone(), &frame.formula)? {
+    for part in parts.unwrap_or_else(|| Repeated::once(frame.clone())) {
         summary.merge(summary_of(session, part.frame)?.repeated(part.times));
     }
     session.configuration.ensure_whole(summary.undecided, || {
         let others = counted(summary.cells + summary.infinite + summary.skipped, "other");
         format!("a summary would speak only of {others}")
     })?;
-    ensure_number(session, &frame, &summary).map(|()| summary)
+    ensure_number(session, &frame, &summary).map(|()| summary.widened())
 }
 
 fn summary_of(session: &Session, frame: Frame) -> Result<Summary> {

@@ -119,15 +119,16 @@ fn try_closed_form(
     side: u64,
     verdict: &mut Verdict,
 ) -> Result<()> {
-    // The depth is had only by search, so its boxes are smaller.
-    let (method, dimensions) = match form.quantity {
-        Quantity::Depth => (Method::Definition, DIMENSIONS_BY_SEARCH),
-        _ => (plain.method, 2.0),
-    };
-    let plain = &Configuration { method, convention: form.convention, ..plain.clone() };
     let watch = &plain.budget().watch;
     for &(text, heaps) in form.samples {
         let game: Game = text.parse()?;
+        // Reach sets give only values, and only of a game of cones. A search needs smaller boxes.
+        let has_cones = !game.shape(heaps)?.has(|ruleset| !ruleset.has_finitely_many_cones());
+        let (method, dimensions) = match form.quantity {
+            Quantity::Value if has_cones => (plain.method, 2.0),
+            _ => (Method::Definition, DIMENSIONS_BY_SEARCH),
+        };
+        let plain = &Configuration { method, convention: form.convention, ..plain.clone() };
         let root = (side as f64).powf(dimensions / heaps as f64) as u64;
         let side = side.min(root.max(LEAST_SIDE));
         let table =

@@ -4,6 +4,7 @@ mod blocking;
 mod components;
 mod custom;
 mod endless;
+mod euclid;
 mod followers;
 mod graph;
 mod hexadecimal;
@@ -19,6 +20,7 @@ mod written;
 use std::any::Any;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::Result;
@@ -26,12 +28,13 @@ use num_bigint::BigUint;
 
 pub use self::blocking::Blocking;
 pub use self::custom::{Custom, Failure, Options, Rules};
+pub use self::euclid::Euclid;
 pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
 pub use self::hexadecimal::Hexadecimal;
 pub use self::octal::{LesserParts, Octal, Remainder};
 pub use self::proposal::Proposal;
-pub use self::rule::{Fan, Move, RowPlayer, RowVisitor, Rule};
+pub use self::rule::{Fan, Limit, MaximumNim, Move, RowPlayer, RowVisitor, Rule};
 pub use self::sets::{Family, Lowering, Sets, binomial};
 pub use self::subtraction::{Series, Subtraction, Takes};
 pub use self::vector_set::{Vector, VectorSet};
@@ -58,6 +61,11 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
     /// The same moves as a rule would state them, so that a proof can read them at every size.
     fn written_moves(&self) -> WrittenMoves {
         Err(if self.may_split() { written::MAY_SPLIT } else { "no formula gives the moves" })
+    }
+
+    /// If it has one heap, and a move takes any amount up to a limit that never falls.
+    fn maximum_nim(&self) -> Option<Arc<MaximumNim>> {
+        None
     }
 
     /// If the other player may forbid options: the game that has them, and how many may be forbidden.

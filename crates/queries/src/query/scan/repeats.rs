@@ -27,6 +27,19 @@ pub struct Repeated {
     pub times: u64,
 }
 
+impl Repeated {
+    pub fn once(frame: Frame) -> Vec<Self> {
+        vec![Self { frame, times: 1 }]
+    }
+}
+
+/// None unless there is a frame, and it repeats.
+pub fn in_parts(session: &Session, frame: &Result<Frame>) -> Result<Option<Vec<Repeated>>> {
+    let Ok(frame) = frame else { return Ok(None) };
+    let parts = repeated_parts(session, frame.clone(), &frame.formula)?;
+    Ok(parts.iter().any(|part| part.times > 1).then_some(parts))
+}
+
 /// Parts that add up to the frame, in the order of their first places. Mostly that is just the frame itself, once.
 ///
 /// `first_column` is what the frame's formula stands for.
@@ -35,9 +48,8 @@ pub fn repeated_parts(
     frame: Frame,
     first_column: &Expression,
 ) -> Result<Vec<Repeated>> {
-    let whole = |frame| vec![Repeated { frame, times: 1 }];
     let Some(quantity) = quantity_behind(session, &frame, first_column) else {
-        return Ok(whole(frame));
+        return Ok(Repeated::once(frame));
     };
     let cost = Cost { seconds: seconds_to_scan(session, &frame)?, bytes: 0.0 };
     let by_period = Offer::attempt("one-period", |inquiry| {
@@ -46,7 +58,7 @@ pub fn repeated_parts(
         let period = row.filter(|row| row.is_proved).and_then(|row| row.found);
         Ok(period.and_then(|period| parts_by(&frame, &period)))
     });
-    let by_scan = Offer::sure("scan", cost, |_| Ok(Some(whole(frame.clone()))));
+    let by_scan = Offer::sure("scan", cost, |_| Ok(Some(Repeated::once(frame.clone()))));
     let subject = format!("the figures of {} positions", frame.lengths[0]);
     choose_among(session, &subject, [by_period, by_scan])
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::words::joined;
 use grundy_games::expression::{Formula, Quantity};
-use grundy_games::game::{Axis, Extent};
+use grundy_games::game::{Extent, Shape};
 use grundy_planner::{Inquiry, Period, Repetition, Session};
-use grundy_prover::{Effort, may_be_linear};
-use num_bigint::BigInt;
+use grundy_prover::{Wording, may_be_linear};
+use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Solved, Subject};
@@ -44,7 +44,7 @@ pub fn solve(inquiry: &mut Inquiry, subject: &Subject) -> Result<Option<Solved>>
         return Ok(None);
     }
     let share = if may_be_linear(&origin.shape) { SHARE_BESIDE_AUTOMATON } else { 1.0 };
-    let seconds = share * Effort::asked(&session.context).seconds;
+    let seconds = share * subject.effort.seconds;
     let row = session
         .context
         .budget
@@ -57,55 +57,84 @@ pub fn solve(inquiry: &mut Inquiry, subject: &Subject) -> Result<Option<Solved>>
     };
     let Some(period) = found else { return Ok(Some(Solved::nothing(subject, searched, &reason))) };
 
-    let terms = (&period.preperiod + &period.period - &axes[open].first)
-        .to_u64()
-        .filter(|&terms| terms <= MOST_TERMS);
-    let formula = terms.map(|terms| {
-        formula_of(session, subject, frame_with(Extent::Length(terms.into()))?, &period)
-    });
-    let formula = formula.transpose()?.filter(|formula| formula.parse::<Formula>().is_ok());
+    let frame_of = |terms: u64| frame_with(Extent::Length(terms.into()));
+    let formula = formula_of(session, &subject.names[open], &axes[open].first, &frame_of, &period)?;
     let premises = session.premises.take();
-    let proved = is_proved && premises.is_empty();
+    let doubt = match &premises[..] {
+        [] if is_proved => None,
+        [] => Some(format!("observed in {searched} terms")),
+        _ => Some(format!("if {} holds", joined(&premises, " and "))),
+    };
     let Period { preperiod, period: length, saltus, .. } = &period;
-    let standing = match &premises[..] {
-        _ if proved => "proved".into(),
-        [] => format!("observed in {searched} terms"),
-        _ => format!("if {} holds", joined(&premises, " and ")),
-    };
-    let (name, position, title) = (&subject.names[open], subject.position(), subject.title());
-    let repeats = format!("period {length} and saltus {saltus} from {name} = {preperiod} on");
-    let statement = match (&formula, quantity) {
-        (Some(formula), Quantity::Outcome) => {
-            format!("In {title}, {position} is a P-position just when `{formula}` ({standing}).")
-        }
-        (Some(formula), _) => {
-            format!("In {title}, the value of {position} is `{formula}` ({standing}).")
-        }
-        (None, _) => format!("In {title}, the {quantity}s have {repeats} ({standing})."),
-    };
+    let repeats = format!(
+        "period {length} and saltus {saltus} from {} = {preperiod} on",
+        subject.names[open]
+    );
+    let wording = formula.as_deref().map_or_else(
+        || {
+            let term = if *quantity == Quantity::Outcome { "its term is 0" } else { "its term" };
+            Wording {
+                lead: format!(" {term} in a sequence that has {repeats}"),
+                ..Wording::default()
+            }
+        },
+        Wording::of_formula,
+    );
     let repeats_row = vec![repeat_of(&period, searched)];
-    let certificate =
-        certificate_of_periods(session, game, axes, quantity, repeats_row).ok().filter(|_| proved);
+    let certificate = certificate_of_periods(session, game, axes, quantity, repeats_row).ok();
+    let reason = format!("Proof: the {quantity}s have {repeats}, since {reason}.");
     Ok(Some(Solved {
-        proved,
-        kind: Some("period"),
         formula,
-        statement,
-        reason: format!("Proof: the {quantity}s have {repeats}, since {reason}."),
-        certificate,
-        ..Solved::nothing(subject, searched, "")
+        searched,
+        certificate: certificate.filter(|_| doubt.is_none()),
+        ..Solved::found(subject, "period", wording, doubt, reason)
     }))
 }
 
-/// The frame has the sizes before the period, and one period.
+/// For a game of one heap, if its period is proved.
+pub fn formula_of_period(
+    inquiry: &mut Inquiry,
+    shape: &Shape,
+    name: &str,
+    quantity: &Quantity,
+) -> Result<Option<String>> {
+    let session = inquiry.session;
+    if !session.context.shortcuts || shape.has_boards() || shape.graphs().next().is_some() {
+        return Ok(None);
+    }
+    let row = of_row(inquiry, shape, &[BigUint::ZERO], 0, quantity)?;
+    let Some(period) = row.filter(|row| row.is_proved).and_then(|row| row.found) else {
+        return Ok(None);
+    };
+    let frame_of =
+        |terms: u64| Frame::untitled(shape.clone(), &[(0..terms).into()], quantity.clone());
+    formula_of(session, name, &BigUint::ZERO, &frame_of, &period)
+}
+
+/// None if it would be too long. `frame_of` gives the row with so many sizes, from the first on.
 fn formula_of(
     session: &Session,
-    subject: &Subject,
+    name: &str,
+    first: &BigUint,
+    frame_of: &dyn Fn(u64) -> Result<Frame>,
+    period: &Period,
+) -> Result<Option<String>> {
+    let terms =
+        (&period.preperiod + &period.period - first).to_u64().filter(|&terms| terms <= MOST_TERMS);
+    let formula =
+        terms.map(|terms| spelt(session, name, first, frame_of(terms)?, period)).transpose()?;
+    Ok(formula.filter(|formula| formula.parse::<Formula>().is_ok()))
+}
+
+/// The frame has the sizes before the period, and one period.
+fn spelt(
+    session: &Session,
+    name: &str,
+    first: &BigUint,
     frame: Frame,
     period: &Period,
 ) -> Result<String> {
-    let open = frame.dimensions[0];
-    let (name, Axis { first, .. }) = (&subject.names[open], &subject.axes[open]);
+    let is_of_outcomes = frame.quantity == Quantity::Outcome;
     let (start, length) =
         (BigInt::from(period.preperiod.clone()), BigInt::from(period.period.clone()));
     let table = tabulate(session, frame)?;
@@ -128,7 +157,7 @@ fn formula_of(
     };
     let remainder = format!("{name} % {length}");
 
-    if subject.quantity == Quantity::Outcome {
+    if is_of_outcomes {
         let [lost, won] = [BigInt::ZERO, BigInt::ONE];
         let mut mostly = Vec::from_iter(
             usual.get(&lost).filter(|_| usual.len() > 1).map(|listed| is_among(&remainder, listed)),
@@ -155,7 +184,8 @@ fn formula_of(
     };
     let (last, _) = usual.pop_last().expect("a period has a term");
     let periodic = format!("{}{last}", cases(&remainder, &usual));
-    let periods = if length == BigInt::ONE { name.clone() } else { format!("({name} / {length})") };
+    let periods =
+        if length == BigInt::ONE { name.to_string() } else { format!("({name} / {length})") };
     let rising = if period.saltus == BigInt::ONE {
         periods
     } else {

@@ -2,6 +2,8 @@
 
 mod by_automaton;
 mod by_period;
+mod by_theorem;
+mod subject;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -9,16 +11,22 @@ use std::io::Write;
 
 use grundy_automata::Logic;
 use grundy_base::error::{Error, Result};
-use grundy_base::words::counted;
+use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
-use grundy_games::game::{Axis, Extent, Game, Heap, Position, heap_names};
+use grundy_games::game::{Axis, Game, Heap, Position};
 use grundy_planner::{Configuration, Inquiry, Offer, Session, choose};
+use grundy_proofs::maximum_nim;
+use grundy_prover::{Effort, Wording};
 use grundy_verifier::{Description, Statement};
 use num_bigint::BigUint;
 
-use super::frame::Frame;
+pub use self::by_period::formula_of_period;
+pub use self::by_theorem::{is_stated_by_theorem, verify_by_theorem};
+pub use self::subject::Subject;
 use super::proving::session_for_proof;
 use super::tables::evaluate;
+
+const SECONDS_BESIDE_RECURRENCE: f64 = 1.0;
 
 /// What is known of a game at every size. If it is not [`proved`](Self::proved), it may still have a guess, which is only observed.
 ///
@@ -35,17 +43,17 @@ use super::tables::evaluate;
 pub struct Solved {
     /// Whether it holds at every size.
     pub proved: bool,
-    /// `period` or `automaton`. None if nothing fits.
+    /// `theorem`, `period`, `formula`, `recurrence` or `automaton`. None if nothing fits.
     pub kind: Option<&'static str>,
     /// An expression in the heaps: a condition that holds just at the P-positions, or the value.
     pub formula: Option<String>,
     /// The place values that an automaton reads, such as `base 2` or `Fibonacci`.
     pub numeration: Option<String>,
-    /// Of an automaton, without the dead one.
+    /// Of an automaton, without the dead one. A formula that an automaton has proved has these two as well.
     pub states: Option<usize>,
     /// The side of the largest table that was computed.
     pub searched: u64,
-    /// What has been found, as a sentence.
+    /// What has been found, as a sentence, which may have a list and notes on further lines.
     pub statement: String,
     /// The proof, or what stood in its way, as a sentence.
     pub reason: String,
@@ -55,20 +63,13 @@ pub struct Solved {
     pub may_need_more: bool,
     #[doc(hidden)]
     pub subject: Subject,
+    /// Unless nothing fits.
+    #[doc(hidden)]
+    pub wording: Option<Wording>,
     /// On the heaps that are ranges.
     shown: Option<Description>,
     /// On all heaps, and proved.
     whole: Option<Description>,
-}
-
-/// What was asked.
-#[derive(Clone)]
-pub struct Subject {
-    pub configuration: Configuration,
-    pub game: Game,
-    pub axes: Vec<Axis>,
-    pub names: Vec<String>,
-    pub quantity: Quantity,
 }
 
 /// A file format. The formats stand in a later crate.
@@ -99,20 +100,24 @@ pub fn solve(
     };
     let session = &session_for_proof(configuration)?;
     let statement = Statement::new(game, &axes, &[], None)?;
-    let names = heap_names(Some(game), &axes)?;
-    // The solution outlives its question, and so keeps nobody who listens to that.
-    let configuration =
-        Configuration { monitor: None, listener: None, ..session.configuration.clone() };
-    let subject = Subject { configuration, game: game.clone(), axes, names, quantity };
+    let mut subject = Subject::new(session, game, axes, quantity)?;
+    // Where a recurrence is at hand, only a short search for something simpler is worth while.
+    let by_recurrence = by_theorem::by_recurrence(session, &subject)?;
+    if by_recurrence.is_some() {
+        subject.effort =
+            Effort { seconds: SECONDS_BESIDE_RECURRENCE, ..subject.effort.at_most(Effort::BRIEF) };
+    }
 
     // Each way leaves here what it has found short of a proof.
     let unproved = RefCell::new(Solved::nothing(&subject, 0, "no way of solving suits these axes"));
     let settle = |found: Option<Solved>| {
+        let found = found.filter(|found| found.formula.is_some() || by_recurrence.is_none());
         Ok(found.and_then(|found| {
             if found.proved { Some(found) } else { unproved.borrow_mut().absorb(found) }
         }))
     };
     let offers = [
+        Offer::attempt(by_theorem::CLOSED_FORM, |_| by_theorem::by_closed_form(session, &subject)),
         Offer::attempt("period", |inquiry| settle(by_period::solve(inquiry, &subject)?)),
         Offer::attempt(grundy_prover::NAME, |_| {
             settle(Some(match &statement {
@@ -120,64 +125,11 @@ pub fn solve(
                 Err(obstacle) => Solved::nothing(&subject, 0, &obstacle.0),
             }))
         }),
+        Offer::attempt(maximum_nim::NAME, |_| Ok(by_recurrence.clone())),
     ];
     let task = format!("every {} of `{game}`", subject.quantity);
     let proved = choose(&mut Inquiry::new(session), &task, &mut offers.into_iter(), f64::INFINITY)?;
     Ok(proved.unwrap_or_else(|| unproved.into_inner()))
-}
-
-impl Subject {
-    /// The heaps that are ranges.
-    pub fn open_heaps(&self) -> Vec<usize> {
-        (0..self.axes.len()).filter(|&heap| !self.axes[heap].is_fixed()).collect()
-    }
-
-    /// As in "misère `nim` at (1, b), with b = 2..".
-    pub fn title(&self) -> String {
-        let is_whole = |axis: &Axis| Axis { name: None, ..axis.clone() } == Axis::from(0..);
-        let limited = self.axes.iter().zip(&self.names).filter(|(axis, _)| !is_whole(axis));
-        let limits: Vec<_> = limited
-            .map(|(axis, name)| Axis { name: Some(name.clone()), ..axis.clone() }.text())
-            .collect();
-        let limits =
-            if limits.is_empty() { String::new() } else { format!(" with {}", limits.join(", ")) };
-        format!("{}`{}`{limits}", self.configuration.convention.prefix(), self.game)
-    }
-
-    /// As in "(a, b)".
-    pub fn position(&self) -> String {
-        match &self.names[..] {
-            [name] => name.clone(),
-            names => format!("({})", names.join(", ")),
-        }
-    }
-
-    /// The position at which the ranges have these sizes, or all the heaps have.
-    fn sizes_at(&self, position: &Position) -> Result<Vec<BigUint>> {
-        let size = |heap: &Heap| match heap {
-            Heap::Size(size) => Ok(size.clone()),
-            _ => Err(Error::bad_input("a solution takes heaps that are numbers")),
-        };
-        let sizes = position.heaps().iter().map(size).collect::<Result<Vec<_>>>()?;
-        let open = self.open_heaps();
-        if sizes.len() == self.axes.len() {
-            return Ok(sizes);
-        }
-        if sizes.len() != open.len() {
-            let heaps = counted(self.axes.len() as u64, "heap");
-            return Err(Error::bad_input(format!(
-                "the solution is of {heaps}, and not of {}",
-                sizes.len()
-            )));
-        }
-        let mut axes = self.axes.clone();
-        for (heap, first) in open.into_iter().zip(sizes) {
-            axes[heap] = Axis { first, start: None, extent: Extent::Fixed, ..axes[heap].clone() };
-        }
-        Ok(Frame::new(&self.game, &axes, Quantity::Value)?
-            .locate(&[])?
-            .expect("no axis has an end"))
-    }
 }
 
 impl Solved {
@@ -199,8 +151,35 @@ impl Solved {
             certificate: None,
             may_need_more: false,
             subject: subject.clone(),
+            wording: None,
             shown: None,
             whole: None,
+        }
+    }
+
+    /// Without a doubt, such as "observed in 99 terms", it is proved.
+    fn found(
+        subject: &Subject,
+        kind: &'static str,
+        wording: Wording,
+        doubt: Option<String>,
+        reason: String,
+    ) -> Self {
+        let Wording { lead, items, notes } = &wording;
+        let standing = doubt.as_deref().unwrap_or("proved");
+        let stop = if items.is_empty() { '.' } else { ':' };
+        let first = format!("{}{lead} ({standing}){stop}", subject.opening());
+        let lines = [first]
+            .into_iter()
+            .chain(items.iter().map(|item| format!("  {item}")))
+            .chain(notes.clone());
+        Self {
+            proved: doubt.is_none(),
+            kind: Some(kind),
+            statement: format!("In {}, {}", subject.title(), joined(lines, "\n").replace('$', "")),
+            wording: Some(wording),
+            reason,
+            ..Self::nothing(subject, 0, "")
         }
     }
 
@@ -256,7 +235,7 @@ impl Solved {
     /// On the heaps that are ranges, if that is its kind.
     #[doc(hidden)]
     pub fn automaton(&self) -> Option<&Description> {
-        self.shown.as_ref()
+        self.shown.as_ref().filter(|_| self.kind == Some(grundy_prover::NAME))
     }
 
     /// The same, but a formula is turned into one.

@@ -26,7 +26,7 @@ pub fn series_of(the_move: &Move, allowance: &mut Allowance) -> Option<Series> {
 }
 
 /// `if x and y` as two clauses.
-fn each_condition(clause: Clause) -> Vec<Clause> {
+pub fn each_condition(clause: Clause) -> Vec<Clause> {
     match clause {
         Clause::If(Expression::Binary(Binary::And, both)) => {
             (*both).map(|condition| each_condition(Clause::If(condition))).concat()

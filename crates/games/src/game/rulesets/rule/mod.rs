@@ -4,6 +4,7 @@
 //! other is followed clause by clause: at one position in `player.rs`, and for a whole row at once in `rows.rs`.
 
 mod as_cones;
+mod as_maximum_nim;
 mod as_octal;
 mod as_series;
 mod cases;
@@ -19,6 +20,8 @@ use grundy_base::words::joined;
 use itertools::Itertools;
 
 use self::as_cones::as_cones;
+use self::as_maximum_nim::as_maximum_nim;
+pub use self::as_maximum_nim::{Limit, MaximumNim};
 use self::as_octal::as_octal;
 use self::cases::Allowance;
 use self::player::Scratch;
@@ -41,6 +44,7 @@ pub struct Rule {
     moves: Arc<[Move]>,
     /// The same game in a family that more is known of, if it is one. It is sought when it is first needed.
     equivalent: OnceLock<Option<Arc<dyn Ruleset>>>,
+    maximum_nim: OnceLock<Option<Arc<MaximumNim>>>,
 }
 
 #[derive(Debug)]
@@ -99,7 +103,13 @@ impl Move {
 
 impl Rule {
     pub fn new(text: String, names: Vec<String>, moves: Vec<Move>) -> Self {
-        Self { text, names, moves: moves.into(), equivalent: OnceLock::new() }
+        Self {
+            text,
+            names,
+            moves: moves.into(),
+            equivalent: OnceLock::new(),
+            maximum_nim: OnceLock::new(),
+        }
     }
 
     /// A game of cones, for an engine that takes only rules. It has no text, and must not be compared.
@@ -111,13 +121,7 @@ impl Rule {
 
     /// A copy that is only ever followed clause by clause.
     fn unread(&self) -> Self {
-        let Self { text, names, moves, .. } = self;
-        Self {
-            text: text.clone(),
-            names: names.clone(),
-            moves: moves.clone(),
-            equivalent: None.into(),
-        }
+        Self { equivalent: None.into(), ..self.clone() }
     }
 
     fn equivalent(&self) -> Option<&Arc<dyn Ruleset>> {
@@ -185,6 +189,10 @@ impl Ruleset for Rule {
             }),
         };
         self.moves.iter().map(written).collect()
+    }
+
+    fn maximum_nim(&self) -> Option<Arc<MaximumNim>> {
+        self.maximum_nim.get_or_init(|| as_maximum_nim(self).map(Arc::new)).clone()
     }
 
     fn heap_names(&self) -> Option<&[String]> {

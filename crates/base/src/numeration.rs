@@ -5,22 +5,25 @@
 
 use std::fmt;
 
-use grundy_base::error::{Error, Result};
-use grundy_base::words::joined;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+
+use crate::error::{Error, Result};
+use crate::words::joined;
 
 pub type Digit = u8;
 
 /// To spell a number takes time in the square of its length.
 pub const MOST_BITS: u64 = 20_000;
 /// Of a recurrence.
-pub(crate) const MOST_TERMS: usize = 4;
+pub const MOST_TERMS: usize = 4;
 const GREATEST_BASE: Digit = 10;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Numeration {
-    recurrence: Vec<Digit>,
+    /// Those of the recurrence, and then zeros.
+    terms: [Digit; MOST_TERMS],
+    length: u8,
 }
 
 impl Numeration {
@@ -34,29 +37,32 @@ impl Numeration {
             [first, .., last] => first < GREATEST_BASE && last > 0,
         };
         let never_rises = recurrence.is_sorted_by(|x, y| x >= y);
-        (is_greedy && never_rises && recurrence.len() <= MOST_TERMS)
-            .then(|| Self { recurrence: recurrence.to_vec() })
+        (is_greedy && never_rises && recurrence.len() <= MOST_TERMS).then(|| {
+            let mut terms = [0; MOST_TERMS];
+            terms[..recurrence.len()].copy_from_slice(recurrence);
+            Self { terms, length: recurrence.len() as u8 }
+        })
     }
 
     pub fn binary() -> Self {
-        Self { recurrence: vec![2] }
+        Self { terms: [2, 0, 0, 0], length: 1 }
     }
 
     pub fn fibonacci() -> Self {
-        Self { recurrence: vec![1, 1] }
+        Self { terms: [1, 1, 0, 0], length: 2 }
     }
 
     pub fn recurrence(&self) -> &[Digit] {
-        &self.recurrence
+        &self.terms[..self.length.into()]
     }
 
     pub fn base(&self) -> Option<Digit> {
-        if let [base] = self.recurrence[..] { Some(base) } else { None }
+        if let [base] = *self.recurrence() { Some(base) } else { None }
     }
 
     /// How many different digits there are.
     pub fn radix(&self) -> Digit {
-        self.base().unwrap_or(self.recurrence[0] + 1)
+        self.base().unwrap_or(self.recurrence()[0] + 1)
     }
 
     /// One step of the automaton that tells greedy words from the rest, or None if the digit may not follow.
@@ -64,8 +70,8 @@ impl Numeration {
     /// A word is greedy if none of its stretches reaches t₀t₁… in the order of a dictionary (Parry). The state is how much of
     /// that the last digits have matched. In Fibonacci's system this forbids 11.
     pub fn after(&self, matched: u8, digit: Digit) -> Option<u8> {
-        let term = self.recurrence[usize::from(matched)];
-        let is_last = usize::from(matched) + 1 == self.recurrence.len();
+        let term = self.recurrence()[usize::from(matched)];
+        let is_last = usize::from(matched) + 1 == self.recurrence().len();
         if digit < term { Some(0) } else { (digit == term && !is_last).then_some(matched + 1) }
     }
 
@@ -73,10 +79,10 @@ impl Numeration {
     pub fn places(&self) -> impl Iterator<Item = BigUint> {
         let mut latest: Vec<BigUint> = Vec::new();
         std::iter::repeat_with(move || {
-            let terms = latest.iter().zip(&self.recurrence).map(|(place, &times)| place * times);
-            let place = terms.sum::<BigUint>() + u8::from(latest.len() < self.recurrence.len());
+            let terms = latest.iter().zip(self.recurrence()).map(|(place, &times)| place * times);
+            let place = terms.sum::<BigUint>() + u8::from(latest.len() < self.recurrence().len());
             latest.insert(0, place.clone());
-            latest.truncate(self.recurrence.len());
+            latest.truncate(self.recurrence().len());
             place
         })
     }
@@ -90,7 +96,9 @@ impl Numeration {
     pub fn words(&self, numbers: &[&BigUint], padding: usize) -> Result<Vec<Vec<Digit>>> {
         let Some(&greatest) = numbers.iter().max() else { return Ok(Vec::new()) };
         if greatest.bits() > MOST_BITS {
-            return Err(Error::too_large(format!("an automaton reads at most {MOST_BITS} bits")));
+            return Err(Error::too_large(format!(
+                "only a number of at most {MOST_BITS} bits is spelt in digits"
+            )));
         }
         let places: Vec<_> = self.places().take_while(|place| place <= greatest).collect();
         let word = |&number: &&BigUint| {
@@ -121,13 +129,13 @@ impl Numeration {
 
 impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.recurrence[..] {
+        match *self.recurrence() {
             [base] => write!(f, "base {base}"),
             [1, 1] => f.write_str("Fibonacci"),
             [2, 1] => f.write_str("Pell"),
             [1, 1, 1] => f.write_str("Tribonacci"),
             [1, 1, 1, 1] => f.write_str("Tetranacci"),
-            _ => write!(f, "recurrence ({})", joined(&self.recurrence, ",")),
+            _ => write!(f, "recurrence ({})", joined(self.recurrence(), ",")),
         }
     }
 }

@@ -1,16 +1,23 @@
-//! The search for a proved description: ever larger tables, and on each of them every numeration.
+//! The search for a proved description: ever larger tables, and on each of them every numeration, and a formula.
+
+mod by_formula;
 
 use grundy_automata::{Formula, Linear, Logic, Numeration, Set, Track};
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
-use grundy_planner::{Context, Region, Session};
-use grundy_verifier::{Description, Form, LinearGame, Proof, Ranking, Requirement, Statement};
+use grundy_planner::{Region, Session};
+use grundy_verifier::{
+    Candidate, Description, Form, LinearGame, Proof, Ranking, Requirement, Statement,
+};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use self::by_formula::{Terms, Verdict, WORK_OF_LIKELY_FORMULA, corner_for_formula};
+use crate::Effort;
+use crate::formulas::{Examples, Guess};
 use crate::learner::{digits_within, guess};
 use crate::ranking::ranking_of;
 use crate::sample::Sample;
@@ -22,8 +29,6 @@ const RECURRENCES: [&[u8]; 18] = [
     &[3, 2], &[3, 3], &[5, 1], &[1, 1, 1, 1], &[2, 1, 1], &[6, 1],
 ];
 const FIRST_SIDE: u64 = 4;
-/// The learner numbers the sizes of a heap in 32 bits.
-const GREATEST_SIDE: u64 = 1 << 31;
 /// A heap that is asked about only up to this size may be solved only that far.
 const GREATEST_BOUND: u64 = 64;
 /// Values that all lie below this become the outputs of an automaton that reads only the heaps.
@@ -33,7 +38,6 @@ const MOST_OUTPUTS: u32 = 256;
 const WORK_OF_GUESS: u64 = 1 << 17;
 const WORK_OF_LIKELY_GUESS: u64 = 1 << 25;
 const MEMBERS_PER_LIKELY_STATE: usize = 32;
-
 pub struct Question<'q> {
     pub shape: &'q Shape,
     /// The value or the outcome.
@@ -41,63 +45,10 @@ pub struct Question<'q> {
     /// For each heap, the greatest size that matters, if there is one.
     pub reach: Vec<Option<BigInt>>,
     pub requirement: Requirement,
-}
-
-/// Where the search stops.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub seconds: f64,
-    /// By the planner's estimate, which unlike the clock is the same on every run.
-    pub seconds_per_table: f64,
-    pub cells: f64,
-    /// The P-positions, or for values all positions. The learner's time goes by these.
-    pub members: f64,
-    pub side: u64,
-    /// Whether a guess is wanted that cannot be proved.
-    pub observes: bool,
-}
-
-impl Effort {
-    /// For a search that the user has not asked for, and whose failure they wait for in vain.
-    const UNASKED: Self = Self {
-        seconds: 12.0,
-        seconds_per_table: 1.0,
-        cells: 1.7e7,
-        members: 2.7e5,
-        side: GREATEST_SIDE,
-        observes: false,
-    };
-    const BRIEF: Self = Self { cells: 7e4, members: 2e4, ..Self::UNASKED };
-
-    /// For `solve` and `check`.
-    pub fn asked(context: &Context) -> Self {
-        let usual = Self { seconds_per_table: 12.0, cells: 7e7, members: 2.2e6, ..Self::UNASKED };
-        let endless = f64::INFINITY;
-        context.period_limit.map_or(usual, |side| Self {
-            seconds: context.time_limit,
-            seconds_per_table: endless,
-            cells: endless,
-            members: endless,
-            side: side.min(GREATEST_SIDE),
-            observes: false,
-        })
-    }
-
-    /// No table is made that is far larger than the box of `cells` which the answer is to save.
-    pub fn unasked(context: &Context, cells: f64) -> Self {
-        let is_forced = context.time_limit.is_infinite();
-        let effort = if is_forced { Self::asked(context) } else { Self::UNASKED };
-        let side = context.period_limit.map_or(effort.side, |limit| limit.min(effort.side));
-        Self { cells: effort.cells.min(16.0 * cells + 1024.0), side, ..effort }
-    }
-
-    fn at_most(self, other: Self) -> Self {
-        Self {
-            cells: self.cells.min(other.cells),
-            members: self.members.min(other.members),
-            ..self
-        }
-    }
+    /// For the text of a formula.
+    pub names: &'q [String],
+    /// It is tried before any table.
+    pub suggestion: Option<&'q Candidate>,
 }
 
 #[derive(Default)]
@@ -105,6 +56,8 @@ pub struct Finding {
     pub proof: Option<Proof>,
     /// Without a proof, a guess that two tables have given alike.
     pub observed: Option<Description>,
+    /// The formula that gave the one or the other, if one did.
+    pub formula: Option<Guess>,
     /// The side of the largest table.
     pub searched: u64,
     /// Without a proof, what stood in the way, as a clause.
@@ -147,12 +100,18 @@ pub fn logic_for<'s>(
     effort: Effort,
 ) -> Result<Result<(Logic<'s>, Option<Proof>), Finding>> {
     let budget = &session.context.budget;
-    let Statement { shape, requirement, reach, .. } = statement;
+    let Statement { shape, requirement, reach, names, suggestion, .. } = statement;
     let Some(quantity) = statement.quantity.clone() else {
         return Ok(Ok((Logic::new(&requirement.numeration(), budget), None)));
     };
-    let question =
-        Question { shape, quantity, reach: reach.clone(), requirement: requirement.clone() };
+    let question = Question {
+        shape,
+        quantity,
+        reach: reach.clone(),
+        requirement: requirement.clone(),
+        names,
+        suggestion: suggestion.as_ref(),
+    };
     let mut finding = describe(session, &question, effort)?;
     let Some(proof) = finding.proof.take() else { return Ok(Err(finding)) };
     let logic = Logic::new(proof.description.automaton.numeration(), budget);
@@ -201,6 +160,13 @@ impl Search<'_> {
         let logic = Logic::new(&requirement.numeration(), &self.session.context.budget);
         while let Some(heap) = prover.game.escaping_heap(&logic, &bounds)? {
             bounds[heap] = None;
+        }
+        let whole =
+            Terms { prover: Some(&prover), requirement: &requirement, bounds: &vec![None; heaps] };
+        if let Some(candidate) = self.question.suggestion
+            && self.try_candidate(candidate, &whole, WORK_OF_LIKELY_FORMULA)? == Verdict::Proved
+        {
+            return Ok(());
         }
         // The whole game may have a smaller automaton than a part of it.
         if bounds.iter().any(Option::is_some) {
@@ -265,6 +231,10 @@ impl Search<'_> {
             (side < last_side).then(|| last_side.min(growth * side))
         });
         let (mut members, mut expected_members) = (f64::INFINITY, 0.0);
+        let terms = Terms { prover, requirement, bounds };
+        // A formula that one table has given, and that little work could not decide.
+        let mut pending = None;
+        let mut last_corner = None;
         for side in sides {
             let ends = bounds
                 .iter()
@@ -294,20 +264,39 @@ impl Search<'_> {
                     format!("side {side}, {}", trial.numeration)
                 })?;
 
-                is_proof_too_large |= !self.try_numeration(trial, prover, &sample, bounds)?;
+                is_proof_too_large |= !self.try_numeration(trial, &sample, &terms, effort)?;
                 if self.finding.proof.is_some() {
                     return Ok(());
                 }
             }
+            let corner = corner_for_formula(&ends)
+                .filter(|corner| effort.seeks_formula && Some(corner) != last_corner.as_ref());
+            if let Some(corner) = corner {
+                let budget = &self.session.context.budget;
+                let examples =
+                    Examples::of_sample(budget, &sample, last_corner.insert(corner).clone())?;
+                self.try_formula(&examples, &mut pending, &terms)?;
+            } else if let Some(guess) = pending.take() {
+                self.settle(guess, &terms, WORK_OF_LIKELY_FORMULA)?;
+            }
+            if self.finding.proof.is_some() {
+                return Ok(());
+            }
+            is_proof_too_large |= self.finding.formula.is_some();
             if prover.is_some() {
                 self.finding.may_need_more = !is_proof_too_large;
                 self.finding.obstacle = match is_proof_too_large {
                     true => format!(
-                        "an automaton fits the tables up to side {side}, but its proof grows too large"
+                        "a guess fits the tables up to side {side}, but its proof grows too large"
                     ),
-                    false => format!("the tables up to side {side} show no automaton in {tried}"),
+                    false => format!(
+                        "the tables up to side {side} show no formula, and no automaton in {tried}"
+                    ),
                 };
             }
+        }
+        if let Some(guess) = pending {
+            self.settle(guess, &terms, WORK_OF_LIKELY_FORMULA)?;
         }
         if self.finding.obstacle.is_empty() {
             self.finding.obstacle = "even the least table is too large".into();
@@ -319,9 +308,9 @@ impl Search<'_> {
     fn try_numeration(
         &mut self,
         trial: &mut Trial,
-        prover: Option<&Prover>,
         sample: &Sample,
-        bounds: &[Option<u64>],
+        &Terms { prover, bounds, .. }: &Terms,
+        effort: Effort,
     ) -> Result<bool> {
         let context = &self.session.context;
         let digits = digits_within(&trial.numeration, sample.side);
@@ -331,10 +320,11 @@ impl Search<'_> {
         let logic = Logic::new(&trial.numeration, &context.budget);
         let form =
             if self.question.quantity == Quantity::Value { Form::Values } else { Form::Outcomes };
-        let described = |automaton| {
-            with_bounded_values(&logic, Description { form, automaton, bounds: bounds.to_vec() })
-        };
-        let description = guess(&logic, sample)?.map(described).transpose()?;
+        let description = guess(&logic, sample)?.map(|automaton| Description {
+            form,
+            automaton,
+            bounds: bounds.to_vec(),
+        });
         let is_repeated = description == trial.guess;
         if !is_repeated {
             self.finding.observed.take_if(|observed| Some(&*observed) == trial.guess.as_ref());
@@ -351,13 +341,18 @@ impl Search<'_> {
         let is_likely =
             sample.members.len() >= MEMBERS_PER_LIKELY_STATE * description.automaton.states();
         let work = if is_likely { WORK_OF_LIKELY_GUESS } else { WORK_OF_GUESS };
-        let logic = if is_repeated { logic } else { logic.with_work(work) };
+        let logic = logic.with_work(if is_repeated { effort.work } else { work });
         context.budget.watch.report_in_detail("proving", || {
             format!("{} states, {}", description.automaton.states(), trial.numeration)
         })?;
         let proof = Proof { description: description.clone(), ranking: ranking.clone() };
         match proof.flaw(&logic, game, context.convention) {
-            Ok(None) => self.finding.proof = Some(proof),
+            Ok(None) => {
+                let logic = Logic::new(&trial.numeration, &context.budget);
+                let description = with_bounded_values(&logic, proof.description)?;
+                self.finding.proof = Some(Proof { description, ..proof });
+                self.finding.formula = None;
+            }
             Ok(Some(_)) => {
                 self.finding.observed.take_if(|observed| observed == description);
                 trial.is_refuted = true;
