@@ -29,6 +29,7 @@ mod moves;
 mod neighbours;
 mod offers;
 mod oracle;
+mod order;
 mod partitions;
 mod periods;
 mod pictures;

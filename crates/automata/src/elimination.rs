@@ -1,6 +1,7 @@
 //! "There are numbers that meet all these conditions." The order of the work decides how large the automata grow, and nothing else.
 
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use itertools::Itertools;
 use num_traits::{One, Signed};
 
@@ -44,7 +45,7 @@ impl Logic<'_> {
     }
 
     fn joined(&self, mut sets: Vec<Set>) -> Result<Set> {
-        sets.sort_by_key(|set| set.states());
+        sets.order_by_key(|set| set.states());
         let Some((first, rest)) = sets.split_first() else { return self.greedy(&[]) };
         rest.iter().try_fold(first.clone(), |so_far, set| self.intersection(&so_far, set))
     }

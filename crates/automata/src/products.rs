@@ -1,6 +1,7 @@
 //! Two automata side by side, and one automaton on other tracks.
 
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
@@ -49,7 +50,7 @@ impl Logic<'_> {
     /// With any number on each of these tracks that it lacks.
     pub fn also_on(&self, automaton: &Set, tracks: &[Track]) -> Result<Set> {
         let is_new = |track: &Track| !automaton.tracks.contains(track);
-        let new = tracks.iter().copied().filter(is_new).sorted().collect_vec();
+        let new = tracks.iter().copied().filter(is_new).ordered().collect_vec();
         if new.is_empty() {
             return Ok(automaton.clone());
         }
@@ -118,7 +119,7 @@ impl Logic<'_> {
         for (&root, &output) in automaton.roots.iter().zip(&automaton.outputs) {
             draft.add_state(copy_of(&copies, root), output)?;
         }
-        self.finish(tracks.iter().copied().sorted().dedup().collect(), draft)
+        self.finish(tracks.iter().copied().ordered().dedup().collect(), draft)
     }
 }
 

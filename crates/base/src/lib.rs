@@ -6,6 +6,7 @@ pub mod checkpoint;
 pub mod error;
 pub mod json;
 pub mod numeration;
+pub mod order;
 pub mod staged;
 pub mod system;
 pub mod value;

@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::order::Ordered;
 use grundy_base::words::{joined, rough};
 use grundy_games::expression::{Expression, Quantity};
 use grundy_games::game::Heap;
@@ -98,7 +99,7 @@ pub fn of_list(session: &Session, points: &Points) -> Result<String> {
     let budget = &session.context.budget;
     let across = &points.axes[0].aboves;
     let rising_x =
-        (0..across.len()).sorted_by(|&x, &y| across[x].total_cmp(&across[y])).collect_vec();
+        (0..across.len()).ordered_by(|&x, &y| across[x].total_cmp(&across[y])).collect_vec();
     let describe_axis = |PointAxis { caption, interval, aboves }: &PointAxis| {
         let mut packer = Packer::new(budget);
         packer

@@ -1,10 +1,10 @@
 //! `grundy play`: a game against the program, a line at a time.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufRead, IsTerminal};
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::order::Ordered;
 use grundy_games::game::{Game, Position};
 use grundy_games::syntax::{TextReader, without_comment};
 use grundy_queries::Batch;
@@ -167,8 +167,8 @@ enum Proposal {
 /// The two ends of an edge may be typed in either order, and so may several edges.
 fn is_same_move(name: &str, typed: &str) -> bool {
     let edges = |text: &str| {
-        let ends = |edge: &str| edge.split('-').map(str::to_string).collect::<BTreeSet<_>>();
-        text.split_whitespace().map(ends).collect::<BTreeSet<_>>()
+        let ends = |edge: &str| edge.split('-').map(str::to_string).ordered().collect::<Vec<_>>();
+        text.split_whitespace().map(ends).ordered().collect::<Vec<_>>()
     };
     edges(name) == edges(typed)
 }

@@ -1,6 +1,7 @@
 //! Closed forms of the games that neighbour Auxiliary Nim. `docs/proofs.md` proves those of Moore's Nim and of exact Nim.
 
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
@@ -274,7 +275,7 @@ fn jenkyns_mayberry(least: &BigUint, excess: BigUint, depth: BigUint, note: &mut
 }
 
 fn exact_depth(mut sizes: Vec<BigUint>, count: usize) -> BigUint {
-    sizes.sort_unstable();
+    sizes.order();
     let without = |greatest: usize| {
         sizes[..sizes.len() - greatest].iter().sum::<BigUint>() / (count - greatest)
     };
@@ -311,6 +312,6 @@ pub fn wythoff_options(watch: &Watch, x: &BigUint, y: &BigUint) -> Result<Vec<[B
         if x < y { [lesser.clone(), lesser + difference] } else { [&lesser + difference, lesser] };
     let mut options = vec![[x.clone(), partner(x)?], [partner(y)?, y.clone()], diagonal];
     options.retain(|[to_x, to_y]| to_x <= x && to_y <= y && (to_x, to_y) != (x, y));
-    options.sort_unstable();
+    options.order();
     Ok(options)
 }

@@ -4,6 +4,7 @@ use grundy_automata::{Digit, Edge, Logic, Numeration, State};
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
 use grundy_base::json;
+use grundy_base::order::Ordered;
 use grundy_base::words::{abridged, counted, joined};
 use grundy_games::expression::{Formula, Quantity};
 use grundy_games::game::{Convention, Game};
@@ -353,7 +354,7 @@ impl Transitions {
             values.len() == valued && !values.contains(&u32::MAX),
             "its values do not fit its accepting states",
         )?;
-        let edges = edges.iter().cloned().sorted().dedup().collect_vec();
+        let edges = edges.iter().cloned().ordered().dedup().collect_vec();
         ensure(
             edges.iter().tuple_windows().all(|(x, y)| (x.0, &x.1) != (y.0, &y.1)),
             "two edges have one start and one letter",

@@ -2,6 +2,7 @@
 //! of one form become equal. That is no test of isomorphism: two that come out different are only solved twice.
 
 use grundy_base::error::Error;
+use grundy_base::order::Ordered;
 use grundy_games::game::Failure;
 use grundy_games::game::boards::{Network, Removal};
 use itertools::Itertools;
@@ -175,7 +176,7 @@ impl Board for Graphs {
                     options.extend(others.map(|other| without(graph, [vertex, other].into_iter())));
                 }
                 Removal::Edges => {
-                    let sorted = neighbours.sorted_by_key(first_of).collect_vec();
+                    let sorted = neighbours.ordered_by_key(first_of).collect_vec();
                     let far_ends = sorted
                         .chunk_by(|x, y| first_of(x) == first_of(y))
                         .map(<[_]>::to_vec)

@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 use fearless_simd::Level;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Cone;
@@ -43,7 +44,7 @@ impl ConeSweep {
     fn new(cones: &[Cone], ends: &[u64]) -> Option<Self> {
         // With the longest heap slowest, the vectors lead back least far.
         let mut heaps: Vec<_> = (0..ends.len()).collect();
-        heaps.sort_by_key(|&heap| ends[heap]);
+        heaps.order_by_key(|&heap| ends[heap]);
         let vectors = || cones.iter().flat_map(|cone| cone.apexes.iter().chain(&cone.generators));
         let mut strides = vec![0; ends.len()];
         let mut length = 1;

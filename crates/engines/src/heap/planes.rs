@@ -14,6 +14,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 
 use super::tuning;
 
@@ -103,7 +104,7 @@ impl<'a> Planes<'a> {
         }
         self.entered = values.len();
         if self.entered > self.ranked_at + self.ranked_at / SHARE_BETWEEN_RANKINGS {
-            self.ranking.sort_by_key(|&symbol| {
+            self.ranking.order_by_key(|&symbol| {
                 std::cmp::Reverse(self.symbols[symbol as usize].halves.len())
             });
             (1..).zip(&self.ranking).for_each(|(rank, &symbol)| self.ranks[symbol as usize] = rank);

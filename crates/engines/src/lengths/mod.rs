@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention};
 use grundy_planner::{
@@ -204,7 +205,7 @@ impl Lengths {
             .cones(&ends)
             .filter(|_| !ends.is_empty() && task.region.greatest_depth() < OFFSET_LIMIT - 1)?;
         let mut heaps: Vec<_> = (0..ends.len()).map(Some).collect();
-        heaps.sort_by_key(|heap| Reverse(heap.map(|heap| ends[heap])));
+        heaps.order_by_key(|heap| Reverse(heap.map(|heap| ends[heap])));
         if heaps.len() == 1 {
             heaps.insert(0, None);
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_games::expression::Form;
 use grundy_games::game::rulesets::{Fan, RowPlayer, RowVisitor, Rule, Ruleset};
 use grundy_games::game::{Operator, Shape};
@@ -104,7 +105,7 @@ fn list_in_turn(
     let mut noting = Noting { moving: PerHeap::new(), visitor };
     first.list(position, cells.clone(), &mut noting)?;
     let mut moving = noting.moving;
-    moving.sort_unstable_by_key(|stretch| stretch.start);
+    moving.order_by_key(|stretch| stretch.start);
     let mut next = cells.start;
     for stretch in moving.into_iter().chain(std::iter::once(cells.end..cells.end)) {
         let open = match operator {

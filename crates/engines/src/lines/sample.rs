@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{ErrorKind, Result};
+use grundy_base::order::Ordered;
 use grundy_games::expression::Form;
 use grundy_games::game::rulesets::{Fan, RowVisitor};
 use grundy_planner::Region;
@@ -65,7 +66,7 @@ impl Sample {
         let common =
             by_step.into_iter().filter(|(_, runs)| runs.count >= tuning::LEAST_RUNS_OF_STEP);
         let common =
-            common.sorted_by_key(|(_, runs)| Reverse(runs.options)).take(tuning::MOST_STEPS);
+            common.ordered_by_key(|(_, runs)| Reverse(runs.options)).take(tuning::MOST_STEPS);
         let (steps, runs): (Vec<_>, Vec<_>) = common.unzip();
         let along_steps: f64 = runs.iter().map(|runs| runs.options as f64).sum();
         let mean = |total: f64| total / tuning::SAMPLES as f64;
@@ -132,7 +133,7 @@ impl RowVisitor for Unseen {
 /// The slowest heap must be one that no move raises. A move that lowers it is then in order whatever else it does,
 /// and the next heap must be one that no other move raises. Where there is a choice, the longest heap goes last.
 fn order_of(mut changes: BTreeSet<Vec<i8>>, ends: &[u64]) -> Option<Vec<usize>> {
-    let mut left = (0..ends.len()).sorted_by_key(|&heap| ends[heap]).collect_vec();
+    let mut left = (0..ends.len()).ordered_by_key(|&heap| ends[heap]).collect_vec();
     let mut order = Vec::new();
     while !left.is_empty() {
         let next = left.iter().position(|&heap| changes.iter().all(|signs| signs[heap] <= 0))?;

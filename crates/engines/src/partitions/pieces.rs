@@ -2,6 +2,7 @@
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use grundy_games::game::rulesets::{Custom, Ruleset, Visitor};
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -45,7 +46,7 @@ impl Pieces {
         for size in 0..end {
             let mut collector = Collector { depths: &depths, moves: Vec::new() };
             player(&[size], &mut collector).ok()?;
-            let of_size: Vec<_> = collector.moves.into_iter().sorted().dedup().collect();
+            let of_size: Vec<_> = collector.moves.into_iter().ordered().dedup().collect();
             let depth = |left: &Left| {
                 1 + left.iter().map(|&piece| depths[usize::from(piece)]).sum::<usize>()
             };

@@ -20,6 +20,7 @@ use std::cmp::Reverse;
 use fearless_simd::Level;
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, FreeHeap};
@@ -104,8 +105,8 @@ fn lag(context: &Context, task: &Tabulation, cones: &[Cone], order: &[usize]) ->
 /// and the next longest runs along the lines, where the loops are. `within_columns` may not number the columns.
 fn axis_order(ends: &[u64], within_columns: Option<usize>) -> Vec<usize> {
     let mut order: Vec<usize> = (0..ends.len()).collect();
-    order.sort_by_key(|&heap| Reverse((Some(heap) != within_columns, ends[heap])));
-    order[1..].sort_by_key(|&heap| Reverse(ends[heap]));
+    order.order_by_key(|&heap| Reverse((Some(heap) != within_columns, ends[heap])));
+    order[1..].order_by_key(|&heap| Reverse(ends[heap]));
     order[1..].rotate_left(1);
     order
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_games::game::{Cone, Convention};
 use grundy_planner::{PerHeap, Region};
 
@@ -202,7 +203,7 @@ impl Ring {
         };
         let (mut generators, serial_generators) = terms(&cone.generators);
         let (apexes, serial_apexes) = terms(&cone.apexes);
-        generators.sort_by_key(|term| Reverse(term.lines));
+        generators.order_by_key(|term| Reverse(term.lines));
 
         let length = generators.iter().chain(&apexes).map(|term| term.lines).fold(0, usize::max);
         let words_per_line = (reach.lengths[strides.len()] * reach.window.words) as usize;

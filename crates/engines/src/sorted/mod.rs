@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, Shape};
 use grundy_planner::{
@@ -191,7 +192,7 @@ impl Sorted {
             directions: steps
                 .iter()
                 .rev()
-                .sorted_by_key(|step| step.iter().sum::<u64>())
+                .ordered_by_key(|step| step.iter().sum::<u64>())
                 .map(direction)
                 .collect(),
             vectors: vectors.into_iter().collect(),

@@ -27,6 +27,7 @@ use std::time::Instant;
 use grundy_base::budget::Cost;
 use grundy_base::checkpoint::Journal;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{AuxiliaryHeaps, Convention};
 use grundy_planner::tuning::JOBS_PER_THREAD;
@@ -92,7 +93,7 @@ impl Sweep {
     pub fn new(context: &Context, heaps: &AuxiliaryHeaps, wanted: &Region) -> Option<Self> {
         let shortcuts = context.shortcuts;
         let mut plane_heaps = heaps.nim.clone();
-        plane_heaps.sort_by_key(|&heap| wanted.0[heap].end);
+        plane_heaps.order_by_key(|&heap| wanted.0[heap].end);
         let column_heap = plane_heaps.pop()?;
         let row_heap = plane_heaps.pop()?;
         // The first of these heaps keeps the fewest edges.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use grundy_base::words::{counted, excerpt, quoted_if_needed};
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -206,7 +207,7 @@ impl EncodedPosition {
             };
             let pieces = self.heaps_of_pieces(unit.clone()).into_iter().map(sizes);
             let pieces = pieces.filter(|piece| !(zero_is_dead && is_empty_piece(piece)));
-            columns_of(&pieces.sorted().collect_vec(), unit.len())
+            columns_of(&pieces.ordered().collect_vec(), unit.len())
         };
         self.units().flat_map(columns).collect()
     }

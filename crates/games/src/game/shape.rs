@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use grundy_base::order::PutInOrder;
 use itertools::Itertools;
 
 use super::rulesets::{Graph, Ruleset, VectorSet};
@@ -188,7 +189,7 @@ impl Shape {
             Self::Played(_, heaps) => heaps.iter().map(|&heap| vec![heap]).collect(),
             Self::Compound(_, parts) => parts.iter().flat_map(Self::groups).collect(),
         };
-        groups.sort_unstable();
+        groups.order();
         groups
     }
 

@@ -1,11 +1,11 @@
 //! The rulesets that have a name, and their arguments.
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use grundy_base::words::joined;
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -410,19 +410,19 @@ fn slow(heaps: usize, size: usize) -> Option<Arc<dyn Ruleset>> {
 
 fn circular(heaps: usize, size: usize) -> Option<Arc<dyn Ruleset>> {
     let arcs = (0..heaps).map(|first| (first..first + size).map(|heap| heap % heaps).collect());
-    Some(Arc::new(Sets::listed(heaps, arcs, Lowering::AnySubset)))
+    Some(Arc::new(Sets::listed(heaps, arcs.collect(), Lowering::AnySubset)))
 }
 
 fn sets(scanner: &mut Scanner, lowering: Lowering) -> Result<Parsed> {
-    let sets: Vec<BTreeSet<_>> = scanner.list(")", |scanner| {
+    let sets: Vec<Vec<_>> = scanner.list(")", |scanner| {
         scanner.expect("{")?;
         let index = |scanner: &mut Scanner| count(scanner, "a heap's index", 1..=MOST_HEAPS);
-        Ok(scanner.list("}", index)?.into_iter().collect())
+        Ok(scanner.list("}", index)?.into_iter().ordered().dedup().collect())
     })?;
     let shown = joined(sets.iter().map(|set| format!("{{{}}}", joined(set, ","))), ",");
     let heaps = sets.iter().flatten().copied().max().expect("a list has an item");
     let from_zero = sets.iter().map(|set| set.iter().map(|index| index - 1).collect());
-    Ok((shown, Arc::new(Sets::listed(heaps, from_zero, lowering))))
+    Ok((shown, Arc::new(Sets::listed(heaps, from_zero.collect(), lowering))))
 }
 
 fn graph(scanner: &mut Scanner, graphs: &mut GraphSource) -> Result<Parsed> {

@@ -2,6 +2,7 @@
 
 use grundy_automata::{Digit, Edge, Logic};
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use grundy_base::words::{joined, printable};
 use grundy_queries::query::Solved;
 use grundy_verifier::{Description, Form};
@@ -70,7 +71,7 @@ pub fn as_dot(solved: &Solved, description: &Description) -> String {
         text += "  start -> 0\n";
     }
     let edges =
-        automaton.edges().into_iter().sorted_by_key(|&(from, _, to)| (from, to)).collect_vec();
+        automaton.edges().into_iter().ordered_by_key(|&(from, _, to)| (from, to)).collect_vec();
     for alike in edges.chunk_by(|x, y| (x.0, x.2) == (y.0, y.2)) {
         let letters = alike.iter().map(|edge| joined(&edge.1, "")).join(", ");
         text += &format!("  {} -> {} [label = \"{letters}\"]\n", alike[0].0, alike[0].2);

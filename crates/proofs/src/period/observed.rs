@@ -3,10 +3,10 @@
 use std::ops::Sub;
 
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use grundy_base::watch::Watch;
 use grundy_engines::repeats::{Cycle, first_final_cycle};
 use grundy_planner::{Period, Repetition, Translation};
-use itertools::Itertools;
 use num_bigint::BigInt;
 
 /// A period is not even called observed unless it comes this many times.
@@ -77,6 +77,6 @@ pub fn observed_vectors(
     (1..=side / SIDE_PER_SUM).flat_map(move |sum| {
         let found = vectors_of_sum(sum).map(|vector| watch.poll().map(|()| of_vector(vector)));
         let found = found.filter_map(Result::transpose);
-        found.sorted_by_key(|found| found.as_ref().ok().map(|found| found.from))
+        found.ordered_by_key(|found| found.as_ref().ok().map(|found| found.from))
     })
 }

@@ -7,6 +7,7 @@
 use fixedbitset::{Block, FixedBitSet};
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -46,7 +47,7 @@ pub fn least_failure(
         let of_heap = partners.of(class)?;
         if let Some(others) = wins.intersection(of_heap).next() {
             let mut position: Position = candidate.least.position(others).chain([heap]).collect();
-            position.sort_unstable_by(|x, y| y.cmp(x));
+            position.order_by(|x, y| y.cmp(x));
             least_with_bad_move = least_with_bad_move.into_iter().chain([position]).min();
         }
         let mut idle = &wins | of_heap;

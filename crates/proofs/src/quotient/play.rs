@@ -2,6 +2,7 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_base::words::{abridged, joined};
 use grundy_games::game::rulesets::Octal;
 use grundy_games::game::{Change, Listing, Shape};
@@ -102,7 +103,7 @@ pub fn winning_moves(
         budget.spend(2 * BYTES_PER_HEAP as usize)?;
         changes.push(change);
     }
-    changes.sort_by(|x, y| order_of_options(x, y, sizes));
+    changes.order_by(|x, y| order_of_options(x, y, sizes));
     Ok(Listing::of(changes))
 }
 

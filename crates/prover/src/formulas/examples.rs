@@ -3,6 +3,7 @@
 use grundy_automata::{Numeration, Set};
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use grundy_verifier::{Description, Form};
 use itertools::Itertools;
 
@@ -224,7 +225,7 @@ impl Repeats<'_> {
         let slanting = vectors.filter(|vector| vector.iter().filter(|&&gain| gain > 0).count() > 1);
         let ranked = slanting
             .map(|vector| (self.merit(&vector), vector))
-            .sorted_by(|x, y| y.0.total_cmp(&x.0));
+            .ordered_by(|x, y| y.0.total_cmp(&x.0));
 
         let mut kept: Vec<Translation> = Vec::new();
         for (_, vector) in ranked.take_while(|(merit, _)| *merit >= LEAST_AGREEMENT) {

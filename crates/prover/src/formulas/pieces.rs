@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_base::watch::Watch;
 use itertools::Itertools;
 
@@ -156,7 +157,7 @@ impl PieceFinder<'_> {
             let promise = |piece: &Piece| gain(start.sizes(), piece.sizes(), piece.cost());
             longer
                 .retain(|piece| best.as_ref().is_none_or(|(merit, _)| self.merit(piece) > *merit));
-            longer.sort_by(|x, y| promise(y).total_cmp(&promise(x)));
+            longer.order_by(|x, y| promise(y).total_cmp(&promise(x)));
             let different =
                 longer.into_iter().unique_by(|piece| piece.points.each_ref().map(Vec::len));
             beginnings = different.take(width).collect();
@@ -226,7 +227,7 @@ impl PieceFinder<'_> {
 
         let mut chosen = Vec::new();
         for (mut ranked, most) in [(gaining, most), (purifying, PURIFYING)] {
-            ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
+            ranked.order_by(|x, y| y.0.total_cmp(&x.0));
             for (_, term, test, _) in
                 ranked.into_iter().unique_by(|&(.., passing)| passing).take(most)
             {

@@ -3,6 +3,7 @@
 //! Each has a cost, which is about its length in print. Of two formulas that fit, the cheaper is kept.
 
 use grundy_automata::Numeration;
+use grundy_base::order::Ordered;
 use grundy_games::expression::DigitFunction;
 use itertools::{Itertools, iproduct};
 use num_integer::Integer;
@@ -342,6 +343,6 @@ impl Term {
 
     pub fn permuted(&self, permutation: &Permutation) -> Self {
         let parts = self.parts.iter().map(|&(part, times)| (part.permuted(permutation), times));
-        Self { parts: parts.sorted().collect(), ..self.clone() }
+        Self { parts: parts.ordered().collect(), ..self.clone() }
     }
 }

@@ -1,6 +1,7 @@
 //! A guess as an expression, and in words.
 
 use grundy_automata::Numeration;
+use grundy_base::order::Ordered;
 use grundy_base::words::joined;
 use grundy_games::expression::DigitFunction;
 use grundy_games::syntax::spell_numeration;
@@ -129,7 +130,7 @@ impl Speller<'_> {
         use DigitFunction::{DigitSum, LeastTerm, Shift, Zeros};
         let name = |heap: usize| format!("${}$", self.names[heap]);
         let parity = |set| if set == 1 { "even" } else { "odd" };
-        let parts = atom.term.parts.iter().copied().sorted().collect_vec();
+        let parts = atom.term.parts.iter().copied().ordered().collect_vec();
         Some(match (&parts[..], atom.test) {
             (&[(Part::Digits(Zeros, heap), 1)], Test::Remainders { modulus: 2, set }) => {
                 format!("{} ends in an {} number of zeros", name(heap), parity(set))
@@ -236,7 +237,7 @@ impl Speller<'_> {
     fn sum(&self, parts: &[(Part, i32)], number: i32) -> String {
         let is_alone = matches!((parts, number), ([(_, 1)], 0));
         let mut text = String::new();
-        for &(part, times) in parts.iter().sorted_by_key(|(_, times)| *times < 0) {
+        for &(part, times) in parts.iter().ordered_by_key(|(_, times)| *times < 0) {
             text += match (text.is_empty(), times < 0) {
                 (true, false) => "",
                 (true, true) => "-",
@@ -302,7 +303,7 @@ fn added(number: i32) -> String {
 
 /// What is said of digits comes first, then equations, and then congruences.
 fn in_order(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
-    atoms.iter().sorted_by_key(|atom| {
+    atoms.iter().ordered_by_key(|atom| {
         let kind = match atom.test {
             Test::Remainders { .. } if atom.term.parts[0].0.is_of_digits() => 0,
             Test::Equal(_) => 1,

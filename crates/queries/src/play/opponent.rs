@@ -1,11 +1,11 @@
 //! The move that a perfect player makes.
 
 use grundy_base::error::{ErrorKind, Result};
+use grundy_base::order::Ordered;
 use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::Blocking;
 use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position};
 use grundy_planner::{Inquiry, Leaf, Session, for_each_option};
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
@@ -86,7 +86,7 @@ fn smallest_move(session: &Session, game: &Game, position: &Position) -> Option<
         Heap::Size(size) => Some((size.checked_sub(&BigUint::ONE)?, heap)),
         _ => None,
     });
-    let mut options = lowered.sorted().rev().map(|(size, heap)| {
+    let mut options = lowered.ordered().rev().map(|(size, heap)| {
         let mut heaps = position.heaps().to_vec();
         heaps[heap] = Heap::Size(size);
         Position::from_iter(heaps)

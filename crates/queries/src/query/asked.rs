@@ -1,5 +1,6 @@
 //! The questions in an expression, each with the loops that it stands in.
 
+use grundy_base::order::PutInOrder;
 use grundy_games::expression::{Binary, Clause, Expression, Question, Span};
 
 pub struct Asked<'a> {
@@ -18,7 +19,7 @@ impl<'a> Asked<'a> {
         for expression in expressions {
             finder.search(expression, 0);
         }
-        finder.found.sort_by_key(|asked| asked.nesting);
+        finder.found.order_by_key(|asked| asked.nesting);
         finder.found
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use grundy_base::words::{excerpt, quoted_if_needed};
 use itertools::Itertools;
 
@@ -97,7 +98,7 @@ impl Network {
         let edges = edges.into_iter().map(|[x, y]| [x.min(y) as u16, x.max(y) as u16]);
         Self {
             vertices: all_below(vertices),
-            edges: edges.sorted_unstable().dedup().collect(),
+            edges: edges.ordered().dedup().collect(),
             names: None,
             rings: None,
         }

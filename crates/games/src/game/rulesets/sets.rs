@@ -1,10 +1,10 @@
 //! Nim on a family of sets of heaps: Moore's, exact, circular, simplicial and hypergraph Nim.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::Result;
+use grundy_base::order::{Ordered, PutInOrder};
 use grundy_base::words::{approximate, joined};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -47,24 +47,26 @@ pub enum Lowering {
 
 impl Sets {
     /// The same game whichever way its sets are spelt.
-    pub fn listed(
-        heaps: usize,
-        sets: impl Iterator<Item = BTreeSet<usize>>,
-        lowering: Lowering,
-    ) -> Self {
-        let sets: BTreeSet<_> = sets.filter(|set| !set.is_empty()).collect();
-        let has_its_subsets = |set: &BTreeSet<usize>| {
-            let without = |heap| set.iter().copied().filter(|other| other != heap).collect();
-            set.len() == 1 || set.iter().all(|heap| sets.contains::<BTreeSet<_>>(&without(heap)))
+    pub fn listed(heaps: usize, mut sets: Vec<Vec<usize>>, lowering: Lowering) -> Self {
+        for set in &mut sets {
+            set.order();
+            set.dedup();
+        }
+        sets.retain(|set| !set.is_empty());
+        sets.order();
+        sets.dedup();
+        let has_its_subsets = |set: &Vec<usize>| {
+            let without = |place: usize| [&set[..place], &set[place + 1..]].concat();
+            set.len() == 1
+                || (0..set.len()).all(|place| sets.binary_search(&without(place)).is_ok())
         };
         let lowering =
             if sets.iter().all(has_its_subsets) { Lowering::AnySubset } else { lowering };
-        let is_implied = |set: &BTreeSet<usize>| {
+        let is_implied = |set: &[usize]| {
             lowering == Lowering::AnySubset
-                && sets.iter().any(|other| set.len() < other.len() && set.is_subset(other))
+                && sets.iter().any(|other| set.len() < other.len() && is_within(set, other))
         };
-        let needed = sets.iter().filter(|set| !is_implied(set));
-        let needed: Vec<Vec<_>> = needed.map(|set| set.iter().copied().collect()).collect();
+        let needed = sets.iter().filter(|set| !is_implied(set)).cloned().collect_vec();
         let family = match needed.iter().map(Vec::len).all_equal_value() {
             Ok(size) if needed.len() as f64 == binomial(heaps, size) => Family::Every(size),
             _ => Family::Listed(needed),
@@ -152,11 +154,11 @@ impl Sets {
             Family::Listed(_) if heaps == self.heaps => self.clone(),
             Family::Listed(sets) => {
                 let share = |set: &Vec<usize>| {
-                    let share: BTreeSet<_> =
+                    let share: Vec<_> =
                         set.iter().filter_map(|heap| kept.binary_search(heap).ok()).collect();
                     (self.lowers_subsets() || share.len() == set.len()).then_some(share)
                 };
-                Self::listed(heaps, sets.iter().filter_map(share), lowering)
+                Self::listed(heaps, sets.iter().filter_map(share).collect(), lowering)
             }
         }
     }
@@ -272,7 +274,7 @@ impl Ruleset for Sets {
         let measured = if self.count() < MOST_SETS_MEASURED { usize::MAX } else { 1 };
         let largest_set = self.sets().take(measured).fold(0, |most, set| set.len().max(most));
         let choices =
-            sizes.iter().map(|size| 1.0 + approximate(size)).sorted_by(|x, y| y.total_cmp(x));
+            sizes.iter().map(|size| 1.0 + approximate(size)).ordered_by(|x, y| y.total_cmp(x));
         let count = self.count() * choices.take(largest_set).product::<f64>();
 
         let game = self.clone();

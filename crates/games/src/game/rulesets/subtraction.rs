@@ -6,6 +6,7 @@ use std::{fmt, iter};
 
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_base::words::{approximate, joined};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -94,7 +95,7 @@ impl Subtraction {
     /// No range may hold 0.
     pub fn new(mut members: Vec<Range<BigUint>>, series: Vec<Series>, takes: Takes) -> Self {
         members.retain(|range| !range.is_empty());
-        members.sort_unstable_by(|x, y| x.start.cmp(&y.start));
+        members.order_by(|x, y| x.start.cmp(&y.start));
         members.dedup_by(|later, earlier| {
             let touches = later.start <= earlier.end;
             if touches && later.end > earlier.end {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::words::{approximate, joined};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -67,7 +68,7 @@ pub struct VectorSet {
 
 impl VectorSet {
     pub fn new(heaps: usize, mut vectors: Vec<Vector>) -> Self {
-        vectors.sort_by(|x, y| (&x.entries, !x.repeats).cmp(&(&y.entries, !y.repeats)));
+        vectors.order_by(|x, y| (&x.entries, !x.repeats).cmp(&(&y.entries, !y.repeats)));
         vectors.dedup_by(|later, earlier| later.entries == earlier.entries);
         Self { heaps, vectors }
     }

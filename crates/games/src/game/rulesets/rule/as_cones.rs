@@ -5,7 +5,6 @@
 //! natural numbers. A condition that holds for all of those is no more than "there are enough tokens". One that is
 //! about the turns alone only moves or cuts the cone. Any other makes the rule a different kind of game.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grundy_base::budget::Budget;
@@ -185,9 +184,8 @@ fn as_vectors(cones: &[Cone], heaps: usize) -> Option<VectorSet> {
 
 /// Cones that lower some heaps by any amounts, and may lower a few more.
 fn as_sets(cones: &[Cone], heaps: usize) -> Option<Sets> {
-    let support = |vector: &Vec<u64>| -> BTreeSet<_> {
-        vector.iter().positions(|&amount| amount > 0).collect()
-    };
+    let support =
+        |vector: &Vec<u64>| -> Vec<_> { vector.iter().positions(|&amount| amount > 0).collect() };
     let mut sets = Vec::new();
     for cone in cones {
         let may_lower = cone.generators.iter().flat_map(support).collect_vec();
@@ -204,7 +202,7 @@ fn as_sets(cones: &[Cone], heaps: usize) -> Option<Sets> {
             sets.extend(others.powerset().map(with_lowered));
         }
     }
-    Some(Sets::listed(heaps, sets.into_iter(), Lowering::EveryHeap))
+    Some(Sets::listed(heaps, sets, Lowering::EveryHeap))
 }
 
 /// A rule whose cones make no simpler ruleset.

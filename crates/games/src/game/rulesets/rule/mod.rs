@@ -16,6 +16,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use grundy_base::budget::Budget;
+use grundy_base::order::Ordered;
 use grundy_base::words::joined;
 use itertools::Itertools;
 
@@ -153,7 +154,7 @@ impl Rule {
         let groups = kinds
             .into_group_map()
             .into_iter()
-            .sorted_by_key(|(_, numbers): &(_, Vec<u32>)| numbers[0]);
+            .ordered_by_key(|(_, numbers): &(_, Vec<u32>)| numbers[0]);
         let phrases = groups.map(|(kind, numbers)| {
             format!(
                 "{} {} {kind}",
