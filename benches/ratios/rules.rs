@@ -12,48 +12,85 @@ const CHOMP: &str = "rule(x,y,z: (k,min(y,k),min(z,k)) for k in 1..x-1; \
 const STAR_KAYLES: &str = "rule(j,l: (r,l) for r in 0..j-1; [(r,0),(0,l-1)] for r in 0..j; \
     [(j,i),(0,l-t-i)] for t in 1..2 for i in 0..l-t)";
 
+const YAMA: &str = "rule(x,y: (x-k,y+1) for k in 2..x; (x+1,y-k) for k in 2..y)";
+const MAHARAJA: &str = "rule(x,y: (x-k,y) for k in 1..x; (x,y-k) for k in 1..y; \
+    (x-k,y-k) for k in 1..x; (x-1,y-2); (x-2,y-1))";
+const TRIPLE: &str = "rule(n,m: (n-k, min(3*k, n-k)) for k in 1..min(n,m))";
+const HALF: &str = "rule(n: n-k for k in 1..n/2)";
+const COPRIME: &str = "rule(n: n-k for k in 1..n if gcd(n,k) == 1)";
+const DIVISORS: &str = "rule(n: n-k for k in 1..n-1 if n%k == 0)";
+const EUCLID: &str =
+    "rule(x,y: (x-k*y,y) if y>0 for k in 1..(x-1)/y; (x,y-k*x) if x>0 for k in 1..(y-1)/x)";
+
+const WITH_PASS: &str = "list GAME 0..N 0..N 0..N 1 --count";
+const SQUARE: &str = "list GAME 0..N 0..N --count";
+const FIRST_MOVE: &str = "table GAME 0..N n --summary";
+
+/// The name, the game, the command, the baseline, and the greatest N. A ratio that falls as N grows would show a cliff.
+#[rustfmt::skip]
+const JOBS: [(&str, &str, &str, &str, u64); 13] = [
+    ("Nim with a pass, as a rule", PASS, WITH_PASS, "by_hand pass", 600),
+    ("`pass(nim+nim+nim)`", "pass(nim+nim+nim)", WITH_PASS, "by_hand pass", 600),
+    ("Wythoff's game with a wider diagonal", WIDER_WYTHOFF, SQUARE, "by_hand wythoff2", 20_000),
+    ("Fibonacci Nim", FIBONACCI, FIRST_MOVE, "by_hand fibonacci", 10_000),
+    ("Chomp on three rows", CHOMP, "list GAME 1..N 0..x 0..y --count", "by_hand chomp", 300),
+    ("taking up to half", HALF, "table GAME 0..N --summary", "by_hand half", 10_000_000),
+    ("taking a number prime to the heap", COPRIME, "table GAME 0..N --summary", "plain_rules coprime", 10_000),
+    ("taking a proper divisor", DIVISORS, "table GAME 1..N --summary", "plain_rules divisors", 1_000_000),
+    ("Euclid's game, as a rule", EUCLID, "table GAME 1..N 1..N --summary", "plain_rules euclid", 6000),
+    ("`block(wythoff, 4)`", "block(wythoff,4)", SQUARE, "plain_rules blocking", 20_000),
+    ("Yama Nim", YAMA, SQUARE, "from_papers yama", 20_000),
+    ("Maharaja Nim", MAHARAJA, SQUARE, "from_papers maharaja", 20_000),
+    ("taking up to three times the last move", TRIPLE, FIRST_MOVE, "from_papers triple", 10_000),
+];
+
 pub fn by_hand() {
-    heading(&["game", "`grundy …`", "time", "memory", "`by_hand`", "time", "ratio"]);
-    for (name, game, command, job) in [
-        (
-            "Nim with a pass, as a rule",
-            PASS,
-            "list GAME 0..600 0..600 0..600 1 --count",
-            "pass 600",
-        ),
-        (
-            "`pass(nim+nim+nim)`",
-            "pass(nim+nim+nim)",
-            "list GAME 0..600 0..600 0..600 1 --count",
-            "pass 600",
-        ),
-        (
-            "Wythoff's game with a wider diagonal",
-            WIDER_WYTHOFF,
-            "list GAME 0..20000 0..20000 --count --method reach",
-            "wythoff2 20000",
-        ),
-        ("Fibonacci Nim", FIBONACCI, "table GAME 0..10000 n --summary", "fibonacci 10000"),
-        ("Chomp on three rows", CHOMP, "list GAME 1..300 0..x 0..y --count", "chomp 300"),
-        (
-            "taking up to half",
-            "rule(n: n-k for k in 1..n/2)",
-            "table GAME 0..10^7 --summary --method reach",
-            "half 10000000",
-        ),
-    ] {
-        let run = grundy(&command.replace("GAME", &format!("'{game}'")));
-        let by_hand = baseline(&format!("by_hand {job}"));
-        let figure =
-            if command.ends_with("--count") { run.output.trim() } else { run.figure("sum") };
-        assert_eq!(figure, by_hand.figure("figure"), "{job}");
+    heading(&[
+        "game",
+        "`grundy …`",
+        "N",
+        "time",
+        "memory",
+        "baseline",
+        "time",
+        "ratio",
+        "at 0.7 N",
+        "at 0.4 N",
+        "two threads to one",
+    ]);
+    for (name, game, command, job, greatest) in JOBS {
+        let ours = |size: u64, threads: u32| {
+            let command = command.replace("GAME", "'?'").replace('N', &size.to_string());
+            grundy(&format!("{} --method reach --threads {threads}", command.replace('?', game)))
+        };
+        let [(run, theirs), middle, least] = [10, 7, 4].map(|tenths| {
+            let size = greatest * tenths / 10;
+            let (run, theirs) = (ours(size, 2), baseline(&format!("{job} {size}")));
+            let figure =
+                if command.ends_with("--count") { run.output.trim() } else { run.figure("sum") };
+            assert_eq!(figure, theirs.figure("figure"), "{job} {size}");
+            (run, theirs)
+        });
+        let [middle, least] = [middle, least].map(|(run, theirs)| run.beside(&theirs));
         println!(
-            "| {name} | `{command}` | {run} | {} | `{job}` | {by_hand} | {} |",
+            "| {name} | `{command}` | {greatest} | {run} | {} | `{job}` | {theirs} | {} | {middle} | {least} | {:.2} |",
             run.memory(),
-            run.beside(&by_hand)
+            run.beside(&theirs),
+            run.seconds / ours(greatest, 1).seconds
         );
     }
+
+    println!();
+    heading(&["`grundy …`", "time", "memory"]);
     let run = grundy(&format!("period '{STAR_KAYLES}' 0..64 0.."));
     assert_eq!(run.output.matches("(proved)").count(), 65);
-    println!("| Star-Kayles | `period GAME 0..64 0..` | {run} | {} | | | |", run.memory());
+    println!("| `period STAR_KAYLES 0..64 0..` | {run} | {} |", run.memory());
+    let sorted: String = ('a'..='i').map(|before| format!(" {before}..10")).collect();
+    let run =
+        grundy(&format!("list slow(10,9) 0..10{sorted} --count --where 'remoteness % 2 == 0'"));
+    assert_eq!(run.output.trim(), "89433");
+    println!(
+        "| `list 'slow(10,9)' 0..10 a..10 … i..10 --count --where 'remoteness % 2 == 0'` | {run} | {} |",
+        run.memory()
+    );
 }

@@ -38,6 +38,7 @@ mod printable;
 mod proving;
 mod published;
 mod quantifiers;
+mod quick_rules;
 mod quotients;
 mod recognition;
 mod rules;

@@ -1,6 +1,7 @@
 //! The engines, which compute a quantity at every position of a box, on machine integers. Each has a folder of its own.
 
 mod below;
+pub mod bit_rows;
 pub mod blocking;
 pub mod boards;
 pub mod cone_sweep;

@@ -5,6 +5,7 @@ use std::io;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::error::{Error, Result};
 
+use super::table::TallySink;
 use super::{Context, PerHeap, Region};
 
 /// Every offset of a [`Block`] is below this, which leaves room to add a cell's distance from a corner.
@@ -46,6 +47,11 @@ pub trait Sink: Sync {
 
     /// Every position of `region` has its depth as its value.
     fn saturated(&self, region: &Region) -> Result<()>;
+
+    /// Itself, if it keeps only the figures of what it gets. An engine may then hand those over in place of the cells.
+    fn as_tally(&self) -> Option<&TallySink> {
+        None
+    }
 
     /// Its part in a checkpoint, if it can have one.
     fn resumable(&self) -> Option<&dyn Resumable> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_base::error::Result;
 use grundy_base::words::{abridged, joined};
-use grundy_games::expression::Quantity;
+use grundy_games::expression::{Linear, Quantity};
 use num_bigint::BigUint;
 
 use crate::{Leaf, Tabulation};
@@ -29,8 +29,9 @@ pub enum Need<'t> {
     Box { rival_seconds: f64 },
     /// All within the margins, of which only the summary is wanted. For [`Solution::figures`](crate::Solution::figures).
     Figures,
-    /// A part of those within the margins, such as the sorted ones. For [`Solution::points`](crate::Solution::points).
-    Ragged,
+    /// A part of those within the margins, such as the sorted ones. None of these forms in the heaps is negative there. For
+    /// [`Solution::points`](crate::Solution::points).
+    Ragged(&'t [Linear]),
     /// The leaf's options, or only those of one value. No heaps are merged in such a leaf. For [`Solution::options`](crate::Solution::options).
     Options(Option<&'t BigUint>),
     /// Every size of one heap. For [`Solution::period`](crate::Solution::period).
@@ -85,7 +86,7 @@ impl fmt::Display for Task<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { leaf, quantity, need } = self;
         let size = |(heap, size): (usize, &BigUint)| match need {
-            Need::Box { .. } | Need::Figures | Need::Ragged if leaf.margins[heap].above > 0 => {
+            Need::Box { .. } | Need::Figures | Need::Ragged(_) if leaf.margins[heap].above > 0 => {
                 format!("{size}..{}", size + leaf.margins[heap].above)
             }
             Need::Row(row) if row.open == heap => format!("{}..", abridged(size)),
@@ -95,7 +96,7 @@ impl fmt::Display for Task<'_> {
         let heaps = joined(leaf.sizes.iter().enumerate().map(size), " ");
         match need {
             Need::Position(_) | Need::Drawn => write!(f, "the {quantity} at {heaps}"),
-            Need::Box { .. } | Need::Figures | Need::Ragged => {
+            Need::Box { .. } | Need::Figures | Need::Ragged(_) => {
                 write!(f, "the {quantity} on {heaps}")
             }
             Need::Options(_) => write!(f, "the {quantity} of each option of {heaps}"),

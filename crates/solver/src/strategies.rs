@@ -2,7 +2,8 @@
 
 use grundy_engines::heap::{one_heap, sieve};
 use grundy_engines::{
-    blocking, boards, cone_sweep, cycles, lengths, lines, partitions, reach, search, sorted, sweep,
+    bit_rows, blocking, boards, cone_sweep, cycles, lengths, lines, partitions, reach, search,
+    sorted, sweep,
 };
 use grundy_planner::Strategy;
 use grundy_proofs::period::{self, all_but, heaps, kinds, quadrant, subtraction, unfolded};
@@ -40,6 +41,7 @@ pub static STRATEGIES: &[Strategy] = &[
     cone_sweep::offers,
     sieve::offers,
     one_heap::offers,
+    bit_rows::offers,
     reach::offers,
     lengths::offers,
     lines::offers,

@@ -8,6 +8,7 @@ use crate::{axes, cells, game, position};
 static SHORTEST: Recurrence = Recurrence {
     name: "shortest",
     of_options: |options, _| options.iter().min().map_or(0, |&moves| u64::from(moves) + 1),
+    is_within_depth: false,
     of_sum: Some(|x, y| u64::from(x) + u64::from(y)),
 };
 

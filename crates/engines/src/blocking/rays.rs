@@ -4,8 +4,11 @@
 //! The box is solved with its last heap fastest, and each line keeps a tally: how many of its positions so far have each value. A
 //! vector is then a fixed distance d in that order, so the lines that are under way fit a ring of d tallies.
 
+use std::ops::Range;
+
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Cone;
 use grundy_planner::{Block, Context, Engine, Region, Sink, Tabulation};
@@ -14,6 +17,9 @@ use itertools::{Itertools, iproduct};
 const SECONDS_PER_LINE: f64 = 2e-9;
 const SECONDS_PER_COUNT: f64 = 1e-10;
 const PAGE: u64 = 512;
+/// For a count, which keeps no page.
+const LONG_PAGE: u64 = 1 << 16;
+const CELLS_AT_ONCE: usize = 256;
 /// The counts of this many values are added up at once.
 const VALUES_AT_ONCE: usize = 32;
 
@@ -26,6 +32,7 @@ pub struct Rays {
 
 struct Ring<'r> {
     vector: &'r [u64],
+    is_along_row: bool,
     tallies: Vec<u32>,
     /// Where that of the present position's line starts.
     place: usize,
@@ -68,11 +75,15 @@ impl Rays {
         for vector in &self.vectors {
             let mut tallies = Vec::new();
             charge.lengthen(&mut tallies, distance(&whole, vector) as usize * width)?;
-            rings.push(Ring { vector, tallies, place: 0, begin_below: 0 });
+            let is_along_row = vector[..last].iter().all(|&amount| amount == 0);
+            rings.push(Ring { vector, is_along_row, tallies, place: 0, begin_below: 0 });
         }
-        let sides = pages_of(last + 1);
+        let tally = sink.as_tally().filter(|_| self.width == 1);
+        let sides = pages_of(last + 1, if tally.is_some() { LONG_PAGE } else { PAGE });
         let pages = whole.pages(&sides);
         let mut results = Vec::new();
+        let mut lost = Vec::new();
+        let mut lost_in_all = 0;
         let mut done = 0;
         pages.try_for_each(|page| {
             let page = whole.page(page, &sides);
@@ -80,34 +91,83 @@ impl Rays {
                 let has_room = (0..last).all(|heap| page.0[heap].start >= ring.vector[heap]);
                 ring.begin_below = if has_room { ring.vector[last] } else { u64::MAX };
             }
-            results.clear();
             let sizes = page.0[last].clone();
-            match self.width {
-                1 => results.extend(sizes.map(|size| self.next_outcome(&mut rings, size))),
-                _ => results.extend(sizes.map(|size| self.next_value(&mut rings, size))),
+            done += 1;
+            context.report("counting options", Some(done as f64 / pages.cells() as f64))?;
+            results.clear();
+            if self.width > 1 {
+                results.extend(sizes.map(|size| self.next_value(&mut rings, size)));
+            } else {
+                lost.clear();
+                vectorised(
+                    context.level,
+                    #[inline(always)]
+                    || self.find_lost(&mut rings, sizes.clone(), &mut lost),
+                );
+                if tally.is_some() {
+                    let counted =
+                        page.intersection(wanted).map_or(0..0, |page| page.0[last].clone());
+                    lost_in_all += lost.iter().filter(|size| counted.contains(size)).count() as u64;
+                    return Ok(());
+                }
+                results.resize(page.cells() as usize, 1);
+                lost.iter().for_each(|size| results[(size - sizes.start) as usize] = 0);
             }
             let block = Block { strides: page.strides(), region: page, base: 0, offsets: &results };
-            block.clipped(wanted).map_or(Ok(()), |block| sink.block(&block))?;
-            done += 1;
-            context.report("counting options", Some(done as f64 / pages.cells() as f64))
-        })
+            block.clipped(wanted).map_or(Ok(()), |block| sink.block(&block))
+        })?;
+        if let Some(tally) = tally {
+            tally.add_outcomes(wanted.cells(), lost_in_all);
+        }
+        Ok(())
     }
 
-    /// Of the next position, whose last heap has this size.
+    /// Goes on through these sizes of the last heap, and notes those of the P-positions.
+    ///
+    /// The lines that cross the row are added up for many cells at once. No cell is P where those alone have too many P-positions, and
+    /// that is nearly everywhere.
     #[inline(always)]
-    fn next_outcome(&self, rings: &mut [Ring], size: u64) -> u32 {
-        let mut count = 0;
-        for ring in rings.iter_mut() {
-            let tally = &mut ring.tallies[ring.place];
-            *tally *= u32::from(size >= ring.begin_below);
-            count += *tally;
+    fn find_lost(&self, rings: &mut [Ring], sizes: Range<u64>, lost: &mut Vec<u64>) {
+        let mut first = sizes.start;
+        while first < sizes.end {
+            let room = |ring: &Ring| {
+                if ring.is_along_row { usize::MAX } else { ring.tallies.len() - ring.place }
+            };
+            let length = rings
+                .iter()
+                .map(room)
+                .fold(CELLS_AT_ONCE.min((sizes.end - first) as usize), usize::min);
+            let mut counts = [0; CELLS_AT_ONCE];
+            let counts = &mut counts[..length];
+            let mut in_row = 0;
+            for ring in rings.iter_mut() {
+                let begun = ring.begin_below.saturating_sub(first).min(length as u64) as usize;
+                if ring.is_along_row {
+                    (0..begun).for_each(|cell| *ring.tally_at(cell) = 0);
+                    in_row = if ring.tallies.len() == 1 { ring.tallies[0] } else { 0 };
+                    continue;
+                }
+                let tallies = &mut ring.tallies[ring.place..][..length];
+                if begun > 0 {
+                    tallies[..begun].fill(0);
+                }
+                counts.iter_mut().zip(tallies).for_each(|(count, tally)| *count += *tally);
+            }
+            if counts.iter().fold(u32::MAX, |least, &count| least.min(count)) + in_row
+                <= self.forbidden
+            {
+                for cell in (0..length).filter(|&cell| counts[cell] <= self.forbidden) {
+                    if rings.iter_mut().map(|ring| *ring.tally_at(cell)).sum::<u32>()
+                        <= self.forbidden
+                    {
+                        rings.iter_mut().for_each(|ring| *ring.tally_at(cell) += 1);
+                        lost.push(first + cell as u64);
+                    }
+                }
+            }
+            rings.iter_mut().for_each(|ring| ring.advance(length));
+            first += length as u64;
         }
-        let is_lost = count <= self.forbidden;
-        for ring in rings {
-            ring.tallies[ring.place] += u32::from(is_lost);
-            ring.advance(1);
-        }
-        u32::from(!is_lost)
     }
 
     #[inline(always)]
@@ -138,11 +198,24 @@ impl Rays {
 
 impl Ring<'_> {
     #[inline(always)]
-    fn advance(&mut self, width: usize) {
-        self.place += width;
-        if self.place == self.tallies.len() {
-            self.place = 0;
+    fn place_after(&self, tallies: usize) -> usize {
+        match self.place + tallies {
+            place if place < self.tallies.len() => place,
+            _ if self.tallies.len() == 1 => 0,
+            place => place % self.tallies.len(),
         }
+    }
+
+    /// For outcomes, that of the position so many cells on.
+    #[inline(always)]
+    fn tally_at(&mut self, cell: usize) -> &mut u32 {
+        let place = self.place_after(cell);
+        &mut self.tallies[place]
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, tallies: usize) {
+        self.place = self.place_after(tallies);
     }
 }
 
@@ -150,8 +223,8 @@ fn distance(whole: &Region, vector: &[u64]) -> u64 {
     whole.strides().iter().zip(vector).map(|(stride, amount)| stride * amount).sum()
 }
 
-fn pages_of(heaps: usize) -> Vec<u64> {
-    std::iter::repeat_n(1, heaps - 1).chain([PAGE]).collect()
+fn pages_of(heaps: usize, length: u64) -> Vec<u64> {
+    std::iter::repeat_n(1, heaps - 1).chain([length]).collect()
 }
 
 impl Engine for Rays {
@@ -161,7 +234,10 @@ impl Engine for Rays {
 
     fn cost(&self, _: &Context, task: &Tabulation) -> Cost {
         let whole = Region::from_sides(&task.region.ends());
-        let per_line = SECONDS_PER_LINE + SECONDS_PER_COUNT * self.width as f64 / 3.0;
+        let per_line = match self.width {
+            1 if task.region.0.last().is_some_and(|row| row.end > PAGE) => SECONDS_PER_COUNT,
+            width => SECONDS_PER_LINE + SECONDS_PER_COUNT * width as f64 / 3.0,
+        };
         let lines: f64 = self.vectors.iter().map(|vector| distance(&whole, vector) as f64).sum();
         Cost {
             seconds: whole.cells() as f64 * self.vectors.len().max(1) as f64 * per_line,
@@ -174,6 +250,6 @@ impl Engine for Rays {
     }
 
     fn page_sides(&self, task: &Tabulation) -> Vec<u64> {
-        pages_of(task.region.0.len())
+        pages_of(task.region.0.len(), PAGE)
     }
 }

@@ -1,5 +1,8 @@
 //! Where each position of the box stands in the table, and which lines it lies on.
 
+use std::ops::Range;
+
+use grundy_games::expression::{Form, Linear};
 use grundy_planner::{PerHeap, Region};
 
 /// A place along a line then fits 32 bits, with its sign.
@@ -15,6 +18,8 @@ pub struct Layout {
     pub strides: Vec<i64>,
     pub cells: u64,
     pub directions: Vec<Direction>,
+    /// A position at which one of these is negative is left unknown.
+    pub bounds: Vec<Linear>,
 }
 
 impl Layout {
@@ -32,7 +37,25 @@ impl Layout {
             sides: sides.to_vec(),
             strides,
             cells,
+            bounds: Vec::new(),
             directions: directions.filter(|direction| direction.lines as u64 <= cells).collect(),
+        })
+    }
+
+    /// Those of the cells in which these heaps keep to the bounds at each of the turns. None at an overflow.
+    pub fn within_bounds(
+        &self,
+        heaps: &[Form],
+        turns: Form,
+        cells: Range<i64>,
+    ) -> Option<Range<i64>> {
+        self.bounds.iter().try_fold(cells, |cells, bound| {
+            let mut terms = heaps.iter().zip(&bound.slopes).filter(|(_, slope)| **slope != 0);
+            let form = terms.try_fold(Form::number(bound.constant), |sum, (size, &slope)| {
+                sum.plus(size.times(slope)?)
+            })?;
+            let least = if form.per_turn < 0 { form.last_turn(turns)? } else { form };
+            Some(least.natural_within(cells))
         })
     }
 
@@ -42,14 +65,6 @@ impl Layout {
 
     pub fn row_length(&self) -> u64 {
         self.sides[self.row_heap()]
-    }
-
-    pub fn index_of(&self, position: &[u64]) -> usize {
-        position
-            .iter()
-            .zip(&self.strides)
-            .map(|(&size, &stride)| size as usize * stride as usize)
-            .sum()
     }
 
     pub fn position_at(&self, index: u64) -> PerHeap {

@@ -11,6 +11,7 @@ mod moves;
 mod outcomes;
 mod sample;
 mod segment;
+mod small;
 mod table;
 pub mod tuning;
 mod values;
@@ -20,23 +21,25 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grundy_base::budget::Cost;
+use grundy_base::budget::{Charge, Cost};
 use grundy_base::error::{ErrorKind, Result};
-use grundy_games::expression::Quantity;
+use grundy_games::expression::{Linear, Quantity};
 use grundy_games::game::Shape;
 use grundy_games::game::pieces::pieces_of;
 use grundy_games::game::rulesets::Subtraction;
 use grundy_planner::{
-    Context, Engine, Job, Method, Need, Offers, Region, Session, Sink, Tabulation, Task,
-    deliver_each, moves_of, offers_of,
+    Context, Engine, Job, Method, Need, Offer, Offers, PerHeap, Points, Region, Session, Sink,
+    Solution, Tabulation, Task, deliver_each, moves_of, offers_of, solved,
 };
 
-use self::layout::Layout;
+pub(crate) use self::layout::Layout;
 use self::moves::Moves;
+pub(crate) use self::outcomes::Bits;
 use self::outcomes::Outcomes;
 use self::sample::Sample;
 use self::segment::Segment;
-use self::table::{Failure, Pass, Table};
+pub(crate) use self::table::Table;
+use self::table::{Failure, Pass, Wanted};
 use self::values::Values;
 use super::search;
 use crate::below;
@@ -59,9 +62,14 @@ enum Verdict {
 }
 
 /// The results of a pass.
-pub trait Stored: Sync {
+pub trait Stored: Send + Sync {
     /// Those from the index `first` on.
     fn read(&self, first: usize, cells: &mut [u32]);
+
+    fn at(&self, index: usize) -> u32;
+
+    /// None is greater.
+    fn greatest(&self) -> u64;
 
     fn bytes(&self) -> usize;
 }
@@ -83,7 +91,7 @@ struct Lines {
 
 /// The results at the wanted positions and at all that they lead to.
 enum Solved<'a> {
-    Table(Table<'a>),
+    Table(Table, Charge<'a>),
     /// These are values, even where outcomes were asked for.
     Search(Box<search::Values<'a>>),
 }
@@ -93,7 +101,7 @@ impl Solved<'_> {
     pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
         match self {
             Self::Search(values) => values.of(heaps),
-            Self::Table(table) => {
+            Self::Table(table, _) => {
                 Ok(pieces_of(heaps).iter().fold(0, |sum, piece| sum ^ table.get(piece)))
             }
         }
@@ -102,20 +110,20 @@ impl Solved<'_> {
 
 /// Of a position in the box below a region, if this engine could list them.
 pub fn mean_options(context: &Context, shape: &Shape, region: &Region) -> Option<f64> {
-    Some(sample(context, shape, region)?.options)
+    Some(sample(context, shape, region, &[])?.options)
 }
 
 /// None if the box is too large to lay out, or its moves cannot be listed by rows.
-fn sample(context: &Context, shape: &Shape, region: &Region) -> Option<Sample> {
+fn sample(context: &Context, shape: &Shape, region: &Region, bounds: &[Linear]) -> Option<Sample> {
     let ends = region.ends();
     let heaps: Vec<_> = (0..ends.len()).collect();
     Layout::new(&heaps, &ends, &[]).filter(|_| !ends.is_empty())?;
-    Sample::of(&context.budget, &Moves::of(shape, &ends)?, region)
+    Sample::of(&context.budget, &Moves::of(shape, &ends)?, region, bounds)
 }
 
 impl Lines {
     /// None where another engine is sure to do better. To find that out from the cost would take longer than many a job.
-    fn if_promising(context: &Context, task: &Tabulation) -> Option<Self> {
+    fn if_promising(context: &Context, task: &Tabulation, bounds: &[Linear]) -> Option<Self> {
         let ends = task.region.ends();
         if !context.shortcuts
             || !context.allows(Method::Reach)
@@ -124,11 +132,8 @@ impl Lines {
             return None;
         }
         let is_asked_for = context.method == Method::Reach;
-        let cells: f64 = ends.iter().map(|&end| end as f64).product();
-        let rivals_reach_sets = task.quantity == Quantity::Outcome
-            && !is_asked_for
-            && tuning::CELLS_BESIDE_REACH.contains(&cells);
-        if !rivals_reach_sets && task.shape.cones(&ends).is_some() {
+
+        if task.shape.cones(&ends).is_some() {
             return None;
         }
         // With short rows and few options, the tracing of a row costs more than it saves.
@@ -136,7 +141,7 @@ impl Lines {
             lines.layout.row_length() >= tuning::LONG_ROW
                 || lines.sample.options >= tuning::MANY_OPTIONS
         };
-        Self::for_task(context, task)
+        Self::for_task(context, task, bounds)
             .filter(|lines| is_asked_for || lines.is_large() && is_worth_tracing(lines))
     }
 
@@ -146,10 +151,15 @@ impl Lines {
 
     fn solve<'a>(&self, context: &'a Context, task: &'a Tabulation) -> Result<Solved<'a>> {
         let mut sides = self.sample.ends.clone();
+        let mut bounds = self.sample.bounds.clone();
         let mut width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
         while let Some(layout) = Layout::new(&self.sample.order, &sides, &self.sample.steps) {
-            match self.pass(context, task, layout, width) {
-                Ok(Ok(table)) => return Ok(Solved::Table(table)),
+            match self.pass(context, task, Layout { bounds: bounds.clone(), ..layout }, width) {
+                Ok(Ok(table)) => {
+                    let mut charge = context.budget.charge();
+                    charge.set(table.stored.bytes())?;
+                    return Ok(Solved::Table(table, charge));
+                }
                 Ok(Err(Failure::TooWide)) if width == Width::Byte => width = Width::Short,
                 Ok(Err(Failure::TooWide)) if width == Width::Short => width = Width::Word,
                 Ok(Err(Failure::Unknown(needed))) if needed != sides => {
@@ -158,6 +168,7 @@ impl Lines {
                     };
                     sides = sides.iter().zip(needed).map(grown).collect();
                 }
+                Ok(Err(Failure::Unknown(_))) if !bounds.is_empty() => bounds.clear(),
                 Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
                 // A search would go through the same positions, and more slowly.
                 Err(error) if task.region.is_dense() && sides == self.sample.ends => {
@@ -172,13 +183,13 @@ impl Lines {
         ))
     }
 
-    fn pass<'a>(
+    fn pass(
         &self,
-        context: &'a Context,
+        context: &Context,
         task: &Tabulation,
         layout: Layout,
         width: Width,
-    ) -> Result<Result<Table<'a>, Failure>> {
+    ) -> Result<Result<Table, Failure>> {
         context.admit(Cost { seconds: self.seconds(task, &layout), bytes: 0.0 })?;
         let moves = Moves::of(&task.shape, &layout.sides);
         let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides))) };
@@ -190,7 +201,8 @@ impl Lines {
         };
         let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
             .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
-            as u64;
+            .min(tuning::PICKED_PER_SEGMENT / self.sample.picked)
+            .ceil() as u64;
         let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, &layout)).ceil() as u64;
         let pass = Pass {
             context,
@@ -204,9 +216,7 @@ impl Lines {
             return Ok(Err(failure));
         }
         let stored = solving.into_stored();
-        let mut charge = context.budget.charge();
-        charge.set(stored.bytes())?;
-        Ok(Ok(Table { layout, stored, _charge: charge }))
+        Ok(Ok(Table { corner: PerHeap::from_elem(0, layout.sides.len()), layout, stored }))
     }
 
     fn seconds_per_cell(&self, task: &Tabulation, layout: &Layout) -> f64 {
@@ -222,20 +232,24 @@ impl Lines {
     }
 
     fn seconds(&self, task: &Tabulation, layout: &Layout) -> f64 {
-        layout.cells as f64 * self.seconds_per_cell(task, layout)
+        layout.cells as f64 * self.sample.share * self.seconds_per_cell(task, layout)
     }
 }
 
 /// This engine as a strategy.
 pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     let context = &session.context;
+    if let Need::Ragged(bounds) = task.need {
+        return Vec::from_iter(offer_for_points(context, task, bounds));
+    }
     if !matches!(task.need, Need::Options(_)) {
-        return offers_of(session, task, Lines::if_promising);
+        return offers_of(session, task, |context, task| Lines::if_promising(context, task, &[]));
     }
     let Some(asked) = below::tabulation(context, task).filter(|_| context.has_theory()) else {
         return Vec::new();
     };
-    let Some(lines) = Lines::for_task(context, &asked).filter(Lines::is_large).map(Arc::new) else {
+    let Some(lines) = Lines::for_task(context, &asked, &[]).filter(Lines::is_large).map(Arc::new)
+    else {
         return Vec::new();
     };
     let job = Job::of_shared(context, &asked, lines.clone());
@@ -246,16 +260,64 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     })]
 }
 
+/// Ragged axes read few cells of their box, so those are read where they are, and the box is not handed over.
+fn offer_for_points<'t>(context: &'t Context, task: &Task, bounds: &[Linear]) -> Option<Offer<'t>> {
+    let is_whole = task.leaf.shape.groups().len() == task.leaf.sizes.len()
+        && task.leaf.shape.ruleset().is_some();
+    let asked = task.tabulation().ok().filter(|_| is_whole && context.checkpoints.is_none())?;
+    let lines = Arc::new(Lines::if_promising(context, &asked, bounds)?);
+    let mut offer =
+        Job::of_shared(context, &asked, lines.clone()).offer(context).doing(move |_| {
+            let region = asked.region.clone();
+            let table = match lines.solve(context, &asked)? {
+                Solved::Table(table, _) => table,
+                Solved::Search(mut values) => table_of(context, &asked, &mut values)?,
+            };
+            context.budget.spend(table.stored.bytes())?;
+            solved(Read(Arc::new(Wanted { table, region })))
+        });
+    offer.likely_seconds *= tuning::SHARE_WITHOUT_DELIVERY;
+    Some(offer)
+}
+
+fn table_of(
+    context: &Context,
+    Tabulation { region, quantity, .. }: &Tabulation,
+    values: &mut search::Values,
+) -> Result<Table> {
+    let greatest = if *quantity == Quantity::Outcome { 1 } else { u32::MAX };
+    let mut entries: Vec<u32> = Vec::new();
+    let mut charge = context.budget.charge();
+    region.try_for_each(|position| {
+        charge.push(&mut entries, values.at(position)?.min(greatest) + 1)
+    })?;
+    let layout = Layout::new(&Vec::from_iter(0..region.0.len()), &region.sides(), &[])
+        .expect("a larger box was laid out");
+    Ok(Table { layout, corner: region.origin(), stored: Box::new(entries) })
+}
+
+struct Read(Arc<Wanted>);
+
+impl Solution for Read {
+    fn is_worth_keeping(&self) -> bool {
+        false
+    }
+
+    fn points(&self) -> Arc<dyn Points> {
+        self.0.clone()
+    }
+}
+
 impl Lines {
     /// It takes values and outcomes. Of a game that splits it takes only the values, and those in normal play.
-    fn for_task(context: &Context, task: &Tabulation) -> Option<Self> {
+    fn for_task(context: &Context, task: &Tabulation, bounds: &[Linear]) -> Option<Self> {
         let splits = task.shape.has(|ruleset| ruleset.may_split());
         let is_possible = match task.quantity {
             Quantity::Value => !splits || context.convention.is_normal(),
             Quantity::Outcome => !splits,
             _ => false,
         };
-        let sample = is_possible.then(|| sample(context, &task.shape, &task.region))??;
+        let sample = is_possible.then(|| sample(context, &task.shape, &task.region, bounds))??;
         let layout = Layout::new(&sample.order, &sample.ends, &sample.steps)?;
         Some(Self { sample, layout, was_searched: AtomicBool::new(false) })
     }
@@ -277,7 +339,7 @@ impl Engine for Lines {
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let greatest = if task.quantity == Quantity::Outcome { 1 } else { u32::MAX };
         match self.solve(context, task)? {
-            Solved::Table(table) => table.deliver(context, &task.region, sink),
+            Solved::Table(table, _charge) => table.deliver(context, &task.region, sink),
             Solved::Search(mut values) => deliver_each(context, &task.region, sink, |position| {
                 Ok(values.at(position)?.min(greatest).into())
             }),

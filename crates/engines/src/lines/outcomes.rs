@@ -85,9 +85,18 @@ impl Solving for Outcomes<'_> {
     }
 }
 
-struct Bits(Vec<u64>);
+pub struct Bits(Vec<u64>);
 
 impl Bits {
+    pub fn new(length: usize) -> Self {
+        Self(vec![0; length.div_ceil(WORD_BITS)])
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, index: usize) {
+        self.0[index / WORD_BITS] |= 1 << (index % WORD_BITS);
+    }
+
     #[inline(always)]
     fn has(&self, index: usize) -> bool {
         self.0[index / WORD_BITS] >> (index % WORD_BITS) & 1 == 1
@@ -115,6 +124,14 @@ impl Stored for Bits {
     fn read(&self, first: usize, cells: &mut [u32]) {
         cells.fill(1);
         self.within(first..first + cells.len()).for_each(|index| cells[index - first] = 0);
+    }
+
+    fn at(&self, index: usize) -> u32 {
+        (!self.has(index)).into()
+    }
+
+    fn greatest(&self) -> u64 {
+        1
     }
 
     fn bytes(&self) -> usize {
@@ -148,7 +165,7 @@ impl Positions {
         let ends =
             |lines: usize| Ends { firsts: vec![i32::MAX; lines], lasts: vec![i32::MIN; lines] };
         Ok(Self {
-            bits: Bits(vec![0; (layout.cells as usize).div_ceil(WORD_BITS)]),
+            bits: Bits::new(layout.cells as usize),
             ends: layout.directions.iter().map(|direction| ends(direction.lines)).collect(),
         })
     }
@@ -192,8 +209,7 @@ impl Positions {
     }
 
     fn insert(&mut self, layout: &Layout, segment: &Segment, cell: i64) {
-        let index = segment.index(cell);
-        self.bits.0[index / WORD_BITS] |= 1 << (index % WORD_BITS);
+        self.bits.insert(segment.index(cell));
         let row_heap = layout.row_heap();
         let size_of =
             |heap: usize| if heap == row_heap { cell } else { segment.origin[heap] as i64 };

@@ -7,13 +7,16 @@ use std::ops::Range;
 use grundy_base::budget::Budget;
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::order::Ordered;
-use grundy_games::expression::Form;
+use grundy_games::expression::{Form, Linear};
 use grundy_games::game::rulesets::{Fan, RowVisitor};
 use grundy_planner::Region;
 use itertools::Itertools;
 
 use super::moves::{Lister, Moves};
 use super::tuning;
+
+/// It keeps a bound from an overflow anywhere in a box that can be laid out.
+const STEEPEST_BOUND: i64 = 1 << 10;
 
 pub struct Sample {
     /// The heaps, the slowest first, in an order that puts every option before its position.
@@ -22,22 +25,33 @@ pub struct Sample {
     pub steps: Vec<Vec<i64>>,
     /// One more than the greatest size that each heap has at a wanted position, or at an option of one.
     pub ends: Vec<u64>,
+    /// Those of the given bounds that no move was seen to cross, and the share of the box within them.
+    pub bounds: Vec<Linear>,
+    pub share: f64,
     /// The rest are means for a position. The turns are those that it takes to list its options.
     pub turns: f64,
     /// What each further cell of a row adds to them. It is next to nothing where one trace covers many.
     pub turns_per_cell: f64,
     pub fans: f64,
     pub options: f64,
+    /// Those that a condition picks from a run.
+    pub picked: f64,
     /// Those that lie along none of the steps, with each piece counted.
     pub visited_options: f64,
 }
 
 impl Sample {
     /// None if no order will do.
-    pub fn of(budget: &Budget, moves: &Moves, wanted: &Region) -> Option<Self> {
+    pub fn of(budget: &Budget, moves: &Moves, wanted: &Region, bounds: &[Linear]) -> Option<Self> {
         let below = Region::from_sides(&wanted.ends());
         let mut lister = moves.lister(budget);
-        let mut seen = Seen { ends: wanted.ends(), ..Seen::default() };
+        let is_gentle =
+            |bound: &&Linear| bound.slopes.iter().all(|slope| slope.abs() <= STEEPEST_BOUND);
+        let mut seen = Seen {
+            ends: wanted.ends(),
+            bounds: bounds.iter().filter(is_gentle).cloned().collect(),
+            ..Seen::default()
+        };
         let mut ends = wanted.ends();
         let mut turns = 0.0;
         for number in 0..tuning::SAMPLES {
@@ -70,7 +84,17 @@ impl Sample {
         let (steps, runs): (Vec<_>, Vec<_>) = common.unzip();
         let along_steps: f64 = runs.iter().map(|runs| runs.options as f64).sum();
         let mean = |total: f64| total / tuning::SAMPLES as f64;
+        let is_within = |number: &u64| {
+            let position = below.scattered(*number);
+            !seen
+                .bounds
+                .iter()
+                .any(|bound| bound.is_negative_at(position.iter().map(|&size| size as i64)))
+        };
         Some(Self {
+            share: mean((0..tuning::SAMPLES).filter(is_within).count().max(1) as f64),
+            bounds: seen.bounds,
+            picked: mean(seen.picked),
             turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
                 turns_per_cell(budget, moves, &below, *order.last()?)?
             } else {
@@ -127,6 +151,10 @@ impl RowVisitor for Unseen {
         Ok(())
     }
 
+    fn picked(&mut self, _: Fan, _: &[i64]) -> Result<()> {
+        Ok(())
+    }
+
     fn fault(&mut self, _: i64) {}
 }
 
@@ -158,8 +186,10 @@ struct Seen {
     /// The long ones, by their step.
     runs: BTreeMap<Vec<i64>, Runs>,
     ends: Vec<u64>,
+    bounds: Vec<Linear>,
     fans: f64,
     options: f64,
+    picked: f64,
 }
 
 impl RowVisitor for Seen {
@@ -172,6 +202,10 @@ impl RowVisitor for Seen {
             let sizes = piece
                 .iter()
                 .map(|size| size.per_turn.saturating_mul(turn).saturating_add(size.start));
+            self.bounds.retain(|bound| {
+                bound.is_negative_at(self.position.iter().copied())
+                    || !bound.is_negative_at(sizes.clone())
+            });
             self.changes.insert(
                 sizes.clone().zip(&self.position).map(|(to, from)| to.cmp(from) as i8).collect(),
             );
@@ -188,6 +222,12 @@ impl RowVisitor for Seen {
             runs.options += count as u64;
         }
         Ok(())
+    }
+
+    fn picked(&mut self, fan: Fan, turns: &[i64]) -> Result<()> {
+        self.picked += turns.len() as f64;
+        self.options += turns.len() as f64 - 2.0;
+        fan.each_of(&[0, fan.turns.start - 1], self)
     }
 
     fn fault(&mut self, _: i64) {}

@@ -73,6 +73,7 @@ impl Run {
         (0..self.count.at(cell) as usize).map(move |turn| first + turn * step)
     }
 
+    #[inline(always)]
     pub fn last_index(&self, cell: i64) -> usize {
         (self.index.at(cell) + self.index.per_turn * (self.count.at(cell) - 1)) as usize
     }
@@ -95,20 +96,24 @@ impl Segment {
         self.origin = layout.position_at(indices.start);
         let first = std::mem::take(&mut self.origin[layout.row_heap()]);
         self.row_start = (indices.start - first) as usize;
-        self.cells = first as i64..(first + indices.end - indices.start) as i64;
+        let mut position: PerHeap<_> =
+            self.origin.iter().map(|&size| Form::number(size as i64)).collect();
+        position[layout.row_heap()] = Form::CELL;
+        let cells = first as i64..(first + indices.end - indices.start) as i64;
+        let cells =
+            layout.within_bounds(&position, Form::ONE, cells).expect("the bounds are not steep");
+        self.cells = cells.clone();
         self.runs.clear();
         self.splits.clear();
         self.lone.clear();
         self.pieces.clear();
         self.standings.clear();
         self.has_unknown = false;
-        self.standings.resize((indices.end - indices.start) as usize, Standing::Ended);
+        self.standings.resize(self.offset(cells.end), Standing::Ended);
         self.overrun = PerHeap::from_elem(0, self.origin.len());
-
-        let mut position: PerHeap<_> =
-            self.origin.iter().map(|&size| Form::number(size as i64)).collect();
-        position[layout.row_heap()] = Form::CELL;
-        let cells = self.cells.clone();
+        if cells.is_empty() {
+            return Ok(());
+        }
         lister.list(&position, cells, &mut Filler { segment: self, layout, charge })?;
         self.runs.sort_by_key(|run| run.cells.start);
         self.splits.sort_by_key(|split| split.cells.start);
@@ -194,6 +199,20 @@ impl RowVisitor for Filler<'_, '_> {
         }
     }
 
+    fn picked(&mut self, fan: Fan, turns: &[i64]) -> Result<()> {
+        if self.known_cells(&fan).as_ref() != Some(&fan.cells) {
+            return fan.each_of(turns, self);
+        }
+        self.segment.raise(fan.cells.clone(), Standing::Moving);
+        let (cell, index) = (fan.cells.start, self.known_index(fan.heaps));
+        let lone = &mut self.segment.lone;
+        self.charge.reserve(lone, turns.len())?;
+        lone.extend(
+            turns.iter().map(|turn| (cell, (index.start + turn * index.per_turn) as usize)),
+        );
+        Ok(())
+    }
+
     fn fault(&mut self, cell: i64) {
         self.segment.raise(cell..cell + 1, Standing::Unknown);
     }
@@ -213,6 +232,7 @@ impl Filler<'_, '_> {
             for (&size, &side) in piece.iter().zip(&self.layout.sides) {
                 cells = Form::number(side as i64 - 1).minus(greatest(size)?)?.natural_within(cells);
             }
+            cells = self.layout.within_bounds(piece, fan.turns, cells)?;
             let before = Form { start: self.segment.row_start as i64 - 1, ..Form::CELL };
             cells = before.minus(greatest(self.index_of(piece)?)?)?.natural_within(cells);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
-use grundy_planner::{Block, Context, Region, Sink, for_each_run, page_sides};
+use grundy_planner::{Block, Context, PerHeap, Points, Region, Sink, for_each_run, page_sides};
 
 use super::layout::Layout;
 use super::moves::Moves;
@@ -66,7 +66,7 @@ impl<'a> Pass<'a> {
         let mut failure = None;
         let jobs = segments.div_ceil(per_job);
         let solve = |number: u64, job: &mut Job| {
-            for segment in &job.segments {
+            for segment in job.segments.iter().filter(|segment| !segment.cells.is_empty()) {
                 sides
                     .iter_mut()
                     .zip(&segment.overrun)
@@ -97,17 +97,21 @@ impl<'a> Pass<'a> {
 }
 
 /// The results on a box. Those of the wanted positions are known, and so are those of all that they lead to.
-pub struct Table<'a> {
+pub struct Table {
     pub layout: Layout,
+    /// The position at the index 0.
+    pub corner: PerHeap,
     pub stored: Box<dyn Stored>,
-    pub _charge: Charge<'a>,
 }
 
-impl Table<'_> {
+impl Table {
+    fn index_of(&self, position: &[u64]) -> usize {
+        let terms = position.iter().zip(&self.corner).zip(&self.layout.strides);
+        terms.map(|((size, least), &stride)| (size - least) as usize * stride as usize).sum()
+    }
+
     pub fn get(&self, position: &[u64]) -> u32 {
-        let mut cell = [0];
-        self.stored.read(self.layout.index_of(position), &mut cell);
-        cell[0]
+        self.stored.at(self.index_of(position))
     }
 
     /// Each block is some pages that follow each other along the rows.
@@ -124,7 +128,7 @@ impl Table<'_> {
         let deliver = |number: u64, offsets: &mut Vec<u32>| {
             let region = wanted.page(&blocks.position_at(number), &sides);
             let strides = layout.strides_of(&region);
-            let first = layout.index_of(&region.origin());
+            let first = self.index_of(&region.origin());
             offsets.resize(region.cells() as usize, 0);
             let both_strides = [&in_order(&strides)[..], &table_strides];
             for_each_run(
@@ -141,5 +145,35 @@ impl Table<'_> {
             sink.block(&Block { region, strides, base: 0, offsets })
         };
         context.in_order("delivering", blocks.cells(), deliver, |_| Ok(()))
+    }
+}
+
+/// A table whose wanted positions are read one at a time.
+pub struct Wanted {
+    pub table: Table,
+    pub region: Region,
+}
+
+impl Points for Wanted {
+    fn holds(&self, region: &Region) -> bool {
+        self.table.layout.bounds.is_empty() && self.region.contains(region)
+    }
+
+    fn get(&self, position: &[u64]) -> Option<u64> {
+        let Table { layout, corner, stored } = &self.table;
+        let mut index = 0;
+        for (heap, range) in self.region.0.iter().enumerate() {
+            let size = Some(position[heap]).filter(|size| range.contains(size))?;
+            index += (size - corner[heap]) as usize * layout.strides[heap] as usize;
+        }
+        let is_solved = !layout
+            .bounds
+            .iter()
+            .any(|bound| bound.is_negative_at(position.iter().map(|&size| size as i64)));
+        is_solved.then(|| stored.at(index).into())
+    }
+
+    fn greatest(&self) -> u64 {
+        self.table.stored.greatest()
     }
 }

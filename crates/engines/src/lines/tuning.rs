@@ -20,6 +20,7 @@ pub const BYTES_PER_ALLOCATION: usize = 16;
 /// A run that only gains options is read afresh for a stretch of cells, if it has no more than this many for each.
 pub const OPTIONS_READ_PER_CELL: i64 = 8;
 pub const CELLS_WORTH_VECTORS: usize = 4;
+pub const CELLS_WORTH_WORDS: i64 = 16;
 /// A cell whose options are visited counts as this many turns towards a poll.
 pub const TURNS_PER_VISIT: u64 = 16;
 
@@ -27,17 +28,18 @@ pub const TURNS_PER_VISIT: u64 = 16;
 pub const FANS_PER_SEGMENT: f64 = 262_144.0;
 pub const SHORTEST_SEGMENT: f64 = 64.0;
 pub const LONGEST_SEGMENT: f64 = 16_384.0;
+/// It is shorter still, where its picked options would be more than this many.
+pub const PICKED_PER_SEGMENT: f64 = 32_768.0;
 /// About how long the cells of one job take: enough to hide its hand-over.
 pub const JOB_SECONDS: f64 = 1e-3;
+/// Of the time, where the table is read in place.
+pub const SHARE_WITHOUT_DELIVERY: f64 = 0.7;
 pub const PAGES_PER_BLOCK: u64 = 32;
 
 /// A search is the better engine where the rows are shorter, and a position has fewer options.
 pub const LONG_ROW: u64 = 8;
 pub const MANY_OPTIONS: f64 = 24.0;
 
-/// The outcomes of a game of cones are left to reach sets in a smaller box, where those are quick, and in a larger one, whose
-/// bits would take too much memory.
-pub const CELLS_BESIDE_REACH: std::ops::Range<f64> = 4e6..2e9;
 /// A box of so few cells is left to a search.
 pub const FEW_CELLS: u64 = 1024;
 

@@ -4,6 +4,8 @@
 //! - A run that only gains options from cell to cell goes into one set, which serves a whole stretch of the row.
 //! - Any other long run gets a [`Window`] on its line. The last position to use that had nearly the same run there.
 //! - The rest are visited.
+//!
+//! While the values are [small], a stretch with no window and no option of its own cells goes a quicker way.
 
 use std::ops::Range;
 
@@ -18,11 +20,14 @@ use smallvec::SmallVec;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Split, Standing};
 use super::window::{Set, WORD_BITS, Window};
-use super::{Solving, Stored, Verdict, tuning};
+use super::{Solving, Stored, Verdict, small, tuning};
 
 const UNKNOWN: usize = 0;
 
-pub trait Entry: Copy + Default + Into<u32> + TryFrom<usize> + Send + Sync + 'static {}
+pub trait Entry:
+    Copy + Default + From<u8> + Into<u32> + TryFrom<usize> + Send + Sync + 'static
+{
+}
 
 impl Entry for u8 {}
 impl Entry for u16 {}
@@ -34,6 +39,14 @@ impl<T: Entry> Stored for Vec<T> {
             .iter_mut()
             .zip(&self[first..])
             .for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1));
+    }
+
+    fn at(&self, index: usize) -> u32 {
+        self[index].into().wrapping_sub(1)
+    }
+
+    fn greatest(&self) -> u64 {
+        (1 << (8 * size_of::<T>())) - 1
     }
 
     fn bytes(&self) -> usize {
@@ -49,6 +62,7 @@ pub struct Values<'a, T> {
     watch: &'a Watch,
     table: Vec<T>,
     has_unknown: bool,
+    greatest_entry: usize,
     /// For each direction. Its lines are made when it is first used.
     lines: Vec<Vec<Line>>,
     layout: &'a Layout,
@@ -76,7 +90,7 @@ struct Stretch<'s> {
 impl<'s> Stretch<'s> {
     /// Says whether its gaining runs hold all that was read for the stretch before, which then need not be read again.
     fn sort(&mut self, runs: &[&'s Run], cells: &Range<i64>) -> bool {
-        let mut read_before: SmallVec<[_; 8]> = self.gaining.drain(..).collect();
+        let read_before: SmallVec<[_; 8]> = self.gaining.drain(..).collect();
         self.windowed.clear();
         self.single.clear();
         self.visited.clear();
@@ -106,14 +120,17 @@ impl<'s> Stretch<'s> {
                 && skipped.is_some_and(|skipped| skipped % step == 0)
                 && read.end - step <= run.last_index(cells.start)
         };
-        let pairs = read_before.iter().zip(&self.gaining);
-        let goes_on = read_before.len() <= self.gaining.len()
-            && pairs.into_iter().all(|(before, (run, _))| holds(run, before));
-        if goes_on {
-            self.gaining
+        // Each run can take over from one, and it has read nothing until then.
+        let takes_over = |before: (&Run, Range<usize>)| {
+            let heir = self
+                .gaining
                 .iter_mut()
-                .zip(read_before.drain(..))
-                .for_each(|(now, before)| now.1 = before.1);
+                .find(|(run, read)| read.start == read.end && holds(run, &before));
+            heir.map(|(_, read)| *read = before.1).is_some()
+        };
+        let goes_on = read_before.into_iter().all(takes_over);
+        for (run, read) in self.gaining.iter_mut().filter(|_| !goes_on) {
+            *read = run.index.at(cells.start) as usize..run.index.at(cells.start) as usize;
         }
         goes_on
     }
@@ -128,6 +145,7 @@ impl<'a, T: Entry> Values<'a, T> {
             watch: &context.budget.watch,
             table: vec![T::default(); layout.cells as usize],
             has_unknown: false,
+            greatest_entry: 0,
             lines: vec![Vec::new(); layout.directions.len()],
             layout,
             gained: Set::default(),
@@ -158,7 +176,14 @@ impl<'a, T: Entry> Values<'a, T> {
         let mut floor = UNKNOWN + 1;
         let is_fixed = |(run, _): &(&Run, _)| run.index.per_cell == 0 && run.count.per_cell == 0;
         let are_alike = only_gains && stretch.gaining.iter().all(is_fixed) && !segment.has_unknown;
-        for cell in cells.clone() {
+        let are_all_runs =
+            stretch.windowed.is_empty() && splits.is_empty() && segment.lone.is_empty();
+        let solved = if are_all_runs && !are_alike {
+            self.solve_while_small(segment, stretch, &cells)?
+        } else {
+            0
+        };
+        for cell in cells.start + solved..cells.end {
             let index = segment.index(cell);
             for (run, read) in &mut stretch.gaining {
                 self.gain(run, cell, read)?;
@@ -180,12 +205,11 @@ impl<'a, T: Entry> Values<'a, T> {
                 Standing::Moving => self.first_missing(&stretch.windows, index, floor),
             };
             self.has_unknown |= entry == UNKNOWN;
-            if entry >= self.visited_by.len() {
+            if entry > self.greatest_entry {
                 if T::try_from(entry).is_err() || entry as u64 >= OFFSET_LIMIT {
                     return Ok(Verdict::TooWide);
                 }
-                // An xor of values stays below the next power of two.
-                self.charge.lengthen(&mut self.visited_by, entry.next_power_of_two() + 1)?;
+                self.make_room_for(entry)?;
             }
             let Ok(entry) = T::try_from(entry) else { return Ok(Verdict::TooWide) };
             if are_alike {
@@ -195,6 +219,70 @@ impl<'a, T: Entry> Values<'a, T> {
             self.table[index] = entry;
         }
         Ok(Verdict::Solved)
+    }
+
+    fn make_room_for(&mut self, entry: usize) -> Result<()> {
+        self.greatest_entry = self.greatest_entry.max(entry);
+        // An xor of values stays below the next power of two.
+        self.charge.lengthen(&mut self.visited_by, entry.next_power_of_two() + 1)
+    }
+
+    /// Says how many cells it has solved. That is none unless every option lies before the stretch.
+    fn solve_while_small(
+        &mut self,
+        segment: &Segment,
+        stretch: &mut Stretch,
+        cells: &Range<i64>,
+    ) -> Result<i64> {
+        let last = cells.end - 1;
+        // What is gained must be kept in full, for later cells.
+        let may_gain_large =
+            !stretch.gaining.is_empty() && self.greatest_entry + 1 >= small::ENTRY_LIMIT;
+        let has_ended = segment.standings[segment.offset(last)] == Standing::Ended;
+        if last - cells.start < tuning::CELLS_WORTH_WORDS
+            || may_gain_large
+            || has_ended
+            || self.has_unknown
+            || segment.has_unknown
+        {
+            return Ok(0);
+        }
+        let first_index = segment.index(cells.start);
+        let is_before =
+            |run: &&Run| run.last_index(cells.start).max(run.last_index(last)) < first_index;
+        let is_possible = stretch.gaining.iter().all(|(run, _)| is_before(run))
+            && stretch.visited.iter().all(|run| is_before(run) && run.count.as_number().is_some())
+            && stretch
+                .single
+                .iter()
+                .all(|index| index.at(cells.start).max(index.at(last)) < first_index as i64);
+        if !is_possible {
+            return Ok(0);
+        }
+
+        let mut columns = small::Columns { gained: Vec::new(), own: stretch.single.clone() };
+        stretch.visited.iter().for_each(|run| columns.add_whole(run));
+        for (run, read) in &mut stretch.gaining {
+            self.gain(run, cells.start, read)?;
+            columns.add_gains(run);
+            *read = run.index.at(last) as usize..run.last_index(last) + run.index.per_turn as usize;
+        }
+        let (before, rest) = self.table.split_at_mut(first_index);
+        let entries = &mut rest[..(cells.end - cells.start) as usize];
+        let mut gained = columns.solve(before, cells.clone(), self.gained.word(0), entries);
+        let greatest =
+            entries.iter().fold(0, |greatest, &entry| greatest.max(entry.into())) as usize;
+        let is_small = |entry: &&T| ((**entry).into() as usize) < small::ENTRY_LIMIT;
+        let solved = if greatest < small::ENTRY_LIMIT {
+            entries.len()
+        } else {
+            entries.iter().take_while(is_small).count()
+        };
+        while gained != 0 {
+            self.gained.insert(gained.trailing_zeros() as usize, &mut self.charge)?;
+            gained &= gained - 1;
+        }
+        self.make_room_for(greatest.min(small::ENTRY_LIMIT - 1)).map(|()| solved as i64)
     }
 
     /// Reads the options that a run has gained at either end.

@@ -13,7 +13,7 @@ const FEW_WORDS: usize = 4;
 #[derive(Clone, Default)]
 pub struct Set {
     words: Vec<u64>,
-    /// The numbers of the words that are full, but for the first few.
+    /// The numbers of the words that are full, once one past the first few has been.
     full_words: Option<Box<Set>>,
 }
 
@@ -28,7 +28,7 @@ impl Set {
         let number = member / WORD_BITS;
         charge.lengthen(&mut self.words, number + 1)?;
         self.words[number] |= 1 << (member % WORD_BITS);
-        if self.words[number] == u64::MAX && number >= FEW_WORDS {
+        if self.words[number] == u64::MAX && (number >= FEW_WORDS || self.full_words.is_some()) {
             self.note_full(number, charge)
         } else {
             Ok(())
@@ -36,16 +36,22 @@ impl Set {
     }
 
     fn note_full(&mut self, number: usize, charge: &mut Charge) -> Result<()> {
-        if self.full_words.is_none() {
-            charge.add(size_of::<Self>())?;
+        if let Some(full_words) = &mut self.full_words {
+            return full_words.insert(number, charge);
         }
-        self.full_words.get_or_insert_default().insert(number, charge)
+        charge.add(size_of::<Self>())?;
+        let full_words = self.full_words.insert(Box::default());
+        (0..=number)
+            .filter(|&number| self.words[number] == u64::MAX)
+            .try_for_each(|number| full_words.insert(number, charge))
     }
 
     fn remove(&mut self, member: usize) {
         let number = member / WORD_BITS;
-        if self.words[number] == u64::MAX && number >= FEW_WORDS {
-            self.full_words.as_mut().expect("a full word has been noted").remove(number);
+        if let Some(full_words) =
+            self.full_words.as_mut().filter(|_| self.words[number] == u64::MAX)
+        {
+            full_words.remove(number);
         }
         self.words[number] &= !(1 << (member % WORD_BITS));
     }

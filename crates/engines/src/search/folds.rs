@@ -63,7 +63,12 @@ pub struct ByRecurrence {
 impl ByRecurrence {
     /// Only shows that play ends.
     pub const ENDING: Self = Self::new(
-        &Recurrence { name: "ending", of_options: |_, _| 0, of_sum: Some(|_, _| 0) },
+        &Recurrence {
+            name: "ending",
+            of_options: |_, _| 0,
+            is_within_depth: false,
+            of_sum: Some(|_, _| 0),
+        },
         Convention::Normal,
     );
 

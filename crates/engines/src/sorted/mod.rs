@@ -9,6 +9,7 @@
 //! values so far. Lines that differ only in the order of the heaps share one set. A move that lowers several heaps
 //! by any amounts is answered in the same way by [`Corners`].
 
+mod by_options;
 mod corners;
 mod ranks;
 mod table;
@@ -27,9 +28,12 @@ use grundy_planner::{
 };
 use itertools::Itertools;
 
+use self::by_options::ByOptions;
 use self::corners::{Corners, Lowering, unite};
 use self::ranks::Ranks;
 use self::table::SortedTable;
+
+const NAME: &str = "sorted";
 
 /// With more, a cube has too few positions, or a game too many vectors, to matter.
 const MOST_HEAPS: usize = 16;
@@ -73,6 +77,22 @@ fn is_symmetric(vectors: &BTreeSet<Vec<u64>>) -> bool {
     })
 }
 
+fn are_symmetric(cones: &[Cone]) -> bool {
+    let is_among = |image: &Cone| {
+        cones.iter().any(|cone| {
+            cone.generators == image.generators && cone.apexes.is_superset(&image.apexes)
+        })
+    };
+    let heaps = cones.iter().flat_map(|cone| &cone.apexes).map(Vec::len).next().unwrap_or(0);
+    cones.iter().cartesian_product(1..heaps).all(|(cone, heap)| {
+        is_among(&cone.mapped(|vector| {
+            let mut swapped = vector.clone();
+            swapped.swap(heap - 1, heap);
+            swapped
+        }))
+    })
+}
+
 /// For a cone that lowers several heaps by any amounts: how many and how, and a 1 for each of them.
 fn free_heaps(cone: &Cone) -> Option<((usize, Lowering), Vec<u64>)> {
     let are_units = cone.generators.iter().all(|generator| generator.iter().sum::<u64>() == 1);
@@ -91,23 +111,25 @@ fn free_heaps(cone: &Cone) -> Option<((usize, Lowering), Vec<u64>)> {
 /// This engine as a strategy. A checkpoint is of the whole box.
 pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     let context = &session.context;
-    let is_wanted =
-        task.need == Need::Ragged && context.has_theory() && context.checkpoints.is_none();
-    let sorted = || {
-        let ends = task.leaf.region().ok()?.ends();
-        Sorted::of(
-            context,
-            &task.leaf.shape,
-            ends.len(),
-            ends.iter().copied().max()?,
-            task.quantity,
-        )
+    let is_wanted = matches!(task.need, Need::Ragged(_))
+        && context.has_theory()
+        && context.checkpoints.is_none();
+    let Some(ends) = task.leaf.region().ok().filter(|_| is_wanted).map(|region| region.ends())
+    else {
+        return Vec::new();
     };
-    let Some(sorted) = is_wanted.then(sorted).flatten() else { return Vec::new() };
-    let mut offer =
-        Offer::sure("sorted", sorted.cost(), move |_| solved(Solved(sorted.run(context)?.into())));
-    offer.likely_seconds /= tuning::ALLOWANCE;
-    vec![offer]
+    let (shape, side) = (&task.leaf.shape, ends.iter().copied().fold(1, u64::max));
+    let offer = match Sorted::of(context, shape, ends.len(), side, task.quantity) {
+        Some(sorted) => Some(Offer::sure(NAME, sorted.cost(), move |_| {
+            solved(Solved(sorted.run(context)?.into()))
+        })),
+        None => ByOptions::of(context, shape, ends.len(), side, task.quantity).map(|sorted| {
+            Offer::sure(NAME, sorted.cost(), move |_| solved(Solved(sorted.run(context)?.into())))
+        }),
+    };
+    let mut offers = Vec::from_iter(offer);
+    offers.iter_mut().for_each(|offer| offer.likely_seconds /= tuning::ALLOWANCE);
+    offers
 }
 
 struct Solved(Arc<SortedTable>);

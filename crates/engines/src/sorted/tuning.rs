@@ -7,3 +7,5 @@ pub const SECONDS_PER_WORD: f64 = 4e-10;
 pub const POSITIONS_PER_REPORT: usize = 1 << 14;
 /// It is chosen unless it takes this many times as long as the whole cube, whose table must then be kept and read too.
 pub const ALLOWANCE: f64 = 2.0;
+/// To list an option, to sort it and to read its result.
+pub const SECONDS_PER_HEAP_OF_OPTION: f64 = 5e-9;

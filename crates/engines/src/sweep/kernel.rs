@@ -237,6 +237,7 @@ impl Band<'_> {
         let claims = |words: W::Words| words.bitcast::<E::Claims>();
         let zero = W::Words::splat(simd, 0);
         let none = claims(zero);
+        let one = none - !none;
         let mut taken = [zero; MOST_COLUMNS];
         let others = if E::ALLOWS_OTHERS { &mut *self.others } else { &mut [] };
         for value in 0..QUARTER {
@@ -265,8 +266,12 @@ impl Band<'_> {
                         let raised = takes.select(claim, claims(other.read(simd, column)));
                         other.write(column, raised.bitcast::<W::Words>());
                     }
-                    // All ones are −1.
-                    let lowered = claim + takes.select(!none, none);
+                    // The next value waits for this. The widest vectors compare into a mask, which takes twice as long
+                    // as to do without. For the others, all ones are −1.
+                    let lowered = match W::LANES >= MANY_LANES {
+                        true => claim.min(to_beat).max(claim.saturating_sub(one)),
+                        false => claim + takes.select(!none, none),
+                    };
                     cells[column][word] = lowered.bitcast();
                     if RECORD {
                         let first_bits = if E::WORDS == 1 {

@@ -63,6 +63,16 @@ impl Linear {
             .try_fold(constant, |sum, (&slope, form)| sum.plus(slope, form))
     }
 
+    #[inline]
+    pub fn is_negative_at(&self, unknowns: impl IntoIterator<Item = i64>) -> bool {
+        let terms = self
+            .slopes
+            .iter()
+            .zip(unknowns)
+            .map(|(&slope, unknown)| i128::from(slope) * i128::from(unknown));
+        terms.sum::<i128>() < (-self.constant).into()
+    }
+
     /// Whether it is at least 0 wherever the unknowns are.
     pub fn is_never_negative(&self) -> bool {
         self.constant >= 0 && self.slopes.iter().all(|&slope| slope >= 0)

@@ -8,6 +8,8 @@ pub struct Recurrence {
     /// It gets a number for each option, and the value of a position with no move: 0 in normal play, and 1 in misère.
     /// An option may come more than once.
     pub of_options: fn(&[u32], u32) -> u64,
+    /// Whether it is never above the length of the longest play.
+    pub is_within_depth: bool,
     /// That of a disjunctive sum, if it follows from those of two parts under either convention.
     pub of_sum: Option<fn(u32, u32) -> u64>,
 }
@@ -15,6 +17,7 @@ pub struct Recurrence {
 pub static DEPTH: Recurrence = Recurrence {
     name: "depth",
     of_options: |options, _| options.iter().max().map_or(0, |&depth| u64::from(depth) + 1),
+    is_within_depth: true,
     of_sum: Some(|x, y| u64::from(x) + u64::from(y)),
 };
 
@@ -24,6 +27,7 @@ pub static REMOTENESS: Recurrence = Recurrence {
         let winning = options.iter().filter(|&&option| option % 2 == lost_parity).min();
         winning.or(options.iter().max()).map_or(0, |&option| u64::from(option) + 1)
     },
+    is_within_depth: true,
     of_sum: None,
 };
 

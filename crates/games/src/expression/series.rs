@@ -14,6 +14,20 @@ pub enum Figures {
 }
 
 impl Figures {
+    /// In rising order, as far as they fit.
+    pub fn members(self) -> impl Iterator<Item = i64> {
+        let mut pair = (1i64, 1i64);
+        (1i64..).map_while(move |number| match self {
+            Self::Squares => number.checked_pow(2),
+            Self::Cubes => number.checked_pow(3),
+            Self::Triangular => Some(number.checked_mul(number + 1)? / 2),
+            Self::Fibonacci => {
+                pair = (pair.1, pair.0.checked_add(pair.1)?);
+                Some(pair.0)
+            }
+        })
+    }
+
     /// None at an overflow.
     pub fn contains<N: Roots + Clone + From<u8> + CheckedAdd + CheckedMul>(
         self,

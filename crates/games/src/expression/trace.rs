@@ -198,19 +198,31 @@ impl Trace {
             Binary::Min => Some(if self.is_negative(y.minus(x)?)? { y } else { x }),
             Binary::Max => Some(if self.is_negative(x.minus(y)?)? { y } else { x }),
             Binary::Multiply => {
-                // It is better to give up cells than turns.
-                let is_x_freer =
-                    (x.per_turn != 0, x.per_cell != 0) > (y.per_turn != 0, y.per_cell != 0);
+                // To give up the cells takes a trace for each of them, and so it is with the turns.
+                let has_more_cells =
+                    self.cells.end - self.cells.start > self.turns.checked_at(self.cells.start)?;
+                let freedom = |x: Form| match has_more_cells {
+                    true => (x.per_cell != 0, x.per_turn != 0),
+                    false => (x.per_turn != 0, x.per_cell != 0),
+                };
+                let is_x_freer = freedom(x) > freedom(y);
                 if is_x_freer { x.times(self.pinned(y)?) } else { y.times(self.pinned(x)?) }
             }
             Binary::Divide | Binary::Remainder if self.first(y)? > 0 => {
-                let divisor = self.pinned(y)?;
-                let quotient = self.quotient(x, divisor)?;
-                if operator == Binary::Divide {
-                    Some(quotient)
-                } else {
-                    x.minus(quotient.times(divisor)?)
-                }
+                let (quotient, multiple) = match y.as_number() {
+                    Some(divisor) => self
+                        .quotient(x, divisor)
+                        .and_then(|quotient| Some((quotient, quotient.times(divisor)?)))?,
+                    // The quotient stays the same for a while.
+                    None => {
+                        let quotient = Integer::div_floor(&self.first(x)?, &self.first(y)?);
+                        let remainder = x.minus(y.times(quotient)?)?;
+                        self.keep_natural(remainder)?;
+                        self.keep_natural(y.minus(remainder)?.minus(Form::ONE)?)?;
+                        (Form::number(quotient).checked()?, y.times(quotient)?)
+                    }
+                };
+                if operator == Binary::Divide { Some(quotient) } else { x.minus(multiple) }
             }
             _ => Form::number(operator.machine(self.pinned(x)?, self.pinned(y)?)?).checked(),
         }

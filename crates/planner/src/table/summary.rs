@@ -294,6 +294,19 @@ impl TallySink {
         *lock(&self.tally)
     }
 
+    /// Of at least one cell.
+    pub fn add_outcomes(&self, cells: u64, lost: u64) {
+        assert!(self.baseline == Baseline::Zero, "an outcome has no deficit");
+        let [min, max] = [lost == 0, lost < cells].map(u64::from);
+        lock(&self.tally).merge(&Tally {
+            cells,
+            sum: (cells - lost).into(),
+            min,
+            max,
+            zeros: lost,
+        });
+    }
+
     fn tally_of(&self, block: &Block) -> Tally {
         let mut tally = Tally::default();
         vectorised(
@@ -347,6 +360,10 @@ impl Resumable for TallySink {
 }
 
 impl Sink for TallySink {
+    fn as_tally(&self) -> Option<&TallySink> {
+        Some(self)
+    }
+
     fn resumable(&self) -> Option<&dyn Resumable> {
         Some(self)
     }

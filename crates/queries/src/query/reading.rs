@@ -47,8 +47,10 @@ pub fn way_for(
     region: &Region,
 ) -> Result<Way> {
     let leaf = &Leaf::of_box(frame.origin.shape.normal(&|_| false), region);
-    let task = Task { leaf, quantity, need: Need::Ragged };
-    let offers = frame.is_ragged().then(|| session.offers(&task)).into_iter().flatten();
+    let bounds = frame.bounds_of_questions();
+    let task = Task { leaf, quantity, need: Need::Ragged(&bounds) };
+    let offers =
+        (!frame.dependents.is_empty()).then(|| session.offers(&task)).into_iter().flatten();
     let offers = offers.map(|offer| offer.map(|solution| Way::Points(solution.points())));
     way_among(session, frame, quantity, region, offers.collect())
 }

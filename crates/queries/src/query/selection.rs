@@ -199,7 +199,7 @@ fn count_in(session: &Session, frame: Frame, is_by_value: bool) -> Result<Count>
     const BYTES_PER_VALUE: usize = 128;
     // A checkpoint is of the jobs that a scan runs.
     if !is_by_value
-        && session.context.has_theory()
+        && session.context.shortcuts
         && session.context.checkpoints.is_none()
         && !session.context.may_draw(&frame.origin.shape)
         && let Some(quantity) = asked_to_be_zero(&frame)

@@ -29,6 +29,17 @@ pub trait Visitor {
     fn run(&mut self, first: &mut [u64], step: &[i64], count: u64) -> Result<()> {
         one_by_one(self, first, step, count)
     }
+
+    /// The options that lie these numbers of steps on from `first`. One of the numbers is 0, and none is less.
+    fn picked(&mut self, first: &[u64], step: &[i64], turns: &[i64]) -> Result<()> {
+        let mut option = smallvec::SmallVec::<[u64; 8]>::from_slice(first);
+        turns.iter().try_for_each(|turn| {
+            for ((size, first), by) in option.iter_mut().zip(first).zip(step) {
+                *size = first.strict_add_signed(turn * by);
+            }
+            self.option(&option)
+        })
+    }
 }
 
 /// Visits each option of a [run](Visitor::run).

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_base::words::{self, joined};
-use grundy_games::expression::{Expression, Quantity, Span};
+use grundy_games::expression::{Expression, Linear, Quantity, Span};
 use grundy_games::game::rulesets::{Graph, HEAP_LIMIT};
 use grundy_games::game::{Axis, EncodedPosition, Heap, Position};
 use grundy_games::syntax::spell;
@@ -174,6 +174,23 @@ impl Frame {
     /// Whether some rows may be shorter than others.
     pub fn is_ragged(&self) -> bool {
         self.dependents.iter().any(|dependent| dependent.last.is_some())
+    }
+
+    /// Forms in the heaps that are negative at no position that is asked about.
+    pub fn bounds_of_questions(&self) -> Vec<Linear> {
+        if self.questions().iter().any(|asked| !asked.arguments.is_empty()) {
+            return Vec::new();
+        }
+        let count = self.origin.sizes.len();
+        let heaps: Vec<_> = (0..count).map(|heap| Linear::unknown(heap, count)).collect();
+        let of_axis = |DependentAxis { heap, first, last, axis }: &DependentAxis| {
+            let above =
+                |end: &Option<Expression>| heaps[*heap].plus(-1, &end.as_ref()?.linear(&heaps)?);
+            let above_first = || above(first)?.plus_number(-self.origin.sizes[*heap].to_i64()?);
+            let above_last = if axis.is_fixed() { above_first() } else { above(last) };
+            [above_first(), above_last.and_then(|form| form.times(-1))]
+        };
+        self.dependents.iter().flat_map(of_axis).flatten().collect()
     }
 
     pub fn dependent(&self, heap: usize) -> Option<&DependentAxis> {

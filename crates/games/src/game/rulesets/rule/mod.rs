@@ -4,12 +4,14 @@
 //! other is followed clause by clause: at one position in `player.rs`, and for a whole row at once in `rows.rs`.
 
 mod as_cones;
+mod as_guarded;
 mod as_maximum_nim;
 mod as_octal;
 mod as_series;
 mod cases;
 mod player;
 mod rows;
+mod sieve;
 mod traced_loop;
 
 use std::hash::{Hash, Hasher};
@@ -27,6 +29,7 @@ use self::as_octal::as_octal;
 use self::cases::Allowance;
 use self::player::Scratch;
 pub use self::rows::{Fan, RowPlayer, RowVisitor};
+use self::sieve::Sieve;
 use self::traced_loop::TracedLoop;
 use super::written::MAY_SPLIT;
 use super::{Octal, Player, Ruleset, Subtraction, WrittenMove, WrittenMoves};
@@ -59,6 +62,7 @@ pub struct Move {
     slopes: Option<Vec<i64>>,
     loops: usize,
     traced: Option<TracedLoop>,
+    sieve: Option<Sieve>,
 }
 
 type Clause = expression::Clause<Compiled>;
@@ -70,9 +74,10 @@ impl Move {
         splits: bool,
         clauses: &[expression::Clause],
     ) -> Self {
+        let loops = clauses.iter().filter(|clause| clause.is_loop()).count();
+        let sieve = Sieve::of(clauses, heaps + loops - 1).filter(|_| loops > 0);
         let clauses: Vec<_> =
             clauses.iter().map(|clause| clause.map(|part| Compiled::new(part.clone()))).collect();
-        let loops = clauses.iter().filter(|clause| clause.is_loop()).count();
         let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
         let option: Vec<_> = option.into_iter().map(Compiled::new).collect();
         let traced = TracedLoop::of(heaps, &option, &clauses);
@@ -84,6 +89,7 @@ impl Move {
             slopes: slopes.filter(|_| !splits),
             loops,
             traced,
+            sieve,
         }
     }
 
@@ -92,6 +98,7 @@ impl Move {
         match &self.traced {
             _ if self.splits => "piece by piece",
             Some(traced) if traced.gives_runs(heaps, self) => "as runs along lines",
+            _ if self.sieve.is_some() => "by a sieve",
             _ => "option by option",
         }
     }
@@ -115,7 +122,13 @@ impl Rule {
 
     /// A game of cones, for an engine that takes only rules. It has no text, and must not be compared.
     pub fn of_cones(heaps: usize, cones: &[Cone]) -> Self {
-        let moves = WrittenMove::of_cones(cones)
+        Self::of_written(heaps, WrittenMove::of_cones(cones).collect())
+    }
+
+    /// The same for any moves.
+    pub(crate) fn of_written(heaps: usize, moves: Vec<WrittenMove>) -> Self {
+        let moves = moves
+            .into_iter()
             .map(|written| Move::new(heaps, written.option, false, &written.clauses));
         Self::new(String::new(), vec![String::new(); heaps], moves.collect()).unread()
     }

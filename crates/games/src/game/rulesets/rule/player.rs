@@ -6,13 +6,18 @@ use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
 
+use super::sieve::{Kind, Progression, factorise};
 use super::{Clause, Move, Rule};
 use crate::expression::{Compiled, Lanes, MOST_TURNS, Mark, Variables, count_marks};
 use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 
 /// The conditions of a last loop are worked out on this many turns at once, unless it has very few.
-const TURNS_SIEVED: usize = 1024;
+const TURNS_SIEVED: i64 = 1024;
 const TURNS_WORTH_SIEVING: usize = 24;
+/// Where the stretches that pass are shorter on average, it does not pay to make runs of them.
+const LONG_STRETCH: usize = 32;
+/// A sieve strikes out this many values in the time of one turn.
+const STRIKES_PER_TURN: u64 = 4;
 
 /// The state of a player: the variables of the loops that it is in, and the option that it is building.
 pub struct Scratch<'a> {
@@ -22,6 +27,8 @@ pub struct Scratch<'a> {
     step: Vec<i64>,
     /// The turns of the last loop that meet its conditions.
     passed: Vec<i64>,
+    /// The factors of the number that it is sieved with.
+    primes: Vec<i64>,
     watch: &'a Watch,
     /// Of all loops at all positions, since short loops may stand within each other.
     turns_taken: u64,
@@ -40,6 +47,7 @@ impl<'a> Scratch<'a> {
             option: Vec::new(),
             step: vec![0; heaps],
             passed: Vec::new(),
+            primes: Vec::new(),
             watch,
             turns_taken: 0,
             turns_spent: 0,
@@ -153,29 +161,117 @@ impl<'a> Scratch<'a> {
             self.variables[variable] = first;
             return self.run(the_move, slopes, (variable, step), turns, visitor);
         }
-        self.spend(turns as u64)?;
         if !is_last || later.is_empty() {
+            self.spend(turns as u64)?;
             return (0..turns).try_for_each(|number| turn(self, first + number * step));
         }
-        // Only conditions are left. Where the heaps move by fixed steps, each stretch of turns that passes them is a run.
         let mut passed = std::mem::take(&mut self.passed);
-        for start in (0..turns).step_by(TURNS_SIEVED) {
+        let followed = self.follow_last(
+            the_move,
+            later,
+            Progression { first, step, count: turns },
+            &mut passed,
+            visitor,
+        );
+        self.passed = passed;
+        followed
+    }
+
+    /// The last loop, after which only conditions are left.
+    fn follow_last(
+        &mut self,
+        the_move: &Move,
+        conditions: &[Clause],
+        turns: Progression,
+        passed: &mut Vec<i64>,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        let variable = self.heaps + the_move.loops - 1;
+        let sieve = match &the_move.sieve {
+            Some(sieve) if self.ready_sieve(&sieve.kind, turns)? => Some(sieve),
+            _ => None,
+        };
+        let kind = sieve.map(|sieve| &sieve.kind);
+        let at_once = match kind {
+            Some(Kind::Divisors(_) | Kind::Series(_)) => turns.count,
+            Some(Kind::Coprime(_)) => {
+                self.spend(turns.count as u64 / STRIKES_PER_TURN).map(|()| TURNS_SIEVED)?
+            }
+            None => self.spend(turns.count as u64).map(|()| TURNS_SIEVED)?,
+        };
+        let mut done = 0;
+        while done < turns.count {
+            let some = Progression {
+                first: turns.first + done * turns.step,
+                count: at_once.min(turns.count - done),
+                ..turns
+            };
+            done += some.count;
             passed.clear();
-            passed.extend((start..turns).take(TURNS_SIEVED).map(|number| first + number * step));
-            self.keep_passing(later, variable, &mut passed)?;
-            for stretch in passed.chunk_by(|value, next| slopes.is_some() && *next == value + step)
-            {
-                self.start_turn(variable, stretch[0])?;
-                match slopes {
-                    Some(slopes) => {
-                        self.run(the_move, slopes, (variable, step), stretch.len() as i64, visitor)?
-                    }
-                    None => self.emit(the_move, visitor)?,
+            match kind {
+                Some(Kind::Divisors(_)) => some.select_divisors(&self.primes, passed),
+                Some(Kind::Coprime(_)) => some.select_coprime(&self.primes, passed),
+                Some(Kind::Series(figures)) => some.select_members(*figures, passed),
+                None => {
+                    passed.extend((0..some.count).map(|number| some.first + number * some.step))
                 }
             }
+            match sieve.map_or(conditions, |sieve| &sieve.rest) {
+                [] if some.count < TURNS_SIEVED => {}
+                [] => self.watch.poll()?,
+                conditions => self.keep_passing(conditions, variable, passed)?,
+            }
+            self.emit_passed(the_move, (variable, turns.step), passed, visitor)?;
         }
-        self.passed = passed;
         Ok(())
+    }
+
+    /// Factorises its number. Says no where each turn had better be tried, which also finds any fault.
+    fn ready_sieve(&mut self, kind: &Kind<Compiled>, turns: Progression) -> Result<bool> {
+        let (Kind::Divisors(number) | Kind::Coprime(number)) = kind else {
+            let is_worth = turns.is_worth_sieving_with(turns.last());
+            return self
+                .spend(if is_worth { turns.last().isqrt() as u64 } else { 0 })
+                .map(|()| is_worth);
+        };
+        let number = self
+            .value(number)
+            .ok()
+            .filter(|&number| number < HEAP_LIMIT as i64 && turns.is_worth_sieving_with(number));
+        let Some(number) = number else { return Ok(false) };
+        self.primes.clear();
+        let divisions = factorise(number, &mut self.primes);
+        self.spend(divisions).map(|()| true)
+    }
+
+    /// Where the heaps move by fixed steps, each stretch of neighbouring turns is a run. If those are short, all go as one pick.
+    fn emit_passed(
+        &mut self,
+        the_move: &Move,
+        (variable, step): (usize, i64),
+        passed: &mut [i64],
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        let Some(slopes) = &the_move.slopes else {
+            return passed.iter().try_for_each(|&value| {
+                self.start_turn(variable, value)?;
+                self.emit(the_move, visitor)
+            });
+        };
+        let neighbours = passed.windows(2).filter(|pair| pair[1] == pair[0] + step).count();
+        if passed.len() > 2 && passed.len() < LONG_STRETCH * (passed.len() - neighbours) {
+            let least = passed.iter().copied().fold(i64::MAX, i64::min);
+            let span = passed.iter().copied().fold(least, i64::max) - least;
+            self.start_turn(variable, least)?;
+            if self.start_run(the_move, slopes, 1, span + 1)? {
+                passed.iter_mut().for_each(|value| *value -= least);
+                return visitor.picked(&self.option, &self.step, passed);
+            }
+        }
+        passed.chunk_by(|value, next| *next == value + step).try_for_each(|stretch| {
+            self.start_turn(variable, stretch[0])?;
+            self.run(the_move, slopes, (variable, step), stretch.len() as i64, visitor)
+        })
     }
 
     /// Keeps the values of the last loop's variable that meet these conditions.
@@ -188,7 +284,7 @@ impl<'a> Scratch<'a> {
         if values.len() >= TURNS_WORTH_SIEVING {
             self.watch.poll()?;
             let mut conditions = conditions.iter();
-            if conditions.all(|clause| self.sieve(clause, variable, values)) {
+            if conditions.all(|clause| self.keep_at_once(clause, variable, values)) {
                 return Ok(());
             }
         }
@@ -202,7 +298,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// Keeps the values at which one condition holds, all at once. Says no, and keeps them all, if that takes exact work.
-    fn sieve(&self, clause: &Clause, variable: usize, values: &mut Vec<i64>) -> bool {
+    fn keep_at_once(&self, clause: &Clause, variable: usize, values: &mut Vec<i64>) -> bool {
         let Clause::If(condition) = clause else { unreachable!("no loop follows the last") };
         let turns = Turns { outer: &self.variables[..variable], values };
         let mut marks = vec![Mark::Number; values.len()];
@@ -251,6 +347,29 @@ impl<'a> Scratch<'a> {
         }
     }
 
+    /// Works out the first option of a run, and its step. Says whether the options at both ends are positions.
+    #[inline(always)]
+    fn start_run(
+        &mut self,
+        the_move: &Move,
+        slopes: &[i64],
+        step: i64,
+        turns: i64,
+    ) -> Result<bool> {
+        let is_heap = |size: i128| (0..HEAP_LIMIT.into()).contains(&size);
+        let mut fits = true;
+        self.option.resize(self.heaps, 0);
+        for (heap, &slope) in slopes.iter().enumerate() {
+            let size = self.value(&the_move.option[heap])?;
+            let (by, overflows) = slope.overflowing_mul(step);
+            let end = i128::from(size) + i128::from(by) * i128::from(turns - 1);
+            fits &= !overflows & is_heap(size.into()) & is_heap(end);
+            self.option[heap] = size as u64;
+            self.step[heap] = by;
+        }
+        Ok(fits)
+    }
+
     /// Emits `turns` turns of the last loop, from its variable's present value.
     ///
     /// Each heap moves in a straight line, so if the options at both ends are positions, all between them are, and
@@ -264,18 +383,7 @@ impl<'a> Scratch<'a> {
         turns: i64,
         visitor: &mut dyn Visitor,
     ) -> Result<()> {
-        let is_heap = |size: i128| (0..HEAP_LIMIT.into()).contains(&size);
-        let mut fits = true;
-        self.option.resize(self.heaps, 0);
-        for (heap, &slope) in slopes.iter().enumerate() {
-            let size = self.value(&the_move.option[heap])?;
-            let (by, overflows) = slope.overflowing_mul(step);
-            let end = i128::from(size) + i128::from(by) * i128::from(turns - 1);
-            fits &= !overflows & is_heap(size.into()) & is_heap(end);
-            self.option[heap] = size as u64;
-            self.step[heap] = by;
-        }
-        if fits {
+        if self.start_run(the_move, slopes, step, turns)? {
             return visitor.run(&mut self.option, &self.step, turns as u64);
         }
         // Heaps move in a straight line, so the turns at which none is negative lie together.

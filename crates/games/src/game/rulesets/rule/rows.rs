@@ -4,7 +4,7 @@
 //! One loop of each move is [traced](Trace), so that its turns are cut into a few runs and never gone through. The loops
 //! around that one are gone through, but once for the row and not once for each cell.
 //!
-//! Where a trace gets nowhere, as with `if n % k == 0`, the move is followed for that one cell in the plain way.
+//! Where a trace gets nowhere, as with `if isprime(n + k)`, the move is followed for that one cell in the plain way.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ use grundy_base::error::{Error, ErrorKind, Result};
 use num_integer::Integer;
 
 use super::player::Scratch;
+use super::sieve::{Kind, Sieve};
 use super::traced_loop::TracedLoop;
 use super::{Clause, Move, Rule};
 use crate::expression::{Compiled, Form, Trace};
@@ -34,9 +35,26 @@ pub struct Fan<'a> {
     pub heaps: &'a [Form],
 }
 
+impl Fan<'_> {
+    /// Hands over each of these turns of its one cell as a fan of its own.
+    pub fn each_of(&self, turns: &[i64], visitor: &mut (impl RowVisitor + ?Sized)) -> Result<()> {
+        turns.iter().try_for_each(|turn| {
+            let at_turn =
+                |size: &Form| Form::number(size.at(self.cells.start) + turn * size.per_turn);
+            let heaps: smallvec::SmallVec<[_; 8]> = self.heaps.iter().map(at_turn).collect();
+            visitor.fan(Fan { cells: self.cells.clone(), turns: Form::ONE, heaps: &heaps })
+        })
+    }
+}
+
 /// Hears of the options of a row. One may come more than once.
 pub trait RowVisitor {
     fn fan(&mut self, fan: Fan) -> Result<()>;
+
+    /// Only these turns of a fan of one cell, in which no heap has a slope along the row. Its first turn and its last are among them.
+    fn picked(&mut self, fan: Fan, turns: &[i64]) -> Result<()> {
+        fan.each_of(turns, self)
+    }
 
     /// The options of this cell cannot all be worked out.
     fn fault(&mut self, cell: i64);
@@ -102,6 +120,13 @@ impl<'a> RowPlayer<'a> {
         for the_move in self.rule.moves.iter() {
             position.clone_into(&mut self.variables);
             self.untraced.clear();
+            if let Some(Sieve { kind: Kind::Divisors(_) | Kind::Coprime(_), .. }) = the_move.sieve {
+                for cell in cells.clone() {
+                    self.plain.spend(1)?;
+                    self.follow_plainly(the_move, position, cell, visitor)?;
+                }
+                continue;
+            }
             self.around_loop(the_move, 0, cells.clone(), visitor)?;
             self.untraced.sort_unstable();
             self.untraced.dedup();
@@ -390,19 +415,24 @@ impl OneCell<'_> {
         first: &[u64],
         step: impl Iterator<Item = i64>,
         count: u64,
+        picked: Option<&[i64]>,
     ) -> Result<()> {
         let form = |(&size, per_turn): (&u64, i64)| Form { per_turn, ..Form::number(size as i64) };
         self.heaps.clear();
         self.heaps.extend(first.iter().zip(step).map(form));
         let turns = Form::number(count as i64);
         let fan = Fan { cells: self.cell..self.cell + 1, turns, heaps: self.heaps };
-        self.visitor.fan(fan).map_err(|failure| self.failure.insert(failure).echo())
+        let heard = match picked {
+            Some(turns) => self.visitor.picked(fan, turns),
+            None => self.visitor.fan(fan),
+        };
+        heard.map_err(|failure| self.failure.insert(failure).echo())
     }
 }
 
 impl Visitor for OneCell<'_> {
     fn option(&mut self, heaps: &[u64]) -> Result<()> {
-        self.hand_over(heaps, std::iter::repeat(0), 1)
+        self.hand_over(heaps, std::iter::repeat(0), 1, None)
     }
 
     fn split(&mut self, pieces: &[u64]) -> Result<()> {
@@ -413,7 +443,12 @@ impl Visitor for OneCell<'_> {
         if count == 1 {
             self.option(first)
         } else {
-            self.hand_over(first, step.iter().copied(), count)
+            self.hand_over(first, step.iter().copied(), count, None)
         }
+    }
+
+    fn picked(&mut self, first: &[u64], step: &[i64], turns: &[i64]) -> Result<()> {
+        let count = 1 + turns.iter().copied().fold(0, i64::max);
+        self.hand_over(first, step.iter().copied(), count as u64, Some(turns))
     }
 }

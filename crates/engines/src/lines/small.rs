@@ -1,0 +1,79 @@
+//! The values of a stretch of cells whose options all lie before it, as long as they are small enough for one word to hold the entries that matter.
+//!
+//! The options come in *columns*, with one for each cell at an index that moves by a fixed step. No read then waits for another, so
+//! many of them can miss the cache at once.
+
+use std::ops::Range;
+
+use grundy_games::expression::Form;
+
+use super::segment::Run;
+use super::values::Entry;
+use super::window::WORD_BITS;
+
+/// The last bit stands for this entry and all that are greater.
+pub const ENTRY_LIMIT: usize = WORD_BITS - 1;
+const CELLS_AT_ONCE: usize = 256;
+
+pub struct Columns {
+    /// Each of these options is one of every later cell too. Those of the first cell are not read.
+    pub gained: Vec<Form>,
+    pub own: Vec<Form>,
+}
+
+impl Columns {
+    /// It has as many options in each cell.
+    pub fn add_whole(&mut self, run: &Run) {
+        self.own.extend((0..run.count.start).map(|turn| shifted(run.index, turn)));
+    }
+
+    /// What a run gains at either end from one cell to the next.
+    pub fn add_gains(&mut self, Run { index, count, .. }: &Run) {
+        let last = index.last_turn(*count).expect("it has been found to lie in the box");
+        let last = Form { per_turn: index.per_turn, ..last };
+        self.gained.extend((0..-index.per_cell / index.per_turn).map(|turn| shifted(*index, turn)));
+        self.gained.extend((0..last.per_cell / index.per_turn).map(|turn| shifted(last, -turn)));
+    }
+
+    /// Each cell has an option, and none is unknown. `gained` has the entries that the first cell has gained. It gives those of the
+    /// last. It writes [`ENTRY_LIMIT`] or more for a cell whose value is too large.
+    pub fn solve<T: Entry>(
+        &self,
+        before: &[T],
+        cells: Range<i64>,
+        mut gained: u64,
+        entries: &mut [T],
+    ) -> u64 {
+        let read = |columns: &[Form], first: i64, sets: &mut [u64]| {
+            for column in columns {
+                let mut index = column.at(first);
+                for set in &mut *sets {
+                    *set |= 1 << before[index as usize].into().min(ENTRY_LIMIT as u32);
+                    index = index.wrapping_add(column.per_cell);
+                }
+            }
+        };
+        for (first, entries) in
+            cells.clone().step_by(CELLS_AT_ONCE).zip(entries.chunks_mut(CELLS_AT_ONCE))
+        {
+            let mut sets = [0; CELLS_AT_ONCE];
+            let sets = &mut sets[..entries.len()];
+            let skipped = first == cells.start;
+            read(&self.gained, first + i64::from(skipped), &mut sets[skipped.into()..]);
+            for set in &mut *sets {
+                gained |= *set;
+                // The unknown entry is no candidate.
+                *set = gained | 1;
+            }
+            read(&self.own, first, sets);
+            for (entry, set) in entries.iter_mut().zip(sets) {
+                *entry = (set.trailing_ones() as u8).into();
+            }
+        }
+        gained
+    }
+}
+
+fn shifted(index: Form, turns: i64) -> Form {
+    Form { start: index.start + turns * index.per_turn, ..index }
+}

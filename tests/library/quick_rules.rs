@@ -1,0 +1,143 @@
+//! The ways through a rule that suit one kind of move, each against the definition on random rules of that kind.
+
+use std::cell::Cell;
+
+use grundy::{Error, ErrorKind, Method, Quantity, Selection, Solver};
+use proptest::prelude::*;
+
+use crate::lines::CHOMP;
+use crate::recognition::spelt;
+use crate::{axes, cells, game, position, seeded};
+
+fn rule(
+    heaps: &'static str,
+    moves: impl Strategy<Value = String>,
+) -> impl Strategy<Value = String> {
+    prop::collection::vec(moves, 1..4)
+        .prop_map(move |moves| format!("rule({heaps}: {})", moves.join("; ")))
+}
+
+fn table(
+    solver: &Solver,
+    text: &str,
+    ranges: &str,
+    quantity: Quantity,
+) -> Result<Vec<u64>, ErrorKind> {
+    let table = solver.table(&game(text), &axes(ranges), quantity);
+    table.map(|table| cells(&table)).map_err(|error: Error| error.kind())
+}
+
+/// The quantity at each position, as a list has it.
+fn listed(solver: &Solver, text: &str, ranges: &str, quantity: &str) -> Result<String, ErrorKind> {
+    let weighed = format!("({quantity}) * (1 + 7*x + 11*y*y)");
+    let summary = solver.summary(&game(text), &axes(ranges), weighed.parse().unwrap());
+    summary.map(|summary| format!("{summary:?}")).map_err(|error| error.kind())
+}
+
+#[rustfmt::skip]
+fn guarded_games() -> impl Strategy<Value = (String, String)> {
+    let of_two = spelt(&[
+        &["(x-k, y) for k in 1..x", "(x, y-k) for k in 1..y", "(x-k, y-k) for k in 1..x", "(x-k, y-k-1) for k in 2..x", "(x, y-3*k) for k in 1..y",
+          "(x-k, y+1) for k in 2..x", "(x+1, y-k) for k in 2..y", "(x-2*k, y+k) for k in 1..x", "(x+1, y-3)", "(x-1, y-2)", "(x, y-1)", "(x, y-65)",
+          "(x-1, y+1)", "(x-j, y-k) for j in 1..x for k in 2..y"],
+        &["", "", "", "if x > 3", "if x >= y", "if 2*y < x + 70", "if x != y", "if x + y > 9 and y < 66"],
+    ]);
+    let of_three = spelt(&[
+        &["(k, y, z) for k in 0..x-1", "(x, k, z) for k in 0..y-1", "(x, y, k) for k in 0..z-1", "(x, y-k, z-k) for k in 1..y", "(x-1, y+1, z)", "(0, y, z) if x == 1"],
+        &["", "", "if y + z > 0", "if z > y"],
+    ]);
+    let passing = |(rule, ranges): (String, String)| (format!("pass({rule})"), format!("{ranges} 0..1"));
+    let of_two = (rule("x, y", of_two), spelt(&[&["0..20 0..70", "3..66 60..64", "0..9 0..130"]])).boxed();
+    prop_oneof![
+        4 => of_two.clone(),
+        1 => of_two.prop_map(passing),
+        2 => (rule("x, y, z", of_three), spelt(&[&["0..2 0..9 0..66", "1..4 2..12 3..9"]])),
+    ]
+}
+
+#[test]
+fn rows_of_bits_agree_with_the_definition() {
+    let by_bits = Cell::new(0);
+    proptest!(seeded(200), |((text, ranges) in guarded_games(), misere: bool)| {
+        let solver = Solver::new().misere(misere).memory(50_000_000);
+        let plain = table(&solver.clone().method(Method::Definition), &text, &ranges, Quantity::Outcome);
+        prop_assert_eq!(&table(&solver, &text, &ranges, Quantity::Outcome), &plain);
+        let (Ok(plain), forcing) = (plain, solver.method(Method::Reach)) else { return Ok(()) };
+        if let Ok(forced) = table(&forcing, &text, &ranges, Quantity::Outcome) {
+            prop_assert_eq!(&forced, &plain);
+            let lost = forcing.summary(&game(&text), &axes(&ranges), Quantity::Outcome).unwrap().zeros;
+            prop_assert_eq!(lost, plain.iter().filter(|&&outcome| outcome == 0).count() as u64);
+            let corner: Vec<_> = ranges.split(' ').map(|range| range.rsplit('.').next().unwrap()).collect();
+            let answer = forcing.evaluate(&game(&text), &position(&corner.join(" ")), Quantity::Outcome);
+            by_bits.set(by_bits.get() + u32::from(answer.unwrap().method == "bit-rows"));
+        }
+    });
+    assert!(by_bits.get() > 80, "{by_bits:?}");
+}
+
+#[test]
+fn yama_nim_is_lost_where_the_heaps_differ_by_at_most_one() {
+    let yama = game("rule(x,y: (x-k,y+1) for k in 2..x; (x+1,y-k) for k in 2..y)");
+    let square = Selection::new(&yama, &axes("0..2000 0..2000"));
+    let claim = "outcome == P <=> abs(x - y) <= 1".parse().unwrap();
+    assert!(Solver::new().method(Method::Reach).check(&square, &claim).unwrap().holds());
+}
+
+/// The definition plays a rule with the same sieves, so it gets one that hides them.
+#[test]
+#[rustfmt::skip]
+fn a_sieve_keeps_the_turns_that_meet_its_condition() {
+    let moves = spelt(&[
+        &["(x-k, y)", "(x-k, y)", "(x-2*k, y)", "(x-k, y-k)", "(x-k, y/2)", "((x-1)/k, y)"],
+        &["for k in"],
+        &["1..x", "2..x-1", "3..x:2", "2..x:6", "1..2*x", "1..3000", "x/2..x", "1..y"],
+        &["if", "if", "if k < x and", "if 100/x > 1 and"],
+        &["x % @ == 0", "0 == (x+y) % @", "not (x-9) % @", "(60/y) % @ == 0", "gcd(x, @) == 1", "gcd(@, 6*y) == 1", "gcd(x*x+1, @) == 1",
+          "@ in squares", "@ in fibonacci", "@ in triangular", "@ in cubes"],
+        &["", "", "and k != 3", "if x > 0 if k % 4"],
+    ]);
+    proptest!(seeded(200), |(text in rule("x, y", moves), ranges in spelt(&[&["0..130 0..2", "100..300 3", "0..30 1..24"]]))| {
+        let by = |method, turn| table(&Solver::new().method(method), &text.replace('@', turn), &ranges, Quantity::Value);
+        let plain = by(Method::Definition, "(k+0)");
+        prop_assert_eq!(&by(Method::Definition, "k"), &plain);
+        prop_assert_eq!(&by(Method::Automatic, "k"), &plain);
+        prop_assert!(by(Method::Reach, "k").ok().is_none_or(|forced| Ok(forced) == plain));
+    });
+}
+
+/// The rows are long enough for small values to go by words, and some values are too large for that. Play may leave the ragged axes or not.
+#[test]
+#[rustfmt::skip]
+fn long_rows_and_ragged_axes_agree_with_the_definition() {
+    let moves = spelt(&[&[
+        "(x-k, min(2*k, x-k)) for k in 1..min(x,y)", "(x-k, min(3*k, x-k)) for k in 1..min(x,2*y)", "(x-k, k) for k in 1..y", "(x-k*y, y) if y > 0 for k in 1..(x-1)/y",
+        "(x, y-k*x) if x > 0 for k in 1..(y-1)/x", "(x-k*y, y) for k in 1..x if y > 0", "(x-1, y)", "(x-k, y-1) for k in 1..3", "(x-1, k) for k in 0..y",
+        "(x-1, y+1) if y == 77", "(k, min(y, k)) for k in 0..x-1", "(x, y % x) if 0 < x <= y", "(x-1, y-k) for k in 0..y if x > 90",
+    ]]);
+    let ranges = spelt(&[&["0..70 0..100", "0..100 0..x", "0..100 x", "0..40 x..100", "2..50 2*x-1"]]);
+    proptest!(seeded(120), |(text in rule("x, y", moves), ranges in ranges, misere: bool, quantity in spelt(&[&["value", "value", "outcome"]]))| {
+        let by = |method| listed(&Solver::new().misere(misere).method(method), &text, &ranges, &quantity);
+        let plain = by(Method::Definition);
+        prop_assert_eq!(&by(Method::Automatic), &plain);
+        prop_assert_eq!(&by(Method::Reach), &plain);
+    });
+    let by = |method| listed(&Solver::new().method(method), CHOMP, "1..24 0..x 0..y", "value + value(x, y, y/2)");
+    assert_eq!(by(Method::Reach), by(Method::Definition));
+}
+
+#[test]
+#[rustfmt::skip]
+fn sorted_positions_serve_every_quantity() {
+    let moves = spelt(&[&[
+        "(x-1, y, z); (x, y-1, z); (x, y, z-1)", "(x-k, y-k, z-k) for k in 1..x+y+z", "(x-2, y, z) if y+z > 1; (x, y-2, z) if x+z > 1; (x, y, z-2) if x+y > 1",
+        "(k, y, z) for k in 0..x-1; (x, k, z) for k in 0..y-1; (x, y, k) for k in 0..z-1", "(x-1, y-1, z); (x, y-1, z-1); (x-1, y, z-1)", "(x-3, y, z)",
+    ]]);
+    proptest!(seeded(60), |(text in rule("x, y, z", moves), misere: bool, quantity in spelt(&[&["value", "outcome", "remoteness", "depth"]]))| {
+        let by = |method| listed(&Solver::new().misere(misere).method(method), &text, "0..13 x..13 y..13", &quantity);
+        prop_assert_eq!(by(Method::Automatic), by(Method::Definition));
+    });
+    // The box around these would take 74 GB.
+    let sorted = axes("0..10 a..10 b..10 c..10 d..10 e..10 f..10 g..10 h..10 i..10");
+    let lost = Selection::new(&game("slow(10,9)"), &sorted).meeting("remoteness % 2 == 0".parse().unwrap());
+    assert_eq!(Solver::new().memory(100_000_000).count(&lost, None).unwrap().count, 89433);
+}
