@@ -42,7 +42,8 @@ pub use grundy_proofs::quotient::Quotient;
 pub use grundy_queries::Batch;
 pub use grundy_queries::play::{Choice, Moves, Target};
 pub use grundy_queries::query::{
-    Check, Count, Gaps, Genus, Member, PeriodVector, Periodicity, Selection, Solved, Table, Verdict,
+    Check, Count, Gaps, Genus, Member, PeriodCheck, PeriodVector, Periodicity, Selection, Solved,
+    Table, Verdict,
 };
 pub use grundy_solver::Solver;
 pub use grundy_theory::{Step, Theorem};

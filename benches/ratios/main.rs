@@ -15,7 +15,7 @@ mod solving;
 mod timing;
 mod workbench;
 
-const SECTIONS: [(&str, fn()); 21] = [
+const SECTIONS: [(&str, fn()); 22] = [
     ("tables", auxiliary::tables),
     ("machine", auxiliary::machine),
     ("thresholds", auxiliary::thresholds),
@@ -23,6 +23,7 @@ const SECTIONS: [(&str, fn()); 21] = [
     ("theory", auxiliary::theory),
     ("many-heaps", games::many_heaps),
     ("rules", rules::by_hand),
+    ("lists", rules::on_lists),
     ("search", games::search),
     ("octal", heaps::octal),
     ("windows", heaps::windows),

@@ -1,6 +1,10 @@
 //! Rules, beside programs that were written for each game.
 
-use crate::timing::{baseline, grundy, heading};
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::timing::{baseline, grundy, heading, scratch, time};
 
 const PASS: &str = "rule(x,y,z,p: (k,y,z,p) for k in 0..x-1; (x,k,z,p) for k in 0..y-1; \
     (x,y,k,p) for k in 0..z-1; (x,y,z,0) if p==1 and x+y+z>0)";
@@ -93,4 +97,39 @@ pub fn by_hand() {
         "| `list 'slow(10,9)' 0..10 a..10 … i..10 --count --where 'remoteness % 2 == 0'` | {run} | {} |",
         run.memory()
     );
+}
+
+pub fn on_lists() {
+    let staircase = (1..=400).rev().map(|row| 3 * row).join(" ");
+    let games = [
+        (
+            "welter",
+            "rule(h...: sorted(h[:i] + [k] + h[i+1:]) for i in 0..len(h)-1 for k in 0..h[i]-1 if k not in h)",
+            "3 9 14 22 27 33",
+        ),
+        (
+            "dollar",
+            "rule(h...: h[:i] + [k] + h[i+1:] for i in 0..len(h)-1 for k in (h[i-1]+1 if i else 0)..h[i]-1)",
+            "5 12 19 26 33 40",
+        ),
+        (
+            "turtles",
+            "rule(h...: [x for x in 1..max(y for y in h) if (x in h) != (x in {t, k})] for t in h for k in 0..t-1)",
+            "2 5 7 8 10 13 16",
+        ),
+        ("lctr", "rule(h...: h[1:] if len(h); [x-1 for x in h if x > 1] if len(h))", &staircase),
+    ];
+    std::fs::write(scratch().join("lists.py"), include_str!("cached_lists.py")).unwrap();
+    heading(&["game", "heaps", "time", "memory", "`cached_lists.py`", "ratio"]);
+    for (name, rule, heaps) in games {
+        let run = grundy(&format!("value '{rule}' {heaps}"));
+        let python = time(Path::new("python3"), &format!("lists.py {name} {heaps}"));
+        assert_eq!(run.output, python.output, "{name}");
+        let heaps = if heaps == staircase { "1200 1197 … 3" } else { heaps };
+        println!(
+            "| {name} | {heaps} | {run} | {} | {python} | {} |",
+            run.memory(),
+            run.beside(&python)
+        );
+    }
 }

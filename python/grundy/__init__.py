@@ -17,6 +17,7 @@ from ._results import (
     Diagram,
     Infinite,
     Period,
+    PeriodCheck,
     PeriodVector,
     Plot,
     Summary,
@@ -25,7 +26,7 @@ from ._results import (
     Verdict,
 )
 from ._solution import Ruling, Solution, verify_certificate
-from ._studies import family, survey, theorems, verify
+from ._studies import check_periods, family, survey, theorems, verify
 
 __all__ = [
     "Board",
@@ -35,6 +36,7 @@ __all__ = [
     "Genus",
     "Infinite",
     "Period",
+    "PeriodCheck",
     "PeriodVector",
     "Plot",
     "Quotient",
@@ -47,6 +49,7 @@ __all__ = [
     "all_but",
     "aux",
     "board",
+    "check_periods",
     "exact",
     "family",
     "game",

@@ -26,10 +26,10 @@ class Network(Protocol):
 
 
 Heap: TypeAlias = Hashable | Network | Sequence[SupportsIndex] | Sequence[Sequence[SupportsIndex]]
-"""A size, a board, the pieces of a split heap, or a vertex: its name, or a node of NetworkX."""
+"""A size, a board, the pieces of a split heap, a sum of positions, or a vertex, by name or as a node."""
 
 Axis: TypeAlias = Heap | range | slice | EllipsisType
-_NativeHeap: TypeAlias = int | str | dict[str, Any] | list[int] | list[list[int]]
+_NativeHeap: TypeAlias = int | str | dict[str, Any] | list[int] | list[list[Any]]
 _NativeAxis: TypeAlias = _NativeHeap | tuple[int, int | None, int]
 
 
@@ -79,7 +79,7 @@ def _heap(given: Any) -> _NativeHeap:
     if not _is_sequence(given):
         return _size(given)
     if all(_is_sequence(piece) for piece in given):
-        return [[_size(size) for size in piece] for piece in given]
+        return [[_heap(heap) for heap in piece] for piece in given]
     return [_size(piece) for piece in given]
 
 

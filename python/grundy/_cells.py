@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from . import _native
 from ._misere import Genus
 from ._results import Infinite
 
@@ -52,5 +53,8 @@ def cell(columns: Sequence[int | Infinite]) -> Any:
     return columns[0] if len(columns) == 1 else tuple(columns)
 
 
-def genera(found: list[tuple[int, list[int]]]) -> list[Genus]:
-    return [Genus(value, tuple(exponents)) for value, exponents in found]
+def symbols(native: _native.Solver, symbol: str, game: _native.Game, positions: list[Any]) -> list[Any]:
+    """The genus or the form of each position."""
+    if symbol == "form":
+        return native.forms(game, positions)
+    return [Genus(value, tuple(exponents)) for value, exponents in native.genera(game, positions)]

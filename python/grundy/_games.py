@@ -74,9 +74,10 @@ class Game:
 
     An axis is a number, a `range`, a list or an array of sizes, `...` for every size from 0 on, a `slice` for
     an open range that starts later, or text as the program takes it. `of`, `where`, `by` and `claim` are the
-    program's expressions, and `let` defines names for them. Every question also takes `misere`, `draws`,
-    `horizon`, `decided_only`, `threads`, `memory` (bytes, or text such as "2GB"), `force`, `method`, `limit`,
-    `checkpoint`, and `progress`, which is True or a function of the stage and the share that is done.
+    program's expressions, `let` defines names for them, and `games={"H": …}` lets them ask for `H.value(a)`.
+    Every question also takes `misere`, `draws`, `horizon`, `decided_only`, `threads`, `memory` (bytes, or text
+    such as "2GB"), `force`, `method`, `limit`, `checkpoint`, and `progress`, which is True or a function of
+    the stage and the share that is done.
     `offers=True` prints the ways of answering that were weighed, and a function gets each choice as text.
     """
 
@@ -142,12 +143,12 @@ class Game:
         """The Sprague-Grundy value, or another quantity. An outcome is 0 for P and 1 for N.
 
         The heaps are given one by one, or all as one tuple, list or array. Several columns give a tuple,
-        and `of="genus"` a `Genus`.
+        `of="genus"` a `Genus`, and `of="form"` the canonical form as text.
         """
         heaps = self._heaps(position)
         with solver(options) as native:
-            if native.means_genus(self._native, [], of):
-                return _cells.genera(native.genera(self._native, [heaps]))[0]
+            if symbol := native.symbol(self._native, [], of):
+                return _cells.symbols(native, symbol, self._native, [heaps])[0]
             return _cells.cell(
                 [native.value(self._native, heaps, column, False)[0] for column in native.columns(of)]
             )
@@ -158,8 +159,8 @@ class Game:
         """The `value` of each position. They share their work, so many cost little more than their table."""
         heaps = [self._heaps((each,)) for each in positions]
         with solver(options) as native:
-            if native.means_genus(self._native, [], of):
-                return _cells.genera(native.genera(self._native, heaps))
+            if symbol := native.symbol(self._native, [], of):
+                return _cells.symbols(native, symbol, self._native, heaps)
             found = native.values(self._native, heaps, of)
         return [_cells.cell(columns) for columns in found]
 
@@ -173,14 +174,17 @@ class Game:
     def moves(
         self,
         *position: Heap | Position,
-        to: int | Literal["any"] = 0,
+        to: int | Literal["any", "best"] = 0,
         first: int | Literal["all"] | None = None,
         **options: Unpack[Options],
     ) -> builtins.list[Position]:
-        """The options of value `to`, by default the winning ones: all of them, or the `first` few."""
+        """The options of value `to`, by default the winning ones: all of them, or the `first` few.
+
+        "best" gives the quickest wins, or else the slowest losses.
+        """
         most = None if first is None or first == "all" else _arguments.count("first", first)
         with solver(options) as native:
-            return native.moves(self._native, self._heaps(position), None if to == "any" else to, most)
+            return native.moves(self._native, self._heaps(position), to, most)
 
     def best_move(self, *position: Heap | Position, **options: Unpack[Options]) -> Position | None:
         """A winning option if there is one, and else the one that holds out longest. None without a move."""
@@ -298,13 +302,13 @@ class Game:
         """The positions that meet a condition, by default the P-positions, each paired with any `of`."""
         most = None if first is None else _arguments.count("first", first)
         with solver(options) as native:
-            is_genus = of is not None and native.means_genus(self._native, self._axes(axes), of)
-            numbers = None if is_genus else of
+            symbol = None if of is None else native.symbol(self._native, self._axes(axes), of)
+            numbers = None if symbol else of
             found, left_out = native.listed(self._native, self._axes(axes), where, numbers, most)
         _remarks.on_left_out(left_out, options)
-        if is_genus:
+        if symbol:
             positions = [position for position, _ in found]
-            return builtins.list(zip(positions, self.values(positions, "genus", **options), strict=True))
+            return builtins.list(zip(positions, self.values(positions, symbol, **options), strict=True))
         if of is None:
             return [position for position, _ in found]
         return [(at, _cells.cell(cells)) for at, cells in found]

@@ -9,9 +9,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from os import PathLike
-from typing import Any, Literal, SupportsIndex, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypedDict, cast
 
 from . import _native, _remarks
+
+if TYPE_CHECKING:
+    from ._games import Game
 
 
 class Options(TypedDict, total=False):
@@ -28,6 +31,7 @@ class Options(TypedDict, total=False):
     limit: float | None
     checkpoint: str | PathLike[str] | None
     let: str | Iterable[str] | Mapping[str, object] | None
+    games: Mapping[str, Game | str] | None
     progress: bool | Callable[[str, float | None], object]
     offers: bool | Callable[[str], object]
 
@@ -106,6 +110,13 @@ def _definitions(given: str | Iterable[str] | Mapping[str, object] | None) -> li
     return [given] if isinstance(given, str) else list(given or ())
 
 
+def _games(given: Mapping[str, Game | str] | None) -> list[tuple[str, _native.Game]]:
+    return [
+        (name, _native.Solver().game(game) if isinstance(game, str) else game._native)
+        for name, game in (given or {}).items()
+    ]
+
+
 def parted(options: PlotOptions) -> tuple[dict[str, Any], Options]:
     """Every keyword of the look, with None where it is not given, and the other options."""
     _refuse_unknown_keywords(options, list(PlotOptions.__annotations__))
@@ -121,6 +132,7 @@ def solver(options: Options) -> Iterator[_native.Solver]:
     for keyword in ("threads", "memory", "limit", "horizon"):
         settings[keyword] = _amount(keyword, settings.get(keyword))
     settings["definitions"] = _definitions(settings.pop("let", None))
+    settings["games"] = _games(settings.get("games"))
     line = _ProgressLine()
     progress = options.get("progress")
     settings["progress"] = line if progress is True else progress or None

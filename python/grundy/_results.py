@@ -80,6 +80,25 @@ class Period:
 
 
 @dataclass(frozen=True)
+class PeriodCheck:
+    """What came of a claim about periods. It `holds` if it was tried on every row, and is true there.
+
+    Of the rows that were `checked`, some may have a period that is `unproved`. A row is `skipped` if the
+    claim needs a period and none was found. The `counterexample` has the numbers of its game, and its row.
+    """
+
+    holds: bool
+    checked: int
+    failed: int
+    unproved: int
+    skipped: int
+    counterexample: tuple[dict[str, int], Period] | None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+@dataclass(frozen=True)
 class PeriodVector:
     """g(a + p, b + q) = g(a, b) for a, b ≥ preperiod, where (p, q) is the `vector`.
 

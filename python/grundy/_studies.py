@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from . import _arguments, _native
 from ._arguments import Axis
 from ._games import Game, game
 from ._options import Options, solver
-from ._results import Period, Theorem, Verdict
+from ._results import Period, PeriodCheck, Theorem, Verdict
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -33,6 +33,26 @@ def survey(
     with solver(options) as native:
         found = native.survey(natives, _arguments.axes(None, axes), of)
     return [[Period(*row) for row in rows] for rows in found]
+
+
+def check_periods(
+    games: Game | Iterable[tuple[Mapping[str, int], Game]],
+    *axes: Axis,
+    claim: str,
+    of: str = "value",
+    **options: Unpack[Options],
+) -> PeriodCheck:
+    """Tries a claim on the period of each row, of one game or of each that `family` gives.
+
+    It may use `period`, `preperiod`, `saltus` and `proved`, and the names of the family and of the heaps.
+    """
+    given: Iterable[tuple[Mapping[str, int], Game]] = [({}, games)] if isinstance(games, Game) else games
+    members = [(list(numbers.items()), each._native) for numbers, each in given]
+    with solver(options) as native:
+        holds, counts, first = native.check_periods(members, _arguments.axes(None, axes), of, claim)
+    checked, failed, unproved, skipped = counts
+    counterexample = None if first is None else (dict(first[0]), Period(*first[1]))
+    return PeriodCheck(holds, checked, failed, unproved, skipped, counterexample)
 
 
 def theorems() -> list[Theorem]:

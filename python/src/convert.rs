@@ -3,7 +3,9 @@
 use std::error::Error as _;
 use std::io;
 
-use grundy::{BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, Value, binding};
+use grundy::{
+    BigInt, BigUint, Diagram, Error, ErrorKind, Game, Heap, Position, Target, Value, binding,
+};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyTuple};
@@ -42,7 +44,7 @@ pub enum GivenHeap {
     Size(BigInt),
     Vertex(String),
     Split(Vec<BigInt>),
-    Pieces(Vec<Vec<BigInt>>),
+    Sum(Vec<Vec<GivenHeap>>),
     Graph {
         #[pyo3(item)]
         vertices: Vec<String>,
@@ -68,8 +70,12 @@ impl GivenHeap {
                 Heap::Board(Diagram::graph(vertices, edges.iter().copied()).map_err(raised)?)
             }
             Self::Split(pieces) => Heap::Split(naturals(pieces)?),
-            Self::Pieces(pieces) => {
-                Heap::Pieces(pieces.iter().map(|piece| naturals(piece)).collect::<PyResult<_>>()?)
+            Self::Sum(positions) => {
+                let position = |heaps: &Vec<Self>| match &heaps[..] {
+                    [] => Ok(Position::from_iter([Heap::Split(Vec::new())])),
+                    _ => heaps.iter().map(Self::heap).collect(),
+                };
+                Heap::sum(positions.iter().map(position).collect::<PyResult<_>>()?)
             }
         })
     }
@@ -117,6 +123,9 @@ impl<'py> IntoPyObject<'py> for Heaps {
                 let pieces = pieces.iter().map(|piece| PyTuple::new(py, piece));
                 Ok(PyTuple::new(py, pieces.collect::<PyResult<Vec<_>>>()?)?.into_any())
             }
+            Heap::Sum(positions) => {
+                Ok(PyTuple::new(py, positions.iter().cloned().map(Self))?.into_any())
+            }
             Heap::Vertex(name) => Ok(name.into_pyobject(py)?.into_any()),
             Heap::Board(diagram) => py
                 .import("grundy._results")?
@@ -147,4 +156,24 @@ impl<'py> IntoPyObject<'py> for Cell {
 
 pub fn cells(values: Vec<Value>) -> Vec<Cell> {
     values.into_iter().map(Cell).collect()
+}
+
+/// A value to move to, or a word for other moves.
+#[derive(FromPyObject)]
+pub enum GivenTarget {
+    Value(BigInt),
+    Word(String),
+}
+
+impl GivenTarget {
+    pub fn target(&self) -> PyResult<Target> {
+        match self {
+            Self::Value(value) => natural(value).map(Target::Value),
+            Self::Word(word) if word == "any" => Ok(Target::Any),
+            Self::Word(word) if word == "best" => Ok(Target::Best),
+            Self::Word(word) => Err(PyValueError::new_err(format!(
+                "`to` is a number, \"any\" or \"best\", and not {word:?}"
+            ))),
+        }
+    }
 }

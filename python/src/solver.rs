@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy::{
-    BigInt, BigUint, Choice, Definitions, Error, Formula, Periodicity, Quantity, Selection,
-    Summary, Target, binding,
+    BigInt, BigUint, Choice, Definitions, Error, Formula, Periodicity, Position, Quantity,
+    Selection, Summary, binding,
 };
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -14,7 +14,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::board::Functions;
-use crate::convert::{Cell, GivenAxis, GivenHeap, Heaps, cells, natural, parsed, position, raised};
+use crate::convert::{
+    Cell, GivenAxis, GivenHeap, GivenTarget, Heaps, cells, parsed, position, raised,
+};
 use crate::file::GivenFile;
 use crate::game::Game;
 use crate::misere::{Exponents, Written, exponents, written};
@@ -32,7 +34,9 @@ pub struct Solver {
 
 type Period = (Heaps, Option<BigUint>, Option<BigUint>, Option<BigInt>, bool, String, u64);
 type PeriodVector = (Option<(u64, u64)>, Option<u64>, bool, String, u64);
-type Member = (Vec<(String, BigUint)>, Game);
+type Numbers = Vec<(String, BigUint)>;
+type Member = (Numbers, Game);
+type CheckedPeriods = (bool, [u64; 4], Option<(Numbers, Period)>);
 type Listed = (Vec<(Heaps, Vec<Cell>)>, LeftOut);
 type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 type Counted = (BigUint, Vec<(BigInt, u64)>, (BigUint, u64));
@@ -46,6 +50,10 @@ type Proof = (bool, Option<String>, bool, bool);
 fn positive(name: &str, number: u64) -> PyResult<NonZeroU64> {
     NonZeroU64::new(number)
         .ok_or_else(|| PyValueError::new_err(format!("{name} must be at least 1")))
+}
+
+fn positions_of(game: &Game, positions: &[Vec<GivenHeap>]) -> PyResult<Vec<Position>> {
+    positions.iter().map(|heaps| position(&game.0, heaps)).collect()
 }
 
 fn period(row: Periodicity) -> Period {
@@ -93,7 +101,7 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, decided_only=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, offers=None, definitions=Vec::new()))]
+    #[pyo3(signature = (*, misere=false, draws=false, horizon=None, decided_only=false, force=false, method="automatic", threads=None, memory=None, limit=None, checkpoint=None, progress=None, offers=None, definitions=Vec::new(), games=Vec::new()))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         misere: bool,
@@ -109,6 +117,7 @@ impl Solver {
         progress: Option<Py<PyAny>>,
         offers: Option<Py<PyAny>>,
         definitions: Vec<String>,
+        games: Vec<(String, PyRef<Game>)>,
     ) -> PyResult<Self> {
         let mut solver = grundy::Solver::new()
             .misere(misere)
@@ -131,7 +140,10 @@ impl Solver {
         if let Some(folder) = checkpoint {
             solver = solver.checkpoint(folder);
         }
-        let definitions = Definitions::new(&definitions).map_err(raised)?;
+        let games = games.iter().try_fold(Definitions::default(), |games, (name, game)| {
+            games.with_game(name, game.0.clone())
+        });
+        let definitions = games.and_then(|games| games.and(&definitions)).map_err(raised)?;
         let monitor = Arc::new(Monitor::new(progress));
         if let Some(offers) = offers {
             let monitor = monitor.clone();
@@ -219,8 +231,7 @@ impl Solver {
         positions: Vec<Vec<GivenHeap>>,
         of: &str,
     ) -> PyResult<Vec<Vec<Cell>>> {
-        let positions =
-            positions.iter().map(|heaps| position(&game.0, heaps)).collect::<PyResult<Vec<_>>>()?;
+        let positions = positions_of(game, &positions)?;
         let columns = self.quantity(of)?.columns();
         self.ask(py, |solver| {
             solver.batch(|batch| {
@@ -257,8 +268,18 @@ impl Solver {
         board.failed_comparison(py).map_or(answers, Err)
     }
 
-    fn means_genus(&self, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<bool> {
-        Ok(binding::means_genus(&self.quantity(of)?, &game.0, &game.axes(&axes)?))
+    fn symbol(&self, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<Option<String>> {
+        Ok(binding::symbol(&self.quantity(of)?, &game.0, &game.axes(&axes)?))
+    }
+
+    fn forms(
+        &self,
+        py: Python,
+        game: &Game,
+        positions: Vec<Vec<GivenHeap>>,
+    ) -> PyResult<Vec<String>> {
+        let positions = positions_of(game, &positions)?;
+        self.ask(py, |solver| solver.forms(&game.0, &positions))
     }
 
     fn genera(
@@ -267,8 +288,7 @@ impl Solver {
         game: &Game,
         positions: Vec<Vec<GivenHeap>>,
     ) -> PyResult<Vec<Exponents>> {
-        let positions: Vec<_> =
-            positions.iter().map(|heaps| position(&game.0, heaps)).collect::<PyResult<_>>()?;
+        let positions = positions_of(game, &positions)?;
         let genera = self.ask(py, |solver| solver.genera(&game.0, &positions))?;
         Ok(genera.into_iter().map(exponents).collect())
     }
@@ -292,14 +312,12 @@ impl Solver {
         py: Python,
         game: &Game,
         heaps: Vec<GivenHeap>,
-        to: Option<BigInt>,
+        to: GivenTarget,
         first: Option<usize>,
     ) -> PyResult<Vec<Heaps>> {
         let position = position(&game.0, &heaps)?;
-        let value = to.as_ref().map(natural).transpose()?;
-        let moves = self.ask(py, |solver| {
-            solver.moves(&game.0, &position, value.map_or(Target::Any, Target::Value))
-        })?;
+        let target = to.target()?;
+        let moves = self.ask(py, |solver| solver.moves(&game.0, &position, target))?;
         let moves = self.ask(py, move |solver| {
             let count = first.map_or_else(|| Ok(solver.count_moves(&moves)? as usize), Ok)?;
             binding::collect(solver, moves.take(count))
@@ -423,6 +441,32 @@ impl Solver {
             )
         })?;
         Ok(all)
+    }
+
+    fn check_periods(
+        &self,
+        py: Python,
+        members: Vec<(Numbers, PyRef<Game>)>,
+        axes: Vec<GivenAxis>,
+        of: &str,
+        claim: &str,
+    ) -> PyResult<CheckedPeriods> {
+        let member = |(numbers, game): (Numbers, PyRef<Game>)| {
+            let mut member = grundy::Member::from(game.0.clone());
+            member.numbers = numbers;
+            member
+        };
+        let members = Vec::from_iter(members.into_iter().map(member));
+        let axes = axes.iter().map(GivenAxis::word).collect::<PyResult<Vec<_>>>()?;
+        let (quantity, claim) = (self.quantity(of)?, self.formula(claim)?);
+        let check =
+            self.ask(py, |solver| solver.check_periods(&members, &axes, quantity, &claim))?;
+        let counts = [check.checked, check.failed, check.unproved, check.skipped];
+        Ok((
+            check.holds(),
+            counts,
+            check.counterexample.map(|(member, row)| (member.numbers, period(row))),
+        ))
     }
 
     /// For each theorem, its cases and any counterexample.

@@ -42,9 +42,9 @@ pub fn remark_on_premises(solver: &Solver) -> Option<String> {
     words::remark_on_premises(&solver.take_premises())
 }
 
-/// Whether a quantity is the word `genus`, and no heap or definition has that name. Single positions have no axes.
-pub fn means_genus(quantity: &Quantity, game: &Game, axes: &[Axis]) -> bool {
-    quantity.means_genus(game, axes)
+/// The word that a quantity is, if it asks for no number, and no heap or definition has that name. Single positions have no axes.
+pub fn symbol(quantity: &Quantity, game: &Game, axes: &[Axis]) -> Option<String> {
+    quantity.symbol(game, axes).map(|_| quantity.to_string().to_lowercase())
 }
 
 /// The position of these heaps, where a name is read as a board wherever the game has one.

@@ -237,6 +237,12 @@ fn try_rare_games() {
     // Where one option may be forbidden, a Nim heap of 2n or 2n + 1 has the values of a heap of n. It has no other quantity.
     let halved = Rules::Heap("block(nim, 1)", |n| (0..n / 2 * 2).map(|left| vec![left]).collect());
     Case::try_every_offer(halved, std::iter::once(0..13).collect(), Play::WithDraws, &ASKS[..2]);
+    // While it has two heaps, this is Nim on them.
+    let listed = Rules::Pair(
+        "rule(h...: h[:i] + [k] + h[i+1:] for i in 0..1 for k in 0..h[i]-1)",
+        |x, y| (0..x).map(|left| [left, y]).chain((0..y).map(|left| [x, left])).collect(),
+    );
+    Case::try_every_offer(listed, vec![0..4, 0..6], Play::Misere, &ASKS[..3]);
     // A path of Node Kayles is a row of Dawson's game. Its moves are written otherwise, so only its values are compared.
     let paths = Rules::Heap("nodekayles(path)", |n| Rules::Octal(vec![0, 1, 3, 7]).leaves(n));
     Case::try_every_offer(paths.beside_nim(), vec![0..2, 0..9], Play::Normal, &ASKS[..2]);

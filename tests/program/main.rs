@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod checkpoints;
+mod claims;
 mod documents;
 mod families;
 mod files;

@@ -32,7 +32,7 @@ fn bad_input_has_status_two() {
             ("value aux 1 2 3 --threads 0", "--threads"),
             ("value aux 1 2 3 --memory lots", "such as 400MB"),
             ("value \"$(printf '\\377')\" 1", "UTF-8"),
-            ("moves aux 1 2 3 --to some", "a number or `any`"),
+            ("moves aux 1 2 3 --to some", "a number, `any` or `best`"),
             ("table aux 1 0.. 3", "heap b has no end"),
             ("period aux 1 2 3", "one open range, such as `0..`, but there are 0"),
             ("period aux 0.. 0.. 0..", "but there are 3"),
@@ -104,7 +104,7 @@ fn too_large_has_status_three_and_an_estimate() {
             ("table aux 0..2 0..12 0..10^15 --of deficit --summary", "--force lifts it"),
             ("table nim 0..10^18", "years"),
             ("table nim 0..10^10 0..10^10 --of a*b --summary", "1.0e20 cells"),
-            ("table nim 0..10^400 --summary", "cells"),
+            ("table nim 0..10^400 --of a*a --summary", "cells"),
             (
                 "table aux 0..70000 0..70000 0..70000 --summary --memory 1TB",
                 "as far as the sweep counts",

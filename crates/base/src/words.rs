@@ -157,16 +157,6 @@ pub fn is_free_name(name: &str) -> bool {
         && !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Why a position is skipped. It completes "a formula …".
-pub fn cause_of_skips(may_be_infinite: bool, may_be_empty: bool) -> String {
-    let causes = [
-        may_be_infinite.then_some("meets an infinite value"),
-        may_be_empty.then_some("takes `min` or `max` of nothing"),
-        Some("asks about a negative heap"),
-    ];
-    joined(causes.into_iter().flatten(), ", or ")
-}
-
 /// What a user is told of an answer that rests on these unproved statements.
 pub fn remark_on_premises(names: &[&str]) -> Option<String> {
     let names = names.iter().map(|name| name.to_string()).reduce(|x, y| format!("{x} and {y}"))?;

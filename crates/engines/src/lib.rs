@@ -9,6 +9,7 @@ pub mod cycles;
 pub mod heap;
 pub mod lengths;
 pub mod lines;
+pub mod lists;
 pub mod partitions;
 pub mod reach;
 pub mod repeats;

@@ -9,7 +9,9 @@ use grundy_base::words::{joined, outcome_letter};
 use grundy_games::expression::{Expression, Quantity, Span};
 use grundy_games::game::{Extent, Heap, Position};
 use grundy_planner::{Configuration, Session};
-use grundy_queries::query::{Count, Frame, Genus, LeftOut, Selection, count, list_as, list_genera};
+use grundy_queries::query::{
+    Count, Frame, LeftOut, Selection, Spelt, count, list_as, list_symbols,
+};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
@@ -68,21 +70,30 @@ pub fn write_list(
     let configuration = &Configuration { premises, ..configuration.clone() };
     let format = style.format;
     let mut columns = quantity.as_ref().map_or(Vec::new(), Quantity::columns);
-    let is_genus =
-        quantity.as_ref().is_some_and(|asked| asked.means_genus(&selection.game, &selection.axes));
-    if is_genus && format.is_sequence() {
-        return Err(Error::bad_input("a genus is no number, and so no term of a sequence"));
+    let symbol = quantity.as_ref().and_then(|asked| asked.symbol(&selection.game, &selection.axes));
+    if let Some(asked) = quantity.as_ref().filter(|_| symbol.is_some() && format.is_sequence()) {
+        return Err(Error::bad_input(format!(
+            "a {asked} is no number, and so no term of a sequence"
+        )));
     }
-    let frame = first_position(selection, if is_genus { &[] } else { &columns })?;
+    let frame = first_position(selection, if symbol.is_some() { &[] } else { &columns })?;
     if format.is_sequence() && columns.is_empty() {
         columns.push(term_of_sequence(&frame)?);
     }
+    // Where the heaps are not always as many, they share a column.
+    let has_one_column =
+        selection.partitions().is_some() && [Format::Csv, Format::Latex].contains(&format);
+    let labels = if has_one_column { vec!["heaps".into()] } else { frame.names.clone() };
+    let item = |position: Position, cells| match has_one_column {
+        true => item(&Position::from_iter([Heap::Vertex(position.to_string())]), cells, format),
+        false => item(&position, cells, format),
+    };
     let headings =
-        frame.names.iter().cloned().chain(columns.iter().map(Quantity::to_string)).collect_vec();
+        labels.iter().cloned().chain(columns.iter().map(Quantity::to_string)).collect_vec();
     // It waits for the first batch, so that nothing is written of a list that is refused.
     let mut opening = match format {
         Format::Json => r#"{"positions":["#.to_string(),
-        _ => heading(&headings, frame.names.len(), format),
+        _ => heading(&headings, labels.len(), format),
     };
     let mut out = BufWriter::new(writer);
     let mut sequence = Sequence::new(style, BigInt::ONE);
@@ -96,7 +107,7 @@ pub fn write_list(
             return Err(Error::bad_input("a value is infinite, and so no term of a sequence"));
         }
         let cells = columns.iter().zip(cells).map(|(quantity, cell)| shown(quantity, cell, format));
-        Ok(item(&frame.position(index), cells.collect(), format))
+        Ok(item(frame.position(index), cells.collect()))
     };
     let mut write_batch = |batch: Vec<Result<Item>>| {
         let batch: Vec<Item> = batch.into_iter().collect::<Result<_>>()?;
@@ -116,11 +127,11 @@ pub fn write_list(
         }
         out.flush().map_err(failed)
     };
-    let LeftOut { skipped, undecided } = if is_genus {
-        let (genera, left_out) = list_genera(configuration, selection, first)?;
-        let items = genera
-            .iter()
-            .map(|(position, genus)| Ok(item(position, vec![shown_genus(genus, format)], format)));
+    let LeftOut { skipped, undecided } = if let Some(symbol) = symbol {
+        let (answers, left_out) = list_symbols(configuration, symbol, selection, first)?;
+        let items = answers
+            .into_iter()
+            .map(|(position, answer)| Ok(item(position, vec![shown_symbol(&answer, format)])));
         write_batch(items.collect()).map(|()| left_out)?
     } else {
         list_as(configuration, selection, &columns, first, render, write_batch)?
@@ -161,17 +172,26 @@ struct Totals {
     rests_on: RestsOn,
 }
 
-fn shown_genus(genus: &Genus, format: Format) -> String {
-    match format {
-        Format::Json => genus.json(),
-        Format::Latex => format!("${}^{{{}}}$", genus.value, genus.superscript()),
-        Format::Csv => csv::escape(&genus.to_string()),
-        _ => genus.to_string(),
+fn shown_symbol(answer: &Spelt, format: Format) -> String {
+    match (answer, format) {
+        (Spelt::Form(form), Format::Json) => json::text(form),
+        (_, Format::Json) => answer.json(),
+        (Spelt::Genus(genus), Format::Latex) => {
+            format!("${}^{{{}}}$", genus.value, genus.superscript())
+        }
+        (Spelt::Form(form), Format::Latex) => {
+            format!("${}$", form.replace('+', "{}_{+}").replace(' ', "\\,"))
+        }
+        (_, Format::Csv) => csv::escape(&answer.to_string()),
+        _ => answer.to_string(),
     }
 }
 
 /// The first position alone, which shows the names and any mistake in them.
 fn first_position(selection: &Selection, columns: &[Quantity]) -> Result<Frame> {
+    if let Some(partitions) = selection.partitions() {
+        return partitions.first_frame(columns);
+    }
     let mut first = selection.clone();
     for axis in &mut first.axes {
         if matches!(axis.extent, Extent::Open | Extent::Length(_) | Extent::Until(_)) {
@@ -272,7 +292,7 @@ pub fn write_count(
     let written = match by {
         None => write_total(&totals, style, &mut out),
         Some(by) if style.format.is_sequence() => {
-            let values = values_of_sequence(&selection.frame(Some(&by))?, &counted)?;
+            let values = values_of_sequence(selection, &by, &counted)?;
             write_count_sequence(&counted, values, style, &mut out)
         }
         Some(by) => write_count_rows(&counted, totals, &by, style, &mut out),
@@ -292,11 +312,18 @@ fn write_total(totals: &Totals, style: &Style, out: &mut dyn Write) -> io::Resul
 }
 
 /// The least and the greatest value that get a term. Counted by a heap, a sequence runs the length of its axis.
-fn values_of_sequence(frame: &Frame, counted: &Count<BigUint>) -> Result<Option<Span>> {
+fn values_of_sequence(
+    selection: &Selection,
+    by: &Quantity,
+    counted: &Count<BigUint>,
+) -> Result<Option<Span>> {
     let mut ends =
         counted.by.keys().take(1).chain(counted.by.keys().next_back()).cloned().collect_vec();
-    if let (Expression::Variable(heap), Some(hull), []) =
-        (&frame.formula, &frame.hull, &frame.dependents[..])
+    if let Some(partitions) = selection.partitions() {
+        ends.extend(partitions.range_of(by)?);
+    } else if let frame = selection.frame(Some(by))?
+        && let (Expression::Variable(heap), Some(hull), []) =
+            (&frame.formula, &frame.hull, &frame.dependents[..])
     {
         ends.extend([hull.0[*heap].start, hull.0[*heap].end - 1].map(BigInt::from));
     }

@@ -144,6 +144,9 @@ pub struct Names {
     /// A name for the expressions, such as 'd = b - a' or 'A(n) = n*n'
     #[arg(long = "let", value_name = "DEFINITION")]
     definitions: Vec<String>,
+    /// Another game, such as 'H = sub(1,2)', so that the expressions can ask for `H.value(a)`
+    #[arg(long = "game", value_name = "NAME=GAME")]
+    games: Vec<String>,
 }
 
 /// What a command about a game was given, as it was typed.
@@ -153,7 +156,8 @@ pub struct Subject<'a> {
     pub words: &'a [String],
     pub families: &'a [String],
     pub definitions: &'a [String],
-    /// Every expression, the definitions too.
+    pub games: &'a [String],
+    /// Every expression, with the definitions and the other games.
     pub formulas: Vec<&'a String>,
 }
 
@@ -164,12 +168,20 @@ impl Command {
             words,
             families: &family.ranges,
             definitions: &[],
+            games: &[],
             formulas: Vec::new(),
         };
         let with_formulas =
             |subject: Subject<'a>, names: &'a Names, formulas: &[Option<&'a String>]| Subject {
                 definitions: &names.definitions,
-                formulas: formulas.iter().flatten().copied().chain(&names.definitions).collect(),
+                games: &names.games,
+                formulas: formulas
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .chain(&names.definitions)
+                    .chain(&names.games)
+                    .collect(),
                 ..subject
             };
         let at = |given: &'a Positions| subject(&given.game, &given.position, &given.family);
@@ -194,8 +206,8 @@ impl Command {
                 on(axes, &[Some(of), condition.as_ref()])
             }
             Self::Play(Play { game, position, family, .. }) => subject(game, position, family),
-            Self::Period(Period { game, axes, of, family, names, .. }) => {
-                with_formulas(subject(game, axes, family), names, &[Some(of)])
+            Self::Period(Period { game, axes, of, claim, family, names, .. }) => {
+                with_formulas(subject(game, axes, family), names, &[Some(of), claim.as_ref()])
             }
             Self::Quotient(Quotient { game, family, .. }) => subject(game, &[], family),
             Self::Solve(Solve { game, axes, family, .. }) => subject(game, axes, family),
@@ -229,7 +241,7 @@ pub struct Value {
     pub positions: Positions,
     #[command(flatten)]
     pub names: Names,
-    /// value, outcome, remoteness, depth, deficit, threshold, an expression in them and the heaps, or genus
+    /// value, outcome, remoteness, depth, deficit, threshold, an expression in them and the heaps, genus or form
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: String,
 }
@@ -238,7 +250,7 @@ pub struct Value {
 pub struct Moves {
     #[command(flatten)]
     pub positions: Positions,
-    /// The value to move to, or `any`
+    /// The value to move to, `any`, or `best` for the quickest wins and else the slowest losses
     #[arg(long, value_name = "VALUE", default_value = "0", value_parser = target)]
     pub to: Target,
     /// How many to list, or `all` [default: all, but 1000 on a terminal]
@@ -268,6 +280,9 @@ pub struct Period {
     /// value, outcome, remoteness, depth, deficit, threshold, or an expression in them and the heaps
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, default_value = "value")]
     pub of: String,
+    /// Only try this on each row. It may use period, preperiod, saltus and proved
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["format", "output", "offset", "order", "certificate"])]
+    pub claim: Option<String>,
     #[command(flatten)]
     pub family: Family,
     #[command(flatten)]
@@ -352,7 +367,7 @@ pub struct Theorems {
 pub struct Axes {
     /// The game, such as `aux` or 'nim | sub(1,3,4)'; `@FILE` reads it from a file
     pub game: String,
-    /// For each heap a number or an inclusive range, such as `7`, `0..255`, `1..255:2`, `{1,2,4}`, `n=0..99` or `0..n`; `..` is every vertex of a graph
+    /// For each heap a number or an inclusive range, such as `7`, `0..255`, `1..255:2`, `{1,2,4}`, `n=0..99` or `0..n`; `..` is every vertex of a graph. 'sorted(3, 0..9)' and 'partitions(n=1..20)' stand for several heaps
     #[arg(required = true, value_name = "AXIS")]
     pub axes: Vec<String>,
     #[command(flatten)]

@@ -2,7 +2,7 @@
 
 use grundy_base::error::Result;
 use grundy_base::json::{self, Raw, RestsOn};
-use grundy_base::words::{counted, outcome_letter};
+use grundy_base::words::{counted, is_free_name, outcome_letter};
 use grundy_games::game::Position;
 use grundy_queries::query::{Check, Member};
 use grundy_solver::Solver;
@@ -78,7 +78,7 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> 
             }
         }
         for (text, value) in working {
-            if text == "outcome" {
+            if is_outcome(text) {
                 writeln!(out, "  {text} = {}", outcome_letter(value))?
             } else {
                 writeln!(out, "  {text} = {value}")?
@@ -97,4 +97,12 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Check) -> 
     })?;
     certificate.write(program, check.proved, check.certificate.clone())?;
     Ok(check.holds())
+}
+
+/// Whether a part of a claim is one outcome, as `outcome` and `H.outcome(a - 1)` are.
+fn is_outcome(part: &str) -> bool {
+    let (question, heaps) = part.split_once('(').unwrap_or((part, ")"));
+    let quantity = question.split_once('.').filter(|(game, _)| is_free_name(game));
+    quantity.map_or(question, |(_, quantity)| quantity) == "outcome"
+        && heaps.find(')') == Some(heaps.len() - 1)
 }

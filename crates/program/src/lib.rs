@@ -5,7 +5,6 @@ mod check;
 mod destination;
 mod family;
 mod games;
-mod genus;
 mod list;
 mod offers;
 mod options;
@@ -17,6 +16,7 @@ mod progress;
 mod quotient;
 mod sentry;
 mod solve;
+mod symbols;
 mod table;
 mod theorems;
 
@@ -32,8 +32,8 @@ use clap::{CommandFactory, Parser};
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::json::{self, RestsOn};
-use grundy_base::words::{cause_of_skips, counted, joined, remark_on_premises, safe_message};
-use grundy_games::expression::{Definitions, Formula, Quantity};
+use grundy_base::words::{counted, joined, remark_on_premises, safe_message};
+use grundy_games::expression::{Definitions, Expression, Formula, Quantity};
 use grundy_games::syntax::{BLOCK_BYTES, TextReader};
 use grundy_queries::query::{Member, Selection};
 use grundy_solver::Solver;
@@ -80,7 +80,12 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
 /// Runs a command, and says whether its answer is yes.
 fn answer(program: &Program, command: &Command) -> Result<bool> {
     let Some(subject) = command.subject() else { return answer_without_game(program, command) };
-    program.definitions.replace(Definitions::new(subject.definitions)?);
+    let budget = Budget::new(program.shared.memory);
+    let games = subject
+        .games
+        .iter()
+        .try_fold(Definitions::default(), |games, text| games.with_written_game(text, &budget))?;
+    program.definitions.replace(games.and(subject.definitions)?);
     if let Command::Period(arguments) = command {
         let members = family::members(program, &subject)?;
         return period::run(program, &members, arguments).inspect(|_| {
@@ -236,9 +241,11 @@ impl Program {
             .iter()
             .flatten()
             .filter_map(|typed| self.definitions.borrow().quantity(typed).ok());
-        let mut outlines = quantities
-            .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines));
-        cause_of_skips(self.shared.draws, outlines.any(|outline| outline.may_be_empty()))
+        let outlines = Vec::from_iter(
+            quantities
+                .flat_map(|quantity| quantity.formula().map_or(Vec::new(), Formula::outlines)),
+        );
+        Expression::cause_of_skips(&Vec::from_iter(&outlines), self.shared.draws)
     }
 
     /// Remarks on the unproved statements that the answers since the last call rest on, and gives their field for JSON.

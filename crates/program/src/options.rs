@@ -164,17 +164,15 @@ impl Shared {
     }
 }
 
-/// A number, or `None` for `word`.
-fn number_or(word: &str, text: &str) -> Result<Option<BigUint>> {
-    match text.starts_with(char::is_alphabetic) {
-        true if text.eq_ignore_ascii_case(word) => Ok(None),
-        true => Err(Error::bad_input(format!("expected a number or `{word}`"))),
-        false => natural(text).map(Some),
-    }
-}
-
 pub fn target(text: &str) -> Result<Target> {
-    Ok(number_or("any", text)?.map_or(Target::Any, Target::Value))
+    match text.to_lowercase().as_str() {
+        "any" => Ok(Target::Any),
+        "best" => Ok(Target::Best),
+        _ if text.starts_with(char::is_alphabetic) => {
+            Err(Error::bad_input("expected a number, `any` or `best`"))
+        }
+        _ => natural(text).map(Target::Value),
+    }
 }
 
 pub fn count(text: &str) -> Result<u64> {
@@ -186,7 +184,11 @@ fn positive(text: &str) -> Result<NonZeroU64> {
 }
 
 pub fn count_or_all(text: &str) -> Result<usize> {
-    Ok(number_or("all", text)?.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))
+    match text.starts_with(char::is_alphabetic) {
+        true if text.eq_ignore_ascii_case("all") => Ok(usize::MAX),
+        true => Err(Error::bad_input("expected a number or `all`")),
+        false => Ok(natural(text)?.try_into().unwrap_or(usize::MAX)),
+    }
 }
 
 fn vectors(text: &str) -> Result<Vectors> {

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use grundy_base::error::Result;
 use grundy_base::json::{self, Raw, RestsOn};
-use grundy_base::words::joined;
+use grundy_base::words::{counted, joined};
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, Position};
 use grundy_output::Format;
 use grundy_planner::Period;
-use grundy_queries::query::{Member, PeriodVector, Periodicity};
+use grundy_queries::query::{Member, PeriodCheck, PeriodVector, Periodicity};
 use grundy_solver::Solver;
 use serde::Serialize;
 
@@ -58,6 +58,9 @@ struct Json<'a> {
 /// Says whether every row has a period.
 pub fn run(program: &Program, members: &[Member], arguments: &arguments::Period) -> Result<bool> {
     let quantity = program.definitions.borrow().quantity(&arguments.of)?;
+    if let Some(claim) = &arguments.claim {
+        return check(program, members, arguments, quantity, claim);
+    }
     let format = arguments.file.format(program.shared.json)?;
     let style = arguments.file.style(format)?;
     // All the members go into one file, whatever its name.
@@ -85,6 +88,57 @@ pub fn run(program: &Program, members: &[Member], arguments: &arguments::Period)
         )?;
     }
     Ok(are_all_found)
+}
+
+#[derive(Serialize)]
+struct JsonOfCheck {
+    holds: bool,
+    checked: u64,
+    failed: u64,
+    unproved: u64,
+    skipped: u64,
+    counterexample: Option<Raw>,
+}
+
+/// Says whether the claim holds in every row.
+fn check(
+    program: &Program,
+    members: &[Member],
+    arguments: &arguments::Period,
+    quantity: Quantity,
+    claim: &str,
+) -> Result<bool> {
+    let claim = program.definitions.borrow().formula(claim)?;
+    let check = program.solver.check_periods(members, &arguments.axes, quantity, &claim)?;
+    let holds = check.holds();
+    let PeriodCheck { checked, failed, unproved, skipped, counterexample, .. } = check;
+    let counterexample = counterexample.map(|(member, row)| (member, Row::from(row)));
+    if program.shared.json {
+        let counterexample = counterexample.map(|(member, row)| Raw(as_json(&member, &row, true)));
+        let json = JsonOfCheck { holds, checked, failed, unproved, skipped, counterexample };
+        return program.print(|out| writeln!(out, "{}", json::text(&json))).map(|()| holds);
+    }
+    let rows = counted(checked, "row");
+    let mut lines = vec![match counterexample {
+        Some((member, row)) => {
+            let axes = member.axes(&arguments.axes)?;
+            let has_ranges = member.numbers.is_empty()
+                || axes.iter().any(|axis| !axis.is_fixed() && !axis.is_open());
+            let label =
+                label(&member, differ_in_game(members), &row, if has_ranges { &axes } else { &[] });
+            format!("fails on {failed} of {rows}; the first is {label}: {}", row.sentence)
+        }
+        None if checked == 0 => "no row could be tried".into(),
+        None => format!("holds on {rows}"),
+    }];
+    lines.extend((unproved > 0).then(|| format!("in {unproved} of them no period is proved")));
+    lines.extend((skipped > 0).then(|| {
+        format!(
+            "skipped {}, where no period was found or a formula asks about a negative heap",
+            counted(skipped, "row")
+        )
+    }));
+    program.print(|out| writeln!(out, "{}", lines.join("\n"))).map(|()| holds)
 }
 
 fn write_rows(

@@ -16,7 +16,7 @@ use grundy_queries::query::Member;
 use grundy_theory::Step;
 use serde::Serialize;
 
-use super::{Program, arguments, genus, standard_input};
+use super::{Program, arguments, standard_input, symbols};
 
 /// A terminal shows no more moves than this unasked. A program that reads them gets them all.
 const MOST_MOVES_ON_TERMINAL: usize = 1000;
@@ -144,8 +144,8 @@ pub fn value(program: &Program, member: &Member, arguments: &arguments::Value) -
     let solver = program.solver.clone().explain(program.shared.explain);
     let json = program.shared.json;
     let quantity = program.quantity(member, &arguments.of)?;
-    if quantity.means_genus(&member.game, &[]) {
-        return genus::run(program, member, arguments);
+    if let Some(symbol) = quantity.symbol(&member.game, &[]) {
+        return symbols::run(program, member, arguments, symbol);
     }
     let columns = quantity.columns();
     solver.batch(|batch| {

@@ -41,13 +41,16 @@ pub fn run(program: &Program, member: &Member, arguments: &arguments::Table) -> 
             "a table takes --where only with --summary; `list` gives the positions that meet a condition",
         ));
     }
-    // With several columns, or with a genus, a table is the list of all its positions.
-    if (quantity.columns().len() > 1 || quantity.means_genus(game, &axes)) && format != Format::Npy
+    // With several columns, with no numbers or with no fixed number of heaps, a table is the list of all its positions.
+    let selection = Selection::new(game, &axes);
+    if (quantity.columns().len() > 1
+        || quantity.symbol(game, &axes).is_some()
+        || selection.partitions().is_some())
+        && format != Format::Npy
     {
         let mut output = open()?;
-        let listed = output.lend(|out| {
-            solver.write_list(&Selection::new(game, &axes), Some(quantity), None, style, out)
-        })?;
+        let listed =
+            output.lend(|out| solver.write_list(&selection, Some(quantity), None, style, out))?;
         program.remark_on_undecided(listed.undecided);
         list::remark_on(program, &listed.remarks, listed.skipped, &[Some(&arguments.of)]);
         return output.commit();

@@ -15,5 +15,5 @@ mod strategy;
 pub use self::effort::Effort;
 pub use self::formulas::{Guess, Wording, as_beatty_pairs, candidate, formula_for};
 pub use self::moves::{every_move, is_move};
-pub use self::search::{Finding, Question, describe, logic_for, with_bounded_values};
+pub use self::search::{Finding, Proofs, Question, describe, logic_for, with_bounded_values};
 pub use self::strategy::{NAME, attempt, may_be_linear, offers};

@@ -161,4 +161,31 @@ impl Solver {
     pub fn genera(&self, game: &Game, positions: &[Position]) -> Result<Vec<Genus>> {
         query::genera(&self.session()?, game, positions)
     }
+
+    /// The canonical form of a position. Two positions have the same text just when they are equal in every sum.
+    ///
+    /// In misère play it is Conway's: a Nim heap is its size, {G} is `G+`, and any other form is its options in parentheses. In normal play
+    /// it is the Nim heap of the value.
+    ///
+    /// ```
+    /// let solver = grundy::Solver::new().misere(true);
+    /// assert_eq!(solver.form(&grundy::Game::nim(), &[2, 2].into())?, "(3 2)");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value), and if the text would pass the memory limit.
+    pub fn form(&self, game: &Game, position: &Position) -> Result<String> {
+        Ok(self.forms(game, std::slice::from_ref(position))?.remove(0))
+    }
+
+    /// The [`form`](Self::form) of each position. They share one search.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn forms(&self, game: &Game, positions: &[Position]) -> Result<Vec<String>> {
+        query::forms(&self.session()?, game, positions)
+    }
 }

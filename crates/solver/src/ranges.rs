@@ -7,7 +7,8 @@ use grundy_games::game::{Axis, Game, Position};
 use grundy_planner::table::Summary;
 use grundy_proofs::quotient::Quotient;
 use grundy_queries::query::{
-    self, Check, Count, Frame, PeriodVector, Periodicity, Selection, Table, Verdict,
+    self, Check, Count, Frame, Member, PeriodCheck, PeriodVector, Periodicity, Selection, Table,
+    Verdict,
 };
 use grundy_theory::Theorem;
 use num_bigint::{BigInt, BigUint};
@@ -175,6 +176,32 @@ impl Solver {
         quantity: Quantity,
     ) -> Result<Vec<Periodicity>> {
         query::periods(&self.session()?, game, axes, quantity)
+    }
+
+    /// Tries a claim on the period of each row of each member. It may use `period`, `preperiod`, `saltus` and `proved`, and the names of
+    /// the family and of the heaps. The axes are as for [`Member::axes`].
+    ///
+    /// ```
+    /// use grundy::{Quantity, Solver};
+    ///
+    /// let solver = Solver::new();
+    /// let family = solver.family("sub(1..k)", &["k=1..9"])?;
+    /// assert!(solver.check_periods(&family, &["0.."], Quantity::Value, &"proved and period == k + 1".parse()?)?.holds());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the claim has a fault, and as for [`periods`](Self::periods).
+    pub fn check_periods(
+        &self,
+        members: &[Member],
+        axes: &[impl AsRef<str>],
+        quantity: Quantity,
+        claim: &Formula,
+    ) -> Result<PeriodCheck> {
+        let axes: Vec<_> = axes.iter().map(AsRef::as_ref).collect();
+        query::check_periods(&self.0, members, &axes, &quantity, claim)
     }
 
     /// The least vector along which the quantity repeats, for two open axes from 0.

@@ -2,8 +2,8 @@
 
 use grundy_engines::heap::{one_heap, sieve};
 use grundy_engines::{
-    bit_rows, blocking, boards, cone_sweep, cycles, lengths, lines, partitions, reach, search,
-    sorted, sweep,
+    bit_rows, blocking, boards, cone_sweep, cycles, lengths, lines, lists, partitions, reach,
+    search, sorted, sweep,
 };
 use grundy_planner::Strategy;
 use grundy_proofs::period::{self, all_but, heaps, kinds, quadrant, subtraction, unfolded};
@@ -36,6 +36,7 @@ pub static STRATEGIES: &[Strategy] = &[
     // Engines.
     blocking::offers,
     boards::offers,
+    lists::offers,
     partitions::offers,
     sweep::offers,
     cone_sweep::offers,

@@ -6,10 +6,11 @@ use grundy_base::error::{Error, Result};
 use grundy_base::json;
 use grundy_base::order::Ordered;
 use grundy_base::words::{abridged, counted, joined};
-use grundy_games::expression::{Formula, Quantity};
+use grundy_games::expression::{Definitions, OtherGame, Quantity};
 use grundy_games::game::{Convention, Game};
 use grundy_games::syntax::read_game_with;
 use itertools::Itertools;
+use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
 use crate::{Description, Form, LinearGame, Proof, Ranking, Statement};
@@ -36,6 +37,8 @@ pub struct Certificate {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub automaton: Option<Transitions>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Other>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub periods: Vec<Repeat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quotient: Option<MonoidTable>,
@@ -50,6 +53,16 @@ pub enum Kind {
     Quotient,
     Recurrence,
     Theorem,
+}
+
+/// A further game that a claim asks about, with its evidence.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Other {
+    name: String,
+    game: String,
+    ranking: Ranking,
+    automaton: Transitions,
 }
 
 /// An automaton, without its dead state.
@@ -123,6 +136,7 @@ impl Certificate {
             claim,
             ranking: Vec::new(),
             automaton: None,
+            others: Vec::new(),
             periods: Vec::new(),
             quotient: None,
         };
@@ -142,6 +156,20 @@ impl Certificate {
             automaton: Some(Transitions::of(&proof.description)),
             ..self
         }
+    }
+
+    /// None for a game that its text alone does not give.
+    pub fn with_other(mut self, other: &OtherGame, proof: &Proof) -> Option<Self> {
+        let Self { game, .. } =
+            Self::new(self.kind, &other.game, self.convention(), String::new()).ok()?;
+        let automaton = Transitions::of(&proof.description);
+        self.others.push(Other {
+            name: other.name.clone(),
+            game,
+            ranking: proof.ranking.clone(),
+            automaton,
+        });
+        Some(self)
     }
 
     pub fn text(&self) -> String {
@@ -170,7 +198,11 @@ impl Certificate {
 
     /// It opens no file, whatever the text names.
     pub fn game(&self, budget: &Budget) -> Result<Game> {
-        read_game_with(&self.game, budget, &mut |_| Err(Self::damaged("its game names a file")))
+        Self::read_game(&self.game, budget)
+    }
+
+    fn read_game(text: &str, budget: &Budget) -> Result<Game> {
+        read_game_with(text, budget, &mut |_| Err(Self::damaged("its game names a file")))
     }
 
     pub fn convention(&self) -> Convention {
@@ -201,7 +233,7 @@ impl Certificate {
             return Err(Self::damaged("its claim is not what its automaton describes"));
         }
         let logic = Logic::new(&automaton.numeration()?, budget);
-        let flaw = self.description(&game, automaton, &logic)?.err();
+        let flaw = self.description(&game, automaton, &self.ranking, &logic)?.err();
         let bounds = (1..)
             .zip(&automaton.bounds)
             .filter_map(|(heap, bound)| Some(format!(", with heap {heap} at most {}", (*bound)?)));
@@ -221,12 +253,13 @@ impl Certificate {
         &self,
         game: &Game,
         automaton: &Transitions,
+        ranking: &Ranking,
         logic: &Logic,
     ) -> Result<Result<Description, String>> {
         let heaps = automaton.bounds.len();
         let shape = game.shape(heaps)?;
         shape.ensure_blocking_is_defined(self.convention(), &Quantity::Value)?;
-        if self.ranking.iter().any(|weights| weights.len() != heaps) || self.ranking.len() > heaps {
+        if ranking.iter().any(|weights| weights.len() != heaps) || ranking.len() > heaps {
             return Err(Self::damaged("its ranking does not fit the heaps"));
         }
         let linear = match LinearGame::new(&shape, heaps) {
@@ -237,15 +270,21 @@ impl Certificate {
         let Some(description) = automaton.description(logic)? else {
             return Ok(Err("a leading zero changes what the automaton says".into()));
         };
-        let proof = Proof { description, ranking: self.ranking.clone() };
+        let proof = Proof { description, ranking: ranking.clone() };
         Ok(proof.flaw(logic, &linear, self.convention())?.map_or(Ok(proof.description), Err))
     }
 
     fn verify_claim(&self, game: &Game, budget: &Budget) -> Result<Ruling> {
         let axes = game.axes(&self.axes)?;
-        let conditions: Vec<Formula> =
-            self.conditions.iter().map(|text| text.parse()).try_collect()?;
-        let claim: Formula = self.claim.parse()?;
+        let mut games = Definitions::default();
+        let named =
+            self.others.iter().map(|other| (&other.name, &other.game)).unique().collect_vec();
+        for (name, text) in &named {
+            games = games.with_game(name, Self::read_game(text, budget)?)?;
+        }
+        let conditions: Vec<_> =
+            self.conditions.iter().map(|text| games.formula(text)).try_collect()?;
+        let claim = games.formula(&self.claim)?;
         let flaw = match Statement::new(game, &axes, &conditions, Some(&claim))? {
             Ok(statement) => self.flaw_of_claim(game, &statement, budget)?,
             Err(obstacle) => Some(obstacle.0),
@@ -253,8 +292,13 @@ impl Certificate {
         let conditions =
             joined(conditions.iter().map(|condition| format!(", where `{condition}`")), "");
         let axes = joined(axes.iter().map(|axis| axis.text()), " ");
+        let others =
+            joined(named.iter().map(|(name, game)| format!(", with {name} = `{game}`")), "");
         Ok(Ruling {
-            statement: format!("`{claim}` holds in {} on {axes}{conditions}", self.title(game)),
+            statement: format!(
+                "`{claim}` holds in {} on {axes}{conditions}{others}",
+                self.title(game)
+            ),
             flaw,
         })
     }
@@ -266,33 +310,52 @@ impl Certificate {
         budget: &Budget,
     ) -> Result<Option<String>> {
         let usual = || Ok(statement.requirement.numeration());
-        let numeration = self.automaton.as_ref().map_or_else(usual, Transitions::numeration)?;
+        let first = self.automaton.as_ref().or(self.others.first().map(|other| &other.automaton));
+        let numeration = first.map_or_else(usual, Transitions::numeration)?;
         if !statement.requirement.allows(&numeration) {
             return Ok(Some("the claim cannot be read in the automaton's numeration".into()));
         }
-        let mut logic = Logic::new(&numeration, budget);
-        if let Some(quantity) = &statement.quantity {
-            let says_enough = |automaton: &&Transitions| {
-                let is_covered = |(bound, reach): (&Option<u64>, &Option<_>)| {
-                    bound.is_none_or(|bound| {
-                        reach.as_ref().is_some_and(|reach| *reach <= bound.into())
-                    })
-                };
-                (automaton.form != Form::Outcomes || *quantity == Quantity::Outcome)
-                    && automaton.bounds.len() == statement.reach.len()
-                    && automaton.bounds.iter().zip(&statement.reach).all(is_covered)
+        let logic = Logic::new(&numeration, budget);
+        let own = statement.quantity.as_ref().map(|quantity| {
+            (
+                game,
+                quantity,
+                &statement.reach,
+                self.automaton.as_ref().map(|automaton| (automaton, &self.ranking)),
+            )
+        });
+        let others = statement.others.iter().map(|(asked, quantity, reach)| {
+            let is_it = |other: &&Other| {
+                other.name == asked.name && other.automaton.bounds.len() == asked.heaps
             };
-            let Some(automaton) = self.automaton.as_ref().filter(says_enough) else {
+            Some((
+                &asked.game,
+                quantity,
+                reach,
+                self.others.iter().find(is_it).map(|other| (&other.automaton, &other.ranking)),
+            ))
+        });
+        let mut descriptions = Vec::new();
+        for needed in [own].into_iter().chain(others) {
+            let Some((game, quantity, reach, evidence)) = needed else {
+                descriptions.push(None);
+                continue;
+            };
+            let Some((automaton, ranking)) =
+                evidence.filter(|(automaton, _)| automaton.has(quantity, reach))
+            else {
                 return Ok(Some("no automaton has all that the claim asks about".into()));
             };
-            match self.description(game, automaton, &logic)? {
-                Ok(description) => {
-                    let sets = description.sets(&logic)?;
-                    logic = logic.given(sets);
-                }
+            if automaton.numeration()? != numeration {
+                return Ok(Some("its automata are not of one numeration".into()));
+            }
+            match self.description(game, automaton, ranking, &logic)? {
+                Ok(description) => descriptions.push(Some(description)),
                 Err(flaw) => return Ok(Some(flaw)),
             }
         }
+        let logic =
+            Statement::given(logic, &descriptions.iter().map(Option::as_ref).collect_vec())?;
         statement.ensure_defined(&logic)?;
         Ok(match statement.least(&logic, statement.failing())? {
             Some(position) => {
@@ -318,6 +381,16 @@ impl Transitions {
             accepting,
             edges: automaton.edges(),
         }
+    }
+
+    /// Whether it has the quantity, with each heap as far as that.
+    fn has(&self, quantity: &Quantity, reach: &[Option<BigInt>]) -> bool {
+        let is_covered = |(bound, reach): (&Option<u64>, &Option<BigInt>)| {
+            bound.is_none_or(|bound| reach.as_ref().is_some_and(|reach| *reach <= bound.into()))
+        };
+        (self.form != Form::Outcomes || *quantity == Quantity::Outcome)
+            && self.bounds.len() == reach.len()
+            && self.bounds.iter().zip(reach).all(is_covered)
     }
 
     fn numeration(&self) -> Result<Numeration> {

@@ -122,7 +122,7 @@ impl Translator {
                 test.choosing(if_so, self.truth_if(&test.no, &operands[2], scope)?)
             }
             Expression::Chain(first, rest) => self.chain(first, rest, scope)?,
-            Expression::Quantified(quantified) => self
+            Expression::Quantified(quantified) if quantified.unrolled().is_none() => self
                 .without_faults(|translator| translator.quantified(condition, quantified, scope))?,
             Expression::Unary(Unary::In(_), _) | Expression::Binary(Binary::InPowers, _) => {
                 self.membership(condition, scope)?

@@ -1,17 +1,19 @@
 //! What a user asks about a game, as formulas: the positions on some axes, a condition on them, and a claim.
 
+use std::sync::Arc;
+
 use grundy_automata::{Formula, Linear, Logic, Track};
 use grundy_base::error::{Error, Result};
 use grundy_base::words::{abridged, joined};
-use grundy_games::expression::{self, Expression, Quantity};
+use grundy_games::expression::{self, Expression, OtherGame, Quantity};
 use grundy_games::game::{Axis, Extent, Game, Shape, heap_names};
 use grundy_games::syntax::{Scope, read_expression};
 use itertools::{Itertools, iproduct};
 use num_bigint::{BigInt, BigUint};
 
-use crate::Candidate;
 use crate::conditions::Truth;
-use crate::terms::{Case, Obstacle, Requirement, Translated, Translator};
+use crate::terms::{Asked, Case, Obstacle, Requirement, SETS_PER_GAME, Translated, Translator};
+use crate::{Candidate, Description};
 
 /// Its heaps are on the tracks 0, 1, …. Its formulas need a logic that is given the [`sets`](crate::Description::sets) of a description.
 pub struct Statement {
@@ -32,12 +34,16 @@ pub struct Statement {
     pub quantity: Option<Quantity>,
     /// For each heap, the greatest size that it asks about, if there is one.
     pub reach: Vec<Option<BigInt>>,
+    /// The same two for each further game that it asks about.
+    pub others: Vec<(Arc<OtherGame>, Quantity, Vec<Option<BigInt>>)>,
     /// What the claim itself says that quantity is, if it does. It may be right where no table shows an automaton.
     pub suggestion: Option<Candidate>,
     doubts: Vec<Formula>,
     /// Whether a term in it is a fault at some number.
     may_fault: bool,
 }
+
+const ON_LISTS: &str = "an automaton reads a fixed number of heaps, and no list";
 
 /// The ends of an axis that are expressions.
 type Ends = [Option<Expression>; 2];
@@ -70,8 +76,13 @@ impl Statement {
         claim: Option<&expression::Formula>,
         is_term: bool,
     ) -> Result<Translated<Self>> {
-        if axes.iter().any(|axis| matches!(axis.extent, Extent::FixedAt(_) | Extent::Vertices)) {
+        if axes.iter().any(|axis| {
+            matches!(axis.extent, Extent::FixedAt(_) | Extent::Vertices | Extent::Partitions(_))
+        }) {
             return Ok(Err(Obstacle("an automaton reads only heaps that are numbers".into())));
+        }
+        if game.has_list() {
+            return Ok(Err(Obstacle(ON_LISTS.into())));
         }
         let shape = game.shape(axes.len())?;
         let names = heap_names(Some(game), axes)?;
@@ -135,6 +146,7 @@ impl Statement {
             requirement: Requirement::default(),
             quantity: None,
             reach: Vec::new(),
+            others: Vec::new(),
             suggestion: None,
             doubts: Vec::new(),
             may_fault: false,
@@ -143,24 +155,55 @@ impl Statement {
             translator
                 .without_faults(|translator| statement.add_axis(translator, axis, &ends, &sizes))?;
         }
-        let reach = |heap: usize| {
-            let sizes = translator.asked.iter().map(|position| statement.greatest(&position[heap]));
-            sizes.collect::<Option<Vec<_>>>()?.into_iter().max()
+        let needed = |asked: &Asked| {
+            let reach = |heap: usize| {
+                let sizes =
+                    asked.positions.iter().map(|position| statement.greatest(&position[heap]));
+                sizes.collect::<Option<Vec<_>>>()?.into_iter().max()
+            };
+            let reach =
+                (0..asked.other.as_ref().map_or(heaps, |other| other.heaps)).map(reach).collect();
+            (if asked.is_for_value { Quantity::Value } else { Quantity::Outcome }, reach)
         };
-        let reach = (0..heaps).map(reach).collect();
-        let quantity = if translator.asks_for_value { Quantity::Value } else { Quantity::Outcome };
+        let (quantity, reach) = needed(&translator.asked[0]);
+        let of_other = |asked: &Asked| {
+            let (quantity, reach) = needed(asked);
+            Some((asked.other.clone()?, quantity, reach))
+        };
+        let others = translator.asked.iter().filter_map(of_other).collect_vec();
+        if others.iter().any(|(other, ..)| other.game.has_list()) {
+            return Err(Obstacle(ON_LISTS.into()));
+        }
         let suggestion =
             claim.and_then(|claim| Candidate::of_claim(&statement.names, claim, &quantity));
         let Translator { requirement, doubts, asked, partial_terms, .. } = translator;
         Ok(Self {
             requirement,
-            quantity: (!asked.is_empty()).then_some(quantity),
+            quantity: (!asked[0].positions.is_empty()).then_some(quantity),
+            others,
             reach,
             suggestion,
             doubts,
             may_fault: partial_terms > 0,
             ..statement
         })
+    }
+
+    /// A logic that is given the descriptions of the game itself, if it needs one, and of each other.
+    pub fn given<'b>(logic: Logic<'b>, descriptions: &[Option<&Description>]) -> Result<Logic<'b>> {
+        let mut all = Vec::new();
+        for (description, games) in descriptions.iter().zip(1..) {
+            all.extend(
+                description
+                    .map(|description| description.sets(&logic))
+                    .transpose()?
+                    .into_iter()
+                    .flatten(),
+            );
+            // It asks for no set that a description lacks.
+            all.resize(games * SETS_PER_GAME, logic.nothing()?);
+        }
+        Ok(logic.given(all))
     }
 
     fn greatest(&self, term: &Linear) -> Option<BigInt> {

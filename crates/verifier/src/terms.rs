@@ -1,10 +1,11 @@
 //! An expression as linear terms. `min(x, y)` is x in the case x ≤ y, and y in the case y < x.
 
 use std::fmt;
+use std::sync::Arc;
 
 use grundy_automata::{Formula, Linear, Node, Numeration, Track};
 use grundy_base::words::excerpt;
-use grundy_games::expression::{Binary, Expression, Quantity, Question, Unary};
+use grundy_games::expression::{Binary, Expression, OtherGame, Quantity, Question, Unary};
 use grundy_games::syntax::spell;
 use itertools::iproduct;
 use num_bigint::BigInt;
@@ -95,9 +96,20 @@ impl<T> Case<T> {
     }
 }
 
-/// The sets that a formula may ask about, by their places among those that its logic is given.
+/// The sets that a formula may ask about, by their places among those that its logic is given. Each further game has two more.
 pub const P_POSITIONS: usize = 0;
 pub const POSITIONS_WITH_VALUES: usize = 1;
+pub const SETS_PER_GAME: usize = 2;
+
+/// What has been asked about one game.
+#[derive(Default)]
+pub struct Asked {
+    /// None for the game itself.
+    pub other: Option<Arc<OtherGame>>,
+    /// The heaps of each position, and whether any was asked for its value.
+    pub positions: Vec<Vec<Linear>>,
+    pub is_for_value: bool,
+}
 
 pub struct Translator {
     /// Of the variables in scope.
@@ -108,9 +120,8 @@ pub struct Translator {
     /// A loop of at most this many fixed turns is taken turn by turn.
     pub most_unrolled: usize,
     pub requirement: Requirement,
-    /// The heaps of each position that has been asked about, and whether any was asked for its value.
-    pub asked: Vec<Vec<Linear>>,
-    pub asks_for_value: bool,
+    /// The game itself comes first.
+    pub asked: Vec<Asked>,
     /// How many terms have been met that are a fault at some number, as `valuation` is at 0. No case holds there.
     pub partial_terms: usize,
     /// Where a quantifier both meets a turn that has no value, and one that decides it. The order of the turns then matters.
@@ -126,8 +137,7 @@ impl Translator {
             steps: 0,
             most_unrolled: 4,
             requirement: Requirement::default(),
-            asked: Vec::new(),
-            asks_for_value: false,
+            asked: vec![Asked::default()],
             partial_terms: 0,
             doubts: Vec::new(),
         }
@@ -217,6 +227,19 @@ impl Translator {
         let cases = match term {
             Expression::Number(number) => vec![Case::always(Linear::number(number.clone()))],
             Expression::Variable(variable) => vec![Case::always(scope[*variable].clone())],
+            Expression::Item(place, count) => {
+                let at = |case: &Case| {
+                    Some(case.with(
+                        [],
+                        scope[..*count].get(case.value.as_number()?.to_usize()?)?.clone(),
+                    ))
+                };
+                let cases = self.term(place, scope)?.iter().map(at).collect::<Option<_>>();
+                cases.ok_or_else(|| self.obstacle(term, "is no fixed heap"))?
+            }
+            Expression::Quantified(quantified) if let Some(unrolled) = quantified.unrolled() => {
+                self.term(&unrolled, scope)?
+            }
             Expression::Ask(question, given) => self.question(term, question, given, scope)?,
             Expression::Conditional(operands) => {
                 let truth = self.truth(&operands[1], scope)?;
@@ -359,9 +382,21 @@ impl Translator {
         given: &[Expression],
         scope: &[Linear],
     ) -> Translated<Vec<Case>> {
-        let Some(quantity @ (Quantity::Outcome | Quantity::Value)) = question.quantity() else {
+        let (other, quantity) = match question {
+            Question::Of(other, quantity) => (Some(other), Some(quantity)),
+            _ => (None, question.quantity()),
+        };
+        let Some(quantity @ (Quantity::Outcome | Quantity::Value)) = quantity else {
             return Err(self.obstacle(term, "is neither an outcome nor a value"));
         };
+        let game =
+            self.asked.iter().position(|asked| asked.other.as_ref() == other).unwrap_or_else(
+                || {
+                    self.asked.push(Asked { other: other.cloned(), ..Asked::default() });
+                    self.asked.len() - 1
+                },
+            );
+        let first_set = SETS_PER_GAME * game;
         let positions = match given {
             [] => vec![Case::always(scope[..self.heaps].to_vec())],
             _ => self.terms(given, scope)?,
@@ -370,15 +405,18 @@ impl Translator {
         for position in positions {
             let tracks = self.on_tracks(&position.value);
             let position_on_tracks = position.and(&tracks, ());
-            self.asked.push(position.value);
+            self.asked[game].positions.push(position.value);
             if *quantity == Quantity::Outcome {
-                let is_lost = Formula::from(Node::Given(P_POSITIONS, tracks.value));
+                let is_lost = Formula::from(Node::Given(first_set + P_POSITIONS, tracks.value));
                 cases.push(position_on_tracks.with([is_lost.clone()], Linear::number(0)));
                 cases.push(position_on_tracks.with([!is_lost], Linear::number(1)));
             } else {
-                self.asks_for_value = true;
+                self.asked[game].is_for_value = true;
                 let value = self.new_track();
-                let fact = Node::Given(POSITIONS_WITH_VALUES, [tracks.value, vec![value]].concat());
+                let fact = Node::Given(
+                    first_set + POSITIONS_WITH_VALUES,
+                    [tracks.value, vec![value]].concat(),
+                );
                 cases.push(
                     position_on_tracks.with([fact.into()], Linear::track(value)).hiding([value]),
                 );

@@ -6,8 +6,9 @@
 mod columns;
 mod cost;
 mod explore;
-mod folds;
+pub(crate) mod folds;
 mod forecast;
+mod forms;
 pub(crate) mod generator;
 mod genus;
 mod likely;
@@ -31,6 +32,7 @@ use self::columns::Columns;
 pub use self::cost::{cost, cost_by_options};
 pub use self::explore::Explored;
 use self::folds::{ByRecurrence, Fold, Mex};
+pub use self::forms::misere_forms;
 pub use self::genus::genera;
 pub use self::unfold::followers;
 use self::walk::Walk;

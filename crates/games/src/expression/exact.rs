@@ -54,6 +54,11 @@ impl Expression {
             }
             Self::Number(number) => Ok(number.clone()),
             Self::Variable(variable) => Ok(variables[*variable].clone()),
+            Self::Item(place, count) => {
+                let place = place.answered(variables, watch, ask)?;
+                let item = place.to_usize().and_then(|place| variables[..*count].get(place));
+                item.cloned().ok_or_else(|| E::no_item(&place, *count))
+            }
             Self::Unary(operator, operand) => {
                 Ok(operator.exact(operand.answered(variables, watch, ask)?)?)
             }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::game::Game;
+
 /// An expression in the heaps of a position and its quantities, such as `value - (b xor c)`. As a condition
 /// or a claim, it is true where it is not 0.
 ///
@@ -20,7 +22,7 @@ impl fmt::Display for Formula {
     }
 }
 
-/// Names for numbers and functions, which formulas may then use.
+/// Names for numbers, functions and [games](Self::with_game), which formulas may then use.
 ///
 /// ```
 /// use grundy::{Axis, Definitions, Selection, Solver};
@@ -31,7 +33,10 @@ impl fmt::Display for Formula {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Definitions(pub(crate) Arc<Vec<Definition>>);
+pub struct Definitions {
+    pub(crate) numbers: Arc<Vec<Definition>>,
+    pub(crate) games: Arc<Vec<(String, NamedGame)>>,
+}
 
 /// Its body is read anew wherever it is used, and may use the definitions before it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,4 +46,12 @@ pub struct Definition {
     pub body: String,
     /// A name of a family gives way to a heap or an outcome that is called the same.
     pub is_of_family: bool,
+}
+
+/// The game that `H.value` asks about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum NamedGame {
+    Given(Game),
+    /// It may use the names of a family.
+    Written(String),
 }

@@ -130,7 +130,7 @@ impl Expression {
                 let [yes, condition, no] = &**operands;
                 of(if of(condition)?.as_number()? != 0 { yes } else { no })
             }
-            Self::Ask(..) | Self::Quantified(_) => None,
+            Self::Item(..) | Self::Ask(..) | Self::Quantified(_) => None,
         }
     }
 

@@ -3,6 +3,7 @@
 //! A closure gives up at an overflow or a fault, and the exact evaluation then says what is right.
 
 use std::fmt;
+use std::ops::Range;
 
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
@@ -11,7 +12,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use super::series::small_divided_out;
-use super::{Binary, Expression, Quantified, Unary};
+use super::{Binary, Comparison, Expression, Quantified, Unary};
 
 /// A closure cannot be told to stop, so it gives up after this many steps of a quantifier.
 const MOST_STEPS: u64 = 1 << 22;
@@ -81,6 +82,24 @@ impl Code {
                 number.to_i64().map_or_else(|| Self::closure(|_| None), Self::Number)
             }
             Expression::Variable(variable) => Self::Offset(*variable, 0),
+            &Expression::Item(ref place, count) => {
+                let place = Self::new(place);
+                Self::closure(move |variables| {
+                    variables[..count].get(place.run(variables)? as usize).copied()
+                })
+            }
+            _ if let Some((member, list)) = as_membership(expression) => {
+                let member = Self::new(member);
+                Self::closure(move |variables| {
+                    let member = member.run(variables)?;
+                    Some(
+                        variables[list.clone()]
+                            .iter()
+                            .fold(false, |is_in, &heap| is_in | (heap == member))
+                            .into(),
+                    )
+                })
+            }
             Expression::Ask(..) => Self::closure(|_| None),
             Expression::Quantified(quantified) => Self::quantified(quantified),
             &Expression::Unary(operator, ref operand) => {
@@ -155,6 +174,24 @@ impl Code {
                 (_, x) => operator.machine(x, right.run(variables)?),
             }),
         }
+    }
+}
+
+/// For `x in heaps`, which is a row of `or`s: x, and the variables, which are neighbours.
+fn as_membership(expression: &Expression) -> Option<(&Expression, Range<usize>)> {
+    match expression {
+        Expression::Binary(Binary::Or, operands) => {
+            let (member, last) = as_membership(&operands[1])?;
+            let (same, earlier) = as_membership(&operands[0])?;
+            (same == member && earlier.end == last.start)
+                .then_some((member, earlier.start..last.end))
+        }
+        Expression::Chain(member, links)
+            if let [(Comparison::Equal, Expression::Variable(heap))] = links[..] =>
+        {
+            Some((member, heap..heap + 1))
+        }
+        _ => None,
     }
 }
 

@@ -17,16 +17,17 @@ mod span;
 mod trace;
 
 use grundy_base::numeration::Numeration;
+use grundy_base::words::joined;
 use num_bigint::BigInt;
 
 pub use self::digits::DigitFunction;
 pub use self::exact::{MAX_BITS, power, within_limit};
-pub use self::formula::{Definition, Definitions, Formula};
+pub use self::formula::{Definition, Definitions, Formula, NamedGame};
 pub use self::lanes::{Lanes, Mark, Variables, count_marks, leave_for_exact_work, one_by_one};
 pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
 pub use self::quantifier::{Clause, MOST_TURNS, Quantified, Quantifier, Stop};
-pub use self::quantity::{Quantity, Question};
+pub use self::quantity::{OtherGame, Quantity, Question};
 pub use self::recurrence::{DEPTH, Recurrence};
 pub use self::series::Figures;
 pub use self::span::Span;
@@ -37,6 +38,8 @@ pub enum Expression {
     Number(BigInt),
     /// By its place among the names in scope.
     Variable(usize),
+    /// `heaps[i]`: the variable at this place, among so many from the first on. At any other place it has no value.
+    Item(Box<Expression>, usize),
     Unary(Unary, Box<Expression>),
     Binary(Binary, Box<[Expression; 2]>),
     /// `a < b <= c`: each operand is worked out once, and none after a comparison fails.
@@ -122,7 +125,7 @@ impl Expression {
     pub fn operands(&self) -> Vec<&Self> {
         match self {
             Self::Number(_) | Self::Variable(_) => Vec::new(),
-            Self::Unary(_, operand) => vec![operand],
+            Self::Item(operand, _) | Self::Unary(_, operand) => vec![operand],
             Self::Binary(_, operands) => operands.iter().collect(),
             Self::Chain(first, rest) => {
                 [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
@@ -176,6 +179,7 @@ impl Expression {
     pub fn mentions(&self, variable: usize) -> bool {
         match self {
             Self::Variable(mentioned) => *mentioned == variable,
+            Self::Item(_, count) if variable < *count => true,
             Self::Quantified(quantified) if variable >= quantified.outer_variables => false,
             _ => self.operands().into_iter().any(|operand| operand.mentions(variable)),
         }
@@ -203,7 +207,9 @@ impl Expression {
 
     /// Its value, if it is arithmetic on small numbers alone.
     pub fn constant(&self) -> Option<i64> {
-        let is_free = |expression: &Self| !matches!(expression, Self::Variable(_) | Self::Ask(..));
+        let is_free = |expression: &Self| {
+            !matches!(expression, Self::Variable(_) | Self::Item(..) | Self::Ask(..))
+        };
         let value =
             self.all_parts_are(&is_free).then(|| Trace::of_cells(0..1).value(self, &[]))??;
         value.as_number()
@@ -213,10 +219,37 @@ impl Expression {
         test(self) && self.operands().into_iter().all(|operand| operand.all_parts_are(test))
     }
 
-    /// Whether it has a `min` or `max` over a loop, which may have no turn.
-    pub fn may_be_empty(&self) -> bool {
+    /// Why these skip a position. It completes "a formula …".
+    pub fn cause_of_skips(expressions: &[&Self], may_be_infinite: bool) -> String {
+        let has = |test: &dyn Fn(&Self) -> bool| {
+            !expressions.iter().all(|whole| whole.all_parts_are(&|part| !test(part)))
+        };
         let is_extreme = |quantifier| matches!(quantifier, Quantifier::Min | Quantifier::Max);
-        !self.all_parts_are(&|part| !matches!(part, Self::Quantified(quantified) if is_extreme(quantified.quantifier)))
+        let may_be_empty = has(
+            &|part| matches!(part, Self::Quantified(quantified) if is_extreme(quantified.quantifier)),
+        );
+        let causes = [
+            may_be_infinite.then_some("meets an infinite value"),
+            may_be_empty.then_some("takes `min` or `max` of nothing"),
+            has(&|part| matches!(part, Self::Item(..)))
+                .then_some("takes a place that `heaps` does not have"),
+            Some("asks about a negative heap"),
+        ];
+        joined(causes.into_iter().flatten(), ", or ")
+    }
+
+    /// The operands, joined by an operator that is associative. A long row of them is no deeper than it must be.
+    pub fn joined(operator: Binary, mut operands: Vec<Self>) -> Option<Self> {
+        const LONGEST_ROW: usize = 500;
+        if operands.len() <= LONGEST_ROW {
+            return operands.into_iter().reduce(|x, y| Self::binary(operator, x, y));
+        }
+        let later = Self::joined(operator, operands.split_off(operands.len() / 2))?;
+        Some(Self::binary(operator, Self::joined(operator, operands)?, later))
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.operands().into_iter().map(Self::depth).fold(0, usize::max)
     }
 
     /// Whether it asks about play, and not just about the sizes of heaps.

@@ -1,12 +1,14 @@
 //! Loops: the clauses of a rule's move, and the quantifiers that fold an expression over such clauses.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{BitXor, ControlFlow};
 
 use grundy_base::error::Error;
+use grundy_base::words::counted;
+use num_bigint::BigInt;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedSub, One, ToPrimitive, Zero};
 
-use super::Expression;
+use super::{Binary, Comparison, Expression};
 
 /// A loop of more turns would take over a day.
 pub const MOST_TURNS: u64 = 1 << 44;
@@ -55,6 +57,7 @@ pub enum Quantifier {
     Min,
     Max,
     Mex,
+    Xor,
 }
 
 /// Such as `sum(k * k for k in 1..n)`.
@@ -73,22 +76,51 @@ pub struct Quantified<E = Expression> {
 pub trait Stop: From<Error> {
     /// At a `min` or `max` of nothing.
     fn empty() -> Self;
+
+    /// At a place that a list of so many heaps does not have.
+    fn no_item(_place: &BigInt, _count: usize) -> Self {
+        Self::empty()
+    }
 }
 
 impl Stop for Error {
     fn empty() -> Self {
         Self::bad_input("`min` or `max` of nothing has no value")
     }
+
+    fn no_item(place: &BigInt, count: usize) -> Self {
+        Self::bad_input(format!(
+            "a list of {} has no place {place}; they count from 0",
+            counted(count as u64, "heap")
+        ))
+    }
 }
 
 /// An integer, exact or of the machine's.
 pub trait Number:
-    Clone + Ord + Zero + One + CheckedAdd + CheckedSub + CheckedDiv + ToPrimitive
+    Clone
+    + Ord
+    + Zero
+    + One
+    + CheckedAdd
+    + CheckedSub
+    + CheckedDiv
+    + ToPrimitive
+    + BitXor<Output = Self>
 {
 }
 
-impl<N: Clone + Ord + Zero + One + CheckedAdd + CheckedSub + CheckedDiv + ToPrimitive> Number
-    for N
+impl<
+    N: Clone
+        + Ord
+        + Zero
+        + One
+        + CheckedAdd
+        + CheckedSub
+        + CheckedDiv
+        + ToPrimitive
+        + BitXor<Output = N>,
+> Number for N
 {
 }
 
@@ -120,6 +152,38 @@ impl<E> Quantified<E> {
         // To stop early is no failure.
         let _ = folding.follow(&self.clauses)?;
         folding.result.ok_or_else(S::empty)
+    }
+}
+
+impl Quantified {
+    /// The same with its one loop written out, if that goes through a list and gives a number.
+    pub fn unrolled(&self) -> Option<Expression> {
+        let [Clause::List(values)] = &self.clauses[..] else { return None };
+        let is_true = |item| {
+            Expression::Chain(
+                Box::new(item),
+                vec![(Comparison::Unequal, Expression::Number(BigInt::ZERO))],
+            )
+        };
+        let (operator, item) = match self.quantifier {
+            Quantifier::Sum => (Binary::Add, self.item.clone()),
+            Quantifier::Count => (Binary::Add, is_true(self.item.clone())),
+            Quantifier::Xor => (Binary::Xor, self.item.clone()),
+            Quantifier::Min => (Binary::Min, self.item.clone()),
+            Quantifier::Max => (Binary::Max, self.item.clone()),
+            _ => return None,
+        };
+        let is_plain = |part: &Expression| {
+            !matches!(part, Expression::Quantified(_) | Expression::Ask(..) | Expression::Item(..))
+        };
+        let are_total = values
+            .iter()
+            .all(|value| matches!(value, Expression::Variable(_) | Expression::Number(_)));
+        let items = values
+            .iter()
+            .map(|value| item.replaced(&Expression::Variable(self.outer_variables), value));
+        Expression::joined(operator, items.collect())
+            .filter(|_| are_total && item.all_parts_are(&is_plain))
     }
 }
 
@@ -207,6 +271,7 @@ impl<E, N: Number, S: Stop> Folding<'_, '_, E, N, S> {
                 return Ok(ControlFlow::Break(()));
             }
             Quantifier::Sum => *result = plus(result, &item)?,
+            Quantifier::Xor => *result = result.clone() ^ item,
             Quantifier::Count if !item.is_zero() => *result = plus(result, &N::one())?,
             Quantifier::Min if item < *result => *result = item,
             Quantifier::Max if item > *result => *result = item,

@@ -42,6 +42,7 @@ impl Expression {
         match self {
             Self::Number(number) => Some([number.clone(), number.clone()]),
             Self::Variable(variable) => Some(variables[*variable].clone()),
+            Self::Item(_, count) => around(variables[..*count].iter().flatten().cloned().map(Some)),
             Self::Ask(question, _) => ask(question),
             Self::Quantified(quantified) => quantified.span(variables, ask),
             Self::Chain(..)
@@ -148,6 +149,9 @@ impl Quantified {
             Quantifier::Min | Quantifier::Max => self.item.span(&variables, ask),
             Quantifier::Sum => {
                 Binary::Multiply.span(self.item.span(&variables, ask)?, up_to(turns))
+            }
+            Quantifier::Xor => {
+                Binary::Xor.span(self.item.span(&variables, ask)?, up_to(BigInt::ZERO))
             }
             _ => Some(up_to(turns)),
         }

@@ -163,6 +163,10 @@ impl Trace {
                 let chosen = if self.is_true(condition)? { yes } else { no };
                 self.value(chosen, variables)
             }
+            Expression::Item(place, count) => {
+                let place = self.value(place, variables)?;
+                variables[..*count].get(usize::try_from(self.pinned(place)?).ok()?)?.checked()
+            }
             Expression::Ask(..) | Expression::Quantified(_) => None,
         }
     }

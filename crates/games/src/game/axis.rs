@@ -55,6 +55,8 @@ pub enum Extent {
     FixedAt(Heap),
     /// Every vertex of a graph.
     Vertices,
+    /// Not one heap, but the parts of each partition of each of these numbers. The axis's name is that of the number.
+    Partitions(Box<Axis>),
 }
 
 impl Axis {
@@ -83,6 +85,51 @@ impl Axis {
         Self { extent: Extent::Vertices, ..0.into() }
     }
 
+    /// So many heaps in rising order, each in a range. They stand after `before` other heaps.
+    ///
+    /// ```
+    /// use grundy::{Axis, Game, Selection, Solver};
+    ///
+    /// let triples = Selection::new(&Game::nim(), &Axis::sorted(0, 3, &Axis::from(0..4))?);
+    /// assert_eq!(Solver::new().count(&triples, None)?.count, 20);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless it is a range without a name, and there is a heap.
+    pub fn sorted(before: usize, count: usize, range: &Self) -> Result<Vec<Self>> {
+        let extent = match &range.extent {
+            _ if range.name.is_some() || count == 0 => None,
+            Extent::Length(length) if *length != BigUint::ZERO => {
+                Some(Extent::Until((&range.first + (length - 1u8) * &range.step).to_string()))
+            }
+            extent @ (Extent::Open | Extent::Until(_)) => Some(extent.clone()),
+            _ => None,
+        };
+        let extent = extent.ok_or_else(|| Error::bad_input("`sorted` takes a number of heaps above 0, and a range without a name, as in `sorted(3, 0..10)`"))?;
+        let after = |heap: usize| Self {
+            start: Some(name_by_place(heap)),
+            step: range.step.clone(),
+            extent: extent.clone(),
+            ..0.into()
+        };
+        Ok([range.clone()].into_iter().chain((before..before + count - 1).map(after)).collect())
+    }
+
+    /// Every partition of each of these numbers, as heaps in falling order. It must be the last axis, and its name stands for the number.
+    ///
+    /// ```
+    /// use grundy::{Axis, Game, Selection, Solver};
+    ///
+    /// let lost = Selection::new(&Game::nim(), &[Axis::partitions(16.into())]).meeting("outcome == P".parse()?);
+    /// assert_eq!(Solver::new().count(&lost, None)?.count, 43);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn partitions(mut numbers: Self) -> Self {
+        Self { name: numbers.name.take(), extent: Extent::Partitions(numbers.into()), ..0.into() }
+    }
+
     /// Every size from `first` on, for a period or for the first few of a list.
     pub fn onwards(first: BigUint) -> Self {
         Self { extent: Extent::Open, ..first.into() }
@@ -108,7 +155,9 @@ impl Axis {
     /// The same for a step of any size but 0.
     pub(crate) fn thinned(mut self, step: &BigUint) -> Self {
         match &mut self.extent {
-            Extent::Fixed | Extent::FixedAt(_) | Extent::Vertices => return self,
+            Extent::Fixed | Extent::FixedAt(_) | Extent::Vertices | Extent::Partitions(_) => {
+                return self;
+            }
             Extent::Listed(sizes) => {
                 *sizes =
                     sizes.iter().step_by(step.try_into().unwrap_or(usize::MAX)).cloned().collect();
@@ -160,8 +209,19 @@ impl Axis {
             Extent::Listed(sizes) => format!("{{{}}}", joined(sizes.iter(), ",")),
             Extent::FixedAt(heap) => heap.to_string(),
             Extent::Vertices => "..".into(),
+            Extent::Partitions(numbers) => {
+                return format!(
+                    "partitions({})",
+                    Self { name: self.name.clone(), ..(**numbers).clone() }.text()
+                );
+            }
         };
-        self.name.iter().map(|name| format!("{name}=")).chain([sizes]).collect()
+        self.name
+            .iter()
+            .filter(|name| !is_by_place(name))
+            .map(|name| format!("{name}="))
+            .chain([sizes])
+            .collect()
     }
 
     /// How many sizes the heap takes. `name` is for the message if that is none, or endless.
@@ -172,6 +232,9 @@ impl Axis {
             Extent::Vertices => Err(Error::bad_input(format!(
                 "`..` is for the vertices of a graph; give heap {name} a range, such as `0..255`"
             ))),
+            Extent::Partitions(_) => Err(Error::bad_input(
+                "`partitions` has no fixed number of heaps; it must be the last axis, of a list, a count, a summary or a check",
+            )),
             Extent::Length(length) if *length != BigUint::ZERO => Ok(length.clone()),
             Extent::Listed(sizes) => Ok(sizes.len().into()),
             Extent::Until(_) => {
@@ -204,6 +267,15 @@ pub fn heap_names(game: Option<&Game>, axes: &[Axis]) -> Result<Vec<String>> {
     };
     // Two rules in a compound may well use one name.
     named(&game.map(|game| game.names(axes.len())).unwrap_or_default()).or_else(|_| named(&[]))
+}
+
+/// What an expression calls a heap that has no letter.
+pub fn name_by_place(heap: usize) -> String {
+    format!("heaps[{heap}]")
+}
+
+pub fn is_by_place(name: &str) -> bool {
+    name.ends_with(']')
 }
 
 fn checked(names: Vec<String>) -> Result<Vec<String>> {

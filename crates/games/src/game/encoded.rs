@@ -1,7 +1,7 @@
 //! From a position as users write it to a shape over plain numbers, and back.
 //!
 //! A vertex becomes its number. A split heap becomes a sum, whose further pieces are new heaps after the last. So do the
-//! pieces of a rule of several heaps, and the number of a board.
+//! pieces of a rule of several heaps, and the number of a board or a list.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,8 +15,8 @@ use num_traits::ToPrimitive;
 
 use super::boards::{BoardGame, NumberedBoards};
 use super::pieces::{columns_of, is_empty_piece, pieces_of, tidy};
-use super::rulesets::{Graph, Ruleset};
-use super::{Change, Game, Heap, Operator, Position, Shape};
+use super::rulesets::{Graph, HEAP_LIMIT, ListRule, NumberedLists, Ruleset};
+use super::{Change, Game, Heap, Operator, Position, Shape, Tree};
 
 /// `kayles + nim` at `[2,4] 3` is encoded as `(kayles + kayles) + nim` on the heaps 0, 2 and 1 of the sizes 2, 3, 4.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct EncodedPosition {
     pub sizes: Vec<BigUint>,
     /// For each heap as it was written.
     written: Vec<Written>,
+    /// If it was written as a sum of positions instead, each with its first heap in the whole.
+    summands: Vec<(Self, usize)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,20 +37,40 @@ struct Written {
     pieces: Option<Vec<usize>>,
     /// If it is of a game of boards, that game, and the heap that holds the board's number.
     boards: Option<(Arc<NumberedBoards>, usize)>,
+    list: Option<WrittenList>,
+}
+
+#[derive(Clone, Debug)]
+struct WrittenList {
+    lists: Arc<NumberedLists>,
+    /// Of the shape.
+    heaps: Vec<usize>,
+    /// Whether it is the whole position, which then needs no brackets.
+    is_alone: bool,
 }
 
 impl EncodedPosition {
     /// For a shape whose heaps are all numbers.
     pub fn plain(shape: Shape, sizes: Vec<BigUint>) -> Self {
-        Self { written: vec![Written::default(); sizes.len()], shape, sizes }
+        Self { written: vec![Written::default(); sizes.len()], shape, sizes, summands: Vec::new() }
     }
 
     pub fn new(game: &Game, heaps: &[Heap]) -> Result<Self> {
         if let Some(sizes) = game.sizes_in_lone_list(heaps) {
             return Self::new(game, &sizes.iter().cloned().map(Heap::Size).collect::<Vec<_>>());
         }
+        if let Some(positions) = game.summands(heaps) {
+            return Self::of_sum(game, positions);
+        }
         let heaps = &game.spread(heaps);
         let mut encoded = Self::plain(Shape::nim(0..0), vec![BigUint::ZERO; heaps.len()]);
+        if let Tree::Lists(rule) = &game.0
+            && (heaps.len() == 1
+                || heaps.iter().all(|heap| matches!(heap, Heap::Size(_))) && !heaps.is_empty())
+        {
+            encoded.shape = encoded.enter_list(rule, (0..heaps.len()).collect(), heaps, true)?;
+            return Ok(encoded);
+        }
         let mut failure = None;
         encoded.shape = game.shape(heaps.len())?.with_leaves(&mut |leaf| {
             let places = leaf.heaps();
@@ -56,6 +78,9 @@ impl EncodedPosition {
             let entered = match game.board_game_at(places[0]) {
                 Some(boards) if is_drawn || leaf.has_boards() => {
                     encoded.enter_board(boards, places, heaps)
+                }
+                _ if let Some(lists) = leaf.ruleset_as::<NumberedLists>() => {
+                    encoded.enter_list(&lists.rule, places, heaps, false)
                 }
                 _ => encoded.enter(leaf, heaps),
             };
@@ -65,6 +90,74 @@ impl EncodedPosition {
             })
         });
         failure.map_or(Ok(encoded), Err)
+    }
+
+    fn of_sum(game: &Game, positions: Vec<Position>) -> Result<Self> {
+        let mut sum = Self::plain(Shape::EMPTY, Vec::new());
+        let mut parts = Vec::new();
+        for (position, number) in positions.into_iter().zip(1..) {
+            let summand = game
+                .with_boards(position.heaps().to_vec())
+                .and_then(|heaps| Self::new(game, &heaps));
+            let summand = summand.map_err(|error| {
+                error.reworded(|cause| format!("in position {number} of the sum: {cause}"))
+            })?;
+            let first = sum.sizes.len();
+            let placed = |heaps: &[usize]| heaps.iter().map(|heap| first + heap).collect();
+            parts.push(summand.shape.with_leaves(&mut |leaf| match leaf {
+                Shape::Played(ruleset, heaps) => Shape::Played(ruleset.clone(), placed(heaps)),
+                nim => Shape::Nim(placed(&nim.heaps())),
+            }));
+            sum.sizes.extend_from_slice(&summand.sizes);
+            sum.summands.push((summand, first));
+        }
+        Ok(Self { shape: Shape::of(Operator::Disjunctive, parts), ..sum })
+    }
+
+    /// The list is the numbers at these places, or else the pieces of the one heap there.
+    fn enter_list(
+        &mut self,
+        rule: &Arc<ListRule>,
+        mut places: Vec<usize>,
+        heaps: &[Heap],
+        is_alone: bool,
+    ) -> Result<Shape> {
+        let narrowed = |size: &BigUint| {
+            size.to_u64()
+                .filter(|&size| size < HEAP_LIMIT)
+                .ok_or_else(|| Error::too_large("a rule stops at heaps of 2^62"))
+        };
+        let written = places.clone();
+        let is_split = matches!(heaps[places[0]], Heap::Split(_));
+        let lists =
+            Arc::new(NumberedLists::new(rule.clone(), if is_split { 0 } else { places.len() }));
+        for &heap in &written {
+            self.sizes[heap] = match &heaps[heap] {
+                Heap::Size(size) => narrowed(size)?.into(),
+                Heap::Split(sizes) => {
+                    let mut position = Vec::new();
+                    lists.write_position(
+                        &sizes.iter().map(narrowed).collect::<Result<Vec<_>>>()?,
+                        &mut position,
+                    );
+                    position[0].into()
+                }
+                given => {
+                    return Err(Error::bad_input(format!(
+                        "heap {} must be a number or a list, but is `{}`",
+                        heap + 1,
+                        excerpt(&given.to_string())
+                    )));
+                }
+            };
+        }
+        if !is_split {
+            places.push(self.sizes.len());
+            self.sizes.push(BigUint::ZERO);
+        }
+        let list = WrittenList { lists: lists.clone(), heaps: places.clone(), is_alone };
+        written.into_iter().for_each(|heap| self.written[heap].list = Some(list.clone()));
+        Ok(Shape::Played(lists, places))
     }
 
     fn enter_board(
@@ -167,7 +260,9 @@ impl EncodedPosition {
 
     /// Whether the heap was written as a plain size.
     pub fn is_number(&self, heap: usize) -> bool {
-        self.graph(heap).is_none() && self.written[heap].pieces.is_none() && !self.is_drawn(heap)
+        let Written { pieces, list, .. } = &self.written[heap];
+        let is_split = pieces.is_some() || list.as_ref().is_some_and(|list| list.lists.length == 0);
+        self.graph(heap).is_none() && !is_split && !self.is_drawn(heap)
     }
 
     /// Whether the heap was written as a board.
@@ -181,8 +276,9 @@ impl EncodedPosition {
     /// The written heaps, with those together that split together.
     fn units(&self) -> impl Iterator<Item = Range<usize>> {
         let from = |first: usize| {
-            let Written { ruleset, boards, .. } = self.written.get(first)?;
+            let Written { ruleset, boards, list, .. } = self.written.get(first)?;
             let of_board = boards.as_ref().map(|(boards, _)| boards.game.heaps());
+            let of_board = of_board.or(list.as_ref().map(|list| list.lists.length.max(1)));
             Some(
                 first
                     ..first
@@ -214,7 +310,8 @@ impl EncodedPosition {
 
     /// The heaps of the pieces that equal an earlier piece beside them. A move in one of them is nothing new.
     pub fn twins(&self) -> Vec<bool> {
-        let mut twins = vec![false; self.sizes.len()];
+        let mut twins = self.summands.iter().flat_map(|(summand, _)| summand.twins()).collect_vec();
+        twins.resize(self.sizes.len(), false);
         for unit in self.units().filter(|unit| self.written[unit.start].pieces.is_some()) {
             let mut seen = std::collections::HashSet::new();
             for heaps in self.heaps_of_pieces(unit) {
@@ -233,24 +330,42 @@ impl EncodedPosition {
 
     /// The position of the same form that has these sizes.
     pub fn with_sizes(&self, sizes: &[BigUint]) -> Position {
-        if (0..self.written.len()).all(|heap| self.is_number(heap)) {
+        if self.summands.is_empty() && (0..self.written.len()).all(|heap| self.is_number(heap)) {
             return sizes[..self.written.len()].iter().cloned().collect();
         }
-        self.spelt(|heap| vec![sizes[heap].clone()])
+        self.spelt(&|heap| vec![sizes[heap].clone()])
     }
 
     /// The position that a move leads to.
     pub fn after(&self, change: &Change) -> Position {
-        self.spelt(|heap| match change.iter().find(|(changed, _)| *changed == heap) {
+        self.spelt(&|heap| match change.iter().find(|(changed, _)| *changed == heap) {
             Some((_, column)) => column.clone(),
             None => vec![self.sizes[heap].clone()],
         })
     }
 
     /// `left` gives the column that each heap of the shape has become.
-    fn spelt(&self, left: impl Fn(usize) -> Vec<BigUint>) -> Position {
-        let mut heaps = Vec::new();
+    fn spelt(&self, left: &dyn Fn(usize) -> Vec<BigUint>) -> Position {
+        let summands =
+            self.summands.iter().map(|(summand, first)| summand.spelt(&|heap| left(first + heap)));
+        let mut heaps =
+            Vec::from_iter((!self.summands.is_empty()).then(|| Heap::sum(summands.collect())));
         for unit in self.units() {
+            if let Some(WrittenList { lists, heaps: places, is_alone }) =
+                &self.written[unit.start].list
+            {
+                let position = places
+                    .iter()
+                    .flat_map(|&heap| left(heap))
+                    .map(|size| size.to_u64().expect("it is below 2^62"));
+                let list = lists.list_at(&position.collect_vec()).expect("a move has numbered it");
+                let sizes = list.iter().map(|&size| BigUint::from(size));
+                match *is_alone && !list.is_empty() {
+                    true => heaps.extend(sizes.map(Heap::Size)),
+                    false => heaps.push(Heap::Split(sizes.collect())),
+                }
+                continue;
+            }
             if let Some((boards, holder)) = &self.written[unit.start].boards
                 && let Some(number @ 1..) = left(*holder)[0].to_u64()
             {

@@ -23,7 +23,7 @@ use grundy_base::words::counted;
 use num_bigint::BigUint;
 
 pub use self::axis::Axis;
-pub use self::axis::{Extent, heap_names};
+pub use self::axis::{Extent, heap_names, is_by_place, name_by_place};
 use self::boards::{BoardGame, NumberedBoards};
 pub use self::cones::Cone;
 pub use self::convention::Convention;
@@ -33,7 +33,9 @@ pub use self::guarded::GuardedCone;
 pub use self::listing::{Change, Changes, Listing, sizes_between};
 pub use self::pools::{Pool, is_emptied};
 pub use self::position::{Heap, Position};
-use self::rulesets::{Blocking, Custom, Graph, Octal, Ruleset, Subtraction, Takes};
+use self::rulesets::{
+    Blocking, Custom, Graph, ListRule, NumberedLists, Octal, Ruleset, Subtraction, Takes,
+};
 pub use self::rulesets::{Failure, Options, Rules};
 pub use self::shape::{AuxiliaryHeaps, Operator, Shape};
 
@@ -71,6 +73,8 @@ pub enum Tree {
     /// A ruleset, and how it is written.
     Named(String, Arc<dyn Ruleset>),
     Boards(BoardGame),
+    /// Alone, its heaps are one list. In a compound it has one heap, which is a list.
+    Lists(Arc<ListRule>),
     Compound(Operator, Vec<Tree>),
 }
 
@@ -156,6 +160,40 @@ impl Game {
         self.leaves().into_iter().any(|leaf| leaf.board_game().is_some())
     }
 
+    /// Whether it is one rule on a list.
+    #[doc(hidden)]
+    pub fn is_on_list(&self) -> bool {
+        matches!(self.0, Tree::Lists(_))
+    }
+
+    /// Whether one of its parts is.
+    #[doc(hidden)]
+    pub fn has_list(&self) -> bool {
+        self.leaves().into_iter().any(|leaf| matches!(leaf, Tree::Lists(_)))
+    }
+
+    /// The positions of the whole game that these heaps are the sum of, if they are written so. A rule that splits has its pieces instead.
+    #[doc(hidden)]
+    pub fn summands(&self, heaps: &[Heap]) -> Option<Vec<Position>> {
+        let position = |sizes: &Vec<BigUint>| sizes.iter().cloned().collect();
+        let is_unsplittable = matches!(&self.0, Tree::Named(_, ruleset) if ruleset.heaps() > 1);
+        match heaps {
+            [Heap::Sum(positions)] => Some(positions.clone()),
+            _ if self.0.splits_several_heaps() => None,
+            [Heap::Pieces(pieces)] if !pieces.is_empty() => {
+                Some(pieces.iter().map(position).collect())
+            }
+            // As JSON has them.
+            [_, _, ..] if is_unsplittable => heaps
+                .iter()
+                .map(
+                    |heap| if let Heap::Split(sizes) = heap { Some(position(sizes)) } else { None },
+                )
+                .collect(),
+            _ => None,
+        }
+    }
+
     /// The game of boards whose heaps start with this one, if there is one.
     pub(crate) fn board_game_at(&self, heap: usize) -> Option<BoardGame> {
         if let Some(game) = self.0.board_game() {
@@ -180,7 +218,11 @@ impl Game {
     #[doc(hidden)]
     pub fn sizes_in_lone_list<'h>(&self, heaps: &'h [Heap]) -> Option<&'h [BigUint]> {
         match heaps {
-            [Heap::Split(sizes)] if self.has_several_heaps() && !sizes.is_empty() => Some(sizes),
+            [Heap::Split(sizes)]
+                if (self.has_several_heaps() || self.is_on_list()) && !sizes.is_empty() =>
+            {
+                Some(sizes)
+            }
             _ => None,
         }
     }
@@ -390,6 +432,10 @@ impl Tree {
                 Arc::new(NumberedBoards::new(*game)),
                 numbers.take(game.heaps()).collect(),
             ),
+            Self::Lists(rule) => Shape::Played(
+                Arc::new(NumberedLists::new(rule.clone(), 1)),
+                numbers.take(1).collect(),
+            ),
             Self::Compound(operator, parts) => {
                 Shape::Compound(*operator, parts.iter().map(|part| part.expand(numbers)).collect())
             }
@@ -435,6 +481,7 @@ impl fmt::Display for Tree {
             Self::Auxiliary(Some(nim_heaps)) => write!(f, "aux({nim_heaps})"),
             Self::Named(text, _) => f.write_str(text),
             Self::Boards(game) => game.fmt(f),
+            Self::Lists(rule) => write!(f, "rule({})", rule.text),
             Self::Compound(Operator::Passing, parts) => write!(f, "pass({})", parts[0]),
             Self::Compound(operator, parts) => {
                 parts.iter().enumerate().try_for_each(|(i, part)| {

@@ -21,9 +21,25 @@ pub enum Heap {
     Pieces(Vec<Vec<BigUint>>),
     /// A picture or a graph. It stands for all the heaps of a game of boards.
     Board(Diagram),
+    /// It stands for all the heaps of a game, of which these positions are played as a disjunctive sum. Where each has two numbers or more, they are [`Pieces`](Self::Pieces).
+    Sum(Vec<Position>),
 }
 
 impl Heap {
+    /// The one that stands for a sum of positions.
+    pub fn sum(positions: Vec<Position>) -> Self {
+        let size =
+            |heap: &Self| if let Self::Size(size) = heap { Some(size.clone()) } else { None };
+        let piece = |position: &Position| {
+            position.0.iter().map(size).collect::<Option<Vec<_>>>().filter(|sizes| sizes.len() > 1)
+        };
+        positions
+            .iter()
+            .map(piece)
+            .collect::<Option<_>>()
+            .map_or(Self::Sum(positions), Self::Pieces)
+    }
+
     #[doc(hidden)]
     pub fn json(&self) -> String {
         match self {
@@ -34,6 +50,9 @@ impl Heap {
                     "[{}]",
                     joined(pieces.iter().map(|piece| format!("[{}]", joined(piece, ","))), ",")
                 )
+            }
+            Self::Sum(positions) => {
+                format!("[{}]", joined(positions.iter().map(Position::json), ","))
             }
             heap => heap.to_string(),
         }
@@ -110,6 +129,17 @@ impl fmt::Display for Heap {
                     "[{}]",
                     joined(pieces.iter().map(|piece| format!("({})", joined(piece, ","))), ",")
                 )
+            }
+            Self::Sum(positions) => {
+                let comma = |position: &Position| if position.0.len() == 1 { "," } else { "" };
+                let enclosed = |position: &Position| {
+                    format!(
+                        "({}{})",
+                        joined(position.0.iter().map(Self::json), ","),
+                        comma(position)
+                    )
+                };
+                write!(f, "[{}]", joined(positions.iter().map(enclosed), ","))
             }
             Self::Board(diagram) => diagram.fmt(f),
             Self::Vertex(name) => f.write_str(&quoted_if_needed(name)),

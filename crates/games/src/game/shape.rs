@@ -119,7 +119,7 @@ impl Shape {
 
     /// Whether only a search can tell that its play ends.
     pub fn may_cycle(&self) -> bool {
-        self.has(|ruleset| ruleset.is_fallible() && !ruleset.is_of_boards())
+        self.has(|ruleset| ruleset.may_cycle())
     }
 
     /// Why play can go on for ever, if that is known beforehand.

@@ -8,15 +8,20 @@ use grundy_base::words::joined;
 use num_bigint::BigUint;
 
 use super::board::{board, is_board};
-use super::expression::{Scope, expression};
+use super::expression::{Scope, constant, expression};
 use super::number::{heap, natural};
+use super::rulesets::MOST_HEAPS;
 use super::scanner::Scanner;
+use crate::game::rulesets::Graph;
 use crate::game::{Axis, Extent, Game, Heap};
 
 impl FromStr for Axis {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if let Some(numbers) = arguments_of("partitions", text)? {
+            return Ok(Self::partitions(numbers.parse()?));
+        }
         let mut scanner = Scanner::new(text);
         let mut ahead = scanner.clone();
         let name =
@@ -43,6 +48,38 @@ impl FromStr for Axis {
         scanner.finish("the end of the axis")?;
         Ok(Self { name, ..axis })
     }
+}
+
+/// What stands in the parentheses, if the text is a call of this word.
+fn arguments_of<'t>(word: &str, text: &'t str) -> Result<Option<&'t str>> {
+    let mut scanner = Scanner::new(text);
+    if !(scanner.take_word(word) && scanner.take("(")) {
+        return Ok(None);
+    }
+    let arguments = scanner.rest().trim_end().strip_suffix(')');
+    arguments.map(Some).ok_or_else(|| {
+        scanner.error(text.len(), format!("expected `)`; a shell needs quotes around `{word}(…)`"))
+    })
+}
+
+pub fn is_sorted_axis(word: &str) -> bool {
+    matches!(arguments_of("sorted", word), Ok(Some(_)))
+}
+
+/// The axes of `sorted(n, RANGE)`, if the word is that.
+fn sorted(word: &str, before: usize) -> Result<Option<Vec<Axis>>> {
+    let Some(arguments) = arguments_of("sorted", word)? else { return Ok(None) };
+    let mut scanner = Scanner::new(arguments);
+    let count = usize::try_from(constant(&mut scanner)?.max(0.into()))
+        .ok()
+        .filter(|&count| count <= MOST_HEAPS);
+    let count = count.ok_or_else(|| {
+        scanner.too_large(0, format!("`sorted` takes at most {MOST_HEAPS} heaps"))
+    })?;
+    if !scanner.take(",") {
+        return Err(scanner.expected("`,` and a range, as in `sorted(3, 0..10)`"));
+    }
+    Axis::sorted(before, count, &scanner.rest().parse()?).map(Some)
 }
 
 /// Takes one end of a range, if that is more than a number. Its names are looked up later.
@@ -90,30 +127,41 @@ fn range(scanner: &mut Scanner, mut axis: Axis) -> Result<Axis> {
 }
 
 impl Game {
-    /// Reads one axis from each word. Where the game has a graph, a vertex's name needs no quotes.
+    /// Reads one axis from each word, or from `sorted(n, RANGE)` several. Where the game has a graph, a vertex's name needs no quotes.
     ///
     /// # Errors
     ///
     /// If a word is no axis.
     pub fn axes(&self, words: &[impl AsRef<str>]) -> Result<Vec<Axis>> {
-        let axes = words.iter().map(AsRef::as_ref).zip(self.graphs()).enumerate().map(
-            |(heap, (word, graph))| {
-                // A name may be that of an earlier heap, so it is a board only if it reads as one.
-                if let Some(game) = self.board_game_at(heap).filter(|_| is_board(word)) {
-                    match board(game, word) {
-                        Err(_) if word.parse::<Axis>().is_ok() && word != ".." => {}
-                        read => return Ok(Heap::Board(read?).into()),
-                    }
+        let mut axes = Vec::new();
+        let mut graphs = self.graphs();
+        for word in words.iter().map(AsRef::as_ref) {
+            let graph = graphs.next().flatten();
+            match sorted(word, axes.len())? {
+                Some(sorted) => {
+                    graphs.by_ref().take(sorted.len() - 1).for_each(drop);
+                    axes.extend(sorted);
                 }
-                let is_bare = !word.contains("..") && !word.contains(['"', '\'']);
-                match graph {
-                    Some(graph) if is_bare || word != ".." && graph.vertex(word).is_some() => {
-                        Ok(Heap::Vertex(word.to_string()).into())
-                    }
-                    _ => word.parse(),
-                }
-            },
-        );
-        axes.collect()
+                None => axes.push(self.axis(word, axes.len(), graph)?),
+            }
+        }
+        Ok(axes)
+    }
+
+    fn axis(&self, word: &str, heap: usize, graph: Option<&Graph>) -> Result<Axis> {
+        // A name may be that of an earlier heap, so it is a board only if it reads as one.
+        if let Some(game) = self.board_game_at(heap).filter(|_| is_board(word)) {
+            match board(game, word) {
+                Err(_) if word.parse::<Axis>().is_ok() && word != ".." => {}
+                read => return Ok(Heap::Board(read?).into()),
+            }
+        }
+        let is_bare = !word.contains("..") && !word.contains(['"', '\'']);
+        match graph {
+            Some(graph) if is_bare || word != ".." && graph.vertex(word).is_some() => {
+                Ok(Heap::Vertex(word.to_string()).into())
+            }
+            _ => word.parse(),
+        }
     }
 }

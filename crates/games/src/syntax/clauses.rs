@@ -11,6 +11,9 @@ use crate::game::MAX_NESTING;
 pub trait Loops {
     fn expression(&mut self, scanner: &mut Scanner) -> Result<Expression>;
 
+    /// Reads a list of a fixed length, such as `heaps`, if one comes next.
+    fn list(&mut self, scanner: &mut Scanner) -> Result<Option<Vec<Expression>>>;
+
     /// Reads the name of a loop's variable.
     fn name(&self, scanner: &mut Scanner) -> Result<String>;
 
@@ -41,9 +44,18 @@ pub fn clauses(scanner: &mut Scanner, loops: &mut dyn Loops, owner: &str) -> Res
     }
 }
 
-fn values(scanner: &mut Scanner, loops: &mut dyn Loops, name: &str) -> Result<Clause> {
+/// Those that a loop goes through.
+pub fn values(scanner: &mut Scanner, loops: &mut dyn Loops, name: &str) -> Result<Clause> {
     if scanner.take("{") {
         return Ok(Clause::List(scanner.list("}", |scanner| loops.expression(scanner))?));
+    }
+    let number = |number: u8| Expression::Number(number.into());
+    match loops.list(scanner)? {
+        Some(items) if items.is_empty() => {
+            return Ok(Clause::Range { first: number(1), last: number(0), step: number(1) });
+        }
+        Some(items) => return Ok(Clause::List(items)),
+        None => {}
     }
     let mut ahead = scanner.clone();
     if let Some((series, _)) = SERIES.iter().find(|(series, _)| ahead.take_word(series))
@@ -59,8 +71,7 @@ fn values(scanner: &mut Scanner, loops: &mut dyn Loops, name: &str) -> Result<Cl
     }
     scanner.take("=");
     let last = loops.expression(scanner)?;
-    let step =
-        if scanner.take(":") { loops.expression(scanner)? } else { Expression::Number(1.into()) };
+    let step = if scanner.take(":") { loops.expression(scanner)? } else { number(1) };
     Ok(Clause::Range { first, last, step })
 }
 
@@ -94,6 +105,11 @@ pub fn place_of_clauses(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether the text after a `[` is that of a slice, as in `1:]`.
+pub fn is_slice(text: &str) -> bool {
+    outermost(text).any(|(_, character)| character == ':')
 }
 
 /// The characters that stand in no bracket, as far as one that closes more than was opened.

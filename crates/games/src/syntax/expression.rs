@@ -7,11 +7,16 @@ use super::choose;
 use super::number::literal;
 use super::scanner::Scanner;
 use crate::expression::{
-    Binary, Comparison, Definition, Expression, Figures, Quantity, Question, Unary,
+    Binary, Comparison, Definition, Definitions, Expression, Figures, NamedGame, Quantity,
+    Question, Unary,
 };
 
-/// It bounds the depth of the tree, which evaluation recurses over.
-const MOST_OPERANDS: usize = 1000;
+/// With the definitions put in. It stops those that double each other.
+const MOST_OPERANDS: usize = 1_000_000;
+/// Of the tree, which evaluation recurses over.
+const MOST_DEPTH: usize = 1500;
+/// What an expression calls all the heaps.
+pub(super) const HEAPS: &str = "heaps";
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,6 +128,11 @@ pub(super) struct Parser<'n> {
     /// How many have a number so far: the scope's, and those of the quantifiers.
     pub variables: usize,
     pub operands: usize,
+    /// Of the deepest of the operands that it has read for the present operator.
+    pub depth: usize,
+    /// The name of the list of the heaps, which are the first variables, and its length.
+    pub list: Option<(&'n str, usize)>,
+    pub games: &'n [(String, NamedGame)],
     /// Whether `/` is exact, and not another way to write `//`.
     pub has_ratios: bool,
 }
@@ -130,13 +140,41 @@ pub(super) struct Parser<'n> {
 impl<'n> Parser<'n> {
     pub fn new(scope: Scope<'n>, definitions: &'n [Definition]) -> Self {
         let variables = scope.names().len();
-        Self { scope, definitions, locals: Vec::new(), variables, operands: 0, has_ratios: false }
+        let list = (!matches!(scope, Scope::Names(_))).then_some((HEAPS, variables));
+        Self {
+            scope,
+            definitions,
+            locals: Vec::new(),
+            variables,
+            operands: 0,
+            depth: 0,
+            list,
+            games: &[],
+            has_ratios: false,
+        }
+    }
+
+    pub fn with(scope: Scope<'n>, definitions: &'n Definitions) -> Self {
+        Self { games: &definitions.games, ..Self::new(scope, &definitions.numbers) }
+    }
+
+    /// For an operator over operands that are so deep, and those that it has read.
+    pub fn deepen(&mut self, scanner: &Scanner, depth: usize) -> Result<()> {
+        self.depth = self.depth.max(depth) + 1;
+        if self.depth > MOST_DEPTH {
+            let message = format!(
+                "an expression may have at most {MOST_DEPTH} operators in a row; group them in parentheses"
+            );
+            return Err(scanner.too_large(scanner.place(), message));
+        }
+        Ok(())
     }
 
     pub fn count_operands(&mut self, scanner: &Scanner, place: usize, more: usize) -> Result<()> {
         self.operands += more;
         if self.operands > MOST_OPERANDS {
-            let message = format!("an expression may have at most {MOST_OPERANDS} operands");
+            let message =
+                "with its definitions put in, an expression may have at most a million operands";
             return Err(scanner.too_large(place, message));
         }
         Ok(())
@@ -155,12 +193,20 @@ impl<'n> Parser<'n> {
     /// This is precedence climbing: it reads one operand, and then takes each following operator that is tight enough,
     /// with all that binds more tightly than that as its right operand.
     fn from(&mut self, scanner: &mut Scanner, least: Level) -> Result<(Expression, Level)> {
+        let beside = std::mem::take(&mut self.depth);
+        let read = self.climb(scanner, least)?;
+        self.depth = self.depth.max(beside);
+        Ok(read)
+    }
+
+    fn climb(&mut self, scanner: &mut Scanner, least: Level) -> Result<(Expression, Level)> {
         let (mut left, mut left_level) = if least <= Level::Not && scanner.take_word("not") {
             (Expression::Unary(Unary::Not, self.inner(scanner, Level::Not)?.into()), Level::Not)
         } else {
             (self.signed(scanner)?, Level::Sign)
         };
         loop {
+            self.deepen(scanner, 0)?;
             let place = scanner.place();
             let mut ahead = scanner.clone();
             if let Some(&Infix { sign, operator, level, right: next }) =
@@ -238,15 +284,16 @@ impl<'n> Parser<'n> {
         let place = scanner.place();
         let is_equal =
             |other| Expression::Chain(member.clone().into(), vec![(Comparison::Equal, other)]);
-        if scanner.take("{") {
-            let others = scanner.list("}", |scanner| self.whole(scanner))?;
+        let others = match scanner.take("{") {
+            true => Some(scanner.list("}", |scanner| self.whole(scanner))?),
+            false => self.fixed_list(scanner)?,
+        };
+        if let Some(others) = others {
             self.count_operands(scanner, place, others.len() * member.size())?;
-            let either = |x, y| Expression::binary(Binary::Or, x, y);
-            return Ok(others
-                .into_iter()
-                .map(is_equal)
-                .reduce(either)
-                .expect("a list has an item"));
+            let tests = others.into_iter().map(is_equal).collect();
+            return Ok(self
+                .joined(scanner, Binary::Or, tests)?
+                .unwrap_or(Expression::Number(BigInt::ZERO)));
         }
         let mut ahead = scanner.clone();
         let series = ahead.take_name().map(|name| choose("series", name, &SERIES));
@@ -275,6 +322,16 @@ impl<'n> Parser<'n> {
             first?.into(),
             vec![(Comparison::AtMost, member), (Comparison::AtMost, last)],
         ))
+    }
+
+    pub fn joined(
+        &mut self,
+        scanner: &Scanner,
+        operator: Binary,
+        operands: Vec<Expression>,
+    ) -> Result<Option<Expression>> {
+        let joined = Expression::joined(operator, operands);
+        self.deepen(scanner, joined.as_ref().map_or(0, Expression::depth)).map(|()| joined)
     }
 
     /// Takes `if CONDITION else`. Without the `else`, the `if` is a clause, and is left.

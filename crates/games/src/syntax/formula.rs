@@ -1,6 +1,7 @@
 //! Formulas: reading one once the names of the heaps are known, and writing a part of one out again.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use grundy_base::error::{Error, Result};
 use grundy_base::words::joined;
@@ -8,23 +9,24 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::clauses::outermost_parts;
-use super::expression::{COMPARISONS, INFIX, Parser, SERIES, Scope};
+use super::expression::{COMPARISONS, HEAPS, INFIX, Parser, SERIES, Scope};
 use super::numeration::spell_numeration;
 use super::operand::{FUNCTIONS, Function, QUANTIFIERS, local_name};
 use super::scanner::Scanner;
 use crate::expression::{
-    Binary, Clause, Definition, Definitions, Expression, Formula, Quantified, Quantity, Unary,
+    Binary, Clause, Definition, Definitions, Expression, Formula, Quantified, Quantity, Question,
+    Unary,
 };
 
 const END: &str = "an operator or the end of the expression";
 
 pub fn read(text: &str, scope: Scope) -> Result<Expression> {
-    read_with(text, scope, &[])
+    read_with(text, scope, &Definitions::default())
 }
 
-fn read_with(text: &str, scope: Scope, definitions: &[Definition]) -> Result<Expression> {
+fn read_with(text: &str, scope: Scope, definitions: &Definitions) -> Result<Expression> {
     let mut scanner = Scanner::new(text);
-    let read = Parser::new(scope, definitions).whole(&mut scanner)?;
+    let read = Parser::with(scope, definitions).whole(&mut scanner)?;
     scanner.finish(END).map(|()| read)
 }
 
@@ -36,11 +38,20 @@ impl Definitions {
     ///
     /// If one is malformed, or gives a name a second time.
     pub fn new(texts: &[impl AsRef<str>]) -> Result<Self> {
-        let mut all = Vec::new();
+        Self::default().and(texts)
+    }
+
+    /// With further ones, as for [`new`](Self::new).
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn and(mut self, texts: &[impl AsRef<str>]) -> Result<Self> {
         for text in texts {
-            all.push(definition(text.as_ref(), &all)?);
+            let defined = definition(text.as_ref(), &self)?;
+            Arc::make_mut(&mut self.numbers).push(defined);
         }
-        Ok(Self(all.into()))
+        Ok(self)
     }
 
     /// Reads a formula that may use them.
@@ -49,7 +60,7 @@ impl Definitions {
     ///
     /// If the text is no expression.
     pub fn formula(&self, text: &str) -> Result<Formula> {
-        read_with(text, Scope::Any, &self.0).map(|_| self.unread(text))
+        read_with(text, Scope::Any, self).map(|_| self.unread(text))
     }
 
     /// Reads the name of a quantity, a formula, or several of those as [columns](Quantity::columns).
@@ -60,7 +71,7 @@ impl Definitions {
     pub fn quantity(&self, text: &str) -> Result<Quantity> {
         let mut scanner = Scanner::new(text);
         loop {
-            Parser::new(Scope::Any, &self.0).whole(&mut scanner)?;
+            Parser::with(Scope::Any, self).whole(&mut scanner)?;
             if !scanner.take(",") {
                 return scanner.finish(END).map(|()| self.unread_quantity(text));
             }
@@ -80,11 +91,11 @@ impl Definitions {
     }
 }
 
-fn definition(text: &str, earlier: &[Definition]) -> Result<Definition> {
+fn definition(text: &str, earlier: &Definitions) -> Result<Definition> {
     let mut scanner = Scanner::new(text);
     let place = scanner.place();
     let name = local_name(&mut scanner)?;
-    if earlier.iter().any(|other| other.name == name) {
+    if earlier.numbers.iter().any(|other| other.name == name) {
         return Err(scanner.error(place, format!("`{name}` is defined twice")));
     }
     let parameters = if scanner.take("(") { scanner.list(")", local_name)? } else { Vec::new() };
@@ -95,7 +106,7 @@ fn definition(text: &str, earlier: &[Definition]) -> Result<Definition> {
         return Err(scanner.expected("`=`, as in `d = b - a` or `A(n) = n*n`"));
     }
     let body = scanner.rest().to_string();
-    Parser::new(Scope::Any, earlier).whole(&mut scanner)?;
+    Parser::with(Scope::Any, earlier).whole(&mut scanner)?;
     scanner.finish(END).map(|()| Definition { name, parameters, body, is_of_family: false })
 }
 
@@ -103,21 +114,29 @@ impl Formula {
     /// With these names of a family defined, but for any that a heap has.
     #[doc(hidden)]
     pub fn with_numbers(&self, numbers: &[(String, BigUint)]) -> Self {
-        let define = |(name, number): &(String, BigUint)| Definition {
-            name: name.clone(),
+        self.with_meanings(numbers.iter().map(|(name, number)| (&name[..], number.to_string())))
+    }
+
+    /// The same for names that stand for any expressions.
+    #[doc(hidden)]
+    pub fn with_meanings<'n>(&self, meanings: impl Iterator<Item = (&'n str, String)>) -> Self {
+        let define = |(name, body): (&str, _)| Definition {
+            name: name.into(),
             parameters: Vec::new(),
-            body: number.to_string(),
+            body,
             is_of_family: true,
         };
-        let all = numbers.iter().map(define).chain(self.definitions.0.iter().cloned());
-        Self { definitions: Definitions(all.collect::<Vec<_>>().into()), ..self.clone() }
+        let numbers = Arc::new(
+            meanings.map(define).chain(self.definitions.numbers.iter().cloned()).collect(),
+        );
+        Self { definitions: Definitions { numbers, ..self.definitions.clone() }, ..self.clone() }
     }
 
     /// For heaps that have these names.
     #[doc(hidden)]
     pub fn bound_to(&self, heaps: &[String]) -> Result<Expression> {
         match outermost_parts(&self.text).len() {
-            1 => read_with(&self.text, Scope::Position(heaps), &self.definitions.0),
+            1 => read_with(&self.text, Scope::Position(heaps), &self.definitions),
             columns => Err(Error::bad_input(format!(
                 "`{self}` has {columns} columns, but only one can stand here"
             ))),
@@ -128,21 +147,26 @@ impl Formula {
     #[doc(hidden)]
     pub fn as_fraction(&self, heaps: &[String]) -> Result<Vec<Self>> {
         self.bound_to(heaps)?;
-        let mut parser = Parser::new(Scope::Position(heaps), &self.definitions.0);
+        let mut parser = Parser::with(Scope::Position(heaps), &self.definitions);
         parser.has_ratios = true;
         let fraction = parser.whole(&mut Scanner::new(&self.text))?.as_fraction()?;
         // A list gives a bare `value` even where it is infinite, but skips the position for any arithmetic on it.
         let numerator =
             Expression::binary(Binary::Add, fraction.numerator, Expression::Number(0.into()));
         let parts = [numerator].into_iter().chain(fraction.denominator);
-        parts.map(|part| spell(&part, heaps).parse()).collect()
+        // The names of a family may yet stand in the text of a game.
+        let numbers =
+            self.definitions.numbers.iter().filter(|defined| defined.is_of_family).cloned();
+        let definitions =
+            Definitions { numbers: Arc::new(numbers.collect()), ..self.definitions.clone() };
+        parts.map(|part| definitions.formula(&spell(&part, heaps))).collect()
     }
 
     /// Its columns, without the meaning of any name.
     #[doc(hidden)]
     pub fn outlines(&self) -> Vec<Expression> {
         let read = |column| {
-            read_with(column, Scope::Any, &self.definitions.0)
+            read_with(column, Scope::Any, &self.definitions)
                 .expect("a formula has been read before")
         };
         outermost_parts(&self.text).into_iter().map(read).collect()
@@ -203,6 +227,10 @@ pub fn spell(expression: &Expression, names: &[String]) -> String {
     match expression {
         Expression::Number(number) => number.to_string(),
         Expression::Variable(variable) => names[*variable].clone(),
+        Expression::Item(place, _) => format!("{HEAPS}[{}]", whole(place)),
+        Expression::Ask(Question::Of(other, quantity), _) => {
+            format!("{}.{quantity}({})", other.name, arguments())
+        }
         Expression::Ask(question, given) if given.is_empty() => question.name().to_string(),
         Expression::Ask(question, _) => format!("{}({})", question.name(), arguments()),
         Expression::Quantified(quantified) => spell_quantified(quantified, names),

@@ -8,27 +8,32 @@ mod delimited;
 mod expression;
 mod formula;
 mod game;
-mod genus;
 mod graph;
 mod graph6;
+mod list_rule;
+mod lists;
 mod number;
 mod numeration;
 mod operand;
+mod other_games;
 mod parameters;
 mod position;
 mod position_lines;
 mod rule;
 mod rulesets;
 mod scanner;
+mod symbol;
 mod text;
 
 use grundy_base::words::{excerpt, joined};
 
+pub use self::axis::is_sorted_axis;
 pub use self::expression::Scope;
 pub use self::formula::{read as read_expression, spell};
 pub use self::game::{game_text, read_game, read_game_with};
 pub use self::numeration::spell_numeration;
 pub use self::parameters::{with_number, with_numbers_in_axis};
+pub use self::symbol::Symbol;
 
 pub use self::{
     rulesets::RULESETS,

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::scanner::Scanner;
 use crate::expression::{self, MAX_BITS};
-use crate::game::Heap;
+use crate::game::{Heap, Position};
 
 /// A number that is not negative.
 pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
@@ -17,21 +17,36 @@ pub fn natural(scanner: &mut Scanner) -> Result<BigUint> {
 /// Whether `[(1,2),(0,3)]` or the like comes next.
 pub fn starts_pieces(scanner: &Scanner) -> bool {
     let mut ahead = scanner.clone();
-    ahead.take("[") && ahead.take("(") && natural(&mut ahead).is_ok() && ahead.take(",")
+    ahead.take("[")
+        && ahead.take("(")
+        && (ahead.rest().starts_with([')', '[', '"', '\''])
+            || natural(&mut ahead).is_ok() && ahead.take(","))
 }
 
 /// One of those, or as JSON has it.
-fn piece(scanner: &mut Scanner) -> Result<Vec<BigUint>> {
+fn piece(scanner: &mut Scanner) -> Result<Position> {
     let closing = if scanner.take("[") { "]" } else { scanner.expect("(").map(|()| ")")? };
-    scanner.list(closing, natural)
+    let mut heaps = Vec::new();
+    while !scanner.take(closing) {
+        heaps.push(
+            scanner
+                .take_quoted()?
+                .map_or_else(|| scanner.nested(heap), |name| Ok(Heap::Vertex(name)))?,
+        );
+        if !scanner.take(",") && !scanner.rest().starts_with(closing) {
+            return Err(scanner.expected(format!("`,` or `{closing}`")));
+        }
+    }
+    heaps.extend(heaps.is_empty().then(|| Heap::Split(Vec::new())));
+    Ok(heaps.into_iter().collect())
 }
 
-/// A size, a heap that has split, as in `[2,4]`, or the pieces of a rule of several heaps.
+/// A size, a heap that has split, as in `[2,4]`, or a sum of positions.
 pub fn heap(scanner: &mut Scanner) -> Result<Heap> {
     let mut ahead = scanner.clone();
     if starts_pieces(scanner) || ahead.take("[") && ahead.take("[") {
         scanner.expect("[")?;
-        return Ok(Heap::Pieces(scanner.list("]", piece)?));
+        return Ok(Heap::sum(scanner.list("]", piece)?));
     }
     Ok(match scanner.take("[") {
         false => Heap::Size(natural(scanner)?),

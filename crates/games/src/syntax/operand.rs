@@ -10,8 +10,9 @@ use super::numeration::numeration;
 use super::scanner::Scanner;
 use super::{choose, nearest};
 use crate::expression::{
-    Binary, DigitFunction, Expression, Quantified, Quantifier, Question, Unary,
+    Binary, Clause, DigitFunction, Expression, Quantified, Quantifier, Question, Unary,
 };
+use crate::game::is_by_place;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Function {
@@ -43,7 +44,7 @@ const fn of_digits(function: DigitFunction) -> (&'static str, Function) {
     (function.name(), Function::Digits(function))
 }
 
-pub const QUANTIFIERS: [(&str, Quantifier); 7] = [
+pub const QUANTIFIERS: [(&str, Quantifier); 8] = [
     ("all", Quantifier::All),
     ("any", Quantifier::Any),
     ("sum", Quantifier::Sum),
@@ -51,6 +52,7 @@ pub const QUANTIFIERS: [(&str, Quantifier); 7] = [
     ("min", Quantifier::Min),
     ("max", Quantifier::Max),
     ("mex", Quantifier::Mex),
+    ("xor", Quantifier::Xor),
 ];
 
 /// In a formula these are 0 and 1, even beside a heap p or n.
@@ -63,6 +65,10 @@ impl Loops for Parser<'_> {
 
     fn name(&self, scanner: &mut Scanner) -> Result<String> {
         local_name(scanner)
+    }
+
+    fn list(&mut self, scanner: &mut Scanner) -> Result<Option<Vec<Expression>>> {
+        self.fixed_list(scanner)
     }
 
     fn declare(&mut self, name: String) {
@@ -90,11 +96,21 @@ impl Parser<'_> {
     pub fn named(&mut self, scanner: &mut Scanner) -> Result<Expression> {
         let place = scanner.place();
         let before = scanner.clone();
-        let name = scanner.take_name().filter(|name| is_free_name(name));
+        let name = scanner.take_name().filter(|name| {
+            is_free_name(name)
+                || name.eq_ignore_ascii_case("xor") && scanner.rest().starts_with('(')
+        });
         let name = name.ok_or_else(|| before.expected("a number, a name or `(`"))?;
         let is_called = scanner.rest().starts_with('(');
+        if let Some(operand) = self.of_list(scanner, place, name)? {
+            return Ok(operand);
+        }
+        if !scanner.rest().starts_with("..") && scanner.take(".") {
+            return self.of_other_game(scanner, place, name);
+        }
         if let Some(local) = self.local(name).filter(|_| !is_called) {
             let local = local.clone();
+            self.deepen(scanner, local.depth() - 1)?;
             return self.count_operands(scanner, place, local.size() - 1).map(|()| local);
         }
         if let Some(number) = self.definition(name, is_called) {
@@ -124,7 +140,7 @@ impl Parser<'_> {
         }
     }
 
-    fn local(&self, name: &str) -> Option<&Expression> {
+    pub fn local(&self, name: &str) -> Option<&Expression> {
         let is_outcome = self.may_ask() && OUTCOMES.contains(&name);
         let is_it =
             |local: &str| if is_outcome { local == name } else { local.eq_ignore_ascii_case(name) };
@@ -136,7 +152,7 @@ impl Parser<'_> {
     }
 
     /// A definition keeps its letter case, so that `B` can stand beside the heap b.
-    fn definition(&self, name: &str, is_called: bool) -> Option<usize> {
+    pub fn definition(&self, name: &str, is_called: bool) -> Option<usize> {
         self.definitions.iter().rposition(|defined| match defined.is_of_family {
             true => {
                 defined.name.eq_ignore_ascii_case(name) && !is_called && !self.is_built_in(name)
@@ -162,7 +178,10 @@ impl Parser<'_> {
     fn expand(&mut self, scanner: &mut Scanner, place: usize, number: usize) -> Result<Expression> {
         let definition = &self.definitions[number];
         let name = &definition.name;
-        let arguments = self.arguments(scanner)?;
+        let (mut arguments, has_list) = self.arguments(scanner)?;
+        if has_list && matches!(self.scope, Scope::Any) {
+            arguments.resize(definition.parameters.len(), Expression::Number(BigInt::ZERO));
+        }
         if arguments.len() != definition.parameters.len() {
             let wanted = counted(definition.parameters.len() as u64, "number");
             return Err(scanner
@@ -181,26 +200,19 @@ impl Parser<'_> {
         let mut within =
             Parser { definitions: &self.definitions[..number], locals, has_ratios: false, ..*self };
         let expanded = within.whole(&mut scanner.turned_to(&definition.body));
+        self.depth = within.depth;
+        // The definition is innocent of being used too often.
         self.operands = within.operands;
-        expanded
+        self.count_operands(scanner, place, 0).and(expanded)
     }
 
-    /// None, unless a parenthesis comes next.
-    fn arguments(&mut self, scanner: &mut Scanner) -> Result<Vec<Expression>> {
-        if scanner.take("(") {
-            scanner.list(")", |scanner| self.whole(scanner))
-        } else {
-            Ok(Vec::new())
-        }
-    }
-
-    /// The item has this length. It is read after the clauses, since those name its variables.
-    fn quantified(
+    /// The item has this length. It is read after the clauses, since those name its variables. It gives their names too.
+    pub fn item_and_clauses(
         &mut self,
         scanner: &mut Scanner,
-        quantifier: Quantifier,
         length: usize,
-    ) -> Result<Expression> {
+        close: &str,
+    ) -> Result<(Expression, Vec<Clause>, Vec<String>)> {
         let mut at_item = scanner.clone();
         scanner.take(&scanner.rest()[..length]);
         let first_clause = scanner.place();
@@ -208,8 +220,8 @@ impl Parser<'_> {
         let outer_locals = self.locals.len();
         let mut read = || {
             let clauses = clauses(scanner, self, "a quantifier")?;
-            if !scanner.take(")") {
-                return Err(scanner.expected("`for`, `if` or `)`"));
+            if !scanner.take(close) {
+                return Err(scanner.expected(format!("`for`, `if` or `{close}`")));
             }
             let item = self.whole(&mut at_item)?;
             if at_item.place() != first_clause {
@@ -220,7 +232,17 @@ impl Parser<'_> {
         let read = read();
         self.variables = outer_variables;
         let names = self.locals.drain(outer_locals..).map(|(name, _)| name).collect();
-        let (clauses, mut item) = read?;
+        read.map(|(clauses, item)| (item, clauses, names))
+    }
+
+    fn quantified(
+        &mut self,
+        scanner: &mut Scanner,
+        quantifier: Quantifier,
+        length: usize,
+    ) -> Result<Expression> {
+        let outer_variables = self.variables;
+        let (mut item, clauses, names) = self.item_and_clauses(scanner, length, ")")?;
         // `count(k for k in 0..9 if …)` counts the values of k, and 0 is one of them.
         if quantifier == Quantifier::Count
             && matches!(item, Expression::Variable(variable) if variable >= outer_variables)
@@ -262,9 +284,8 @@ impl Parser<'_> {
         let wanted = match (function, count) {
             (Function::Unary(operator), 1) => return Ok(Expression::Unary(operator, first.into())),
             (Function::Binary(operator), 2) | (Function::Folded(operator), 2..) => {
-                return Ok(arguments
-                    .into_iter()
-                    .fold(first, |x, y| Expression::binary(operator, x, y)));
+                arguments.insert(0, first);
+                return Ok(self.joined(scanner, operator, arguments)?.expect("there are operands"));
             }
             (Function::Unary(_), _) => "one number",
             (Function::Binary(_) | Function::Digits(_), _) => "two numbers",
@@ -274,7 +295,7 @@ impl Parser<'_> {
         Err(scanner.error(place, format!("`{name}` takes {wanted}, but has {given}")))
     }
 
-    fn may_ask(&self) -> bool {
+    pub fn may_ask(&self) -> bool {
         matches!(self.scope, Scope::Position(_) | Scope::Any)
     }
 
@@ -290,7 +311,7 @@ impl Parser<'_> {
         if !self.may_ask() || numbers > 0 && !scanner.rest().starts_with('(') {
             return Ok(None);
         }
-        let given = self.arguments(scanner)?;
+        let (given, _) = self.arguments(scanner)?;
         match self.scope {
             Scope::Position(heaps) if ![numbers, numbers + heaps.len()].contains(&given.len()) => {
                 let first = if numbers > 0 { "a number and then " } else { "" };
@@ -325,6 +346,7 @@ impl Parser<'_> {
         let mut letters =
             ('a'..='z').take(names.len()).filter(|_| !matches!(self.scope, Scope::Names(_)));
         let by_letter = letters.position(|letter| name.eq_ignore_ascii_case(&letter.to_string()));
+        let by_letter = by_letter.filter(|&heap| !is_by_place(&names[heap]));
         let quantity = nearest(name, Question::names()).filter(|_| self.may_ask());
         let hint = match (
             names.iter().position(|known| known.eq_ignore_ascii_case(name)).or(by_letter),

@@ -46,6 +46,7 @@ fn bits_of(heap: &Heap) -> u64 {
         Heap::Size(size) => of_size(size),
         Heap::Split(sizes) => sizes.iter().map(of_size).sum(),
         Heap::Pieces(pieces) => pieces.iter().flatten().map(of_size).sum(),
+        Heap::Sum(positions) => positions.iter().flat_map(Position::heaps).map(bits_of).sum(),
         Heap::Vertex(_) => u64::BITS.into(),
         Heap::Board(diagram) => 8 * diagram.figure.bytes() as u64,
     }

@@ -117,8 +117,8 @@ pub static RULESETS: &[Entry] = &[
         Reader::Around(|scanner, game| scanner.expect(")").map(|()| game.with_passes().0))),
     entry(["block(GAME,k)", "GAME's", "is one of GAME that the other player has not forbidden, as they may up to k", "block(wythoff, 1)", "20 30"],
         Reader::Around(blocking)),
-    entry(["rule(HEAPS: MOVE; …)", "as named", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
-        Reader::Arguments(|scanner, _| rule::rule(scanner))),
+    entry(["rule(HEAPS: MOVE; …)", "as named, or with `h...` a list of any length", "is one of those given", "rule(n: n-k for k in 1..n/2)", "100"],
+        Reader::Tree(rule::rule)),
     entry(["graph(FILE)", "1", "follows an edge of a directed graph, in DOT, in DIMACS or as an edge list; graph(FILE, adjacency) and graph(FILE, counted) read adjacency lists and files that start with counts", "graph(moves.dot)", "start"],
         Reader::Graph),
 ];

@@ -7,6 +7,7 @@ use grundy_base::error::{ErrorKind, Result};
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
+use grundy_games::game::{Axis, heap_names};
 use grundy_planner::{Region, Session};
 use grundy_verifier::{
     Candidate, Description, Form, LinearGame, Proof, Ranking, Requirement, Statement,
@@ -93,30 +94,66 @@ pub fn describe(session: &Session, question: &Question, effort: Effort) -> Resul
     Ok(finding)
 }
 
-/// A logic that can decide a statement, with the proof of what it has been given. Or else what was found in their place.
+/// The proofs of what a logic has been given: for the game itself if that is asked about, and then for each other.
+pub type Proofs = Vec<Option<Proof>>;
+
+/// A logic that can decide a statement, with its proofs. Or else what was found in their place.
 pub fn logic_for<'s>(
     session: &'s Session,
     statement: &Statement,
     effort: Effort,
-) -> Result<Result<(Logic<'s>, Option<Proof>), Finding>> {
-    let budget = &session.context.budget;
-    let Statement { shape, requirement, reach, names, suggestion, .. } = statement;
-    let Some(quantity) = statement.quantity.clone() else {
-        return Ok(Ok((Logic::new(&requirement.numeration(), budget), None)));
-    };
-    let question = Question {
+) -> Result<Result<(Logic<'s>, Proofs), Finding>> {
+    let Statement { shape, requirement, reach, names, suggestion, others, .. } = statement;
+    let letters = |heaps: usize| heap_names(None, &vec![Axis::from(0); heaps]);
+    let of_others =
+        others.iter().map(|(other, ..)| letters(other.heaps)).collect::<Result<Vec<_>>>()?;
+    let question = |shape, quantity: &Quantity, reach: &Vec<_>, names, suggestion| Question {
         shape,
-        quantity,
+        quantity: quantity.clone(),
         reach: reach.clone(),
         requirement: requirement.clone(),
         names,
-        suggestion: suggestion.as_ref(),
+        suggestion,
     };
-    let mut finding = describe(session, &question, effort)?;
-    let Some(proof) = finding.proof.take() else { return Ok(Err(finding)) };
-    let logic = Logic::new(proof.description.automaton.numeration(), budget);
-    let sets = proof.description.sets(&logic)?;
-    Ok(Ok((logic.given(sets), Some(proof))))
+    let own = statement
+        .quantity
+        .as_ref()
+        .map(|quantity| question(shape, quantity, reach, &names[..], suggestion.as_ref()));
+    let others = others.iter().zip(&of_others).map(|((other, quantity, reach), names)| {
+        Some(question(&other.origin.shape, quantity, reach, names, None))
+    });
+    let mut questions = Vec::from_iter([own].into_iter().chain(others));
+
+    // All must be read in one numeration. The game that comes first sets it, and a game that has no automaton in that comes first next.
+    let mut order = Vec::from_iter((0..questions.len()).filter(|&game| questions[game].is_some()));
+    let mut turns = order.len();
+    'orders: loop {
+        let mut proofs: Proofs = questions.iter().map(|_| None).collect();
+        let mut required = requirement.clone();
+        for place in 0..order.len() {
+            let question = questions[order[place]].as_mut().expect("it is asked");
+            question.requirement = required.clone();
+            let mut finding = describe(session, question, effort)?;
+            let Some(proof) = finding.proof.take() else {
+                turns -= 1;
+                if place == 0 || turns == 0 {
+                    return Ok(Err(finding));
+                }
+                order[..=place].rotate_right(1);
+                continue 'orders;
+            };
+            required.0.get_or_insert((
+                *proof.description.automaton.numeration(),
+                "another game of the claim".into(),
+            ));
+            proofs[order[place]] = Some(proof);
+        }
+        let logic = Logic::new(&required.numeration(), &session.context.budget);
+        let descriptions = Vec::from_iter(
+            proofs.iter().map(|proof| proof.as_ref().map(|proof| &proof.description)),
+        );
+        return Ok(Ok((Statement::given(logic, &descriptions)?, proofs)));
+    }
 }
 
 struct Search<'s> {

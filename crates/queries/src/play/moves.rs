@@ -17,6 +17,7 @@ use num_bigint::BigUint;
 
 use super::conjunctive;
 use super::drawn::{self, Best};
+use super::opponent::of_best_remoteness;
 
 const MOVES_PER_POLL: u64 = 1 << 12;
 
@@ -28,6 +29,8 @@ pub enum Target {
     Value(BigUint),
     /// All of them.
     Any,
+    /// Those of best remoteness: the quickest wins, or else the slowest losses.
+    Best,
 }
 
 impl Target {
@@ -113,6 +116,7 @@ pub fn moves(
     }
     let listing = match target {
         Target::Any => every_move(&context.budget, shape, sizes)?,
+        Target::Best => of_best_remoteness(inquiry.session, shape, sizes)?,
         Target::Value(value) if context.may_draw(shape) && *value != BigUint::ZERO => {
             drawn::moves_to_value(inquiry, game, &from, value)?
         }

@@ -1,12 +1,15 @@
 //! The move that a perfect player makes.
 
+use std::collections::BTreeSet;
+
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::order::Ordered;
 use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::Blocking;
-use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position};
-use grundy_planner::{Inquiry, Leaf, Session, for_each_option};
-use num_bigint::BigUint;
+use grundy_games::game::{EncodedPosition, Game, Heap, Listing, Position, Shape};
+use grundy_planner::{BYTES_PER_HEAP, Inquiry, Leaf, Session, for_each_option};
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
 use num_traits::CheckedSub;
 
 use super::drawn::{Best, best_moves};
@@ -94,15 +97,42 @@ fn smallest_move(session: &Session, game: &Game, position: &Position) -> Option<
     options.find(|option| matches!(objection(session, game, position, option), Ok(None)))
 }
 
-/// The option of greatest remoteness.
+/// The first of those of greatest remoteness.
 fn longest_defence(session: &Session, from: &EncodedPosition) -> Result<Option<Position>> {
-    let leaf = Leaf::new(&from.shape, &from.sizes, &[]);
+    Ok(of_best_remoteness(session, &from.shape, &from.sizes)?
+        .changes()
+        .next()
+        .map(|change| from.after(&change)))
+}
+
+/// The moves to the least remoteness of a P-position, or else to the greatest of all.
+pub(super) fn of_best_remoteness(
+    session: &Session,
+    shape: &Shape,
+    sizes: &[BigUint],
+) -> Result<Listing> {
+    let context = &session.context;
+    context.ensure_play_ends(shape)?;
+    let (heaps, leaf) =
+        (shape.heaps().into_iter().ordered().collect_vec(), Leaf::new(shape, sizes, &[]));
     let mut best = None;
+    let mut options = BTreeSet::new();
+    let mut charge = context.budget.charge();
     for_each_option(session, &leaf, &Quantity::Remoteness, None, &mut |option, remoteness| {
-        if best.as_ref().is_none_or(|(greatest, _)| remoteness > *greatest) {
-            best = Some((remoteness, option));
+        let is_winning = remoteness.bit(0) != context.convention.is_normal();
+        let merit = Some((is_winning, BigInt::from(remoteness) * if is_winning { -1 } else { 1 }));
+        if merit > best {
+            best.clone_from(&merit);
+            options.clear();
+        }
+        if merit == best {
+            options.insert(option);
+            charge.set(options.len() * heaps.len() * BYTES_PER_HEAP as usize)?;
         }
         Ok(())
     })?;
-    Ok(best.map(|(_, option)| from.after(&from.shape.heaps().into_iter().zip(option).collect())))
+    let has_changed = |(heap, pieces): &(usize, Vec<BigUint>)| pieces[..] != sizes[*heap..=*heap];
+    let change =
+        |option: Vec<Vec<BigUint>>| heaps.iter().copied().zip(option).filter(has_changed).collect();
+    Ok(Listing::of(options.into_iter().map(change)))
 }

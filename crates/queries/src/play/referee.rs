@@ -12,6 +12,8 @@ use num_bigint::BigUint;
 /// For each heap, its size in each piece.
 type Pieces = Vec<Vec<BigUint>>;
 
+const SAME_POSITION: &str = "that is the same position, and a move must change it";
+
 /// Why there is no move from one position to the other, if there is none.
 pub fn objection(
     session: &Session,
@@ -19,9 +21,15 @@ pub fn objection(
     from: &Position,
     to: &Position,
 ) -> Result<Option<String>> {
+    if let Some(from) = game.summands(from.heaps()) {
+        return objection_in_sum(session, game, &from, game.summands(to.heaps()));
+    }
     let heaps = game.spread(from.heaps()).len();
     let given = game.spread(to.heaps()).len();
-    if given != heaps {
+    if game.summands(to.heaps()).is_some() {
+        return Ok(Some("no move of this game leaves a sum of positions".into()));
+    }
+    if given != heaps && !game.is_on_list() {
         return Ok(Some(format!(
             "the position has {}, but you gave {given}",
             counted(heaps as u64, "heap")
@@ -30,12 +38,16 @@ pub fn objection(
     let from = EncodedPosition::new(game, from.heaps())?;
     let to = EncodedPosition::new(game, to.heaps())?;
     if from.shape.has_boards() || to.shape.has_boards() {
-        return objection_on_boards(&session.context.budget, &from, &to.position());
+        return objection_on_boards(
+            &session.context.budget,
+            &from,
+            &if game.has_list() { to.after(&Vec::new()) } else { to.position() },
+        );
     }
     let from = from.pieces();
     let to = to.pieces();
     if from == to {
-        return Ok(Some("that is the same position, and a move must change it".into()));
+        return Ok(Some(SAME_POSITION.into()));
     }
     let (shape, referee) =
         (game.shape(heaps)?, Referee { budget: &session.context.budget, from, to });
@@ -51,6 +63,39 @@ pub fn objection(
             Ok((!is_move).then(|| "no move of the rule leads there".into()))
         }
         objection => objection,
+    }
+}
+
+fn objection_in_sum(
+    session: &Session,
+    game: &Game,
+    from: &[Position],
+    to: Option<Vec<Position>>,
+) -> Result<Option<String>> {
+    let Some(to) = to.filter(|to| to.len() == from.len()) else {
+        return Ok(Some(format!(
+            "the position is a sum of {}; give them all, in their order",
+            counted(from.len() as u64, "position")
+        )));
+    };
+    let mut changed = Vec::new();
+    for (number, (from, to)) in (1..).zip(from.iter().zip(&to)) {
+        let [before, after] = [from, to]
+            .map(|position| game.with_boards(position.heaps().to_vec()).map(Position::from_iter));
+        let (before, after) = (before?, after?);
+        let spelt = |position: &Position| {
+            EncodedPosition::new(game, position.heaps()).map(|it| it.after(&Vec::new()).to_string())
+        };
+        if spelt(&before)? != spelt(&after)? {
+            changed.push((number, before, after));
+        }
+    }
+    match &changed[..] {
+        [] => Ok(Some(SAME_POSITION.into())),
+        [(_, from, to)] => objection(session, game, from, to),
+        [(first, ..), (second, ..), ..] => Ok(Some(format!(
+            "a move is made in one position of a sum, but you changed positions {first} and {second}"
+        ))),
     }
 }
 

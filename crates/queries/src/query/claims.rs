@@ -66,7 +66,7 @@ impl Check {
         Self { unbounded: Some(unbounded), ..Self::of_nothing() }
     }
 
-    fn of_nothing() -> Self {
+    pub(super) fn of_nothing() -> Self {
         Self {
             checked: 0,
             failed: 0,
@@ -154,6 +154,9 @@ impl Subtotal for Trial {
 
 /// Axes that have no end, or more positions than a table may have, need a proof.
 pub fn check(session: &Session, selection: &Selection, claim: &Formula) -> Result<Check> {
+    if let Some(partitions) = selection.partitions() {
+        return partitions.check(session, claim);
+    }
     let frame = match selection.frame(Some(&claim.clone().into())) {
         Err(error)
             if error.kind() == ErrorKind::TooLarge || selection.axes.iter().any(Axis::is_open) =>

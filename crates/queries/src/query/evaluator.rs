@@ -4,7 +4,9 @@ use fearless_simd::Level;
 use grundy_base::error::{Error, Result};
 use grundy_base::value::Value;
 use grundy_base::watch::Watch;
-use grundy_games::expression::{self, Expression, Mark, Quantity, Question, count_marks};
+use grundy_games::expression::{
+    self, Expression, Mark, OtherGame, Quantity, Question, count_marks,
+};
 use grundy_planner::table::{Entries, Windows};
 use grundy_planner::{Points, Region};
 use num_bigint::{BigInt, BigUint};
@@ -23,6 +25,11 @@ pub trait Lookup: Sync {
 
     /// A table that is quick to read at single positions.
     fn points(&self, _: &Quantity) -> Option<&dyn Points> {
+        None
+    }
+
+    /// The same for another game that a formula names.
+    fn of_game(&self, _: &OtherGame) -> Option<&dyn Lookup> {
         None
     }
 
@@ -226,6 +233,12 @@ impl Evaluator<'_> {
             let number = question.takes_number().then(|| given.remove(0));
             let given = given.into_iter().map(BigUint::try_from).collect::<Result<Vec<_>, _>>();
             let mut asked = given.map_err(|_| Stop::Skip)?;
+            let (lookup, quantity, sizes) = match question {
+                Question::Of(other, quantity) => {
+                    (self.lookup.of_game(other), Some(quantity), &other.origin.sizes[..])
+                }
+                _ => (Some(self.lookup), question.quantity(), sizes),
+            };
             asked.extend_from_slice(&sizes[asked.len()..]);
             if let Some(arithmetic) =
                 question.quantity().and_then(|quantity| self.lookup.arithmetic(quantity))
@@ -238,9 +251,9 @@ impl Evaluator<'_> {
             let range =
                 |size: &BigUint| size.to_u64().and_then(|size| Some(size..size.checked_add(1)?));
             let mut cell = [0];
-            if let Some(quantity) = question.quantity()
+            if let Some((lookup, quantity)) = lookup.zip(quantity)
                 && let Some(heaps) = asked.iter().map(range).collect::<Option<_>>().map(Region)
-                && self.lookup.read(quantity, &heaps, &mut cell)
+                && lookup.read(quantity, &heaps, &mut cell)
             {
                 return Ok(cell[0].into());
             }

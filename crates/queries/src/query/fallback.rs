@@ -21,6 +21,14 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
     session.context.report("solving", None)?;
     let gaps = || Gaps::new(session, shape, sizes);
     Ok(Value::Finite(match (question, number) {
+        (Question::Of(other, quantity), _) => {
+            inquiry.margins.clear();
+            let shape = &other.origin.shape;
+            if session.context.may_draw(shape) {
+                return Ok(inquiry.with_draws(shape, sizes, quantity)?.cast());
+            }
+            inquiry.quantity(shape, sizes, quantity)?.into()
+        }
         // One analysis serves all the positions of a box. Between those of any other frame, a rule might fail.
         (Question::Quantity(quantity), _) if session.context.may_draw(shape) => {
             let is_own = frame.is_box() && frame.sizes_at(index) == sizes;

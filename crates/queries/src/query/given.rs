@@ -3,10 +3,11 @@
 use grundy_automata::Logic;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
+use grundy_games::game::Shape;
 use grundy_planner::{Inquiry, Offer, Session, choose_among};
 use grundy_proofs::maximum_nim;
-use grundy_prover::{Effort, NAME, candidate, logic_for, may_be_linear};
-use grundy_verifier::{LinearGame, Proof, Statement};
+use grundy_prover::{Effort, NAME, Proofs, candidate, logic_for, may_be_linear};
+use grundy_verifier::{LinearGame, Statement};
 use num_bigint::{BigInt, BigUint};
 
 use super::solve::formula_of_period;
@@ -16,13 +17,27 @@ const MOST_LISTED: usize = 1 << 14;
 
 pub struct Given<'s> {
     pub logic: Logic<'s>,
-    /// Where an automaton is all the evidence that there is.
-    pub proof: Option<Proof>,
+    /// Where automata are all the evidence that there is.
+    pub proofs: Option<Proofs>,
 }
 
 /// Whether there is any hope of it.
 pub fn may_be_given(statement: &Statement) -> bool {
-    statement.quantity.is_none() || may_be_linear(&statement.shape) || statement.names.len() == 1
+    let mut asked = games(statement).flatten();
+    is_of_single_heaps(statement) || asked.all(|(shape, ..)| may_be_linear(shape))
+}
+
+/// The game itself, if it is asked about, and then each other: its shape, its number of heaps, and the quantity that is needed.
+fn games(statement: &Statement) -> impl Iterator<Item = Option<(&Shape, usize, &Quantity)>> {
+    let Statement { shape, names, quantity, others, .. } = statement;
+    let others = others
+        .iter()
+        .map(|(other, quantity, _)| Some((&other.origin.shape, other.heaps, quantity)));
+    [quantity.as_ref().map(|quantity| (shape, names.len(), quantity))].into_iter().chain(others)
+}
+
+fn is_of_single_heaps(statement: &Statement) -> bool {
+    games(statement).flatten().map(|(_, heaps, _)| heaps).max() == Some(1)
 }
 
 /// Or else what stands in the way, as a clause.
@@ -31,12 +46,14 @@ pub fn given<'s>(
     statement: &Statement,
     effort: Effort,
 ) -> Result<Result<Given<'s>, String>> {
-    let of_logic = |logic: Option<Logic<'s>>| logic.map(|logic| Ok(Given { logic, proof: None }));
+    let of_logic = |logic: Option<Logic<'s>>| logic.map(|logic| Ok(Given { logic, proofs: None }));
     let by_automaton = || {
         let found = logic_for(session, statement, effort)?;
-        Ok(found.map(|(logic, proof)| Given { logic, proof }).map_err(|finding| finding.obstacle))
+        Ok(found
+            .map(|(logic, proofs)| Given { logic, proofs: Some(proofs) })
+            .map_err(|finding| finding.obstacle))
     };
-    if statement.names.len() > 1 || statement.quantity.is_none() {
+    if !is_of_single_heaps(statement) {
         return by_automaton();
     }
     let offers = [
@@ -51,8 +68,8 @@ pub fn given<'s>(
 fn by_recurrence<'s>(session: &'s Session, statement: &Statement) -> Result<Option<Logic<'s>>> {
     let context = &session.context;
     let game = maximum_nim::game_of(context, &statement.shape.normal(&|_| false));
-    let (Some(game), Some(Quantity::Outcome), [Some(last)]) =
-        (game, &statement.quantity, &statement.reach[..])
+    let (Some(game), Some(Quantity::Outcome), [Some(last)], []) =
+        (game, &statement.quantity, &statement.reach[..], &statement.others[..])
     else {
         return Ok(None);
     };
@@ -82,25 +99,31 @@ fn by_recurrence<'s>(session: &'s Session, statement: &Statement) -> Result<Opti
     Ok(Some(logic.given(vec![set])))
 }
 
-/// For a game whose moves no automaton reads, such as one that splits.
+/// Where no automaton reads the moves of some game, as when it splits. Every game then needs a period.
 fn by_period<'s>(
     session: &'s Session,
     statement: &Statement,
     effort: Effort,
 ) -> Result<Option<Logic<'s>>> {
-    let Statement { shape, names, quantity: Some(quantity), .. } = statement else {
-        return Ok(None);
-    };
-    if LinearGame::new(shape, 1).is_ok() {
+    if games(statement).flatten().all(|(shape, ..)| LinearGame::new(shape, 1).is_ok()) {
         return Ok(None);
     }
     let budget = &session.context.budget;
-    let sought = || formula_of_period(&mut Inquiry::new(session), shape, &names[0], quantity);
-    let formula = budget.watch.within(effort.seconds, sought)?.flatten();
-    let Some(candidate) = formula.and_then(|formula| candidate(&formula, names, quantity)) else {
-        return Ok(None);
-    };
     let logic = Logic::new(&statement.requirement.numeration(), budget);
-    let sets = candidate.description(&logic, &[None])?.sets(&logic)?;
-    Ok(Some(logic.given(sets)))
+    let names = ["n".to_string()];
+    let mut descriptions = Vec::new();
+    for game in games(statement) {
+        let Some((shape, _, quantity)) = game else {
+            descriptions.push(None);
+            continue;
+        };
+        let sought = || formula_of_period(&mut Inquiry::new(session), shape, &names[0], quantity);
+        let formula = budget.watch.within(effort.seconds, sought)?.flatten();
+        let Some(candidate) = formula.and_then(|formula| candidate(&formula, &names, quantity))
+        else {
+            return Ok(None);
+        };
+        descriptions.push(Some(candidate.description(&logic, &[None])?));
+    }
+    Statement::given(logic, &Vec::from_iter(descriptions.iter().map(Option::as_ref))).map(Some)
 }

@@ -37,6 +37,21 @@ pub fn list_as<T: Send>(
     mut visit: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<LeftOut> {
     let wanted = Cell::new(first.unwrap_or(u64::MAX));
+    if let Some(partitions) = selection.partitions() {
+        if wanted.get() == 0 {
+            return partitions.first_frame(columns).map(|_| LeftOut::default());
+        }
+        let skipped = partitions.visit(
+            &configuration.session()?,
+            columns,
+            first.is_some(),
+            &mut |frame, cells| {
+                wanted.set(wanted.get() - 1);
+                visit(vec![render(frame, &[], &cells)]).map(|()| wanted.get() > 0)
+            },
+        )?;
+        return Ok(LeftOut { skipped, undecided: 0 });
+    }
     let mut left_out = LeftOut::default();
     let mut list = |session: &Session, frame: Frame| -> Result<()> {
         let part = Part {

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use grundy_base::error::{ErrorKind, Result};
 use grundy_base::watch::Watch;
-use grundy_games::expression::{Expression, Quantity, Question, Span};
+use grundy_games::expression::{Expression, OtherGame, Quantity, Question, Span};
+use grundy_games::game::Axis;
 use grundy_planner::table::Source;
 use grundy_planner::{Points, Region, Session};
 use itertools::Itertools;
@@ -18,7 +19,10 @@ use num_bigint::BigInt;
 use super::asked::Asked;
 use super::evaluator::{Evaluator, Lookup};
 use super::frame::{Frame, region_around, spans_of};
-use super::reading::{Way, plan_for, way_for};
+use super::reading::{SPARSE, Way, plan_for, way_for};
+
+/// A table of so few cells is made, however few of them are asked about.
+const SMALL_TABLE: u64 = 1 << 16;
 
 /// Tables of quantities, each on a region.
 pub struct QuantityTables {
@@ -26,6 +30,7 @@ pub struct QuantityTables {
     tables: Vec<QuantityTable>,
     points: Vec<(Quantity, Arc<dyn Points>)>,
     arithmetic: Vec<(Quantity, Expression)>,
+    of_games: Vec<(Arc<OtherGame>, Self)>,
     /// Whether they answer every question of their frame. The rest must be asked one by one.
     pub is_complete: bool,
 }
@@ -44,6 +49,7 @@ impl QuantityTables {
             tables: Vec::new(),
             points: Vec::new(),
             arithmetic: Vec::new(),
+            of_games: Vec::new(),
             is_complete: false,
         }
     }
@@ -68,8 +74,14 @@ impl QuantityTables {
                     .quantity()
                     .is_some_and(|quantity| tables.arithmetic(quantity).is_some())
             };
-            let level: Vec<_> = level.iter().filter(|asked| !is_arithmetic(asked)).collect();
+            let (of_games, level): (Vec<_>, Vec<_>) = level
+                .iter()
+                .filter(|asked| !is_arithmetic(asked))
+                .partition(|asked| asked.question.other_game().is_some());
             let heaps = frame.hull.as_ref().map(spans_of);
+            for asked in of_games {
+                tables.is_complete &= tables.add_of_game(session, frame, asked)?;
+            }
             let wanted: Vec<_> =
                 level.iter().filter_map(|asked| tables.box_for(asked, heaps.as_ref()?)).collect();
             tables.is_complete &= wanted.len() == level.len();
@@ -138,6 +150,60 @@ impl QuantityTables {
         Ok(())
     }
 
+    /// Says whether a table has all that a question about another game can ask.
+    fn add_of_game(&mut self, session: &Session, frame: &Frame, asked: &Asked) -> Result<bool> {
+        let Question::Of(other, quantity) = asked.question else {
+            unreachable!("it is about another game")
+        };
+        let region = frame.hull.as_ref().and_then(|hull| {
+            let mut spans = asked.spans(&spans_of(hull), &|inner| self.span_of(inner))?;
+            spans.resize(other.origin.sizes.len(), Span::default());
+            Region::checked(region_around(&spans)?.0)
+        });
+        let is_worth_it = |region: &Region| {
+            region.cells() / SPARSE <= frame.indices().cells() || region.cells() <= SMALL_TABLE
+        };
+        let shape = &other.origin.shape;
+        let Some(region) = region
+            .filter(is_worth_it)
+            .filter(|_| !session.context.may_draw(shape) && !shape.has_boards())
+        else {
+            return Ok(false);
+        };
+        let place =
+            self.of_games.iter().position(|(known, _)| known == other).unwrap_or_else(|| {
+                self.of_games
+                    .push((other.clone(), Self { is_complete: true, ..Self::none(session) }));
+                self.of_games.len() - 1
+            });
+        let tables = &mut self.of_games[place].1;
+        let axes = region.0.iter().cloned().map(Axis::from).collect_vec();
+        match tables.add(
+            session,
+            &Frame::untitled(shape.clone(), &axes, quantity.clone())?,
+            quantity,
+            region,
+        ) {
+            // A rule may fail at a position of the box that nobody asked about.
+            Err(error) if error.kind() == ErrorKind::BadInput => Ok(false),
+            added => added.map(|()| tables.is_complete),
+        }
+    }
+
+    /// Bounds on the answers to a question, from the tables so far.
+    fn span_of(&self, question: &Question) -> Option<Span> {
+        if let Question::Of(other, quantity) = question {
+            let (_, tables) = self.of_games.iter().find(|(known, _)| known == other)?;
+            return tables.span_of(&Question::Quantity(quantity.clone()));
+        }
+        let tables =
+            self.tables.iter().filter(|table| Some(&table.quantity) == question.quantity());
+        let of_points = self.points(question.quantity()?).map(|table| table.greatest());
+        let greatest =
+            tables.map(|table| table.source.bound(&table.region)).chain(of_points).max()?;
+        Some([BigInt::ZERO, greatest.into()])
+    }
+
     pub fn evaluator<'a>(&'a self, frame: &'a Frame, watch: &'a Watch) -> Evaluator<'a> {
         Evaluator { frame, level: self.level, lookup: self, watch }
     }
@@ -145,15 +211,7 @@ impl QuantityTables {
     /// The box that a question can ask about, when the position's own heaps lie within these spans.
     fn box_for<'q>(&self, asked: &Asked<'q>, heaps: &[Span]) -> Option<(&'q Quantity, Region)> {
         let quantity = asked.question.quantity()?;
-        let span_of_answer = |inner: &Question| {
-            let tables =
-                self.tables.iter().filter(|table| Some(&table.quantity) == inner.quantity());
-            let of_points = self.points(inner.quantity()?).map(|table| table.greatest());
-            let greatest =
-                tables.map(|table| table.source.bound(&table.region)).chain(of_points).max()?;
-            Some([BigInt::ZERO, greatest.into()])
-        };
-        let mut spans = asked.spans(heaps, &span_of_answer)?;
+        let mut spans = asked.spans(heaps, &|inner| self.span_of(inner))?;
         spans.extend_from_slice(&heaps[spans.len()..]);
         Some((quantity, Region::checked(region_around(&spans)?.0)?))
     }
@@ -178,6 +236,10 @@ impl Lookup for QuantityTables {
 
     fn points(&self, quantity: &Quantity) -> Option<&dyn Points> {
         self.points.iter().find(|(of, _)| of == quantity).map(|(_, table)| &**table)
+    }
+
+    fn of_game(&self, game: &OtherGame) -> Option<&dyn Lookup> {
+        Some(&self.of_games.iter().find(|(known, _)| **known == *game)?.1)
     }
 
     fn read(&self, quantity: &Quantity, heaps: &Region, cells: &mut [u64]) -> bool {

@@ -190,7 +190,8 @@ fn affordable_terms(session: &Session, frame: impl Fn(u64) -> Result<Frame>) -> 
     let first = frame(FEWEST_TERMS)?;
     let shape = &first.origin.shape;
     if shape.has_boards() {
-        let refusal = Error::bad_input("nothing tells how far a game of boards can be taken");
+        let refusal =
+            Error::bad_input("nothing tells how far a game of boards or of lists can be taken");
         return Err(refusal.advised(|cause, caller| {
             format!("{cause}; give the number of terms as {}", caller.option("limit"))
         }));

@@ -6,7 +6,7 @@ use grundy_games::expression::{Definitions, Formula};
 use grundy_games::game::{Axis, Extent, Heap, Position};
 use grundy_games::syntax::spell;
 use grundy_planner::{Configuration, Offer, Session, choose_among};
-use grundy_prover::Effort;
+use grundy_prover::{Effort, Proofs};
 use grundy_verifier::{Certificate, Kind, Statement};
 use num_bigint::BigUint;
 
@@ -34,6 +34,11 @@ pub fn prove(
     selection: &Selection,
     claim: &Formula,
 ) -> Result<Check> {
+    if selection.partitions().is_some() {
+        return Err(Error::unproved(
+            "an automaton reads a fixed number of heaps, and no partitions",
+        ));
+    }
     let session = &session_for_proof(configuration)?;
     let statement = selection.statement(Some(claim))?;
     let mut boxes =
@@ -84,7 +89,7 @@ fn decide(
     statement: &Statement,
 ) -> Result<Result<Check, String>> {
     let effort = Effort::asked(&session.context);
-    let Given { logic, proof } = match given(session, statement, effort)? {
+    let Given { logic, proofs } = match given(session, statement, effort)? {
         Ok(given) => given,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
@@ -110,12 +115,15 @@ fn decide(
                 "no position is left to try: none meets the condition, or all are skipped",
             ));
         }
-        let is_all_evidence = proof.is_some() || statement.quantity.is_none();
+        let with_proofs = |(certificate, proofs): (Certificate, Proofs)| {
+            let certificate = proofs[0].iter().fold(certificate, Certificate::with_proof);
+            let mut others = statement.others.iter().zip(proofs[1..].iter().flatten());
+            others.try_fold(certificate, |certificate, ((other, ..), proof)| {
+                certificate.with_other(other, proof)
+            })
+        };
         let certificate =
-            certificate_of(session, selection, claim, statement)?.filter(|_| is_all_evidence);
-        let certificate = proof
-            .iter()
-            .fold(certificate, |certificate, proof| certificate.map(|it| it.with_proof(proof)));
+            certificate_of(session, selection, claim, statement)?.zip(proofs).and_then(with_proofs);
         return Ok(Ok(Check {
             proved: true,
             certificate: certificate.map(|it| it.text()),

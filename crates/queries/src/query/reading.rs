@@ -14,7 +14,7 @@ use grundy_planner::{
 use super::frame::Frame;
 
 /// A box with this many cells for each that is asked about is mostly computed in vain.
-const SPARSE: u64 = 64;
+pub const SPARSE: u64 = 64;
 /// What a cell that is solved alone takes beside its digits, and what each heap of its position does.
 const BYTES_PER_LISTED_CELL: f64 = 40.0;
 const BYTES_PER_HEAP: f64 = 8.0;

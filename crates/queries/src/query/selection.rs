@@ -67,20 +67,23 @@ impl Selection {
     /// Without a quantity, each position's cell is 0.
     #[doc(hidden)]
     pub fn frame(&self, quantity: Option<&Quantity>) -> Result<Frame> {
-        let frame =
-            Frame::new(&self.game, &self.axes, quantity.cloned().unwrap_or(Quantity::Value))?;
-        let frame = frame.meeting(&self.conditions)?;
-        Ok(if quantity.is_some() {
-            frame
-        } else {
-            Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
-        })
+        self.frame_of_columns(quantity.map_or(&[], std::slice::from_ref))
     }
 
     #[doc(hidden)]
     pub fn frame_of_columns(&self, columns: &[Quantity]) -> Result<Frame> {
-        let Some((first, further)) = columns.split_first() else { return self.frame(None) };
-        self.frame(Some(first))?.also_asking(further)
+        self.filled(Frame::new(&self.game, &self.axes, Quantity::Value)?, columns)
+    }
+
+    /// The frame, with the conditions and these columns.
+    pub(super) fn filled(&self, frame: Frame, columns: &[Quantity]) -> Result<Frame> {
+        match columns.split_first() {
+            Some((first, further)) => {
+                frame.asking(first.clone())?.meeting(&self.conditions)?.also_asking(further)
+            }
+            None => Frame { formula: Expression::Number(BigInt::ZERO), ..frame }
+                .meeting(&self.conditions),
+        }
     }
 }
 
@@ -164,6 +167,9 @@ pub fn count(
     selection: &Selection,
     by: Option<Quantity>,
 ) -> Result<Count<BigUint>> {
+    if let Some(partitions) = selection.partitions() {
+        return partitions.count(session, by.as_ref());
+    }
     let frame = selection.frame(by.as_ref());
     if by.is_none()
         && let Ok(frame) = &frame

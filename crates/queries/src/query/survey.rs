@@ -10,9 +10,9 @@ use grundy_base::error::{Caller, Error, Result};
 use grundy_base::watch::{Progress, REPORT_INTERVAL};
 use grundy_base::words::joined;
 use grundy_games::expression::{Formula, Quantity};
-use grundy_games::game::{Axis, Extent, Game};
+use grundy_games::game::{Axis, Extent, Game, name_by_place};
 use grundy_games::syntax::{
-    Scope, game_text, read_expression, read_game, with_number, with_numbers_in_axis,
+    Scope, game_text, is_sorted_axis, read_expression, read_game, with_number, with_numbers_in_axis,
 };
 use grundy_planner::{Configuration, Workers};
 use itertools::Itertools;
@@ -63,7 +63,24 @@ impl Member {
                 );
             }
         }
-        self.game.axes(&filled)
+        let mut axes = self.game.axes(&filled)?;
+        // Nobody counts the letters of the heaps that `sorted` gives, so those do not hide a name of the family.
+        for ((heap, axis), letter) in axes
+            .iter_mut()
+            .enumerate()
+            .zip('a'..='z')
+            .filter(|_| filled.iter().any(|word| is_sorted_axis(word)))
+        {
+            if axis.name.is_none()
+                && self
+                    .numbers
+                    .iter()
+                    .any(|(name, _)| name.eq_ignore_ascii_case(&letter.to_string()))
+            {
+                axis.name = Some(name_by_place(heap));
+            }
+        }
+        Ok(axes)
     }
 
     /// The formula with this member's names defined, but for any that a heap has.

@@ -102,6 +102,9 @@ pub fn summarise(
     selection: &Selection,
     quantity: Quantity,
 ) -> Result<Summary<BigUint>> {
+    if let Some(partitions) = selection.partitions() {
+        return partitions.summary(session, &quantity);
+    }
     let frame = selection.frame(Some(&quantity)).map(Frame::keeping_infinite);
     if let Some(frame) = frame.as_ref().ok().filter(|frame| frame.is_plain())
         && let Some(summary) = known_summary(session, frame, &quantity)?

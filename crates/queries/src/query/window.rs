@@ -70,6 +70,23 @@ impl Variables for Positions<'_> {
         given: &[Expression],
         marks: &mut [Mark],
     ) -> Vec<i64> {
+        if let Question::Of(other, quantity) = question {
+            let Some(lookup) = self.lookup.of_game(other) else {
+                return leave_for_exact_work(marks);
+            };
+            let mut heaps = heaps_asked(lanes, given, marks);
+            heaps.resize(other.origin.sizes.len(), vec![0; marks.len()]);
+            let mut answers = vec![0; marks.len()];
+            Positions { lookup, dependents: RefCell::default(), ..*self }.gather(
+                lanes,
+                quantity,
+                &heaps,
+                0,
+                marks,
+                &mut answers,
+            );
+            return answers;
+        }
         let Some(quantity) = question.quantity().filter(|quantity| self.lookup.has(quantity))
         else {
             return leave_for_exact_work(marks);
@@ -84,8 +101,7 @@ impl Variables for Positions<'_> {
         if given.is_empty() && self.read_by_steps(quantity, &mut answers).is_some() {
             return answers;
         }
-        let mut heaps: Vec<_> = given.iter().map(|heap| lanes.of(heap, marks)).collect();
-        heaps.iter().for_each(|sizes| lanes.mark(marks, sizes, |size| size < 0, Mark::Skipped));
+        let mut heaps = heaps_asked(lanes, given, marks);
         heaps.extend((given.len()..self.frame.origin.sizes.len()).map(|heap| self.variable(heap)));
         if let Some(arithmetic) = self.lookup.arithmetic(quantity) {
             answers = lanes.of_function(arithmetic, heaps, marks);
@@ -104,6 +120,13 @@ impl Variables for Positions<'_> {
         }
         answers
     }
+}
+
+/// A lane in which one is negative is skipped.
+fn heaps_asked(lanes: &Lanes, given: &[Expression], marks: &mut [Mark]) -> Vec<Vec<i64>> {
+    let heaps: Vec<_> = given.iter().map(|heap| lanes.of(heap, marks)).collect();
+    heaps.iter().for_each(|sizes| lanes.mark(marks, sizes, |size| size < 0, Mark::Skipped));
+    heaps
 }
 
 impl Positions<'_> {

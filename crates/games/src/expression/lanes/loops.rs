@@ -138,6 +138,7 @@ impl Totals {
                     Some(sum) => *number = sum,
                     None => *mark = Mark::Large,
                 },
+                Quantifier::Xor => *number ^= item,
                 Quantifier::Count => *number += i64::from(item != 0),
                 Quantifier::Min | Quantifier::Max if !self.is_settled[lane] => {
                     *number = item;

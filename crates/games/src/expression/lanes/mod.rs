@@ -84,6 +84,17 @@ impl<'a> Lanes<'a> {
                 let of_loop = of_loops.iter().rfind(|(number, _)| number == variable);
                 of_loop.map_or_else(|| self.free.variable(*variable), |(_, values)| values.clone())
             }
+            Expression::Item(place, count) => {
+                let places = self.of(place, marks);
+                self.mark(
+                    marks,
+                    &places,
+                    |place| !(0..*count as i64).contains(&place),
+                    Mark::Skipped,
+                );
+                let heaps: Vec<_> = (0..*count).map(|heap| self.free.variable(heap)).collect();
+                one_by_one(places, marks, |place, lane| Some(heaps[place as usize][lane]))
+            }
             Expression::Quantified(quantified) => self.quantified(quantified, marks),
             Expression::Ask(question, heaps) => self.free.answers(self, question, heaps, marks),
             Expression::Unary(Unary::Not, operand) => {

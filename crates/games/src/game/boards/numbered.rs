@@ -106,6 +106,10 @@ impl Ruleset for NumberedBoards {
         true
     }
 
+    fn may_cycle(&self) -> bool {
+        false
+    }
+
     fn heaps(&self) -> usize {
         self.game.heaps() + 1
     }

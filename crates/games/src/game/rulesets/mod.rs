@@ -8,6 +8,8 @@ mod euclid;
 mod followers;
 mod graph;
 mod hexadecimal;
+mod list_rule;
+mod numbered_lists;
 mod octal;
 mod proposal;
 mod rule;
@@ -32,6 +34,8 @@ pub use self::euclid::Euclid;
 pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
 pub use self::hexadecimal::Hexadecimal;
+pub use self::list_rule::{ListMove, ListPlayer, ListRule, Part};
+pub use self::numbered_lists::NumberedLists;
 pub use self::octal::{LesserParts, Octal, Remainder};
 pub use self::proposal::Proposal;
 pub use self::rule::{Fan, Limit, MaximumNim, Move, RowPlayer, RowVisitor, Rule};
@@ -93,7 +97,7 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
         None
     }
 
-    /// Whether its heaps stand for a board. A position is then no neighbour of the next, and play always ends.
+    /// Whether its heaps stand for a board or a list. A position is then no neighbour of the next.
     fn is_of_boards(&self) -> bool {
         false
     }
@@ -107,6 +111,11 @@ pub trait Ruleset: Identity + Debug + Send + Sync {
     /// Whether only a search can tell that play ends, and that every move can be worked out.
     fn is_fallible(&self) -> bool {
         true
+    }
+
+    /// Whether play may come round in a cycle, for all that is known.
+    fn may_cycle(&self) -> bool {
+        self.is_fallible()
     }
 
     /// A sentence that shows how play can go on for ever, if that is known beforehand. Such a game must be fallible.

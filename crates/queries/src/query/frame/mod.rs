@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_base::words::{self, joined};
-use grundy_games::expression::{Expression, Linear, Quantity, Span};
+use grundy_base::words::joined;
+use grundy_games::expression::{Expression, Linear, OtherGame, Quantity, Question, Span};
 use grundy_games::game::rulesets::{Graph, HEAP_LIMIT};
-use grundy_games::game::{Axis, EncodedPosition, Heap, Position};
+use grundy_games::game::{Axis, EncodedPosition, Heap, Position, name_by_place};
 use grundy_games::syntax::spell;
 use grundy_planner::tuning::passes;
 use grundy_planner::{Context, Margin, Region, Session};
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
@@ -118,13 +119,24 @@ impl Frame {
         let columns = [first_column].into_iter().chain(&self.further_columns).map(spelt);
         let condition =
             self.condition.iter().map(|condition| format!(" where {}", spelt(condition)));
-        joined(columns, ", ") + &joined(condition, "")
+        let others = self
+            .other_games()
+            .into_iter()
+            .map(|other| format!(" with {} = {}", other.name, other.game));
+        joined(columns, ", ") + &joined(condition.chain(others), "")
+    }
+
+    fn other_games(&self) -> Vec<&OtherGame> {
+        let questions = self.questions().into_iter().map(|asked| asked.question);
+        questions.filter_map(Question::other_game).unique().collect()
     }
 
     /// It completes "a formula …".
     pub fn cause_of_skips(&self, context: &Context) -> String {
-        let may_be_empty = self.expressions().any(Expression::may_be_empty);
-        words::cause_of_skips(context.may_draw(&self.origin.shape), may_be_empty)
+        Expression::cause_of_skips(
+            &self.expressions().collect_vec(),
+            context.may_draw(&self.origin.shape),
+        )
     }
 
     /// How far the other cells lie from the one at this index, along each range that has no step.
@@ -225,7 +237,10 @@ impl Frame {
     pub fn caption(&self, dimension: usize) -> String {
         let heap = self.dimensions[dimension];
         let name = &self.names[self.dimensions[dimension]];
-        match self.dependent(heap).and_then(|dependent| dependent.axis.start.as_ref()) {
+        let start = self.dependent(heap).and_then(|dependent| dependent.axis.start.as_ref());
+        // A sorted heap starts at the one before it, whatever that is called.
+        let before = heap.checked_sub(1).filter(|&before| start == Some(&name_by_place(before)));
+        match before.map(|before| &self.names[before]).or(start) {
             Some(start) if start.chars().all(char::is_alphanumeric) => format!("{name}-{start}"),
             Some(start) => format!("{name}-({start})"),
             None => name.clone(),

@@ -24,10 +24,18 @@ impl Frame {
             }
             _ => Ok(Heap::Size(axis.first.clone())),
         };
+        if let Some(axis) = axes.iter().find(|axis| matches!(axis.extent, Extent::Partitions(_))) {
+            axis.length("")?;
+        }
         let heaps = axes.iter().zip(game.graphs()).map(first).collect::<Result<Vec<_>>>()?;
         if let Some(sizes) = game.sizes_in_lone_list(&heaps) {
             let axes: Vec<_> = sizes.iter().cloned().map(Axis::from).collect();
             return Self::new(game, &axes, quantity);
+        }
+        if game.summands(&heaps).is_some() {
+            return Err(Error::bad_input(
+                "an expression or a table needs a number for each heap, and no sum of positions",
+            ));
         }
         if game.spread(&heaps) != heaps {
             return Err(Error::bad_input(if game.has_boards() {
@@ -60,7 +68,7 @@ impl Frame {
 
     fn expression_of(&self, quantity: &Quantity) -> Result<Expression> {
         match quantity.formula() {
-            Some(formula) if quantity.is_genus_beside(&self.names) => {
+            Some(formula) if quantity.symbol_beside(&self.names).is_some() => {
                 Err(Error::bad_input(format!(
                     "the {formula} is no number; it is given for single positions, and in a list or a table as text, csv, json or latex"
                 )))
@@ -101,6 +109,12 @@ impl Frame {
             Expression::Variable(heap) if *heap < in_scope && !self.origin.is_number(*heap) => {
                 return refuse(*heap);
             }
+            Expression::Item(_, count)
+                if let Some(heap) = (0..*count).find(|&heap| !self.origin.is_number(heap)) =>
+            {
+                return refuse(heap);
+            }
+            Expression::Ask(Question::Of(..), given) => (&given[..], &[][..]),
             Expression::Ask(question, given) => given.split_at(question.takes_number().into()),
             _ => {
                 return expression

@@ -54,7 +54,7 @@ fn is_piecewise_linear(expression: &Expression, variable: usize) -> bool {
         Expression::Binary(operator, _) => {
             matches!(operator, Add | Subtract | Min | Max | And | Or | Implies | Equivalent)
         }
-        other => !matches!(other, Expression::Quantified(_)),
+        other => !matches!(other, Expression::Quantified(_) | Expression::Item(..)),
     };
     keeps_lines
         && expression.operands().into_iter().all(|operand| is_piecewise_linear(operand, variable))
