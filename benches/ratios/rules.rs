@@ -100,24 +100,24 @@ pub fn by_hand() {
 }
 
 pub fn on_lists() {
-    let staircase = (1..=400).rev().map(|row| 3 * row).join(" ");
+    let parabola = (1..=400).rev().map(|row| 1 + row * row / 300).join(" ");
     let games = [
         (
             "welter",
             "rule(h...: sorted(h[:i] + [k] + h[i+1:]) for i in 0..len(h)-1 for k in 0..h[i]-1 if k not in h)",
-            "3 9 14 22 27 33",
+            "3 9 14 20 24 28",
         ),
         (
             "dollar",
             "rule(h...: h[:i] + [k] + h[i+1:] for i in 0..len(h)-1 for k in (h[i-1]+1 if i else 0)..h[i]-1)",
-            "5 12 19 26 33 40",
+            "5 11 17 23 28 33",
         ),
         (
             "turtles",
             "rule(h...: [x for x in 1..max(y for y in h) if (x in h) != (x in {t, k})] for t in h for k in 0..t-1)",
-            "2 5 7 8 10 13 16",
+            "2 5 7 8 10 13 17",
         ),
-        ("lctr", "rule(h...: h[1:] if len(h); [x-1 for x in h if x > 1] if len(h))", &staircase),
+        ("lctr", "rule(h...: h[1:] if len(h); [x-1 for x in h if x > 1] if len(h))", &parabola),
     ];
     std::fs::write(scratch().join("lists.py"), include_str!("cached_lists.py")).unwrap();
     heading(&["game", "heaps", "time", "memory", "`cached_lists.py`", "ratio"]);
@@ -125,7 +125,7 @@ pub fn on_lists() {
         let run = grundy(&format!("value '{rule}' {heaps}"));
         let python = time(Path::new("python3"), &format!("lists.py {name} {heaps}"));
         assert_eq!(run.output, python.output, "{name}");
-        let heaps = if heaps == staircase { "1200 1197 … 3" } else { heaps };
+        let heaps = if heaps == parabola { "1 + i²/300, for i from 400 to 1" } else { heaps };
         println!(
             "| {name} | {heaps} | {run} | {} | {python} | {} |",
             run.memory(),

@@ -84,7 +84,7 @@ fn cases() -> u32 {
 #[test]
 fn rows_agree_with_the_definition() {
     let by_lines = Cell::new(0);
-    proptest!(seeded(cases()), |((text, ranges) in games(), misere: bool, threads in 1..3usize)| {
+    proptest!(seeded(cases()), |((text, ranges) in games(), misere: bool, threads in 1..5usize)| {
         let game = game(&text);
         let solver = Solver::new().misere(misere).threads(NonZeroUsize::new(threads).unwrap()).memory(50_000_000);
         let table = |method, quantity| {

@@ -6,9 +6,12 @@
 //! position is unknown, the box is widened where that can help. Otherwise a search takes over, which gives the error if
 //! there is one. `docs/inside/engines.md` has more.
 
+mod entries;
+mod front;
 mod layout;
 mod moves;
 mod outcomes;
+mod pass;
 mod sample;
 mod segment;
 mod small;
@@ -32,14 +35,17 @@ use grundy_planner::{
     Solution, Tabulation, Task, deliver_each, moves_of, offers_of, solved,
 };
 
+use self::entries::{Entries, Entry};
+use self::front::Front;
 pub(crate) use self::layout::Layout;
 use self::moves::Moves;
 pub(crate) use self::outcomes::Bits;
 use self::outcomes::Outcomes;
+use self::pass::{Failure, Pass};
 use self::sample::Sample;
 use self::segment::Segment;
 pub(crate) use self::table::Table;
-use self::table::{Failure, Pass, Wanted};
+use self::table::Wanted;
 use self::values::Values;
 use super::search;
 use crate::below;
@@ -50,8 +56,6 @@ trait Solving {
 
     /// Whether none of these positions, which have been through [`solve`](Self::solve), is unknown.
     fn knows(&self, indices: Range<usize>) -> bool;
-
-    fn into_stored(self: Box<Self>) -> Box<dyn Stored>;
 }
 
 #[derive(PartialEq)]
@@ -153,8 +157,17 @@ impl Lines {
         let mut sides = self.sample.ends.clone();
         let mut bounds = self.sample.bounds.clone();
         let mut width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
+        let mut may_share = true;
         while let Some(layout) = Layout::new(&self.sample.order, &sides, &self.sample.steps) {
-            match self.pass(context, task, Layout { bounds: bounds.clone(), ..layout }, width) {
+            let is_shared = may_share && width != Width::Bit;
+            let front = is_shared.then(|| self.front(context, task, &layout)).flatten();
+            match self.pass(
+                context,
+                task,
+                Layout { bounds: bounds.clone(), ..layout },
+                width,
+                front.as_ref(),
+            ) {
                 Ok(Ok(table)) => {
                     let mut charge = context.budget.charge();
                     charge.set(table.stored.bytes())?;
@@ -170,6 +183,8 @@ impl Lines {
                 }
                 Ok(Err(Failure::Unknown(_))) if !bounds.is_empty() => bounds.clear(),
                 Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
+                // Each thread has windows of its own, so one alone needs less memory.
+                Err(_) if front.is_some() => may_share = false,
                 // A search would go through the same positions, and more slowly.
                 Err(error) if task.region.is_dense() && sides == self.sample.ends => {
                     return Err(error);
@@ -189,34 +204,47 @@ impl Lines {
         task: &Tabulation,
         layout: Layout,
         width: Width,
+        front: Option<&Front>,
     ) -> Result<Result<Table, Failure>> {
         context.admit(Cost { seconds: self.seconds(task, &layout), bytes: 0.0 })?;
         let moves = Moves::of(&task.shape, &layout.sides);
         let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides))) };
-        let mut solving: Box<dyn Solving> = match width {
-            Width::Bit => Box::new(Outcomes::new(context, &layout)?),
-            Width::Byte => Box::new(Values::<u8>::new(context, &layout)?),
-            Width::Short => Box::new(Values::<u16>::new(context, &layout)?),
-            Width::Word => Box::new(Values::<u32>::new(context, &layout)?),
-        };
         let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
             .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
             .min(tuning::PICKED_PER_SEGMENT / self.sample.picked)
             .ceil() as u64;
         let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, &layout)).ceil() as u64;
-        let pass = Pass {
-            context,
-            moves,
-            layout: &layout,
-            wanted: &task.region,
-            segment_length,
-            job_cells,
+        let pass = Pass::new(moves, &layout, &task.region, segment_length, job_cells);
+
+        let stored = match width {
+            Width::Bit => {
+                let mut outcomes = Outcomes::new(context, &layout)?;
+                pass.run_in_turn(context, &mut outcomes)?
+                    .map_or_else(|| Ok(outcomes.into_stored()), Err)
+            }
+            Width::Byte => values::<u8>(context, &layout, pass, front)?,
+            Width::Short => values::<u16>(context, &layout, pass, front)?,
+            Width::Word => values::<u32>(context, &layout, pass, front)?,
         };
-        if let Some(failure) = pass.run(&mut *solving)? {
-            return Ok(Err(failure));
-        }
-        let stored = solving.into_stored();
-        Ok(Ok(Table { corner: PerHeap::from_elem(0, layout.sides.len()), layout, stored }))
+        Ok(stored.map(|stored| Table {
+            corner: PerHeap::from_elem(0, layout.sides.len()),
+            layout,
+            stored,
+        }))
+    }
+
+    /// For values, where that is worth its threads.
+    fn front(&self, context: &Context, task: &Tabulation, layout: &Layout) -> Option<Front> {
+        let front = if context.method == Method::Reach {
+            Front::new(layout, context.workers.count(), 1)
+        } else {
+            Front::new(
+                layout,
+                context.threads_for(self.seconds(task, layout)),
+                tuning::FEWEST_CELLS_OF_SLAB,
+            )
+        };
+        front.filter(|_| !task.shape.has(|ruleset| ruleset.may_split()))
     }
 
     fn seconds_per_cell(&self, task: &Tabulation, layout: &Layout) -> f64 {
@@ -234,6 +262,30 @@ impl Lines {
     fn seconds(&self, task: &Tabulation, layout: &Layout) -> f64 {
         layout.cells as f64 * self.sample.share * self.seconds_per_cell(task, layout)
     }
+}
+
+fn values<T: Entry>(
+    context: &Context,
+    layout: &Layout,
+    pass: Pass,
+    front: Option<&Front>,
+) -> Result<Result<Box<dyn Stored>, Failure>> {
+    let mut charge = context.budget.charge();
+    charge.add(size_of::<T>() * layout.cells as usize)?;
+    let entries = Entries::<T>::new(layout.cells as usize);
+    let failure = if let Some(front) = front {
+        let mut all = Vec::from_iter(
+            (0..front.threads()).map(|_| Values::new(context, layout, &entries, Some(front))),
+        );
+        pass.run_abreast(
+            context,
+            front,
+            &mut Vec::from_iter(all.iter_mut().map(|values| values as _)),
+        )?
+    } else {
+        pass.run_in_turn(context, &mut Values::new(context, layout, &entries, None))?
+    };
+    Ok(failure.map_or_else(|| Ok(entries.into_stored()), Err))
 }
 
 /// This engine as a strategy.

@@ -46,6 +46,10 @@ impl<'a> Outcomes<'a> {
         })
     }
 
+    pub fn into_stored(self) -> Box<dyn Stored> {
+        Box::new(self.lost.bits)
+    }
+
     pub fn bytes(layout: &Layout) -> f64 {
         let lines: usize = layout.directions.iter().map(|direction| direction.lines).sum();
         layout.cells as f64 / 8.0 + (2 * size_of::<i32>() * lines) as f64
@@ -78,10 +82,6 @@ impl Solving for Outcomes<'_> {
 
     fn knows(&self, indices: Range<usize>) -> bool {
         self.unknown.as_ref().is_none_or(|unknown| unknown.bits.within(indices).next().is_none())
-    }
-
-    fn into_stored(self: Box<Self>) -> Box<dyn Stored> {
-        Box::new(self.lost.bits)
     }
 }
 

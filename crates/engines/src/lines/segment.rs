@@ -10,6 +10,7 @@ use grundy_games::game::rulesets::{Fan, RowVisitor};
 use grundy_planner::PerHeap;
 use smallvec::SmallVec;
 
+use super::front::Front;
 use super::layout::Layout;
 use super::moves::Lister;
 use super::tuning;
@@ -32,6 +33,8 @@ pub struct Segment {
     pub has_unknown: bool,
     /// One more than the greatest size that each heap has at an option outside the box, or else 0.
     pub overrun: PerHeap,
+    /// For each chunk, if there is a [front](Front).
+    pub needs: Vec<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -89,6 +92,7 @@ impl Segment {
     pub fn list(
         &mut self,
         layout: &Layout,
+        front: Option<&Front>,
         lister: &mut Lister,
         indices: Range<u64>,
         charge: &mut Charge,
@@ -114,7 +118,9 @@ impl Segment {
         if cells.is_empty() {
             return Ok(());
         }
-        lister.list(&position, cells, &mut Filler { segment: self, layout, charge })?;
+        self.needs.clear();
+        self.needs.resize(front.map_or(0, |front| front.chunk_of(self, cells.end - 1) + 1), 0);
+        lister.list(&position, cells, &mut Filler { segment: self, layout, front, charge })?;
         self.runs.sort_by_key(|run| run.cells.start);
         self.splits.sort_by_key(|split| split.cells.start);
         self.lone.sort_by_key(|&(cell, _)| cell);
@@ -176,6 +182,7 @@ impl<'a, T, I: Iterator<Item = &'a T>> Present<'a, T, I> {
 struct Filler<'a, 'b> {
     segment: &'a mut Segment,
     layout: &'a Layout,
+    front: Option<&'a Front>,
     charge: &'a mut Charge<'b>,
 }
 
@@ -205,6 +212,7 @@ impl RowVisitor for Filler<'_, '_> {
         }
         self.segment.raise(fan.cells.clone(), Standing::Moving);
         let (cell, index) = (fan.cells.start, self.known_index(fan.heaps));
+        self.front.inspect(|front| front.note(self.segment, &fan, index));
         let lone = &mut self.segment.lone;
         self.charge.reserve(lone, turns.len())?;
         lone.extend(
@@ -270,8 +278,9 @@ impl Filler<'_, '_> {
     }
 
     fn add_run(&mut self, fan: Fan) -> Result<()> {
+        let mut index = self.known_index(fan.heaps);
+        self.front.inspect(|front| front.note(self.segment, &fan, index));
         let Fan { cells, turns, heaps } = fan;
-        let mut index = self.known_index(heaps);
         let count = if index.per_turn == 0 { Form::ONE } else { turns };
         let longest = count.at(cells.start).max(count.at(cells.end - 1));
         if cells.end - cells.start == 1 && longest < tuning::LONG_RUN {

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use grundy_games::expression::Form;
 
+use super::entries::Entry;
 use super::segment::Run;
-use super::values::Entry;
 use super::window::WORD_BITS;
 
 /// The last bit stands for this entry and all that are greater.
@@ -36,25 +36,27 @@ impl Columns {
     }
 
     /// Each cell has an option, and none is unknown. `gained` has the entries that the first cell has gained. It gives those of the
-    /// last. It writes [`ENTRY_LIMIT`] or more for a cell whose value is too large.
+    /// last, and the greatest entry. It writes [`ENTRY_LIMIT`] or more for a cell whose value is too large.
     pub fn solve<T: Entry>(
         &self,
-        before: &[T],
+        table: &[T::Shared],
+        first_index: usize,
         cells: Range<i64>,
         mut gained: u64,
-        entries: &mut [T],
-    ) -> u64 {
+    ) -> (u64, usize) {
+        let entries = &table[first_index..][..(cells.end - cells.start) as usize];
+        let mut greatest = 0;
         let read = |columns: &[Form], first: i64, sets: &mut [u64]| {
             for column in columns {
                 let mut index = column.at(first);
                 for set in &mut *sets {
-                    *set |= 1 << before[index as usize].into().min(ENTRY_LIMIT as u32);
+                    *set |= 1 << T::get(&table[index as usize]).into().min(ENTRY_LIMIT as u32);
                     index = index.wrapping_add(column.per_cell);
                 }
             }
         };
         for (first, entries) in
-            cells.clone().step_by(CELLS_AT_ONCE).zip(entries.chunks_mut(CELLS_AT_ONCE))
+            cells.clone().step_by(CELLS_AT_ONCE).zip(entries.chunks(CELLS_AT_ONCE))
         {
             let mut sets = [0; CELLS_AT_ONCE];
             let sets = &mut sets[..entries.len()];
@@ -66,11 +68,12 @@ impl Columns {
                 *set = gained | 1;
             }
             read(&self.own, first, sets);
-            for (entry, set) in entries.iter_mut().zip(sets) {
-                *entry = (set.trailing_ones() as u8).into();
+            for (entry, set) in entries.iter().zip(sets) {
+                greatest = greatest.max(set.trailing_ones());
+                T::from(set.trailing_ones() as u8).set(entry);
             }
         }
-        gained
+        (gained, greatest as usize)
     }
 }
 

@@ -49,3 +49,11 @@ pub const SECONDS_PER_TURN: f64 = 5e-9;
 pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 7e-10;
 pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1e-8;
 pub const SECONDS_PER_VISIT: f64 = 1e-9;
+
+/// A front serves a box of at least so many slabs for each thread, with so many positions in each.
+pub const SLABS_PER_THREAD: u64 = 4;
+pub const FEWEST_CELLS_OF_SLAB: u64 = 512;
+/// A thread follows the one before it by a chunk or two.
+pub const CHUNKS_PER_SLAB: u64 = 8;
+pub const LONGEST_CHUNK: u64 = 1024;
+pub const SPINS_BEFORE_YIELD: u32 = 1 << 10;

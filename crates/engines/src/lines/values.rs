@@ -1,4 +1,4 @@
-//! Values. The table has an *entry* for each position: 0 if it is unknown, and else 1 more than its value.
+//! Values, as one thread finds them.
 //!
 //! The options of a position come into its mex in three ways.
 //! - A run that only gains options from cell to cell goes into one set, which serves a whole stretch of the row.
@@ -8,6 +8,7 @@
 //! While the values are [small], a stretch with no window and no option of its own cells goes a quicker way.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
@@ -17,50 +18,27 @@ use grundy_games::game::Convention;
 use grundy_planner::{Context, OFFSET_LIMIT};
 use smallvec::SmallVec;
 
+use super::entries::{Entries, Entry, UNKNOWN};
+use super::front::Front;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Split, Standing};
-use super::window::{Set, WORD_BITS, Window};
-use super::{Solving, Stored, Verdict, small, tuning};
-
-const UNKNOWN: usize = 0;
-
-pub trait Entry:
-    Copy + Default + From<u8> + Into<u32> + TryFrom<usize> + Send + Sync + 'static
-{
-}
-
-impl Entry for u8 {}
-impl Entry for u16 {}
-impl Entry for u32 {}
-
-impl<T: Entry> Stored for Vec<T> {
-    fn read(&self, first: usize, cells: &mut [u32]) {
-        cells
-            .iter_mut()
-            .zip(&self[first..])
-            .for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1));
-    }
-
-    fn at(&self, index: usize) -> u32 {
-        self[index].into().wrapping_sub(1)
-    }
-
-    fn greatest(&self) -> u64 {
-        (1 << (8 * size_of::<T>())) - 1
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self[..])
-    }
-}
+use super::window::{Set, WORD_BITS, WORDS_AT_ONCE, Window};
+use super::{Solving, Verdict, small, tuning};
 
 /// The windows of one line. A position may have several runs on it.
 type Line = SmallVec<[Window; 1]>;
 
-pub struct Values<'a, T> {
+/// Those of two threads share no cache line.
+#[repr(align(128))]
+pub struct Values<'a, T: Entry> {
     convention: Convention,
     watch: &'a Watch,
-    table: Vec<T>,
+    shared: &'a Entries<T>,
+    table: &'a [T::Shared],
+    front: Option<&'a Front>,
+    /// The table so far, for a game that splits. Unlike that, it can be read in vectors.
+    copy: Vec<T>,
+    /// These two hold for every entry that this thread may read.
     has_unknown: bool,
     greatest_entry: usize,
     /// For each direction. Its lines are made when it is first used.
@@ -137,13 +115,19 @@ impl<'s> Stretch<'s> {
 }
 
 impl<'a, T: Entry> Values<'a, T> {
-    pub fn new(context: &'a Context, layout: &'a Layout) -> Result<Self> {
-        let mut charge = context.budget.charge();
-        charge.add(size_of::<T>() * layout.cells as usize)?;
-        Ok(Self {
+    pub fn new(
+        context: &'a Context,
+        layout: &'a Layout,
+        shared: &'a Entries<T>,
+        front: Option<&'a Front>,
+    ) -> Self {
+        Self {
             convention: context.convention,
             watch: &context.budget.watch,
-            table: vec![T::default(); layout.cells as usize],
+            shared,
+            table: &shared.table,
+            front,
+            copy: Vec::new(),
             has_unknown: false,
             greatest_entry: 0,
             lines: vec![Vec::new(); layout.directions.len()],
@@ -151,13 +135,13 @@ impl<'a, T: Entry> Values<'a, T> {
             gained: Set::default(),
             visited_by: vec![0; 2],
             sums: Vec::new(),
-            charge,
-        })
+            charge: context.budget.charge(),
+        }
     }
 
     #[inline(always)]
     fn entry(&self, index: usize) -> usize {
-        self.table[index].into() as usize
+        T::get(&self.table[index]).into() as usize
     }
 
     fn solve_stretch(
@@ -204,7 +188,10 @@ impl<'a, T: Entry> Values<'a, T> {
                 Standing::Moving if only_gains && self.gained.word(0) & 1 == 0 => floor,
                 Standing::Moving => self.first_missing(&stretch.windows, index, floor),
             };
-            self.has_unknown |= entry == UNKNOWN;
+            if entry == UNKNOWN && !self.has_unknown {
+                self.has_unknown = true;
+                self.shared.has_unknown.store(true, Relaxed);
+            }
             if entry > self.greatest_entry {
                 if T::try_from(entry).is_err() || entry as u64 >= OFFSET_LIMIT {
                     return Ok(Verdict::TooWide);
@@ -213,16 +200,32 @@ impl<'a, T: Entry> Values<'a, T> {
             }
             let Ok(entry) = T::try_from(entry) else { return Ok(Verdict::TooWide) };
             if are_alike {
-                self.table[index..segment.index(cells.end)].fill(entry);
+                self.table[index..segment.index(cells.end)].iter().for_each(|cell| entry.set(cell));
                 break;
             }
-            self.table[index] = entry;
+            entry.set(&self.table[index]);
         }
         Ok(Verdict::Solved)
     }
 
+    /// Gives the end of the cells, from this one on, for which the other threads have solved all that is needed.
+    fn wait_at(&mut self, segment: &Segment, cell: i64) -> Result<i64> {
+        let Some(front) = self.front else { return Ok(segment.cells.end) };
+        let chunk = front.chunk_of(segment, cell);
+        front.wait(self.watch, segment, chunk)?;
+        self.has_unknown = self.shared.has_unknown.load(Relaxed);
+        self.make_room_for(self.shared.greatest.load(Relaxed))?;
+        Ok(front.cells_of(segment, chunk).end)
+    }
+
     fn make_room_for(&mut self, entry: usize) -> Result<()> {
-        self.greatest_entry = self.greatest_entry.max(entry);
+        if entry <= self.greatest_entry {
+            return Ok(());
+        }
+        self.greatest_entry = entry;
+        if self.front.is_some() {
+            self.shared.greatest.fetch_max(entry, Relaxed);
+        }
         // An xor of values stays below the next power of two.
         self.charge.lengthen(&mut self.visited_by, entry.next_power_of_two() + 1)
     }
@@ -267,16 +270,13 @@ impl<'a, T: Entry> Values<'a, T> {
             columns.add_gains(run);
             *read = run.index.at(last) as usize..run.last_index(last) + run.index.per_turn as usize;
         }
-        let (before, rest) = self.table.split_at_mut(first_index);
-        let entries = &mut rest[..(cells.end - cells.start) as usize];
-        let mut gained = columns.solve(before, cells.clone(), self.gained.word(0), entries);
-        let greatest =
-            entries.iter().fold(0, |greatest, &entry| greatest.max(entry.into())) as usize;
-        let is_small = |entry: &&T| ((**entry).into() as usize) < small::ENTRY_LIMIT;
+        let (mut gained, greatest) =
+            columns.solve::<T>(self.table, first_index, cells.clone(), self.gained.word(0));
+        let indices = first_index..segment.index(cells.end);
         let solved = if greatest < small::ENTRY_LIMIT {
-            entries.len()
+            indices.len()
         } else {
-            entries.iter().take_while(is_small).count()
+            indices.take_while(|&index| self.entry(index) < small::ENTRY_LIMIT).count()
         };
         while gained != 0 {
             self.gained.insert(gained.trailing_zeros() as usize, &mut self.charge)?;
@@ -309,12 +309,17 @@ impl<'a, T: Entry> Values<'a, T> {
         cell: i64,
     ) -> Result<()> {
         let stamp = segment.index(cell) + 1;
-        let table = &self.table[..];
+        let table = self.table;
         let visited_by = &mut self.visited_by[..];
-        let mut visit = |index: usize| visited_by[table[index].into() as usize] = stamp;
+        let mut visit = |index: usize| visited_by[T::get(&table[index]).into() as usize] = stamp;
         stretch.single.iter().for_each(|index| visit(index.at(cell) as usize));
         stretch.visited.iter().for_each(|run| run.indices(cell).for_each(&mut visit));
         segment.lone_options(cell).for_each(visit);
+        if !splits.is_empty() {
+            let new = &table[self.copy.len()..stamp - 1];
+            self.charge.reserve(&mut self.copy, new.len())?;
+            self.copy.extend(new.iter().map(T::get));
+        }
         splits.iter().try_for_each(|split| {
             self.visit_split(&segment.pieces[split.pieces.clone()], split.count, cell, stamp)
         })?;
@@ -335,11 +340,11 @@ impl<'a, T: Entry> Values<'a, T> {
             let first = piece.at(cell) as usize;
             let sums = self.sums.iter_mut();
             match piece.per_turn {
-                0 => sums.for_each(|sum| add((sum, &self.table[first]))),
-                1 => sums.zip(&self.table[first..]).for_each(&mut add),
-                -1 => sums.zip(self.table[..=first].iter().rev()).for_each(&mut add),
+                0 => sums.for_each(|sum| add((sum, &self.copy[first]))),
+                1 => sums.zip(&self.copy[first..]).for_each(&mut add),
+                -1 => sums.zip(self.copy[..=first].iter().rev()).for_each(&mut add),
                 step => sums.zip(0..).for_each(|(sum, turn)| {
-                    add((sum, &self.table[(first as i64 + turn * step) as usize]))
+                    add((sum, &self.copy[(first as i64 + turn * step) as usize]))
                 }),
             }
         }
@@ -381,7 +386,7 @@ impl<'a, T: Entry> Values<'a, T> {
         };
         let at_place_0 = run.index.at(cell) - places.start * run.index.per_turn;
         let entry_at = |place: i64| {
-            self.table[(at_place_0 + place * run.index.per_turn) as usize].into() as usize
+            T::get(&self.table[(at_place_0 + place * run.index.per_turn) as usize]).into() as usize
         };
         windows[number].used_by = index + 1;
         windows[number].move_to(places, entry_at, &mut self.charge)?;
@@ -402,17 +407,37 @@ impl<'a, T: Entry> Values<'a, T> {
         if self.has_unknown && (union(0) & 1 == 1 || is_visited(UNKNOWN)) {
             return UNKNOWN;
         }
-        let mut number = floor / WORD_BITS;
-        loop {
-            let mut missing = !union(number) & !u64::from(number == 0);
+        let first_of = |number: usize, union: u64| {
+            let mut missing = !union & !u64::from(number == 0);
             while missing != 0 {
                 let entry = number * WORD_BITS + missing.trailing_zeros() as usize;
                 if !is_visited(entry) {
-                    return entry;
+                    return Some(entry);
                 }
                 missing &= missing - 1;
             }
-            number = sets.iter().fold(number + 1, |number, set| set.open_word(number));
+            None
+        };
+        let mut number = floor / WORD_BITS;
+        if let Some(entry) = first_of(number, union(number)) {
+            return entry;
+        }
+        number += 1;
+        loop {
+            let mut words = [0; WORDS_AT_ONCE];
+            for set in &sets {
+                number = set.open_word(number);
+            }
+            sets.iter().for_each(|set| set.add_to(&mut words, number));
+            if words != [u64::MAX; WORDS_AT_ONCE]
+                && let Some(entry) = words
+                    .into_iter()
+                    .zip(number..)
+                    .find_map(|(word, number)| first_of(number, word))
+            {
+                return entry;
+            }
+            number += WORDS_AT_ONCE;
         }
     }
 }
@@ -424,15 +449,24 @@ impl<T: Entry> Solving for Values<'_, T> {
         let mut stretch = Stretch::default();
         self.gained.clear();
         let mut next = segment.cells.start;
+        let mut ready_until = next;
         while next < segment.cells.end {
-            let cells = next..runs.go_to(next).min(splits.go_to(next)).min(segment.cells.end);
+            let mut cells = next..runs.go_to(next).min(splits.go_to(next)).min(segment.cells.end);
             next = cells.end;
             if !stretch.sort(&runs.items, &cells) {
                 self.gained.clear();
             }
-            if self.solve_stretch(segment, &mut stretch, &splits.items, cells)? == Verdict::TooWide
-            {
-                return Ok(Verdict::TooWide);
+            while !cells.is_empty() {
+                if cells.start == ready_until {
+                    ready_until = self.wait_at(segment, cells.start)?;
+                }
+                let ready = cells.start..cells.end.min(ready_until);
+                cells.start = ready.end;
+                if self.solve_stretch(segment, &mut stretch, &splits.items, ready)?
+                    == Verdict::TooWide
+                {
+                    return Ok(Verdict::TooWide);
+                }
             }
         }
         Ok(Verdict::Solved)
@@ -440,9 +474,5 @@ impl<T: Entry> Solving for Values<'_, T> {
 
     fn knows(&self, mut indices: Range<usize>) -> bool {
         !self.has_unknown || indices.all(|index| self.entry(index) != UNKNOWN)
-    }
-
-    fn into_stored(self: Box<Self>) -> Box<dyn Stored> {
-        Box::new(self.table)
     }
 }

@@ -8,6 +8,8 @@ use grundy_base::error::Result;
 pub const WORD_BITS: usize = u64::BITS as usize;
 /// It is as quick to go through this many words as to be told that they are full.
 const FEW_WORDS: usize = 4;
+/// Of a union of sets.
+pub const WORDS_AT_ONCE: usize = 8;
 
 /// A set of numbers that finds its gaps in a few steps, however many members lie before them.
 #[derive(Clone, Default)]
@@ -32,6 +34,16 @@ impl Set {
             self.note_full(number, charge)
         } else {
             Ok(())
+        }
+    }
+
+    /// Its words from this one on.
+    #[inline(always)]
+    pub fn add_to(&self, union: &mut [u64; WORDS_AT_ONCE], number: usize) {
+        let words = &self.words[number.min(self.words.len())..];
+        match words.first_chunk::<WORDS_AT_ONCE>() {
+            Some(words) => (0..WORDS_AT_ONCE).for_each(|place| union[place] |= words[place]),
+            None => union.iter_mut().zip(words).for_each(|(union, word)| *union |= word),
         }
     }
 
@@ -65,7 +77,10 @@ impl Set {
     #[inline(always)]
     pub fn open_word(&self, mut number: usize) -> usize {
         while self.word(number) == u64::MAX {
-            number = self.full_words.as_ref().map_or(number + 1, |full| full.first_gap(number + 1));
+            number = match &self.full_words {
+                Some(full) => full.first_gap(number + 1),
+                None => number + 1,
+            };
         }
         number
     }

@@ -1,55 +1,178 @@
-//! A number for each list that has been met.
+//! A *place* for each list that has been met, which holds its entry and gives the list back.
+//!
+//! Lists that differ only in the low bits of their last item share a *block* of places. Their options mostly do too, so a search finds those
+//! in the processor's cache. The rest of a list is its block's *stem*.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
 
 use grundy_base::budget::{Budget, Held};
 use grundy_base::error::Result;
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-/// The last byte of a packed list is its length.
-const BITS_OF_ITEMS: usize = 120;
-/// Of an entry, with the room in which its table grows.
-const BYTES_PER_LIST: usize = 96;
+/// No entry is as large as these two.
+pub const UNSEEN: u32 = u32::MAX;
+pub const ON_PATH: u32 = UNSEEN - 1;
+
+const BLOCK_BITS: u32 = 4;
+const BLOCK: usize = 1 << BLOCK_BITS;
+/// With the room in which the tables grow.
+const BYTES_PER_BLOCK: usize = 256;
+/// Of each word of a packed stem. The first has the length above these.
+const BITS_OF_ITEMS: u32 = 56;
 
 #[derive(Default)]
 pub struct Memo {
-    /// Most lists fit two words, and are then found with one look at the memory.
-    packed: HashMap<[u64; 2], u32>,
-    others: HashMap<Box<[u64]>, u32>,
+    pub entries: Vec<u32>,
+    stems: Vec<Stem>,
+    /// The first place of each block. Most stems fit two words, and are then found with one look at the memory.
+    packed: HashMap<[u64; 2], usize>,
+    /// The others, by their hashes.
+    spelt: HashTable<(u64, usize)>,
+    hasher: DefaultHashBuilder,
+    bytes: Vec<u8>,
     held: Held,
 }
 
-/// The items share the bits equally.
+enum Stem {
+    /// Each word has half of the items, which share its bits equally.
+    Packed([u64; 2]),
+    /// Among the bytes: how many of them an item takes, and then the items.
+    Spelt(Range<usize>),
+}
+
+/// Of each item in a packed stem of this length. It is 0 if they are too many.
 #[inline(always)]
-fn packed(list: &[u64]) -> Option<[u64; 2]> {
-    const WIDTHS: [u8; BITS_OF_ITEMS + 1] = {
-        let mut widths = [u64::BITS as u8 - 1; BITS_OF_ITEMS + 1];
-        let mut length = 2;
-        while length <= BITS_OF_ITEMS {
-            widths[length] = (BITS_OF_ITEMS / length) as u8;
+fn width(length: usize) -> u32 {
+    const WIDTHS: [u8; 64] = {
+        let (mut widths, mut length) = ([0; 64], 1);
+        while length < widths.len() {
+            widths[length] = (BITS_OF_ITEMS as usize / length.div_ceil(2)) as u8;
             length += 1;
         }
         widths
     };
-    let width = u32::from(*WIDTHS.get(list.len())?) % u64::BITS;
-    let (bits, all) = list
-        .iter()
-        .fold((0, 0), |(bits, all), &item| (bits << width | u128::from(item), all | item));
-    (all >> width == 0).then_some([
-        bits as u64,
-        (bits >> u64::BITS) as u64 | (list.len() as u64) << (BITS_OF_ITEMS - 64),
-    ])
+    WIDTHS.get(length).map_or(0, |&width| width.into())
+}
+
+#[inline(always)]
+fn packed(list: &[u64]) -> Option<[u64; 2]> {
+    let (width, (last, earlier)) = (width(list.len()), list.split_last()?);
+    let mut all = last >> BLOCK_BITS;
+    // The words take the items by turns, from the last one on.
+    let mut words = [0, all];
+    for &item in earlier.iter().rev() {
+        words = [words[1], words[0] << width | item];
+        all |= item;
+    }
+    (width > 0 && all >> width == 0)
+        .then_some([words[0] | (list.len() as u64) << BITS_OF_ITEMS, words[1]])
+}
+
+fn unpack([first, second]: [u64; 2], list: &mut Vec<u64>) {
+    let length = (first >> BITS_OF_ITEMS) as usize;
+    let (width, mut words) = (width(length), [first % (1 << BITS_OF_ITEMS), second]);
+    list.extend((0..length).map(|_| {
+        let item = words[1] % (1 << width);
+        words = [words[1] >> width, words[0]];
+        item
+    }));
+}
+
+fn spell<const SIZE: usize>(list: &[u64], bytes: &mut Vec<u8>) {
+    let low_bytes =
+        |item: u64| *item.to_le_bytes().first_chunk::<SIZE>().expect("a word has as many");
+    bytes.push(SIZE as u8);
+    let start = bytes.len();
+    bytes.resize(start + SIZE * list.len(), 0);
+    let items = bytes[start..].as_chunks_mut().0;
+    items.iter_mut().zip(list).for_each(|(bytes, &item)| *bytes = low_bytes(item));
+    items
+        .last_mut()
+        .into_iter()
+        .for_each(|last| *last = low_bytes(list[list.len() - 1] >> BLOCK_BITS));
 }
 
 impl Memo {
+    /// It makes one if there is none.
     #[inline(always)]
-    pub fn get(&self, list: &[u64]) -> Option<u32> {
-        packed(list).map_or_else(|| self.others.get(list), |key| self.packed.get(&key)).copied()
+    pub fn place(&mut self, budget: &Budget, list: &[u64]) -> Result<usize> {
+        let block = match packed(list) {
+            Some(stem) if let Some(&block) = self.packed.get(&stem) => block,
+            Some(stem) => self.add_block(budget, Stem::Packed(stem))?,
+            None => self.spelt_block(budget, list)?,
+        };
+        Ok(block + list.last().map_or(0, |&last| last as usize % BLOCK))
     }
 
-    pub fn set(&mut self, budget: &Budget, list: &[u64], number: u32) -> Result<()> {
-        let (before, bytes) = match packed(list) {
-            Some(key) => (self.packed.insert(key, number), 0),
-            None => (self.others.insert(list.into(), number), size_of_val(list)),
-        };
-        before.map_or_else(|| self.held.add(budget, BYTES_PER_LIST + bytes), |_| Ok(()))
+    pub fn read(&self, place: usize, list: &mut Vec<u64>) {
+        list.clear();
+        match &self.stems[place / BLOCK] {
+            Stem::Packed(words) => unpack(*words, list),
+            Stem::Spelt(bytes) => match &self.bytes[bytes.clone()] {
+                [2, items @ ..] => list.extend(
+                    items.as_chunks().0.iter().map(|&item| u64::from(u16::from_le_bytes(item))),
+                ),
+                bytes => {
+                    list.extend(bytes[1..].as_chunks().0.iter().copied().map(u64::from_le_bytes))
+                }
+            },
+        }
+        list.last_mut()
+            .into_iter()
+            .for_each(|last| *last = *last << BLOCK_BITS | (place % BLOCK) as u64);
+    }
+
+    #[cold]
+    fn add_block(&mut self, budget: &Budget, stem: Stem) -> Result<usize> {
+        let block = self.entries.len();
+        let mut bytes = BYTES_PER_BLOCK;
+        match &stem {
+            Stem::Packed(words) => self.packed.extend([(*words, block)]),
+            Stem::Spelt(spelling) => bytes += 2 * spelling.len(),
+        }
+        self.entries.resize(block + BLOCK, UNSEEN);
+        self.stems.push(stem);
+        self.held.add(budget, bytes).map(|()| block)
+    }
+
+    fn spelt_block(&mut self, budget: &Budget, list: &[u64]) -> Result<usize> {
+        let start = self.bytes.len();
+        // The low bits of the last item cannot change this choice.
+        let is_small = list.iter().fold(0, |bits, item| bits | item) <= u16::MAX.into();
+        if is_small {
+            spell::<2>(list, &mut self.bytes)
+        } else {
+            spell::<8>(list, &mut self.bytes)
+        }
+        let stem = &self.bytes[start..];
+        let hash = self.hasher.hash_one(stem);
+        let is_it = |&(_, block): &(u64, usize)| matches!(&self.stems[block / BLOCK], Stem::Spelt(bytes) if self.bytes[bytes.clone()] == *stem);
+        if let Some(&(_, block)) = self.spelt.find(hash, is_it) {
+            self.bytes.truncate(start);
+            return Ok(block);
+        }
+        self.spelt.insert_unique(hash, (hash, self.entries.len()), |&(hash, _)| hash);
+        self.add_block(budget, Stem::Spelt(start..self.bytes.len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    #[test]
+    fn each_place_gives_its_list_back() {
+        let (budget, mut memo, mut read) = (Budget::new(None), Memo::default(), Vec::new());
+        for (length, bits, lowered) in iproduct!(0..70, 0..62, [0, 1, 17]) {
+            let list = Vec::from_iter(
+                (0..length).map(|place| (1u64 << bits).saturating_sub(lowered * (place % 3))),
+            );
+            let place = memo.place(&budget, &list).unwrap();
+            memo.read(place, &mut read);
+            assert_eq!((&read, memo.place(&budget, &list).unwrap()), (&list, place));
+        }
     }
 }

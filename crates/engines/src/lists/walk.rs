@@ -1,4 +1,4 @@
-//! The walk. It lists the options of each list once, and keeps those that are not yet solved on a stack of its own.
+//! The walk. It lists the options of each list once, and keeps their places on a stack of its own.
 
 use grundy_base::error::{Error, Result};
 use grundy_base::words::{excerpt, joined};
@@ -6,11 +6,9 @@ use grundy_games::expression::Quantity;
 use grundy_games::game::rulesets::{ListPlayer, ListRule};
 use grundy_planner::Context;
 
-use super::memo::Memo;
+use super::memo::{Memo, ON_PATH, UNSEEN};
 use crate::search::folds::{ByRecurrence, Fold, Mex};
 
-/// No entry is as large.
-const ON_PATH: u32 = u32::MAX;
 const LISTS_PER_REPORT: u64 = 1 << 10;
 
 pub struct Walk {
@@ -18,11 +16,11 @@ pub struct Walk {
     memo: Memo,
 }
 
-/// A list whose options have been listed.
+/// A list on the path. The places of its options end the stack, from `first` on. Those before `next` are solved.
 struct Open {
-    /// Where its entries start, and where it ends among the waiting lists. Its options that wait lie after that.
-    entries: usize,
-    end: usize,
+    place: usize,
+    first: usize,
+    next: usize,
 }
 
 impl Walk {
@@ -36,64 +34,52 @@ impl Walk {
     }
 
     pub fn solve(&mut self, context: &Context, rule: &ListRule, list: &[u64]) -> Result<u32> {
-        let solve = |walk: &mut Self| {
-            walk.descend(context, rule, list).inspect_err(|_| walk.memo = Memo::default())
-        };
-        self.memo.get(list).map_or_else(|| solve(self), Ok)
+        let solved = self.memo.place(&context.budget, list).and_then(|place| {
+            if self.memo.entries[place] == UNSEEN {
+                self.descend(context, rule, place)?;
+            }
+            Ok(self.memo.entries[place])
+        });
+        // A walk that stops has left marks along its path.
+        solved.inspect_err(|_| self.memo = Memo::default())
     }
 
-    fn descend(&mut self, context: &Context, rule: &ListRule, start: &[u64]) -> Result<u32> {
+    fn descend(&mut self, context: &Context, rule: &ListRule, mut place: usize) -> Result<()> {
         let Self { fold, memo } = self;
         let budget = &context.budget;
         let mut charge = budget.charge();
         let mut player = ListPlayer::new(rule, budget);
-        // Each list is followed by its length.
-        let mut waiting = [start, &[start.len() as u64]].concat();
         let mut path: Vec<Open> = Vec::new();
-        let mut entries = Vec::new();
-        let mut list = Vec::new();
+        let (mut options, mut entries, mut list) = (Vec::new(), Vec::new(), Vec::new());
         let mut opened = 0;
-        while let Some((&length, before)) = waiting.split_last() {
-            let first = before.len() - length as usize;
-            before[first..].clone_into(&mut list);
-            let entry = match path.pop_if(|open| open.end == waiting.len()) {
-                Some(open) => {
-                    let entry = fold.entry(&entries[open.entries..])?;
-                    entries.truncate(open.entries);
-                    memo.set(budget, &list, entry).map(|()| entry)?
+        loop {
+            opened += 1;
+            if opened % LISTS_PER_REPORT == 0 {
+                context.report("searching", None)?;
+            }
+            memo.read(place, &mut list);
+            if std::mem::replace(&mut memo.entries[place], ON_PATH) == ON_PATH {
+                let list = excerpt(&joined(list, ","));
+                return Err(Error::endless(format!(
+                    "play can go on for ever, from [{list}] back to it"
+                )));
+            }
+            charge.push(&mut path, Open { place, first: options.len(), next: options.len() })?;
+            player.options(&list, &mut |option| {
+                charge.push(&mut options, memo.place(budget, option)?)
+            })?;
+            place = loop {
+                let Some(open) = path.last_mut() else { return Ok(()) };
+                let is_solved = |&&place: &&usize| memo.entries[place] < ON_PATH;
+                open.next += options[open.next..].iter().take_while(is_solved).count();
+                if let Some(&unsolved) = options.get(open.next) {
+                    break unsolved;
                 }
-                None if let Some(entry) = memo.get(&list) => solved(entry, &list)?,
-                None => {
-                    opened += 1;
-                    if opened % LISTS_PER_REPORT == 0 {
-                        context.report("searching", None)?;
-                    }
-                    memo.set(budget, &list, ON_PATH)?;
-                    charge.push(&mut path, Open { entries: entries.len(), end: waiting.len() })?;
-                    player.options(&list, &mut |option| match memo.get(option) {
-                        Some(entry) => charge.push(&mut entries, solved(entry, option)?),
-                        None => charge
-                            .extend(&mut waiting, option)
-                            .and_then(|()| charge.push(&mut waiting, option.len() as u64)),
-                    })?;
-                    continue;
-                }
+                entries.clear();
+                entries.extend(options.drain(open.first..).map(|place| memo.entries[place]));
+                memo.entries[open.place] = fold.entry(&entries)?;
+                path.pop();
             };
-            waiting.truncate(first);
-            charge.push(&mut entries, entry)?;
         }
-        Ok(entries[0])
-    }
-}
-
-#[inline(always)]
-fn solved(entry: u32, list: &[u64]) -> Result<u32> {
-    if entry == ON_PATH {
-        Err(Error::endless(format!(
-            "play can go on for ever, from [{}] back to it",
-            excerpt(&joined(list, ","))
-        )))
-    } else {
-        Ok(entry)
     }
 }

@@ -3,7 +3,7 @@
 //! A closure gives up at an overflow or a fault, and the exact evaluation then says what is right.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
@@ -34,6 +34,12 @@ impl Compiled {
         self.code.run(variables).map_or_else(|| self.exactly(variables, watch), Ok)
     }
 
+    /// None at an overflow or a fault.
+    #[inline(always)]
+    pub(super) fn quickly(&self, variables: &[i64]) -> Option<i64> {
+        self.code.run(variables)
+    }
+
     #[cold]
     fn exactly(&self, variables: &[i64], watch: &Watch) -> Result<i64> {
         let variables: Vec<_> = variables.iter().copied().map(BigInt::from).collect();
@@ -51,6 +57,8 @@ enum Code {
     Offset(usize, i64),
     Sum(usize, usize),
     Difference(usize, usize),
+    /// Whether a variable lies in a range.
+    Within(usize, RangeInclusive<i64>),
     Closure(Closure),
 }
 
@@ -68,6 +76,9 @@ impl Code {
             Self::Offset(x, number) => variables[x].checked_add(number),
             Self::Sum(x, y) => variables[x].checked_add(variables[y]),
             Self::Difference(x, y) => variables[x].checked_sub(variables[y]),
+            Self::Within(x, ref range) => {
+                Some((*range.start() <= variables[x] && variables[x] <= *range.end()).into())
+            }
             Self::Closure(ref closure) => closure(variables),
         }
     }
@@ -101,6 +112,9 @@ impl Code {
                 })
             }
             Expression::Ask(..) => Self::closure(|_| None),
+            Expression::Quantified(quantified) if let Some(unrolled) = quantified.unrolled() => {
+                Self::new(&unrolled)
+            }
             Expression::Quantified(quantified) => Self::quantified(quantified),
             &Expression::Unary(operator, ref operand) => {
                 let operand = Self::new(operand);
@@ -108,6 +122,25 @@ impl Code {
             }
             Expression::Binary(operator, operands) => {
                 Self::binary(*operator, Self::new(&operands[0]), Self::new(&operands[1]))
+            }
+            Expression::Chain(left, links) if let [(comparison, ref right)] = links[..] => {
+                let (left, right) = (Self::new(left), Self::new(right));
+                let holds = [-1, 0, 1].map(|order| i64::from(comparison.holds(&order, &0)));
+                if let (&Self::Offset(x, 0), &Self::Number(number), false) =
+                    (&left, &right, comparison == Comparison::Unequal)
+                    && let (Some(below), Some(above)) =
+                        (number.checked_sub(1), number.checked_add(1))
+                {
+                    let first = if holds[0] == 1 { i64::MIN } else { above - holds[1] };
+                    return Self::Within(
+                        x,
+                        first..=if holds[2] == 1 { i64::MAX } else { below + holds[1] },
+                    );
+                }
+                Self::closure(move |variables| {
+                    let order = left.run(variables)?.cmp(&right.run(variables)?);
+                    Some(holds[(order as i8 + 1) as usize])
+                })
             }
             Expression::Chain(first, rest) => {
                 let first = Self::new(first);
@@ -178,7 +211,7 @@ impl Code {
 }
 
 /// For `x in heaps`, which is a row of `or`s: x, and the variables, which are neighbours.
-fn as_membership(expression: &Expression) -> Option<(&Expression, Range<usize>)> {
+pub(super) fn as_membership(expression: &Expression) -> Option<(&Expression, Range<usize>)> {
     match expression {
         Expression::Binary(Binary::Or, operands) => {
             let (member, last) = as_membership(&operands[1])?;

@@ -13,6 +13,7 @@ mod quantifier;
 mod quantity;
 mod recurrence;
 mod series;
+mod sifter;
 mod span;
 mod trace;
 
@@ -30,6 +31,7 @@ pub use self::quantifier::{Clause, MOST_TURNS, Quantified, Quantifier, Stop};
 pub use self::quantity::{OtherGame, Quantity, Question};
 pub use self::recurrence::{DEPTH, Recurrence};
 pub use self::series::Figures;
+pub use self::sifter::Sifter;
 pub use self::span::Span;
 pub use self::trace::{Form, Trace};
 
@@ -173,7 +175,11 @@ impl Expression {
                     .map(|(function, numeration)| Digits(function, numeration)),
             )
             .map(|operator| Self::Unary(operator, Self::Variable(0).into()));
-        logic.into_iter().chain(arithmetic).map(binary).chain(unary).collect()
+        use Comparison::*;
+        let compared = [Equal, Unequal, Less, AtMost, Greater, AtLeast].map(|comparison| {
+            Self::Chain(Self::Variable(0).into(), vec![(comparison, second.clone())])
+        });
+        logic.into_iter().chain(arithmetic).map(binary).chain(unary).chain(compared).collect()
     }
 
     pub fn mentions(&self, variable: usize) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! The text is read anew for each length of the list, whose items are then variables like any others.
 
+use std::ops::Range;
+
 use grundy_base::error::Result;
 use grundy_base::words::joined;
 
@@ -9,8 +11,8 @@ use super::clauses::{clauses, place_of_clauses};
 use super::expression::{Parser, Scope};
 use super::operand::local_name;
 use super::scanner::Scanner;
-use crate::expression::{Clause, Compiled};
-use crate::game::rulesets::{ListMove, ListRule, Part};
+use crate::expression::{Clause, Compiled, Expression};
+use crate::game::rulesets::{ListMove, ListRule, Part, Term};
 
 /// Mistakes are sought at this length.
 const TRIED_LENGTH: usize = 1;
@@ -55,8 +57,8 @@ fn moves(scanner: &mut Scanner, length: usize) -> Result<Vec<ListMove>> {
     }
 }
 
-fn compiled(clauses: &[Clause]) -> Vec<Clause<Compiled>> {
-    clauses.iter().map(|clause| clause.map(|part| Compiled::new(part.clone()))).collect()
+fn compiled(clauses: &[Clause]) -> Vec<Clause<Term>> {
+    clauses.iter().map(|clause| clause.map(Term::new)).collect()
 }
 
 fn option(parser: &mut Parser, scanner: &mut Scanner) -> Result<Vec<Part>> {
@@ -95,5 +97,23 @@ fn enclosed(parser: &mut Parser, scanner: &mut Scanner) -> Result<Vec<Part>> {
 /// `ITEM for …]`, whose item has this length.
 fn built(parser: &mut Parser, scanner: &mut Scanner, length: usize) -> Result<Part> {
     let (item, clauses, _) = parser.item_and_clauses(scanner, length, "]")?;
-    Ok(Part::Loop(Compiled::new(item), compiled(&clauses)))
+    let item = Compiled::new(item);
+    let (values, condition) = match &clauses[..] {
+        [Clause::List(values)] => (&values[..], None),
+        [Clause::List(values), Clause::If(condition)] => (&values[..], Some(condition)),
+        _ => (&[][..], None),
+    };
+    Ok(match neighbours(values) {
+        Some(heaps) => {
+            Part::EachHeap { item, heaps, condition: condition.cloned().map(Compiled::new) }
+        }
+        None => Part::Loop(item, compiled(&clauses)),
+    })
+}
+
+/// If these are variables that follow each other.
+fn neighbours(values: &[Expression]) -> Option<Range<usize>> {
+    let &Expression::Variable(first) = values.first()? else { return None };
+    let variables = first..first + values.len();
+    values.iter().cloned().eq(variables.clone().map(Expression::Variable)).then_some(variables)
 }

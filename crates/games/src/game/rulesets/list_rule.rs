@@ -1,6 +1,7 @@
 //! A game on a list of any length, given by a rule: for each move, a list and the clauses that it runs under.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use grundy_base::budget::Budget;
@@ -10,7 +11,7 @@ use grundy_base::words::{excerpt, joined};
 use hashbrown::HashMap;
 
 use super::{HEAP_LIMIT, heap_too_large};
-use crate::expression::{Clause, Compiled, MOST_TURNS};
+use crate::expression::{Clause, Compiled, Expression, MOST_TURNS, Sifter};
 
 const LONGEST_LIST: usize = 1000;
 
@@ -26,7 +27,21 @@ pub struct ListRule {
 #[derive(Debug)]
 pub struct ListMove {
     pub option: Vec<Part>,
-    pub clauses: Vec<Clause<Compiled>>,
+    pub clauses: Vec<Clause<Term>>,
+}
+
+/// A part of a clause.
+#[derive(Debug)]
+pub struct Term {
+    compiled: Compiled,
+    /// For a condition that can be tried on many turns at once.
+    sifter: Option<Sifter>,
+}
+
+impl Term {
+    pub fn new(expression: &Expression) -> Self {
+        Self { compiled: Compiled::new(expression.clone()), sifter: Sifter::new(expression) }
+    }
 }
 
 /// Some items of an option.
@@ -35,7 +50,13 @@ pub enum Part {
     Item(Compiled),
     /// The items from the first of these places, and before the second.
     Slice([Compiled; 2]),
-    Loop(Compiled, Vec<Clause<Compiled>>),
+    Loop(Compiled, Vec<Clause<Term>>),
+    /// The same for a loop through these heaps, with one condition or none.
+    EachHeap {
+        item: Compiled,
+        heaps: Range<usize>,
+        condition: Option<Compiled>,
+    },
     Sorted(Vec<Part>),
     Reversed(Vec<Part>),
 }
@@ -98,7 +119,7 @@ impl<'a> ListPlayer<'a> {
     ) -> Result<()> {
         self.length = list.len();
         bytemuck::cast_slice::<u64, i64>(list).clone_into(&mut self.variables);
-        for ListMove { option, clauses } in self.rule.moves(list.len())?.iter() {
+        for ListMove { option, clauses } in self.rule.moves(self.length)?.iter() {
             self.follow(clauses, &mut |player| {
                 player.option.clear();
                 player.build(option)?;
@@ -127,12 +148,12 @@ impl<'a> ListPlayer<'a> {
     /// Calls `reached` wherever all the clauses hold.
     fn follow<F: FnMut(&mut Self) -> Result<()>>(
         &mut self,
-        clauses: &[Clause<Compiled>],
+        clauses: &[Clause<Term>],
         reached: &mut F,
     ) -> Result<()> {
         match clauses {
             [] => reached(self),
-            [Clause::If(condition), ..] if self.value(condition)? == 0 => Ok(()),
+            [Clause::If(condition), ..] if self.value(&condition.compiled)? == 0 => Ok(()),
             [Clause::If(_), later @ ..] => self.follow(later, reached),
             [Clause::List(items), later @ ..] => {
                 items.iter().try_for_each(|item| self.turn(self.bound(item)?, later, reached))
@@ -148,6 +169,9 @@ impl<'a> ListPlayer<'a> {
                         self.at_list(Error::too_large("a loop may have at most 2^44 turns"))
                     );
                 }
+                if step == 1 {
+                    value = self.sift(value, last, later, reached)?;
+                }
                 while value <= last {
                     self.turn(value, later, reached)?;
                     value += step;
@@ -157,10 +181,37 @@ impl<'a> ListPlayer<'a> {
         }
     }
 
+    /// Takes the turns of a loop a word at a time, as long as its first condition allows that. It gives the next turn.
+    #[inline(always)]
+    fn sift<F: FnMut(&mut Self) -> Result<()>>(
+        &mut self,
+        mut first: i64,
+        last: i64,
+        clauses: &[Clause<Term>],
+        reached: &mut F,
+    ) -> Result<i64> {
+        while let [Clause::If(Term { sifter: Some(sifter), .. }), later @ ..] = clauses
+            && first <= last
+            && let Some(passing) = sifter.passing(&self.variables, first)
+        {
+            let turns = (last - first + 1).min(u64::BITS.into());
+            let mut passing = passing & u64::MAX >> (i64::from(u64::BITS) - turns);
+            while passing != 0 {
+                self.turn(first + i64::from(passing.trailing_zeros()), later, reached)?;
+                passing &= passing - 1;
+            }
+            first += turns;
+            self.turns_taken += 1;
+            self.budget.watch.poll_at(self.turns_taken)?;
+        }
+        Ok(first)
+    }
+
     /// The value of a loop's variable, end or step.
     #[inline(always)]
-    fn bound(&self, expression: &Compiled) -> Result<i64> {
-        let value = Some(self.value(expression)?).filter(|value| value.unsigned_abs() < HEAP_LIMIT);
+    fn bound(&self, term: &Term) -> Result<i64> {
+        let value =
+            Some(self.value(&term.compiled)?).filter(|value| value.unsigned_abs() < HEAP_LIMIT);
         value.ok_or_else(|| self.at_list(Error::too_large("a loop must keep within 2^62 of 0")))
     }
 
@@ -168,14 +219,14 @@ impl<'a> ListPlayer<'a> {
     fn turn<F: FnMut(&mut Self) -> Result<()>>(
         &mut self,
         value: i64,
-        mut later: &[Clause<Compiled>],
+        mut later: &[Clause<Term>],
         reached: &mut F,
     ) -> Result<()> {
         self.turns_taken += 1;
         self.budget.watch.poll_at(self.turns_taken)?;
         self.variables.push(value);
         while let [Clause::If(condition), rest @ ..] = later
-            && self.value(condition)? != 0
+            && self.value(&condition.compiled)? != 0
         {
             later = rest;
         }
@@ -214,6 +265,18 @@ impl<'a> ListPlayer<'a> {
                 }
                 Part::Loop(item, clauses) => {
                     self.follow(clauses, &mut |player| player.push(item))?
+                }
+                Part::EachHeap { item, heaps, condition } => {
+                    let own = self.variables.len();
+                    self.variables.push(0);
+                    for heap in heaps.clone() {
+                        self.variables[own] = self.variables[heap];
+                        if condition.as_ref().map_or(Ok(1), |condition| self.value(condition))? != 0
+                        {
+                            self.push(item)?;
+                        }
+                    }
+                    self.variables.pop();
                 }
                 Part::Sorted(parts) => {
                     self.build(parts)?;

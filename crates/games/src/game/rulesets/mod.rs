@@ -34,7 +34,7 @@ pub use self::euclid::Euclid;
 pub use self::followers::Followers;
 pub use self::graph::{Graph, GraphBuilder};
 pub use self::hexadecimal::Hexadecimal;
-pub use self::list_rule::{ListMove, ListPlayer, ListRule, Part};
+pub use self::list_rule::{ListMove, ListPlayer, ListRule, Part, Term};
 pub use self::numbered_lists::NumberedLists;
 pub use self::octal::{LesserParts, Octal, Remainder};
 pub use self::proposal::Proposal;

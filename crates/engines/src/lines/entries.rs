@@ -1,0 +1,87 @@
+//! The table of values. It has an *entry* for each position: 0 if that is unknown, and else 1 more than its value.
+//!
+//! Threads share it. Only one writes an entry, and [the front](super::front) orders that before any read by another.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicUsize};
+
+use super::Stored;
+
+pub const UNKNOWN: usize = 0;
+
+pub trait Entry:
+    Copy + Default + From<u8> + Into<u32> + TryFrom<usize> + Send + Sync + 'static
+{
+    type Shared: From<Self> + Send + Sync;
+
+    fn get(shared: &Self::Shared) -> Self;
+    fn set(self, shared: &Self::Shared);
+    fn of(shared: Self::Shared) -> Self;
+}
+
+macro_rules! entry {
+    ($plain:ty, $shared:ty) => {
+        impl Entry for $plain {
+            type Shared = $shared;
+
+            #[inline(always)]
+            fn get(shared: &$shared) -> Self {
+                shared.load(Relaxed)
+            }
+
+            #[inline(always)]
+            fn set(self, shared: &$shared) {
+                shared.store(self, Relaxed);
+            }
+
+            #[inline(always)]
+            fn of(shared: $shared) -> Self {
+                shared.into_inner()
+            }
+        }
+    };
+}
+
+entry!(u8, AtomicU8);
+entry!(u16, AtomicU16);
+entry!(u32, AtomicU32);
+
+pub struct Entries<T: Entry> {
+    pub table: Vec<T::Shared>,
+    /// A thread sets these two before it lets any other read the entry that gave cause.
+    pub has_unknown: AtomicBool,
+    pub greatest: AtomicUsize,
+}
+
+impl<T: Entry> Entries<T> {
+    /// The conversions here compile to nothing, so no page of memory is touched before its turn.
+    pub fn new(cells: usize) -> Self {
+        let table = vec![T::default(); cells].into_iter().map(T::Shared::from).collect();
+        Self { table, has_unknown: false.into(), greatest: 0.into() }
+    }
+
+    pub fn into_stored(self) -> Box<dyn Stored> {
+        Box::new(self.table.into_iter().map(T::of).collect::<Vec<_>>())
+    }
+}
+
+impl<T: Entry> Stored for Vec<T> {
+    fn read(&self, first: usize, cells: &mut [u32]) {
+        cells
+            .iter_mut()
+            .zip(&self[first..])
+            .for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1));
+    }
+
+    fn at(&self, index: usize) -> u32 {
+        self[index].into().wrapping_sub(1)
+    }
+
+    fn greatest(&self) -> u64 {
+        (1 << (8 * size_of::<T>())) - 1
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}

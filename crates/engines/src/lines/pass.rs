@@ -1,0 +1,204 @@
+//! One pass through a box. Either each thread lists and solves its own slabs, along [a front](Front), or all list and one solves.
+
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock};
+
+use grundy_base::budget::Charge;
+use grundy_base::error::{Error, Result};
+use grundy_base::watch::lock;
+use grundy_planner::{Context, Region};
+
+use super::front::Front;
+use super::layout::Layout;
+use super::moves::Moves;
+use super::segment::Segment;
+use super::{Solving, Verdict};
+
+const STAGE: &str = "solving rows";
+
+/// Why a pass gave no table.
+pub enum Failure {
+    /// An entry does not fit its type.
+    TooWide,
+    /// A wanted position is unknown. These sides would have held every option so far.
+    Unknown(Vec<u64>),
+}
+
+pub struct Pass<'a> {
+    moves: &'a Moves,
+    layout: &'a Layout,
+    wanted: &'a Region,
+    /// The cells of a segment, and how many of those make a row, and one thread's job.
+    length: u64,
+    per_row: u64,
+    per_job: u64,
+    /// Those that would have held every option so far.
+    sides: Mutex<Vec<u64>>,
+    failure: OnceLock<Failure>,
+}
+
+#[derive(Default)]
+struct Job<'a> {
+    segments: Vec<Segment>,
+    charge: Option<Charge<'a>>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(
+        moves: &'a Moves,
+        layout: &'a Layout,
+        wanted: &'a Region,
+        longest_segment: u64,
+        job_cells: u64,
+    ) -> Self {
+        let row_length = layout.row_length();
+        let length = row_length.div_ceil(row_length.div_ceil(longest_segment));
+        Self {
+            moves,
+            layout,
+            wanted,
+            length,
+            per_row: row_length.div_ceil(length),
+            per_job: job_cells.div_ceil(length),
+            sides: layout.sides.clone().into(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    fn segments_in(&self, cells: u64) -> u64 {
+        cells / self.layout.row_length() * self.per_row
+    }
+
+    fn indices_of(&self, segment: u64) -> Range<u64> {
+        let row_length = self.layout.row_length();
+        let row_start = segment / self.per_row * row_length;
+        let first = segment % self.per_row * self.length;
+        row_start + first..row_start + row_length.min(first + self.length)
+    }
+
+    pub fn run_in_turn(
+        self,
+        context: &Context,
+        solving: &mut dyn Solving,
+    ) -> Result<Option<Failure>> {
+        let segments = self.segments_in(self.layout.cells);
+        let budget = &context.budget;
+        let jobs = segments.div_ceil(self.per_job);
+        context.advance(STAGE, 0.0)?;
+        let passed = context.in_turn(
+            jobs,
+            |number, job: &mut Job| {
+                let numbers = number * self.per_job..segments.min((number + 1) * self.per_job);
+                let mut lister = self.moves.lister(budget);
+                let charge = job.charge.get_or_insert_with(|| budget.charge());
+                job.segments.resize_with((numbers.end - numbers.start) as usize, Segment::default);
+                job.segments.iter_mut().zip(numbers).try_for_each(|(segment, number)| {
+                    segment.list(self.layout, None, &mut lister, self.indices_of(number), charge)
+                })
+            },
+            |number, job| {
+                job.segments.iter().try_for_each(|segment| self.solve(solving, segment))?;
+                context.advance(STAGE, (number + 1) as f64 / jobs as f64)
+            },
+        );
+        self.ended(passed)
+    }
+
+    /// There is a thread for each of the solvers. They wait for each other, so they cannot be tasks of a pool.
+    pub fn run_abreast(
+        self,
+        context: &Context,
+        front: &Front,
+        solvers: &mut [&mut (dyn Solving + Send)],
+    ) -> Result<Option<Failure>> {
+        let Self { layout, moves, .. } = self;
+        let budget = &context.budget;
+        let (slabs, per_slab) =
+            (layout.cells / front.slab_cells, self.segments_in(front.slab_cells));
+        let go = |first: u64, solving: &mut dyn Solving, report: &dyn Fn(f64) -> Result<()>| {
+            let (mut lister, mut charge, mut segment) =
+                (moves.lister(budget), budget.charge(), Segment::default());
+            let mut until_report = 0..0;
+            for slab in (first..slabs).step_by(front.threads() as usize) {
+                for number in slab * per_slab..(slab + 1) * per_slab {
+                    if until_report.next().is_none() {
+                        front.ensure_going(&budget.watch)?;
+                        report(number as f64 / (slabs * per_slab) as f64)?;
+                        until_report = 1..self.per_job;
+                    }
+                    segment.list(
+                        layout,
+                        Some(front),
+                        &mut lister,
+                        self.indices_of(number),
+                        &mut charge,
+                    )?;
+                    self.solve(solving, &segment)?;
+                    front.pass(slab, self.indices_of(number).end);
+                }
+                front.pass(slab, (slab + front.threads()) * front.slab_cells);
+            }
+            Ok(())
+        };
+        // Only the first error is a cause. The others come of its stopping the front.
+        let cause = OnceLock::new();
+        let fail = |error: Error| {
+            cause.get_or_init(|| error);
+            front.stop();
+        };
+        let (own, others) = solvers.split_first_mut().expect("there is a thread");
+        std::thread::scope(|scope| {
+            for (solving, first) in others.iter_mut().zip(1..) {
+                let work = move || {
+                    front.stopping_at_a_panic(|| {
+                        go(first, *solving, &|_| Ok(())).unwrap_or_else(fail)
+                    })
+                };
+                if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                    fail(Error::too_large("no further thread could be started"));
+                }
+            }
+            front.stopping_at_a_panic(|| {
+                let solved = go(0, *own, &|share| context.advance(STAGE, share));
+                solved
+                    .and_then(|()| front.wait_for_all(&budget.watch, layout.cells))
+                    .unwrap_or_else(fail);
+            });
+        });
+        self.ended(cause.into_inner().map_or(Ok(()), Err))
+    }
+
+    /// It is cancelled at a failure.
+    fn solve(&self, solving: &mut dyn Solving, segment: &Segment) -> Result<()> {
+        if segment.cells.is_empty() {
+            return Ok(());
+        }
+        if segment.overrun.iter().any(|&end| end > 0) {
+            lock(&self.sides)
+                .iter_mut()
+                .zip(&segment.overrun)
+                .for_each(|(side, &end)| *side = end.max(*side));
+        }
+        let failure = if solving.solve(segment)? == Verdict::TooWide {
+            Failure::TooWide
+        } else if self.wanted_of(segment).is_some_and(|indices| !solving.knows(indices)) {
+            Failure::Unknown(lock(&self.sides).clone())
+        } else {
+            return Ok(());
+        };
+        self.failure.get_or_init(|| failure);
+        Err(Error::cancelled())
+    }
+
+    fn ended(self, passed: Result<()>) -> Result<Option<Failure>> {
+        self.failure.into_inner().map_or(passed.map(|()| None), |failure| Ok(Some(failure)))
+    }
+
+    fn wanted_of(&self, segment: &Segment) -> Option<Range<usize>> {
+        let mut region = Region::at(&segment.origin);
+        let row_heap = self.layout.row_heap();
+        region.0[row_heap] = segment.cells.start as u64..segment.cells.end as u64;
+        let cells = region.intersection(self.wanted)?.0[row_heap].clone();
+        Some(segment.index(cells.start as i64)..segment.index(cells.end as i64))
+    }
+}
