@@ -74,10 +74,10 @@ class Game:
 
     An axis is a number, a `range`, a list or an array of sizes, `...` for every size from 0 on, a `slice` for
     an open range that starts later, or text as the program takes it. `of`, `where`, `by` and `claim` are the
-    program's expressions, `let` defines names for them, and `games={"H": …}` lets them ask for `H.value(a)`.
-    Every question also takes `misere`, `draws`, `horizon`, `decided_only`, `threads`, `memory` (bytes, or text
-    such as "2GB"), `force`, `method`, `limit`, `checkpoint`, and `progress`, which is True or a function of
-    the stage and the share that is done.
+    program's expressions, `let` defines names for them, and `game={"H": …}` lets them ask for `H.value(a)`.
+    Every question also takes `misere`, `draws`, `horizon`, `decided_only`, `threads`, `memory` (bytes, or
+    text such as "2GB"), `force`, `method`, `limit`, `checkpoint`, and `progress`, which is True or a function
+    of the stage and the share that is done.
     `offers=True` prints the ways of answering that were weighed, and a function gets each choice as text.
     """
 

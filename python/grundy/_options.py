@@ -31,7 +31,7 @@ class Options(TypedDict, total=False):
     limit: float | None
     checkpoint: str | PathLike[str] | None
     let: str | Iterable[str] | Mapping[str, object] | None
-    games: Mapping[str, Game | str] | None
+    game: Mapping[str, Game | str] | None
     progress: bool | Callable[[str, float | None], object]
     offers: bool | Callable[[str], object]
 
@@ -111,6 +111,8 @@ def _definitions(given: str | Iterable[str] | Mapping[str, object] | None) -> li
 
 
 def _games(given: Mapping[str, Game | str] | None) -> list[tuple[str, _native.Game]]:
+    if given is not None and not isinstance(given, Mapping):
+        raise TypeError(f'game must be a dictionary, such as {{"H": "sub(1,2)"}}, not {given!r}')
     return [
         (name, _native.Solver().game(game) if isinstance(game, str) else game._native)
         for name, game in (given or {}).items()
@@ -132,7 +134,7 @@ def solver(options: Options) -> Iterator[_native.Solver]:
     for keyword in ("threads", "memory", "limit", "horizon"):
         settings[keyword] = _amount(keyword, settings.get(keyword))
     settings["definitions"] = _definitions(settings.pop("let", None))
-    settings["games"] = _games(settings.get("games"))
+    settings["games"] = _games(settings.pop("game", None))
     line = _ProgressLine()
     progress = options.get("progress")
     settings["progress"] = line if progress is True else progress or None

@@ -63,3 +63,13 @@ def test_a_survey_is_a_map_over_games(client):
     ]
     rows = client.gather(client.map(lambda game: game.period(..., limit=2000, threads=1), games))
     assert [(row.period, row.proved) for row in rows] == [(12, True), (34, True), (None, False), (2, False)]
+
+
+def test_a_square_may_pass_what_a_counter_holds():
+    array = grundy.dask.thresholds(70_000, tile=1000)
+    corner = [range(65_536, 65_540)] * 2
+    assert (
+        array.chunksize == (1024, 1024) and array[65_536, 65_536].compute(scheduler="synchronous") == 65_536
+    )
+    found = array[65_536:65_540, 65_536:65_540].compute(scheduler="synchronous")
+    assert np.array_equal(found, grundy.nim.table(*corner, of="threshold"))

@@ -34,20 +34,22 @@ def test_a_list_of_positions_is_their_sum():
 
 @pytest.mark.parametrize("other", ["sub(1,2)", grundy.subtraction([1, 2])])
 def test_a_claim_about_two_games_is_proved(other):
-    check = grundy.game("sub(1,2,4)").check(..., claim="value == H.value(a)", games={"H": other})
+    check = grundy.game("sub(1,2,4)").check(..., claim="value == H.value(a)", game={"H": other})
     assert check.proved and grundy.verify_certificate(check.certificate)
-    assert grundy.nim.check(range(9), claim="value == H.value", games={"H": other}).counterexample == (3,)
+    assert grundy.nim.check(range(9), claim="value == H.value", game={"H": other}).counterexample == (3,)
 
 
 def test_the_other_game_may_be_a_function():
     half = grundy.rule(lambda n: range(n - n // 2, n))
-    assert grundy.nim.table(range(1, 6), of="H.value", games={"H": half}).tolist() == [0, 1, 0, 2, 1]
-    with pytest.raises(ValueError, match="`games`"):
+    assert grundy.nim.table(range(1, 6), of="H.value", game={"H": half}).tolist() == [0, 1, 0, 2, 1]
+    with pytest.raises(ValueError, match="`game`"):
         grundy.nim.value(1, of="H.value")
 
 
 def test_a_claim_about_periods_names_the_first_game_that_breaks_it():
-    assert grundy.check_periods(grundy.family("sub(1..k)", "k=1..9"), ..., claim="period == k + 1").checked == 9
+    assert (
+        grundy.check_periods(grundy.family("sub(1..k)", "k=1..9"), ..., claim="period == k + 1").checked == 9
+    )
     check = grundy.check_periods(grundy.family("sub(2,k)", "k=3..9"), ..., claim="period == k + 2")
     numbers, row = check.counterexample
     assert not check and (check.failed, numbers, row.period) == (1, {"k": 6}, 4)

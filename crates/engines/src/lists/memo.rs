@@ -34,6 +34,12 @@ pub struct Memo {
     held: Held,
 }
 
+pub enum Sought {
+    At(usize),
+    /// A packed stem, and a place within its block.
+    Within([u64; 2], usize),
+}
+
 enum Stem {
     /// Each word has half of the items, which share its bits equally.
     Packed([u64; 2]),
@@ -95,14 +101,31 @@ fn spell<const SIZE: usize>(list: &[u64], bytes: &mut Vec<u8>) {
 
 impl Memo {
     /// It makes one if there is none.
-    #[inline(always)]
     pub fn place(&mut self, budget: &Budget, list: &[u64]) -> Result<usize> {
-        let block = match packed(list) {
-            Some(stem) if let Some(&block) = self.packed.get(&stem) => block,
-            Some(stem) => self.add_block(budget, Stem::Packed(stem))?,
-            None => self.spelt_block(budget, list)?,
-        };
-        Ok(block + list.last().map_or(0, |&last| last as usize % BLOCK))
+        let sought = self.seek(budget, list)?;
+        self.find(budget, sought)
+    }
+
+    /// The first half of [`place`](Self::place).
+    #[inline(always)]
+    pub fn seek(&mut self, budget: &Budget, list: &[u64]) -> Result<Sought> {
+        let within = list.last().map_or(0, |&last| last as usize % BLOCK);
+        Ok(match packed(list) {
+            Some(stem) => Sought::Within(stem, within),
+            None => Sought::At(self.spelt_block(budget, list)? + within),
+        })
+    }
+
+    /// The second half. It often misses the cache, and many calls in a row can wait for memory at once.
+    #[inline(always)]
+    pub fn find(&mut self, budget: &Budget, sought: Sought) -> Result<usize> {
+        Ok(match sought {
+            Sought::At(place) => place,
+            Sought::Within(stem, within) if let Some(block) = self.packed.get(&stem) => {
+                block + within
+            }
+            Sought::Within(stem, within) => self.add_block(budget, Stem::Packed(stem))? + within,
+        })
     }
 
     pub fn read(&self, place: usize, list: &mut Vec<u64>) {

@@ -51,6 +51,7 @@ impl Walk {
         let mut player = ListPlayer::new(rule, budget);
         let mut path: Vec<Open> = Vec::new();
         let (mut options, mut entries, mut list) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sought = Vec::new();
         let mut opened = 0;
         loop {
             opened += 1;
@@ -66,8 +67,12 @@ impl Walk {
             }
             charge.push(&mut path, Open { place, first: options.len(), next: options.len() })?;
             player.options(&list, &mut |option| {
-                charge.push(&mut options, memo.place(budget, option)?)
+                charge.push(&mut sought, memo.seek(budget, option)?)
             })?;
+            charge.reserve(&mut options, sought.len())?;
+            for sought in sought.drain(..) {
+                options.push(memo.find(budget, sought)?);
+            }
             place = loop {
                 let Some(open) = path.last_mut() else { return Ok(()) };
                 let is_solved = |&&place: &&usize| memo.entries[place] < ON_PATH;

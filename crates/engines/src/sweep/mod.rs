@@ -220,7 +220,14 @@ impl Sweep {
             _ => false,
         };
         let sweep = is_asked.then(|| Self::new(context, &heaps, &task.region))??;
-        Some(Self { convention: context.convention, ..sweep })
+        // The cone sweep counts further, so for thresholds this one gives way.
+        let gives_way = task.quantity == Quantity::Threshold && sweep.must_overflow();
+        (!gives_way).then_some(Self { convention: context.convention, ..sweep })
+    }
+
+    /// A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
+    fn must_overflow(&self) -> bool {
+        self.height == MAX_HEIGHT && self.length(self.row_heap) > FIRST_OVERFLOW
     }
 }
 
@@ -234,8 +241,7 @@ impl Engine for Sweep {
     }
 
     fn run(&self, context: &Context, _: &Tabulation, sink: &dyn Sink) -> Result<()> {
-        // A(P, P) = P for a power of two P, so this need not wait until the sweep gets there.
-        if self.height == MAX_HEIGHT && self.length(self.row_heap) > FIRST_OVERFLOW {
+        if self.must_overflow() {
             return Err(outlet::overflow());
         }
         let outlet = Outlet { sweep: self, sink };

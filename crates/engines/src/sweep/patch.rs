@@ -10,7 +10,6 @@ use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::dispatch;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
-use grundy_theory::same_length_threshold;
 
 use super::edge::{Edge, EdgeState};
 use super::layout::Layout;
@@ -41,19 +40,24 @@ pub struct Patch {
 }
 
 impl Patches {
-    /// The side is rounded up to a multiple of 32.
+    /// The side is rounded up to a multiple of 32. In a square past 65536 it becomes a power of two, so that no patch is swept beyond that.
     pub fn new(length: u64, side: u64) -> Result<Self> {
         if length == 0 || side == 0 {
             return Err(Error::bad_input(
                 "the sides of the square and of a tile must be at least 1",
             ));
         }
-        if length > FIRST_OVERFLOW {
+        if length > 2 * FIRST_OVERFLOW {
             return Err(Error::too_large(
-                "a square of thresholds in patches has a side of at most 65536",
+                "a square of thresholds in patches has a side of at most 131072",
             ));
         }
         let side = side.min(length).next_multiple_of(SIDE as u64);
+        let side = if length > FIRST_OVERFLOW {
+            side.next_power_of_two().min(FIRST_OVERFLOW)
+        } else {
+            side
+        };
         Ok(Self { length, side, swept_rows: top_bit_below(length).div_ceil(side) })
     }
 
@@ -62,7 +66,7 @@ impl Patches {
         number * self.side..self.length.min((number + 1) * self.side)
     }
 
-    /// For `row` ≤ `column`. `left` is empty on the diagonal, and `top` in the first row.
+    /// For one of the swept rows, and `row` ≤ `column`. `left` is empty on the diagonal, and `top` in the first row.
     pub fn solve(
         &self,
         watch: &Watch,
@@ -72,9 +76,6 @@ impl Patches {
     ) -> Result<Patch> {
         let rows = self.sizes(row);
         let columns = self.sizes(column);
-        if row >= self.swept_rows {
-            return Ok(self.by_same_length(rows, columns));
-        }
         let level = Level::new();
         let budget = Budget::new(None);
         let layout = Layout::new(SIDE, dispatch!(level, simd => lanes(simd)), Form::Claims);
@@ -105,18 +106,6 @@ impl Patches {
         // No patch lies below one on the diagonal.
         let bottom = if row == column { Vec::new() } else { column_border.into_bytes(later_rows) };
         Ok(Patch { thresholds, right: row_border.into_bytes(later_columns), bottom })
-    }
-
-    /// A patch where both heaps have the top bit.
-    fn by_same_length(&self, rows: Range<u64>, columns: Range<u64>) -> Patch {
-        // Sizes have at most 16 bits here, and narrow integers go many to a vector.
-        let top = top_bit_below(self.length) as u32;
-        let rests = |sizes: &Range<u64>| sizes.start as u32 - top..sizes.end as u32 - top;
-        let mut thresholds = Vec::with_capacity(rests(&rows).len() * rests(&columns).len());
-        for k in rests(&rows) {
-            thresholds.extend(rests(&columns).map(|l| same_length_threshold(top, k, l) as u16));
-        }
-        Patch { thresholds, ..Patch::default() }
     }
 }
 

@@ -66,7 +66,7 @@ impl Parser<'_> {
             let unknown = Error::bad_input(format!("no game is called `{name}`"));
             let advised = unknown.advised(|cause, caller| match caller {
                 Caller::Program => format!("{cause}; --game names one"),
-                Caller::Library => format!("{cause}; `with_game` names one, or in Python `games`"),
+                Caller::Library => format!("{cause}; `with_game` names one, or in Python `game`"),
             });
             return Err(if self.may_ask() {
                 scanner.at(place, advised)

@@ -49,11 +49,14 @@ impl fmt::Display for Spelt {
     }
 }
 
+/// It answers for some positions of a region.
+type Search<'s, T> = dyn Fn(&Shape, &Region, &[PerHeap]) -> Result<Vec<T>> + 's;
+
 /// How the positions of one shape get their answers.
 struct Way<'w, T> {
     noun: &'static str,
     of_nim: Option<fn(NimHeaps) -> T>,
-    search: &'w dyn Fn(&Shape, &Region, &[PerHeap]) -> Result<Vec<T>>,
+    search: &'w Search<'w, T>,
 }
 
 pub fn symbols(

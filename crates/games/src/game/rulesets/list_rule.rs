@@ -14,6 +14,8 @@ use super::{HEAP_LIMIT, heap_too_large};
 use crate::expression::{Clause, Compiled, Expression, MOST_TURNS, Sifter};
 
 const LONGEST_LIST: usize = 1000;
+/// A call to copy so few heaps takes longer than they do.
+const SHORT_SLICE: usize = 8;
 
 #[derive(Debug)]
 pub struct ListRule {
@@ -258,10 +260,10 @@ impl<'a> ListPlayer<'a> {
                             .at_list(Error::bad_input("a slice cannot end at a negative place")));
                     }
                     let end = self.length.min(end as usize);
-                    // The slices are too short for a call to copy them.
-                    self.variables[end.min(first as usize)..end]
-                        .iter()
-                        .for_each(|&size| self.option.push(size));
+                    match &self.variables[end.min(first as usize)..end] {
+                        slice if slice.len() > SHORT_SLICE => self.option.extend_from_slice(slice),
+                        slice => slice.iter().for_each(|&size| self.option.push(size)),
+                    }
                 }
                 Part::Loop(item, clauses) => {
                     self.follow(clauses, &mut |player| player.push(item))?
