@@ -161,7 +161,7 @@ impl Certificate {
     /// None for a game that its text alone does not give.
     pub fn with_other(mut self, other: &OtherGame, proof: &Proof) -> Option<Self> {
         let Self { game, .. } =
-            Self::new(self.kind, &other.game, self.convention(), String::new()).ok()?;
+            Self::new(self.kind, other.game(), self.convention(), String::new()).ok()?;
         let automaton = Transitions::of(&proof.description);
         self.others.push(Other {
             name: other.name.clone(),
@@ -329,7 +329,7 @@ impl Certificate {
                 other.name == asked.name && other.automaton.bounds.len() == asked.heaps
             };
             Some((
-                &asked.game,
+                asked.game(),
                 quantity,
                 reach,
                 self.others.iter().find(is_it).map(|other| (&other.automaton, &other.ranking)),

@@ -171,7 +171,7 @@ impl Statement {
             Some((asked.other.clone()?, quantity, reach))
         };
         let others = translator.asked.iter().filter_map(of_other).collect_vec();
-        if others.iter().any(|(other, ..)| other.game.has_list()) {
+        if others.iter().any(|(other, ..)| other.game().has_list()) {
             return Err(Obstacle(ON_LISTS.into()));
         }
         let suggestion =

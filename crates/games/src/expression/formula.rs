@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::game::Game;
+use super::NamedGame;
 
 /// An expression in the heaps of a position and its quantities, such as `value - (b xor c)`. As a condition
 /// or a claim, it is true where it is not 0.
@@ -46,12 +46,4 @@ pub struct Definition {
     pub body: String,
     /// A name of a family gives way to a heap or an outcome that is called the same.
     pub is_of_family: bool,
-}
-
-/// The game that `H.value` asks about.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum NamedGame {
-    Given(Game),
-    /// It may use the names of a family.
-    Written(String),
 }

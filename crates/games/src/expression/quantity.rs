@@ -1,15 +1,10 @@
 //! What can be asked of a position.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use grundy_base::error::{Error, Result};
-use num_bigint::BigUint;
-
-use super::Formula;
 use super::recurrence::{DEPTH, REMOTENESS, Recurrence};
-use crate::game::{EncodedPosition, Game, Heap};
+use super::{Formula, OtherGame};
 
 /// A number that belongs to a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -99,42 +94,6 @@ pub enum Question {
     Reaches,
     /// `H.value(a)`: a quantity of another game. Its heaps are always given.
     Of(Arc<OtherGame>, Quantity),
-}
-
-/// A game that a formula names, on some number of heaps.
-#[derive(Debug)]
-pub struct OtherGame {
-    pub name: String,
-    pub game: Game,
-    pub heaps: usize,
-    /// Where each of those is 0.
-    pub origin: EncodedPosition,
-}
-
-impl OtherGame {
-    pub fn new(name: &str, game: Game, heaps: usize) -> Result<Self> {
-        if game.has_graph() {
-            return Err(Error::bad_input(format!(
-                "the heaps of `{name}` must be numbers, and no vertices"
-            )));
-        }
-        let origin = EncodedPosition::new(&game, &vec![Heap::Size(BigUint::ZERO); heaps])?;
-        Ok(Self { name: name.into(), game, heaps, origin })
-    }
-}
-
-impl PartialEq for OtherGame {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.name, self.heaps, &self.game) == (&other.name, other.heaps, &other.game)
-    }
-}
-
-impl Eq for OtherGame {}
-
-impl Hash for OtherGame {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.name, self.heaps).hash(state);
-    }
 }
 
 impl Question {

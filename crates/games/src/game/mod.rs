@@ -9,6 +9,7 @@ mod free_heap;
 mod guarded;
 mod listing;
 mod normal;
+mod other_game;
 pub mod pieces;
 mod pools;
 mod position;

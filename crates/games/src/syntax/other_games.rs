@@ -9,7 +9,9 @@ use grundy_base::words::is_free_name;
 use super::expression::{Parser, Scope};
 use super::scanner::Scanner;
 use super::{choose, game_text, read_game, with_number};
-use crate::expression::{Definitions, Expression, NamedGame, OtherGame, Quantity, Question};
+use crate::expression::{
+    Definitions, Expression, NamedGame, OtherGame, Quantity, Question, Sealed,
+};
 use crate::game::Game;
 
 impl Definitions {
@@ -28,7 +30,7 @@ impl Definitions {
     ///
     /// If the name is none, or a game has it already.
     pub fn with_game(self, name: &str, game: Game) -> Result<Self> {
-        self.naming(name, NamedGame::Given(game))
+        self.naming(name, NamedGame::Given(Sealed::new(game)))
     }
 
     /// From `NAME = GAME`. That may use the names of a family, and so is read when a formula asks about it.
@@ -85,7 +87,7 @@ impl Parser<'_> {
             heaps.extend((0..own.len()).map(Expression::Variable));
         }
         let game = match named {
-            NamedGame::Given(game) => game.clone(),
+            NamedGame::Given(game) => game.opened::<Game>().clone(),
             NamedGame::Written(text) => {
                 let mut text = text.clone();
                 for defined in self.definitions.iter().filter(|defined| defined.is_of_family) {

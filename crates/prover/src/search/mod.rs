@@ -120,7 +120,7 @@ pub fn logic_for<'s>(
         .as_ref()
         .map(|quantity| question(shape, quantity, reach, &names[..], suggestion.as_ref()));
     let others = others.iter().zip(&of_others).map(|((other, quantity, reach), names)| {
-        Some(question(&other.origin.shape, quantity, reach, names, None))
+        Some(question(&other.origin().shape, quantity, reach, names, None))
     });
     let mut questions = Vec::from_iter([own].into_iter().chain(others));
 

@@ -235,7 +235,7 @@ impl Evaluator<'_> {
             let mut asked = given.map_err(|_| Stop::Skip)?;
             let (lookup, quantity, sizes) = match question {
                 Question::Of(other, quantity) => {
-                    (self.lookup.of_game(other), Some(quantity), &other.origin.sizes[..])
+                    (self.lookup.of_game(other), Some(quantity), &other.origin().sizes[..])
                 }
                 _ => (Some(self.lookup), question.quantity(), sizes),
             };

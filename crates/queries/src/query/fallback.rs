@@ -23,7 +23,7 @@ pub fn inquire(inquiry: &mut Inquiry, frame: &Frame, asked: Unanswered) -> Resul
     Ok(Value::Finite(match (question, number) {
         (Question::Of(other, quantity), _) => {
             inquiry.margins.clear();
-            let shape = &other.origin.shape;
+            let shape = &other.origin().shape;
             if session.context.may_draw(shape) {
                 return Ok(inquiry.with_draws(shape, sizes, quantity)?.cast());
             }

@@ -32,7 +32,7 @@ fn games(statement: &Statement) -> impl Iterator<Item = Option<(&Shape, usize, &
     let Statement { shape, names, quantity, others, .. } = statement;
     let others = others
         .iter()
-        .map(|(other, quantity, _)| Some((&other.origin.shape, other.heaps, quantity)));
+        .map(|(other, quantity, _)| Some((&other.origin().shape, other.heaps, quantity)));
     [quantity.as_ref().map(|quantity| (shape, names.len(), quantity))].into_iter().chain(others)
 }
 

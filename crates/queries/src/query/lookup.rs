@@ -157,13 +157,13 @@ impl QuantityTables {
         };
         let region = frame.hull.as_ref().and_then(|hull| {
             let mut spans = asked.spans(&spans_of(hull), &|inner| self.span_of(inner))?;
-            spans.resize(other.origin.sizes.len(), Span::default());
+            spans.resize(other.origin().sizes.len(), Span::default());
             Region::checked(region_around(&spans)?.0)
         });
         let is_worth_it = |region: &Region| {
             region.cells() / SPARSE <= frame.indices().cells() || region.cells() <= SMALL_TABLE
         };
-        let shape = &other.origin.shape;
+        let shape = &other.origin().shape;
         let Some(region) = region
             .filter(is_worth_it)
             .filter(|_| !session.context.may_draw(shape) && !shape.has_boards())

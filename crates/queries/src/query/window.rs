@@ -75,7 +75,7 @@ impl Variables for Positions<'_> {
                 return leave_for_exact_work(marks);
             };
             let mut heaps = heaps_asked(lanes, given, marks);
-            heaps.resize(other.origin.sizes.len(), vec![0; marks.len()]);
+            heaps.resize(other.origin().sizes.len(), vec![0; marks.len()]);
             let mut answers = vec![0; marks.len()];
             Positions { lookup, dependents: RefCell::default(), ..*self }.gather(
                 lanes,

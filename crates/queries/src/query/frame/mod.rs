@@ -122,7 +122,7 @@ impl Frame {
         let others = self
             .other_games()
             .into_iter()
-            .map(|other| format!(" with {} = {}", other.name, other.game));
+            .map(|other| format!(" with {} = {}", other.name, other.game()));
         joined(columns, ", ") + &joined(condition.chain(others), "")
     }
 
