@@ -30,7 +30,9 @@ fn the_end_of_a_game_names_the_winner() {
 fn it_holds_out_longest_and_plays_at_any_size() {
     // From 8, taking 1 lasts six moves, and taking 5 only two.
     assert!(played("'sub(1,3,5)' 8 --second", "").contains("I move to 7."));
-    assert!(played("wythoff 6 10 --second", "").contains("I move to 6 9."));
+    // These three options have the remoteness 7, and no other has more than 5.
+    let reply = played("wythoff 6 10 --second", "");
+    assert!(["4 8", "4 10", "6 9"].iter().any(|to| reply.contains(&format!("I move to {to}."))));
     let vast = played("nim 10^18 10^18+1", r"10^18 10^18\n");
     assert!(
         vast.contains("I move to 1000000000000000000 999999999999999999.")
