@@ -21,7 +21,7 @@ fn with(list: &[u64], place: usize, item: u64) -> List {
 }
 
 /// Each rule, with the same moves in Rust.
-const GAMES: [(&str, Options); 6] = [
+const GAMES: [(&str, Options); 7] = [
     (WELTER, |coins| {
         let moves = (0..coins.len()).flat_map(|coin| (0..coins[coin]).map(move |to| (coin, to)));
         let free = moves.filter(|(_, to)| !coins.contains(to));
@@ -59,6 +59,15 @@ const GAMES: [(&str, Options); 6] = [
         let lowered = |by| heaps.iter().map(|heap| heap.checked_sub(by)).collect();
         [1, 4].into_iter().filter_map(lowered).collect()
     }),
+    (
+        "rule(h...: [x for x in h[1:] if x <= 3] + [k+x for x in h if x == 5] for k in -2..-1 if len(h))",
+        |heaps| {
+            let small = heaps.iter().skip(1).copied().filter(|&heap| heap <= 3);
+            let fives = heaps.iter().filter(|&&heap| heap == 5);
+            let option = |by| small.clone().chain(fives.clone().map(|heap| heap - by)).collect();
+            if heaps.is_empty() { Vec::new() } else { vec![option(1), option(2)] }
+        },
+    ),
 ];
 
 /// The value, the depth and the remoteness.

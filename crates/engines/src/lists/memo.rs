@@ -6,8 +6,10 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use fearless_simd::Level;
 use grundy_base::budget::{Budget, Held};
 use grundy_base::error::Result;
+use grundy_base::vectors::vectorised;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 /// No entry is as large as these two.
@@ -21,8 +23,8 @@ const BYTES_PER_BLOCK: usize = 256;
 /// Of each word of a packed stem. The first has the length above these.
 const BITS_OF_ITEMS: u32 = 56;
 
-#[derive(Default)]
 pub struct Memo {
+    level: Level,
     pub entries: Vec<u32>,
     stems: Vec<Stem>,
     /// The first place of each block. Most stems fit two words, and are then found with one look at the memory.
@@ -63,7 +65,8 @@ fn width(length: usize) -> u32 {
 
 #[inline(always)]
 fn packed(list: &[u64]) -> Option<[u64; 2]> {
-    let (width, (last, earlier)) = (width(list.len()), list.split_last()?);
+    let width = width(list.len());
+    let (last, earlier) = list.split_last().filter(|_| width > 0)?;
     let mut all = last >> BLOCK_BITS;
     // The words take the items by turns, from the last one on.
     let mut words = [0, all];
@@ -71,8 +74,7 @@ fn packed(list: &[u64]) -> Option<[u64; 2]> {
         words = [words[1], words[0] << width | item];
         all |= item;
     }
-    (width > 0 && all >> width == 0)
-        .then_some([words[0] | (list.len() as u64) << BITS_OF_ITEMS, words[1]])
+    (all >> width == 0).then_some([words[0] | (list.len() as u64) << BITS_OF_ITEMS, words[1]])
 }
 
 fn unpack([first, second]: [u64; 2], list: &mut Vec<u64>) {
@@ -85,6 +87,7 @@ fn unpack([first, second]: [u64; 2], list: &mut Vec<u64>) {
     }));
 }
 
+#[inline(always)]
 fn spell<const SIZE: usize>(list: &[u64], bytes: &mut Vec<u8>) {
     let low_bytes =
         |item: u64| *item.to_le_bytes().first_chunk::<SIZE>().expect("a word has as many");
@@ -100,6 +103,19 @@ fn spell<const SIZE: usize>(list: &[u64], bytes: &mut Vec<u8>) {
 }
 
 impl Memo {
+    pub fn new(level: Level) -> Self {
+        Self {
+            level,
+            entries: Vec::new(),
+            stems: Vec::new(),
+            packed: HashMap::new(),
+            spelt: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+            bytes: Vec::new(),
+            held: Held::default(),
+        }
+    }
+
     /// It makes one if there is none.
     pub fn place(&mut self, budget: &Budget, list: &[u64]) -> Result<usize> {
         let sought = self.seek(budget, list)?;
@@ -162,12 +178,14 @@ impl Memo {
     fn spelt_block(&mut self, budget: &Budget, list: &[u64]) -> Result<usize> {
         let start = self.bytes.len();
         // The low bits of the last item cannot change this choice.
-        let is_small = list.iter().fold(0, |bits, item| bits | item) <= u16::MAX.into();
-        if is_small {
-            spell::<2>(list, &mut self.bytes)
-        } else {
-            spell::<8>(list, &mut self.bytes)
-        }
+        vectorised(
+            self.level,
+            #[inline(always)]
+            || match list.iter().fold(0, |bits, item| bits | item) <= u16::MAX.into() {
+                true => spell::<2>(list, &mut self.bytes),
+                false => spell::<8>(list, &mut self.bytes),
+            },
+        );
         let stem = &self.bytes[start..];
         let hash = self.hasher.hash_one(stem);
         let is_it = |&(_, block): &(u64, usize)| matches!(&self.stems[block / BLOCK], Stem::Spelt(bytes) if self.bytes[bytes.clone()] == *stem);
@@ -188,7 +206,7 @@ mod tests {
 
     #[test]
     fn each_place_gives_its_list_back() {
-        let (budget, mut memo, mut read) = (Budget::new(None), Memo::default(), Vec::new());
+        let (budget, mut memo, mut read) = (Budget::new(None), Memo::new(Level::new()), Vec::new());
         for (length, bits, lowered) in iproduct!(0..70, 0..62, [0, 1, 17]) {
             let list = Vec::from_iter(
                 (0..length).map(|place| (1u64 << bits).saturating_sub(lowered * (place % 3))),

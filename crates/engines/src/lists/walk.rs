@@ -30,7 +30,7 @@ impl Walk {
             Some(recurrence) => Box::new(ByRecurrence::new(recurrence, context.convention)),
             None => Box::new(Mex::new(context.convention)),
         };
-        Self { fold, memo: Memo::default() }
+        Self { fold, memo: Memo::new(context.level) }
     }
 
     pub fn solve(&mut self, context: &Context, rule: &ListRule, list: &[u64]) -> Result<u32> {
@@ -41,7 +41,7 @@ impl Walk {
             Ok(self.memo.entries[place])
         });
         // A walk that stops has left marks along its path.
-        solved.inspect_err(|_| self.memo = Memo::default())
+        solved.inspect_err(|_| self.memo = Memo::new(context.level))
     }
 
     fn descend(&mut self, context: &Context, rule: &ListRule, mut place: usize) -> Result<()> {

@@ -5,7 +5,7 @@
 //! sets have only smaller pieces, and fit the *room* that the pieces before it have left. A move puts smaller pieces
 //! in the place of one, so every option has a lower number.
 
-use itertools::Itertools;
+use grundy_base::order::Ordered;
 
 use super::pieces::Pieces;
 
@@ -45,7 +45,7 @@ impl Numbering {
     pub fn of_set(&self, pieces: &Pieces, sizes: impl Iterator<Item = usize>) -> u32 {
         let mut number = 0;
         let mut room = self.room;
-        for size in sizes.sorted().rev() {
+        for size in sizes.ordered().rev() {
             if let Some(weight) = pieces.weights[size] {
                 number += self.terms_of(size)[room];
                 room -= weight;

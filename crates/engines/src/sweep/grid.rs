@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
-use fearless_simd::prelude::*;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::dispatch;
@@ -20,10 +19,10 @@ use grundy_planner::{Context, Region};
 use super::edge::{Edge, EdgeState};
 use super::layers::Layers;
 use super::layout::Layout;
-use super::outlet::{Image, Outlet};
+use super::outlet::Outlet;
 use super::tile::{Edges, Record, Tile, Wanted};
 use super::tuning::{JOB_SECONDS, ROWS_PER_COLUMN_UNDER_WAY};
-use super::width::{Native, lanes};
+use super::width::lanes;
 use super::{BAND, Coverage, SIDE, Sweep};
 use crate::wavefront::{self, Grid};
 
@@ -278,7 +277,11 @@ impl<'a> Advance<'_, 'a> {
             .zip(&strides)
             .map(|(edges, stride)| &mut edges[(plane_number % stride) as usize]);
         let mut edges = Edges { rows, columns, others: others.collect() };
-        dispatch!(*level, simd => self.sweep_and_emit(simd, &tile, &mut edges, &images, scratch))?;
+        let Scratch { record, layers } = scratch;
+        tile.sweep_at(*level, &mut edges, record);
+        if !images.is_empty() {
+            dispatch!(*level, simd => self.outlet.emit(simd, &tile, record, &images, layers))?;
+        }
 
         // An edge that no later tile reads is opened again, which frees it and readies it for another line.
         let row_has_ended =
@@ -296,23 +299,5 @@ impl<'a> Advance<'_, 'a> {
             edge.settle_budget()?;
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn sweep_and_emit<S: Simd>(
-        &self,
-        simd: S,
-        tile: &Tile,
-        edges: &mut Edges,
-        images: &[Image],
-        scratch: &mut Scratch,
-    ) -> Result<()> {
-        let Scratch { record, layers } = scratch;
-        tile.sweep::<S, Native>(simd, edges, record);
-        if images.is_empty() {
-            Ok(())
-        } else {
-            self.outlet.emit(simd, tile, record, images, layers)
-        }
     }
 }

@@ -24,14 +24,31 @@ use super::width::{MOST_COLUMNS, Width};
 /// The steps by which the last quarter is behind the first.
 pub const DELAY: usize = QUARTERS - 1;
 /// Where the last quarter's byte stands in a word.
-const LAST_BYTE: u32 = u32::BITS - u8::BITS;
+pub const LAST_BYTE: u32 = u32::BITS - u8::BITS;
 /// With this many lanes, a step is too short to hide a wait.
 const MANY_LANES: usize = 16;
+/// Of so many, a step stores only the last few, with the row that is leaving. A whole vector would nearly always straddle two cache lines.
+const LANES_STORED: usize = 4;
 
 /// The rows' words twice over, and room for idle lanes to read past them.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct PaddedRows(pub [u32; 3 * SIDE]);
+
+impl PaddedRows {
+    /// Claims only rise, so of the two copies the higher is right.
+    #[inline(always)]
+    pub fn higher<S: Simd, W: Width<S>, Claims: SimdInt<S, ByteVector = W::Raw>>(
+        &self,
+        simd: S,
+        vector: usize,
+    ) -> W::Words {
+        let padded = &self.0[vector * W::LANES..];
+        let first = W::Words::from_slice(simd, &padded[..W::LANES]);
+        let second = W::Words::from_slice(simd, &padded[SIDE..][..W::LANES]);
+        first.bitcast::<Claims>().max(second.bitcast::<Claims>()).bitcast()
+    }
+}
 
 /// Where the rows of a step start among padded rows. There are fewer than `2 * SIDE` steps, and the
 /// remainder only tells the compiler so, which spares it a check of the bounds.
@@ -43,7 +60,7 @@ pub fn first_padded_row(step: usize) -> usize {
 /// Room for the kernel's copies of the sheets.
 pub struct Bench {
     pub rows: [PaddedRows; CLAIM_LANES],
-    columns: [Lanes; CLAIM_LANES],
+    pub columns: [Lanes; CLAIM_LANES],
 }
 
 impl Default for Bench {
@@ -90,29 +107,38 @@ pub trait Encoding<S: Simd, W: Width<S>>: Copy {
 
 /// A byte for each claim, counted from a floor. It needs the claims of a tile to lie close, as they nearly always do.
 ///
-/// A line's claim at or below the floor blocks no cell, so the floor can stand for it. One at or above the highest
+/// A line's claim that is below every cell's throughout the band blocks none, so the least byte can stand for it. One at or above the highest
 /// cell's blocks all, so that can.
 #[derive(Clone, Copy)]
 pub struct Narrow {
-    floor: u32,
+    pub floor: u32,
+    /// The byte of the highest cell.
+    top: u8,
 }
 
 impl Narrow {
-    const HIGHEST: u32 = u8::MAX as u32;
+    /// No byte is lower, so to take 1 from it cannot wrap.
+    const LEAST: u16 = 1;
     /// x86 compares only signed bytes in one instruction, so each has its top bit flipped.
     const SIGNS: u32 = 0x8080_8080;
 
-    /// None unless the lowest claim stays above the floor when it takes the whole band.
+    /// None unless a byte can hold the highest claim, and the lowest when it has taken the whole band.
     pub fn between(lowest: u32, highest: u32) -> Option<Self> {
-        let floor = highest - Self::HIGHEST;
-        (lowest > floor + super::BAND as u32).then_some(Self { floor })
+        let floor = lowest - super::BAND as u32 - u32::from(Self::LEAST);
+        Some(Self { floor, top: (highest - floor).try_into().ok()? })
+    }
+
+    /// Each word, as a byte. An idle slot gets the least.
+    #[inline(always)]
+    pub fn of_cells<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
+        claims.max(self.floor + u32::from(Self::LEAST)) - self.floor
     }
 
     /// Each half of a word, as a byte.
     #[inline(always)]
-    fn narrowed<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
+    fn of_lines<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
         let above_floor = claims.bitcast::<W::Halves>().saturating_sub(self.floor as u16);
-        above_floor.min(Self::HIGHEST as u16).bitcast()
+        above_floor.min(u16::from(self.top)).max(Self::LEAST).bitcast()
     }
 }
 
@@ -120,13 +146,11 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
     type Claims = W::Bytes;
     const WORDS: usize = 1;
     const ALLOWS_OTHERS: bool = false;
-    const IDLE: u32 = Self::SIGNS;
+    const IDLE: u32 = Self::SIGNS + u32::from_ne_bytes([Self::LEAST as u8; 4]);
 
     #[inline(always)]
     fn passed_on(self, [held, unused]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
-        let floor = W::Words::splat(entering.token(), self.floor).bitcast::<W::Halves>();
-        let above_floor = entering.bitcast::<W::Halves>().saturating_sub(floor);
-        [held << u8::BITS | above_floor.bitcast::<W::Words>() ^ Self::SIGNS >> LAST_BYTE, unused]
+        [held << u8::BITS | self.of_cells::<S, W>(entering) ^ Self::SIGNS >> LAST_BYTE, unused]
     }
 
     #[inline(always)]
@@ -137,14 +161,16 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
 
     #[inline(always)]
     fn encoded(self, [even, odd]: [W::Words; 2], _: usize) -> W::Words {
-        (self.narrowed::<S, W>(even) | self.narrowed::<S, W>(odd) << u8::BITS) ^ Self::SIGNS
+        (self.of_lines::<S, W>(even) | self.of_lines::<S, W>(odd) << u8::BITS) ^ Self::SIGNS
     }
 
     #[inline(always)]
     fn decoded(self, [held, _]: [W::Words; 2], word: usize) -> W::Halves {
         let pairs = (held ^ Self::SIGNS).bitcast::<W::Halves>();
         let bytes = if word == 0 { pairs & u16::from(u8::MAX) } else { pairs >> u8::BITS };
-        bytes.simd_eq(0).select(W::Halves::splat(held.token(), 0), bytes + self.floor as u16)
+        bytes
+            .simd_eq(Self::LEAST)
+            .select(W::Halves::splat(held.token(), 0), bytes + self.floor as u16)
     }
 }
 
@@ -180,18 +206,17 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Wide {
 }
 
 impl Band<'_> {
-    /// Offers each value of the band to each cell.
+    /// Offers each value of the band to each cell, with the lines' claims on the bench.
     ///
     /// With `RECORD`, `takes` gets a word for each cell, with a bit for each value that it took. It must come
     /// zeroed, and with room for [`DELAY`] more diagonals.
     #[inline(always)]
     pub fn sweep<S: Simd, W: Width<S>, E: Encoding<S, W>, const RECORD: bool>(
-        mut self,
+        &mut self,
         simd: S,
         encoding: E,
         takes: &mut [Lanes],
     ) {
-        self.copy_to_bench::<S, W, E>(simd, encoding);
         let zero = W::Words::splat(simd, 0);
         let Range { start, end } = self.diagonals;
         let mut cells = [[zero + E::IDLE; 2]; MOST_COLUMNS];
@@ -219,7 +244,11 @@ impl Band<'_> {
                 }
             }
         }
-        self.copy_from_bench::<S, W, E>(simd, encoding);
+        if W::LANES >= MANY_LANES {
+            for (rows, padded) in rows.iter().zip(&mut self.bench.rows).take(QUARTER * E::WORDS) {
+                rows.store_slice(&mut padded.0[first_padded_row(end + DELAY - 1)..][..W::LANES]);
+            }
+        }
         if RECORD {
             join_quarters::<S, W>(simd, &mut takes[start..end + DELAY]);
         }
@@ -269,7 +298,8 @@ impl Band<'_> {
                     // The next value waits for this. The widest vectors compare into a mask, which takes twice as long
                     // as to do without. For the others, all ones are −1.
                     let lowered = match W::LANES >= MANY_LANES {
-                        true => claim.min(to_beat).max(claim.saturating_sub(one)),
+                        true if E::IDLE == 0 => claim.min(to_beat).max(claim.saturating_sub(one)),
+                        true => claim.min(to_beat).max(claim - one),
                         false => claim + takes.select(!none, none),
                     };
                     cells[column][word] = lowered.bitcast();
@@ -283,9 +313,13 @@ impl Band<'_> {
                         taken[column] |= takes.select(bit, none).bitcast::<W::Words>();
                     }
                 }
-                row.bitcast::<W::Words>().store_slice(padded);
+                let row = row.bitcast::<W::Words>();
                 if W::LANES >= MANY_LANES {
-                    last_rows[place] = row.bitcast();
+                    last_rows[place] = row;
+                    let last = W::LANES - LANES_STORED;
+                    padded[last..].copy_from_slice(&row.as_slice()[last..]);
+                } else {
+                    row.store_slice(padded);
                 }
             }
         }
@@ -294,7 +328,7 @@ impl Band<'_> {
 
     /// The later quarters' last rows have gone around to the first slots. The second copy has them where they are needed.
     #[inline(always)]
-    fn copy_to_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
+    pub fn copy_to_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
         let rows = self.rows.as_chunks::<WORDS_PER_LINE>().0;
         let columns = self.columns.as_chunks::<WORDS_PER_LINE>().0;
         for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter().zip(columns)) {
@@ -312,9 +346,12 @@ impl Band<'_> {
         }
     }
 
-    /// Claims only rise, so of two copies the higher is right.
     #[inline(always)]
-    fn copy_from_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
+    pub fn copy_from_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(
+        &mut self,
+        simd: S,
+        encoding: E,
+    ) {
         let rows = self.rows.as_chunks_mut::<WORDS_PER_LINE>().0;
         let columns = self.columns.as_chunks_mut::<WORDS_PER_LINE>().0;
         for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter_mut().zip(columns)) {
@@ -323,11 +360,7 @@ impl Band<'_> {
                 let mut of_columns = of_rows;
                 for word in 0..E::WORDS {
                     let place = value * E::WORDS + word;
-                    let padded = &self.bench.rows[place].0[vector * W::LANES..];
-                    let first = W::Words::from_slice(simd, &padded[..W::LANES]);
-                    let second = W::Words::from_slice(simd, &padded[SIDE..][..W::LANES]);
-                    of_rows[word] =
-                        first.bitcast::<E::Claims>().max(second.bitcast::<E::Claims>()).bitcast();
+                    of_rows[word] = self.bench.rows[place].higher::<S, W, E::Claims>(simd, vector);
                     of_columns[word] = self.bench.columns[place].read(simd, vector);
                 }
                 for word in 0..WORDS_PER_LINE {
@@ -356,7 +389,7 @@ fn raise<S: Simd, W: Width<S>>(claims: &mut Lanes, vector: usize, to: W::Halves)
 
 /// Turns the takes of each step into those of each diagonal, whose quarters were offered in four steps.
 #[inline(always)]
-fn join_quarters<S: Simd, W: Width<S>>(simd: S, takes: &mut [Lanes]) {
+pub fn join_quarters<S: Simd, W: Width<S>>(simd: S, takes: &mut [Lanes]) {
     for diagonal in 0..takes.len() {
         for vector in 0..W::COLUMNS {
             let mut joined = W::Words::splat(simd, 0);

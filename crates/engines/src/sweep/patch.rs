@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use fearless_simd::Level;
-use fearless_simd::prelude::*;
 use grundy_base::budget::Budget;
 use grundy_base::checkpoint::{Reader, Writer};
 use grundy_base::dispatch;
@@ -15,7 +14,7 @@ use super::edge::{Edge, EdgeState};
 use super::layout::Layout;
 use super::sheet::{Form, Side};
 use super::tile::{Edges, Record, Tile, Wanted};
-use super::width::{Native, lanes};
+use super::width::lanes;
 use super::{FIRST_OVERFLOW, MAX_HEIGHT, SIDE, outlet, top_bit_below};
 
 /// The square of side `length`, cut into patches.
@@ -178,14 +177,9 @@ fn sweep_tile(
         form: Form::Claims,
         wanted: Wanted::Thresholds,
     };
-    dispatch!(level, simd => sweep(simd, &tile, &mut edges, record))
-}
-
-#[inline(always)]
-fn sweep<S: Simd>(simd: S, tile: &Tile, edges: &mut Edges, record: &mut Record) -> Result<Square> {
-    tile.sweep::<S, Native>(simd, edges, record);
+    tile.sweep_at(level, &mut edges, record);
     let mut thresholds = [0; SIDE * SIDE];
-    outlet::read_thresholds(simd, record, &mut thresholds)?;
+    dispatch!(level, simd => outlet::read_thresholds(simd, record, &mut thresholds))?;
     Ok(bytemuck::cast(thresholds.map(|threshold| threshold as u16)))
 }
 

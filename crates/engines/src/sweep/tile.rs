@@ -1,14 +1,17 @@
 //! One tile, through every band of values: its edges in, its edges and its record out.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
+use grundy_base::dispatch;
 
 use super::cells::{Cells, Extremes};
 use super::edge::Edge;
 use super::kernel::{Band, Bench, DELAY, Narrow, Wide};
 use super::layout::{Lanes, Layout, claim_of};
+use super::recall::Recall;
 use super::sheet::Form;
-use super::width::Width;
-use super::{BAND, SIDE, thin};
+use super::width::{Native, Width};
+use super::{BAND, SIDE, one_take, thin, tuning};
 
 pub struct Tile<'a> {
     pub layout: &'a Layout,
@@ -69,6 +72,7 @@ pub struct Record {
     /// The most that two counters ever differed by, between bands.
     pub spread: u16,
     bench: Bench,
+    recall: Recall,
 }
 
 /// A band that the kernel must sweep.
@@ -82,6 +86,12 @@ struct Offer {
 }
 
 impl Tile<'_> {
+    /// [`sweep`](Self::sweep) at one level of vectors. Its callers share this one copy of the kernels.
+    #[inline(never)]
+    pub fn sweep_at(&self, level: Level, edges: &mut Edges, record: &mut Record) {
+        dispatch!(level, simd => self.sweep::<_, Native>(simd, edges, record));
+    }
+
     /// Takes the tile through the bands, from its first until every cell is saturated or at the height.
     ///
     /// Most bands need no kernel. If the least counter has reached the [ceiling](Edges::ceiling), every cell misses
@@ -91,7 +101,7 @@ impl Tile<'_> {
     /// 1 nearer, and a take does not, so the misses need no noting until some cell is within a band of it. Once
     /// every cell is saturated, each takes all further values. The edges then follow a formula, and the loop ends.
     #[inline(always)]
-    pub fn sweep<S: Simd, W: Width<S>>(&self, simd: S, edges: &mut Edges, record: &mut Record) {
+    fn sweep<S: Simd, W: Width<S>>(&self, simd: S, edges: &mut Edges, record: &mut Record) {
         self.start(record);
         let mut counters = Extremes { least: 0, greatest: 0 };
         let mut depths = None;
@@ -172,7 +182,7 @@ impl Tile<'_> {
         for edge in &mut edges.others {
             others.push(edge.take(offer.band, of_planes));
         }
-        let Record { cells, bands, takes, values, bench, .. } = record;
+        let Record { cells, bands, takes, values, bench, recall, .. } = record;
         let band = Band {
             diagonals: cells.diagonals_below::<S, W>(simd, offer.ceiling),
             claims: &mut cells.claims,
@@ -183,7 +193,7 @@ impl Tile<'_> {
         };
         if self.form == Form::Claims {
             let first = takes.len();
-            self.run_kernel::<S, W>(simd, offer, band, takes);
+            self.run_kernel::<S, W>(simd, offer, band, recall, takes);
             if offer.may_saturate {
                 cells.note_misses::<S, W>(simd, &takes[first..]);
             }
@@ -208,22 +218,39 @@ impl Tile<'_> {
         &self,
         simd: S,
         offer: &Offer,
-        band: Band,
+        mut band: Band,
+        recall: &mut Recall,
         takes: &mut Vec<Lanes>,
     ) {
         let Extremes { least, greatest } = offer.counters;
         let narrow =
             Narrow::between(claim_of(greatest), claim_of(least)).filter(|_| band.others.is_empty());
         let needs_takes = offer.may_saturate || self.wanted == Wanted::Values;
-        if let (Some(narrow), false) = (narrow, needs_takes) {
-            return band.sweep::<S, W, _, false>(simd, narrow, &mut []);
-        }
         let first = takes.len();
-        takes.resize(first + self.layout.diagonals() + DELAY, Lanes::ZERO);
-        match narrow {
-            Some(narrow) => band.sweep::<S, W, _, true>(simd, narrow, &mut takes[first..]),
-            None => band.sweep::<S, W, _, true>(simd, Wide, &mut takes[first..]),
+        if needs_takes || narrow.is_none() {
+            takes.resize(first + self.layout.diagonals() + DELAY, Lanes::ZERO);
         }
+        let takes = &mut takes[first..];
+        if offer.ceiling == least + 1 && band.others.is_empty() {
+            return one_take::sweep_band::<S, W>(simd, band, claim_of(least), takes);
+        }
+        let Some(narrow) = narrow else {
+            band.copy_to_bench::<S, W, _>(simd, Wide);
+            band.sweep::<S, W, _, true>(simd, Wide, takes);
+            return band.copy_from_bench::<S, W, _>(simd, Wide);
+        };
+        band.copy_to_bench::<S, W, _>(simd, narrow);
+        let may_recur = self.shortcuts && least >= tuning::LEAST_COUNTER_OF_SCENE;
+        if !(may_recur && recall.replay::<S, W>(simd, &mut band, narrow, takes)) {
+            match needs_takes {
+                true => band.sweep::<S, W, _, true>(simd, narrow, takes),
+                false => band.sweep::<S, W, _, false>(simd, narrow, takes),
+            }
+            if may_recur {
+                recall.note::<S, W>(simd, &band, narrow, takes);
+            }
+        }
+        band.copy_from_bench::<S, W, _>(simd, narrow);
     }
 }
 

@@ -19,6 +19,11 @@ pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 1.5e-8;
 pub const BREADTH_PER_LAYER: f64 = 16.0;
 pub const BYTES_PER_EDGE: f64 = 128.0;
 pub const BYTES_PER_FACE: f64 = 32.0;
+/// Each thread keeps this many scenes, of some 7 KB each, and the hashes of this many.
+pub const SCENES_KEPT: usize = 512;
+pub const SCENES_NOTED: usize = 4096;
+/// A scene with lower counters seldom comes again.
+pub const LEAST_COUNTER_OF_SCENE: u16 = 32;
 
 /// The bands that are swept in an average tile. They grow slowly with the breadth, and in proportion to
 /// the height until that reaches the thresholds.

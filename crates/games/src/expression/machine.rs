@@ -40,6 +40,24 @@ impl Compiled {
         self.code.run(variables)
     }
 
+    /// What it adds to the variable after these, if that is all that it does.
+    pub fn shift_of_next(&self, outer: &[i64]) -> Option<i64> {
+        match self.code {
+            Code::Offset(x, number) if x == outer.len() => Some(number),
+            Code::Sum(x, y) if x.max(y) == outer.len() => outer.get(x.min(y)).copied(),
+            Code::Difference(x, y) if x == outer.len() => outer.get(y)?.checked_neg(),
+            _ => None,
+        }
+    }
+
+    /// Where it holds, if it only compares this variable with a number.
+    pub fn range_of(&self, variable: usize) -> Option<RangeInclusive<i64>> {
+        match &self.code {
+            Code::Within(x, range) if *x == variable => Some(range.clone()),
+            _ => None,
+        }
+    }
+
     #[cold]
     fn exactly(&self, variables: &[i64], watch: &Watch) -> Result<i64> {
         let variables: Vec<_> = variables.iter().copied().map(BigInt::from).collect();

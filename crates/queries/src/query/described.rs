@@ -20,6 +20,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::frame::Frame;
 use super::given::{Given, given, may_be_given};
+use super::plain::is_combined;
 use super::selection::{Count, Selection};
 
 /// Fewer positions are soon looked at.
@@ -178,7 +179,9 @@ fn instead_of_scan<'s, T>(
     let by_automaton = attempt(&session.context, &statement.shape, |_| {
         let statement = translate()?.expect("it has been translated before");
         let effort = Effort::unasked(&session.context, f64::INFINITY);
-        let Ok(Given { logic, .. }) = given(session, &statement, effort)? else { return Ok(None) };
+        let Ok(Given { logic, .. }) = given(session, &statement, effort, cells)? else {
+            return Ok(None);
+        };
         if statement.ensure_defined(&logic).is_err()
             || statement.is_met(&logic, statement.doubtful())?
         {
@@ -198,17 +201,17 @@ fn instead_of_scan<'s, T>(
 /// At least.
 fn seconds_to_scan(session: &Session, frame: &Frame, quantity: &Option<Quantity>) -> f64 {
     let cells = frame.indices().cells() as f64;
-    let of_table = |quantity| {
-        let plan =
-            session.plan_beside(0.0, &frame.origin.shape, &frame.region()?, quantity).ok()?;
-        Some(session.cost(&plan))
-            .filter(|&cost| session.admit(cost).is_ok())
-            .map(|cost| cost.seconds)
+    let to_sum = cells * passes::SECONDS_TO_SUM;
+    let by_table = |quantity| {
+        let region = frame.region()?;
+        let plan = session.plan_beside(0.0, &frame.origin.shape, &region, quantity).ok()?;
+        let cost = session.cost(&plan);
+        // An engine sums the cells of a plain frame as it goes, and may never look at most of them.
+        let needs_pass = !frame.is_plain() || is_combined(&plan, &region);
+        session.admit(cost).ok().map(|()| cost.seconds + if needs_pass { to_sum } else { 0.0 })
     };
-    let one_by_one = cells * SECONDS_PER_FAR_POSITION;
-    let solving =
-        quantity.as_ref().map_or(0.0, |quantity| of_table(quantity).unwrap_or(one_by_one));
-    solving + cells * passes::SECONDS_TO_SUM
+    let one_by_one = cells * SECONDS_PER_FAR_POSITION + to_sum;
+    quantity.as_ref().map_or(to_sum, |quantity| by_table(quantity).unwrap_or(one_by_one))
 }
 
 /// A box around the positions, if one can be told.

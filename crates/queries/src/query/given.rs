@@ -10,6 +10,7 @@ use grundy_prover::{Effort, NAME, Proofs, candidate, logic_for, may_be_linear};
 use grundy_verifier::{LinearGame, Statement};
 use num_bigint::{BigInt, BigUint};
 
+use super::scan::CELLS_WORTH_A_PERIOD;
 use super::solve::formula_of_period;
 
 /// Of the P-positions that a recurrence lists for an automaton.
@@ -40,11 +41,12 @@ fn is_of_single_heaps(statement: &Statement) -> bool {
     games(statement).flatten().map(|(_, heaps, _)| heaps).max() == Some(1)
 }
 
-/// Or else what stands in the way, as a clause.
+/// Or else what stands in the way, as a clause. It is to stand in for a look at so many `cells`, which may be infinite.
 pub fn given<'s>(
     session: &'s Session,
     statement: &Statement,
     effort: Effort,
+    cells: f64,
 ) -> Result<Result<Given<'s>, String>> {
     let of_logic = |logic: Option<Logic<'s>>| logic.map(|logic| Ok(Given { logic, proofs: None }));
     let by_automaton = || {
@@ -58,7 +60,10 @@ pub fn given<'s>(
     }
     let offers = [
         Offer::at_once(maximum_nim::NAME, |_| by_recurrence(session, statement).map(of_logic)),
-        Offer::attempt("period", |_| by_period(session, statement, effort).map(of_logic)),
+        Offer::attempt("period", |_| match cells >= CELLS_WORTH_A_PERIOD as f64 {
+            true => by_period(session, statement, effort).map(of_logic),
+            false => Ok(None),
+        }),
         Offer::attempt(NAME, |_| by_automaton().map(Some)),
     ];
     choose_among(session, &"a solution that an automaton reads", offers)

@@ -57,7 +57,7 @@ pub fn summary_without_table(session: &Session, frame: Frame) -> Result<Option<S
 }
 
 /// Whether each cell is worked out from the smaller tables of its parts.
-fn is_combined(plan: &Plan, region: &Region) -> bool {
+pub fn is_combined(plan: &Plan, region: &Region) -> bool {
     plan.engines().iter().all(|job| job.task.region.cells() < region.cells())
 }
 

@@ -89,7 +89,7 @@ fn decide(
     statement: &Statement,
 ) -> Result<Result<Check, String>> {
     let effort = Effort::asked(&session.context);
-    let Given { logic, proofs } = match given(session, statement, effort)? {
+    let Given { logic, proofs } = match given(session, statement, effort, f64::INFINITY)? {
         Ok(given) => given,
         Err(obstacle) => return Ok(Err(obstacle)),
     };

@@ -1,7 +1,7 @@
 //! A game on a list of any length, given by a rule: for each move, a list and the clauses that it runs under.
 
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Mutex};
 
 use grundy_base::budget::Budget;
@@ -248,6 +248,26 @@ impl<'a> ListPlayer<'a> {
         if self.option.len() > LONGEST_LIST { Err(self.at_list(too_long())) } else { Ok(()) }
     }
 
+    /// The usual loop through the heaps, as in `[x-1 for x in h if x > 1]`. It has no branch, and no sum of two such numbers overflows.
+    fn push_shifted(
+        &mut self,
+        heaps: Range<usize>,
+        kept: RangeInclusive<i64>,
+        shift: i64,
+    ) -> Result<()> {
+        let start = self.option.len();
+        self.option.extend_from_slice(&self.variables[heaps]);
+        let sizes = &mut self.option[start..];
+        let mut count = 0;
+        for place in 0..sizes.len() {
+            let size = sizes[place];
+            sizes[count] = size + shift;
+            count += usize::from(*kept.start() <= size) & usize::from(size <= *kept.end());
+        }
+        self.option.truncate(start + count);
+        if self.option.len() > LONGEST_LIST { Err(self.at_list(too_long())) } else { Ok(()) }
+    }
+
     fn build(&mut self, parts: &[Part]) -> Result<()> {
         for part in parts {
             let start = self.option.len();
@@ -267,6 +287,16 @@ impl<'a> ListPlayer<'a> {
                 }
                 Part::Loop(item, clauses) => {
                     self.follow(clauses, &mut |player| player.push(item))?
+                }
+                Part::EachHeap { item, heaps, condition }
+                    if let Some(shift) = item.shift_of_next(&self.variables)
+                        && let Some(kept) =
+                            condition.as_ref().map_or(Some(i64::MIN..=i64::MAX), |condition| {
+                                condition.range_of(self.variables.len())
+                            })
+                        && shift.unsigned_abs() < HEAP_LIMIT =>
+                {
+                    self.push_shifted(heaps.clone(), kept, shift)?
                 }
                 Part::EachHeap { item, heaps, condition } => {
                     let own = self.variables.len();

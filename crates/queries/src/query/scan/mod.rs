@@ -26,7 +26,7 @@ use grundy_planner::{Inquiry, Region, Resumable, Session};
 
 use self::cover::Cover;
 pub(super) use self::fold::fold;
-pub(super) use self::repeats::{Repeated, in_parts, repeated_parts};
+pub(super) use self::repeats::{CELLS_WORTH_A_PERIOD, Repeated, in_parts, repeated_parts};
 use self::stretches::Stretches;
 use crate::query::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
 use crate::query::fallback::inquire;

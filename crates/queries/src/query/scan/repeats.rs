@@ -19,7 +19,7 @@ use crate::query::frame::Frame;
 use crate::query::periods::of_row;
 
 /// A shorter range is scanned in about the time that the search for a period is always allowed.
-const FEWEST_CELLS: u64 = 1 << 26;
+pub const CELLS_WORTH_A_PERIOD: u64 = 1 << 26;
 
 /// A part of a frame, whose cells stand several `times` in the whole.
 pub struct Repeated {
@@ -71,8 +71,9 @@ fn quantity_behind(
 ) -> Option<Quantity> {
     let (context, shape) = (&session.context, &frame.origin.shape);
     let &[open] = &frame.dimensions[..] else { return None };
-    let is_long_range =
-        frame.lengths[0] >= FEWEST_CELLS && frame.dependents.is_empty() && frame.lists[0].is_none();
+    let is_long_range = frame.lengths[0] >= CELLS_WORTH_A_PERIOD
+        && frame.dependents.is_empty()
+        && frame.lists[0].is_none();
     // A checkpoint is of the jobs that the whole range needs.
     let may_be_proved = context.shortcuts
         && context.checkpoints.is_none()
