@@ -104,7 +104,7 @@ impl Document {
     /// It has a pixel for each of the area's. Some viewers blur a smaller image, and others show seams between rectangles.
     fn image(&mut self, area: Area, bitmap: &Bitmap) -> Result<()> {
         let reference = self.reference();
-        let pixels: Vec<_> = bitmap.stretched(area).flatten().collect();
+        let pixels = Vec::from_iter(bitmap.stretched(area)).concat();
         let packed = compressed(&pixels)?;
         let mut image = self.pdf.image_xobject(reference, &packed);
         image.filter(Filter::FlateDecode);

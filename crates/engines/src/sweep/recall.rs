@@ -30,7 +30,7 @@ pub struct Recall {
     kept: Vec<Swept>,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Scene {
     diagonals: Range<usize>,
     /// The rows, the columns, and then the cells.
@@ -59,14 +59,13 @@ impl Recall {
         self.scene.capture::<S, W>(simd, band, narrow);
         let digest = self.scene.digest::<S, W>(simd);
         self.hash = self.hasher.hash_one((digest.0, &band.diagonals, takes.len()));
-        let is_same = |swept: &&Swept| {
-            swept.hash == self.hash
-                && swept.takes.len() == takes.len()
-                && swept.before == self.scene
-        };
-        let Some(swept) = self.kept.get(self.hash as usize % SCENES_KEPT).filter(is_same) else {
+        let Some(swept) = self.kept.get(self.hash as usize % SCENES_KEPT) else { return false };
+        let is_same = swept.hash == self.hash
+            && swept.takes.len() == takes.len()
+            && swept.before.equals::<S, W>(simd, &self.scene);
+        if !is_same {
             return false;
-        };
+        }
         swept.after.restore::<S, W>(simd, band, narrow);
         takes.copy_from_slice(&swept.takes);
         true
@@ -140,6 +139,19 @@ impl Scene {
                 }
             }
         }
+    }
+
+    /// The same diagonals have as many claims.
+    #[inline(always)]
+    fn equals<S: Simd, W: Width<S>>(&self, simd: S, other: &Self) -> bool {
+        let mut differing = W::Words::splat(simd, 0);
+        for (own, others) in self.claims.iter().zip(&other.claims) {
+            for vector in 0..W::COLUMNS {
+                differing |= own.read::<S, W::Words>(simd, vector)
+                    ^ others.read::<S, W::Words>(simd, vector);
+            }
+        }
+        self.diagonals == other.diagonals && differing.simd_eq(0).all_true()
     }
 
     /// Sums in the manner of Fletcher's checksum, which take far less time than a hash of the whole.

@@ -41,8 +41,9 @@ pub fn sweep_band<S: Simd, W: Width<S>>(
     for diagonal in diagonals {
         let claims = &mut claims[diagonal];
         let mut of_lower_layers = [zero; MOST_COLUMNS];
-        let layers = rows.iter_mut().zip(&mut bench.rows).zip(&mut *columns).enumerate();
-        for (layer, ((rows, padded), columns)) in layers.skip(first_layer.into()) {
+        for layer in first_layer.into()..columns.len().min(MOST_LAYERS.into()) {
+            let (rows, padded, columns) =
+                (&mut rows[layer], &mut bench.rows[layer], &mut columns[layer]);
             let values = &mut values[layer * diagonals_per_layer + diagonal];
             let padded = &mut padded.0[first_padded_row(diagonal)..][..W::LANES];
             let mut row = rows.shift_elements_right::<1>(padded[0]);

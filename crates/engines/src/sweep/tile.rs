@@ -13,6 +13,9 @@ use super::sheet::Form;
 use super::width::{Native, Width};
 use super::{BAND, SIDE, one_take, thin, tuning};
 
+/// For every step of a band. To copy these is quicker than to write them one by one.
+static NO_TAKES: [Lanes; 2 * SIDE] = [Lanes::ZERO; _];
+
 pub struct Tile<'a> {
     pub layout: &'a Layout,
     /// The sum of the Nim heaps at the first cell.
@@ -228,7 +231,7 @@ impl Tile<'_> {
         let needs_takes = offer.may_saturate || self.wanted == Wanted::Values;
         let first = takes.len();
         if needs_takes || narrow.is_none() {
-            takes.resize(first + self.layout.diagonals() + DELAY, Lanes::ZERO);
+            takes.extend_from_slice(&NO_TAKES[..self.layout.diagonals() + DELAY]);
         }
         let takes = &mut takes[first..];
         if offer.ceiling == least + 1 && band.others.is_empty() {

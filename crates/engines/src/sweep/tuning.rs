@@ -4,7 +4,7 @@
 pub const JOB_SECONDS: f64 = 1.5e-4;
 /// Slabs are widened until a column of tiles is under way for each this many rows. Their edges then stay a small
 /// part of the memory.
-pub const ROWS_PER_COLUMN_UNDER_WAY: u64 = 4;
+pub const ROWS_PER_COLUMN_UNDER_WAY: u64 = 2;
 /// To set a tile up and to deliver it, whatever its bands.
 pub const SECONDS_PER_TILE: f64 = 1e-6;
 /// One step of the kernel.
@@ -20,7 +20,7 @@ pub const BREADTH_PER_LAYER: f64 = 16.0;
 pub const BYTES_PER_EDGE: f64 = 128.0;
 pub const BYTES_PER_FACE: f64 = 32.0;
 /// Each thread keeps this many scenes, of some 7 KB each, and the hashes of this many.
-pub const SCENES_KEPT: usize = 512;
+pub const SCENES_KEPT: usize = 128;
 pub const SCENES_NOTED: usize = 4096;
 /// A scene with lower counters seldom comes again.
 pub const LEAST_COUNTER_OF_SCENE: u16 = 32;
