@@ -458,7 +458,8 @@ impl Solver {
         };
         let members = Vec::from_iter(members.into_iter().map(member));
         let axes = axes.iter().map(GivenAxis::word).collect::<PyResult<Vec<_>>>()?;
-        let (quantity, claim) = (self.quantity(of)?, self.formula(claim)?);
+        let quantity = self.quantity(of)?;
+        let claim = self.formula(claim)?;
         let check =
             self.ask(py, |solver| solver.check_periods(&members, &axes, quantity, &claim))?;
         let counts = [check.checked, check.failed, check.unproved, check.skipped];
@@ -638,7 +639,8 @@ impl Solver {
     }
 
     fn solve(&self, py: Python, game: &Game, axes: Vec<GivenAxis>, of: &str) -> PyResult<Solved> {
-        let (axes, quantity) = (game.axes(&axes)?, self.quantity(of)?);
+        let axes = game.axes(&axes)?;
+        let quantity = self.quantity(of)?;
         self.ask(py, |solver| solver.solve(&game.0, &axes, quantity)).map(Solved)
     }
 
@@ -649,7 +651,8 @@ impl Solver {
         axes: Vec<GivenAxis>,
         of: &str,
     ) -> PyResult<Option<String>> {
-        let (axes, quantity) = (game.axes(&axes)?, self.quantity(of)?);
+        let axes = game.axes(&axes)?;
+        let quantity = self.quantity(of)?;
         self.ask(py, |solver| solver.certify_periods(&game.0, &axes, quantity))
     }
 

@@ -112,8 +112,14 @@ def test_too_large_carries_the_estimate():
         nim.table(range(1000), range(1000), memory=10**6)
     assert pickle.loads(pickle.dumps(caught.value)).bytes == 8 * 10**6
     with pytest.raises(grundy.TooLarge) as caught:
-        aux.summary(range(3), range(13), range(10**15))
+        aux.summary(range(300), range(300), range(10**12))
     assert caught.value.seconds > 86400
+
+
+def test_a_summary_of_a_narrow_box_needs_no_table():
+    # The same sum follows from the period and saltus of each of the 39 rows.
+    summary = aux.summary(range(3), range(13), range(10**15))
+    assert (summary.sum, summary.max) == (19500000000000151499999999998586, 10**15 + 13)
 
 
 def test_progress_is_heard_and_can_stop_the_work(tmp_path):

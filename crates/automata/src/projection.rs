@@ -98,7 +98,8 @@ impl Projection<'_, '_> {
 
     /// Where the links lead by any of these digits on the track of a level.
     fn given(&self, bag: &[(Link, u32)], level: usize, digits: Range<Digit>) -> Bag {
-        let (diagrams, track) = (&self.set.diagrams, self.set.tracks[level]);
+        let diagrams = &self.set.diagrams;
+        let track = self.set.tracks[level];
         let mut next = Vec::with_capacity(bag.len() * digits.len());
         for &(link, count) in bag {
             next.extend(digits.clone().map(|digit| (diagrams.given(link, track, digit), count)));

@@ -286,7 +286,8 @@ impl Within {
         };
 
         // It keeps to the floor for as long as it can, and then takes the least greater digit.
-        let (mut word, mut nodes) = (Vec::new(), vec![0]);
+        let mut word = Vec::new();
+        let mut nodes = vec![0];
         if let Some(floor) = floor {
             let mut last_turn = None;
             for (place, &digit) in floor.iter().enumerate() {

@@ -48,7 +48,8 @@ struct Json<'a> {
 /// Says whether the certificate stands.
 pub fn verify(program: &Program, path: &Path) -> Result<bool> {
     let ruling = program.solver.verify_file(path)?;
-    let (statement, flaw) = (&ruling.statement, ruling.flaw.as_deref());
+    let statement = &ruling.statement;
+    let flaw = ruling.flaw.as_deref();
     let text = match flaw {
         _ if program.shared.json => json::text(&Json { stands: ruling.stands(), statement, flaw }),
         None => safe_message(&format!("proved: {}", statement.replace('\n', " "))),

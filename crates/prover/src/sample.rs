@@ -41,7 +41,8 @@ impl<'a> Sample<'a> {
         let mut charge = context.budget.charge();
         let mut members = Vec::new();
         let pack = |packed: Packed, number: u64| packed << bits | Packed::from(number);
-        let (mut outcomes, mut values) = (Vec::<u16>::new(), Vec::<u64>::new());
+        let mut outcomes = Vec::<u16>::new();
+        let mut values = Vec::<u64>::new();
         for window in Windows::new(region.clone(), CELLS_PER_WINDOW).iter() {
             context.budget.watch.poll()?;
             let cells = window.cells() as usize;

@@ -194,7 +194,8 @@ impl Solution for Automatic {
         session: &Session,
         task: &Task,
     ) -> Result<Option<BTreeSet<BigUint>>> {
-        let (logic, tracks) = (self.logic(session), self.game.tracks);
+        let logic = self.logic(session);
+        let tracks = self.game.tracks;
         let reached = self.game.with_move_into(&logic, &self.set(&logic)?)?;
         let values =
             last_numbers(&logic, &reached, &tracks.position_and(tracks.value()), &task.leaf.sizes)?;

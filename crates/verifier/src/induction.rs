@@ -85,7 +85,8 @@ impl Description {
 
     /// The set of P-positions, and then that of the positions with their values, if it has those. Formulas ask about them by their places here.
     pub fn sets(&self, logic: &Logic) -> Result<Vec<Set>> {
-        let (automaton, value) = (&self.automaton, self.heaps());
+        let automaton = &self.automaton;
+        let value = self.heaps();
         let with_value =
             |set: &Set, number: u32| logic.intersection(set, &logic.only(value, &number.into())?);
         let of_output = |wanted: u32| logic.mapped(automaton, &|output| (output == wanted).into());
@@ -120,7 +121,8 @@ impl Description {
 
         // A position is P if it has no move to a P-position. It has the value v if it has no move to that value, and no lesser value.
         let mut defined = !Formula::of(&game.with_sure_move_into(logic, &described)?);
-        let (value, lesser) = (Linear::track(tracks.value()), tracks.lesser_value());
+        let value = Linear::track(tracks.value());
+        let lesser = tracks.lesser_value();
         if has_values {
             let has_lesser =
                 Node::Set(logic.reading(&claimed, &tracks.position_and(lesser))?).into();

@@ -230,7 +230,8 @@ impl Statement {
         let [starts, lasts] = ends
             .each_ref()
             .map(|end| end.as_ref().map(|end| translator.term(end, sizes)).transpose());
-        let (starts, lasts) = (starts?, lasts?);
+        let starts = starts?;
+        let lasts = lasts?;
         let greatest_of = |cases: &[Case]| {
             let each =
                 cases.iter().map(|case| self.greatest(&case.value)).collect::<Option<Vec<_>>>()?;

@@ -347,7 +347,8 @@ impl Translator {
 
     /// Rounded down. A track holds no negative number, so a negative quotient is held as −1 less it.
     pub fn quotient(&mut self, dividend: &Linear, divisor: &BigInt) -> Vec<Case> {
-        let (dividend, divisor) = (dividend * &divisor.signum(), divisor.abs());
+        let dividend = dividend * &divisor.signum();
+        let divisor = divisor.abs();
         let track = self.new_track();
         let case = |quotient: Linear| {
             let remainder = &dividend - &(&quotient * &divisor);

@@ -22,7 +22,8 @@ const NAME: &str = "blocking";
 const SLOWDOWN: f64 = 20.0;
 
 pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
-    let (context, shape) = (&session.context, &task.leaf.shape);
+    let context = &session.context;
+    let shape = &task.leaf.shape;
     if !shape.has_blocking() {
         return Vec::new();
     }

@@ -69,7 +69,8 @@ impl Rays {
 
     fn solve(&self, context: &Context, wanted: &Region, sink: &dyn Sink) -> Result<()> {
         let whole = Region::from_sides(&wanted.ends());
-        let (width, last) = (self.width as usize, whole.0.len() - 1);
+        let width = self.width as usize;
+        let last = whole.0.len() - 1;
         let mut charge = context.budget.charge();
         let mut rings = Vec::new();
         for vector in &self.vectors {

@@ -113,7 +113,8 @@ impl Front {
         {
             let cells = self.cells_of(segment, chunk);
             let cells = cells.start.max(fan.cells.start)..cells.end.min(fan.cells.end);
-            let (indices, slabs) = (at_ends(index, &cells), at_ends(slab, &cells));
+            let indices = at_ends(index, &cells);
+            let slabs = at_ends(slab, &cells);
             let offset =
                 |end: usize| i128::from(indices[end]) - i128::from(slabs[end]) * slab_cells;
             let need = (offset(0).max(offset(1)) + drift + 1).min(slab_cells) as u64;

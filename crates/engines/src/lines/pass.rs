@@ -113,11 +113,12 @@ impl<'a> Pass<'a> {
     ) -> Result<Option<Failure>> {
         let Self { layout, moves, .. } = self;
         let budget = &context.budget;
-        let (slabs, per_slab) =
-            (layout.cells / front.slab_cells, self.segments_in(front.slab_cells));
+        let slabs = layout.cells / front.slab_cells;
+        let per_slab = self.segments_in(front.slab_cells);
         let go = |first: u64, solving: &mut dyn Solving, report: &dyn Fn(f64) -> Result<()>| {
-            let (mut lister, mut charge, mut segment) =
-                (moves.lister(budget), budget.charge(), Segment::default());
+            let mut lister = moves.lister(budget);
+            let mut charge = budget.charge();
+            let mut segment = Segment::default();
             let mut until_report = 0..0;
             for slab in (first..slabs).step_by(front.threads() as usize) {
                 for number in slab * per_slab..(slab + 1) * per_slab {

@@ -211,7 +211,8 @@ impl RowVisitor for Filler<'_, '_> {
             return fan.each_of(turns, self);
         }
         self.segment.raise(fan.cells.clone(), Standing::Moving);
-        let (cell, index) = (fan.cells.start, self.known_index(fan.heaps));
+        let cell = fan.cells.start;
+        let index = self.known_index(fan.heaps);
         self.front.inspect(|front| front.note(self.segment, &fan, index));
         let lone = &mut self.segment.lone;
         self.charge.reserve(lone, turns.len())?;

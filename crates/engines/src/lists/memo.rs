@@ -53,7 +53,8 @@ enum Stem {
 #[inline(always)]
 fn width(length: usize) -> u32 {
     const WIDTHS: [u8; 64] = {
-        let (mut widths, mut length) = ([0; 64], 1);
+        let mut widths = [0; 64];
+        let mut length = 1;
         while length < widths.len() {
             widths[length] = (BITS_OF_ITEMS as usize / length.div_ceil(2)) as u8;
             length += 1;
@@ -79,7 +80,8 @@ fn packed(list: &[u64]) -> Option<[u64; 2]> {
 
 fn unpack([first, second]: [u64; 2], list: &mut Vec<u64>) {
     let length = (first >> BITS_OF_ITEMS) as usize;
-    let (width, mut words) = (width(length), [first % (1 << BITS_OF_ITEMS), second]);
+    let width = width(length);
+    let mut words = [first % (1 << BITS_OF_ITEMS), second];
     list.extend((0..length).map(|_| {
         let item = words[1] % (1 << width);
         words = [words[1] >> width, words[0]];
@@ -206,7 +208,9 @@ mod tests {
 
     #[test]
     fn each_place_gives_its_list_back() {
-        let (budget, mut memo, mut read) = (Budget::new(None), Memo::new(Level::new()), Vec::new());
+        let budget = Budget::new(None);
+        let mut memo = Memo::new(Level::new());
+        let mut read = Vec::new();
         for (length, bits, lowered) in iproduct!(0..70, 0..62, [0, 1, 17]) {
             let list = Vec::from_iter(
                 (0..length).map(|place| (1u64 << bits).saturating_sub(lowered * (place % 3))),

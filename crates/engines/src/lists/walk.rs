@@ -50,7 +50,9 @@ impl Walk {
         let mut charge = budget.charge();
         let mut player = ListPlayer::new(rule, budget);
         let mut path: Vec<Open> = Vec::new();
-        let (mut options, mut entries, mut list) = (Vec::new(), Vec::new(), Vec::new());
+        let mut options = Vec::new();
+        let mut entries = Vec::new();
+        let mut list = Vec::new();
         let mut sought = Vec::new();
         let mut opened = 0;
         loop {

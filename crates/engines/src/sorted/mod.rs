@@ -118,7 +118,8 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     else {
         return Vec::new();
     };
-    let (shape, side) = (&task.leaf.shape, ends.iter().copied().fold(1, u64::max));
+    let shape = &task.leaf.shape;
+    let side = ends.iter().copied().fold(1, u64::max);
     let offer = match Sorted::of(context, shape, ends.len(), side, task.quantity) {
         Some(sorted) => Some(Offer::sure(NAME, sorted.cost(), move |_| {
             solved(Solved(sorted.run(context)?.into()))

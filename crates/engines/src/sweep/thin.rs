@@ -42,8 +42,9 @@ pub fn sweep_band<S: Simd, W: Width<S>>(
         let claims = &mut claims[diagonal];
         let mut of_lower_layers = [zero; MOST_COLUMNS];
         for layer in first_layer.into()..columns.len().min(MOST_LAYERS.into()) {
-            let (rows, padded, columns) =
-                (&mut rows[layer], &mut bench.rows[layer], &mut columns[layer]);
+            let rows = &mut rows[layer];
+            let padded = &mut bench.rows[layer];
+            let columns = &mut columns[layer];
             let values = &mut values[layer * diagonals_per_layer + diagonal];
             let padded = &mut padded.0[first_padded_row(diagonal)..][..W::LANES];
             let mut row = rows.shift_elements_right::<1>(padded[0]);

@@ -142,7 +142,8 @@ impl Code {
                 Self::binary(*operator, Self::new(&operands[0]), Self::new(&operands[1]))
             }
             Expression::Chain(left, links) if let [(comparison, ref right)] = links[..] => {
-                let (left, right) = (Self::new(left), Self::new(right));
+                let left = Self::new(left);
+                let right = Self::new(right);
                 let holds = [-1, 0, 1].map(|order| i64::from(comparison.holds(&order, &0)));
                 if let (&Self::Offset(x, 0), &Self::Number(number), false) =
                     (&left, &right, comparison == Comparison::Unequal)

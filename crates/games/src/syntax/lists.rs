@@ -173,7 +173,8 @@ impl Parser<'_> {
             Clause::Range { first, last, step } => {
                 let [first, last, step] =
                     [first, last, step].map(|end| self.fixed(scanner, place, &end));
-                let (turns, step) = (first?..=last?, step?);
+                let turns = first?..=last?;
+                let step = step?;
                 if step < 1 || turns.end() - turns.start() > MOST_ITEMS {
                     return Err(scanner.error(
                         place,

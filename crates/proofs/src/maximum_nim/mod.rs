@@ -162,7 +162,8 @@ impl Solution for Solved {
                 let [first, step, passed, count] =
                     [first, step, passed, count].map(|it| it.into_parts().1);
                 parts.push(Listing::new(approximate(&(&count - &passed)), move || {
-                    let (first, step) = (first.clone(), step.clone());
+                    let first = first.clone();
+                    let step = step.clone();
                     sizes_between(passed.clone(), count.clone())
                         .map(move |steps| vec![(0, vec![&first + steps * &step])])
                 }));

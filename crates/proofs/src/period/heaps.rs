@@ -160,7 +160,8 @@ impl Kept {
             Coded::Octal(octal) => terms_for_proof(octal, cycle),
             Coded::Hexadecimal(game) => terms_for_three_heaps(game, cycle),
         };
-        let (start, period) = (cycle.first_repeating_piece(), cycle.period);
+        let start = cycle.first_repeating_piece();
+        let period = cycle.period;
         format!(
             "g(n + {period}) = g(n) for {start} ≤ n < {}, which is the test of Guy and Smith",
             terms - period

@@ -113,7 +113,8 @@ impl PieceFinder<'_> {
             };
 
             let piece = without(0);
-            let (coverage, merit) = (self.coverage(&piece), self.merit(&piece));
+            let coverage = self.coverage(&piece);
+            let merit = self.merit(&piece);
             let sets = (1..=2).flat_map(|size| (0..atoms.len()).combinations(size));
             for dropped in sets {
                 let beginning = without(dropped.iter().map(|atom| 1 << atom).sum());

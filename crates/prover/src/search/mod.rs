@@ -267,7 +267,8 @@ impl Search<'_> {
         let sides = std::iter::successors(Some(FIRST_SIDE.min(last_side)), |&side| {
             (side < last_side).then(|| last_side.min(growth * side))
         });
-        let (mut members, mut expected_members) = (f64::INFINITY, 0.0);
+        let mut members = f64::INFINITY;
+        let mut expected_members = 0.0;
         let terms = Terms { prover, requirement, bounds };
         // A formula that one table has given, and that little work could not decide.
         let mut pending = None;

@@ -113,8 +113,8 @@ pub(super) fn of_best_remoteness(
 ) -> Result<Listing> {
     let context = &session.context;
     context.ensure_play_ends(shape)?;
-    let (heaps, leaf) =
-        (shape.heaps().into_iter().ordered().collect_vec(), Leaf::new(shape, sizes, &[]));
+    let heaps = shape.heaps().into_iter().ordered().collect_vec();
+    let leaf = Leaf::new(shape, sizes, &[]);
     let mut best = None;
     let mut options = BTreeSet::new();
     let mut charge = context.budget.charge();

@@ -49,8 +49,8 @@ pub fn objection(
     if from == to {
         return Ok(Some(SAME_POSITION.into()));
     }
-    let (shape, referee) =
-        (game.shape(heaps)?, Referee { budget: &session.context.budget, from, to });
+    let shape = game.shape(heaps)?;
+    let referee = Referee { budget: &session.context.budget, from, to };
     match referee.in_part(&shape) {
         // A rule's player stops at large heaps, where a linear rule's automaton goes on.
         Err(error) if error.kind() == ErrorKind::TooLarge => {
@@ -82,7 +82,8 @@ fn objection_in_sum(
     for (number, (from, to)) in (1..).zip(from.iter().zip(&to)) {
         let [before, after] = [from, to]
             .map(|position| game.with_boards(position.heaps().to_vec()).map(Position::from_iter));
-        let (before, after) = (before?, after?);
+        let before = before?;
+        let after = after?;
         let spelt = |position: &Position| {
             EncodedPosition::new(game, position.heaps()).map(|it| it.after(&Vec::new()).to_string())
         };

@@ -140,7 +140,8 @@ fn verify_periods(configuration: Configuration, certificate: &Certificate) -> Re
     let period_limit = terms.saturating_mul(2).saturating_add(1024).try_into().ok();
     let session = Configuration { period_limit, ..configuration }.session()?;
     let game = certificate.game(&session.context.budget)?;
-    let (axes, quantity) = (game.axes(&certificate.axes)?, certificate.claim.parse::<Quantity>()?);
+    let axes = game.axes(&certificate.axes)?;
+    let quantity = certificate.claim.parse::<Quantity>()?;
     let found = proved_repeats(&session, &game, &axes, &quantity)?;
 
     let in_words = |Repeat { preperiod, period, saltus, .. }: &Repeat| match &period[..] {
@@ -156,7 +157,8 @@ fn verify_periods(configuration: Configuration, certificate: &Certificate) -> Re
         true => certificate.periods.iter().zip(&found).enumerate().find_map(flaw),
         false => Some(format!("the axes have {}", counted(found.len() as u64, "row"))),
     };
-    let (title, axes) = (certificate.title(&game), joined(axes.iter().map(Axis::text), " "));
+    let title = certificate.title(&game);
+    let axes = joined(axes.iter().map(Axis::text), " ");
     let claim = match &certificate.periods[..] {
         [only] => in_words(only),
         rows => format!("the {} periods that the file lists", rows.len()),

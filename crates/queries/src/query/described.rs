@@ -141,7 +141,8 @@ impl<'s> Described<'s> {
     /// Each position of a part of the list, as a selection of that alone.
     pub fn positions(&self, part: &Selection) -> Result<impl Iterator<Item = Selection> + use<>> {
         let members = self.members_of(part)?.expect("its axes are like those of the first part");
-        let (game, axes) = (part.game.clone(), part.axes.clone());
+        let game = part.game.clone();
+        let axes = part.axes.clone();
         let fixed =
             |(axis, size): (&Axis, BigUint)| Axis { name: axis.name.clone(), ..size.into() };
         Ok(members.members().map(move |sizes| {

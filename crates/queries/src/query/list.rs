@@ -149,7 +149,8 @@ where
     fn list(&self, session: &Session) -> Result<Tally> {
         let scan = Scan::for_one_pass(session, self.frame, self)?;
         let mut inquiry = Inquiry::new(session);
-        let (frame, render) = (self.frame, &self.render);
+        let frame = self.frame;
+        let render = &self.render;
         // A further column may need the solver, and so this thread. It may also skip the position. Rows are saved there too.
         let is_one_pass = self.frame.further_columns.is_empty() && !scan.saves_findings();
         let most = if is_one_pass { self.wanted as usize } else { usize::MAX };

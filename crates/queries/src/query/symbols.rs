@@ -164,7 +164,8 @@ impl<T> Way<'_, T> {
         let hull = hull.and_then(|hull| Region::checked(hull.0));
         let together = hull.as_ref().map(|hull| {
             let cost = cost(hull);
-            let (standalone, regions) = (&standalone, &regions);
+            let standalone = &standalone;
+            let regions = &regions;
             Offer::sure("search", cost, move |_| {
                 session.admit(cost)?;
                 self.searched(standalone, hull, regions).map(Some)

@@ -72,13 +72,15 @@ impl Ruleset for Euclid {
 
     fn every_move(&self, _: &Budget, heaps: &[usize], sizes: &[BigUint]) -> Result<Listing> {
         let [greater, lesser] = Self::greater_and_lesser(sizes);
-        let (heap, step) = (heaps[greater], sizes[lesser].clone());
+        let heap = heaps[greater];
+        let step = sizes[lesser].clone();
         if step.is_zero() {
             return Ok(Listing::of([]));
         }
         let (count, below_least) = (&sizes[greater] - 1u8).div_rem(&step);
         Ok(Listing::new(approximate(&count), move || {
-            let (step, least) = (step.clone(), &below_least + 1u8);
+            let step = step.clone();
+            let least = &below_least + 1u8;
             let left = move |steps: BigUint| vec![(heap, vec![&least + steps * &step])];
             sizes_between(BigUint::ZERO, count.clone()).map(left)
         }))

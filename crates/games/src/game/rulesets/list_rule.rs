@@ -161,8 +161,9 @@ impl<'a> ListPlayer<'a> {
                 items.iter().try_for_each(|item| self.turn(self.bound(item)?, later, reached))
             }
             [Clause::Range { first, last, step }, later @ ..] => {
-                let (mut value, last, step) =
-                    (self.bound(first)?, self.bound(last)?, self.bound(step)?);
+                let mut value = self.bound(first)?;
+                let last = self.bound(last)?;
+                let step = self.bound(step)?;
                 if step < 1 {
                     return Err(self.at_list(Error::bad_input("a step must be at least 1")));
                 }
@@ -274,7 +275,8 @@ impl<'a> ListPlayer<'a> {
             match part {
                 Part::Item(item) => self.push(item)?,
                 Part::Slice([first, end]) => {
-                    let (first, end) = (self.value(first)?, self.value(end)?);
+                    let first = self.value(first)?;
+                    let end = self.value(end)?;
                     if first | end < 0 {
                         return Err(self
                             .at_list(Error::bad_input("a slice cannot end at a negative place")));

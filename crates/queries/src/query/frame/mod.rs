@@ -81,7 +81,8 @@ impl Frame {
 
     /// Only these places of a frame that is one range.
     pub fn part(&self, places: Range<u64>) -> Self {
-        let (heap, step) = (self.dimensions[0], &self.steps[0]);
+        let heap = self.dimensions[0];
+        let step = &self.steps[0];
         let mut part = Self { lengths: vec![places.end - places.start], ..self.clone() };
         let size_at = |place: u64| &self.origin.sizes[heap] + step * place;
         part.origin.sizes[heap] = size_at(places.start);

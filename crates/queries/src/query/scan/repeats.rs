@@ -53,7 +53,8 @@ pub fn repeated_parts(
     };
     let cost = Cost { seconds: seconds_to_scan(session, &frame)?, bytes: 0.0 };
     let by_period = Offer::attempt("one-period", |inquiry| {
-        let (origin, open) = (&frame.origin, frame.dimensions[0]);
+        let origin = &frame.origin;
+        let open = frame.dimensions[0];
         let row = of_row(inquiry, &origin.shape, &origin.sizes, open, &quantity)?;
         let period = row.filter(|row| row.is_proved).and_then(|row| row.found);
         Ok(period.and_then(|period| parts_by(&frame, &period)))
@@ -69,7 +70,8 @@ fn quantity_behind(
     frame: &Frame,
     first_column: &Expression,
 ) -> Option<Quantity> {
-    let (context, shape) = (&session.context, &frame.origin.shape);
+    let context = &session.context;
+    let shape = &frame.origin.shape;
     let &[open] = &frame.dimensions[..] else { return None };
     let is_long_range = frame.lengths[0] >= CELLS_WORTH_A_PERIOD
         && frame.dependents.is_empty()
@@ -108,7 +110,8 @@ fn seconds_to_scan(session: &Session, frame: &Frame) -> Result<f64> {
 
 /// None if there is a saltus, or the range ends before a second round.
 fn parts_by(frame: &Frame, period: &Period) -> Option<Vec<Repeated>> {
-    let (first, step) = (&frame.origin.sizes[frame.dimensions[0]], &frame.steps[0]);
+    let first = &frame.origin.sizes[frame.dimensions[0]];
+    let step = &frame.steps[0];
     let head = (period.preperiod.clone().max(first.clone()) - first).div_ceil(step).to_u64()?;
     let round = (&period.period / period.period.gcd(step)).to_u64()?;
     let (rounds, rest) = frame.lengths[0].checked_sub(head)?.div_rem(&round);

@@ -135,8 +135,8 @@ fn spelt(
     period: &Period,
 ) -> Result<String> {
     let is_of_outcomes = frame.quantity == Quantity::Outcome;
-    let (start, length) =
-        (BigInt::from(period.preperiod.clone()), BigInt::from(period.period.clone()));
+    let start = BigInt::from(period.preperiod.clone());
+    let length = BigInt::from(period.period.clone());
     let table = tabulate(session, frame)?;
     let terms = (0..table.shape()[0])
         .map(|index| ((first + index).into(), table.get(&[index]).expect("each cell is a number")));
