@@ -241,3 +241,15 @@ fn a_tall_box_is_saturated_past_the_counters() {
         &expected,
     );
 }
+
+/// No box that the definition can reach has counters so high that a band is replayed. The plain sweep, which replays none, stands in for it.
+#[test]
+fn bands_that_come_again_end_as_the_kernel_leaves_them() {
+    let aux = Game::nim() | (Game::nim() + Game::nim());
+    let ranges = [150..152, 0..1050, 0..1601];
+    let plain = Solver::new().method(Method::Sweep).shortcuts(false);
+    let expected = cells(&plain.table(&aux, &axes_of(&ranges), Quantity::Value).unwrap());
+    for solver in MACHINES.iter() {
+        assert_table(solver, &aux, &ranges, &Quantity::Value, &expected);
+    }
+}
