@@ -296,7 +296,8 @@ impl Band<'_> {
                         other.write(column, raised.bitcast::<W::Words>());
                     }
                     // The next value waits for this. The widest vectors compare into a mask, which takes twice as long
-                    // as to do without. For the others, all ones are −1.
+                    // as to do without. For the others, all ones are −1. Only an idle claim of 0 could wrap, and a plain
+                    // subtraction is the cheaper.
                     let lowered = match W::LANES >= MANY_LANES {
                         true if E::IDLE == 0 => claim.min(to_beat).max(claim.saturating_sub(one)),
                         true => claim.min(to_beat).max(claim - one),

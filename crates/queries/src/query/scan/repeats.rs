@@ -17,6 +17,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::query::frame::Frame;
 use crate::query::periods::of_row;
+use crate::query::plain::is_combined;
 
 /// A shorter range is scanned in about the time that the search for a period is always allowed.
 pub const CELLS_WORTH_A_PERIOD: u64 = 1 << 26;
@@ -101,7 +102,7 @@ fn seconds_to_scan(session: &Session, frame: &Frame) -> Result<f64> {
     let of_cells = frame.lengths[0] as f64 * passes::SECONDS_TO_SUM;
     let Some(region) = frame.region().filter(|_| frame.is_plain()) else { return Ok(of_cells) };
     let plan = session.plan_beside(0.0, &frame.origin.shape, &region, &frame.quantity)?;
-    Ok(if plan.engines().iter().all(|job| job.task.region.cells() < region.cells()) {
+    Ok(if is_combined(&plan, &region) {
         of_cells
     } else {
         session.cost(&plan).seconds.min(of_cells)
