@@ -48,7 +48,8 @@ fn no_module_uses_a_later_one() {
 #[test]
 fn the_middle_asks_no_ruleset_for_its_type() {
     let code =
-        ["planner/src", "queries/src", "solver/src", "output/src", "program/src"].map(code_of);
+        ["planner/src", "frames/src", "queries/src", "solver/src", "output/src", "program/src"]
+            .map(code_of);
     for (line, file) in code.iter().flatten() {
         for question in ["ruleset_as", "of_family", "is_wythoff"] {
             assert!(!line.contains(question), "{file:?} uses `{question}`");

@@ -1,10 +1,10 @@
 //! The automata of one numeration, within limits on memory and work.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -125,7 +125,7 @@ impl<'a> Logic<'a> {
     /// The set of some numbers. Its draft is the tree of their words.
     pub fn among(&self, track: Track, numbers: &[BigUint]) -> Result<Set> {
         let mut outputs = vec![0];
-        let mut targets = BTreeMap::from([((0, 0), 0)]);
+        let mut targets = HashMap::<_, _>::from([((0, 0), 0)]);
         let mut charge = self.budget.charge();
         for number in numbers {
             let word = self.numeration.words(&[number], 0)?.remove(0);
@@ -139,7 +139,8 @@ impl<'a> Logic<'a> {
             }
             outputs[state] = 1;
         }
-        let edges = targets.into_iter().map(|((from, digit), to)| (from, vec![digit], to));
+        let edges =
+            targets.into_iter().ordered().map(|((from, digit), to)| (from, vec![digit], to));
         self.unchecked(vec![track], &outputs, &edges.collect_vec())
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use grundy_base::budget::Held;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::Ordered;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -279,7 +280,7 @@ impl Within {
         // Nodes are kept in rising order.
         let steps_from = |place: usize, nodes: &[u32]| {
             let steps = usable[place].iter().filter(|step| nodes.binary_search(&step.from).is_ok());
-            steps.map(|step| (step.letter[track], step.to)).sorted_unstable().dedup().collect_vec()
+            steps.map(|step| (step.letter[track], step.to)).ordered().dedup().collect_vec()
         };
         let after = |steps: &[(Digit, u32)], digit: Digit| {
             steps.iter().filter(|step| step.0 == digit).map(|step| step.1).collect_vec()

@@ -3,6 +3,7 @@
 
 pub mod budget;
 pub mod checkpoint;
+pub mod digits;
 pub mod error;
 pub mod json;
 pub mod numeration;

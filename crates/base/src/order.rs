@@ -6,6 +6,21 @@
 use std::cmp::Ordering;
 use std::vec::IntoIter;
 
+/// The standard sort of words, for the jobs that spend time in one.
+#[inline(never)]
+pub fn sort_words(words: &mut [u64]) {
+    words.sort_unstable();
+}
+
+/// The distinct ones, in rising order.
+#[inline(never)]
+pub fn distinct(numbers: &[u32]) -> Vec<u32> {
+    let mut numbers = numbers.to_vec();
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
+}
+
 pub trait PutInOrder<T> {
     fn order_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering);
 
@@ -43,6 +58,15 @@ pub trait Ordered: Iterator + Sized {
 
     fn ordered_by_key<K: Ord>(self, mut key: impl FnMut(&Self::Item) -> K) -> IntoIter<Self::Item> {
         self.ordered_by(|x, y| key(x).cmp(&key(y)))
+    }
+
+    /// For a key that takes long to make.
+    fn ordered_by_cached_key<K: Ord>(
+        self,
+        mut key: impl FnMut(&Self::Item) -> K,
+    ) -> impl Iterator<Item = Self::Item> {
+        let keyed = self.map(move |item| (key(&item), item));
+        keyed.ordered_by(|(x, _), (y, _)| x.cmp(y)).map(|(_, item)| item)
     }
 
     fn ordered(self) -> IntoIter<Self::Item>

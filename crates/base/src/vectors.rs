@@ -76,3 +76,16 @@ macro_rules! dispatch {
 pub fn vectorised<R>(level: Level, work: impl FnOnce() -> R) -> R {
     dispatch!(level, _ => work())
 }
+
+/// The same for work that gains only from the newer instructions on single words, such as a count of bits. AVX2 has all of those, so
+/// that no copy is compiled for AVX-512.
+#[inline(always)]
+pub fn with_word_instructions<R>(level: Level, work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    return match level.as_avx2() {
+        Some(token) => fearless_simd::Simd::vectorize(token, work),
+        None => work(),
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    vectorised(level, work)
+}

@@ -1,7 +1,8 @@
 //! Amounts and users' text, as they read in a message.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{Display, Write};
+use std::mem;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -44,7 +45,17 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 pub fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    let mut text = String::new();
+    let mut before = "";
+    for item in items {
+        add_to(&mut text, mem::replace(&mut before, separator), &item);
+    }
+    text
+}
+
+fn add_to(text: &mut String, separator: &str, item: &dyn Display) {
+    text.push_str(separator);
+    write!(text, "{item}").expect("a text takes anything");
 }
 
 /// Heaps of a position as a player counts them, from 1.

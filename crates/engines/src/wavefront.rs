@@ -12,7 +12,7 @@ use grundy_base::error::{Error, Result};
 use grundy_base::watch::{REPORT_INTERVAL, lock};
 use grundy_planner::Context;
 use grundy_planner::tuning::JOBS_PER_THREAD;
-use rayon::Scope;
+use rayon_core::Scope;
 
 pub trait Grid: Sync {
     type Slab: Send;

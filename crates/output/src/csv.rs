@@ -1,5 +1,6 @@
 //! CSV: a header, then every heap and the quantity for each position.
 
+use grundy_base::digits::Layout;
 use grundy_base::value::Value;
 use grundy_base::words::{excerpt, printable};
 use grundy_games::game::Heap;
@@ -10,7 +11,7 @@ use super::rows::{RowFormat, Rows, Sizes};
 pub struct Csv<'a> {
     frame: &'a Frame,
     sizes: Vec<Sizes<'a>>,
-    /// The fields of the fixed heaps before each dimension, and after the last.
+    /// What stands before each dimension, and after the last: a comma unless it is the first, and the fields of the fixed heaps.
     fixed: Vec<String>,
 }
 
@@ -19,7 +20,8 @@ pub fn encoder(table: &Table) -> Rows<'_, Csv<'_>> {
 }
 
 pub fn format(frame: &Frame) -> Csv<'_> {
-    let mut fixed = vec![String::new(); frame.dimensions.len() + 1];
+    let mut fixed = vec![String::from(","); frame.dimensions.len() + 1];
+    fixed[0].clear();
     for (heap, label) in frame.labels().into_iter().enumerate() {
         if let Label::Fixed(fixed_heap) = label {
             let ranges_before = frame.dimensions.partition_point(|&ranged| ranged < heap);
@@ -91,9 +93,13 @@ pub fn remarks<'t>(mut texts: impl Iterator<Item = &'t str> + Clone) -> Vec<Stri
 }
 
 impl Csv<'_> {
+    /// Whether the size of some heap does not follow from its own index alone.
+    fn has_moving_start(&self) -> bool {
+        self.frame.dependents.iter().any(|dependent| dependent.first.is_some())
+    }
+
     fn field(&self, dimension: usize, index: u64, out: &mut Vec<u8>) {
         self.sizes[dimension].spell(index, |digits| out.extend_from_slice(digits));
-        out.push(b',');
         out.extend_from_slice(self.fixed[dimension + 1].as_bytes());
     }
 }
@@ -119,7 +125,7 @@ impl RowFormat for Csv<'_> {
     }
 
     fn cell(&self, row: &[u64], prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>) {
-        if self.frame.dependents.iter().any(|dependent| dependent.first.is_some()) {
+        if self.has_moving_start() {
             let position = self.frame.position(&[row, &[column]].concat());
             out.extend(position.heaps().iter().flat_map(|heap| (field(heap) + ",").into_bytes()));
         } else {
@@ -130,5 +136,11 @@ impl RowFormat for Csv<'_> {
         }
         out.extend_from_slice(digits);
         out.push(b'\n');
+    }
+
+    fn layout<'l>(&'l self, prefix: &'l [u8], column: u64) -> Option<Layout<'l>> {
+        let sizes = self.sizes.last().filter(|_| !self.has_moving_start())?;
+        let label = sizes.label(column, 0, self.fixed[self.sizes.len()].as_bytes())?;
+        Some(Layout { before: prefix, label: Some(label), after: b"\n", ..Layout::default() })
     }
 }

@@ -1,5 +1,6 @@
 //! JSON: what the table is of, and then its cells as nested arrays, one row to a line.
 
+use grundy_base::digits::Layout;
 use grundy_base::json::{self, Raw, RestsOn};
 use grundy_base::value::Value;
 use grundy_games::game::Convention;
@@ -115,6 +116,10 @@ impl RowFormat for Json<'_> {
             out.push(b',');
         }
         out.extend_from_slice(digits);
+    }
+
+    fn layout(&self, _: &[u8], _: u64) -> Option<Layout<'_>> {
+        Some(Layout { before: b",", ..Layout::default() })
     }
 
     fn close(&self, row: &[u64], out: &mut Vec<u8>) {

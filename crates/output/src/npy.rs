@@ -1,5 +1,6 @@
 //! NumPy's format. Whole windows are written as they lie in memory, which no library for it offers.
 
+use grundy_base::digits::pack;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_base::words::joined;
@@ -90,12 +91,6 @@ impl Encoder for Npy<'_> {
     }
 
     fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {
-        fn pack<const WIDTH: usize>(cells: &[u64], bytes: &mut Vec<u8>) {
-            bytes.resize(cells.len() * WIDTH, 0);
-            for (bytes, cell) in bytes.chunks_exact_mut(WIDTH).zip(cells) {
-                bytes.copy_from_slice(&cell.to_le_bytes()[..WIDTH]);
-            }
-        }
         let Buffers { bytes, narrow, wide } = buffers;
         if self.narrow {
             self.table.read_machine(window, narrow);
@@ -109,11 +104,7 @@ impl Encoder for Npy<'_> {
                 *wide = numbers.into_iter().map(i64::cast_unsigned).collect()
             }
         }
-        match self.width {
-            2 => pack::<2>(wide, bytes),
-            4 => pack::<4>(wide, bytes),
-            _ => pack::<8>(wide, bytes),
-        }
+        pack(wide, self.width, bytes);
         Ok(())
     }
 }

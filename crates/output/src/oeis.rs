@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use grundy_base::budget::Cost;
+use grundy_base::digits::{Label, Layout};
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 use grundy_games::expression::Mark;
@@ -45,6 +46,27 @@ impl Sequence {
         Ok(())
     }
 
+    pub fn extend(&mut self, terms: &[i64], out: &mut dyn Write) -> io::Result<()> {
+        for (place, term) in terms.iter().enumerate() {
+            // The first term has no comma before it, and an index may be negative or huge.
+            let index = i64::try_from(&self.index).ok().and_then(|index| index.try_into().ok());
+            let Some(first) = index.filter(|_| !self.is_empty) else {
+                self.push(itoa::Buffer::new().format(*term), out)?;
+                continue;
+            };
+            let label = Some(Label { first, step: 1, width: 0, after: b" " });
+            let layout = match self.is_bfile {
+                true => Layout { label, after: b"\n", ..Layout::default() },
+                false => Layout { before: b", ", ..Layout::default() },
+            };
+            let mut text = Vec::new();
+            layout.write(&terms[place..], &mut text);
+            self.index += terms.len() - place;
+            return out.write_all(&text);
+        }
+        Ok(())
+    }
+
     pub fn finish(&self, out: &mut dyn Write) -> io::Result<()> {
         if self.is_bfile || self.is_empty { Ok(()) } else { writeln!(out) }
     }
@@ -83,6 +105,9 @@ pub fn write(
     let mut sequence = Sequence::new(style, first);
     let mut out = BufWriter::new(writer);
     let consume = |entries: &mut Entries| {
+        if entries.count(Mark::Number) == entries.len() as u64 {
+            return sequence.extend(&entries.numbers, &mut out).map_err(super::failed);
+        }
         let mut digits = itoa::Buffer::new();
         let write_term = |cell| match entries.marks[cell] {
             Mark::Number => sequence.push(digits.format(entries.numbers[cell]), &mut out),

@@ -1,11 +1,13 @@
 //! What the formats in decimal digits share: a walk through a window, row by row.
 
 use grundy_base::budget::Cost;
+use grundy_base::digits::{self, Layout};
 use grundy_base::error::Result;
 use grundy_base::value::Value;
 use grundy_base::watch::Watch;
 use grundy_games::expression::Mark;
 use grundy_games::game::rulesets::Graph;
+use grundy_planner::table::Entries;
 use grundy_planner::{Region, Session};
 use grundy_queries::query::{BYTES_PER_WINDOW, Frame, Label, Table};
 use num_bigint::BigUint;
@@ -39,6 +41,11 @@ pub trait RowFormat: Sync {
     /// It is not called past the end of a short row.
     fn cell(&self, row: &[u64], prefix: &[u8], column: u64, digits: &[u8], out: &mut Vec<u8>);
 
+    /// How [`cell`](Self::cell) writes the numbers from this column on, if it writes them all alike. The column is not the first.
+    fn layout<'l>(&'l self, _prefix: &'l [u8], _column: u64) -> Option<Layout<'l>> {
+        None
+    }
+
     /// Writes what comes after the last cell of a row.
     fn close(&self, _row: &[u64], _out: &mut Vec<u8>) {}
 }
@@ -60,27 +67,15 @@ impl<F: RowFormat> Encoder for Rows<'_, F> {
 
     fn encode(&self, watch: &Watch, window: &Region, buffers: &mut Buffers) -> Result<()> {
         let Buffers { bytes, wide, .. } = buffers;
-        let mut digits = itoa::Buffer::new();
-        if self.table.bound().is_some() {
+        let lengths = self.table.shape();
+        if self.table.bound().is_some_and(|bound| i64::try_from(bound).is_ok()) {
             self.table.read_machine(window, wide);
-            walk(&self.format, self.table.shape(), window, bytes, |cell, write| {
-                write(digits.format(wide[cell]).as_bytes())
-            });
+            walk(&self.format, lengths, window, bytemuck::cast_slice(wide), None, bytes);
             return Ok(());
         }
         let entries = self.table.entries(watch, window)?;
-        walk(&self.format, self.table.shape(), window, bytes, |cell, write| {
-            match entries.marks[cell] {
-                Mark::Infinite => {
-                    write(F::infinite(&entries.value(cell).expect("it is infinite")).as_bytes())
-                }
-                Mark::Undecided => write(F::UNDECIDED),
-                Mark::Number => write(digits.format(entries.numbers[cell]).as_bytes()),
-                Mark::Large => write(entries.number(cell).to_string().as_bytes()),
-                Mark::Skipped => write(F::SKIPPED),
-                Mark::Absent => {}
-            }
-        });
+        let is_marked = entries.count(Mark::Number) < window.cells();
+        walk(&self.format, lengths, window, &entries.numbers, is_marked.then_some(&entries), bytes);
         Ok(())
     }
 }
@@ -91,26 +86,49 @@ pub fn admit_heading(session: &Session, frame: &Frame, bytes_per_column: u64) ->
     session.admit(Cost { seconds: 0.0, bytes: columns as f64 * bytes_per_column as f64 })
 }
 
-/// Spells a window of a table with these lengths. `digits` gets the number of each cell, and what writes its digits.
-pub fn walk(
-    format: &impl RowFormat,
+/// Spells a window of a table with these lengths. `marked` has the same cells, if some are no plain numbers.
+pub fn walk<F: RowFormat>(
+    format: &F,
     lengths: &[u64],
     window: &Region,
+    numbers: &[i64],
+    marked: Option<&Entries>,
     out: &mut Vec<u8>,
-    mut digits: impl FnMut(usize, &mut dyn FnMut(&[u8])),
 ) {
     let mut rows = window.clone();
     let columns = rows.0.pop().unwrap_or(0..1);
     let row_length = lengths.last().copied().unwrap_or(1);
     let mut row = rows.origin();
     let mut cell = 0;
+    let mut digits = itoa::Buffer::new();
     loop {
         if columns.start == 0 {
             format.open(&row, out);
         }
         let prefix = format.prefix(&row);
-        for column in columns.clone() {
-            digits(cell, &mut |digits| format.cell(&row, &prefix, column, digits, out));
+        let end = cell + (columns.end - columns.start) as usize;
+        while cell < end {
+            let column = columns.end - (end - cell) as u64;
+            let mark = marked.map_or(Mark::Number, |entries| entries.marks[cell]);
+            let is_in_run = column > 0 && mark == Mark::Number;
+            if is_in_run && let Some(layout) = format.layout(&prefix, column) {
+                let run = marked.map_or(end - cell, |entries| {
+                    entries.marks[cell..end].iter().take_while(|&&later| later == mark).count()
+                });
+                layout.write(&numbers[cell..][..run], out);
+                cell += run;
+                continue;
+            }
+            let value = || marked.and_then(|entries| entries.value(cell).ok()).expect("it has one");
+            let mut write = |digits: &[u8]| format.cell(&row, &prefix, column, digits, out);
+            match mark {
+                Mark::Number => write(digits.format(numbers[cell]).as_bytes()),
+                Mark::Large => write(value().to_string().as_bytes()),
+                Mark::Infinite => write(F::infinite(&value()).as_bytes()),
+                Mark::Undecided => write(F::UNDECIDED),
+                Mark::Skipped => write(F::SKIPPED),
+                Mark::Absent => {}
+            }
             cell += 1;
         }
         if columns.end == row_length {
@@ -159,6 +177,17 @@ impl<'a> Sizes<'a> {
             Self::Listed(sizes) => with(sizes[index as usize].to_string().as_bytes()),
             Self::Vertices(graph, escape) => with(escape(graph.name(index)).as_bytes()),
         }
+    }
+
+    /// Those from this index on, if they rise by a step.
+    pub fn label<'l>(
+        &self,
+        index: u64,
+        width: usize,
+        after: &'l [u8],
+    ) -> Option<digits::Label<'l>> {
+        let Self::Small(first, step) = *self else { return None };
+        Some(digits::Label { first: first + step * index, step, width, after })
     }
 
     /// The most characters that one of the first `length` takes.

@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
+use grundy_base::digits::pack;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
 use grundy_planner::table::Entries;
@@ -44,21 +45,16 @@ fn write_rows(
 ) -> Result<()> {
     let spell = |window: &Region, entries: &Entries| {
         let mut bytes = Vec::new();
-        let mut digits = itoa::Buffer::new();
-        walk(&format, &frame.lengths, window, &mut bytes, |cell, write| {
-            write(digits.format(entries.numbers[cell]).as_bytes())
-        });
+        walk(&format, &frame.lengths, window, &entries.numbers, None, &mut bytes);
         Some(bytes)
     };
     write_windows(scan, format.header(), spell, out)
 }
 
 fn as_npy(_: &Region, entries: &Entries) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(2 * entries.len());
-    for &number in &entries.numbers {
-        bytes.extend(i16::try_from(number).ok()?.to_le_bytes());
-    }
-    Some(bytes)
+    let mut bytes = Vec::new();
+    pack(bytemuck::cast_slice(&entries.numbers), size_of::<i16>(), &mut bytes);
+    entries.numbers.iter().all(|&number| i16::try_from(number).is_ok()).then_some(bytes)
 }
 
 /// The header waits for the first window, so that nothing is written of a table that is refused. `encode` gives None
@@ -86,16 +82,9 @@ fn write_windows(
 fn write_sequence(scan: &Scan, frame: &Frame, style: &Style, out: &mut dyn Write) -> Result<()> {
     let mut sequence = Sequence::new(style, BigInt::from(frame.origin.sizes[0].clone()));
     let mut out = BufWriter::new(out);
-    let mut digits = itoa::Buffer::new();
     scan.in_order(
         |_, entries| entries.numbers.clone(),
-        |terms| {
-            let mut terms = terms.into_iter();
-            terms
-                .try_for_each(|term| sequence.push(digits.format(term), &mut out))
-                .map_err(failed)?;
-            Ok(true)
-        },
+        |terms| sequence.extend(&terms, &mut out).map_err(failed).map(|()| true),
     )?;
     sequence.finish(&mut out).and_then(|()| out.flush()).map_err(failed)
 }

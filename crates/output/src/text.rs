@@ -1,8 +1,9 @@
 //! An aligned grid. One dimension makes two columns, and more than two make a grid for each slice.
 
+use grundy_base::digits::Layout;
 use grundy_base::error::Result;
 use grundy_base::value::Value;
-use grundy_base::words::quoted_if_needed;
+use grundy_base::words::{OUTCOMES, quoted_if_needed};
 use grundy_games::expression::Quantity;
 use grundy_planner::Session;
 use grundy_queries::query::{Frame, Table};
@@ -120,6 +121,14 @@ impl RowFormat for Text<'_> {
             _ => return pad(shown, self.cell_width.max(shown.len()) + 1, out),
         }
         out.push(b'\n');
+    }
+
+    fn layout(&self, _: &[u8], column: u64) -> Option<Layout<'_>> {
+        let names = if self.frame.quantity == Quantity::Outcome { &OUTCOMES[..] } else { &[] };
+        let layout = Layout { width: self.cell_width, names, ..Layout::default() };
+        let [sizes] = &self.sizes[..] else { return Some(Layout { before: b" ", ..layout }) };
+        let label = sizes.label(column, self.label_width, b"  ")?;
+        Some(Layout { label: Some(label), after: b"\n", ..layout })
     }
 
     fn close(&self, row: &[u64], out: &mut Vec<u8>) {

@@ -152,6 +152,10 @@ impl<'a> Scale<'a> {
             Some(interval) => {
                 interval.pixel(place as f64 / (self.length - 1) as f64 * interval.span, pixels)
             }
+            // A division of 128 bits would take longer than all else that is done for a dot.
+            None if self.length < 1 << 32 => {
+                ((2 * place + 1) * u64::from(pixels) / (2 * self.length)) as u32
+            }
             None => {
                 ((2 * u128::from(place) + 1) * u128::from(pixels) / (2 * u128::from(self.length)))
                     as u32

@@ -133,6 +133,12 @@ pub fn bitmap(
             oriented(subject, patches::cells(session, subject, &indices, of_cell)?, width),
             Some(palette),
         )
+    } else if subject.key.is_none() && !subject.is_outcome() {
+        // Nothing is mixed into the shade of a mean, and shades take a third of the bytes of colours.
+        let of_mean =
+            |mixture: &Mixture| mixture.mean().map_or(UNSHADED, |mean| shade(subject, mean));
+        let shades = patches::reduced(session, subject, &indices, patch, of_mean)?;
+        (oriented(subject, shades, width), Some(palette))
     } else {
         let colour = |mixture: &Mixture| of_patch(subject, &palette, mixture);
         let colours = patches::reduced(session, subject, &indices, patch, colour)?;

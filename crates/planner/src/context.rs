@@ -15,8 +15,9 @@ use grundy_base::error::{Error, Result};
 use grundy_base::watch::{REPORT_INTERVAL, lock};
 use grundy_base::words::{self, about};
 use grundy_games::game::{Convention, Shape};
-use rayon::ThreadPool;
+use rayon_core::ThreadPool;
 
+use super::crew::{Crew, on_pool};
 use super::pace::Pace;
 use super::{Workers, tuning};
 use crate::Method;
@@ -167,12 +168,18 @@ impl Context {
         pace
     }
 
-    /// Runs `work` on the pool if it is worth sharing out, and tells it whether rayon's threads are at hand.
-    pub fn sharing<T: Send>(&self, shares: bool, work: impl FnOnce(bool) -> T + Send) -> T {
-        match shares.then(|| self.workers.pool()).flatten() {
-            Some(pool) => pool.install(|| work(true)),
-            None => work(false),
+    /// Runs `work` with all the threads as its crew if it is worth sharing out, and else with this one.
+    pub fn sharing<T: Send>(&self, shares: bool, work: impl FnOnce(Crew) -> T + Send) -> T {
+        let pool = shares.then(|| self.workers.pool()).flatten();
+        let crew = Crew { has_threads: pool.is_some() };
+        let mut work = Some(work);
+        let mut result = None;
+        let mut run = || result = work.take().map(|work| work(crew));
+        match pool {
+            Some(pool) => on_pool(pool, &mut run),
+            None => run(),
         }
+        result.expect("the work has been run")
     }
 
     /// Runs `produce` on `0..count` on all threads, and `consume` on the results, in order, on this one.

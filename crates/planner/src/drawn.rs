@@ -1,6 +1,7 @@
 //! Values and outcomes where play may go on for ever.
 
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::value::{DRAWN, LOST, Value, WON};
 use grundy_base::words::{counted, joined};
 use grundy_games::expression::Quantity;
@@ -134,7 +135,7 @@ fn sum_of(first: Smith, second: Smith) -> Smith {
         (Smith::Finite(value), Smith::Infinite(options))
         | (Smith::Infinite(options), Smith::Finite(value)) => {
             let mut options: Vec<_> = options.into_iter().map(|option| option ^ &value).collect();
-            options.sort_unstable();
+            options.order();
             Smith::Infinite(options)
         }
     }

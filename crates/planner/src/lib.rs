@@ -9,6 +9,7 @@
 mod block;
 mod configuration;
 mod context;
+mod crew;
 mod decision;
 mod drawn;
 mod effort;
@@ -36,6 +37,7 @@ mod workers;
 pub use self::block::{Block, OFFSET_LIMIT, Resumable, Sink, deliver_each, page_sides};
 pub use self::configuration::Configuration;
 pub use self::context::Context;
+pub use self::crew::Crew;
 pub use self::decision::{Bid, Decision, Fate};
 pub use self::drawn::{parts_by_cycles, undecided};
 pub use self::engine::{Deliver, Engine, InOrder, Tabulation, rest_of_page, run_in_order};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use grundy_base::system;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this only exhaust the system.
 const MOST_THREADS: usize = 1024;

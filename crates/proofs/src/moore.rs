@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use grundy_base::order::Ordered;
 use grundy_games::game::rulesets::binomial;
 use grundy_games::game::{Change, Listing};
 use itertools::Itertools;
@@ -50,7 +51,7 @@ pub fn winning_moves(heaps: &[usize], most: usize, sizes: &[BigUint]) -> Option<
         };
         heaps.iter().map(|&heap| left(heap).clone()).collect_vec()
     };
-    Some(Listing::of(few.into_iter().sorted_by_cached_key(option)))
+    Some(Listing::of(few.into_iter().ordered_by_cached_key(option)))
 }
 
 /// Goes through the ways to lower every heap of one set.

@@ -2,6 +2,7 @@
 
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
+use grundy_base::order::{Ordered, distinct};
 use grundy_base::words::joined;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
@@ -76,7 +77,7 @@ impl<'a> Walk<'a> {
                     Options { list: Vec::new(), charge: self.context.budget.charge() };
                 generator.options(&mut self.pieces, &position, &mut options)?;
                 let mut values = Vec::new();
-                for option in options.list.into_iter().sorted_unstable().rev().dedup() {
+                for option in options.list.into_iter().ordered().rev().dedup() {
                     match self.memo.get(&option) {
                         Some(Some(value)) => values.push(*value),
                         Some(None) => {
@@ -88,7 +89,7 @@ impl<'a> Walk<'a> {
                         None => charge.push(&mut stack, option)?,
                     }
                 }
-                let counts = values.into_iter().sorted_unstable().dedup_with_count();
+                let counts = values.into_iter().ordered().dedup_with_count();
                 sure.extend(
                     counts
                         .filter(|&(count, _)| count > *forbidden as usize)
@@ -96,7 +97,7 @@ impl<'a> Walk<'a> {
                 );
             }
             if stack.len() == waiting {
-                let reached = sure.into_iter().sorted_unstable().dedup();
+                let reached = distinct(&sure).into_iter();
                 let mex = reached
                     .zip(0..self.greatest)
                     .take_while(|(value, place)| value == place)

@@ -51,6 +51,28 @@ impl Ranks {
         lengths[row + 1..].fill(0);
     }
 
+    /// A function of its own, so that the compiler knows the slices to lie apart.
+    #[inline(never)]
+    fn mark_options(
+        &self,
+        rank: usize,
+        lengths: &[u16],
+        values: &[u16],
+        option_in_column: &mut [usize],
+        seen_by: &mut [usize],
+    ) {
+        for (row, terms) in self.terms.iter().enumerate().rev() {
+            let length = usize::from(lengths[row]);
+            let columns = usize::from(row == 0)..length;
+            let term = terms[length];
+            let cuts = option_in_column[columns.clone()].iter_mut().zip(&terms[columns]);
+            for (option, term_after_cut) in cuts {
+                *option -= term - term_after_cut;
+                seen_by[usize::from(values[*option])] = rank;
+            }
+        }
+    }
+
     pub fn solve(self, budget: &Budget) -> Result<RankedValues<'_>> {
         let mut charge = budget.charge();
         let mut values: Vec<u16> = Vec::new();
@@ -68,15 +90,7 @@ impl Ranks {
             }
             self.advance(&mut lengths);
             option_in_column.fill(rank);
-            for (row, terms) in self.terms.iter().enumerate().rev() {
-                let length = usize::from(lengths[row]);
-                let columns = usize::from(row == 0)..length;
-                let cuts = option_in_column[columns.clone()].iter_mut().zip(&terms[columns]);
-                for (option, term_after_cut) in cuts {
-                    *option -= terms[length] - term_after_cut;
-                    seen_by[usize::from(values[*option])] = rank;
-                }
-            }
+            self.mark_options(rank, &lengths, &values, &mut option_in_column, &mut seen_by);
             let mex = seen_by.iter().position(|&last| last != rank);
             values.push(mex.expect("there are fewer options than cells") as u16);
         }

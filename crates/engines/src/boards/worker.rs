@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use fearless_simd::Level;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Error;
-use grundy_base::vectors::vectorised;
+use grundy_base::vectors::with_word_instructions;
 use grundy_games::game::{Convention, Failure};
 
 use super::buckets::Bucket;
@@ -257,7 +257,7 @@ impl<'a, B: Board, K: Bucket<B::Position>> Worker<'a, B, K> {
             Options { sums: self.sums.len()..0, first_value: self.values.len(), seen: 0 };
         let batch = if wanted.is_some() { tuning::OPTIONS_BEFORE_A_WITNESS } else { usize::MAX };
         self.work += 1 + self.options.len();
-        vectorised(
+        with_word_instructions(
             self.shared.level,
             #[inline(always)]
             || {

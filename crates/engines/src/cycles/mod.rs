@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::{ErrorKind, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::value::{DRAWN, LOST, Value, WON};
 use grundy_games::game::Shape;
 use grundy_games::game::rulesets::HEAP_LIMIT;
@@ -143,7 +144,7 @@ impl<'a> Analysis<'a> {
         let options = self.explored.options_of(number).iter();
         let mut finite: Vec<_> =
             options.filter_map(|&option| self.finite_value(option as usize)).collect();
-        finite.sort_unstable();
+        finite.order();
         finite.dedup();
         (!self.is_open[number]).then_some(Value::Infinite(finite))
     }

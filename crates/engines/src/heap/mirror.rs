@@ -150,7 +150,7 @@ impl<'a> Mirror<'a> {
     }
 
     /// There must be [`STRIDE`] lesser parts or more, and both parts of each split must have been entered.
-    #[inline(always)]
+    #[inline(never)]
     pub fn has_split<S: Simd>(
         &self,
         simd: S,
@@ -158,12 +158,15 @@ impl<'a> Mirror<'a> {
         lesser_parts: Range<usize>,
         value: usize,
     ) -> bool {
-        match self.bytes() {
-            1 => self.scan::<S, 1>(simd, total, lesser_parts, value),
-            2 => self.scan::<S, 2>(simd, total, lesser_parts, value),
-            3 => self.scan::<S, 3>(simd, total, lesser_parts, value),
-            _ => self.scan::<S, 4>(simd, total, lesser_parts, value),
-        }
+        simd.vectorize(
+            #[inline(always)]
+            || match self.bytes() {
+                1 => self.scan::<S, 1>(simd, total, lesser_parts, value),
+                2 => self.scan::<S, 2>(simd, total, lesser_parts, value),
+                3 => self.scan::<S, 3>(simd, total, lesser_parts, value),
+                _ => self.scan::<S, 4>(simd, total, lesser_parts, value),
+            },
+        )
     }
 
     #[inline(always)]

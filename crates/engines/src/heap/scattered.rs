@@ -8,7 +8,6 @@ use grundy_base::budget::Charge;
 use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
 use grundy_planner::Context;
-use rayon::prelude::*;
 
 use super::tuning;
 
@@ -60,9 +59,8 @@ impl Amounts {
                 mark(level, amounts, known, first + group * LANES, seen)
             };
             let groups = &mut self.far[..count.next_multiple_of(LANES) * width];
-            context.sharing(amounts.len() > tuning::AMOUNTS_WORTH_SHARING, |shares| match shares {
-                true => groups.par_chunks_mut(LANES * width).enumerate().for_each(mark),
-                false => groups.chunks_mut(LANES * width).enumerate().for_each(mark),
+            context.sharing(amounts.len() > tuning::AMOUNTS_WORTH_SHARING, |crew| {
+                crew.for_each(groups.chunks_mut(LANES * width).enumerate(), mark)
             });
             for (heap, far_values) in (first..first + count).zip(self.far.chunks(width)) {
                 self.seen.clear();

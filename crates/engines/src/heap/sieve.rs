@@ -15,7 +15,6 @@ use grundy_planner::{
     Context, Deliver, Engine, InOrder, Offers, Region, Resumable, Session, Sink, Tabulation, Task,
     offers_of, rest_of_page, run_in_order,
 };
-use rayon::prelude::*;
 
 // The outcomes of subtraction games. Fitted on the squares and the primes.
 
@@ -284,9 +283,8 @@ impl<'a> Sifter<'a> {
                     },
                 )
             };
-            self.context.sharing(shifts.len() > SHIFTS_WORTH_SHARING, |shares| match shares {
-                true => won.par_chunks_mut(WORDS_PER_TASK).enumerate().for_each(mark),
-                false => won.chunks_mut(WORDS_PER_TASK).enumerate().for_each(mark),
+            self.context.sharing(shifts.len() > SHIFTS_WORTH_SHARING, |crew| {
+                crew.for_each(won.chunks_mut(WORDS_PER_TASK).enumerate(), mark)
             });
         }
         self.won = won;

@@ -13,7 +13,6 @@ use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;
 use grundy_planner::Context;
-use rayon::prelude::*;
 
 use super::demand::Demand;
 use super::far::{self, Search};
@@ -218,17 +217,12 @@ impl<'a> Splits<'a> {
     fn search_far(&self, sizes: Range<usize>) -> Vec<Vec<Search>> {
         let view = self.view(sizes.start);
         let level = self.context.level;
-        let search = |first: usize| {
+        let search = |task: usize| {
+            let first = sizes.start + task * HEAPS_PER_TASK;
             let sizes = first..sizes.end.min(first + HEAPS_PER_TASK);
             dispatch!(level, simd => far::search_together(simd, &view, sizes))
         };
-        let firsts = sizes.clone();
-        self.context.sharing(true, |shares| match shares {
-            true => {
-                firsts.into_par_iter().step_by(HEAPS_PER_TASK).with_max_len(1).map(search).collect()
-            }
-            false => firsts.step_by(HEAPS_PER_TASK).map(search).collect(),
-        })
+        self.context.sharing(true, |crew| crew.map(sizes.len().div_ceil(HEAPS_PER_TASK), search))
     }
 
     /// Fills the sets, and gives the number of shifts.
@@ -255,20 +249,14 @@ impl<'a> Splits<'a> {
                 Effort::default()
             };
         };
-        let rows = self.sets.as_flattened_mut();
-        let efforts = &mut self.efforts;
-        self.context.sharing(
-            self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SHIFTS,
-            |shares| match shares {
-                true => rows
-                    .par_iter_mut()
-                    .zip(efforts)
-                    .with_max_len(VALUES_PER_TASK)
-                    .enumerate()
-                    .for_each(find),
-                false => rows.iter_mut().zip(efforts).enumerate().for_each(find),
-            },
-        );
+        let rows = self.sets.as_flattened_mut().chunks_mut(VALUES_PER_TASK);
+        let tasks = rows.zip(self.efforts.chunks_mut(VALUES_PER_TASK)).enumerate();
+        let shares = self.seconds_per_heap > tuning::SECONDS_WORTH_SHARING_SHIFTS;
+        self.context.sharing(shares, |crew| {
+            crew.for_each(tasks, |(task, (rows, efforts))| {
+                (task * VALUES_PER_TASK..).zip(rows.iter_mut().zip(efforts)).for_each(find)
+            })
+        });
         vectorised(
             level,
             #[inline(always)]

@@ -1,7 +1,6 @@
 //! What the options of a few positions show of a game. It decides only how quickly the game is solved.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use grundy_base::budget::Budget;
@@ -10,6 +9,7 @@ use grundy_base::order::Ordered;
 use grundy_games::expression::{Form, Linear};
 use grundy_games::game::rulesets::{Fan, RowVisitor};
 use grundy_planner::Region;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::moves::{Lister, Moves};
@@ -68,7 +68,7 @@ impl Sample {
             }
         }
         let order = order_of(seen.changes, &ends)?;
-        let mut by_step = BTreeMap::<_, Runs>::new();
+        let mut by_step = HashMap::<_, Runs>::new();
         for (mut step, runs) in seen.runs {
             if order.iter().map(|&heap| step[heap]).find(|&by| by != 0) < Some(0) {
                 step.iter_mut().for_each(|by| *by = -*by);
@@ -79,8 +79,8 @@ impl Sample {
         }
         let common =
             by_step.into_iter().filter(|(_, runs)| runs.count >= tuning::LEAST_RUNS_OF_STEP);
-        let common =
-            common.ordered_by_key(|(_, runs)| Reverse(runs.options)).take(tuning::MOST_STEPS);
+        let common = common.ordered_by_key(|(step, runs)| (Reverse(runs.options), step.clone()));
+        let common = common.take(tuning::MOST_STEPS);
         let (steps, runs): (Vec<_>, Vec<_>) = common.unzip();
         let along_steps: f64 = runs.iter().map(|runs| runs.options as f64).sum();
         let mean = |total: f64| total / tuning::SAMPLES as f64;
@@ -160,7 +160,7 @@ impl RowVisitor for Unseen {
 
 /// The slowest heap must be one that no move raises. A move that lowers it is then in order whatever else it does,
 /// and the next heap must be one that no other move raises. Where there is a choice, the longest heap goes last.
-fn order_of(mut changes: BTreeSet<Vec<i8>>, ends: &[u64]) -> Option<Vec<usize>> {
+fn order_of(mut changes: HashSet<Vec<i8>>, ends: &[u64]) -> Option<Vec<usize>> {
     let mut left = (0..ends.len()).ordered_by_key(|&heap| ends[heap]).collect_vec();
     let mut order = Vec::new();
     while !left.is_empty() {
@@ -182,9 +182,9 @@ struct Runs {
 struct Seen {
     position: Vec<i64>,
     /// For each option at the end of a run, whether it has less, as much or more in each heap.
-    changes: BTreeSet<Vec<i8>>,
+    changes: HashSet<Vec<i8>>,
     /// The long ones, by their step.
-    runs: BTreeMap<Vec<i64>, Runs>,
+    runs: HashMap<Vec<i64>, Runs>,
     ends: Vec<u64>,
     bounds: Vec<Linear>,
     fans: f64,

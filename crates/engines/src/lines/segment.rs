@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
+use grundy_base::order::PutInOrder;
 use grundy_games::expression::Form;
 use grundy_games::game::rulesets::{Fan, RowVisitor};
 use grundy_planner::PerHeap;
@@ -121,9 +122,9 @@ impl Segment {
         self.needs.clear();
         self.needs.resize(front.map_or(0, |front| front.chunk_of(self, cells.end - 1) + 1), 0);
         lister.list(&position, cells, &mut Filler { segment: self, layout, front, charge })?;
-        self.runs.sort_by_key(|run| run.cells.start);
-        self.splits.sort_by_key(|split| split.cells.start);
-        self.lone.sort_by_key(|&(cell, _)| cell);
+        self.runs.order_by_key(|run| run.cells.start);
+        self.splits.order_by_key(|split| split.cells.start);
+        self.lone.order_by_key(|&(cell, _)| cell);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ mod pieces;
 mod surroundings;
 pub mod tuning;
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
@@ -18,7 +18,6 @@ use grundy_games::game::Convention;
 use grundy_planner::{
     Context, Engine, Offers, Session, Sink, Tabulation, Task, deliver_each, offers_of,
 };
-use rayon::prelude::*;
 
 use self::numbering::{Numbering, Partition};
 use self::pieces::Pieces;
@@ -144,24 +143,16 @@ impl Engine for Partitions {
         let values: Vec<_> =
             std::iter::repeat_with(AtomicU8::default).take(count as usize * width).collect();
         let watch = &context.budget.watch;
-        let solved = AtomicU64::new(0);
+        let mut solved = 0;
         let shares = context.threads_for(cost.seconds) > 1;
         let (small, levels) = self.numbering.runs(&self.pieces, tuning::PARTITIONS_PER_RUN);
         // The threads only read what an earlier batch has written, or what they have written themselves.
         for batch in levels.iter().flat_map(|level| level.chunks(tuning::RUNS_PER_BATCH)) {
-            let solve = |&first: &u32| {
-                let count = self.solve_run(watch, &values, first, small)?;
-                solved.fetch_add(count, Ordering::Relaxed);
-                Ok(())
-            };
-            context.sharing(shares, |has_threads| -> Result<()> {
-                if has_threads {
-                    batch.par_iter().try_for_each(solve)
-                } else {
-                    batch.iter().try_for_each(solve)
-                }
-            })?;
-            context.report("searching", Some(solved.load(Ordering::Relaxed) as f64 / count))?;
+            let solve = |run: usize| self.solve_run(watch, &values, batch[run], small);
+            for count in context.sharing(shares, |crew| crew.map(batch.len(), solve)) {
+                solved += count?;
+            }
+            context.report("searching", Some(solved as f64 / count))?;
         }
         deliver_each(context, &task.region, sink, |position| {
             let number = self

@@ -132,7 +132,7 @@ impl Visitor for Collector<'_> {
             return Err(Error::too_large("the pieces of this game cannot be numbered"));
         }
         let live = pieces.iter().filter(|&&piece| self.depths[piece as usize] > 0);
-        self.moves.push(live.map(|&piece| piece as u8).sorted().rev().collect());
+        self.moves.push(live.map(|&piece| piece as u8).ordered().rev().collect());
         Ok(())
     }
 }

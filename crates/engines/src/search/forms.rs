@@ -9,6 +9,7 @@ use std::sync::Arc;
 use grundy_base::budget::{Charge, Cost};
 use grundy_base::error::Result;
 use grundy_base::order::Ordered;
+use grundy_base::order::distinct;
 use grundy_base::words::joined;
 use grundy_games::game::Shape;
 use grundy_planner::{Context, PerHeap, Region};
@@ -119,9 +120,7 @@ impl<'a> Forms<'a> {
 
 impl Fold for Forms<'_> {
     fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        let mut options = options.to_vec();
-        options.sort_unstable();
-        options.dedup();
+        let options = distinct(options);
         if let Some(number) =
             self.numbers.get(&options[..]).copied().or_else(|| self.simplified(&options))
         {

@@ -5,6 +5,7 @@
 //! alternate, each of G's follows from the one before and from whether k is even, and the first to come again ends the list.
 
 use grundy_base::error::Result;
+use grundy_base::order::distinct;
 use grundy_games::game::{Convention, Shape};
 use grundy_planner::{Context, PerHeap, Region};
 
@@ -19,7 +20,7 @@ pub fn genera(
     region: &Region,
     positions: &[PerHeap],
 ) -> Result<Vec<Vec<u64>>> {
-    let fold = Genera { numbering: Numbering::new(context), distinct: Vec::new() };
+    let fold = Genera { numbering: Numbering::new(context) };
     let mut walk = Walk::new(context, shape, region, fold)?;
     let genus = |position: &PerHeap| {
         let entry = walk.solve(position)?;
@@ -31,16 +32,14 @@ pub fn genera(
 /// An entry is the number of a genus.
 struct Genera<'a> {
     numbering: Numbering<'a>,
-    distinct: Vec<u32>,
 }
 
 impl Fold for Genera<'_> {
     fn entry(&mut self, options: &[u32]) -> Result<u32> {
-        options.clone_into(&mut self.distinct);
-        self.distinct.sort_unstable();
-        self.distinct.dedup();
-        let options: Vec<_> =
-            self.distinct.iter().map(|&option| self.numbering.list(option as usize)).collect();
+        let options: Vec<_> = distinct(options)
+            .into_iter()
+            .map(|option| self.numbering.list(option as usize))
+            .collect();
         let at = |place: usize| options.iter().map(move |genus| term(genus, place));
         let first_exponent = if options.is_empty() {
             Convention::Misere.terminal_value().into()

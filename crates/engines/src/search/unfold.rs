@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::order::distinct;
 use grundy_games::game::Shape;
 use grundy_games::game::rulesets::Followers;
 use grundy_planner::{Context, Region};
@@ -31,9 +32,7 @@ impl Fold for Numbering<'_> {
         if self.positions > MOST_POSITIONS || self.moves > MOST_MOVES {
             return Err(Error::too_large("a position has too many followers to list"));
         }
-        let mut options = options.to_vec();
-        options.sort_unstable();
-        options.dedup();
+        let options = distinct(options);
         self.charge.add(BYTES_PER_FOLLOWER + options.capacity() * size_of::<u32>())?;
         let next = self.numbers.len() as u32;
         Ok(*self.numbers.entry(options).or_insert(next))

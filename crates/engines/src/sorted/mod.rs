@@ -15,7 +15,7 @@ mod ranks;
 mod table;
 pub mod tuning;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grundy_base::budget::Cost;
@@ -168,15 +168,16 @@ impl Sorted {
         let (free, finite): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|cone| free_heaps(cone).is_some());
         let free = free.iter().filter_map(free_heaps).into_group_map();
-        let free: BTreeMap<_, BTreeSet<_>> =
-            free.into_iter().map(|(kind, heaps)| (kind, heaps.into_iter().collect())).collect();
+        let free = free.into_iter().ordered_by_key(|&(kind, _)| kind);
+        let (kinds_of_free, free): (Vec<_>, Vec<BTreeSet<_>>) =
+            free.map(|(kind, heaps)| (kind, heaps.into_iter().collect())).unzip();
         let is_finite = finite.iter().all(|cone| cone.generators.is_empty());
         let [steps, vectors] = [lines, finite]
             .map(|cones| cones.into_iter().flat_map(|cone| cone.apexes).collect::<BTreeSet<_>>());
         if !is_finite
             || !is_symmetric(&steps)
             || !is_symmetric(&vectors)
-            || !free.values().all(is_symmetric)
+            || !free.iter().all(is_symmetric)
         {
             return None;
         }
@@ -184,13 +185,13 @@ impl Sorted {
             |step: &Vec<u64>| step.iter().positions(|&amount| amount > 0).collect_vec();
         let lines_of =
             |lowered: usize| Ranks::count(lowered - 1, side) * Ranks::count(heaps - lowered, side);
-        let kinds: BTreeSet<_> = steps.iter().map(|step| lowered_by(step).len()).collect();
+        let kinds = steps.iter().map(|step| lowered_by(step).len()).ordered().dedup().collect_vec();
         let direction = |step| {
             let lowered = lowered_by(step);
+            let earlier = kinds.iter().take_while(|&&kind| kind < lowered.len());
             Direction {
                 others: (0..heaps).filter(|heap| !lowered.contains(heap)).collect(),
-                first_line: kinds.range(..lowered.len()).copied().map(lines_of).sum::<f64>()
-                    as usize,
+                first_line: earlier.copied().map(lines_of).sum::<f64>() as usize,
                 ways_of_others: Ranks::count(heaps - lowered.len(), side) as usize,
                 lowered,
             }
@@ -204,7 +205,7 @@ impl Sorted {
         let greatest = if is_of_outcomes { 1 } else { options.min(heaps as u64 * side).max(1) };
         let mut sets: f64 = kinds.iter().copied().map(lines_of).sum();
         let mut corners = Vec::new();
-        for &(lowered, lowering) in free.keys() {
+        for (lowered, lowering) in kinds_of_free {
             corners.push(Corners::new(heaps, side, lowered, lowering, sets as usize));
             sets += Corners::sets(heaps, side, lowered);
         }

@@ -103,7 +103,7 @@ impl Unary {
             Self::Isprime if x.is_negative() => BigInt::ZERO,
             Self::Isprime => {
                 let x = x.to_u64().ok_or_else(|| Error::too_large("`isprime` stops at 2^64"))?;
-                primal_check::miller_rabin(x).into()
+                super::is_prime(x).into()
             }
             Self::Bitlen => x.bits().into(),
             Self::Popcount => x.magnitude().count_ones().into(),

@@ -256,7 +256,7 @@ impl Unary {
             Self::Not => Some((x == 0).into()),
             Self::Abs => x.checked_abs(),
             Self::Isqrt => x.checked_isqrt(),
-            Self::Isprime => Some(u64::try_from(x).is_ok_and(primal_check::miller_rabin).into()),
+            Self::Isprime => Some(u64::try_from(x).is_ok_and(super::is_prime).into()),
             Self::Bitlen => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),
             Self::Popcount => Some(x.unsigned_abs().count_ones().into()),
             Self::Digits(function, numeration) => {

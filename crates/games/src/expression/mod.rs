@@ -10,6 +10,7 @@ mod lanes;
 mod linear;
 mod machine;
 mod other_game;
+mod primes;
 mod quantifier;
 mod quantity;
 mod recurrence;
@@ -29,6 +30,7 @@ pub use self::lanes::{Lanes, Mark, Variables, count_marks, leave_for_exact_work,
 pub use self::linear::{Alternatives, Linear, both};
 pub use self::machine::Compiled;
 pub use self::other_game::{NamedGame, OtherGame, Sealed};
+pub use self::primes::is_prime;
 pub use self::quantifier::{Clause, MOST_TURNS, Quantified, Quantifier, Stop};
 pub use self::quantity::{Quantity, Question};
 pub use self::recurrence::{DEPTH, Recurrence};

@@ -1,10 +1,10 @@
 //! Loops: the clauses of a rule's move, and the quantifiers that fold an expression over such clauses.
 
-use std::collections::BTreeSet;
 use std::ops::{BitXor, ControlFlow};
 
 use grundy_base::error::Error;
 use grundy_base::words::counted;
+use hashbrown::HashSet;
 use num_bigint::BigInt;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedSub, One, ToPrimitive, Zero};
 
@@ -146,7 +146,7 @@ impl<E> Quantified<E> {
             variables,
             most_turns,
             result,
-            beyond_gap: BTreeSet::new(),
+            beyond_gap: HashSet::new(),
             value,
         };
         // To stop early is no failure.
@@ -193,7 +193,7 @@ struct Folding<'a, 'v, E, N, S> {
     most_turns: u64,
     /// So far.
     result: Option<N>,
-    beyond_gap: BTreeSet<N>,
+    beyond_gap: HashSet<u64>,
     value: &'a mut Evaluate<'v, E, N, S>,
 }
 
@@ -282,8 +282,9 @@ impl<E, N: Number, S: Stop> Folding<'_, '_, E, N, S> {
                     )
                     .into());
                 }
-                self.beyond_gap.insert(item);
-                while self.beyond_gap.remove(result) {
+                // No loop has the turns to bring its gap as far as a larger number.
+                self.beyond_gap.extend(item.to_u64());
+                while result.to_u64().is_some_and(|gap| self.beyond_gap.remove(&gap)) {
                     *result = plus(result, &N::one())?;
                 }
             }

@@ -7,7 +7,10 @@
 //! In two heaps, "lower the first" is the cone with apex and generator (1, 0). "Lower both" has the apex (1, 1) and
 //! the generators (1, 0) and (0, 1). Wythoff's diagonal has (1, 1) as both.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::mem;
+
+use grundy_base::order::PutInOrder;
 
 use itertools::iproduct;
 use num_bigint::BigUint;
@@ -145,16 +148,25 @@ fn of_compound(operator: Operator, parts: &[Shape], ends: &[u64]) -> Option<Vec<
 /// Drops the vectors that do not fit, and joins the cones that have the same generators. None if there are too many.
 pub fn gathered(cones: impl IntoIterator<Item = Cone>, ends: &[u64]) -> Option<Vec<Cone>> {
     let fits = |vector: &Amounts| vector.iter().zip(ends).all(|(amount, end)| amount < end);
-    let mut joined = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut fitting = Vec::new();
     let mut count = 0;
-    for Cone { mut generators, apexes } in cones {
-        count += apexes.len();
+    for mut cone in cones {
+        count += cone.apexes.len();
         if count > MOST_APEXES {
             return None;
         }
-        generators.retain(fits);
-        joined.entry(generators).or_default().extend(apexes.into_iter().filter(fits));
+        cone.generators.retain(fits);
+        cone.apexes.retain(fits);
+        fitting.push(cone);
     }
-    let cones = joined.into_iter().map(|(generators, apexes)| Cone { generators, apexes });
-    Some(cones.filter(|cone| !cone.apexes.is_empty()).collect())
+    fitting.retain(|cone| !cone.apexes.is_empty());
+    fitting.order_by(|x, y| x.generators.cmp(&y.generators));
+    fitting.dedup_by(|later, earlier| {
+        let are_alike = later.generators == earlier.generators;
+        if are_alike {
+            earlier.apexes.extend(mem::take(&mut later.apexes));
+        }
+        are_alike
+    });
+    Some(fitting)
 }

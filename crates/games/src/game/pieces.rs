@@ -4,6 +4,7 @@
 //! round: a *column* for each heap, with its size in each piece. The pieces (1, 2) and (0, 3) have the columns [1, 0] and
 //! [2, 3]. With one heap, the one column is the pieces.
 
+use grundy_base::order::PutInOrder;
 use num_traits::Zero;
 
 pub fn pieces_of<T: Clone>(columns: &[impl AsRef<[T]>]) -> Vec<Vec<T>> {
@@ -36,7 +37,7 @@ pub fn tidy<T: Zero + Ord + Clone>(
     } else {
         let mut kept: Vec<_> =
             pieces.chunks(heaps).filter(|piece| !(drops_empty && is_empty_piece(piece))).collect();
-        kept.sort_unstable();
+        kept.order();
         *pieces = kept.concat();
     }
     if drops_empty && pieces.is_empty() {

@@ -121,6 +121,7 @@ impl FromIterator<Heap> for Position {
 impl fmt::Display for Heap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Size(size) if let Ok(small) = u64::try_from(size) => small.fmt(f),
             Self::Size(size) => size.fmt(f),
             Self::Split(pieces) => write!(f, "[{}]", joined(pieces, ",")),
             Self::Pieces(pieces) => {

@@ -4,6 +4,7 @@ mod cell;
 mod entries;
 mod pages;
 mod source;
+mod spread;
 mod summary;
 mod windows;
 

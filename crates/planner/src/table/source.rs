@@ -6,7 +6,8 @@ use grundy_theory::Operation;
 
 use super::cell::Cell;
 use super::pages::{Baseline, Pages};
-use crate::{Plan, Region, for_each_run};
+use super::spread::{Spread, apply_to_first};
+use crate::{Plan, Region};
 
 /// `E` stands for an engine's results: first a job to be run, and then its pages.
 #[derive(Clone)]
@@ -130,108 +131,25 @@ impl<E> Source<E> {
             Self::Engine(engine) => reader(engine, window, cells),
             Self::Combined(_, parts) if parts.is_empty() => cells.fill(T::default()),
             Self::Combined(operation, parts) => {
-                let one = T::narrow(1);
-                parts[0].combine(level, window, cells, reader, None::<fn(T, T) -> T>);
-                match operation {
-                    Operation::Any => cells.iter_mut().for_each(|cell| *cell = one.min(*cell)),
-                    Operation::Odd => {
-                        cells.iter_mut().for_each(|cell| *cell = T::narrow((*cell).into() % 2))
+                for (number, part) in parts.iter().enumerate() {
+                    let part_window = window.merged(&part.groups);
+                    let spread = Spread::new(window, &part.groups, &part_window);
+                    if number == 0 && spread.is_one_to_one() {
+                        part.source.read_by(level, &part_window, cells, reader);
+                        apply_to_first(*operation, cells);
+                        continue;
                     }
-                    Operation::Quotient(divisor) => cells
-                        .iter_mut()
-                        .for_each(|cell| *cell = T::narrow((*cell).into() / divisor)),
-                    _ => {}
-                }
-                for part in &parts[1..] {
-                    match operation {
-                        Operation::Xor => {
-                            part.combine(level, window, cells, reader, Some(|x, y| x ^ y))
-                        }
-                        Operation::Sum => {
-                            part.combine(level, window, cells, reader, Some(|x, y| x + y))
-                        }
-                        Operation::Least => {
-                            part.combine(level, window, cells, reader, Some(T::min))
-                        }
-                        Operation::Odd | Operation::Quotient(_) => {}
-                        Operation::Skipping => {
-                            let skipping = |x: T, y: T| {
-                                if x == T::default() {
-                                    y
-                                } else if x <= y {
-                                    x - one
-                                } else {
-                                    x
-                                }
-                            };
-                            part.combine(level, window, cells, reader, Some(skipping))
-                        }
-                        Operation::Any => part.combine(
-                            level,
-                            window,
-                            cells,
-                            reader,
-                            Some(|x: T, y| x.max(one.min(y))),
-                        ),
-                        Operation::Excess => {
-                            part.combine(level, window, cells, reader, Some(|x: T, y| x.max(y) - y))
-                        }
+                    let mut of_part = vec![T::default(); part_window.cells() as usize];
+                    part.source.read_by(level, &part_window, &mut of_part, reader);
+                    if number == 0 {
+                        spread.copy(level, cells, &of_part);
+                        apply_to_first(*operation, cells);
+                    } else {
+                        spread.combine(level, *operation, cells, &of_part);
                     }
                 }
             }
         }
-    }
-}
-
-impl<E> Part<E> {
-    /// Folds the part's cells into `cells`, or overwrites them if there is no `fold`.
-    ///
-    /// The part is read once, on its own heaps, and then spread over the window by strides. A heap that is not in the
-    /// part has the stride 0, and heaps that are merged into one of the part's share its stride.
-    fn combine<T: Cell>(
-        &self,
-        level: Level,
-        window: &Region,
-        cells: &mut [T],
-        reader: Reader<E, T>,
-        fold: Option<impl Fn(T, T) -> T>,
-    ) {
-        let part_window = window.merged(&self.groups);
-        let mut part_strides = vec![0; window.0.len()];
-        for (heaps, stride) in self.groups.iter().zip(part_window.strides()) {
-            heaps.iter().for_each(|&heap| part_strides[heap] = stride);
-        }
-        let sides = window.sides();
-        let strides = window.strides();
-        if fold.is_none()
-            && (0..sides.len()).all(|heap| sides[heap] == 1 || part_strides[heap] == strides[heap])
-        {
-            return self.source.read_by(level, &part_window, cells, reader);
-        }
-        let mut of_part = vec![T::default(); part_window.cells() as usize];
-        self.source.read_by(level, &part_window, &mut of_part, reader);
-        let fold =
-            |cell: &mut T, new: T| *cell = fold.as_ref().map_or(new, |fold| fold(*cell, new));
-        vectorised(
-            level,
-            #[inline(always)]
-            || {
-                for_each_run(
-                    &sides,
-                    [&strides, &part_strides],
-                    #[inline(always)]
-                    |[to, from], length, [_, step]| {
-                        let cells = cells[to..][..length].iter_mut();
-                        let run = &of_part[from..];
-                        match step {
-                            0 => cells.for_each(|cell| fold(cell, run[0])),
-                            1 => cells.zip(run).for_each(|(cell, &new)| fold(cell, new)),
-                            _ => cells.enumerate().for_each(|(i, cell)| fold(cell, run[i * step])),
-                        }
-                    },
-                );
-            },
-        );
     }
 }
 

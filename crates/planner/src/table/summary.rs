@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use grundy_base::checkpoint::{Reader, Subtotal, Writer};
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::vectors::vectorised;
 use grundy_base::watch::lock;
 use grundy_games::expression::Mark;
@@ -321,7 +322,7 @@ impl TallySink {
                 // The order does not matter, so go by that of the block's memory.
                 let mut axes: PerHeap<_> =
                     block.strides.iter().copied().zip(block.region.sides()).collect();
-                axes.sort_unstable_by(|x, y| y.cmp(x));
+                axes.order_by(|x, y| y.cmp(x));
                 let (strides, sides): (PerHeap, PerHeap) = axes.into_iter().unzip();
                 for_each_run(
                     &sides,

@@ -200,7 +200,7 @@ impl RisingValues {
 /// Each value is counted from the floor. One of the last that lies below it can no longer matter, and is None.
 #[derive(PartialEq)]
 struct State {
-    older: BTreeSet<u64>,
+    older: Vec<u64>,
     last: Vec<Option<u64>>,
 }
 
@@ -211,6 +211,7 @@ fn state_after(values: &[u64], barred: u64) -> (u64, State) {
     older.iter().for_each(|&value| is_had[value as usize] = true);
     let floor = is_had.iter().take_while(|&&is_had| is_had).count() as u64;
     let from_floor = |value: &u64| u64::checked_sub(*value, floor);
-    let older = older.iter().filter_map(from_floor).collect();
+    let older = (floor..).zip(&is_had[floor as usize..]).filter(|(_, is_had)| **is_had);
+    let older = older.map(|(value, _)| value - floor).collect();
     (floor, State { older, last: last.iter().map(from_floor).collect() })
 }

@@ -1,6 +1,6 @@
 //! A long run of an octal game that keeps only its window, as a solution. It goes on from heap to heap as it is asked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use grundy_base::error::Result;
@@ -13,6 +13,7 @@ use grundy_games::game::Shape;
 use grundy_planner::{
     Context, Inquiry, Leaf, Need, Period, Repetition, Row, Session, Solution, Task,
 };
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -55,7 +56,7 @@ pub struct Window {
     shape: Shape,
     running: Running,
     /// The values of the heap that was last asked about, and of those that are to come and that it has passed.
-    noted: BTreeMap<BigUint, u32>,
+    noted: HashMap<BigUint, u32>,
     rewinds: u32,
     /// Whether it has gone as far as the limit on the search for a period.
     is_exhausted: bool,
@@ -63,7 +64,7 @@ pub struct Window {
 
 impl Window {
     pub fn new(shape: &Shape, running: Running, is_exhausted: bool) -> Self {
-        Self { shape: shape.clone(), running, noted: BTreeMap::new(), rewinds: 0, is_exhausted }
+        Self { shape: shape.clone(), running, noted: HashMap::new(), rewinds: 0, is_exhausted }
     }
 
     /// The session keeps it no longer.

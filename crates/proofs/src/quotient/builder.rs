@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use grundy_base::error::{ErrorKind, Result};
+use grundy_base::order::Ordered;
 use grundy_engines::repeats::Cycle;
 use grundy_games::game::rulesets::Ruleset;
 use grundy_planner::Context;
@@ -146,6 +147,6 @@ fn likely_classes(verifier: &Verifier, Wins(wins): &Wins) -> Vec<Element> {
     let Some(wins) = wins else { return vec![IDENTITY] };
     let partners = verifier.partners();
     let possible = partners.iter().positions(|partners| partners.is_disjoint(wins));
-    let likely = possible.sorted_by_cached_key(|&class| Reverse(partners[class].count_ones(..)));
+    let likely = possible.ordered_by_cached_key(|&class| Reverse(partners[class].count_ones(..)));
     likely.map(|class| class as Element).collect()
 }

@@ -6,7 +6,6 @@ use std::time::Instant;
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
 use grundy_planner::Context;
-use rayon::prelude::*;
 
 use super::tuning;
 
@@ -50,16 +49,15 @@ impl<'a> Effort<'a> {
         while results.len() < count {
             self.poll()?;
             let numbers = results.len()..count.min(results.len() + batch);
-            self.context.sharing(
-                numbers.len() * steps > tuning::STEPS_WORTH_THREADS,
-                |has_threads| {
-                    if has_threads {
-                        results.par_extend(numbers.into_par_iter().map(&work));
-                    } else {
-                        results.extend(numbers.map(&work));
-                    }
-                },
-            );
+            let per_task = tuning::STEPS_PER_TASK.div_ceil(steps.max(1));
+            let of_task = |task: usize| {
+                let first = numbers.start + task * per_task;
+                Vec::from_iter((first..numbers.end.min(first + per_task)).map(&work))
+            };
+            let shares = numbers.len() * steps > tuning::STEPS_WORTH_THREADS;
+            let tasks = numbers.len().div_ceil(per_task);
+            let done = self.context.sharing(shares, |crew| crew.map(tasks, of_task));
+            done.into_iter().for_each(|of_task| results.extend(of_task));
         }
         Ok(results)
     }

@@ -12,3 +12,5 @@ pub const SECONDS_PER_CELL: f64 = 3e-9;
 pub const SECONDS_BEFORE_REFUSAL: f64 = 2.0;
 /// One that has fallen short is kept for smaller heaps if there is this many times the memory.
 pub const ROOM_PER_KEPT_BYTE: f64 = 8.0;
+/// A thread takes about this many steps at a time.
+pub const STEPS_PER_TASK: usize = 1 << 13;

@@ -204,7 +204,7 @@ impl Repeats<'_> {
             (1..=longest)
                 .find(|&length| stretch.ends_with(&stretch[..stretch.len() - length as usize]))
         };
-        let periods = self.lost.iter().filter_map(period).sorted_unstable().dedup_with_count();
+        let periods = self.lost.iter().filter_map(period).ordered().dedup_with_count();
         periods
             .filter(|&(count, _)| count >= STRETCHES_OF_PERIOD)
             .map(|(_, period)| period)

@@ -4,11 +4,10 @@
 //! have become. The few best beginnings are followed side by side. Then each atom, and each pair, is taken out in turn, and the piece is
 //! completed again. That drops the atoms that later ones have made needless, and mends those that were right only by chance.
 
-use std::collections::BTreeMap;
-
 use grundy_base::error::Result;
-use grundy_base::order::PutInOrder;
+use grundy_base::order::{PutInOrder, distinct};
 use grundy_base::watch::Watch;
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::atoms::{Atom, Counts, Histogram, Test};
@@ -70,12 +69,8 @@ impl PieceFinder<'_> {
     /// How many wanted positions it has, but for those that are images of each other.
     fn coverage(&self, piece: &Piece) -> usize {
         let Some(orbits) = &self.orbits else { return piece.points[0].len() };
-        piece.points[0]
-            .iter()
-            .map(|point| orbits[self.examples.cell(point)])
-            .sorted_unstable()
-            .dedup()
-            .count()
+        let orbit = |point| orbits[self.examples.cell(point)];
+        distinct(&piece.points[0].iter().map(orbit).collect_vec()).len()
     }
 
     /// If it is pure. No piece that begins with it has more.
@@ -171,7 +166,7 @@ impl PieceFinder<'_> {
         let sample = [0, 1].map(|side| some_of(&piece.points[side], SAMPLE[side]));
         let weights = [0, 1].map(|side| piece.sizes()[side] / sample[side].len() as f64);
         let points = sample.concat();
-        let mut of_parts: BTreeMap<Part, Vec<i32>> = BTreeMap::new();
+        let mut of_parts: HashMap<Part, Vec<i32>> = HashMap::new();
         let mut values = Vec::new();
         let mut counts: Vec<Counts> = Vec::new();
 

@@ -1,6 +1,7 @@
 //! A formula for values: a list of terms, each with the pieces on which it is the value unless an earlier one is.
 
 use grundy_base::error::Result;
+use grundy_base::order::Ordered;
 use itertools::Itertools;
 
 use super::cover::{Coverer, Orbit};
@@ -74,8 +75,7 @@ impl Coverer<'_> {
             let value = Value { term, number: 0 };
             let missing =
                 points.iter().map(|(point, label)| *label as i32 - self.value_at(&value, point));
-            let commonest =
-                missing.sorted_unstable().dedup_with_count().max_by_key(|&(count, _)| count);
+            let commonest = missing.ordered().dedup_with_count().max_by_key(|&(count, _)| count);
             let (count, number) = commonest.expect("there is a point");
             (count, Value { number, ..value })
         };
@@ -83,8 +83,7 @@ impl Coverer<'_> {
         let best = ranked.min_by(|x, y| y.0.cmp(&x.0).then(x.1.cost().total_cmp(&y.1.cost())));
         let (count, best) = best.expect("there is a term");
 
-        let labels =
-            points.iter().map(|&(_, label)| label as i32).sorted_unstable().dedup().collect_vec();
+        let labels = points.iter().map(|&(_, label)| label as i32).ordered().dedup().collect_vec();
         if count < points.len() && labels.len() <= cases_left {
             return Value { term: None, number: labels[0] };
         }

@@ -12,7 +12,7 @@ use super::examples::{Examples, Point, moved};
 use super::symmetry::Permutation;
 
 /// What terms are sums of.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
     Heap(usize),
     /// Of all the heaps.

@@ -14,11 +14,12 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::Selection;
-use super::fallback::inquire;
-use super::frame::Frame;
-use super::lookup::QuantityTables;
 use super::proving::prove;
-use super::scan::{Repeated, fold, repeated_parts};
+use super::repeats::{Repeated, repeated_parts};
+use grundy_frames::fallback::inquire;
+use grundy_frames::frame::Frame;
+use grundy_frames::lookup::QuantityTables;
+use grundy_frames::scan::fold;
 
 /// What came of trying a claim.
 #[derive(Clone, Debug, PartialEq, Eq)]

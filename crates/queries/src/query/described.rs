@@ -18,10 +18,10 @@ use grundy_verifier::{Obstacle, Statement};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
-use super::frame::Frame;
 use super::given::{Given, given, may_be_given};
-use super::plain::is_combined;
 use super::selection::{Count, Selection};
+use grundy_frames::frame::Frame;
+use grundy_frames::plain::is_combined;
 
 /// Fewer positions are soon looked at.
 const FEWEST_CELLS: u64 = 1 << 10;

@@ -10,7 +10,7 @@ use grundy_prover::{Effort, NAME, Proofs, candidate, logic_for, may_be_linear};
 use grundy_verifier::{LinearGame, Statement};
 use num_bigint::{BigInt, BigUint};
 
-use super::scan::CELLS_WORTH_A_PERIOD;
+use super::repeats::CELLS_WORTH_A_PERIOD;
 use super::solve::formula_of_period;
 
 /// Of the P-positions that a recurrence lists for an automaton.

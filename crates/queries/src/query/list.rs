@@ -12,10 +12,10 @@ use grundy_planner::{Configuration, Inquiry, PerHeap, Region, Resumable, Session
 
 use super::Selection;
 use super::described::Described;
-use super::frame::Frame;
 use super::saved_rows::SavedRows;
-use super::scan::Scan;
 use super::stretches::Stretches;
+use grundy_frames::frame::Frame;
+use grundy_frames::scan::Scan;
 
 /// How many positions a list has passed over.
 #[derive(Clone, Copy, Default)]

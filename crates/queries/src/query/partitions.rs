@@ -17,10 +17,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::claims::{Check, try_each};
-use super::evaluator::Unanswered;
-use super::fallback::inquire;
-use super::lookup::QuantityTables;
 use super::{Count, Frame, Selection};
+use grundy_frames::evaluator::Unanswered;
+use grundy_frames::fallback::inquire;
+use grundy_frames::lookup::QuantityTables;
 
 const SECONDS_PER_POSITION: f64 = 5e-6;
 /// It is the most heaps that a rule may have, and has some 10^31 partitions.

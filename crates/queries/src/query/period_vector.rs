@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::Table;
-use super::frame::Frame;
 use super::periods::table_to_observe;
+use grundy_frames::frame::Frame;
 
 /// A number as it is read, as it is kept, and its mark.
 const BYTES_PER_CELL: f64 = 17.0;

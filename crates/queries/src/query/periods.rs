@@ -12,11 +12,11 @@ use grundy_theory::Operation;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::asked::Asked;
-use super::frame::Frame;
-use super::plain::core_seconds;
-use super::table::Table;
 use super::tables::tabulate;
+use grundy_frames::asked::Asked;
+use grundy_frames::frame::Frame;
+use grundy_frames::plain::core_seconds;
+use grundy_frames::table::Table;
 
 /// Without a limit, an observation takes at most this many terms of a row, cells in all, and estimated seconds.
 const MOST_TERMS: u64 = 1 << 20;

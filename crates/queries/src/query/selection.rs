@@ -13,9 +13,10 @@ use grundy_verifier::{Obstacle, Statement};
 use num_bigint::{BigInt, BigUint};
 
 use super::described;
-use super::frame::Frame;
-use super::plain::{known_summary, summary_without_table};
-use super::scan::{Repeated, fold, in_parts};
+use super::repeats::{Repeated, in_parts};
+use grundy_frames::frame::Frame;
+use grundy_frames::plain::{known_summary, summary_without_table};
+use grundy_frames::scan::fold;
 
 /// The positions of a game that some axes give, or those of them that meet a condition.
 ///

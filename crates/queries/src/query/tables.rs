@@ -9,13 +9,14 @@ use grundy_planner::table::{Entries, Summary};
 use grundy_planner::{Answer, Inquiry, Session, undecided};
 use num_bigint::BigUint;
 
-use super::fallback::inquire;
-use super::frame::Frame;
-use super::lookup::QuantityTables;
-use super::plain::{known_summary, plain_summary, plain_table, summary_without_table};
-use super::scan::{Repeated, Scan, fold, in_parts};
-use super::table::{Contents, Table};
+use super::repeats::{Repeated, in_parts};
 use super::{Selection, described};
+use grundy_frames::fallback::inquire;
+use grundy_frames::frame::Frame;
+use grundy_frames::lookup::QuantityTables;
+use grundy_frames::plain::{known_summary, plain_summary, plain_table, summary_without_table};
+use grundy_frames::scan::{Scan, fold};
+use grundy_frames::table::{Contents, Table};
 
 /// A mark and a machine integer, with the room in which their lists grow.
 const BYTES_PER_KEPT_CELL: usize = 18;

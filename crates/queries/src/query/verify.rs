@@ -15,10 +15,10 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::frame::Frame;
 use super::periods::periods;
-use super::table::Table;
 use super::tables::tabulate;
+use grundy_frames::frame::Frame;
+use grundy_frames::table::Table;
 
 /// A box with three Nim heaps has a side this many times shorter than the cube with two.
 const SHRINK_FOR_THREE: u64 = 8;

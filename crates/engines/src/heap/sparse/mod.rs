@@ -26,8 +26,7 @@ use grundy_base::dispatch;
 use grundy_base::error::{Error, Result};
 use grundy_base::vectors::vectorised;
 use grundy_games::game::rulesets::Octal;
-use grundy_planner::Context;
-use rayon::prelude::*;
+use grundy_planner::{Context, Crew};
 
 use self::layout::Layout;
 use self::mask::Mask;
@@ -151,12 +150,12 @@ impl<'a> Sparse<'a> {
         let end = end as usize;
         let width = self.window.width();
         let is_worth_sharing = self.seconds_per_heap() > tuning::SECONDS_WORTH_SHARING;
-        context.sharing(is_worth_sharing && self.window.len() + BLOCK <= end, |shares| {
+        context.sharing(is_worth_sharing && self.window.len() + BLOCK <= end, |crew| {
             while self.window.len() < end && self.window.width() == width {
                 if self.layout.is_outdated(self.window.len()) {
                     self.lay_out()?;
                 }
-                self.block(BLOCK.min(end - self.window.len()), shares)?;
+                self.block(BLOCK.min(end - self.window.len()), crew)?;
             }
             Ok(())
         })
@@ -171,15 +170,15 @@ impl<'a> Sparse<'a> {
         Ok(())
     }
 
-    /// Solves at most `count` heaps, on rayon's threads if it `shares`.
-    fn block(&mut self, count: usize, shares: bool) -> Result<()> {
+    /// Solves at most `count` heaps.
+    fn block(&mut self, count: usize, crew: Crew) -> Result<()> {
         let start = self.window.len();
         self.window.make_room(BLOCK)?;
         self.layout.octets.make_room(BLOCK);
         self.sets.resize(self.ceiling().div_ceil(RANKS_PER_OCTET), [0; _]);
-        self.reach_beyond_block(shares);
+        self.reach_beyond_block(crew);
         let unusual = dispatch!(self.level, simd => self.propose(simd, count));
-        match (self.first_gap(start, shares), unusual) {
+        match (self.first_gap(start, crew), unusual) {
             (Some(gap), _) => self.settle(gap),
             (None, Some(proposal)) => self.solve_unusual(proposal),
             (None, None) => Ok(()),
@@ -187,17 +186,14 @@ impl<'a> Sparse<'a> {
     }
 
     /// Starts the sets with the splits whose greater part lies before the block, whichever of its heaps is split.
-    fn reach_beyond_block(&mut self, shares: bool) {
+    fn reach_beyond_block(&mut self, crew: Crew) {
         let level = self.level;
         let octets = &self.layout.octets;
         let unite = |(sets, loads): (&mut Sets, &Loads)| {
             sets.fill(0);
             dispatch!(level, simd => octets.unite::<_, GROUPS>(simd, loads, 0, sets));
         };
-        match shares {
-            true => self.sets.par_iter_mut().zip(&self.layout.beyond_block).for_each(unite),
-            false => self.sets.iter_mut().zip(&self.layout.beyond_block).for_each(unite),
-        }
+        crew.for_each(self.sets.iter_mut().zip(&self.layout.beyond_block), unite);
     }
 
     /// Enters the proposals of the next heaps as their values. It stops at one that the octets have no room for, and gives that.
@@ -279,18 +275,16 @@ impl<'a> Sparse<'a> {
     }
 
     /// Seeks the witnesses of the heaps from `start` on.
-    fn first_gap(&self, start: usize, shares: bool) -> Option<Gap> {
+    fn first_gap(&self, start: usize, crew: Crew) -> Option<Gap> {
         let level = self.level;
         let proposals = vectorised(
             level,
             #[inline(always)]
             || Proposals::new(&self.window, &self.mask, &self.layout, start),
         );
-        let gap_in = |octet| dispatch!(level, simd => proposals.first_gap_in(simd, octet));
-        match shares {
-            true => (0..proposals.octets()).into_par_iter().filter_map(gap_in).min(),
-            false => (0..proposals.octets()).filter_map(gap_in).min(),
-        }
+        let gap_in =
+            |octet: usize| dispatch!(level, simd => proposals.first_gap_in(simd, octet as u16));
+        crew.map(proposals.octets().into(), gap_in).into_iter().flatten().min()
     }
 
     /// Solves the next heap, whose proposal needs more octets.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, iter};
 
+use crate::expression::is_prime;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
 use grundy_base::order::PutInOrder;
@@ -68,13 +69,7 @@ impl Series {
             // Nothing that walks the amounts gets as far as 2^64.
             Self::Primes => {
                 let mut later = (floor.to_u64()?..u64::MAX).map(|number| number + 1);
-                // A division is far quicker than the test, and rules out most numbers.
-                let has_small_factor = |number: u64| {
-                    number > 7 && [3, 5, 7].iter().any(|prime| number.is_multiple_of(*prime))
-                };
-                later
-                    .find(|&number| !has_small_factor(number) && primal_check::miller_rabin(number))
-                    .map(BigUint::from)
+                later.find(|&number| is_prime(number)).map(BigUint::from)
             }
             Self::Fibonacci => {
                 let first = (BigUint::ONE, BigUint::from(2u8));

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use grundy_base::error::{Error, Result};
+use grundy_base::order::PutInOrder;
 use grundy_base::words::excerpt;
 
 use super::{GraphFile, Repeats};
@@ -228,7 +229,7 @@ impl<'t> Reader<'_, '_, 't> {
             self.members.resize(new.max(subgraph + 1), Vec::new());
             expect(scanner, "{")?;
             scanner.nested(|scanner| self.statements(scanner, subgraph))?;
-            self.members[subgraph].sort_unstable();
+            self.members[subgraph].order();
             self.members[subgraph].dedup();
             vertices.extend(&self.members[subgraph]);
         } else {

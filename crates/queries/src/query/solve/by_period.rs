@@ -13,9 +13,9 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Solved, Subject};
 use crate::query::certificates::{certificate_of_periods, repeat_of};
-use crate::query::frame::Frame;
 use crate::query::periods::of_row;
 use crate::query::tables::tabulate;
+use grundy_frames::frame::Frame;
 
 /// Where an automaton is still to be sought, a period gets this share of the time.
 const SHARE_BESIDE_AUTOMATON: f64 = 0.3;

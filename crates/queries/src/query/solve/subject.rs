@@ -8,7 +8,7 @@ use grundy_planner::{Configuration, Session};
 use grundy_prover::Effort;
 use num_bigint::BigUint;
 
-use crate::query::frame::Frame;
+use grundy_frames::frame::Frame;
 
 #[derive(Clone)]
 pub struct Subject {

@@ -3,8 +3,6 @@
 //! A case must take a fixed amount. It is put in terms of the two pieces that it leaves, and the cases together must then
 //! allow all or none of each kind of remainder: no heap, one, two equal ones, or two unequal ones.
 
-use std::collections::BTreeMap;
-
 use super::Rule;
 use super::cases::{Allowance, Case, Reading};
 use crate::expression::Linear;
@@ -36,31 +34,29 @@ struct Kinds {
 }
 
 pub fn as_octal(rule: &Rule, allowance: &mut Allowance) -> Option<Octal> {
-    let mut all = BTreeMap::<usize, Kinds>::new();
+    let mut all = Vec::<Kinds>::new();
     for the_move in rule.moves.iter() {
         for case in (Reading { the_move, heaps: 1, backwards: 0, allowance }).cases()? {
             let found =
                 if case.option.is_empty() { whole_heaps(&case)? } else { vec![remainders(&case)?] };
             for (taken, more) in found {
-                let kinds = all.entry(taken).or_default();
+                all.resize(all.len().max(taken + 1), Kinds::default());
+                let kinds = &mut all[taken];
                 kinds.always |= more.always;
                 kinds.sometimes |= more.sometimes;
             }
         }
     }
-    let decided = |(taken, kinds): (usize, Kinds)| {
-        (kinds.sometimes & !kinds.always == 0).then_some((taken, kinds.always))
-    };
-    let mut bits: BTreeMap<_, _> = all.into_iter().map(decided).collect::<Option<_>>()?;
-    bits.retain(|_, bits| *bits != 0);
-    if bits == [(0, LEAVES_TWO)].into() {
+    let decided = |kinds: Kinds| (kinds.sometimes & !kinds.always == 0).then_some(kinds.always);
+    let mut digits: Vec<_> = all.into_iter().map(decided).collect::<Option<_>>()?;
+    digits.truncate(digits.iter().rposition(|&bits| bits != 0)? + 1);
+    if digits == [LEAVES_TWO] {
         return Some(Octal::grundy());
     }
-    let mut digits = vec![0; bits.keys().max()? + 1];
-    for (taken, bits) in bits {
-        let splits_every_way = (bits & LEAVES_TWO == 0) == (bits & LEAVES_TWINS == 0);
-        let may_stay = taken == 0 && bits & (LEAVES_NONE | LEAVES_ONE) != 0;
-        digits[taken] = (splits_every_way && !may_stay).then_some(bits & !LEAVES_TWINS)?;
+    for (taken, bits) in digits.iter_mut().enumerate() {
+        let splits_every_way = (*bits & LEAVES_TWO == 0) == (*bits & LEAVES_TWINS == 0);
+        let may_stay = taken == 0 && *bits & (LEAVES_NONE | LEAVES_ONE) != 0;
+        *bits = (splits_every_way && !may_stay).then_some(*bits & !LEAVES_TWINS)?;
     }
     Some(Octal::new(digits))
 }

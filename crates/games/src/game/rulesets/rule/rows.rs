@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use grundy_base::budget::Budget;
 use grundy_base::error::{Error, ErrorKind, Result};
+use grundy_base::order::PutInOrder;
 use num_integer::Integer;
 
 use super::player::Scratch;
@@ -128,7 +129,7 @@ impl<'a> RowPlayer<'a> {
                 continue;
             }
             self.around_loop(the_move, 0, cells.clone(), visitor)?;
-            self.untraced.sort_unstable();
+            self.untraced.order();
             self.untraced.dedup();
             for place in 0..self.untraced.len() {
                 self.follow_plainly(the_move, position, self.untraced[place], visitor)?;

@@ -8,7 +8,7 @@ use grundy_planner::Region;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::query::frame::Frame;
+use crate::frame::Frame;
 
 /// A box of so few cells is not worth cutting, and one with so few long sides is at least a sixth full.
 const FEW_CELLS: u64 = 2048;

@@ -11,7 +11,7 @@ use grundy_planner::{
     Inquiry, Leaf, Need, Offer, Plan, Points, Region, Session, Task, choose_among,
 };
 
-use super::frame::Frame;
+use crate::frame::Frame;
 
 /// A box with this many cells for each that is asked about is mostly computed in vain.
 pub const SPARSE: u64 = 64;

@@ -15,9 +15,9 @@ use grundy_planner::{Offer, Period, Session, choose_among};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::query::frame::Frame;
 use crate::query::periods::of_row;
-use crate::query::plain::is_combined;
+use grundy_frames::frame::Frame;
+use grundy_frames::plain::is_combined;
 
 /// A shorter range is scanned in about the time that the search for a period is always allowed.
 pub const CELLS_WORTH_A_PERIOD: u64 = 1 << 26;

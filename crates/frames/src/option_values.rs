@@ -10,9 +10,9 @@ use grundy_planner::{Offer, Region, Session, choose_among, region_at};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::evaluator::Unanswered;
-use super::frame::Frame;
-use super::sifting::can_sift_options;
+use crate::evaluator::Unanswered;
+use crate::frame::Frame;
+use crate::sifting::can_sift_options;
 
 pub struct OptionValues<'a> {
     values: search::Values<'a>,

@@ -51,7 +51,7 @@ pub fn gaps(session: &Session, game: &Game, position: &Position) -> Result<Gaps>
 }
 
 impl Gaps {
-    pub(super) fn new(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Self {
+    pub(crate) fn new(session: &Session, shape: &Shape, sizes: &[BigUint]) -> Self {
         let is_empty = |heap: usize| sizes[heap].is_zero();
         let shape = if session.context.shortcuts { &shape.normal(&is_empty) } else { shape };
         let leaf = Leaf::new(shape, sizes, &[]);
@@ -75,7 +75,7 @@ impl Gaps {
         Self { finder, given: BigUint::ZERO }
     }
 
-    pub(super) fn contains(&mut self, number: &BigUint) -> Result<bool> {
+    pub(crate) fn contains(&mut self, number: &BigUint) -> Result<bool> {
         // The first gap that is no less comes after the `low`-th, and is no later than the `high`-th.
         let mut low = BigUint::ZERO;
         let mut high = BigUint::ONE;

@@ -9,10 +9,10 @@ use grundy_planner::table::{Entries, Summary};
 use grundy_planner::tuning::passes;
 use grundy_planner::{Inquiry, Plan, Region, Session};
 
-use super::asked::Asked;
-use super::frame::Frame;
-use super::reading::{cost_by_cell, plan_for};
-use super::table::{Contents, Table};
+use crate::asked::Asked;
+use crate::frame::Frame;
+use crate::reading::{cost_by_cell, plan_for};
+use crate::table::{Contents, Table};
 
 pub fn plain_table(session: &Session, frame: Frame) -> Result<Table> {
     let contents = match plan_box(session, &frame)? {

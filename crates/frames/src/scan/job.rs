@@ -8,8 +8,8 @@ use grundy_planner::{Job, Plan, Region, Session};
 use grundy_theory::Operation;
 use itertools::Itertools;
 
-use crate::query::frame::Frame;
-use crate::query::reading::plan_for;
+use crate::frame::Frame;
+use crate::reading::plan_for;
 
 /// The one job that gives all that a frame asks on a region, and how each quantity follows from its results.
 pub struct OneJob {

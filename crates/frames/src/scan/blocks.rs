@@ -8,8 +8,8 @@ use grundy_planner::table::{Entries, Source, Windows};
 use grundy_planner::{Block, Region, Session, Sink, for_each_run};
 
 use super::job::OneJob;
-use crate::query::evaluator::{Evaluator, Lookup, Reading};
-use crate::query::frame::Frame;
+use crate::evaluator::{Evaluator, Lookup, Reading};
+use crate::frame::Frame;
 
 const CELLS_PER_WINDOW: u64 = 1 << 13;
 

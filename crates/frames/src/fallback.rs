@@ -7,9 +7,9 @@ use grundy_planner::{Inquiry, Margin};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::Gaps;
-use super::evaluator::Unanswered;
-use super::frame::Frame;
+use crate::evaluator::Unanswered;
+use crate::frame::Frame;
+use crate::gaps::Gaps;
 
 /// What is computed for one position serves its neighbours up to this far.
 const NEIGHBOURHOOD: u64 = 64;

@@ -13,8 +13,8 @@ use grundy_planner::{Region, for_each_run};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::evaluator::{Evaluator, Lookup};
-use super::frame::Frame;
+use crate::evaluator::{Evaluator, Lookup};
+use crate::frame::Frame;
 
 /// A box is read whole if it has no more than `CELLS_PER_LANE` cells for each lane that wants one, and `SMALL_BOX` beside.
 const CELLS_PER_LANE: u64 = 8;

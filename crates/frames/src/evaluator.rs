@@ -12,7 +12,7 @@ use grundy_planner::{Points, Region};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use super::frame::Frame;
+use crate::frame::Frame;
 
 /// Where the quantities of positions come from. Each is below 2^63.
 pub trait Lookup: Sync {

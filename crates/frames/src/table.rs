@@ -14,9 +14,9 @@ use grundy_planner::table::{Cell, Entries, Source, Summary, Tally, Windows};
 use grundy_planner::{Context, PerHeap, Region, Session};
 use num_bigint::{BigInt, BigUint};
 
-use super::evaluator::{BYTES_PER_WINDOW, no_fallback};
-use super::frame::Frame;
-use super::lookup::QuantityTables;
+use crate::evaluator::{BYTES_PER_WINDOW, no_fallback};
+use crate::frame::Frame;
+use crate::lookup::QuantityTables;
 
 /// The cells that are read at a time for a caller.
 const CELLS_PER_READ: u64 = 1 << 16;
@@ -44,7 +44,7 @@ pub trait HoldsNames {
     fn remarks_on(self, frame: &Frame) -> Vec<String>;
 }
 
-pub(crate) enum Contents {
+pub enum Contents {
     /// Every depth fits a machine integer.
     Machine { source: Box<Source>, region: Region, level: Level },
     /// Each cell was solved on its own. They stand last dimension fastest.
@@ -55,7 +55,8 @@ pub(crate) enum Contents {
 
 impl Table {
     /// Of cells that this session has just found.
-    pub(crate) fn new(session: &Session, frame: Frame, contents: Contents) -> Self {
+    #[doc(hidden)]
+    pub fn new(session: &Session, frame: Frame, contents: Contents) -> Self {
         let rests_on = session.premises.take();
         Self { frame, convention: session.context.convention, contents, rests_on }
     }
@@ -186,7 +187,8 @@ impl Table {
     }
 
     /// The cells at `indices` of a plain frame, which all have a number that is not negative.
-    pub(crate) fn cells(&self, watch: &Watch, indices: &Region) -> Result<Vec<BigUint>> {
+    #[doc(hidden)]
+    pub fn cells(&self, watch: &Watch, indices: &Region) -> Result<Vec<BigUint>> {
         let entries = self.entries(watch, indices)?;
         Ok((0..entries.len()).map(|cell| entries.number(cell).into_parts().1).collect())
     }

@@ -15,8 +15,8 @@ use grundy_theory::power;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use super::frame::Frame;
-use super::plain::plain_table;
+use crate::frame::Frame;
+use crate::plain::plain_table;
 
 /// A free heap that is shorter than this many windows has few enough options to look at each.
 const WINDOWS_OF_FAR_HEAP: u64 = 4;

@@ -18,7 +18,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
-use super::asked::Asked;
+use crate::asked::Asked;
 
 #[derive(Clone, Debug)]
 pub struct Frame {

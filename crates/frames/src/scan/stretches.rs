@@ -18,8 +18,8 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::job::OneJob;
-use crate::query::evaluator::Lookup;
-use crate::query::frame::{Frame, spans_of};
+use crate::evaluator::Lookup;
+use crate::frame::{Frame, spans_of};
 
 /// A formula that looks further from its own heap gets a table.
 const FURTHEST: u64 = 1 << 20;

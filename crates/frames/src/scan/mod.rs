@@ -13,7 +13,6 @@ mod blocks;
 mod cover;
 mod fold;
 mod job;
-mod repeats;
 mod stretches;
 
 use std::ops::Range;
@@ -25,15 +24,14 @@ use grundy_planner::table::{Entries, Windows};
 use grundy_planner::{Inquiry, Region, Resumable, Session};
 
 use self::cover::Cover;
-pub(super) use self::fold::fold;
-pub(super) use self::repeats::{CELLS_WORTH_A_PERIOD, Repeated, in_parts, repeated_parts};
+pub use self::fold::fold;
 use self::stretches::Stretches;
-use crate::query::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
-use crate::query::fallback::inquire;
-use crate::query::frame::Frame;
-use crate::query::lookup::QuantityTables;
-use crate::query::option_values::OptionValues;
-use crate::query::reading::cost_by_cell;
+use crate::evaluator::{BYTES_PER_WINDOW, Evaluator, Reading, Unanswered};
+use crate::fallback::inquire;
+use crate::frame::Frame;
+use crate::lookup::QuantityTables;
+use crate::option_values::OptionValues;
+use crate::reading::cost_by_cell;
 
 const CELLS_PER_WINDOW: u64 = 1 << 15;
 /// Where cells are solved one by one, a list that stops early should not have solved many more.
@@ -49,7 +47,7 @@ pub struct Scan<'a> {
     findings: Option<&'a dyn Resumable>,
 }
 
-pub(super) fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
+pub fn admit_pass(session: &Session, frame: &Frame) -> Result<()> {
     let share = Cover::of(frame, CELLS_PER_WINDOW).map_or(1.0, |cover| cover.share());
     frame.admit_pass(session, share * frame.seconds_per_cell())
 }

@@ -16,10 +16,10 @@ use grundy_planner::{Points, Region, Session};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::asked::Asked;
-use super::evaluator::{Evaluator, Lookup};
-use super::frame::{Frame, region_around, spans_of};
-use super::reading::{SPARSE, Way, plan_for, way_for};
+use crate::asked::Asked;
+use crate::evaluator::{Evaluator, Lookup};
+use crate::frame::{Frame, region_around, spans_of};
+use crate::reading::{SPARSE, Way, plan_for, way_for};
 
 /// A table of so few cells is made, however few of them are asked about.
 const SMALL_TABLE: u64 = 1 << 16;

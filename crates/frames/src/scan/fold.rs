@@ -11,7 +11,7 @@ use grundy_planner::{Region, Resumable, Session};
 
 use super::blocks::visit_blocks;
 use super::{Scan, admit_pass};
-use crate::query::frame::Frame;
+use crate::frame::Frame;
 
 /// Merges what `work` makes of each window, in any order. It keeps no table if it can help it. `describe` tells a checkpoint
 /// what the figures are of, in words that no release may change.
