@@ -1,5 +1,6 @@
 //! Lists of positions, and counts of them, in every format but NumPy's.
 
+use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 use grundy_base::error::{Caller, Error, Result};
@@ -22,6 +23,8 @@ use super::{Format, Order, Style, csv, latex};
 
 /// A sequence of counts has a term for each value between the least and the greatest.
 const MOST_TERMS: u32 = 100_000_000;
+
+const BYTES_OF_USUAL_LINE: usize = 24;
 
 /// What a list that was written holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -231,7 +234,11 @@ fn item(position: &Position, mut cells: Vec<String>, format: Format) -> Item {
         (Format::Csv | Format::Latex, _) => {
             row(position.heaps().iter().map(field).chain(cells), format)
         }
-        (Format::Text, []) => format!("{position}\n"),
+        (Format::Text, []) => {
+            let mut line = String::with_capacity(BYTES_OF_USUAL_LINE);
+            fmt::write(&mut line, format_args!("{position}\n")).expect("a text takes anything");
+            line
+        }
         (Format::Text, _) => format!("{position}: {}\n", cells.join(" ")),
         _ => cells.join(" "),
     };

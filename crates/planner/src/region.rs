@@ -129,10 +129,14 @@ impl Region {
 
     /// The position that stands at `number`, last heap fastest.
     pub fn position_at(&self, number: u64) -> PerHeap {
-        let size = |(range, stride): (&Range<u64>, u64)| {
-            range.start + number / stride % (range.end - range.start)
-        };
-        self.0.iter().zip(self.strides()).map(size).collect()
+        let mut position = PerHeap::from_elem(0, self.0.len());
+        let mut rest = number;
+        for (size, range) in position.iter_mut().zip(&self.0).rev() {
+            let side = range.end - range.start;
+            *size = range.start + rest % side;
+            rest /= side;
+        }
+        position
     }
 
     /// The last position, and for a later number one that looks random.

@@ -51,26 +51,29 @@ impl Ranks {
         lengths[row + 1..].fill(0);
     }
 
-    /// A function of its own, so that the compiler knows the slices to lie apart.
+    /// Overwrites the first of `reached` with the values of the options, and gives those. A store whose place depends on a value
+    /// would hold up the reads after it, so the values are marked only afterwards.
     #[inline(never)]
-    fn mark_options(
+    fn values_of_options<'r>(
         &self,
-        rank: usize,
         lengths: &[u16],
         values: &[u16],
         option_in_column: &mut [usize],
-        seen_by: &mut [usize],
-    ) {
+        reached: &'r mut [u16],
+    ) -> &'r [u16] {
+        let mut count = 0;
         for (row, terms) in self.terms.iter().enumerate().rev() {
             let length = usize::from(lengths[row]);
             let columns = usize::from(row == 0)..length;
             let term = terms[length];
-            let cuts = option_in_column[columns.clone()].iter_mut().zip(&terms[columns]);
-            for (option, term_after_cut) in cuts {
+            let cuts = option_in_column[columns.clone()].iter_mut().zip(&terms[columns.clone()]);
+            for ((option, term_after_cut), value) in cuts.zip(&mut reached[count..]) {
                 *option -= term - term_after_cut;
-                seen_by[usize::from(values[*option])] = rank;
+                *value = values[*option];
             }
+            count += columns.len();
         }
+        &reached[..count]
     }
 
     pub fn solve(self, budget: &Budget) -> Result<RankedValues<'_>> {
@@ -84,13 +87,16 @@ impl Ranks {
         let mut option_in_column = vec![0; self.board.first().map_or(0, |&length| length.into())];
         // For each value, the last position that had an option of it. No value passes the number of cells.
         let mut seen_by = vec![0; self.board.iter().map(|&length| usize::from(length)).sum()];
+        let mut reached = vec![0; seen_by.len()];
         for rank in 1..self.count {
             if rank % POSITIONS_PER_REPORT == 1 {
                 budget.watch.report("solving", Some(rank as f64 / self.count as f64))?;
             }
             self.advance(&mut lengths);
             option_in_column.fill(rank);
-            self.mark_options(rank, &lengths, &values, &mut option_in_column, &mut seen_by);
+            let options =
+                self.values_of_options(&lengths, &values, &mut option_in_column, &mut reached);
+            options.iter().for_each(|&value| seen_by[usize::from(value)] = rank);
             let mex = seen_by.iter().position(|&last| last != rank);
             values.push(mex.expect("there are fewer options than cells") as u16);
         }

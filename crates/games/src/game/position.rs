@@ -3,6 +3,7 @@
 use std::fmt;
 
 use grundy_base::words::{joined, json_string, quoted_if_needed};
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::boards::Diagram;
@@ -150,6 +151,6 @@ impl fmt::Display for Heap {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&joined(&self.0, " "))
+        write!(f, "{}", self.0.iter().format(" "))
     }
 }

@@ -46,6 +46,13 @@ impl Game {
         {
             words = text.split_whitespace().collect();
         }
+        // A file of positions has little else.
+        if !has_boards
+            && !self.has_graph()
+            && let Some(sizes) = words.iter().copied().map(plain_size).collect()
+        {
+            return Ok(sizes);
+        }
         let mut graphs = self.graphs().peekable();
         let mut further_heaps = 0;
         let mut all = Vec::new();
@@ -73,6 +80,12 @@ impl Game {
         }
         Ok(self.with_boards(all)?.into_iter().collect())
     }
+}
+
+/// A word of digits alone, which is no group of thousands.
+fn plain_size(word: &str) -> Option<Heap> {
+    let is_plain = word == "0" || word.starts_with(|first| ('1'..='9').contains(&first));
+    word.parse::<u64>().ok().filter(|_| is_plain).map(|size| Heap::Size(size.into()))
 }
 
 /// What square brackets mean when they go around a whole text.

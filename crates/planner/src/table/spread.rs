@@ -36,7 +36,7 @@ impl Spread {
     }
 
     /// Takes a further operand into `cells`. Only the operation of a sum of games has loops of its own for each stride, since those
-    /// are long to compile. For the others the part is spread first.
+    /// are long to compile. For the others each run of the part is spread first.
     #[inline(never)]
     pub fn combine<T: Cell>(
         &self,
@@ -49,29 +49,22 @@ impl Spread {
             return self.fold(level, cells, of_part, |x, y| x ^ y);
         }
         let mut spread = Vec::new();
-        let operands = if self.is_one_to_one() {
-            of_part
-        } else {
-            spread.resize(cells.len(), T::default());
-            self.copy(level, &mut spread, of_part);
-            &spread
-        };
-        let (zero, one) = (T::default(), T::narrow(1));
-        let pairs = cells.iter_mut().zip(operands);
-        vectorised(
-            level,
-            #[inline(always)]
-            || match operation {
-                Operation::Sum => pairs.for_each(|(x, &y)| *x = *x + y),
-                Operation::Least => pairs.for_each(|(x, &y)| *x = y.min(*x)),
-                Operation::Any => pairs.for_each(|(x, &y)| *x = one.min(y).max(*x)),
-                Operation::Excess => pairs.for_each(|(x, &y)| *x = y.max(*x) - y),
-                Operation::Skipping => pairs.for_each(|(x, &y)| {
-                    *x = if *x == zero { y } else { *x - if *x <= y { one } else { zero } }
-                }),
-                Operation::Xor | Operation::Odd | Operation::Quotient(_) => {}
-            },
-        );
+        let strides = [&self.strides[..], &self.part_strides];
+        for_each_run(&self.sides, strides, |[to, from], length, [_, step]| {
+            let run = &of_part[from..];
+            spread.clear();
+            match step {
+                0 => spread.resize(length, run[0]),
+                1 => {}
+                _ => spread.extend(run.iter().step_by(step).take(length)),
+            }
+            apply(
+                level,
+                operation,
+                &mut cells[to..][..length],
+                if step == 1 { run } else { &spread },
+            );
+        });
     }
 
     fn fold<T: Cell>(
@@ -103,6 +96,27 @@ impl Spread {
             },
         );
     }
+}
+
+/// What an operation other than xor does with a further operand.
+#[inline(never)]
+fn apply<T: Cell>(level: Level, operation: Operation, cells: &mut [T], operands: &[T]) {
+    let (zero, one) = (T::default(), T::narrow(1));
+    let pairs = cells.iter_mut().zip(operands);
+    vectorised(
+        level,
+        #[inline(always)]
+        || match operation {
+            Operation::Sum => pairs.for_each(|(x, &y)| *x = *x + y),
+            Operation::Least => pairs.for_each(|(x, &y)| *x = y.min(*x)),
+            Operation::Any => pairs.for_each(|(x, &y)| *x = one.min(y).max(*x)),
+            Operation::Excess => pairs.for_each(|(x, &y)| *x = y.max(*x) - y),
+            Operation::Skipping => pairs.for_each(|(x, &y)| {
+                *x = if *x == zero { y } else { *x - if *x <= y { one } else { zero } }
+            }),
+            Operation::Xor | Operation::Odd | Operation::Quotient(_) => {}
+        },
+    );
 }
 
 /// What an operation does to its first operand.
