@@ -11,6 +11,7 @@ mod custom;
 mod definition;
 mod draws;
 mod engines;
+mod expressions;
 mod far_rows;
 mod figures;
 mod formats;

@@ -51,12 +51,12 @@ fn assert_whole(file: &[u8]) {
 
 /// The first image within an SVG.
 fn embedded(svg: &str) -> (u32, Vec<u8>) {
+    decoded(&embedded_file(svg))
+}
+
+fn embedded_file(svg: &str) -> Vec<u8> {
     use base64::prelude::{BASE64_STANDARD, Engine};
-    decoded(
-        &BASE64_STANDARD
-            .decode(svg.split("base64,").nth(1).unwrap().split('"').next().unwrap())
-            .unwrap(),
-    )
+    BASE64_STANDARD.decode(svg.split("base64,").nth(1).unwrap().split('"').next().unwrap()).unwrap()
 }
 
 fn svg(text: &str, ranges: &str, what: &str) -> String {
@@ -104,8 +104,13 @@ fn blocks_in_grey(what: &str, condition: &str, note: &str) -> Vec<(Vec<u64>, f64
     let mut file = Vec::new();
     Solver::new().plot(&selection, what.parse().unwrap(), figure, &mut file).unwrap();
     let svg = String::from_utf8(file).unwrap();
-    let (width, pixels) = embedded(&svg);
-    assert!(svg.contains(note) && width == 834 && pixels.len() == 3 * 834 * 367);
+    let mut decoder = png::Decoder::new(Cursor::new(embedded_file(&svg)));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    let channels = frame.color_type.samples();
+    assert!(svg.contains(note) && (frame.width, frame.height) == (834, 367));
     let cells = values(&Solver::new(), "wythoff", ranges);
     let block = |(pixel, colour): (usize, &[u8])| {
         let rows = cells.chunks(2500).skip(pixel / 834 * 3).take(3);
@@ -114,7 +119,7 @@ fn blocks_in_grey(what: &str, condition: &str, note: &str) -> Vec<(Vec<u64>, f64
             colour[0].into(),
         )
     };
-    pixels.chunks(3).enumerate().map(block).collect()
+    pixels.chunks(channels).enumerate().map(block).collect()
 }
 
 #[test]

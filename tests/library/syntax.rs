@@ -3,7 +3,11 @@
 use std::fmt::Debug;
 use std::str::FromStr;
 
+use std::io::BufReader;
+
 use grundy::{Axis, Error, ErrorKind, Game, Position, Quantity};
+use grundy_base::budget::Budget;
+use grundy_games::syntax::TextReader;
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -163,6 +167,25 @@ proptest! {
         }
         for error in [game.err(), position.err(), text.parse::<Axis>().err()].into_iter().flatten() {
             prop_assert!(error.to_string().ends_with('^'));
+        }
+    }
+}
+
+#[test]
+fn lines_are_the_same_wherever_the_blocks_end() {
+    let text = "\u{feff}é\r\n\r\n∅ 𝔾\rb\n\u{feff}c";
+    let little_endian = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big_endian = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [Vec::from(text), little_endian, big_endian] {
+        for block in 1..bytes.len() {
+            let budget = Budget::new(None);
+            let source = BufReader::with_capacity(block, &bytes[..]);
+            let mut reader = TextReader::new(source, String::new(), &budget);
+            let mut lines = Vec::new();
+            while let Some((number, line)) = reader.next_line().unwrap() {
+                lines.push(format!("{number}:{line}"));
+            }
+            assert_eq!(lines, ["1:é", "2:", "3:∅ 𝔾", "4:b", "5:c"]);
         }
     }
 }

@@ -6,6 +6,7 @@
 //! position is unknown, the box is widened where that can help. Otherwise a search takes over, which gives the error if
 //! there is one. `docs/inside/engines.md` has more.
 
+mod copies;
 mod entries;
 mod front;
 mod layout;

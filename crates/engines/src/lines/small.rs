@@ -5,10 +5,14 @@
 
 use std::ops::Range;
 
+use grundy_base::budget::Charge;
+use grundy_base::error::Result;
 use grundy_games::expression::Form;
 
+use super::copies::Copies;
 use super::entries::Entry;
 use super::segment::Run;
+use super::tuning;
 use super::window::WORD_BITS;
 
 /// The last bit stands for this entry and all that are greater.
@@ -43,17 +47,30 @@ impl Columns {
         first_index: usize,
         cells: Range<i64>,
         mut gained: u64,
-    ) -> (u64, usize) {
+        (copies, charge): (&mut Copies, &mut Charge),
+    ) -> Result<(u64, usize)> {
         let entries = &table[first_index..][..(cells.end - cells.start) as usize];
         let mut greatest = 0;
-        let read = |columns: &[Form], first: i64, sets: &mut [u64]| {
-            for column in columns {
-                let mut index = column.at(first);
-                for set in &mut *sets {
-                    *set |= 1 << T::get(&table[index as usize]).into().min(ENTRY_LIMIT as u32);
-                    index = index.wrapping_add(column.per_cell);
+        let entry_at = |index: usize| T::get(&table[index]).into().min(ENTRY_LIMIT as u32) as u8;
+        let mut read = |columns: &[Form], first: i64, sets: &mut [u64]| -> Result<()> {
+            let add = |(set, &entry): (&mut u64, &u8)| *set |= 1u64.wrapping_shl(entry.into());
+            for column in if sets.is_empty() { &[] } else { columns } {
+                let stride = column.per_cell.unsigned_abs();
+                if stride < tuning::STRIDE_WORTH_A_COPY {
+                    for (set, cell) in sets.iter_mut().zip(first..) {
+                        add((set, &entry_at(column.at(cell) as usize)));
+                    }
+                    continue;
+                }
+                let least = column.at(first).min(column.at(first + sets.len() as i64 - 1));
+                let line =
+                    copies.read([least as usize, stride as usize, sets.len()], entry_at, charge)?;
+                match column.per_cell > 0 {
+                    true => sets.iter_mut().zip(line).for_each(add),
+                    false => sets.iter_mut().zip(line.iter().rev()).for_each(add),
                 }
             }
+            Ok(())
         };
         for (first, entries) in
             cells.clone().step_by(CELLS_AT_ONCE).zip(entries.chunks(CELLS_AT_ONCE))
@@ -61,19 +78,19 @@ impl Columns {
             let mut sets = [0; CELLS_AT_ONCE];
             let sets = &mut sets[..entries.len()];
             let skipped = first == cells.start;
-            read(&self.gained, first + i64::from(skipped), &mut sets[skipped.into()..]);
+            read(&self.gained, first + i64::from(skipped), &mut sets[skipped.into()..])?;
             for set in &mut *sets {
                 gained |= *set;
                 // The unknown entry is no candidate.
                 *set = gained | 1;
             }
-            read(&self.own, first, sets);
+            read(&self.own, first, sets)?;
             for (entry, set) in entries.iter().zip(sets) {
                 greatest = greatest.max(set.trailing_ones());
                 T::from(set.trailing_ones() as u8).set(entry);
             }
         }
-        (gained, greatest as usize)
+        Ok((gained, greatest as usize))
     }
 }
 

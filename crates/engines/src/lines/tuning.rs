@@ -21,6 +21,9 @@ pub const BYTES_PER_ALLOCATION: usize = 16;
 pub const OPTIONS_READ_PER_CELL: i64 = 8;
 pub const CELLS_WORTH_VECTORS: usize = 4;
 pub const CELLS_WORTH_WORDS: i64 = 16;
+/// Options that lie this far apart from cell to cell are read from a copy of their line, and each thread keeps so many of those.
+pub const STRIDE_WORTH_A_COPY: u64 = 256;
+pub const LINES_COPIED: usize = 8;
 /// A cell whose options are visited counts as this many turns towards a poll.
 pub const TURNS_PER_VISIT: u64 = 16;
 

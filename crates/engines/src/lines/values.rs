@@ -18,6 +18,7 @@ use grundy_games::game::Convention;
 use grundy_planner::{Context, OFFSET_LIMIT};
 use smallvec::SmallVec;
 
+use super::copies::Copies;
 use super::entries::{Entries, Entry, UNKNOWN};
 use super::front::Front;
 use super::layout::Layout;
@@ -50,6 +51,7 @@ pub struct Values<'a, T: Entry> {
     visited_by: Vec<usize>,
     /// The values of a split's options.
     sums: Vec<u32>,
+    copies: Copies,
     charge: Charge<'a>,
 }
 
@@ -135,6 +137,7 @@ impl<'a, T: Entry> Values<'a, T> {
             gained: Set::default(),
             visited_by: vec![0; 2],
             sums: Vec::new(),
+            copies: Copies::default(),
             charge: context.budget.charge(),
         }
     }
@@ -270,8 +273,13 @@ impl<'a, T: Entry> Values<'a, T> {
             columns.add_gains(run);
             *read = run.index.at(last) as usize..run.last_index(last) + run.index.per_turn as usize;
         }
-        let (mut gained, greatest) =
-            columns.solve::<T>(self.table, first_index, cells.clone(), self.gained.word(0));
+        let (mut gained, greatest) = columns.solve::<T>(
+            self.table,
+            first_index,
+            cells.clone(),
+            self.gained.word(0),
+            (&mut self.copies, &mut self.charge),
+        )?;
         let indices = first_index..segment.index(cells.end);
         let solved = if greatest < small::ENTRY_LIMIT {
             indices.len()

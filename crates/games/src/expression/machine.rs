@@ -36,7 +36,7 @@ impl Compiled {
 
     /// None at an overflow or a fault.
     #[inline(always)]
-    pub(super) fn quickly(&self, variables: &[i64]) -> Option<i64> {
+    pub fn quickly(&self, variables: &[i64]) -> Option<i64> {
         self.code.run(variables)
     }
 
@@ -298,28 +298,5 @@ impl Binary {
             }
             Self::InPowers => Some((x > 0 && small_divided_out(x as u64, y as u64).1 == 1).into()),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_operator_agrees_with_its_exact_meaning_or_gives_up() {
-        let edges =
-            [i64::MIN, -(1 << 32), -7, -2, -1, 0, 1, 2, 3, 7, 62, 63, 64, 1 << 32, i64::MAX];
-        let mut answered = 0;
-        for (x, y) in itertools::iproduct!(edges, edges) {
-            let seconds = [Expression::Variable(1), Expression::Number(y.into())];
-            for expression in seconds.into_iter().flat_map(Expression::every_operator) {
-                if let Some(quick) = Code::new(&expression).run(&[x, y]) {
-                    let exact = expression.evaluate(&[x.into(), y.into()]).unwrap();
-                    assert_eq!(exact, quick.into(), "{expression:?} at {x}, {y}");
-                    answered += 1;
-                }
-            }
-        }
-        assert!(answered > 8000, "{answered}");
     }
 }

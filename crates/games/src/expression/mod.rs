@@ -152,40 +152,6 @@ impl Expression {
         1 + self.operands().into_iter().map(Self::size).sum::<usize>()
     }
 
-    /// Each operator, on the first variable and on `second`.
-    #[cfg(test)]
-    fn every_operator(second: Self) -> Vec<Self> {
-        use Binary::*;
-        use Unary::*;
-        let unary = [Negate, Invert, Not, Abs, Isqrt, Isprime, Bitlen, Popcount];
-        let logic = [Equivalent, Implies, Or, And, BitOr, Xor, BitAnd, ShiftLeft, ShiftRight];
-        let arithmetic =
-            [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Valuation, InPowers];
-        let figures = [Figures::Squares, Figures::Cubes, Figures::Fibonacci, Figures::Triangular];
-        let binary = |operator| Self::binary(operator, Self::Variable(0), second.clone());
-        let functions = [
-            DigitFunction::Zeros,
-            DigitFunction::Shift,
-            DigitFunction::LeastTerm,
-            DigitFunction::DigitSum,
-        ];
-        let numerations =
-            [&[2][..], &[10], &[1, 1], &[3, 2, 1]].map(|terms| Numeration::new(terms).unwrap());
-        let unary = unary
-            .into_iter()
-            .chain(figures.map(In))
-            .chain(
-                itertools::iproduct!(functions, numerations)
-                    .map(|(function, numeration)| Digits(function, numeration)),
-            )
-            .map(|operator| Self::Unary(operator, Self::Variable(0).into()));
-        use Comparison::*;
-        let compared = [Equal, Unequal, Less, AtMost, Greater, AtLeast].map(|comparison| {
-            Self::Chain(Self::Variable(0).into(), vec![(comparison, second.clone())])
-        });
-        logic.into_iter().chain(arithmetic).map(binary).chain(unary).chain(compared).collect()
-    }
-
     pub fn mentions(&self, variable: usize) -> bool {
         match self {
             Self::Variable(mentioned) => *mentioned == variable,

@@ -28,17 +28,3 @@ pub fn is_prime(number: u64) -> bool {
         _ => primal_check::miller_rabin(number),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn primes_are_those_without_a_divisor_on_both_sides_of_the_sieves_end() {
-        let end = SIEVED as u64;
-        for number in (0..5000).chain(end - 10_000..end + 5000) {
-            let has_divisor = (2..=number.isqrt()).any(|divisor| number % divisor == 0);
-            assert_eq!(is_prime(number), number > 1 && !has_divisor, "{number}");
-        }
-    }
-}

@@ -201,24 +201,3 @@ impl Binary {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_value_lies_in_its_span() {
-        let spans = [[-9, -2], [-4, 3], [-1, 0], [0, 0], [0, 5], [1, 1], [2, 8]];
-        for (expression, x, y) in
-            iproduct!(Expression::every_operator(Expression::Variable(1)), spans, spans)
-        {
-            let [least, greatest] =
-                expression.tight_span(&[x, y].map(|ends| ends.map(BigInt::from))).unwrap();
-            for (x, y) in iproduct!(x[0]..=x[1], y[0]..=y[1]) {
-                if let Ok(value) = expression.evaluate(&[x.into(), y.into()]) {
-                    assert!(least <= value && value <= greatest, "{expression:?} at {x}, {y}");
-                }
-            }
-        }
-    }
-}

@@ -304,34 +304,3 @@ impl Trace {
         Some(())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use itertools::iproduct;
-
-    use super::*;
-
-    #[test]
-    fn every_operator_is_exact_on_all_that_is_left() {
-        let forms = iproduct!([-7, 0, 3, 12], [-2, 0, 1], [-1, 0, 2])
-            .map(|(start, per_cell, per_turn)| Form { start, per_cell, per_turn });
-        let mut checked = 0;
-        for (x, y) in iproduct!(forms.clone(), forms) {
-            for expression in Expression::every_operator(Expression::Variable(1)) {
-                let mut trace = Trace { cells: 1..6, turns: Form { start: 2, ..Form::CELL } };
-                let Some(value) = trace.value(&expression, &[x, y]) else { continue };
-                assert!(trace.cells.contains(&1));
-                for cell in trace.cells {
-                    assert!((1..=2 + cell).contains(&trace.turns.at(cell)));
-                    for turn in 0..trace.turns.at(cell) {
-                        let at = |form: Form| (form.at(cell) + form.per_turn * turn).into();
-                        let exact = expression.evaluate(&[at(x), at(y)]).unwrap();
-                        assert_eq!(exact, at(value), "{expression:?} of {x:?}, {y:?}");
-                        checked += 1;
-                    }
-                }
-            }
-        }
-        assert!(checked > 200_000, "{checked}");
-    }
-}

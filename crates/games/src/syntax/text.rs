@@ -164,27 +164,3 @@ pub fn without_comment(line: &str) -> &str {
 pub fn is_delimiter_note(line: &str) -> bool {
     line.trim().strip_prefix("sep=").is_some_and(|delimiter| delimiter.len() <= 1)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lines_are_the_same_wherever_the_blocks_end() {
-        let text = "\u{feff}é\r\n\r\n∅ 𝔾\rb\n\u{feff}c";
-        let little_endian = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big_endian = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [Vec::from(text), little_endian, big_endian] {
-            for block in 1..bytes.len() {
-                let budget = Budget::new(None);
-                let source = BufReader::with_capacity(block, &bytes[..]);
-                let mut reader = TextReader::new(source, String::new(), &budget);
-                let mut lines = Vec::new();
-                while let Some((number, line)) = reader.next_line().unwrap() {
-                    lines.push(format!("{number}:{line}"));
-                }
-                assert_eq!(lines, ["1:é", "2:", "3:∅ 𝔾", "4:b", "5:c"]);
-            }
-        }
-    }
-}

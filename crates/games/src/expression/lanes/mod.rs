@@ -304,38 +304,3 @@ pub fn one_by_one(
     }
     numbers
 }
-
-#[cfg(test)]
-mod tests {
-    use grundy_base::watch::UNWATCHED;
-
-    use super::*;
-
-    struct Pair(i64, std::ops::Range<i64>);
-
-    impl Variables for Pair {
-        fn variable(&self, number: usize) -> Vec<i64> {
-            self.1.clone().map(|value| [self.0, value][number]).collect()
-        }
-    }
-
-    #[test]
-    fn every_operator_is_exact_on_each_lane_that_stays_live() {
-        let mut live = 0;
-        for (outer, expression) in
-            itertools::iproduct!(-3..9, Expression::every_operator(Expression::Variable(1)))
-        {
-            let pair = Pair(outer, -4..20);
-            let mut marks = [Mark::Number; 24];
-            let numbers = Lanes::new(Level::new(), &UNWATCHED, &pair).of(&expression, &mut marks);
-            for ((value, number), _) in
-                pair.1.clone().zip(numbers).zip(marks).filter(|(_, mark)| *mark == Mark::Number)
-            {
-                let exact = expression.evaluate(&[outer.into(), value.into()]).unwrap();
-                assert_eq!(exact, number.into(), "{expression:?} at {outer} and {value}");
-                live += 1;
-            }
-        }
-        assert!(live > 7000, "{live}");
-    }
-}
