@@ -24,7 +24,7 @@ fn every_command_lists_its_offers() {
         ("grundy period kayles 0..", "guy-and-smith"),
         ("grundy quotient kayles", "quotient"),
         ("grundy plot aux 1 0..9 0..9 --output picture.png", "sweep"),
-        ("grundy theorems --verify", "reach"),
+        ("grundy theorems --verify --side 32", "reach"),
     ];
     for (command, offer) in commands {
         let (_, taken) = explained(command);
