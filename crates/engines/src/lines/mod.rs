@@ -16,6 +16,7 @@ mod pass;
 mod sample;
 mod segment;
 mod small;
+mod stretch;
 mod table;
 pub mod tuning;
 mod values;
@@ -54,6 +55,11 @@ use crate::below;
 /// Solves segments, each after all those before it in the table.
 trait Solving {
     fn solve(&mut self, segment: &Segment) -> Result<Verdict>;
+
+    /// Whether a segment may come in [strands](Segment::strands).
+    fn takes_strands(&self) -> bool {
+        false
+    }
 
     /// Whether none of these positions, which have been through [`solve`](Self::solve), is unknown.
     fn knows(&self, indices: Range<usize>) -> bool;

@@ -44,6 +44,12 @@ impl Moves {
         }
     }
 
+    /// As [`Rule::classes_of_heap`], for a rule that stands alone.
+    pub fn classes_of_heap(&self, heap: usize) -> i64 {
+        let Self::Rule(rule, heaps) = self else { return 1 };
+        heaps.iter().position(|&own| own == heap).map_or(1, |own| rule.classes_of_heap(own))
+    }
+
     pub fn lister<'a>(&'a self, budget: &'a Budget) -> Lister<'a> {
         match self {
             Self::Rule(rule, heaps) => Lister::Rule(RowPlayer::new(rule, budget).into(), heaps),

@@ -81,6 +81,11 @@ impl<'a> Pass<'a> {
         context: &Context,
         solving: &mut dyn Solving,
     ) -> Result<Option<Failure>> {
+        let is_one_row = self.layout.cells == self.layout.row_length();
+        let classes = match is_one_row && solving.takes_strands() {
+            true => self.moves.classes_of_heap(self.layout.row_heap()),
+            false => 1,
+        };
         let segments = self.segments_in(self.layout.cells);
         let budget = &context.budget;
         let jobs = segments.div_ceil(self.per_job);
@@ -93,7 +98,14 @@ impl<'a> Pass<'a> {
                 let charge = job.charge.get_or_insert_with(|| budget.charge());
                 job.segments.resize_with((numbers.end - numbers.start) as usize, Segment::default);
                 job.segments.iter_mut().zip(numbers).try_for_each(|(segment, number)| {
-                    segment.list(self.layout, None, &mut lister, self.indices_of(number), charge)
+                    segment.list(
+                        self.layout,
+                        None,
+                        &mut lister,
+                        self.indices_of(number),
+                        classes,
+                        charge,
+                    )
                 })
             },
             |number, job| {
@@ -132,6 +144,7 @@ impl<'a> Pass<'a> {
                         Some(front),
                         &mut lister,
                         self.indices_of(number),
+                        1,
                         &mut charge,
                     )?;
                     self.solve(solving, &segment)?;

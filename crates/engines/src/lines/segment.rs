@@ -21,7 +21,11 @@ pub struct Segment {
     /// The position of the row's cell 0, and its index.
     pub origin: PerHeap,
     pub row_start: usize,
+    /// What the index gains from a cell to the next.
+    pub stride: i64,
     pub cells: Range<i64>,
+    /// If there are any, they have the options. Each is a segment of its own, whose cells are one class of these by their remainder.
+    pub strands: Vec<Segment>,
     /// By their first cell, as are the next two.
     pub runs: Vec<Run>,
     pub splits: Vec<Split>,
@@ -89,13 +93,14 @@ impl Run {
 }
 
 impl Segment {
-    /// Starts afresh with the cells from this index on, which must lie in one row.
+    /// Starts afresh with the cells from this index on, which must lie in one row. With several `classes` they are listed in strands.
     pub fn list(
         &mut self,
         layout: &Layout,
         front: Option<&Front>,
         lister: &mut Lister,
         indices: Range<u64>,
+        classes: i64,
         charge: &mut Charge,
     ) -> Result<()> {
         self.origin = layout.position_at(indices.start);
@@ -107,6 +112,38 @@ impl Segment {
         let cells = first as i64..(first + indices.end - indices.start) as i64;
         let cells =
             layout.within_bounds(&position, Form::ONE, cells).expect("the bounds are not steep");
+        self.stride = 1;
+        if classes == 1 {
+            return self.fill(layout, front, lister, &position, cells, charge);
+        }
+        self.cells = cells.clone();
+        self.overrun = PerHeap::from_elem(0, self.origin.len());
+        self.strands.resize_with(classes as usize, Self::default);
+        for (strand, class) in self.strands.iter_mut().zip(0..) {
+            strand.origin.clone_from(&self.origin);
+            strand.row_start = self.row_start + class as usize;
+            strand.stride = classes;
+            position[layout.row_heap()] = Form { start: class, per_cell: classes, per_turn: 0 };
+            let before = |cell: i64| (cell - class + classes - 1) / classes;
+            let cells = before(cells.start)..before(cells.end);
+            strand.fill(layout, None, lister, &position, cells, charge)?;
+            self.overrun
+                .iter_mut()
+                .zip(&strand.overrun)
+                .for_each(|(end, &own)| *end = own.max(*end));
+        }
+        Ok(())
+    }
+
+    fn fill(
+        &mut self,
+        layout: &Layout,
+        front: Option<&Front>,
+        lister: &mut Lister,
+        position: &[Form],
+        cells: Range<i64>,
+        charge: &mut Charge,
+    ) -> Result<()> {
         self.cells = cells.clone();
         self.runs.clear();
         self.splits.clear();
@@ -121,7 +158,7 @@ impl Segment {
         }
         self.needs.clear();
         self.needs.resize(front.map_or(0, |front| front.chunk_of(self, cells.end - 1) + 1), 0);
-        lister.list(&position, cells, &mut Filler { segment: self, layout, front, charge })?;
+        lister.list(position, cells, &mut Filler { segment: self, layout, front, charge })?;
         self.runs.order_by_key(|run| run.cells.start);
         self.splits.order_by_key(|split| split.cells.start);
         self.lone.order_by_key(|&(cell, _)| cell);
@@ -130,7 +167,7 @@ impl Segment {
 
     #[inline(always)]
     pub fn index(&self, cell: i64) -> usize {
-        self.row_start + cell as usize
+        self.row_start + (self.stride * cell) as usize
     }
 
     /// Where a cell stands among those of the segment.
@@ -243,7 +280,11 @@ impl Filler<'_, '_> {
                 cells = Form::number(side as i64 - 1).minus(greatest(size)?)?.natural_within(cells);
             }
             cells = self.layout.within_bounds(piece, fan.turns, cells)?;
-            let before = Form { start: self.segment.row_start as i64 - 1, ..Form::CELL };
+            let before = Form {
+                start: self.segment.row_start as i64 - 1,
+                per_cell: self.segment.stride,
+                per_turn: 0,
+            };
             cells = before.minus(greatest(self.index_of(piece)?)?)?.natural_within(cells);
         }
         Some(cells)

@@ -23,6 +23,7 @@ use super::entries::{Entries, Entry, UNKNOWN};
 use super::front::Front;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Split, Standing};
+use super::stretch::Stretch;
 use super::window::{Set, WORD_BITS, WORDS_AT_ONCE, Window};
 use super::{Solving, Verdict, small, tuning};
 
@@ -53,67 +54,6 @@ pub struct Values<'a, T: Entry> {
     sums: Vec<u32>,
     copies: Copies,
     charge: Charge<'a>,
-}
-
-/// The runs of a stretch of cells that all have the same ones, sorted by how they are served.
-#[derive(Default)]
-struct Stretch<'s> {
-    /// Each with the indices of its first option and of the one after its last, as far as it has been read.
-    gaining: Vec<(&'s Run, Range<usize>)>,
-    windowed: Vec<(&'s Run, Along)>,
-    single: Vec<Form>,
-    visited: Vec<&'s Run>,
-    /// The direction, line and number of the present cell's windows.
-    windows: Vec<[usize; 3]>,
-}
-
-impl<'s> Stretch<'s> {
-    /// Says whether its gaining runs hold all that was read for the stretch before, which then need not be read again.
-    fn sort(&mut self, runs: &[&'s Run], cells: &Range<i64>) -> bool {
-        let read_before: SmallVec<[_; 8]> = self.gaining.drain(..).collect();
-        self.windowed.clear();
-        self.single.clear();
-        self.visited.clear();
-        for &run in runs {
-            let Form { per_cell, per_turn, .. } = run.index;
-            let is_worth_reading = run.count.at(cells.start)
-                <= tuning::OPTIONS_READ_PER_CELL * (cells.end - cells.start);
-            let only_gains = || {
-                per_cell <= 0
-                    && per_cell + per_turn * run.count.per_cell >= 0
-                    && per_cell % per_turn == 0
-            };
-            match run.along {
-                _ if run.count == Form::ONE => self.single.push(run.index),
-                _ if is_worth_reading && only_gains() => {
-                    let first = run.index.at(cells.start) as usize;
-                    self.gaining.push((run, first..first));
-                }
-                Some(along) => self.windowed.push((run, along)),
-                None => self.visited.push(run),
-            }
-        }
-        let holds = |run: &Run, (earlier, read): &(&Run, Range<usize>)| {
-            let step = run.index.per_turn as usize;
-            let skipped = read.start.checked_sub(run.index.at(cells.start) as usize);
-            earlier.index.per_turn == run.index.per_turn
-                && skipped.is_some_and(|skipped| skipped % step == 0)
-                && read.end - step <= run.last_index(cells.start)
-        };
-        // Each run can take over from one, and it has read nothing until then.
-        let takes_over = |before: (&Run, Range<usize>)| {
-            let heir = self
-                .gaining
-                .iter_mut()
-                .find(|(run, read)| read.start == read.end && holds(run, &before));
-            heir.map(|(_, read)| *read = before.1).is_some()
-        };
-        let goes_on = read_before.into_iter().all(takes_over);
-        for (run, read) in self.gaining.iter_mut().filter(|_| !goes_on) {
-            *read = run.index.at(cells.start) as usize..run.index.at(cells.start) as usize;
-        }
-        goes_on
-    }
 }
 
 impl<'a, T: Entry> Values<'a, T> {
@@ -202,11 +142,42 @@ impl<'a, T: Entry> Values<'a, T> {
                 self.make_room_for(entry)?;
             }
             let Ok(entry) = T::try_from(entry) else { return Ok(Verdict::TooWide) };
-            if are_alike {
+            if are_alike && segment.stride == 1 {
                 self.table[index..segment.index(cells.end)].iter().for_each(|cell| entry.set(cell));
                 break;
             }
             entry.set(&self.table[index]);
+        }
+        Ok(Verdict::Solved)
+    }
+
+    /// The strands take turns, a cell at a time. No set is kept for a stretch, so every long run has a window.
+    fn solve_strands(&mut self, segment: &Segment) -> Result<Verdict> {
+        let mut states = Vec::new();
+        for Segment { runs, splits, cells, .. } in &segment.strands {
+            let runs = Present::new(runs.iter(), |run| &run.cells);
+            let splits = Present::new(splits.iter(), |split| &split.cells);
+            states.push((runs, splits, Stretch::default(), cells.start));
+        }
+        let classes = states.len() as i64;
+        self.gained.clear();
+        for cell in segment.cells.start / classes..=segment.cells.end / classes {
+            for (strand, (runs, splits, stretch, stretch_end)) in
+                segment.strands.iter().zip(&mut states)
+            {
+                if !strand.cells.contains(&cell) {
+                    continue;
+                }
+                if cell == *stretch_end {
+                    *stretch_end = runs.go_to(cell).min(splits.go_to(cell));
+                    stretch.sort(&runs.items, &(cell..cell));
+                }
+                if self.solve_stretch(strand, stretch, &splits.items, cell..cell + 1)?
+                    == Verdict::TooWide
+                {
+                    return Ok(Verdict::TooWide);
+                }
+            }
         }
         Ok(Verdict::Solved)
     }
@@ -437,7 +408,7 @@ impl<'a, T: Entry> Values<'a, T> {
                 number = set.open_word(number);
             }
             sets.iter().for_each(|set| set.add_to(&mut words, number));
-            if words != [u64::MAX; WORDS_AT_ONCE]
+            if words.iter().any(|&word| word != u64::MAX)
                 && let Some(entry) = words
                     .into_iter()
                     .zip(number..)
@@ -451,7 +422,14 @@ impl<'a, T: Entry> Values<'a, T> {
 }
 
 impl<T: Entry> Solving for Values<'_, T> {
+    fn takes_strands(&self) -> bool {
+        true
+    }
+
     fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
+        if !segment.strands.is_empty() {
+            return self.solve_strands(segment);
+        }
         let mut runs = Present::new(segment.runs.iter(), |run| &run.cells);
         let mut splits = Present::new(segment.splits.iter(), |split| &split.cells);
         let mut stretch = Stretch::default();

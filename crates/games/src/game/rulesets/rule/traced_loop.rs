@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Clause, Move};
+use super::{Clause, Move, Rule};
 use crate::expression::{Binary, Compiled, Expression, Unary};
 
 /// A loop of no more turns than this is not worth tracing, if the move has another.
@@ -38,6 +38,19 @@ impl TracedLoop {
         let variable = heaps + outer.iter().filter(|clause| clause.is_loop()).count();
         let mut later = within[1..].iter().flat_map(Clause::expressions).chain(&the_move.option);
         later.all(|later| is_piecewise_linear(&later.expression, variable))
+    }
+}
+
+impl Rule {
+    /// A modulus by which the sizes of a heap fall into classes, within each of which `n / 2` or `n % 3` is linear.
+    pub fn classes_of_heap(&self, heap: usize) -> i64 {
+        let mut classes = 1;
+        for Move { clauses, option, .. } in self.moves.iter() {
+            for compiled in clauses.iter().flat_map(Clause::expressions).chain(option) {
+                classes = modulus(&compiled.expression, heap, classes);
+            }
+        }
+        classes
     }
 }
 
