@@ -108,6 +108,36 @@ fn rows_agree_with_the_definition() {
     assert!(by_lines.get() > cases() / 3, "{by_lines:?}");
 }
 
+/// The rows are long enough for their columns and diagonals to be read from copies.
+#[test]
+fn options_far_apart_agree_with_the_definition() {
+    let moves = spelt(&[
+        &[
+            "(n-k, min(2*k, n-k))",
+            "(n-k, min(3*k, n-k))",
+            "(n-k, n-k)",
+            "(n-k, 5)",
+            "(k-1, k-1)",
+            "(n-k, k)",
+            "(n-2*k, k+1)",
+        ],
+        &[
+            "for k in 1..min(n,m)",
+            "for k in 1..min(n,m,40)",
+            "for k in {m} if 0 < m < n",
+            "for k in m..m+2 if 0 < m < n-3",
+        ],
+    ]);
+    proptest!(seeded(24), |(moves in prop::collection::vec(moves, 1..4), misere: bool, threads in 1..4usize)| {
+        let game = game(&format!("rule(n,m: {})", moves.join("; ")));
+        let solver = Solver::new().misere(misere).threads(NonZeroUsize::new(threads).unwrap());
+        let [by_lines, plain] = [Method::Reach, Method::Definition].map(|method| {
+            cells(&solver.clone().method(method).table(&game, &axes("0..150 0..270"), Quantity::Value).unwrap())
+        });
+        prop_assert!(by_lines == plain);
+    });
+}
+
 #[test]
 fn published_counts_come_out() {
     let lost = |text: &str, ranges: &str| {
@@ -120,7 +150,8 @@ fn published_counts_come_out() {
 #[test]
 fn large_values_and_long_rows_agree_with_their_formulas() {
     // Levine: the value of 2n is n, and that of 2n + 1 is that of n.
-    let half = values(&Solver::new(), "rule(n: n-k for k in 1..n/2)", "0..150000");
+    let by_lines = Solver::new().method(Method::Reach);
+    let half = values(&by_lines, "rule(n: n-k for k in 1..n/2)", "0..150000");
     assert!((0..75000).all(|n| half[2 * n] == n as u64 && half[2 * n + 1] == half[n]));
     // Whinihan: the first player loses just where the heap is a Fibonacci number.
     let first_moves = values(&Solver::new(), FIBONACCI_NIM, "2..700 n-1");

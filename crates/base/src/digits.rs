@@ -36,11 +36,13 @@ const GROUP: u64 = 10_000;
 
 impl Layout<'_> {
     pub fn write(&self, numbers: &[i64], out: &mut Vec<u8>) {
+        let between = self.label.map_or(&[][..], |label| label.after);
+        let [before, between, after] = [self.before, between, self.after].map(Repeated::new);
         for (place, &number) in (0..).zip(numbers) {
-            append(self.before, out);
-            if let Some(Label { first, step, width, after }) = self.label {
+            before.write(out);
+            if let Some(Label { first, step, width, .. }) = self.label {
                 write_natural(first + step * place, width, out);
-                append(after, out);
+                between.write(out);
             }
             match u64::try_from(number) {
                 Ok(small) if small < self.names.len() as u64 => {
@@ -49,7 +51,7 @@ impl Layout<'_> {
                 Ok(natural) => write_natural(natural, self.width, out),
                 Err(_) => pad(itoa::Buffer::new().format(number), self.width, out),
             }
-            append(self.after, out);
+            after.write(out);
         }
     }
 }
@@ -78,17 +80,34 @@ fn write_natural(number: u64, width: usize, out: &mut Vec<u8>) {
 #[inline(always)]
 fn pad(text: &str, width: usize, out: &mut Vec<u8>) {
     (text.len()..width).for_each(|_| out.push(b' '));
-    append(text.as_bytes(), out);
+    out.extend_from_slice(text.as_bytes());
 }
 
-/// Most texts here have a few bytes, for which a call to copy them would be the greater part of the work.
-#[inline(always)]
-fn append(text: &[u8], out: &mut Vec<u8>) {
-    match *text {
-        [] => {}
-        [only] => out.push(only),
-        [first, second] => out.extend_from_slice(&[first, second]),
-        _ => out.extend_from_slice(text),
+/// A text that is written many times. A short one is stored in one move of a fixed length, since a call to copy it would be the
+/// greater part of the work.
+struct Repeated<'a> {
+    text: &'a [u8],
+    padded: [u8; SHORT],
+}
+
+const SHORT: usize = 16;
+
+impl<'a> Repeated<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        Self { text, padded: std::array::from_fn(|place| text.get(place).copied().unwrap_or(0)) }
+    }
+
+    #[inline(always)]
+    fn write(&self, out: &mut Vec<u8>) {
+        match self.text.len() {
+            0 => {}
+            length @ ..=SHORT => {
+                let end = out.len() + length;
+                out.extend_from_slice(&self.padded);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(self.text),
+        }
     }
 }
 
@@ -120,12 +139,19 @@ mod tests {
         numbers.extend((0..30_000).step_by(7).chain([i64::MIN, i64::MAX]));
         for width in 0..12 {
             let label = Label { first: 99_999_000, step: 3, width: 11 - width, after: b": " };
-            let layout =
-                Layout { before: b"<<<", label: Some(label), width, names: &[], after: b"\n" };
+            let layout = Layout {
+                before: &[b'<'; 22][..2 * width],
+                label: Some(label),
+                width,
+                names: &[],
+                after: b"\n",
+            };
             let mut written = Vec::new();
             layout.write(&numbers, &mut written);
             let lines = (label.first..).step_by(3).zip(&numbers);
-            let line = |(count, number)| format!("<<<{count:>0$}: {number:>width$}\n", label.width);
+            let line = |(count, number)| {
+                format!("{1}{count:>0$}: {number:>width$}\n", label.width, "<".repeat(2 * width))
+            };
             assert_eq!(String::from_utf8(written).unwrap(), lines.map(line).collect::<String>());
         }
     }

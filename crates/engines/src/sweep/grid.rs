@@ -46,11 +46,13 @@ struct Tiles<'a> {
     /// For full tiles, and for the last row of tiles.
     layouts: [Layout; 2],
     /// Buffers that no job is using.
-    spare: Mutex<Vec<Box<Scratch>>>,
+    spare: Mutex<Vec<Box<Scratch<'a>>>>,
 }
 
 #[derive(Default)]
-struct Scratch {
+struct Scratch<'a> {
+    /// For the bands that the record recalls.
+    charge: Option<Charge<'a>>,
     record: Record,
     layers: Layers,
 }
@@ -226,6 +228,8 @@ impl<'a> Grid for Advance<'_, 'a> {
                 }
             }
         }
+        let recalled = scratch.record.recall.bytes();
+        scratch.charge.get_or_insert_with(|| self.tiles.budget.charge()).set(recalled)?;
         lock(&self.tiles.spare).push(scratch);
         Ok(done)
     }
@@ -277,7 +281,7 @@ impl<'a> Advance<'_, 'a> {
             .zip(&strides)
             .map(|(edges, stride)| &mut edges[(plane_number % stride) as usize]);
         let mut edges = Edges { rows, columns, others: others.collect() };
-        let Scratch { record, layers } = scratch;
+        let Scratch { record, layers, .. } = scratch;
         tile.sweep_at(*level, &mut edges, record);
         if !images.is_empty() {
             dispatch!(*level, simd => self.outlet.emit(simd, &tile, record, &images, layers))?;

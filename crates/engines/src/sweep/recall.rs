@@ -47,6 +47,14 @@ struct Swept {
 }
 
 impl Recall {
+    pub fn bytes(&self) -> usize {
+        let lanes = |swept: &Swept| {
+            swept.before.claims.capacity() + swept.after.claims.capacity() + swept.takes.capacity()
+        };
+        size_of_val(&self.noted[..])
+            + self.kept.iter().map(lanes).sum::<usize>() * size_of::<Lanes>()
+    }
+
     /// Does the work of the kernel on a band that is on the bench, and says whether it could.
     #[inline(always)]
     pub fn replay<S: Simd, W: Width<S>>(

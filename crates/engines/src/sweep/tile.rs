@@ -75,7 +75,7 @@ pub struct Record {
     /// The most that two counters ever differed by, between bands.
     pub spread: u16,
     bench: Bench,
-    recall: Recall,
+    pub recall: Recall,
 }
 
 /// A band that the kernel must sweep.

@@ -49,7 +49,8 @@ impl Game {
         // A file of positions has little else.
         if !has_boards
             && !self.has_graph()
-            && let Some(sizes) = words.iter().copied().map(plain_size).collect()
+            && let Some(sizes) =
+                words.iter().flat_map(|word| word.split(' ')).map(plain_size).collect()
         {
             return Ok(sizes);
         }
