@@ -47,19 +47,19 @@ fn guarded_games() -> impl Strategy<Value = (String, String)> {
         &["", "", "if y + z > 0", "if z > y"],
     ]);
     let passing = |(rule, ranges): (String, String)| (format!("pass({rule})"), format!("{ranges} 0..1"));
-    let of_two = (rule("x, y", of_two), spelt(&[&["0..20 0..70", "3..66 60..64", "0..9 0..130"]])).boxed();
+    let of_two = (rule("x, y", of_two), spelt(&[&["0..20 0..70", "3..66 60..64", "0..9 0..130", "0..17 0..270", "12..16 100..200"]])).boxed();
     prop_oneof![
         4 => of_two.clone(),
         1 => of_two.prop_map(passing),
-        2 => (rule("x, y, z", of_three), spelt(&[&["0..2 0..9 0..66", "1..4 2..12 3..9"]])),
+        2 => (rule("x, y, z", of_three), spelt(&[&["0..2 0..9 0..66", "1..4 2..12 3..9", "0..11 0..12 0..14"]])),
     ]
 }
 
 #[test]
 fn rows_of_bits_agree_with_the_definition() {
     let by_bits = Cell::new(0);
-    proptest!(seeded(200), |((text, ranges) in guarded_games(), misere: bool)| {
-        let solver = Solver::new().misere(misere).memory(50_000_000);
+    proptest!(seeded(200), |((text, ranges) in guarded_games(), misere: bool, threads in 1..5usize)| {
+        let solver = Solver::new().threads(threads.try_into().unwrap()).misere(misere).memory(50_000_000);
         let plain = table(&solver.clone().method(Method::Definition), &text, &ranges, Quantity::Outcome);
         prop_assert_eq!(&table(&solver, &text, &ranges, Quantity::Outcome), &plain);
         let (Ok(plain), forcing) = (plain, solver.method(Method::Reach)) else { return Ok(()) };

@@ -97,6 +97,11 @@ impl Frame {
         &self.sides[..self.sides.len() - 1]
     }
 
+    /// Whether some position could take a vector in these coordinates.
+    pub fn has_room_for(&self, vector: &[i64]) -> bool {
+        vector.iter().zip(&self.sides).all(|(entry, side)| entry.abs() < *side)
+    }
+
     /// In these coordinates.
     pub fn vector(&self, of_heaps: &[i64]) -> Vec<i64> {
         let entry = |&heap: &usize| match &self.sum {
