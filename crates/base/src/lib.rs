@@ -1,5 +1,5 @@
 //! What every other crate of grundy stands on: errors and their words, values that may be infinite, numerations, the memory budget, the
-//! watch that hears the monitor, checkpoints, JSON, and what the system allows.
+//! watch that hears the monitor, checkpoints, JSON, numbers as text, and what the system allows.
 
 pub mod budget;
 pub mod checkpoint;

@@ -52,7 +52,7 @@ pub fn repeated_parts(
     let Some(quantity) = quantity_behind(session, &frame, first_column) else {
         return Ok(Repeated::once(frame));
     };
-    let cost = Cost { seconds: seconds_to_scan(session, &frame)?, bytes: 0.0 };
+    let cost = Cost { seconds: seconds_to_beat(session, &frame)?, bytes: 0.0 };
     let by_period = Offer::attempt("one-period", |inquiry| {
         let origin = &frame.origin;
         let open = frame.dimensions[0];
@@ -97,8 +97,9 @@ fn quantity_behind(
     behind
 }
 
-/// At least. Only a plain frame can be quicker than a look at each cell, as where theory gives most of it.
-fn seconds_to_scan(session: &Session, frame: &Frame) -> Result<f64> {
+/// What a period would save. The engine that a scan needs would seek the period too, so that is at most a look at each cell. It is less
+/// for a plain frame, where theory may give most of it.
+fn seconds_to_beat(session: &Session, frame: &Frame) -> Result<f64> {
     let of_cells = frame.lengths[0] as f64 * passes::SECONDS_TO_SUM;
     let Some(region) = frame.region().filter(|_| frame.is_plain()) else { return Ok(of_cells) };
     let plan = session.plan_beside(0.0, &frame.origin.shape, &region, &frame.quantity)?;
