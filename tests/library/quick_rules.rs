@@ -75,6 +75,32 @@ fn rows_of_bits_agree_with_the_definition() {
     assert!(by_bits.get() > 80, "{by_bits:?}");
 }
 
+/// With so many planes, the cut between the threads goes across the rows. The guards keep other engines away.
+#[test]
+fn strips_of_whole_rows_agree_with_the_definition() {
+    let moves = spelt(&[
+        &[
+            "(x, k, z) for k in 0..y-1",
+            "(x, y-k, z-k) for k in 1..y",
+            "(x-k, y-2*k, z) for k in 1..x",
+            "(x-1, y-3, z)",
+            "(x, y-j, z-k) for j in 2..y for k in 0..z",
+        ],
+        &["", "if y + z > 4", "if z > y"],
+    ]);
+    let by_bits = Cell::new(0);
+    proptest!(seeded(40), |(moves in prop::collection::vec(moves, 1..3), misere: bool, threads in 2..5usize)| {
+        let text = format!("rule(x, y, z: (x, y, k) for k in 0..z-1 if x > 1; {})", moves.join("; "));
+        let solver = Solver::new().threads(threads.try_into().unwrap()).misere(misere);
+        let [plain, forcing] = [Method::Definition, Method::Reach].map(|method| solver.clone().method(method));
+        let outcomes = |solver| table(solver, &text, "0..15 0..16 0..100", Quantity::Outcome).unwrap();
+        prop_assert!(outcomes(&forcing) == outcomes(&plain));
+        let answer = forcing.evaluate(&game(&text), &position("15 16 100"), Quantity::Outcome);
+        by_bits.set(by_bits.get() + u32::from(answer.unwrap().method == "bit-rows"));
+    });
+    assert!(by_bits.get() > 20, "{by_bits:?}");
+}
+
 #[test]
 fn yama_nim_is_lost_where_the_heaps_differ_by_at_most_one() {
     let yama = game("rule(x,y: (x-k,y+1) for k in 2..x; (x+1,y-k) for k in 2..y)");
