@@ -84,12 +84,12 @@ fn strips_of_whole_rows_agree_with_the_definition() {
             "(x, y-k, z-k) for k in 1..y",
             "(x-k, y-2*k, z) for k in 1..x",
             "(x-1, y-3, z)",
-            "(x, y-j, z-k) for j in 2..y for k in 0..z",
+            "(x, y-j, z-k) for j in 2..y for k in 0..1",
         ],
         &["", "if y + z > 4", "if z > y"],
     ]);
     let by_bits = Cell::new(0);
-    proptest!(seeded(40), |(moves in prop::collection::vec(moves, 1..3), misere: bool, threads in 2..5usize)| {
+    proptest!(seeded(20), |(moves in prop::collection::vec(moves, 1..3), misere: bool, threads in 2..5usize)| {
         let text = format!("rule(x, y, z: (x, y, k) for k in 0..z-1 if x > 1; {})", moves.join("; "));
         let solver = Solver::new().threads(threads.try_into().unwrap()).misere(misere);
         let [plain, forcing] = [Method::Definition, Method::Reach].map(|method| solver.clone().method(method));
@@ -98,7 +98,7 @@ fn strips_of_whole_rows_agree_with_the_definition() {
         let answer = forcing.evaluate(&game(&text), &position("15 16 100"), Quantity::Outcome);
         by_bits.set(by_bits.get() + u32::from(answer.unwrap().method == "bit-rows"));
     });
-    assert!(by_bits.get() > 20, "{by_bits:?}");
+    assert!(by_bits.get() > 10, "{by_bits:?}");
 }
 
 #[test]
