@@ -13,7 +13,7 @@ pub struct Layout<'a> {
 }
 
 /// A count of the numbers, such as the size of a heap or the index of a term. It must stay below 2^64.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Label<'a> {
     pub first: u64,
     pub step: u64,
@@ -34,98 +34,61 @@ static GROUPS: [u32; GROUP as usize] = {
 };
 const GROUP: u64 = 10_000;
 
-/// A text of up to this many bytes is stored in one move, since a call to copy it would be the greater part of the work.
-const SHORT: usize = 16;
-const LONGEST_NUMBER: usize = "-9223372036854775808".len();
-const NUMBERS_AT_ONCE: usize = 64;
-
 impl Layout<'_> {
     pub fn write(&self, numbers: &[i64], out: &mut Vec<u8>) {
-        let Label { first, step, width: label_width, after: between } =
-            self.label.unwrap_or_default();
-        let texts = [self.before, between, self.after];
-        let longest_name = self.names.iter().map(|name| name.len()).fold(0, usize::max);
-        let around = texts.iter().map(|text| text.len()).sum::<usize>();
-        let longest = around + label_width + self.width + longest_name + 2 * LONGEST_NUMBER;
-        let mut room = vec![0; NUMBERS_AT_ONCE.min(numbers.len()) * longest + SHORT];
-        let [before, between, after] = texts.map(Repeated::new);
-        let mut counts = (0..).map(|place| first + step * place);
-        for numbers in numbers.chunks(NUMBERS_AT_ONCE) {
-            let mut draft = Draft { room: &mut room, length: 0 };
-            for (&number, count) in numbers.iter().zip(&mut counts) {
-                draft.repeated(&before);
-                if self.label.is_some() {
-                    draft.natural(count, label_width);
-                    draft.repeated(&between);
-                }
-                match u64::try_from(number) {
-                    Ok(small) if small < self.names.len() as u64 => {
-                        draft.padded(self.names[small as usize].as_bytes(), self.width)
-                    }
-                    Ok(natural) => draft.natural(natural, self.width),
-                    Err(_) => {
-                        draft.padded(itoa::Buffer::new().format(number).as_bytes(), self.width)
-                    }
-                }
-                draft.repeated(&after);
+        for (place, &number) in (0..).zip(numbers) {
+            append(self.before, out);
+            if let Some(Label { first, step, width, after }) = self.label {
+                write_natural(first + step * place, width, out);
+                append(after, out);
             }
-            out.extend_from_slice(&draft.room[..draft.length]);
+            match u64::try_from(number) {
+                Ok(small) if small < self.names.len() as u64 => {
+                    pad(self.names[small as usize], self.width, out)
+                }
+                Ok(natural) => write_natural(natural, self.width, out),
+                Err(_) => pad(itoa::Buffer::new().format(number), self.width, out),
+            }
+            append(self.after, out);
         }
     }
 }
 
-/// A text, and its first bytes in an array.
-struct Repeated<'a>(&'a [u8], [u8; SHORT]);
-
-impl<'a> Repeated<'a> {
-    fn new(text: &'a [u8]) -> Self {
-        Self(text, std::array::from_fn(|place| text.get(place).copied().unwrap_or(0)))
+/// Up to eight digits are put together in one word, which is stored whole. What it has to spare is then taken back.
+#[inline(always)]
+fn write_natural(number: u64, width: usize, out: &mut Vec<u8>) {
+    const LANES: usize = size_of::<u64>();
+    const IN_EACH_LANE: u64 = u64::MAX / 0xff;
+    if number >= GROUP * GROUP || width > LANES {
+        return pad(itoa::Buffer::new().format(number), width, out);
     }
+    let [high, low] =
+        [number / GROUP, number % GROUP].map(|group| u64::from(GROUPS[group as usize]));
+    let digits = high | low << 32;
+    let zeros = (digits.trailing_zeros() as usize / 8).min(LANES - 1);
+    // The zeros in front become spaces.
+    let leading = (1 << (8 * zeros)) - 1;
+    let text = digits + IN_EACH_LANE * u64::from(b'0')
+        - (leading & (IN_EACH_LANE * u64::from(b'0' - b' ')));
+    let spare = zeros.min(LANES - width);
+    out.extend_from_slice(&(text >> (8 * spare)).to_le_bytes());
+    out.truncate(out.len() - spare);
 }
 
-/// Text with room to spare. A store may run past its end, since the next one overwrites that.
-struct Draft<'a> {
-    room: &'a mut [u8],
-    length: usize,
+#[inline(always)]
+fn pad(text: &str, width: usize, out: &mut Vec<u8>) {
+    (text.len()..width).for_each(|_| out.push(b' '));
+    append(text.as_bytes(), out);
 }
 
-impl Draft<'_> {
-    #[inline(always)]
-    fn store<const BYTES: usize>(&mut self, bytes: [u8; BYTES], kept: usize) {
-        self.room[self.length..][..BYTES].copy_from_slice(&bytes);
-        self.length += kept;
-    }
-
-    #[inline(always)]
-    fn repeated(&mut self, &Repeated(text, start): &Repeated) {
-        if text.len() <= SHORT { self.store(start, text.len()) } else { self.padded(text, 0) }
-    }
-
-    #[inline(always)]
-    fn padded(&mut self, text: &[u8], width: usize) {
-        let spaces = width.saturating_sub(text.len());
-        self.room[self.length..][..spaces].fill(b' ');
-        self.room[self.length + spaces..][..text.len()].copy_from_slice(text);
-        self.length += spaces + text.len();
-    }
-
-    /// Up to eight digits are put together in one word.
-    #[inline(always)]
-    fn natural(&mut self, number: u64, width: usize) {
-        const LANES: usize = size_of::<u64>();
-        const IN_EACH_LANE: u64 = u64::MAX / 0xff;
-        if number >= GROUP * GROUP || width > LANES {
-            return self.padded(itoa::Buffer::new().format(number).as_bytes(), width);
-        }
-        let group = |digits: u64| u64::from(GROUPS[digits as usize]);
-        let digits = group(number / GROUP) | group(number % GROUP) << 32;
-        let zeros = (digits.trailing_zeros() as usize / 8).min(LANES - 1);
-        // The zeros in front become spaces.
-        let leading = (1 << (8 * zeros)) - 1;
-        let text = digits + IN_EACH_LANE * u64::from(b'0')
-            - (leading & (IN_EACH_LANE * u64::from(b'0' - b' ')));
-        let spare = zeros.min(LANES - width);
-        self.store((text >> (8 * spare)).to_le_bytes(), LANES - spare);
+/// Most texts here have a few bytes, for which a call to copy them would be the greater part of the work.
+#[inline(always)]
+fn append(text: &[u8], out: &mut Vec<u8>) {
+    match *text {
+        [] => {}
+        [only] => out.push(only),
+        [first, second] => out.extend_from_slice(&[first, second]),
+        _ => out.extend_from_slice(text),
     }
 }
 
@@ -157,19 +120,12 @@ mod tests {
         numbers.extend((0..30_000).step_by(7).chain([i64::MIN, i64::MAX]));
         for width in 0..12 {
             let label = Label { first: 99_999_000, step: 3, width: 11 - width, after: b": " };
-            let layout = Layout {
-                before: &[b'<'; 22][..2 * width],
-                label: Some(label),
-                width,
-                names: &[],
-                after: b"\n",
-            };
+            let layout =
+                Layout { before: b"<<<", label: Some(label), width, names: &[], after: b"\n" };
             let mut written = Vec::new();
             layout.write(&numbers, &mut written);
             let lines = (label.first..).step_by(3).zip(&numbers);
-            let line = |(count, number)| {
-                format!("{1}{count:>0$}: {number:>width$}\n", label.width, "<".repeat(2 * width))
-            };
+            let line = |(count, number)| format!("<<<{count:>0$}: {number:>width$}\n", label.width);
             assert_eq!(String::from_utf8(written).unwrap(), lines.map(line).collect::<String>());
         }
     }
