@@ -22,12 +22,18 @@ fn drawn(text: &str, ranges: &str, what: &str, picture: Picture) -> Vec<u8> {
 
 /// The width, and the bytes of the pixels: for a map, the number of each one's colour.
 pub fn decoded(file: &[u8]) -> (u32, Vec<u8>) {
+    let (frame, pixels) = decoded_with(file, png::Transformations::IDENTITY);
+    (frame.width, pixels)
+}
+
+fn decoded_with(file: &[u8], transformations: png::Transformations) -> (png::OutputInfo, Vec<u8>) {
     assert_whole(file);
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.ignore_checksums(false);
+    decoder.set_transformations(transformations);
     let mut reader = decoder.read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    (reader.next_frame(&mut pixels).unwrap().width, pixels)
+    (reader.next_frame(&mut pixels).unwrap(), pixels)
 }
 
 /// Inflates all of a PNG's stream and checks its sum. A decoder stops at the last pixel, and misses a cut end.
@@ -104,11 +110,7 @@ fn blocks_in_grey(what: &str, condition: &str, note: &str) -> Vec<(Vec<u64>, f64
     let mut file = Vec::new();
     Solver::new().plot(&selection, what.parse().unwrap(), figure, &mut file).unwrap();
     let svg = String::from_utf8(file).unwrap();
-    let mut decoder = png::Decoder::new(Cursor::new(embedded_file(&svg)));
-    decoder.set_transformations(png::Transformations::EXPAND);
-    let mut reader = decoder.read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
+    let (frame, pixels) = decoded_with(&embedded_file(&svg), png::Transformations::EXPAND);
     let channels = frame.color_type.samples();
     assert!(svg.contains(note) && (frame.width, frame.height) == (834, 367));
     let cells = values(&Solver::new(), "wythoff", ranges);

@@ -6,12 +6,6 @@
 use std::cmp::Ordering;
 use std::vec::IntoIter;
 
-/// The standard sort of words, for the jobs that spend time in one.
-#[inline(never)]
-pub fn sort_words(words: &mut [u64]) {
-    words.sort_unstable();
-}
-
 /// The distinct ones, in rising order.
 #[inline(never)]
 pub fn distinct(numbers: &[u32]) -> Vec<u32> {

@@ -64,20 +64,24 @@ struct BitRows {
 }
 
 impl BitRows {
-    /// None where one thread is as quick, or has alone the memory.
-    fn strips(&self, context: &Context, seconds: f64) -> Option<Vec<Rows>> {
+    /// Just one, where one thread is as quick or has alone the memory.
+    fn strips(&self, context: &Context, task: &Tabulation) -> Vec<Rows> {
         let (threads, fewest_words) = match context.method {
             Method::Reach => (context.workers.count(), 1),
-            _ => (context.threads_for(seconds), FEWEST_WORDS_OF_STRIP),
+            _ => (context.threads_for(self.cost(context, task).seconds), FEWEST_WORDS_OF_STRIP),
         };
         let vectors = self.cones.iter().flat_map(|cone| cone.generators.iter().chain([&cone.apex]));
         let mut vectors = vectors.map(|vector| self.frame.vector(vector)).collect_vec();
         vectors.retain(|vector| self.frame.has_room_for(vector));
-        let strips = Strip::cut(&self.frame, &vectors, threads, fewest_words)?;
         let rows =
             |strip| Rows::new(&self.frame, &self.cones, strip).expect("the whole has its rows");
-        let strips = strips.into_iter().map(rows).collect_vec();
-        context.budget.fits(context.budget.used() as f64 + bytes_of(&strips)).then_some(strips)
+        let fits = |strips: &Vec<Rows>| {
+            context.budget.fits(context.budget.used() as f64 + bytes_of(strips))
+        };
+        Strip::cut(&self.frame, &vectors, threads, fewest_words)
+            .map(|strips| strips.into_iter().map(rows).collect())
+            .filter(fits)
+            .unwrap_or_else(|| vec![rows(Strip::whole(&self.frame))])
     }
 }
 
@@ -142,16 +146,13 @@ impl Engine for BitRows {
 
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let wanted = self.frame.within(&task.region);
-        let strips = || self.strips(context, self.cost(context, task).seconds);
-        let whole = std::slice::from_ref(&self.whole);
         if let Some(tally) = sink.as_tally() {
-            let strips = strips();
-            let strips = strips.as_deref().unwrap_or(whole);
+            let strips = self.strips(context, task);
             let mut counts = vec![Count(0); strips.len()];
             let visitors = counts.iter_mut().map(|Count(count)| -> Box<Visitor> {
                 Box::new(|_, bits, cells, _| *count += bits::count(bits, cells))
             });
-            solve(context, strips, &wanted, visitors.collect())?;
+            solve(context, &strips, &wanted, visitors.collect())?;
             tally.add_outcomes(task.region.cells(), counts.iter().map(|count| count.0).sum());
             return Ok(());
         }
@@ -162,8 +163,7 @@ impl Engine for BitRows {
         let mut charge = context.budget.charge();
         charge.add(layout.cells as usize / 8)?;
         let lost = Mutex::new(Bits::new(layout.cells as usize));
-        let strips = strips();
-        let strips = strips.as_deref().unwrap_or(whole);
+        let strips = self.strips(context, task);
         let visit = |row: &[i64], bits: &[u64], cells: Range<i64>, first_cell: i64| {
             let per_cell = index.slopes[row.len()];
             let at_start = index.constant + dot(row, &index.slopes) + per_cell * first_cell;
@@ -173,7 +173,7 @@ impl Engine for BitRows {
                     .insert((at_start + per_cell * cell) as usize)
             });
         };
-        solve(context, strips, &wanted, strips.iter().map(|_| Box::new(visit) as _).collect())?;
+        solve(context, &strips, &wanted, strips.iter().map(|_| Box::new(visit) as _).collect())?;
         let lost = lost.into_inner().expect("a panic has ended the job");
         let table = Table { layout, corner: task.region.origin(), stored: Box::new(lost) };
         table.deliver(context, &task.region, sink)

@@ -145,8 +145,8 @@ impl<'p> Pass<'p> {
         let whole = positions.cells(row);
         let cells = strip.own_of(whole.clone());
         let narrowed = |guard: &Guard| {
-            let own = guard.cells(row);
-            strip.own_of(own.start.max(whole.start)..own.end.min(whole.end))
+            let guarded = guard.cells(row);
+            strip.own_of(guarded.start.max(whole.start)..guarded.end.min(whole.end))
         };
 
         // What each shadow has from earlier rows, and from the strip before.

@@ -47,7 +47,9 @@ impl Moves {
     /// As [`Rule::classes_of_heap`], for a rule that stands alone.
     pub fn classes_of_heap(&self, heap: usize) -> i64 {
         let Self::Rule(rule, heaps) = self else { return 1 };
-        heaps.iter().position(|&own| own == heap).map_or(1, |own| rule.classes_of_heap(own))
+        // A heap that the rule is not played on is divided nowhere.
+        let place = heaps.iter().position(|&played| played == heap);
+        place.map_or(1, |place| rule.classes_of_heap(place))
     }
 
     pub fn lister<'a>(&'a self, budget: &'a Budget) -> Lister<'a> {

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use grundy_base::budget::{Budget, Cost};
 use grundy_base::error::{Error, ErrorKind, Result};
-use grundy_base::order::sort_words;
 use grundy_games::game::rulesets::Visitor;
 use hashbrown::DefaultHashBuilder;
 
@@ -81,7 +80,7 @@ pub fn forecast(
     let hasher = DefaultHashBuilder::default();
     let mut hashes: Vec<_> =
         waiting.chunks(heaps).take(counted).map(|position| hasher.hash_one(position)).collect();
-    sort_words(&mut hashes);
+    hashes.sort_unstable();
     hashes.dedup();
     Ok(Cost { seconds: seconds * hashes.len() as f64, bytes: 0.0 })
 }

@@ -101,7 +101,8 @@ impl Spread {
 /// What an operation other than xor does with a further operand.
 #[inline(never)]
 fn apply<T: Cell>(level: Level, operation: Operation, cells: &mut [T], operands: &[T]) {
-    let (zero, one) = (T::default(), T::narrow(1));
+    let zero = T::default();
+    let one = T::narrow(1);
     let pairs = cells.iter_mut().zip(operands);
     vectorised(
         level,
