@@ -186,6 +186,8 @@ fn describe_heap(
 }
 
 /// One quantity. Each cell is its height, in the fewest of 1, 2, 4 or 8 bytes that hold them all, the lowest first.
+///
+/// From each byte that of the cell before is subtracted. Values rise along a row where their steps repeat, so the steps compress far better.
 fn layer(session: &Session, subject: &Subject, label: &Option<String>) -> Result<Value> {
     let width = ((subject.spread + 1).ilog2() as usize / u8::BITS as usize + 1).next_power_of_two();
     let indices = subject.table.frame.indices();
@@ -194,13 +196,23 @@ fn layer(session: &Session, subject: &Subject, label: &Option<String>) -> Result
     let mut packer = Packer::new(budget);
     let produce = |number, bytes: &mut Vec<u8>| {
         let heights = subject.heights(&budget.watch, &windows.get(number))?;
-        *bytes = heights
-            .into_iter()
-            .flat_map(|height| height.to_le_bytes().into_iter().take(width))
-            .collect();
+        *bytes = match width {
+            1 => lowest_bytes::<1>(&heights),
+            2 => lowest_bytes::<2>(&heights),
+            4 => lowest_bytes::<4>(&heights),
+            _ => lowest_bytes::<8>(&heights),
+        };
         Ok(())
     };
-    session.context.in_order("drawing", windows.count(), produce, |bytes| packer.add(bytes))?;
+    let mut last_cell = vec![0; width];
+    session.context.in_order("drawing", windows.count(), produce, |bytes| {
+        let mut steps = [&last_cell[..], bytes].concat();
+        last_cell = steps.split_off(bytes.len());
+        for (step, byte) in steps.iter_mut().zip(bytes.iter()) {
+            *step = byte.wrapping_sub(*step);
+        }
+        packer.add(&steps)
+    })?;
     Ok(json!({
         "name": subject.table.frame.quantity.to_string(),
         "label": label,
@@ -213,6 +225,11 @@ fn layer(session: &Session, subject: &Subject, label: &Option<String>) -> Result
         "width": width,
         "cells": packer.finish()?,
     }))
+}
+
+fn lowest_bytes<const WIDTH: usize>(heights: &[u64]) -> Vec<u8> {
+    let lowest = |height: &u64| std::array::from_fn(|byte| height.to_le_bytes()[byte]);
+    heights.iter().map(lowest).collect::<Vec<[u8; WIDTH]>>().into_flattened()
 }
 
 /// Bytes on their way into the page: compressed, and then in base64.

@@ -13,7 +13,7 @@
  * @property {boolean} isOutcome
  * @property {number[]} palette
  * @property {number} width The bytes of a cell.
- * @property {string} cells
+ * @property {string} cells Each byte less that of the cell before.
  *
  * @typedef {{name: string, caption: string | null, dimension: number | null, first?: string, step?: string, names?: string[], sizes?: PackedLayer}} Heap
  * @typedef {{note: string, description: string, dotColour: number[], hasNumbers: boolean}} Shared
@@ -47,7 +47,10 @@ class Layer {
 
   /** @param {PackedLayer} packed @returns {Promise<Layer>} */
   static async unpack(packed) {
-    return new Layer(packed, await unpack(packed.cells));
+    const bytes = new Uint8Array(await unpack(packed.cells));
+    const { width } = packed;
+    for (let place = width; place < bytes.length; place++) bytes[place] += bytes[place - width];
+    return new Layer(packed, bytes.buffer);
   }
 
   /** Whether it can have a logarithmic scale, and one that differs from the even one. @returns {boolean} */
