@@ -13,7 +13,7 @@ const program = resolve(process.env.GRUNDY ?? "target/debug/grundy");
 export const grundy = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8" }).trim();
 const onPath = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
 const browsers = {
-  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu"] }),
   // This channel drives Firefox as its makers build it, by WebDriver BiDi. Playwright's version is pinned, since later ones send
   // commands that the long-term release of Firefox lacks.
   Firefox: await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") }),
@@ -108,8 +108,9 @@ class Explorer {
       const canvas = document.getElementById("view");
       const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       const [rows, columns] = [height, width].map((length) => new Array(length).fill(0));
-      for (let pixel = 0; pixel < width * height; pixel++) {
-        if (data[4 * pixel + 3] !== 255 || [0, 1, 2].some((channel) => data[4 * pixel + channel] !== 0x22)) continue;
+      const pixels = new Uint32Array(data.buffer);
+      const [ink] = new Uint32Array(Uint8Array.of(0x22, 0x22, 0x22, 255).buffer);
+      for (let pixel = pixels.indexOf(ink); pixel >= 0; pixel = pixels.indexOf(ink, pixel + 1)) {
         rows[Math.floor(pixel / width)]++;
         columns[pixel % width]++;
       }
@@ -123,22 +124,41 @@ class Explorer {
   }
 }
 
-let pages = 0;
+const files = new Map();
+
+/** The file that `grundy plot` writes for these words. Tests with the same words share it. */
+function plotted(words) {
+  const key = JSON.stringify(words);
+  if (!files.has(key)) {
+    const file = join(folder, `${files.size}.html`);
+    grundy("plot", ...(Array.isArray(words) ? words : words.split(" ")), "-o", file);
+    files.set(key, file);
+  }
+  return files.get(key);
+}
+
+const viewport = { width: 1000, height: 800 };
+/** A context takes longer to start than most tests to run, so the pages that ask for nothing special are tabs of one. */
+const usualContexts = {};
+
+async function newPage(browser, options) {
+  if (Object.keys(options).length > 0) return browsers[browser].newPage({ viewport, ...options });
+  usualContexts[browser] ??= await browsers[browser].newContext({ viewport });
+  return usualContexts[browser].newPage();
+}
 
 /** `body` gets a function that opens the page of `grundy plot` with some words. Nothing may fail in it, or reach for the network. */
 function testIn(browser, name, body) {
   test(`${browser}: ${name}`, async (context) => {
     const faults = [];
     await body(async (words, { before, ...options } = {}) => {
-      const file = join(folder, `${pages++}.html`);
-      grundy("plot", ...(Array.isArray(words) ? words : words.split(" ")), "-o", file);
-      const page = await browsers[browser].newPage({ viewport: { width: 1000, height: 800 }, ...options });
+      const page = await newPage(browser, options);
       context.after(() => page.close());
       page.on("pageerror", (error) => faults.push(error));
       page.on("request", (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()));
       await page.addInitScript(recordTexts);
       await before?.(page);
-      await page.goto(pathToFileURL(file).href);
+      await page.goto(pathToFileURL(plotted(words)).href);
       await page.waitForSelector("body[data-ready]", { timeout: 120_000 });
       return new Explorer(page);
     });

@@ -123,10 +123,11 @@ impl Board for NodeKayles {
             let wider = |part: u32, vertex: usize| {
                 if part >> vertex & 1 == 1 { part | self.0[vertex] & set } else { part }
             };
-            let part = (0..self.0.len())
-                .cycle()
-                .take(self.0.len().pow(2))
-                .fold(1 << set.trailing_zeros(), wider);
+            let (mut part, mut grown) = (0, 1 << set.trailing_zeros());
+            while grown != part {
+                part = grown;
+                grown = (0..self.0.len()).fold(part, wider);
+            }
             parts.push(part);
             set ^= part;
         }

@@ -11,35 +11,48 @@ use crate::engines::MACHINES;
 use crate::periods::{least_period, numbers};
 use crate::{axes, cells, game, number, position, seeded, values};
 
-/// By the definition, with the xor for a split. `leaves` gives the two heaps after each move.
-pub fn plain(count: usize, leaves: impl Fn(usize, &mut dyn FnMut(usize, usize))) -> Vec<u64> {
+/// The values of one heap's options so far.
+pub struct Options<'a> {
+    values: &'a [u64],
+    seen: &'a mut [bool],
+}
+
+impl Options<'_> {
+    /// A move leaves these two heaps.
+    pub fn leave(&mut self, x: usize, y: usize) {
+        self.seen[(self.values[x] ^ self.values[y]) as usize] = true;
+    }
+}
+
+/// By the definition, with the xor for a split.
+pub fn plain(count: usize, moves: impl Fn(usize, &mut Options)) -> Vec<u64> {
     let mut values: Vec<u64> = Vec::new();
     for size in 0..count {
         let mut seen = vec![false; 2 * size + 2];
-        leaves(size, &mut |x, y| seen[(values[x] ^ values[y]) as usize] = true);
+        moves(size, &mut Options { values: &values, seen: &mut seen });
         values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
     }
     values
 }
 
 pub fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
-    plain(count, |size, leave| {
+    plain(count, |size, options| {
         for (left, digit) in (0..=size).rev().zip(digits) {
             let lessers = if digit & 4 == 4 { 0..=left / 2 } else { 0..=0 };
             lessers
                 .filter(|&x| digit >> (x.min(1) + left.min(1)) & 1 == 1)
-                .for_each(|x| leave(x, left - x));
+                .for_each(|x| options.leave(x, left - x));
         }
     })
 }
 
 fn plain_subtraction(count: usize, is_amount: impl Fn(usize) -> bool) -> Vec<u64> {
     let amounts: Vec<_> = (1..count).filter(|&amount| is_amount(amount)).collect();
-    plain(count, |size, leave| {
+    plain(count, |size, options| {
         amounts
             .iter()
             .take_while(|&&amount| amount <= size)
-            .for_each(|amount| leave(0, size - amount))
+            .for_each(|amount| options.leave(0, size - amount))
     })
 }
 
@@ -145,8 +158,9 @@ proptest! {
 
 #[test]
 fn long_runs_of_games_with_no_known_period() {
-    let grundy =
-        plain(12_000, |size, leave| (1..size.div_ceil(2)).for_each(|x| leave(x, size - x)));
+    let grundy = plain(12_000, |size, options| {
+        (1..size.div_ceil(2)).for_each(|x| options.leave(x, size - x))
+    });
     let long_code = [&[0, 1][..], &[0; 700], &[4, 0, 2]].concat();
     let codes = [&[0, 0, 0, 7][..], &[0, 1, 6, 1], &[0, 6], &[0, 0, 6], &[0, 5, 6], &long_code];
     let octals =

@@ -283,6 +283,7 @@ fn a_changed_move_stands_only_if_the_p_positions_stay() {
             .table(&game(text), &axes_of(&[0..60, 0..60]), Quantity::Outcome)
             .map(|table| cells(&table))
     };
+    let true_outcomes = outcomes(rule).ok();
     let changes = [
         ("1", "2"),
         ("1", "0"),
@@ -301,7 +302,7 @@ fn a_changed_move_stands_only_if_the_p_positions_stay() {
             changed["game"] = json!(text);
             // A loop that stops at 10^20 leaves every table as it is, but not the game.
             let is_same =
-                !["+k", "..10^20"].contains(&new) && outcomes(&text).ok() == outcomes(rule).ok();
+                !["+k", "..10^20"].contains(&new) && outcomes(&text).ok() == true_outcomes;
             assert_eq!(stands(&changed), is_same, "{text}");
             verdicts.push(is_same);
         }

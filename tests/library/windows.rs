@@ -47,8 +47,9 @@ proptest! {
 
 #[test]
 fn a_window_stays_narrow_where_it_can_and_goes_back_where_it_must() {
-    let grundy =
-        plain(20_000, |size, leave| (1..size.div_ceil(2)).for_each(|x| leave(x, size - x)));
+    let grundy = plain(20_000, |size, options| {
+        (1..size.div_ceil(2)).for_each(|x| options.leave(x, size - x))
+    });
     assert!(from_window(&Solver::new(), "grundy", &grundy, 10).0 == grundy);
     // The last rare heap of .161 is 23784, long after a window of 2000 has dropped values.
     for (digits, count, widths) in
