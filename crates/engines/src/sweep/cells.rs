@@ -1,11 +1,19 @@
 //! The counters of a tile's cells, and what the sweep needs to know of them between bands.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::layout::{Lanes, Layout, claim_of, counter_of};
+use super::SIDE;
+use super::encoding::Narrow;
+use super::layout::{Lanes, Layout, claim_of, counter_of, digest};
 use super::width::{MOST_COLUMNS, Width};
+
+/// A word has a byte for each of this many diagonals.
+const PACKED: usize = size_of::<u32>();
+/// With the widest vectors, of 16 lanes.
+const MOST_DIAGONALS: usize = SIDE + 16 - 1;
 
 /// Diagonal by diagonal.
 #[derive(Default)]
@@ -14,6 +22,25 @@ pub struct Cells {
     pub claims: Vec<Lanes>,
     /// The claim at the last miss. It is kept up only once a cell is about to be saturated.
     pub thresholds: Vec<Lanes>,
+    packed: Arc<Packed>,
+    current: Current,
+}
+
+/// The claims of a tile as [narrow](Narrow) bytes.
+#[derive(Clone, Default)]
+pub struct Packed {
+    pub diagonals: usize,
+    pub bytes: [Lanes; MOST_DIAGONALS.div_ceil(PACKED)],
+    pub digest: u64,
+}
+
+/// Which form of the claims is up to date.
+#[derive(Clone, Copy, Default)]
+enum Current {
+    #[default]
+    Words,
+    Packed(Narrow),
+    Both,
 }
 
 /// The least and the greatest of some numbers.
@@ -23,7 +50,77 @@ pub struct Extremes {
     pub greatest: u16,
 }
 
+impl Extremes {
+    /// For cells with these counters, if they lie close enough.
+    pub fn narrow(self) -> Option<Narrow> {
+        Narrow::between(claim_of(self.greatest), claim_of(self.least))
+    }
+}
+
 impl Cells {
+    /// Sets every counter to 0.
+    #[inline(always)]
+    pub fn start(&mut self, layout: &Layout) {
+        self.claims.clone_from(&layout.first_claims);
+        self.current = Current::Words;
+    }
+
+    /// `narrow` is that of the present counters.
+    #[inline(always)]
+    pub fn packed<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) -> &Arc<Packed> {
+        if let Current::Words = self.current {
+            // This keeps the loop out of line, so that it is compiled once.
+            simd.vectorize(
+                #[inline(always)]
+                || self.pack::<S, W>(simd, narrow),
+            );
+            self.current = Current::Both;
+        }
+        &self.packed
+    }
+
+    #[inline(always)]
+    fn pack<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) {
+        let mut groups = self.claims.chunks(PACKED);
+        let all = Arc::make_mut(&mut self.packed);
+        for packed in &mut all.bytes {
+            let mut bytes = [W::Words::splat(simd, 0); MOST_COLUMNS];
+            for claims in groups.next().unwrap_or_default().iter().rev() {
+                for (vector, bytes) in bytes[..W::COLUMNS].iter_mut().enumerate() {
+                    *bytes =
+                        *bytes << u8::BITS | narrow.of_cells::<S, W>(claims.read(simd, vector));
+                }
+            }
+            (0..W::COLUMNS).for_each(|vector| packed.write(vector, bytes[vector]));
+        }
+        all.diagonals = self.claims.len();
+        all.digest = digest::<S, W>(simd, &all.bytes);
+    }
+
+    /// The words are out of date until they are [unpacked](Self::unpack).
+    #[inline(always)]
+    pub fn set_packed(&mut self, packed: Arc<Packed>, narrow: Narrow) {
+        self.packed = packed;
+        self.current = Current::Packed(narrow);
+    }
+
+    /// Brings the words up to date, to be read or changed.
+    #[inline(always)]
+    pub fn unpack<S: Simd, W: Width<S>>(&mut self, simd: S) {
+        let Current::Packed(narrow) = std::mem::take(&mut self.current) else { return };
+        for (packed, diagonals) in self.packed.bytes.iter().zip(self.claims.chunks_mut(PACKED)) {
+            for vector in 0..W::COLUMNS {
+                let mut bytes: W::Words = packed.read(simd, vector);
+                for claims in &mut *diagonals {
+                    // The lesser of the two keeps an idle slot at 0.
+                    let before: W::Words = claims.read(simd, vector);
+                    claims.write(vector, before.min((bytes & u32::from(u8::MAX)) + narrow.floor));
+                    bytes >>= u8::BITS;
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn counters<S: Simd, W: Width<S>>(&self, simd: S) -> Extremes {
         counters_in::<S, W>(simd, &self.claims)

@@ -10,7 +10,7 @@ use grundy_base::error::Result;
 
 use super::BAND;
 use super::layout::Layout;
-use super::sheet::{Minima, Sheet, Side};
+use super::sheet::{Minima, Sheet, Side, SpareSheets};
 use super::width::Width;
 
 /// For each value of one band and each line of cells that crosses a side of a tile, the least counter
@@ -180,7 +180,7 @@ impl<'a> Edge<'a> {
 
     /// Takes a band's minima out, for the kernel to lower. [`put`](Self::put) returns them.
     #[inline(always)]
-    pub fn take(&mut self, band: u64, side: &Side) -> Sheet {
+    pub fn take(&mut self, band: u64, side: &Side, spare: &mut SpareSheets) -> Sheet {
         let index = (band - self.first) as usize;
         if index >= self.faces.len() {
             self.faces.resize(index + 1, self.beyond.clone());
@@ -194,33 +194,43 @@ impl<'a> Edge<'a> {
             Face::Closed => -(BAND as i64),
             Face::Saturated { depth } => (band * BAND as u64 - depth) as i64,
         };
-        side.sloping(nearest, self.height)
+        side.sloping(nearest, self.height, spare)
     }
 
     /// Returns a band's minima. If they are all 0, the face stays closed and the sheet is dropped.
     #[inline(always)]
-    pub fn put<S: Simd, W: Width<S>>(&mut self, simd: S, band: u64, sheet: Sheet, side: &Side) {
+    pub fn put<S: Simd, W: Width<S>>(
+        &mut self,
+        simd: S,
+        band: u64,
+        sheet: Sheet,
+        side: &Side,
+        spare: &mut SpareSheets,
+    ) {
         let greatest = side.greatest::<S, W>(simd, &sheet);
-        if greatest > 0 {
-            self.sheet_bytes += size_of_val(&*sheet);
-            self.faces[(band - self.first) as usize] = Face::Written { sheet, greatest };
+        if greatest == 0 {
+            return spare.give(sheet);
         }
+        self.sheet_bytes += size_of_val(&*sheet);
+        self.faces[(band - self.first) as usize] = Face::Written { sheet, greatest };
     }
 
     /// Records that from `band` on, the last cells take every value. The heaps of the first sum to `depth`.
-    pub fn saturate(&mut self, band: u64, depth: u64) {
+    pub fn saturate(&mut self, band: u64, depth: u64, spare: &mut SpareSheets) {
         let kept = (band - self.first) as usize;
-        self.discard(kept.min(self.faces.len())..self.faces.len());
+        for face in self.faces.drain(kept.min(self.faces.len())..) {
+            if let Face::Written { sheet, .. } = face {
+                self.sheet_bytes -= size_of_val(&*sheet);
+                spare.give(sheet);
+            }
+        }
         self.faces.resize(kept, std::mem::replace(&mut self.beyond, Face::Saturated { depth }));
     }
 
     pub fn forget_below(&mut self, band: u64) {
-        self.discard(0..self.faces.len().min((band - self.first) as usize));
+        let forgotten = self.faces.drain(..self.faces.len().min((band - self.first) as usize));
+        self.sheet_bytes -= forgotten.map(|face| face.sheet_bytes()).sum::<usize>();
         self.first = band;
-    }
-
-    fn discard(&mut self, faces: std::ops::Range<usize>) {
-        self.sheet_bytes -= self.faces.drain(faces).map(|face| face.sheet_bytes()).sum::<usize>();
     }
 
     /// Charges the budget for what it holds now.

@@ -21,7 +21,10 @@ use super::layers::Layers;
 use super::layout::Layout;
 use super::outlet::Outlet;
 use super::tile::{Edges, Record, Tile, Wanted};
-use super::tuning::{JOB_SECONDS, ROWS_PER_COLUMN_UNDER_WAY};
+use super::tuning::{
+    BYTES_PER_SCENE, JOB_SECONDS, MOST_SCENES, ROWS_PER_COLUMN_UNDER_WAY, SHARE_FOR_SCENES,
+    TILES_PER_SCENE,
+};
 use super::width::lanes;
 use super::{BAND, Coverage, SIDE, Sweep};
 use crate::wavefront::{self, Grid};
@@ -45,14 +48,15 @@ struct Tiles<'a> {
     planes: Region,
     /// For full tiles, and for the last row of tiles.
     layouts: [Layout; 2],
+    /// How many each thread recalls.
+    scenes: usize,
     /// Buffers that no job is using.
     spare: Mutex<Vec<Box<Scratch<'a>>>>,
 }
 
-#[derive(Default)]
 struct Scratch<'a> {
-    /// For the bands that the record recalls.
-    charge: Option<Charge<'a>>,
+    /// For the record.
+    charge: Charge<'a>,
     record: Record,
     layers: Layers,
 }
@@ -99,7 +103,11 @@ impl<'a> Front<'a> {
     ) -> Result<Self> {
         let lanes = dispatch!(context.level, simd => lanes(simd));
         let last_rows = (sweep.length(sweep.row_heap) - 1) as usize % SIDE + 1;
+        let threads = context.threads_for(seconds) as u64;
+        let room = context.budget.room() as f64 * SHARE_FOR_SCENES / threads as f64;
+        let scenes = (sweep.tiles(coverage) / TILES_PER_SCENE).min(room / BYTES_PER_SCENE);
         let tiles = Tiles {
+            scenes: 1 << (scenes as usize).clamp(1, MOST_SCENES).ilog2(),
             sweep,
             budget: &context.budget,
             level: context.level,
@@ -111,7 +119,6 @@ impl<'a> Front<'a> {
         let strips = tiles.strips();
         let mut charge = context.budget.charge();
         charge.set(size_of::<Edge>().saturating_mul(strips as usize))?;
-        let threads = context.threads_for(seconds) as u64;
         let tiles_per_job = (JOB_SECONDS / seconds * sweep.tiles(sweep.coverage())).ceil() as u64;
         let strips_per_line = (strips / (JOBS_PER_THREAD * threads)).clamp(1, tiles_per_job);
         let line = |first_strip: u64| Line {
@@ -197,6 +204,14 @@ impl<'a> Tiles<'a> {
         }
     }
 
+    fn scratch(&self) -> Box<Scratch<'a>> {
+        let spare = lock(&self.spare).pop();
+        spare.unwrap_or_else(|| {
+            let record = Record::new(self.scenes);
+            Box::new(Scratch { charge: self.budget.charge(), record, layers: Layers::default() })
+        })
+    }
+
     fn open_edge(&self, column: u64) -> Edge<'a> {
         Edge::open(self.budget, self.sweep.height, self.floor(column))
     }
@@ -217,7 +232,7 @@ impl<'a> Grid for Advance<'_, 'a> {
     }
 
     fn job(&self, slab: &mut Self::Slab, line: &mut Self::Line) -> Result<u64> {
-        let mut scratch = lock(&self.tiles.spare).pop().unwrap_or_default();
+        let mut scratch = self.tiles.scratch();
         let mut done = 0;
         for column in slab {
             for (strip, rows) in (line.first_strip..).zip(&mut line.edges) {
@@ -228,8 +243,7 @@ impl<'a> Grid for Advance<'_, 'a> {
                 }
             }
         }
-        let recalled = scratch.record.recall.bytes();
-        scratch.charge.get_or_insert_with(|| self.tiles.budget.charge()).set(recalled)?;
+        scratch.charge.set(scratch.record.bytes())?;
         lock(&self.tiles.spare).push(scratch);
         Ok(done)
     }

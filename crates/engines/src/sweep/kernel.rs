@@ -17,14 +17,13 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::SIDE;
+use super::encoding::Encoding;
 use super::layout::Lanes;
-use super::sheet::{CLAIM_LANES, QUARTER, QUARTERS, Sheet, WORDS_PER_LINE};
+use super::sheet::{CLAIM_LANES, QUARTER, QUARTERS, Sheet};
 use super::width::{MOST_COLUMNS, Width};
 
 /// The steps by which the last quarter is behind the first.
 pub const DELAY: usize = QUARTERS - 1;
-/// Where the last quarter's byte stands in a word.
-pub const LAST_BYTE: u32 = u32::BITS - u8::BITS;
 /// With this many lanes, a step is too short to hide a wait.
 const MANY_LANES: usize = 16;
 /// Of so many, a step stores only the last few, with the row that is leaving. A whole vector would nearly always straddle two cache lines.
@@ -34,21 +33,6 @@ const LANES_STORED: usize = 4;
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct PaddedRows(pub [u32; 3 * SIDE]);
-
-impl PaddedRows {
-    /// Claims only rise, so of the two copies the higher is right.
-    #[inline(always)]
-    pub fn higher<S: Simd, W: Width<S>, Claims: SimdInt<S, ByteVector = W::Raw>>(
-        &self,
-        simd: S,
-        vector: usize,
-    ) -> W::Words {
-        let padded = &self.0[vector * W::LANES..];
-        let first = W::Words::from_slice(simd, &padded[..W::LANES]);
-        let second = W::Words::from_slice(simd, &padded[SIDE..][..W::LANES]);
-        first.bitcast::<Claims>().max(second.bitcast::<Claims>()).bitcast()
-    }
-}
 
 /// Where the rows of a step start among padded rows. There are fewer than `2 * SIDE` steps, and the
 /// remainder only tells the compiler so, which spares it a check of the bounds.
@@ -60,12 +44,13 @@ pub fn first_padded_row(step: usize) -> usize {
 /// Room for the kernel's copies of the sheets.
 pub struct Bench {
     pub rows: [PaddedRows; CLAIM_LANES],
-    pub columns: [Lanes; CLAIM_LANES],
+    /// The encoded claims of the rows and of the columns.
+    pub lines: [[Lanes; 2]; CLAIM_LANES],
 }
 
 impl Default for Bench {
     fn default() -> Self {
-        Self { rows: [PaddedRows([0; 3 * SIDE]); CLAIM_LANES], columns: [Lanes::ZERO; CLAIM_LANES] }
+        Self { rows: [PaddedRows([0; 3 * SIDE]); CLAIM_LANES], lines: Default::default() }
     }
 }
 
@@ -82,126 +67,33 @@ pub struct Band<'a> {
     pub bench: &'a mut Bench,
 }
 
-/// How the four claims of a lane are held.
-pub trait Encoding<S: Simd, W: Width<S>>: Copy {
-    /// The vector whose elements are claims.
-    type Claims: SimdInt<S, ByteVector = W::Raw>;
-    /// The words that they fill.
-    const WORDS: usize;
-    const ALLOWS_OTHERS: bool;
-    /// A word of claims that never win.
-    const IDLE: u32;
-
-    /// Moves each claim on to the next quarter, and gives the first quarter the claims that are `entering`.
-    fn passed_on(self, held: [W::Words; 2], entering: W::Words) -> [W::Words; 2];
-
-    /// The claims of the last quarter.
-    fn leaving(self, held: [W::Words; 2]) -> W::Words;
-
-    /// One of its words, from the two that a sheet has for a line and a value of each quarter.
-    fn encoded(self, of_sheet: [W::Words; 2], word: usize) -> W::Words;
-
-    /// The reverse, which gives one of the sheet's words. It may give 0 for a claim that has not changed.
-    fn decoded(self, held: [W::Words; 2], word: usize) -> W::Halves;
-}
-
-/// A byte for each claim, counted from a floor. It needs the claims of a tile to lie close, as they nearly always do.
-///
-/// A line's claim that is below every cell's throughout the band blocks none, so the least byte can stand for it. One at or above the highest
-/// cell's blocks all, so that can.
-#[derive(Clone, Copy)]
-pub struct Narrow {
-    pub floor: u32,
-    /// The byte of the highest cell.
-    top: u8,
-}
-
-impl Narrow {
-    /// No byte is lower, so to take 1 from it cannot wrap.
-    const LEAST: u16 = 1;
-    /// x86 compares only signed bytes in one instruction, so each has its top bit flipped.
-    const SIGNS: u32 = 0x8080_8080;
-
-    /// None unless a byte can hold the highest claim, and the lowest when it has taken the whole band.
-    pub fn between(lowest: u32, highest: u32) -> Option<Self> {
-        let floor = lowest - super::BAND as u32 - u32::from(Self::LEAST);
-        Some(Self { floor, top: (highest - floor).try_into().ok()? })
+impl Bench {
+    /// Narrow claims fill only the first half of the lines.
+    #[inline(always)]
+    pub fn narrow_lines(&self) -> &[[Lanes; 2]; QUARTER] {
+        self.lines.first_chunk().expect("a wide claim is twice a narrow one")
     }
 
-    /// Each word, as a byte. An idle slot gets the least.
+    /// The later quarters' last rows have gone around to the first slots. The second copy has them where they are needed.
     #[inline(always)]
-    pub fn of_cells<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
-        claims.max(self.floor + u32::from(Self::LEAST)) - self.floor
+    pub fn pad_rows(&mut self, places: usize) {
+        for (padded, [rows, _]) in self.rows.iter_mut().zip(&self.lines).take(places) {
+            padded.0[..SIDE].copy_from_slice(&rows.0);
+            padded.0[SIDE..2 * SIDE].copy_from_slice(&rows.0);
+        }
     }
 
-    /// Each half of a word, as a byte.
+    /// The reverse. Claims only rise, so of the two copies the higher is right.
     #[inline(always)]
-    fn of_lines<S: Simd, W: Width<S>>(self, claims: W::Words) -> W::Words {
-        let above_floor = claims.bitcast::<W::Halves>().saturating_sub(self.floor as u16);
-        above_floor.min(u16::from(self.top)).max(Self::LEAST).bitcast()
-    }
-}
-
-impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
-    type Claims = W::Bytes;
-    const WORDS: usize = 1;
-    const ALLOWS_OTHERS: bool = false;
-    const IDLE: u32 = Self::SIGNS + u32::from_ne_bytes([Self::LEAST as u8; 4]);
-
-    #[inline(always)]
-    fn passed_on(self, [held, unused]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
-        [held << u8::BITS | self.of_cells::<S, W>(entering) ^ Self::SIGNS >> LAST_BYTE, unused]
-    }
-
-    #[inline(always)]
-    fn leaving(self, [held, _]: [W::Words; 2]) -> W::Words {
-        let signed = held.bitcast::<W::Signed>() >> LAST_BYTE;
-        signed.bitcast::<W::Words>() + (self.floor + (Self::SIGNS >> LAST_BYTE))
-    }
-
-    #[inline(always)]
-    fn encoded(self, [even, odd]: [W::Words; 2], _: usize) -> W::Words {
-        (self.of_lines::<S, W>(even) | self.of_lines::<S, W>(odd) << u8::BITS) ^ Self::SIGNS
-    }
-
-    #[inline(always)]
-    fn decoded(self, [held, _]: [W::Words; 2], word: usize) -> W::Halves {
-        let pairs = (held ^ Self::SIGNS).bitcast::<W::Halves>();
-        let bytes = if word == 0 { pairs & u16::from(u8::MAX) } else { pairs >> u8::BITS };
-        bytes
-            .simd_eq(Self::LEAST)
-            .select(W::Halves::splat(held.token(), 0), bytes + self.floor as u16)
-    }
-}
-
-/// Half a word for each claim, as a sheet has them.
-#[derive(Clone, Copy)]
-pub struct Wide;
-
-impl<S: Simd, W: Width<S>> Encoding<S, W> for Wide {
-    type Claims = W::Halves;
-    const WORDS: usize = WORDS_PER_LINE;
-    const ALLOWS_OTHERS: bool = true;
-    const IDLE: u32 = 0;
-
-    #[inline(always)]
-    fn passed_on(self, [even, odd]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
-        [odd << u16::BITS | entering, even]
-    }
-
-    #[inline(always)]
-    fn leaving(self, [_, odd]: [W::Words; 2]) -> W::Words {
-        odd >> u16::BITS
-    }
-
-    #[inline(always)]
-    fn encoded(self, of_sheet: [W::Words; 2], word: usize) -> W::Words {
-        of_sheet[word]
-    }
-
-    #[inline(always)]
-    fn decoded(self, held: [W::Words; 2], word: usize) -> W::Halves {
-        held[word].bitcast()
+    pub fn fold_rows<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S) {
+        for (padded, [rows, _]) in self.rows.iter().zip(&mut self.lines).take(QUARTER * E::WORDS) {
+            for vector in 0..W::COLUMNS {
+                let padded = &padded.0[vector * W::LANES..];
+                let first = W::Words::from_slice(simd, &padded[..W::LANES]).bitcast::<E::Claims>();
+                let second = W::Words::from_slice(simd, &padded[SIDE..][..W::LANES]);
+                rows.write(vector, first.max(second.bitcast::<E::Claims>()).bitcast::<W::Words>());
+            }
+        }
     }
 }
 
@@ -272,7 +164,7 @@ impl Band<'_> {
         for value in 0..QUARTER {
             for (word, place) in (value * E::WORDS..(value + 1) * E::WORDS).enumerate() {
                 let padded = &mut self.bench.rows[place].0[first_padded_row(step)..][..W::LANES];
-                let columns = &mut self.bench.columns[place];
+                let columns = &mut self.bench.lines[place][1];
                 // A load that overlaps a store must wait until that is done, and so short a step would feel it.
                 let mut row = claims(if W::LANES >= MANY_LANES {
                     last_rows[place].shift_elements_right::<1>(padded[0])
@@ -326,66 +218,6 @@ impl Band<'_> {
         }
         taken
     }
-
-    /// The later quarters' last rows have gone around to the first slots. The second copy has them where they are needed.
-    #[inline(always)]
-    pub fn copy_to_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(&mut self, simd: S, encoding: E) {
-        let rows = self.rows.as_chunks::<WORDS_PER_LINE>().0;
-        let columns = self.columns.as_chunks::<WORDS_PER_LINE>().0;
-        for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter().zip(columns)) {
-            for word in 0..E::WORDS {
-                let place = value * E::WORDS + word;
-                for vector in 0..W::COLUMNS {
-                    let of_columns = encoding.encoded(read_pair(simd, columns, vector), word);
-                    self.bench.columns[place].write(vector, of_columns);
-                    let of_rows = encoding.encoded(read_pair(simd, rows, vector), word);
-                    let padded = &mut self.bench.rows[place].0[vector * W::LANES..];
-                    of_rows.store_slice(&mut padded[..W::LANES]);
-                    of_rows.store_slice(&mut padded[SIDE..][..W::LANES]);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn copy_from_bench<S: Simd, W: Width<S>, E: Encoding<S, W>>(
-        &mut self,
-        simd: S,
-        encoding: E,
-    ) {
-        let rows = self.rows.as_chunks_mut::<WORDS_PER_LINE>().0;
-        let columns = self.columns.as_chunks_mut::<WORDS_PER_LINE>().0;
-        for (value, (rows, columns)) in (0..QUARTER).zip(rows.iter_mut().zip(columns)) {
-            for vector in 0..W::COLUMNS {
-                let mut of_rows = [W::Words::splat(simd, 0); WORDS_PER_LINE];
-                let mut of_columns = of_rows;
-                for word in 0..E::WORDS {
-                    let place = value * E::WORDS + word;
-                    of_rows[word] = self.bench.rows[place].higher::<S, W, E::Claims>(simd, vector);
-                    of_columns[word] = self.bench.columns[place].read(simd, vector);
-                }
-                for word in 0..WORDS_PER_LINE {
-                    raise::<S, W>(&mut rows[word], vector, encoding.decoded(of_rows, word));
-                    raise::<S, W>(&mut columns[word], vector, encoding.decoded(of_columns, word));
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn read_pair<S: Simd, V: SimdBase<S, Element = u32>>(
-    simd: S,
-    [even, odd]: &[Lanes; WORDS_PER_LINE],
-    vector: usize,
-) -> [V; WORDS_PER_LINE] {
-    [even.read(simd, vector), odd.read(simd, vector)]
-}
-
-#[inline(always)]
-fn raise<S: Simd, W: Width<S>>(claims: &mut Lanes, vector: usize, to: W::Halves) {
-    let before = claims.read::<S, W::Words>(to.token(), vector).bitcast::<W::Halves>();
-    claims.write(vector, before.max(to).bitcast::<W::Words>());
 }
 
 /// Turns the takes of each step into those of each diagonal, whose quarters were offered in four steps.

@@ -19,9 +19,10 @@ use fearless_simd::prelude::*;
 
 use super::SIDE;
 use super::sheet::{Form, Side};
+use super::width::{MOST_COLUMNS, Width};
 
 /// A word for each cell of a diagonal, or for each line that crosses a side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Lanes(pub [u32; SIDE]);
 
@@ -108,4 +109,38 @@ pub fn unskew(diagonals: &[Lanes], lanes: usize, cells: &mut [u32]) {
             *cell = diagonals[diagonal].0[slot];
         }
     }
+}
+
+#[inline(always)]
+pub fn are_equal<S: Simd, W: Width<S>>(simd: S, these: &[Lanes], those: &[Lanes]) -> bool {
+    let mut differing = W::Words::splat(simd, 0);
+    for (this, that) in these.iter().zip(those) {
+        for vector in 0..W::COLUMNS {
+            differing |=
+                this.read::<S, W::Words>(simd, vector) ^ that.read::<S, W::Words>(simd, vector);
+        }
+    }
+    differing.simd_eq(0).all_true()
+}
+
+/// Sums in the manner of Fletcher's checksum, which take far less time than a hash of the whole.
+#[inline(always)]
+pub fn digest<S: Simd, W: Width<S>>(simd: S, all: &[Lanes]) -> u64 {
+    /// An odd number with no pattern in its bits.
+    const SCRAMBLER: u32 = 0x9e37_79b1;
+    let zero = W::Words::splat(simd, 0);
+    let [mut sums, mut mixed] = [[zero; MOST_COLUMNS]; 2];
+    for lanes in all {
+        for vector in 0..W::COLUMNS {
+            sums[vector] += lanes.read::<S, W::Words>(simd, vector);
+            mixed[vector] = (mixed[vector] << 5 | mixed[vector] >> 27) + sums[vector];
+        }
+    }
+    let mut folded = zero;
+    for &mixed in &mixed[..W::COLUMNS] {
+        folded = (folded ^ folded >> 15) * SCRAMBLER + mixed;
+    }
+    folded.as_slice().iter().fold(0, |digest: u64, &word| {
+        (digest ^ u64::from(word)).wrapping_mul(SCRAMBLER.into()).rotate_left(23)
+    })
 }

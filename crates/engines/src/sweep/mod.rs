@@ -9,10 +9,12 @@
 mod cells;
 mod cost;
 mod edge;
+mod encoding;
 mod grid;
 mod kernel;
 mod layers;
 mod layout;
+mod offer;
 mod one_take;
 mod outlet;
 mod patch;

@@ -7,7 +7,8 @@
 use fearless_simd::prelude::*;
 
 use super::SIDE;
-use super::kernel::{Band, DELAY, LAST_BYTE, first_padded_row, join_quarters};
+use super::encoding::LAST_BYTE;
+use super::kernel::{Band, DELAY, first_padded_row, join_quarters};
 use super::layout::Lanes;
 use super::sheet::{CLAIM_LANES, QUARTER, WORDS_PER_LINE};
 use super::width::{MOST_COLUMNS, Width};

@@ -141,8 +141,7 @@ impl Outlet<'_> {
             return Ok(());
         };
         let sides = self.sweep.layer_sides();
-        let mut offsets = Vec::new();
-        block.pages(&sides).try_for_each(|page| {
+        let send_page = |page: &[u64], offsets: &mut Vec<u32>| {
             let page = block.page(page, &sides);
             let rows = page.0[0].clone();
             let columns = page.0[1].clone();
@@ -156,14 +155,14 @@ impl Outlet<'_> {
             for of_row in rows.map(offset) {
                 offsets.extend(of_columns.iter().map(|&of_column| of_row.min(of_column) as u32));
             }
-            context.report("sweeping", Some(1.0))?;
-            self.sink.block(&Block {
-                strides: page.strides(),
-                region: page,
-                base,
-                offsets: &offsets,
-            })
-        })
+            self.sink.block(&Block { strides: page.strides(), region: page, base, offsets })
+        };
+        let pages = block.pages(&sides);
+        let send_row = |number: u64, offsets: &mut Vec<u32>| {
+            let row = pages.0[0].start + number;
+            pages.0[1].clone().try_for_each(|column| send_page(&[row, column], offsets))
+        };
+        context.in_order("delivering", pages.sides()[0], send_row, |_| Ok(()))
     }
 
     /// Sends the wanted parts of a tile's images.

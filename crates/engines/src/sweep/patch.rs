@@ -83,7 +83,7 @@ impl Patches {
 
         let width = (columns.end - columns.start) as usize;
         let mut thresholds = vec![0; (rows.end - rows.start) as usize * width];
-        let mut record = Record::default();
+        let mut record = Record::new(super::tuning::MOST_SCENES);
         for (x, (c, column_edge)) in column_border.numbered_edges().enumerate() {
             let above_diagonal = row_border.numbered_edges().take_while(|&(b, _)| b <= c);
             for (y, (b, row_edge)) in above_diagonal.enumerate() {

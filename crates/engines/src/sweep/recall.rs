@@ -1,179 +1,154 @@
 //! Bands that have been swept before. The table is much like itself, so half of a large sweep's bands come again, in other tiles or for other values.
 //!
-//! The kernel knows nothing of where it is. With [narrow](Narrow) claims, all that it reads is a few thousand bytes, counted from a floor, and
+//! The kernel knows nothing of where it is. With [narrow](super::encoding::Narrow) claims, all that it reads is a few thousand bytes, counted from a floor, and
 //! those are all that it changes. We call them a *scene*. If a band starts with a scene that is kept here, to the last byte, it ends as that one did.
+//!
+//! Such bands come in long runs. So the cells that one leaves stay [packed](Packed) as the next will want them.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use hashbrown::DefaultHashBuilder;
 
-use super::SIDE;
-use super::kernel::{Band, Narrow};
-use super::layout::Lanes;
+use super::cells::{Cells, Extremes, Packed};
+use super::layout::{Lanes, are_equal, digest};
 use super::sheet::QUARTER;
-use super::tuning::{SCENES_KEPT, SCENES_NOTED};
-use super::width::{MOST_COLUMNS, Width};
+use super::tuning::SCENES_NOTED_PER_KEPT;
+use super::width::Width;
 
-/// A word has a byte for each of this many diagonals.
-const PACKED: usize = size_of::<u32>();
+/// For each value of a quarter, the narrow claims of the rows and those of the columns.
+pub type Lines = [[Lanes; 2]; QUARTER];
 
-#[derive(Default)]
 pub struct Recall {
-    /// The start of the band under way.
-    scene: Scene,
-    hash: u64,
     hasher: DefaultHashBuilder,
     /// The hashes of recent scenes. Most never come again, so one is kept only when it is met for the second time.
     noted: Vec<u64>,
-    kept: Vec<Swept>,
+    /// Each in the place that its hash gives.
+    kept: Vec<Option<Box<Swept>>>,
+    /// The band under way, if it is to be kept.
+    begun: Option<Box<Swept>>,
+    /// What the kept bands take.
+    bytes: usize,
 }
 
 #[derive(Default)]
 struct Scene {
-    diagonals: Range<usize>,
-    /// The rows, the columns, and then the cells.
-    claims: Vec<Lanes>,
+    lines: Lines,
+    cells: Arc<Packed>,
 }
 
 #[derive(Default)]
-struct Swept {
+pub struct Swept {
     hash: u64,
     before: Scene,
+    /// Its lines are counted from the floor before, and its cells from their own.
     after: Scene,
+    /// How far the least and the greatest counter rose.
+    rise: [u16; 2],
     /// Empty unless they were recorded.
-    takes: Vec<Lanes>,
+    pub takes: Vec<Lanes>,
 }
 
 impl Recall {
-    pub fn bytes(&self) -> usize {
-        let lanes = |swept: &Swept| {
-            swept.before.claims.capacity() + swept.after.claims.capacity() + swept.takes.capacity()
-        };
-        size_of_val(&self.noted[..])
-            + self.kept.iter().map(lanes).sum::<usize>() * size_of::<Lanes>()
-    }
-
-    /// Does the work of the kernel on a band that is on the bench, and says whether it could.
-    #[inline(always)]
-    pub fn replay<S: Simd, W: Width<S>>(
-        &mut self,
-        simd: S,
-        band: &mut Band,
-        narrow: Narrow,
-        takes: &mut [Lanes],
-    ) -> bool {
-        self.scene.capture::<S, W>(simd, band, narrow);
-        let digest = self.scene.digest::<S, W>(simd);
-        self.hash = self.hasher.hash_one((digest.0, &band.diagonals, takes.len()));
-        let Some(swept) = self.kept.get(self.hash as usize % SCENES_KEPT) else { return false };
-        let is_same = swept.hash == self.hash
-            && swept.takes.len() == takes.len()
-            && swept.before.equals::<S, W>(simd, &self.scene);
-        if !is_same {
-            return false;
+    /// With room for this many scenes, which must be a power of two.
+    pub fn new(scenes: usize) -> Self {
+        Self {
+            hasher: DefaultHashBuilder::default(),
+            noted: vec![0; scenes * SCENES_NOTED_PER_KEPT],
+            kept: (0..scenes).map(|_| None).collect(),
+            begun: None,
+            bytes: 0,
         }
-        swept.after.restore::<S, W>(simd, band, narrow);
-        takes.copy_from_slice(&swept.takes);
-        true
     }
 
-    /// After the kernel has swept a band that could not be replayed.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.noted[..]) + self.bytes
+    }
+
+    /// The band that began as this one does, with its lines on the bench, and that recorded as many `takes`.
+    /// If there is none, the kernel must run, and then [`finish`](Self::finish).
     #[inline(always)]
-    pub fn note<S: Simd, W: Width<S>>(
+    pub fn find<S: Simd, W: Width<S>>(
         &mut self,
         simd: S,
-        band: &Band,
-        narrow: Narrow,
+        lines: &Lines,
+        cells: &Arc<Packed>,
+        takes: usize,
+    ) -> Option<&Swept> {
+        let lines_digest = digest::<S, W>(simd, lines.as_flattened());
+        let hash = self.hasher.hash_one((lines_digest, cells.digest, takes));
+        let kept = place_of(&mut self.kept, hash);
+        if let Some(swept) = kept
+            && (swept.hash, swept.takes.len()) == (hash, takes)
+            && swept.before.is::<S, W>(simd, lines, cells)
+        {
+            return kept.as_deref();
+        }
+        if std::mem::replace(place_of(&mut self.noted, hash), hash) == hash {
+            self.bytes -= kept.as_ref().map_or(0, |swept| swept.bytes());
+            let swept = self.begun.insert(kept.take().unwrap_or_default());
+            swept.hash = hash;
+            swept.before.lines = *lines;
+            swept.before.cells = cells.clone();
+        }
+        None
+    }
+
+    /// Keeps the band that the kernel has just swept, if it has now been met twice.
+    #[inline(always)]
+    pub fn finish<S: Simd, W: Width<S>>(
+        &mut self,
+        simd: S,
+        lines: &Lines,
+        cells: &mut Cells,
+        [before, after]: [Extremes; 2],
         takes: &[Lanes],
     ) {
-        self.noted.resize(SCENES_NOTED, 0);
-        let noted = &mut self.noted[self.hash as usize % SCENES_NOTED];
-        if std::mem::replace(noted, self.hash) == self.hash {
-            self.kept.resize_with(SCENES_KEPT, Swept::default);
-            let swept = &mut self.kept[self.hash as usize % SCENES_KEPT];
-            swept.hash = self.hash;
-            std::mem::swap(&mut swept.before, &mut self.scene);
-            swept.after.capture::<S, W>(simd, band, narrow);
-            takes.clone_into(&mut swept.takes);
-        }
+        let (Some(mut swept), Some(narrow)) = (self.begun.take(), after.narrow()) else { return };
+        swept.after.lines = *lines;
+        swept.after.cells = cells.packed::<S, W>(simd, narrow).clone();
+        swept.rise = [after.least - before.least, after.greatest - before.greatest];
+        takes.clone_into(&mut swept.takes);
+        self.bytes += swept.bytes();
+        let place = place_of(&mut self.kept, swept.hash);
+        *place = Some(swept);
     }
+}
+
+/// The length is a power of two.
+#[inline(always)]
+fn place_of<T>(places: &mut [T], hash: u64) -> &mut T {
+    &mut places[hash as usize & (places.len() - 1)]
 }
 
 impl Scene {
     #[inline(always)]
-    fn capture<S: Simd, W: Width<S>>(&mut self, simd: S, band: &Band, narrow: Narrow) {
-        self.diagonals = band.diagonals.clone();
-        let cells = band.claims[band.diagonals.clone()].chunks(PACKED);
-        self.claims.resize(2 * QUARTER + cells.len(), Lanes::ZERO);
-        let (lines, packed) = self.claims.split_at_mut(2 * QUARTER);
-        for (value, [rows, columns]) in lines.as_chunks_mut().0.iter_mut().enumerate() {
-            for vector in 0..W::COLUMNS {
-                rows.write(vector, band.bench.rows[value].higher::<S, W, W::Bytes>(simd, vector));
-            }
-            *columns = band.bench.columns[value];
-        }
-        let zero = W::Words::splat(simd, 0);
-        for (packed, diagonals) in packed.iter_mut().zip(cells) {
-            let mut bytes = [zero; MOST_COLUMNS];
-            for claims in diagonals.iter().rev() {
-                for (vector, bytes) in bytes[..W::COLUMNS].iter_mut().enumerate() {
-                    *bytes =
-                        *bytes << u8::BITS | narrow.of_cells::<S, W>(claims.read(simd, vector));
-                }
-            }
-            (0..W::COLUMNS).for_each(|vector| packed.write(vector, bytes[vector]));
-        }
+    fn is<S: Simd, W: Width<S>>(&self, simd: S, lines: &Lines, cells: &Arc<Packed>) -> bool {
+        let has_cells = Arc::ptr_eq(&self.cells, cells)
+            || self.cells.diagonals == cells.diagonals
+                && are_equal::<S, W>(simd, &self.cells.bytes, &cells.bytes);
+        has_cells && are_equal::<S, W>(simd, self.lines.as_flattened(), lines.as_flattened())
+    }
+}
+
+impl Swept {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 2 * size_of::<Packed>() + self.takes.capacity() * size_of::<Lanes>()
     }
 
-    #[inline(always)]
-    fn restore<S: Simd, W: Width<S>>(&self, simd: S, band: &mut Band, narrow: Narrow) {
-        let (lines, packed) = self.claims.split_at(2 * QUARTER);
-        for (value, [rows, columns]) in lines.as_chunks().0.iter().enumerate() {
-            band.bench.rows[value].0[..SIDE].copy_from_slice(&rows.0);
-            band.bench.columns[value] = *columns;
-        }
-        for (packed, diagonals) in
-            packed.iter().zip(band.claims[self.diagonals.clone()].chunks_mut(PACKED))
-        {
-            for vector in 0..W::COLUMNS {
-                let mut bytes: W::Words = packed.read(simd, vector);
-                for claims in &mut *diagonals {
-                    // The lesser of the two keeps an idle slot at 0.
-                    let before: W::Words = claims.read(simd, vector);
-                    claims.write(vector, before.min((bytes & u32::from(u8::MAX)) + narrow.floor));
-                    bytes >>= u8::BITS;
-                }
-            }
-        }
+    pub fn lines_after(&self) -> &Lines {
+        &self.after.lines
     }
 
-    /// The same diagonals have as many claims.
+    /// Leaves the cells as this band did, and gives their counters.
     #[inline(always)]
-    fn equals<S: Simd, W: Width<S>>(&self, simd: S, other: &Self) -> bool {
-        let mut differing = W::Words::splat(simd, 0);
-        for (own, others) in self.claims.iter().zip(&other.claims) {
-            for vector in 0..W::COLUMNS {
-                differing |= own.read::<S, W::Words>(simd, vector)
-                    ^ others.read::<S, W::Words>(simd, vector);
-            }
-        }
-        self.diagonals == other.diagonals && differing.simd_eq(0).all_true()
-    }
-
-    /// Sums in the manner of Fletcher's checksum, which take far less time than a hash of the whole.
-    #[inline(always)]
-    fn digest<S: Simd, W: Width<S>>(&self, simd: S) -> Lanes {
-        let mut digest = Lanes::ZERO;
-        for vector in 0..W::COLUMNS {
-            let [mut sum, mut mixed] = [W::Words::splat(simd, 0); 2];
-            for claims in &self.claims {
-                sum += claims.read::<S, W::Words>(simd, vector);
-                mixed = (mixed << 5 | mixed >> 27) + sum;
-            }
-            digest.write(vector, mixed);
-        }
-        digest
+    pub fn replay(&self, cells: &mut Cells, before: Extremes) -> Extremes {
+        let after = Extremes {
+            least: before.least + self.rise[0],
+            greatest: before.greatest + self.rise[1],
+        };
+        cells.set_packed(self.after.cells.clone(), after.narrow().expect("a kept scene is narrow"));
+        after
     }
 }

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::layout::{Lanes, claim_of, counter_of, place_of_cell};
+use super::tuning::SPARE_SHEETS;
 use super::width::Width;
 use super::{BAND, SIDE};
 
@@ -19,6 +20,32 @@ const LAST_QUARTER: usize = BAND - QUARTER;
 const HALF: u32 = u16::MAX as u32;
 
 pub type Sheet = Box<[Lanes]>;
+
+/// Sheets that no edge holds any longer. To use one again is quicker than to allocate it, and it may still be in the cache.
+#[derive(Default)]
+pub struct SpareSheets(Vec<Sheet>);
+
+impl SpareSheets {
+    /// What it holds is of no use.
+    #[inline(always)]
+    fn take(&mut self, lanes: usize) -> Sheet {
+        match self.0.iter().rposition(|sheet| sheet.len() == lanes) {
+            Some(place) => self.0.swap_remove(place),
+            None => vec![Lanes::ZERO; lanes].into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn give(&mut self, sheet: Sheet) {
+        if self.0.len() < SPARE_SHEETS && sheet.len() <= CLAIM_LANES {
+            self.0.push(sheet);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.len() * CLAIM_LANES * size_of::<Lanes>()
+    }
+}
 
 /// For each value of a band, the minimum of each line. It is the same on every machine, and is what is saved.
 pub type Minima = [[u16; SIDE]; BAND];
@@ -92,26 +119,31 @@ impl Side {
     ///
     /// That is what saturated cells leave, since each takes the value v with the counter v less its heaps' sum.
     #[inline(always)]
-    pub fn sloping(&self, nearest: i64, height: u16) -> Sheet {
+    pub fn sloping(&self, nearest: i64, height: u16, spare: &mut SpareSheets) -> Sheet {
         if let Form::Sets(layers) = self.form {
-            return (0..layers)
-                .map(|layer| self.sloping_sets(i64::from(layer) - nearest))
-                .collect();
-        }
-        let mut sheet = Vec::with_capacity(self.distances.len() * QUARTER);
-        for distances in self.distances.as_chunks::<WORDS_PER_LINE>().0 {
-            for value in LAST_QUARTER..BAND {
-                let top = nearest.saturating_add(value as i64).clamp(0, HALF.into()) as u16;
-                for distances in distances {
-                    let mut claims = *distances;
-                    for half in halves_mut(&mut claims) {
-                        *half = !top.saturating_sub(*half).min(height);
-                    }
-                    sheet.push(claims);
-                }
+            let mut sheet = spare.take(layers.into());
+            for (layer, sets) in (0..).zip(&mut sheet) {
+                *sets = self.sloping_sets(layer - nearest);
             }
+            return sheet;
         }
-        sheet.into()
+        let mut sheet = spare.take(self.distances.len() * QUARTER);
+        for (place, claims) in sheet.iter_mut().enumerate() {
+            *claims = self.sloping_claims(nearest, height, place);
+        }
+        sheet
+    }
+
+    #[inline(always)]
+    fn sloping_claims(&self, nearest: i64, height: u16, place: usize) -> Lanes {
+        let value = LAST_QUARTER + place % CLAIM_LANES / WORDS_PER_LINE;
+        let top = nearest.saturating_add(value as i64).clamp(0, HALF.into()) as u16;
+        let mut claims =
+            self.distances[place / CLAIM_LANES * WORDS_PER_LINE + place % WORDS_PER_LINE];
+        for half in halves_mut(&mut claims) {
+            *half = !top.saturating_sub(*half).min(height);
+        }
+        claims
     }
 
     /// `last` is the last value that the nearest line has had.
@@ -186,15 +218,14 @@ impl Side {
     /// The sheet of this side whose lines have the minima that those of `other` have in `sheet`.
     pub fn mirror_of(&self, other: &Self, sheet: &[Lanes]) -> Sheet {
         let mut mirrored = self.closed();
-        for (quarter, (slots, other_slots)) in self.slots.iter().zip(&other.slots).enumerate() {
-            // A set has all its quarters in one word, a byte each.
-            let (first, stride, mask) = match (self.form, place_of_quarter(quarter)) {
-                (Form::Claims, (word, shift)) => (word, WORDS_PER_LINE, HALF << shift),
-                (Form::Sets(_), _) => (0, 1, u32::from(u8::MAX) << (quarter * QUARTER)),
-            };
-            for (to, from) in mirrored.iter_mut().zip(sheet).skip(first).step_by(stride) {
-                for (&slot, &other_slot) in slots.iter().zip(other_slots) {
-                    to.0[slot] &= from.0[other_slot] | !mask;
+        for (place, (to, from)) in mirrored.iter_mut().zip(sheet).enumerate() {
+            // A line's claims are half a word for each quarter. Its set is a whole word, but all quarters have that in one slot.
+            let from: &[u16; 2 * SIDE] = bytemuck::cast_ref(&from.0);
+            for half in 0..2 {
+                let quarter = place % WORDS_PER_LINE + half * WORDS_PER_LINE;
+                let half = if cfg!(target_endian = "little") { half } else { 1 - half };
+                for (slot, other_slot) in self.slots[quarter].iter().zip(&other.slots[quarter]) {
+                    halves_mut(to)[2 * slot + half] = from[2 * other_slot + half];
                 }
             }
         }

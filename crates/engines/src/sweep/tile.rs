@@ -6,15 +6,13 @@ use grundy_base::dispatch;
 
 use super::cells::{Cells, Extremes};
 use super::edge::Edge;
-use super::kernel::{Band, Bench, DELAY, Narrow, Wide};
-use super::layout::{Lanes, Layout, claim_of};
+use super::kernel::Bench;
+use super::layout::{Lanes, Layout};
+use super::offer::Offer;
 use super::recall::Recall;
-use super::sheet::Form;
+use super::sheet::{Form, SpareSheets};
 use super::width::{Native, Width};
-use super::{BAND, SIDE, one_take, thin, tuning};
-
-/// For every step of a band. To copy these is quicker than to write them one by one.
-static NO_TAKES: [Lanes; 2 * SIDE] = [Lanes::ZERO; _];
+use super::{BAND, SIDE};
 
 pub struct Tile<'a> {
     pub layout: &'a Layout,
@@ -59,7 +57,6 @@ impl Edges<'_, '_> {
 }
 
 /// What became of a tile. It is used again for the next, to keep its buffers.
-#[derive(Default)]
 pub struct Record {
     pub cells: Cells,
     /// Every cell is saturated from this auxiliary heap on. If it is the height, nothing is known.
@@ -74,18 +71,32 @@ pub struct Record {
     pub end_band: u64,
     /// The most that two counters ever differed by, between bands.
     pub spread: u16,
-    bench: Bench,
+    pub bench: Bench,
+    pub spare: SpareSheets,
     pub recall: Recall,
 }
 
-/// A band that the kernel must sweep.
-struct Offer {
-    band: u64,
-    /// No counter at or above this can take a value.
-    ceiling: u16,
-    counters: Extremes,
-    /// Whether some cell can have its last miss in it, or has had that.
-    may_saturate: bool,
+impl Record {
+    /// It recalls at most this many scenes, which must be a power of two.
+    pub fn new(scenes: usize) -> Self {
+        Self {
+            cells: Cells::default(),
+            unsaturated: 0,
+            bands: Vec::new(),
+            takes: Vec::new(),
+            values: Vec::new(),
+            end_band: 0,
+            spread: 0,
+            bench: Bench::default(),
+            spare: SpareSheets::default(),
+            recall: Recall::new(scenes),
+        }
+    }
+
+    /// What it holds beyond one tile's own buffers.
+    pub fn bytes(&self) -> usize {
+        self.recall.bytes() + self.spare.bytes()
+    }
 }
 
 impl Tile<'_> {
@@ -115,6 +126,7 @@ impl Tile<'_> {
             let is_within = |end: u64, depth: u16| self.corner + u64::from(depth) <= end;
             let mut may_saturate = is_within(first_value + BAND as u64, counters.least);
             if may_saturate {
+                record.cells.unpack::<S, W>(simd);
                 let Extremes { least, greatest } = match depths {
                     Some(depths) => depths,
                     None => *depths.insert(record.cells.depths::<S, W>(simd, self.layout)),
@@ -135,15 +147,15 @@ impl Tile<'_> {
                 if has_unnoted_miss && offer.may_saturate {
                     record.cells.note_missed_band();
                 }
-                self.sweep_band::<S, W>(simd, &offer, edges, record);
+                counters = self.sweep_band::<S, W>(simd, &offer, edges, record);
                 // To take a band for missed only overstates the thresholds.
                 has_unnoted_miss = !offer.may_saturate;
-                counters = record.cells.counters::<S, W>(simd);
                 depths = None;
                 record.spread = record.spread.max(counters.greatest - counters.least);
             }
             band += 1;
         }
+        record.cells.unpack::<S, W>(simd);
         record.end_band = band;
         record.unsaturated = self.height;
         if counters.least < self.height {
@@ -151,109 +163,29 @@ impl Tile<'_> {
                 record.cells.note_missed_band();
             }
             record.unsaturated = record.cells.greatest_threshold::<S, W>(simd);
-            edges.rows.saturate(band, self.corner + SIDE as u64 - 1);
-            edges.columns.saturate(band, self.corner + self.layout.rows as u64 - 1);
-            edges.others.iter_mut().for_each(|edge| edge.saturate(band, self.corner));
+            edges.rows.saturate(band, self.corner + SIDE as u64 - 1, &mut record.spare);
+            edges.columns.saturate(
+                band,
+                self.corner + self.layout.rows as u64 - 1,
+                &mut record.spare,
+            );
+            edges
+                .others
+                .iter_mut()
+                .for_each(|edge| edge.saturate(band, self.corner, &mut record.spare));
         }
     }
 
     /// Empties the record, and sets every counter to 0.
     #[inline(always)]
     fn start(&self, record: &mut Record) {
-        record.cells.claims.clone_from(&self.layout.first_claims);
+        record.cells.start(self.layout);
         record.bands.clear();
         record.takes.clear();
         record.spread = 0;
         if let Form::Sets(layers) = self.form {
             record.values.resize(self.layout.diagonals() * usize::from(layers), Lanes::ZERO);
         }
-    }
-
-    /// Takes one band out of the edges, runs a kernel on it, and puts it back.
-    #[inline(always)]
-    fn sweep_band<S: Simd, W: Width<S>>(
-        &self,
-        simd: S,
-        offer: &Offer,
-        edges: &mut Edges,
-        record: &mut Record,
-    ) {
-        let Layout { of_rows, of_columns, of_planes, .. } = self.layout;
-        let mut rows = edges.rows.take(offer.band, of_rows);
-        let mut columns = edges.columns.take(offer.band, of_columns);
-        let mut others = Vec::new();
-        for edge in &mut edges.others {
-            others.push(edge.take(offer.band, of_planes));
-        }
-        let Record { cells, bands, takes, values, bench, recall, .. } = record;
-        let band = Band {
-            diagonals: cells.diagonals_below::<S, W>(simd, offer.ceiling),
-            claims: &mut cells.claims,
-            rows: &mut rows,
-            columns: &mut columns,
-            others: &mut others,
-            bench,
-        };
-        if self.form == Form::Claims {
-            let first = takes.len();
-            self.run_kernel::<S, W>(simd, offer, band, recall, takes);
-            if offer.may_saturate {
-                cells.note_misses::<S, W>(simd, &takes[first..]);
-            }
-            if self.wanted == Wanted::Values {
-                bands.push(offer.band);
-            }
-            takes.truncate(bands.len() * self.layout.diagonals());
-        } else {
-            let first_value = ((offer.band - self.first_band) * BAND as u64) as u32;
-            thin::sweep_band::<S, W>(simd, band, offer.counters.least, first_value, values);
-        }
-        edges.rows.put::<S, W>(simd, offer.band, rows, of_rows);
-        edges.columns.put::<S, W>(simd, offer.band, columns, of_columns);
-        for (edge, sheet) in edges.others.iter_mut().zip(others) {
-            edge.put::<S, W>(simd, offer.band, sheet, of_planes);
-        }
-    }
-
-    /// Runs the quickest kernel that will do. The band's takes are added to `takes` if they are needed.
-    #[inline(always)]
-    fn run_kernel<S: Simd, W: Width<S>>(
-        &self,
-        simd: S,
-        offer: &Offer,
-        mut band: Band,
-        recall: &mut Recall,
-        takes: &mut Vec<Lanes>,
-    ) {
-        let Extremes { least, greatest } = offer.counters;
-        let narrow =
-            Narrow::between(claim_of(greatest), claim_of(least)).filter(|_| band.others.is_empty());
-        let needs_takes = offer.may_saturate || self.wanted == Wanted::Values;
-        let first = takes.len();
-        if needs_takes || narrow.is_none() {
-            takes.extend_from_slice(&NO_TAKES[..self.layout.diagonals() + DELAY]);
-        }
-        let takes = &mut takes[first..];
-        if offer.ceiling == least + 1 && band.others.is_empty() {
-            return one_take::sweep_band::<S, W>(simd, band, claim_of(least), takes);
-        }
-        let Some(narrow) = narrow else {
-            band.copy_to_bench::<S, W, _>(simd, Wide);
-            band.sweep::<S, W, _, true>(simd, Wide, takes);
-            return band.copy_from_bench::<S, W, _>(simd, Wide);
-        };
-        band.copy_to_bench::<S, W, _>(simd, narrow);
-        let may_recur = self.shortcuts && least >= tuning::LEAST_COUNTER_OF_SCENE;
-        if !(may_recur && recall.replay::<S, W>(simd, &mut band, narrow, takes)) {
-            match needs_takes {
-                true => band.sweep::<S, W, _, true>(simd, narrow, takes),
-                false => band.sweep::<S, W, _, false>(simd, narrow, takes),
-            }
-            if may_recur {
-                recall.note::<S, W>(simd, &band, narrow, takes);
-            }
-        }
-        band.copy_from_bench::<S, W, _>(simd, narrow);
     }
 }
 
@@ -319,7 +251,7 @@ mod tests {
                     form,
                     wanted: Wanted::Values,
                 };
-                let mut record = Record::default();
+                let mut record = Record::new(1);
                 let others = if planes > 1 { vec![&mut across] } else { Vec::new() };
                 tile.sweep::<S, W>(simd, &mut Edges { rows, columns, others }, &mut record);
                 let decoded = Layers::default().decode::<S, W>(

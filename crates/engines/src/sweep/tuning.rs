@@ -19,11 +19,17 @@ pub const SECONDS_PER_DIAGONAL_OF_LAYER: f64 = 1.5e-8;
 pub const BREADTH_PER_LAYER: f64 = 16.0;
 pub const BYTES_PER_EDGE: f64 = 128.0;
 pub const BYTES_PER_FACE: f64 = 32.0;
-/// Each thread keeps this many scenes, of some 7 KB each, and the hashes of this many.
-pub const SCENES_KEPT: usize = 128;
-pub const SCENES_NOTED: usize = 4096;
-/// A scene with lower counters seldom comes again.
+/// Each thread has room for a scene for each this many tiles of the sweep, up to the most.
+pub const TILES_PER_SCENE: f64 = 32.0;
+pub const MOST_SCENES: usize = 1024;
+/// With its takes.
+pub const BYTES_PER_SCENE: f64 = 13e3;
+/// The scenes of all threads take at most this share of the memory that is free.
+pub const SHARE_FOR_SCENES: f64 = 1.0 / 32.0;
+pub const SCENES_NOTED_PER_KEPT: usize = 32;
+/// A scene with lower counters seldom comes again, unless its cells are about to be saturated.
 pub const LEAST_COUNTER_OF_SCENE: u16 = 32;
+pub const SPARE_SHEETS: usize = 64;
 
 /// The bands that are swept in an average tile. They grow slowly with the breadth, and in proportion to
 /// the height until that reaches the thresholds.
