@@ -92,7 +92,8 @@ pub fn patch(
     place: [u64; 2],
     [left, top]: [&[u8]; 2],
 ) -> Result<Patch> {
-    patches.solve(&solver.budget().watch, place, left, top)
+    let context = solver.session()?.context;
+    patches.solve(&context.budget.watch, context.level, place, left, top)
 }
 
 /// A table that is to be held as a dense array with cells of at least `width` bytes, refused at once if that cannot fit the memory.

@@ -118,3 +118,39 @@ fn what_has_no_definition_is_refused() {
         );
     }
 }
+
+/// Rows of more than 512 cells are cut into strips.
+#[test]
+fn strips_agree_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(1802);
+    let all = [[0, 1], [0, 3], [1, 0], [1, 1], [1, 2], [2, 5], [3, 1], [1, 600]];
+    for case in 0..12 {
+        let first = all[case % 2];
+        let vectors = [vec![first], rng.choose_multiple(all[2..].iter().copied(), 2)].concat();
+        let forbidden = rng.usize(1..4);
+        let (rows, length) = (rng.usize(6..10), rng.usize(1030..1600));
+        let mut values = vec![vec![0; length]; rows];
+        for (x, y) in (0..rows).cartesian_product(0..length) {
+            let mut counts = vec![0; length + 2 * rows];
+            for &[down, back] in &vectors {
+                let fits = |times: &usize| times * down <= x && times * back <= y;
+                for times in (1..).take_while(fits) {
+                    counts[values[x - times * down][y - times * back]] += 1;
+                }
+            }
+            values[x][y] = counts.iter().position(|&count| count <= forbidden).unwrap();
+        }
+        let values = values[1..].iter().flat_map(|row| &row[5..]).map(|&value| value as u64);
+        let outcomes = values.clone().map(|value| value.min(1)).collect_vec();
+        let written = vectors.iter().map(|[down, back]| format!("({down},{back})*")).join(",");
+        let game = game(&format!("block(vectors({written}), {forbidden})"));
+        let axes = axes_of(&[1..rows as u64, 5..length as u64]);
+        let threads = 1 + case % 3;
+        let solver = Solver::new().method(Method::Reach).threads(threads.try_into().unwrap());
+        let table = |quantity| cells(&solver.table(&game, &axes, quantity).unwrap());
+        assert!(table(Quantity::Value) == values.collect_vec(), "{game}");
+        assert!(table(Quantity::Outcome) == outcomes, "{game}");
+        let lost = outcomes.iter().filter(|&&outcome| outcome == 0).count() as u64;
+        assert_eq!(solver.summary(&game, &axes, Quantity::Outcome).unwrap().zeros, lost, "{game}");
+    }
+}

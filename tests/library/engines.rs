@@ -253,3 +253,27 @@ fn bands_that_come_again_end_as_the_kernel_leaves_them() {
         assert_table(solver, &aux, &ranges, &Quantity::Value, &expected);
     }
 }
+
+/// The machines of a cluster need not be alike.
+#[test]
+fn patches_pass_their_edges_between_any_vectors() {
+    use grundy::binding::{Patches, patch};
+    let side = 1100;
+    let whole =
+        Solver::new().table(&Game::nim(), &axes_of(&[0..side, 0..side]), Quantity::Threshold);
+    let whole = cells(&whole.unwrap());
+    let patches = Patches::new(side, 256).unwrap();
+    let mut machines = MACHINES.iter().cycle();
+    let mut tops = vec![Vec::new(); side.div_ceil(patches.side) as usize];
+    for row in 0..patches.swept_rows {
+        let mut left = Vec::new();
+        for (column, top) in (0..).zip(&mut tops).skip(row as usize) {
+            let swept =
+                patch(machines.next().unwrap(), &patches, [row, column], [&left, top]).unwrap();
+            let places = positions(&[patches.sizes(row), patches.sizes(column)]);
+            let expected = places.iter().map(|at| whole[(at[0] * side + at[1]) as usize] as u16);
+            assert!(expected.eq(swept.thresholds), "{row} {column}");
+            (left, *top) = (swept.right, swept.bottom);
+        }
+    }
+}

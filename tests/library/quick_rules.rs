@@ -167,3 +167,48 @@ fn sorted_positions_serve_every_quantity() {
     let lost = Selection::new(&game("slow(10,9)"), &sorted).meeting("remoteness % 2 == 0".parse().unwrap());
     assert_eq!(Solver::new().memory(100_000_000).count(&lost, None).unwrap().count, 89433);
 }
+
+/// No heap of these games is only lowered, so their rows are skewed.
+#[test]
+fn strips_of_skewed_rows_agree_with_the_definition() {
+    #[rustfmt::skip]
+    let moves = spelt(&[
+        &["(x, y-k) for k in 1..y", "(x-k, y) for k in 1..2", "(x-3, y+2)", "(x-k, y+1) for k in 2..x", "(x+1, y-k) for k in 2..y", "(x+k, y-2*k) for k in 1..y"],
+        &["", "", "if x > 70", "if x >= y"],
+    ]);
+    let by_bits = Cell::new(0);
+    proptest!(seeded(12), |(moves in prop::collection::vec(moves, 1..3), misere: bool, threads in 1..5usize)| {
+        let text = format!("rule(x, y: (x-2, y+1); (x+1, y-3); {})", moves.join("; "));
+        let solver = Solver::new().threads(threads.try_into().unwrap()).misere(misere);
+        let [plain, forcing] = [Method::Definition, Method::Reach].map(|method| solver.clone().method(method));
+        let outcomes = |solver| table(solver, &text, "0..90 2..110", Quantity::Outcome).unwrap();
+        prop_assert!(outcomes(&forcing) == outcomes(&plain));
+        let answer = forcing.evaluate(&game(&text), &position("90 110"), Quantity::Outcome);
+        by_bits.set(by_bits.get() + u32::from(answer.unwrap().method == "bit-rows"));
+    });
+    assert!(by_bits.get() > 8, "{by_bits:?}");
+}
+
+/// The last two moves go far back from so few positions that no sample has one.
+#[test]
+fn a_count_by_lines_keeps_only_the_rows_that_moves_reach() {
+    #[rustfmt::skip]
+    let moves = spelt(&[&[
+        "(x-1, y/2)", "(x-2, k) for k in 0..y/3", "(x, y-k) for k in 1..min(y, 1 + x % 5)", "(x-k, y) for k in 1..1 + y % 3", "(x-1, y+1) if y == 40",
+        "(x-9, y) if x == 77", "(k, y) for k in 0..x-1 if x == 120 and y == 3",
+    ]]);
+    proptest!(seeded(60), |(moves in prop::collection::vec(moves, 1..4), misere: bool, ranges in spelt(&[&["0..130 0..140", "100..125 7..150"]]))| {
+        let text = format!("rule(x, y: (x, y - 1 - x % 2); {})", moves.join("; "));
+        let lost = |method| Solver::new().misere(misere).method(method).summary(&game(&text), &axes(&ranges), Quantity::Outcome).unwrap().zeros;
+        prop_assert_eq!(lost(Method::Reach), lost(Method::Definition));
+    });
+
+    let game = game("rule(x, y: (x-1, k) for k in 0..y if x % 3 > 0; (x, y-k) for k in 1..y)");
+    let square = axes("0..9999 0..9999");
+    let solver = Solver::new().method(Method::Reach).threads(1.try_into().unwrap());
+    let small = solver.clone().memory(4_000_000);
+    let lost = small.summary(&game, &square, Quantity::Outcome).unwrap().zeros;
+    // Only (x, 0) can be P, and it is unless a move leads to a P-position of the row before.
+    assert_eq!(lost, (0..10_000).filter(|x| x % 3 != 1).count() as u64);
+    assert!(small.table(&game, &square, Quantity::Outcome).is_err());
+}

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 pub const WORD_BITS: i64 = u64::BITS as i64;
+/// So few do not fill the vectors.
+const FEW_WORDS: i64 = 6;
 
 /// Visits each word that has some of these cells, with those as a mask.
 #[inline(always)]
@@ -50,7 +52,7 @@ pub fn set_missing(row: &mut [u64], others: &[u64], cells: Range<i64>) {
     for_each_word(cells, |word, mask| row[word] = !others[word] & mask);
 }
 
-/// Each of these cells gains the bit that `source` has so many cells before it.
+/// Each of these cells gains the bit that `source` has so many cells before it, which must lie in the row.
 #[inline(always)]
 pub fn unite(row: &mut [u64], source: &[u64], shift: i64, cells: Range<i64>) {
     if shift == 0 {
@@ -58,12 +60,24 @@ pub fn unite(row: &mut [u64], source: &[u64], shift: i64, cells: Range<i64>) {
     }
     let words = shift.div_euclid(WORD_BITS) as usize;
     let bits = shift.rem_euclid(WORD_BITS) as u32;
+    let joined = |high: u64, low: u64| high << bits | low >> 1 >> (u64::BITS - 1 - bits);
     let at = |word: usize| source.get(word).copied().unwrap_or(0);
-    for_each_word(cells, |word, mask| {
+    let mut unite_word = |word: usize, mask: u64| {
         let from = word.wrapping_sub(words);
-        row[word] |=
-            (at(from) << bits | at(from.wrapping_sub(1)).unbounded_shr(u64::BITS - bits)) & mask;
-    });
+        row[word] |= joined(at(from), at(from.wrapping_sub(1))) & mask;
+    };
+    let [first, last] = [cells.start, cells.end - 1].map(|cell| cell / WORD_BITS);
+    if last - first < FEW_WORDS {
+        return for_each_word(cells, unite_word);
+    }
+    // The words in between have all their sources in the row, so their loop needs no check and runs on vectors.
+    for_each_word(cells.start..(first + 1) * WORD_BITS, &mut unite_word);
+    for_each_word(last * WORD_BITS..cells.end, unite_word);
+    let inner = &mut row[first as usize + 1..last as usize];
+    let sources = &source[(first as usize).wrapping_sub(words)..][..=inner.len()];
+    for ((word, &low), &high) in inner.iter_mut().zip(sources).zip(&sources[1..]) {
+        *word |= joined(high, low);
+    }
 }
 
 /// The first cell from this one on that is no member. It may be past the row's end.

@@ -2,6 +2,8 @@
 //!
 //! Mostly they are the heaps in some order. Where the moves pass tokens back and forth, no order will do. One heap then gives way to a
 //! weighted sum of them all, which no move raises, and a cell at which that heap would be negative holds no position.
+//!
+//! [Strips](super::strips) need a further coordinate that no move raises. Where there is none, the last one is *skewed*: it gains a multiple of the sum.
 
 use std::ops::Range;
 
@@ -13,6 +15,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 const GREATEST_WEIGHT: i64 = 4;
+const GREATEST_SKEW: i64 = 4;
 const MOST_WEIGHED_HEAPS: usize = 5;
 /// These keep every product of a form far from an overflow.
 const LONGEST_SIDE: u64 = 1 << 31;
@@ -22,6 +25,8 @@ pub struct Frame {
     /// The heap that each coordinate stands for, the slowest first. The last runs along the rows.
     pub heaps: Vec<usize>,
     pub sides: Vec<i64>,
+    /// How many times the sum is added to the last coordinate.
+    pub skew: i64,
     /// The heap that has given way, and the weights. Its own is 1.
     sum: Option<(usize, Vec<i64>)>,
 }
@@ -61,7 +66,21 @@ impl Frame {
             let corner = (0..heaps).map(greatest).collect();
             Self::ordered(Some((replaced, weights)), corner, &vectors)
                 .filter(|_| total < LONGEST_SIDE as i64)
+                .map(|frame| frame.skewed_for_strips(&vectors))
         })
+    }
+
+    fn skewed_for_strips(mut self, vectors: &[&Vec<i64>]) -> Self {
+        let vectors = vectors.iter().map(|vector| self.vector(vector)).collect_vec();
+        let last = self.sides.len() - 1;
+        let can_be_cut = |cut: usize, skew: i64| {
+            cut > 0 && vectors.iter().all(|vector| vector[cut] + skew * vector[0] >= 0)
+        };
+        if !can_be_cut(last - 1, 0) {
+            self.skew = (0..=GREATEST_SKEW).find(|&skew| can_be_cut(last, skew)).unwrap_or(0);
+            self.sides[last] += self.skew * (self.sides[0] - 1);
+        }
+        self
     }
 
     /// The slowest coordinate must be one that no move raises. A move that lowers it is then in order whatever else it does. Where
@@ -71,7 +90,8 @@ impl Frame {
         corner: Vec<i64>,
         vectors: &[&Vec<i64>],
     ) -> Option<Self> {
-        let unordered = Self { heaps: (0..corner.len()).collect(), sides: Vec::new(), sum };
+        let unordered =
+            Self { heaps: (0..corner.len()).collect(), sides: Vec::new(), skew: 0, sum };
         let mut vectors = vectors.iter().map(|vector| unordered.vector(vector)).collect_vec();
         let is_sum = |heap| unordered.sum.as_ref().is_some_and(|(replaced, _)| *replaced == heap);
         let mut left =
@@ -108,7 +128,9 @@ impl Frame {
             Some((replaced, weights)) if *replaced == heap => dot(weights, of_heaps),
             _ => of_heaps[heap],
         };
-        self.heaps.iter().map(entry).collect()
+        let mut vector = self.heaps.iter().map(entry).collect_vec();
+        vector[self.heaps.len() - 1] += self.skew * vector[0];
+        vector
     }
 
     /// The same form, in these coordinates.
@@ -119,13 +141,15 @@ impl Frame {
             }
             _ => of_heaps.slopes[heap],
         };
-        Linear { constant: of_heaps.constant, slopes: self.heaps.iter().map(slope).collect() }
+        let mut slopes = self.heaps.iter().map(slope).collect_vec();
+        slopes[0] -= self.skew * slopes[self.heaps.len() - 1];
+        Linear { constant: of_heaps.constant, slopes }
     }
 
     /// The cells that hold a position.
     pub fn positions(&self) -> Guard {
-        let size = |(replaced, _): &(usize, _)| Linear::unknown(*replaced, self.heaps.len());
-        self.guard(&self.sum.iter().map(size).collect_vec())
+        let size = |heap| Linear::unknown(heap, self.heaps.len());
+        self.guard(&(0..self.heaps.len()).map(size).collect_vec())
     }
 
     pub fn within(&self, region: &Region) -> Guard {

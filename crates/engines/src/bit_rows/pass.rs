@@ -12,17 +12,18 @@ use std::ops::Range;
 use fearless_simd::Level;
 use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
+use grundy_base::watch::Watch;
 use grundy_games::game::Convention;
 
-use super::bits;
+use super::bits::{self, WORD_BITS};
 use super::frame::Guard;
 use super::rows::Rows;
-use super::strips::Border;
 
 /// It gets the outer coordinates of a row, some of its P-positions as bits, which of those are wanted, and the cell of the bit 0.
 pub type Visitor<'v> = dyn FnMut(&[i64], &[u64], Range<i64>, i64) + Send + 'v;
 
-/// The last rows of a shadow.
+/// The last rows of a shadow. A word that has no position is left as it was. Two threads' rings share no cache line.
+#[repr(align(128))]
 struct Ring {
     words: Vec<u64>,
     /// Where the present row starts.
@@ -40,10 +41,85 @@ impl Ring {
     }
 }
 
-pub struct Pass<'p> {
+/// How far a strip has come.
+pub struct Progress<'p> {
+    pub rows: &'p Rows,
+    rings: Vec<Ring>,
+    /// The outer coordinates of the next row.
+    row: Vec<i64>,
+    visit: Box<Visitor<'p>>,
+}
+
+impl<'p> Progress<'p> {
+    pub fn new(rows: &'p Rows, visit: Box<Visitor<'p>>) -> Self {
+        let ring = |depth: usize| Ring { words: vec![0; depth * rows.words()], start: 0 };
+        let (_, outer) = rows.strip.held.split_last().expect("there is a coordinate");
+        Self {
+            rows,
+            rings: rows.shadows.iter().map(|shadow| ring(shadow.depth)).collect(),
+            row: outer.iter().map(|held| held.start).collect(),
+            visit,
+        }
+    }
+
+    /// Solves the next `count` rows. `margins` has the words from the strip before, and it gives those for the strip after.
+    pub fn advance(
+        &mut self,
+        (level, convention, watch): (Level, Convention, &Watch),
+        wanted: &Guard,
+        count: u64,
+        mut margins: &[u64],
+    ) -> Result<Vec<u64>> {
+        let Self { rows, rings, visit, .. } = self;
+        let strip = &rows.strip;
+        let mut pass = Pass::new(rows, convention, rings);
+        let mut row = self.row.clone();
+        let mut handed_on = Vec::new();
+        let per_poll = rows.per_job();
+        for first in (0..count).step_by(per_poll as usize) {
+            watch.poll()?;
+            vectorised(
+                level,
+                #[inline(always)]
+                || {
+                    for _ in first..count.min(first + per_poll) {
+                        pass.start_row(&row, &mut margins);
+                        if strip.owns(&row) && pass.solve_row(&row) {
+                            let cells = strip.own_of(wanted.cells(&row));
+                            visit(&row, &pass.lost, cells, strip.first_cell());
+                        }
+                        if let Some(words) = strip.handed_on(&row) {
+                            for ring in &*pass.rings {
+                                handed_on.extend(&ring.words[ring.start..][words.clone()]);
+                            }
+                        }
+                        step(&mut row, &strip.held);
+                    }
+                },
+            );
+        }
+        self.row = row;
+        Ok(handed_on)
+    }
+}
+
+/// Goes on to the next row.
+#[inline(always)]
+fn step(row: &mut [i64], held: &[Range<i64>]) {
+    for (coordinate, held) in row.iter_mut().zip(held).rev() {
+        *coordinate += 1;
+        if *coordinate < held.end {
+            return;
+        }
+        *coordinate = held.start;
+    }
+}
+
+/// What one thread needs while it solves rows.
+struct Pass<'p> {
     rows: &'p Rows,
     convention: Convention,
-    rings: Vec<Ring>,
+    rings: &'p mut [Ring],
     won: Vec<u64>,
     lost: Vec<u64>,
     /// A shadow's row as it is made.
@@ -54,125 +130,64 @@ pub struct Pass<'p> {
 }
 
 impl<'p> Pass<'p> {
-    pub fn new(rows: &'p Rows, convention: Convention) -> Self {
-        let words = rows.words();
-        let ring = |depth: usize| Ring { words: vec![0; depth * words], start: 0 };
-        Self {
-            rows,
-            convention,
-            rings: rows.shadows.iter().map(|shadow| ring(shadow.depth)).collect(),
-            won: vec![0; words],
-            lost: vec![0; words],
-            shade: vec![0; words],
-            spare: vec![0; words],
-            within_row: Vec::new(),
-        }
-    }
-
-    /// `report` hears what share is done.
-    pub fn run(
-        &mut self,
-        level: Level,
-        mut border: Border,
-        (wanted, visit): (&Guard, &mut Visitor),
-        report: &dyn Fn(f64) -> Result<()>,
-    ) -> Result<()> {
-        let strip = &self.rows.strip;
-        let outer = &strip.held[..strip.held.len() - 1];
-        let mut row = Vec::from_iter(outer.iter().map(|held| held.start));
-        let count = self.rows.count() as u64;
-        let per_report = self.rows.per_report();
-        for first in (0..count).step_by(per_report as usize) {
-            report(first as f64 / count as f64)?;
-            vectorised(
-                level,
-                #[inline(always)]
-                || -> Result<()> {
-                    for _ in first..count.min(first + per_report) {
-                        self.start_row(&row, &mut border)?;
-                        if strip.owns(&row) {
-                            self.solve_row(&row);
-                            visit(
-                                &row,
-                                &self.lost,
-                                strip.own_of(wanted.cells(&row)),
-                                strip.first_cell(),
-                            );
-                        }
-                        if let Some(words) = strip.handed_on(&row) {
-                            self.rings.iter().for_each(|ring| {
-                                border.give(&ring.words[ring.start..][words.clone()])
-                            });
-                        }
-                        for (coordinate, held) in row.iter_mut().zip(outer).rev() {
-                            *coordinate = if *coordinate + 1 < held.end {
-                                *coordinate + 1
-                            } else {
-                                held.start
-                            };
-                            if *coordinate > held.start {
-                                break;
-                            }
-                        }
-                    }
-                    Ok(())
-                },
-            )?;
-            border.send()?;
-        }
-        Ok(())
+    fn new(rows: &'p Rows, convention: Convention, rings: &'p mut [Ring]) -> Self {
+        let [won, lost, shade, spare] = [(); 4].map(|()| vec![0; rows.words()]);
+        Self { rows, convention, rings, won, lost, shade, spare, within_row: Vec::new() }
     }
 
     /// Each shadow gets a new row, of which only the margin is written yet.
     #[inline(always)]
-    fn start_row(&mut self, row: &[i64], border: &mut Border) -> Result<()> {
+    fn start_row(&mut self, row: &[i64], margins: &mut &[u64]) {
         let words = self.won.len();
         let margin = self.rows.strip.words_of_margin(row);
-        for ring in &mut self.rings {
+        for ring in &mut *self.rings {
             ring.start = if ring.start + words < ring.words.len() { ring.start + words } else { 0 };
             if margin > 0 {
-                border.take(&mut ring.words[ring.start..][..margin])?;
+                let given = margins.split_off(..margin).expect("the strip before has handed it on");
+                ring.words[ring.start..][..margin].copy_from_slice(given);
             }
         }
-        Ok(())
     }
 
+    /// Says whether the strip has a position in this row.
     #[inline(always)]
-    fn solve_row(&mut self, row: &[i64]) {
+    fn solve_row(&mut self, row: &[i64]) -> bool {
         let Rows { shadows, moves, positions, strip, .. } = self.rows;
         let words = self.won.len();
         let margin = strip.words_of_margin(row);
         let whole = positions.cells(row);
         let cells = strip.own_of(whole.clone());
+        if cells.is_empty() {
+            return false;
+        }
+        let live = strip.words_with(whole.clone());
+        let live_cells = cells.end - live.start as i64 * WORD_BITS;
         let narrowed = |guard: &Guard| {
             let guarded = guard.cells(row);
             strip.own_of(guarded.start.max(whole.start)..guarded.end.min(whole.end))
         };
 
         // What each shadow has from earlier rows, and from the strip before.
-        for (shadow, ring) in shadows.iter().zip(&mut self.rings) {
-            self.shade.fill(0);
+        for (shadow, ring) in shadows.iter().zip(&mut *self.rings) {
+            self.shade[live.clone()].fill(0);
             if margin > 0 {
                 self.shade[..margin].copy_from_slice(&ring.words[ring.start..][..margin]);
             }
             for step in &shadow.across {
-                bits::unite(
-                    &mut self.shade,
-                    ring.row(step.rows, words),
-                    step.cells,
-                    narrowed(&step.guard),
-                );
+                let source = ring.row(step.rows, words);
+                bits::unite(&mut self.shade, source, step.cells, narrowed(&step.guard));
             }
+            let shade = &mut self.shade[live.clone()];
             if let Some(step) = shadow.along.filter(|_| margin > 0 || !shadow.across.is_empty()) {
-                bits::close(&mut self.shade, &mut self.spare, step, cells.end);
+                bits::close(shade, &mut self.spare[live.clone()], step, live_cells);
             }
-            ring.words[ring.start..][..words].copy_from_slice(&self.shade);
+            ring.words[ring.start..][live.clone()].copy_from_slice(shade);
         }
 
         // In misère play a position without a move is won.
-        self.won.fill(0);
+        self.won[live.clone()].fill(0);
         if self.convention == Convention::Misere {
-            self.spare.fill(0);
+            self.spare[live.clone()].fill(0);
             moves.iter().for_each(|(apex, _)| bits::fill(&mut self.spare, narrowed(&apex.guard)));
             bits::set_missing(&mut self.won, &self.spare, cells.clone());
         }
@@ -183,12 +198,8 @@ impl<'p> Pass<'p> {
                 continue;
             }
             if apex.rows > 0 || margin > 0 || !shadows[*shadow].across.is_empty() {
-                bits::unite(
-                    &mut self.won,
-                    self.rings[*shadow].row(apex.rows, words),
-                    apex.cells,
-                    allowed.clone(),
-                );
+                let source = self.rings[*shadow].row(apex.rows, words);
+                bits::unite(&mut self.won, source, apex.cells, allowed.clone());
             }
             if apex.rows == 0 {
                 self.within_row.push((allowed, apex.cells, shadows[*shadow].along));
@@ -198,15 +209,15 @@ impl<'p> Pass<'p> {
         if !self.within_row.is_empty() {
             self.mark_within_row(cells.clone());
         }
-        self.lost.fill(0);
         bits::set_missing(&mut self.lost, &self.won, cells.clone());
-        for (shadow, ring) in shadows.iter().zip(&mut self.rings) {
-            let shade = &mut ring.words[ring.start..][..words];
-            shade.iter_mut().zip(&self.lost).for_each(|(shade, lost)| *shade |= lost);
+        for (shadow, ring) in shadows.iter().zip(&mut *self.rings) {
+            let shade = &mut ring.words[ring.start..][live.clone()];
+            shade.iter_mut().zip(&self.lost[live.clone()]).for_each(|(shade, lost)| *shade |= lost);
             if let Some(step) = shadow.along.filter(|_| shadow.depth > 1 || strip.has_next) {
-                bits::close(shade, &mut self.spare, step, cells.end);
+                bits::close(shade, &mut self.spare[live.clone()], step, live_cells);
             }
         }
+        true
     }
 
     #[inline(always)]

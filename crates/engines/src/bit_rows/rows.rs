@@ -7,7 +7,7 @@ use super::bits::WORD_BITS;
 use super::frame::{Frame, Guard, dot};
 use super::strips::Strip;
 
-const WORDS_PER_REPORT: usize = 1 << 16;
+const WORDS_PER_JOB: usize = 1 << 15;
 
 /// A vector, as so many rows back and so many cells back.
 pub struct Offset {
@@ -109,7 +109,8 @@ impl Rows {
         (rows + 4.0) * (self.words() * size_of::<u64>()) as f64
     }
 
-    pub fn per_report(&self) -> u64 {
-        WORDS_PER_REPORT.div_ceil(self.words() + self.terms()) as u64
+    /// So many rows make a short job.
+    pub fn per_job(&self) -> u64 {
+        WORDS_PER_JOB.div_ceil(self.words() + self.terms()) as u64
     }
 }

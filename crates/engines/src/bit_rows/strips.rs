@@ -1,25 +1,18 @@
-//! A wavefront: the box is cut along a coordinate that no move raises, and each thread goes through one *strip*.
+//! For [a wavefront](crate::wavefront), the box is cut into *strips* along a coordinate that no move raises.
 //!
 //! All that a strip needs of those before it is the shadows in its *margin*, which is as wide as the longest vector. The strip before
-//! hands those on as a stream of words, and so no memory is shared. The cut is along the rows, or else along the coordinate before theirs.
+//! hands those on as a stream of words. The cut is along the rows, or else along the coordinate before theirs. Each position of
+//! the still slower coordinates is one *crossing* of all strips.
 
-use std::mem;
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::time::Duration;
-
-use grundy_base::error::{Error, Result};
-use grundy_base::watch::Watch;
 
 use super::bits::WORD_BITS;
 use super::frame::Frame;
 
-/// So many batches may wait between two strips.
-pub const BATCHES_UNDER_WAY: usize = 4;
-/// A thread that waits for a batch hears this often whether the job has been stopped.
-const PATIENCE: Duration = Duration::from_millis(10);
-/// Each thread must cross its strip this often, or the start and the end would leave the others idle.
+/// There must be this many crossings for each strip, or the start and the end would leave the threads idle.
 const FEWEST_CROSSINGS: f64 = 4.0;
+/// Some strips have more work than others, and a thread that has done a light one takes a further one.
+const STRIPS_PER_THREAD: i64 = 2;
 
 pub struct Strip {
     /// For each coordinate, with the margin.
@@ -34,10 +27,10 @@ pub struct Strip {
 impl Strip {
     pub fn whole(frame: &Frame) -> Self {
         let held = frame.sides.iter().map(|&side| 0..side).collect();
-        Self { held, cut: 0, start: 0, margin: 0, has_next: false }
+        Self { held, cut: frame.sides.len() - 1, start: 0, margin: 0, has_next: false }
     }
 
-    /// At most one for each thread, and none with fewer than `fewest_words` of a row. None if there would be only one. The vectors are all
+    /// None has fewer than `fewest_words` of a row. None if there would be only one. The vectors are all
     /// the apexes and generators.
     pub fn cut(
         frame: &Frame,
@@ -54,8 +47,10 @@ impl Strip {
             let in_units = |length: i64| (length + unit - 1) / unit;
             let margin = in_units(entries.clone().fold(1, i64::max));
             let units = in_units(frame.sides[cut]);
+            // A skewed row has its positions in only one part of its length.
+            let parts = if cut == along_rows { frame.skew + 1 } else { 1 };
             let count = (units / margin.max(fewest_units))
-                .min(threads as i64)
+                .min(STRIPS_PER_THREAD * parts * threads as i64)
                 .min((crossings / FEWEST_CROSSINGS) as i64);
             let strip = |number: i64| {
                 let [start, end] = [number, number + 1].map(|number| units * number / count * unit);
@@ -63,9 +58,27 @@ impl Strip {
                 held[cut] = (start - margin * unit).max(0)..end.min(frame.sides[cut]);
                 Self { held, cut, start, margin: margin * unit, has_next: number + 1 < count }
             };
-            (count > 1 && entries.into_iter().all(|entry| entry >= 0))
+            (threads > 1 && count > 1 && entries.into_iter().all(|entry| entry >= 0))
                 .then(|| (0..count).map(strip).collect())
         })
+    }
+
+    pub fn crossings(&self) -> u64 {
+        self.held[..self.cut].iter().map(|held| held.end as u64).product()
+    }
+
+    pub fn rows_per_crossing(&self) -> u64 {
+        let before_rows = &self.held[self.cut..self.held.len() - 1];
+        before_rows.iter().map(|held| (held.end - held.start) as u64).product()
+    }
+
+    /// The words that have any of these cells of a row, with those of the margin.
+    #[inline(always)]
+    pub fn words_with(&self, cells: Range<i64>) -> Range<usize> {
+        let offset = |cell: i64| {
+            (cell.clamp(self.first_cell(), self.cells().end) - self.first_cell()) as usize
+        };
+        offset(cells.start) / WORD_BITS as usize..offset(cells.end).div_ceil(WORD_BITS as usize)
     }
 
     #[inline(always)]
@@ -119,72 +132,12 @@ impl Strip {
         }
     }
 
-    /// The most of those in any row.
-    pub fn most_handed_on(&self) -> usize {
-        let last_row =
-            Vec::from_iter(self.held[..self.held.len() - 1].iter().map(|held| held.end - 1));
-        self.handed_on(&last_row).map_or(0, |words| words.len())
-    }
-}
-
-/// The streams into a strip and out of it. One whose other end has gone cancels the strip's pass.
-pub struct Border<'b> {
-    watch: &'b Watch,
-    before: Option<Receiver<Vec<u64>>>,
-    received: Vec<u64>,
-    taken: usize,
-    after: Option<SyncSender<Vec<u64>>>,
-    given: Vec<u64>,
-}
-
-impl<'b> Border<'b> {
-    /// For so many strips, in their order.
-    pub fn chain(watch: &'b Watch, strips: usize) -> Vec<Self> {
-        let open = |_| Self {
-            watch,
-            before: None,
-            received: Vec::new(),
-            taken: 0,
-            after: None,
-            given: Vec::new(),
-        };
-        let mut borders = Vec::from_iter((0..strips).map(open));
-        for later in 1..strips {
-            let (sender, receiver) = sync_channel(BATCHES_UNDER_WAY);
-            borders[later - 1].after = Some(sender);
-            borders[later].before = Some(receiver);
+    /// How many of those a crossing has.
+    pub fn handed_on_per_crossing(&self) -> usize {
+        match self.cut + 1 == self.held.len() {
+            _ if !self.has_next => 0,
+            true => (self.margin / WORD_BITS) as usize,
+            false => self.margin as usize * self.words(),
         }
-        borders
-    }
-
-    /// The next words, which were given together.
-    pub fn take(&mut self, words: &mut [u64]) -> Result<()> {
-        while self.taken == self.received.len() {
-            match self
-                .before
-                .as_ref()
-                .expect("only a later strip has a margin")
-                .recv_timeout(PATIENCE)
-            {
-                Ok(batch) => (self.received, self.taken) = (batch, 0),
-                Err(RecvTimeoutError::Timeout) => self.watch.poll()?,
-                Err(RecvTimeoutError::Disconnected) => return Err(Error::cancelled()),
-            }
-        }
-        words.copy_from_slice(&self.received[self.taken..][..words.len()]);
-        self.taken += words.len();
-        Ok(())
-    }
-
-    pub fn give(&mut self, words: &[u64]) {
-        self.given.extend_from_slice(words);
-    }
-
-    /// Sends what has been given.
-    pub fn send(&mut self) -> Result<()> {
-        let Some(after) = self.after.as_ref().filter(|_| !self.given.is_empty()) else {
-            return Ok(());
-        };
-        after.send(mem::take(&mut self.given)).map_err(|_| Error::cancelled())
     }
 }

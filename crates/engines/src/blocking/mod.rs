@@ -3,6 +3,7 @@
 //! `walk.rs` is that definition, for any game and for sums. `rays.rs` is far quicker where all moves run along lines.
 
 mod rays;
+mod strips;
 mod walk;
 
 use grundy_base::budget::Cost;

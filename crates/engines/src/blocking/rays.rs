@@ -8,36 +8,35 @@ use std::ops::Range;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
-use grundy_base::vectors::vectorised;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Cone;
-use grundy_planner::{Block, Context, Engine, Region, Sink, Tabulation};
+use grundy_planner::{Context, Engine, Region, Sink, Tabulation};
 use itertools::{Itertools, iproduct};
 
 const SECONDS_PER_LINE: f64 = 2e-9;
 const SECONDS_PER_COUNT: f64 = 1e-10;
-const PAGE: u64 = 512;
-/// For a count, which keeps no page.
-const LONG_PAGE: u64 = 1 << 16;
+pub const PAGE: u64 = 512;
 const CELLS_AT_ONCE: usize = 256;
 /// The counts of this many values are added up at once.
 const VALUES_AT_ONCE: usize = 32;
 
 pub struct Rays {
-    vectors: Vec<Vec<u64>>,
+    pub vectors: Vec<Vec<u64>>,
     forbidden: u32,
     /// The values that a tally counts. For outcomes that is only 0.
-    width: u64,
+    pub width: u64,
 }
 
-struct Ring<'r> {
-    vector: &'r [u64],
-    is_along_row: bool,
-    tallies: Vec<u32>,
+/// Two threads' rings share no cache line.
+#[repr(align(128))]
+pub struct Ring<'r> {
+    pub vector: &'r [u64],
+    pub is_along_row: bool,
+    pub tallies: Vec<u32>,
     /// Where that of the present position's line starts.
-    place: usize,
+    pub place: usize,
     /// In the present row, the lines of the sizes below this begin there.
-    begin_below: u64,
+    pub begin_below: u64,
 }
 
 impl Rays {
@@ -67,68 +66,12 @@ impl Rays {
         fits.then_some(Self { vectors, forbidden, width })
     }
 
-    fn solve(&self, context: &Context, wanted: &Region, sink: &dyn Sink) -> Result<()> {
-        let whole = Region::from_sides(&wanted.ends());
-        let width = self.width as usize;
-        let last = whole.0.len() - 1;
-        let mut charge = context.budget.charge();
-        let mut rings = Vec::new();
-        for vector in &self.vectors {
-            let mut tallies = Vec::new();
-            charge.lengthen(&mut tallies, distance(&whole, vector) as usize * width)?;
-            let is_along_row = vector[..last].iter().all(|&amount| amount == 0);
-            rings.push(Ring { vector, is_along_row, tallies, place: 0, begin_below: 0 });
-        }
-        let tally = sink.as_tally().filter(|_| self.width == 1);
-        let sides = pages_of(last + 1, if tally.is_some() { LONG_PAGE } else { PAGE });
-        let pages = whole.pages(&sides);
-        let mut results = Vec::new();
-        let mut lost = Vec::new();
-        let mut lost_in_all = 0;
-        let mut done = 0;
-        pages.try_for_each(|page| {
-            let page = whole.page(page, &sides);
-            for ring in &mut rings {
-                let has_room = (0..last).all(|heap| page.0[heap].start >= ring.vector[heap]);
-                ring.begin_below = if has_room { ring.vector[last] } else { u64::MAX };
-            }
-            let sizes = page.0[last].clone();
-            done += 1;
-            context.report("counting options", Some(done as f64 / pages.cells() as f64))?;
-            results.clear();
-            if self.width > 1 {
-                results.extend(sizes.map(|size| self.next_value(&mut rings, size)));
-            } else {
-                lost.clear();
-                vectorised(
-                    context.level,
-                    #[inline(always)]
-                    || self.find_lost(&mut rings, sizes.clone(), &mut lost),
-                );
-                if tally.is_some() {
-                    let counted =
-                        page.intersection(wanted).map_or(0..0, |page| page.0[last].clone());
-                    lost_in_all += lost.iter().filter(|size| counted.contains(size)).count() as u64;
-                    return Ok(());
-                }
-                results.resize(page.cells() as usize, 1);
-                lost.iter().for_each(|size| results[(size - sizes.start) as usize] = 0);
-            }
-            let block = Block { strides: page.strides(), region: page, base: 0, offsets: &results };
-            block.clipped(wanted).map_or(Ok(()), |block| sink.block(&block))
-        })?;
-        if let Some(tally) = tally {
-            tally.add_outcomes(wanted.cells(), lost_in_all);
-        }
-        Ok(())
-    }
-
     /// Goes on through these sizes of the last heap, and notes those of the P-positions.
     ///
     /// The lines that cross the row are added up for many cells at once. No cell is P where those alone have too many P-positions, and
     /// that is nearly everywhere.
     #[inline(always)]
-    fn find_lost(&self, rings: &mut [Ring], sizes: Range<u64>, lost: &mut Vec<u64>) {
+    pub fn find_lost(&self, rings: &mut [Ring], sizes: Range<u64>, lost: &mut Vec<u64>) {
         let mut first = sizes.start;
         while first < sizes.end {
             let room = |ring: &Ring| {
@@ -172,7 +115,7 @@ impl Rays {
     }
 
     #[inline(always)]
-    fn next_value(&self, rings: &mut [Ring], size: u64) -> u32 {
+    pub fn next_value(&self, rings: &mut [Ring], size: u64) -> u32 {
         let width = self.width as usize;
         for ring in rings.iter_mut().filter(|ring| size < ring.begin_below) {
             ring.tallies[ring.place..][..width].fill(0);
@@ -198,6 +141,20 @@ impl Rays {
 }
 
 impl Ring<'_> {
+    /// Goes on through the cells of a margin, whose tallies these are.
+    pub fn take_over(&mut self, margin: &[u32]) {
+        let (before, after) = self.tallies.split_at_mut(self.place);
+        after.iter_mut().chain(before).zip(margin).for_each(|(tally, &given)| *tally = given);
+        self.advance(margin.len());
+    }
+
+    /// Appends the last so many counts.
+    pub fn hand_on(&self, counts: usize, margins: &mut Vec<u32>) {
+        let (newer, older) = self.tallies.split_at(self.place);
+        margins.extend(&older[older.len() - counts.saturating_sub(newer.len())..]);
+        margins.extend(&newer[newer.len().saturating_sub(counts)..]);
+    }
+
     #[inline(always)]
     fn place_after(&self, tallies: usize) -> usize {
         match self.place + tallies {
@@ -220,12 +177,8 @@ impl Ring<'_> {
     }
 }
 
-fn distance(whole: &Region, vector: &[u64]) -> u64 {
+pub fn distance(whole: &Region, vector: &[u64]) -> u64 {
     whole.strides().iter().zip(vector).map(|(stride, amount)| stride * amount).sum()
-}
-
-fn pages_of(heaps: usize, length: u64) -> Vec<u64> {
-    std::iter::repeat_n(1, heaps - 1).chain([length]).collect()
 }
 
 impl Engine for Rays {
@@ -247,10 +200,10 @@ impl Engine for Rays {
     }
 
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
-        self.solve(context, &task.region, sink)
+        self.solve(context, task, sink)
     }
 
     fn page_sides(&self, task: &Tabulation) -> Vec<u64> {
-        pages_of(task.region.0.len(), PAGE)
+        std::iter::repeat_n(1, task.region.0.len() - 1).chain([PAGE]).collect()
     }
 }

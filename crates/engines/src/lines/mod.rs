@@ -6,6 +6,7 @@
 //! position is unknown, the box is widened where that can help. Otherwise a search takes over, which gives the error if
 //! there is one. `docs/inside/engines.md` has more.
 
+mod bits;
 mod copies;
 mod entries;
 mod front;
@@ -37,11 +38,11 @@ use grundy_planner::{
     Solution, Tabulation, Task, deliver_each, moves_of, offers_of, solved,
 };
 
+pub(crate) use self::bits::Bits;
 use self::entries::{Entries, Entry};
 use self::front::Front;
 pub(crate) use self::layout::Layout;
 use self::moves::Moves;
-pub(crate) use self::outcomes::Bits;
 use self::outcomes::Outcomes;
 use self::pass::{Failure, Pass};
 use self::sample::Sample;
@@ -61,14 +62,14 @@ trait Solving {
         false
     }
 
-    /// Whether none of these positions, which have been through [`solve`](Self::solve), is unknown.
-    fn knows(&self, indices: Range<usize>) -> bool;
+    /// Hears that these positions of the last segment are wanted, and says whether none of them is unknown.
+    fn want(&mut self, indices: Range<usize>) -> bool;
 }
 
 #[derive(PartialEq)]
 enum Verdict {
     Solved,
-    /// An entry does not fit its type.
+    /// An entry does not fit its type, or a move reaches past the ring.
     TooWide,
 }
 
@@ -88,6 +89,9 @@ pub trait Stored: Send + Sync {
 /// What the table has for each position.
 #[derive(Clone, Copy, PartialEq)]
 enum Width {
+    /// A bit, but only for the latest positions, since the P-positions are only counted. The moves are taken to reach back this many
+    /// times as far as those of the sample.
+    Passing(u64),
     Bit,
     Byte,
     Short,
@@ -105,12 +109,17 @@ enum Solved<'a> {
     Table(Table, Charge<'a>),
     /// These are values, even where outcomes were asked for.
     Search(Box<search::Values<'a>>),
+    /// How many wanted positions are P, if no more was asked for.
+    Counted(u64),
 }
+
+const NO_COUNT: &str = "no count was asked for";
 
 impl Solved<'_> {
     /// Of the position whose heaps have these pieces.
     pub fn of(&mut self, heaps: &[Vec<u64>]) -> Result<u32> {
         match self {
+            Self::Counted(_) => unreachable!("{NO_COUNT}"),
             Self::Search(values) => values.of(heaps),
             Self::Table(table, _) => {
                 Ok(pieces_of(heaps).iter().fold(0, |sum, piece| sum ^ table.get(piece)))
@@ -161,12 +170,21 @@ impl Lines {
     }
 
     fn solve<'a>(&self, context: &'a Context, task: &'a Tabulation) -> Result<Solved<'a>> {
+        let width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
+        self.solve_from(context, task, width)
+    }
+
+    fn solve_from<'a>(
+        &self,
+        context: &'a Context,
+        task: &'a Tabulation,
+        mut width: Width,
+    ) -> Result<Solved<'a>> {
         let mut sides = self.sample.ends.clone();
         let mut bounds = self.sample.bounds.clone();
-        let mut width = if task.quantity == Quantity::Outcome { Width::Bit } else { Width::Byte };
         let mut may_share = true;
         while let Some(layout) = Layout::new(&self.sample.order, &sides, &self.sample.steps) {
-            let is_shared = may_share && width != Width::Bit;
+            let is_shared = may_share && task.quantity != Quantity::Outcome;
             let front = is_shared.then(|| self.front(context, task, &layout)).flatten();
             match self.pass(
                 context,
@@ -175,10 +193,9 @@ impl Lines {
                 width,
                 front.as_ref(),
             ) {
-                Ok(Ok(table)) => {
-                    let mut charge = context.budget.charge();
-                    charge.set(table.stored.bytes())?;
-                    return Ok(Solved::Table(table, charge));
+                Ok(Ok(solved)) => return Ok(solved),
+                Ok(Err(Failure::TooWide)) if let Width::Passing(times) = width => {
+                    width = Width::Passing(times * tuning::GROWTH_OF_RING)
                 }
                 Ok(Err(Failure::TooWide)) if width == Width::Byte => width = Width::Short,
                 Ok(Err(Failure::TooWide)) if width == Width::Short => width = Width::Word,
@@ -205,15 +222,21 @@ impl Lines {
         ))
     }
 
-    fn pass(
+    fn pass<'a>(
         &self,
-        context: &Context,
+        context: &'a Context,
         task: &Tabulation,
         layout: Layout,
         width: Width,
         front: Option<&Front>,
-    ) -> Result<Result<Table, Failure>> {
-        context.admit(Cost { seconds: self.seconds(task, &layout), bytes: 0.0 })?;
+    ) -> Result<Result<Solved<'a>, Failure>> {
+        let ring = match width {
+            Width::Passing(times) => self.ring(&layout, times),
+            _ => None,
+        };
+        let bytes =
+            if task.quantity == Quantity::Outcome { Outcomes::bytes(&layout, ring) } else { 0.0 };
+        context.admit(Cost { seconds: self.seconds(task, &layout), bytes })?;
         let moves = Moves::of(&task.shape, &layout.sides);
         let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides))) };
         let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
@@ -224,20 +247,36 @@ impl Lines {
         let pass = Pass::new(moves, &layout, &task.region, segment_length, job_cells);
 
         let stored = match width {
-            Width::Bit => {
-                let mut outcomes = Outcomes::new(context, &layout)?;
-                pass.run_in_turn(context, &mut outcomes)?
-                    .map_or_else(|| Ok(outcomes.into_stored()), Err)
+            Width::Bit | Width::Passing(_) => {
+                let mut outcomes = Outcomes::new(context, &layout, ring)?;
+                match pass.run_in_turn(context, &mut outcomes)? {
+                    Some(failure) => Err(failure),
+                    None if ring.is_some() => return Ok(Ok(Solved::Counted(outcomes.count))),
+                    None => Ok(outcomes.into_stored()),
+                }
             }
             Width::Byte => values::<u8>(context, &layout, pass, front)?,
             Width::Short => values::<u16>(context, &layout, pass, front)?,
             Width::Word => values::<u32>(context, &layout, pass, front)?,
         };
-        Ok(stored.map(|stored| Table {
-            corner: PerHeap::from_elem(0, layout.sides.len()),
-            layout,
-            stored,
-        }))
+        let stored = match stored {
+            Ok(stored) => stored,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let mut charge = context.budget.charge();
+        charge.set(stored.bytes())?;
+        let corner = PerHeap::from_elem(0, layout.sides.len());
+        Ok(Ok(Solved::Table(Table { corner, layout, stored }, charge)))
+    }
+
+    /// The bits that hold a segment and all that it reaches, if moves go so many times as far as in the sample. None if the box has no more.
+    fn ring(&self, layout: &Layout, times: u64) -> Option<usize> {
+        let falls = self.sample.falls.iter().zip(&layout.strides);
+        let reach: u64 = falls.map(|(fall, &stride)| fall * stride as u64).sum();
+        let segment = layout.row_length().min(tuning::LONGEST_SEGMENT as u64);
+        let bits = (reach + segment + u64::from(u64::BITS)).saturating_mul(times);
+        let bits = bits.checked_next_power_of_two().filter(|&bits| bits < layout.cells)?;
+        Some(bits as usize)
     }
 
     /// For values, where that is worth its threads.
@@ -330,6 +369,7 @@ fn offer_for_points<'t>(context: &'t Context, task: &Task, bounds: &[Linear]) ->
             let region = asked.region.clone();
             let table = match lines.solve(context, &asked)? {
                 Solved::Table(table, _) => table,
+                Solved::Counted(_) => unreachable!("{NO_COUNT}"),
                 Solved::Search(mut values) => table_of(context, &asked, &mut values)?,
             };
             context.budget.spend(table.stored.bytes())?;
@@ -389,7 +429,8 @@ impl Engine for Lines {
 
     fn cost(&self, _: &Context, task: &Tabulation) -> Cost {
         let bytes = match task.quantity {
-            Quantity::Outcome => Outcomes::bytes(&self.layout),
+            // The whole table is admitted once it is known to be wanted.
+            Quantity::Outcome => Outcomes::bytes(&self.layout, self.ring(&self.layout, 1)),
             _ => self.layout.cells as f64,
         };
         Cost { seconds: self.seconds(task, &self.layout), bytes }
@@ -397,7 +438,16 @@ impl Engine for Lines {
 
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
         let greatest = if task.quantity == Quantity::Outcome { 1 } else { u32::MAX };
-        match self.solve(context, task)? {
+        let tally = sink.as_tally().filter(|_| task.quantity == Quantity::Outcome);
+        let solved = match tally {
+            Some(_) => self.solve_from(context, task, Width::Passing(1))?,
+            None => self.solve(context, task)?,
+        };
+        match solved {
+            Solved::Counted(lost) => {
+                tally.expect(NO_COUNT).add_outcomes(task.region.cells(), lost);
+                Ok(())
+            }
             Solved::Table(table, _charge) => table.deliver(context, &task.region, sink),
             Solved::Search(mut values) => deliver_each(context, &task.region, sink, |position| {
                 Ok(values.at(position)?.min(greatest).into())

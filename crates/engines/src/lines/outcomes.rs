@@ -3,6 +3,8 @@
 //! A position is won if one of its runs holds a P-position. Each line keeps the places of its first and its last
 //! P-position. A run that has one of those is won, and one that lies to a side of both is not. Only a run between them
 //! must be looked through, and in most games there is none, since a line has a single P-position.
+//!
+//! Where the P-positions are only counted, the bits are a ring that reaches as far back as the moves do.
 
 use std::ops::Range;
 
@@ -14,16 +16,19 @@ use grundy_games::expression::Form;
 use grundy_games::game::Convention;
 use grundy_planner::Context;
 
+use super::bits::Bits;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Standing};
 use super::{Solving, Stored, Verdict, tuning};
-
-const WORD_BITS: usize = u64::BITS as usize;
 
 pub struct Outcomes<'a> {
     layout: &'a Layout,
     level: Level,
     convention: Convention,
+    /// How many bits the ring has, if there is one.
+    ring: Option<usize>,
+    /// The wanted P-positions so far, if there is a ring.
+    pub count: u64,
     lost: Positions,
     /// It is made when the first of those comes.
     unknown: Option<Positions>,
@@ -33,13 +38,15 @@ pub struct Outcomes<'a> {
 }
 
 impl<'a> Outcomes<'a> {
-    pub fn new(context: &'a Context, layout: &'a Layout) -> Result<Self> {
+    pub fn new(context: &'a Context, layout: &'a Layout, ring: Option<usize>) -> Result<Self> {
         let mut charge = context.budget.charge();
         Ok(Self {
             layout,
             level: context.level,
             convention: context.convention,
-            lost: Positions::new(layout, &mut charge)?,
+            ring,
+            count: 0,
+            lost: Positions::new(layout, ring, &mut charge)?,
             unknown: None,
             hits: Vec::new(),
             charge,
@@ -50,9 +57,10 @@ impl<'a> Outcomes<'a> {
         Box::new(self.lost.bits)
     }
 
-    pub fn bytes(layout: &Layout) -> f64 {
+    pub fn bytes(layout: &Layout, ring: Option<usize>) -> f64 {
         let lines: usize = layout.directions.iter().map(|direction| direction.lines).sum();
-        layout.cells as f64 / 8.0 + (2 * size_of::<i32>() * lines) as f64
+        ring.map_or(layout.cells as f64, |bits| bits as f64) / 8.0
+            + (2 * size_of::<i32>() * lines) as f64
     }
 }
 
@@ -63,9 +71,15 @@ impl Solving for Outcomes<'_> {
             hits.extend(segment.standings.iter().map(|&standing| u8::from(standing == hit)));
         };
         if self.unknown.is_none() && segment.has_unknown {
-            self.unknown = Some(Positions::new(self.layout, &mut self.charge)?);
+            self.unknown = Some(Positions::new(self.layout, self.ring, &mut self.charge)?);
+        }
+        let indices = segment.index(segment.cells.start)..segment.index(segment.cells.end);
+        let least_kept = self.lost.bits.go_on_to(indices.clone());
+        if least_kept > 0 && segment.least_option().is_some_and(|index| index < least_kept) {
+            return Ok(Verdict::TooWide);
         }
         if let Some(unknown) = &mut self.unknown {
+            unknown.bits.go_on_to(indices);
             start_with(&mut self.hits, Standing::Unknown);
             unknown.extend(self.layout, self.level, segment, &mut self.hits, Members::Hit);
         }
@@ -80,62 +94,11 @@ impl Solving for Outcomes<'_> {
         Ok(Verdict::Solved)
     }
 
-    fn knows(&self, indices: Range<usize>) -> bool {
+    fn want(&mut self, indices: Range<usize>) -> bool {
+        if self.ring.is_some() {
+            self.count += self.lost.bits.within(indices.clone()).count() as u64;
+        }
         self.unknown.as_ref().is_none_or(|unknown| unknown.bits.within(indices).next().is_none())
-    }
-}
-
-pub struct Bits(Vec<u64>);
-
-impl Bits {
-    pub fn new(length: usize) -> Self {
-        Self(vec![0; length.div_ceil(WORD_BITS)])
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, index: usize) {
-        self.0[index / WORD_BITS] |= 1 << (index % WORD_BITS);
-    }
-
-    #[inline(always)]
-    fn has(&self, index: usize) -> bool {
-        self.0[index / WORD_BITS] >> (index % WORD_BITS) & 1 == 1
-    }
-
-    /// The members among these indices.
-    #[inline(always)]
-    fn within(&self, indices: Range<usize>) -> impl Iterator<Item = usize> {
-        let mut number = indices.start / WORD_BITS;
-        let mut word = self.0[number] & u64::MAX << (indices.start % WORD_BITS);
-        std::iter::from_fn(move || {
-            while word == 0 {
-                number += 1;
-                word = *self.0[..indices.end.div_ceil(WORD_BITS)].get(number)?;
-            }
-            let member = number * WORD_BITS + word.trailing_zeros() as usize;
-            word &= word - 1;
-            (member < indices.end).then_some(member)
-        })
-    }
-}
-
-/// Its members are the P-positions.
-impl Stored for Bits {
-    fn read(&self, first: usize, cells: &mut [u32]) {
-        cells.fill(1);
-        self.within(first..first + cells.len()).for_each(|index| cells[index - first] = 0);
-    }
-
-    fn at(&self, index: usize) -> u32 {
-        (!self.has(index)).into()
-    }
-
-    fn greatest(&self) -> u64 {
-        1
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
     }
 }
 
@@ -160,12 +123,12 @@ struct Ends {
 }
 
 impl Positions {
-    fn new(layout: &Layout, charge: &mut Charge) -> Result<Self> {
-        charge.add(Outcomes::bytes(layout) as usize)?;
+    fn new(layout: &Layout, ring: Option<usize>, charge: &mut Charge) -> Result<Self> {
+        charge.add(Outcomes::bytes(layout, ring) as usize)?;
         let ends =
             |lines: usize| Ends { firsts: vec![i32::MAX; lines], lasts: vec![i32::MIN; lines] };
         Ok(Self {
-            bits: Bits::new(layout.cells as usize),
+            bits: ring.map_or_else(|| Bits::new(layout.cells as usize), Bits::ring),
             ends: layout.directions.iter().map(|direction| ends(direction.lines)).collect(),
         })
     }

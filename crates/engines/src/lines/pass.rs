@@ -18,7 +18,7 @@ const STAGE: &str = "solving rows";
 
 /// Why a pass gave no table.
 pub enum Failure {
-    /// An entry does not fit its type.
+    /// An entry does not fit its type, or a move reaches past the ring.
     TooWide,
     /// A wanted position is unknown. These sides would have held every option so far.
     Unknown(Vec<u64>),
@@ -195,7 +195,7 @@ impl<'a> Pass<'a> {
         }
         let failure = if solving.solve(segment)? == Verdict::TooWide {
             Failure::TooWide
-        } else if self.wanted_of(segment).is_some_and(|indices| !solving.knows(indices)) {
+        } else if self.wanted_of(segment).is_some_and(|indices| !solving.want(indices)) {
             Failure::Unknown(lock(&self.sides).clone())
         } else {
             return Ok(());

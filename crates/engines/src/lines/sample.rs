@@ -25,6 +25,8 @@ pub struct Sample {
     pub steps: Vec<Vec<i64>>,
     /// One more than the greatest size that each heap has at a wanted position, or at an option of one.
     pub ends: Vec<u64>,
+    /// The most that a move was seen to take from each heap.
+    pub falls: Vec<u64>,
     /// Those of the given bounds that no move was seen to cross, and the share of the box within them.
     pub bounds: Vec<Linear>,
     pub share: f64,
@@ -49,6 +51,7 @@ impl Sample {
             |bound: &&Linear| bound.slopes.iter().all(|slope| slope.abs() <= STEEPEST_BOUND);
         let mut seen = Seen {
             ends: wanted.ends(),
+            falls: vec![0; wanted.0.len()],
             bounds: bounds.iter().filter(is_gentle).cloned().collect(),
             ..Seen::default()
         };
@@ -93,6 +96,7 @@ impl Sample {
         };
         Some(Self {
             share: mean((0..tuning::SAMPLES).filter(is_within).count().max(1) as f64),
+            falls: seen.falls,
             bounds: seen.bounds,
             picked: mean(seen.picked),
             turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
@@ -186,6 +190,7 @@ struct Seen {
     /// The long ones, by their step.
     runs: HashMap<Vec<i64>, Runs>,
     ends: Vec<u64>,
+    falls: Vec<u64>,
     bounds: Vec<Linear>,
     fans: f64,
     options: f64,
@@ -209,6 +214,9 @@ impl RowVisitor for Seen {
             self.changes.insert(
                 sizes.clone().zip(&self.position).map(|(to, from)| to.cmp(from) as i8).collect(),
             );
+            for ((fall, from), to) in self.falls.iter_mut().zip(&self.position).zip(sizes.clone()) {
+                *fall = (*fall).max(from.saturating_sub(to).clamp(0, *from) as u64);
+            }
             self.ends
                 .iter_mut()
                 .zip(sizes)

@@ -182,6 +182,13 @@ impl Segment {
         from.iter().take_while(move |&&(of, _)| of == cell).map(|&(_, index)| index)
     }
 
+    /// The least index of an option that is one piece.
+    pub fn least_option(&self) -> Option<usize> {
+        let of_run = |run: &Run| run.index.at(run.cells.start).min(run.index.at(run.cells.end - 1));
+        let of_runs = self.runs.iter().map(|run| of_run(run) as usize);
+        of_runs.chain(self.lone.iter().map(|&(_, index)| index)).min()
+    }
+
     fn raise(&mut self, cells: Range<i64>, standing: Standing) {
         self.has_unknown |= standing == Standing::Unknown;
         let offsets = self.offset(cells.start)..self.offset(cells.end);

@@ -60,3 +60,6 @@ pub const FEWEST_CELLS_OF_SLAB: u64 = 512;
 pub const CHUNKS_PER_SLAB: u64 = 8;
 pub const LONGEST_CHUNK: u64 = 1024;
 pub const SPINS_BEFORE_YIELD: u32 = 1 << 10;
+
+/// A ring of bits that has proved too short is made this many times as long.
+pub const GROWTH_OF_RING: u64 = 4;

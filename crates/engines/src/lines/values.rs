@@ -458,7 +458,7 @@ impl<T: Entry> Solving for Values<'_, T> {
         Ok(Verdict::Solved)
     }
 
-    fn knows(&self, mut indices: Range<usize>) -> bool {
+    fn want(&mut self, mut indices: Range<usize>) -> bool {
         !self.has_unknown || indices.all(|index| self.entry(index) != UNKNOWN)
     }
 }

@@ -9,7 +9,7 @@ use grundy_base::checkpoint::{Reader, Writer, malformed};
 use grundy_base::error::Result;
 
 use super::BAND;
-use super::layout::Layout;
+use super::layout::{Lanes, Layout};
 use super::sheet::{Minima, Sheet, Side, SpareSheets};
 use super::width::Width;
 
@@ -64,7 +64,7 @@ impl Face {
         if let Self::Written { sheet, .. } = self { size_of_val(&**sheet) } else { 0 }
     }
 
-    fn write(&self, writer: &mut Writer, side: &Side) {
+    fn write(&self, writer: &mut Writer, format: &dyn SheetFormat) {
         match self {
             Self::Open => writer.bytes(&[OPEN]),
             Self::Closed => writer.bytes(&[CLOSED]),
@@ -72,22 +72,20 @@ impl Face {
                 writer.bytes(&[SATURATED]);
                 writer.number(*depth);
             }
-            Self::Written { sheet, .. } => {
+            Self::Written { sheet, greatest } => {
                 writer.bytes(&[WRITTEN]);
-                writer.list(side.minima(sheet).as_flattened());
+                format.write(writer, sheet, *greatest);
             }
         }
     }
 
-    fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
+    fn read(reader: &mut Reader, format: &dyn SheetFormat) -> io::Result<Self> {
         match reader.bytes(1)?[0] {
             OPEN => Ok(Self::Open),
             CLOSED => Ok(Self::Closed),
             SATURATED => Ok(Self::Saturated { depth: reader.number()? }),
             WRITTEN => {
-                let minima = minima_of(&reader.list()?).ok_or_else(malformed)?;
-                let greatest = minima.as_flattened().iter().copied().fold(0, u16::max);
-                Ok(Self::Written { sheet: side.sheet_of(&minima), greatest })
+                format.read(reader).map(|(sheet, greatest)| Self::Written { sheet, greatest })
             }
             _ => Err(malformed()),
         }
@@ -104,20 +102,40 @@ fn minima_of(listed: &[u32]) -> Option<Minima> {
     fits.then_some(minima)
 }
 
-impl EdgeState {
-    pub fn write(&self, writer: &mut Writer, side: &Side) {
-        writer.number(self.first);
-        writer.number(self.faces.len() as u64);
-        self.faces.iter().for_each(|face| face.write(writer, side));
+/// How a written face becomes bytes, and back.
+pub trait SheetFormat {
+    fn write(&self, writer: &mut Writer, sheet: &[Lanes], greatest: u16);
+
+    /// With the greatest minimum.
+    fn read(&self, reader: &mut Reader) -> io::Result<(Sheet, u16)>;
+}
+
+/// As [`Minima`], which is the format of checkpoints.
+impl SheetFormat for Side {
+    fn write(&self, writer: &mut Writer, sheet: &[Lanes], _: u16) {
+        writer.list(self.minima(sheet).as_flattened());
     }
 
-    pub fn read(reader: &mut Reader, side: &Side) -> io::Result<Self> {
+    fn read(&self, reader: &mut Reader) -> io::Result<(Sheet, u16)> {
+        let minima = minima_of(&reader.list()?).ok_or_else(malformed)?;
+        Ok((self.sheet_of(&minima), minima.as_flattened().iter().copied().fold(0, u16::max)))
+    }
+}
+
+impl EdgeState {
+    pub fn write(&self, writer: &mut Writer, format: &dyn SheetFormat) {
+        writer.number(self.first);
+        writer.number(self.faces.len() as u64);
+        self.faces.iter().for_each(|face| face.write(writer, format));
+    }
+
+    pub fn read(reader: &mut Reader, format: &dyn SheetFormat) -> io::Result<Self> {
         let first = reader.number()?;
         let count = reader.number()?;
         if count == 0 {
             return Err(malformed());
         }
-        let faces = (0..count).map(|_| Face::read(reader, side)).collect::<io::Result<_>>()?;
+        let faces = (0..count).map(|_| Face::read(reader, format)).collect::<io::Result<_>>()?;
         Ok(Self { first, faces })
     }
 }

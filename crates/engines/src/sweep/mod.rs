@@ -17,6 +17,7 @@ mod layout;
 mod offer;
 mod one_take;
 mod outlet;
+mod parcel;
 mod patch;
 mod recall;
 mod repeat;

@@ -1,19 +1,22 @@
 //! One rectangle of the thresholds of two Nim heaps, from the edges of its neighbours, as bytes. It is the tiles
 //! and the kernel of any sweep, for a scheduler that runs on many machines.
 
+use std::io;
 use std::ops::Range;
 
 use fearless_simd::Level;
 use grundy_base::budget::Budget;
-use grundy_base::checkpoint::{Reader, Writer};
+use grundy_base::checkpoint::{Reader, Writer, malformed};
 use grundy_base::dispatch;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
 
 use super::edge::{Edge, EdgeState};
 use super::layout::Layout;
+use super::parcel::Parcel;
 use super::sheet::{Form, Side};
 use super::tile::{Edges, Record, Tile, Wanted};
+use super::tuning::MOST_SCENES;
 use super::width::lanes;
 use super::{FIRST_OVERFLOW, MAX_HEIGHT, SIDE, outlet, top_bit_below};
 
@@ -69,21 +72,27 @@ impl Patches {
     pub fn solve(
         &self,
         watch: &Watch,
+        level: Level,
         [row, column]: [u64; 2],
         left: &[u8],
         top: &[u8],
     ) -> Result<Patch> {
         let rows = self.sizes(row);
         let columns = self.sizes(column);
-        let level = Level::new();
         let budget = Budget::new(None);
-        let layout = Layout::new(SIDE, dispatch!(level, simd => lanes(simd)), Form::Claims);
-        let mut row_border = Border::read(&budget, left, &rows, &layout.of_rows)?;
-        let mut column_border = Border::read(&budget, top, &columns, &layout.of_columns)?;
+        let lanes = dispatch!(level, simd => lanes(simd));
+        let layout = Layout::new(SIDE, lanes, Form::Claims);
+        let of_rows = |_| Side::of_rows(Form::Claims, SIDE);
+        let of_columns = |lanes| Side::of_columns(Form::Claims, lanes);
+        let unreadable = |error| Error::io("read an edge", error);
+        let mut row_border =
+            Border::read(&budget, left, &rows, lanes, of_rows).map_err(unreadable)?;
+        let mut column_border =
+            Border::read(&budget, top, &columns, lanes, of_columns).map_err(unreadable)?;
 
         let width = (columns.end - columns.start) as usize;
         let mut thresholds = vec![0; (rows.end - rows.start) as usize * width];
-        let mut record = Record::new(super::tuning::MOST_SCENES);
+        let mut record = Record::new(MOST_SCENES);
         for (x, (c, column_edge)) in column_border.numbered_edges().enumerate() {
             let above_diagonal = row_border.numbered_edges().take_while(|&(b, _)| b <= c);
             for (y, (b, row_edge)) in above_diagonal.enumerate() {
@@ -113,30 +122,36 @@ struct Border<'a> {
     /// The numbers of its rows or columns of tiles.
     tiles: Range<u64>,
     edges: Vec<Edge<'a>>,
-    side: &'a Side,
+    /// Those of this machine's vectors. The order of a sheet depends on them, so they come first in the bytes.
+    lanes: usize,
+    side: Side,
 }
 
 impl<'a> Border<'a> {
-    /// Without any bytes, every edge is open.
+    /// Without any bytes, every edge is open. `side_for` gives its side with vectors of so many lanes.
     fn read(
         budget: &'a Budget,
-        mut bytes: &[u8],
+        bytes: &[u8],
         sizes: &Range<u64>,
-        side: &'a Side,
-    ) -> Result<Self> {
+        lanes: usize,
+        side_for: fn(usize) -> Side,
+    ) -> io::Result<Self> {
         let tiles = sizes.start / SIDE as u64..sizes.end.div_ceil(SIDE as u64);
-        let is_open = bytes.is_empty();
-        let mut reader = Reader(&mut bytes);
-        let edge = |_| {
-            if is_open {
-                return Ok(Edge::open(budget, MAX_HEIGHT, 0));
-            }
-            let state = EdgeState::read(&mut reader, side)
-                .map_err(|error| Error::io("read an edge", error))?;
-            Ok(Edge::of(budget, MAX_HEIGHT, state))
+        let side = side_for(lanes);
+        let Some((&their_lanes, mut bytes)) = bytes.split_first() else {
+            let edges = tiles.clone().map(|_| Edge::open(budget, MAX_HEIGHT, 0)).collect();
+            return Ok(Self { tiles, edges, lanes, side });
         };
-        let edges = tiles.clone().map(edge).collect::<Result<_>>()?;
-        Ok(Self { tiles, edges, side })
+        let their_lanes = usize::from(their_lanes);
+        if !SIDE.is_multiple_of(their_lanes) {
+            return Err(malformed());
+        }
+        let parcel =
+            Parcel { side: &side, foreign: (their_lanes != lanes).then(|| side_for(their_lanes)) };
+        let mut reader = Reader(&mut bytes);
+        let edge = |_| Ok(Edge::of(budget, MAX_HEIGHT, EdgeState::read(&mut reader, &parcel)?));
+        let edges = tiles.clone().map(edge).collect::<io::Result<_>>()?;
+        Ok(Self { tiles, edges, lanes, side })
     }
 
     fn numbered_edges(&mut self) -> impl Iterator<Item = (u64, &mut Edge<'a>)> {
@@ -146,12 +161,13 @@ impl<'a> Border<'a> {
     /// What the `later` tiles along its lines need. By the bounds, no tile has a value below the xor of its two
     /// numbers, so lower bands need not travel.
     fn into_bytes(self, later: Range<u64>) -> Vec<u8> {
-        let mut bytes = Vec::new();
+        let parcel = Parcel { side: &self.side, foreign: None };
+        let mut bytes = vec![self.lanes as u8];
         let mut writer = Writer::new(&mut bytes);
         for (number, mut edge) in self.tiles.zip(self.edges) {
             let Some(floor) = later.clone().map(|other| number ^ other).min() else { break };
             edge.forget_below(floor);
-            edge.into_state().write(&mut writer, self.side);
+            edge.into_state().write(&mut writer, &parcel);
         }
         bytes
     }
