@@ -19,7 +19,9 @@ fn for_each_word(cells: Range<i64>, mut visit: impl FnMut(usize, u64)) {
         return visit(first, head & tail);
     }
     visit(first, head);
-    (first + 1..last).for_each(|word| visit(word, u64::MAX));
+    for word in first + 1..last {
+        visit(word, u64::MAX);
+    }
     visit(last, tail);
 }
 
@@ -31,7 +33,11 @@ pub fn fill(row: &mut [u64], cells: Range<i64>) {
 #[inline(always)]
 pub fn count(row: &[u64], cells: Range<i64>) -> u64 {
     let mut count = 0;
-    for_each_word(cells, |word, mask| count += u64::from((row[word] & mask).count_ones()));
+    for_each_word(
+        cells,
+        #[inline(always)]
+        |word, mask| count += u64::from((row[word] & mask).count_ones()),
+    );
     count
 }
 
@@ -53,31 +59,72 @@ pub fn set_missing(row: &mut [u64], others: &[u64], cells: Range<i64>) {
 }
 
 /// Each of these cells gains the bit that `source` has so many cells before it, which must lie in the row.
+///
+/// The `stale` words are taken to be 0, and it leaves none. That spares a pass to clear them.
 #[inline(always)]
-pub fn unite(row: &mut [u64], source: &[u64], shift: i64, cells: Range<i64>) {
-    if shift == 0 {
-        return for_each_word(cells, |word, mask| row[word] |= source[word] & mask);
-    }
+pub fn unite(
+    row: &mut [u64],
+    stale: &mut Range<usize>,
+    source: &[u64],
+    shift: i64,
+    cells: Range<i64>,
+) {
     let words = shift.div_euclid(WORD_BITS) as usize;
     let bits = shift.rem_euclid(WORD_BITS) as u32;
     let joined = |high: u64, low: u64| high << bits | low >> 1 >> (u64::BITS - 1 - bits);
     let at = |word: usize| source.get(word).copied().unwrap_or(0);
-    let mut unite_word = |word: usize, mask: u64| {
+    let unite_word = |row: &mut [u64], word: usize, mask: u64| {
         let from = word.wrapping_sub(words);
         row[word] |= joined(at(from), at(from.wrapping_sub(1))) & mask;
     };
+    let stale = std::mem::take(stale);
     let [first, last] = [cells.start, cells.end - 1].map(|cell| cell / WORD_BITS);
     if last - first < FEW_WORDS {
-        return for_each_word(cells, unite_word);
+        clear(&mut row[stale]);
+        return for_each_word(cells, |word, mask| unite_word(row, word, mask));
     }
+
     // The words in between have all their sources in the row, so their loop needs no check and runs on vectors.
-    for_each_word(cells.start..(first + 1) * WORD_BITS, &mut unite_word);
-    for_each_word(last * WORD_BITS..cells.end, unite_word);
-    let inner = &mut row[first as usize + 1..last as usize];
-    let sources = &source[(first as usize).wrapping_sub(words)..][..=inner.len()];
-    for ((word, &low), &high) in inner.iter_mut().zip(sources).zip(&sources[1..]) {
-        *word |= joined(high, low);
+    let inner = first as usize + 1..last as usize;
+    let kept = if stale.is_empty() { u64::MAX } else { 0 };
+    if !stale.is_empty() {
+        clear(&mut row[stale.start..inner.start]);
+        clear(&mut row[inner.end..stale.end]);
     }
+    unite_word(row, inner.start - 1, u64::MAX << (cells.start % WORD_BITS));
+    unite_word(row, inner.end, u64::MAX >> (WORD_BITS - 1 - (cells.end - 1) % WORD_BITS));
+    let sources = &source[(inner.start - 1).wrapping_sub(words)..][..=inner.len()];
+    let inner = row[inner].iter_mut().zip(&sources[1..]);
+    if bits == 0 {
+        return inner.for_each(|(word, source)| *word = *word & kept | source);
+    }
+    for ((word, &high), &low) in inner.zip(sources) {
+        *word = *word & kept | joined(high, low);
+    }
+}
+
+/// Most are of one word or none, and need no call.
+#[inline(always)]
+pub fn clear(words: &mut [u64]) {
+    match words {
+        [] => {}
+        [word] => *word = 0,
+        _ => words.fill(0),
+    }
+}
+
+/// It passes over many words at once.
+#[inline(always)]
+fn first_other_than(usual: u64, words: &[u64]) -> Option<usize> {
+    const AT_ONCE: usize = 8;
+    let mut passed = 0;
+    for chunk in words.as_chunks::<AT_ONCE>().0 {
+        if chunk.iter().fold(0, |others, word| others | word ^ usual) != 0 {
+            break;
+        }
+        passed += AT_ONCE;
+    }
+    Some(passed + words[passed..].iter().position(|&word| word != usual)?)
 }
 
 /// The first cell from this one on that is no member. It may be past the row's end.
@@ -89,8 +136,7 @@ pub fn next_missing(row: &[u64], cell: i64) -> i64 {
     if missing != 0 {
         return cell + i64::from(missing.trailing_zeros());
     }
-    let open =
-        row[first + 1..].iter().position(|&word| word != u64::MAX).map(|later| first + 1 + later);
+    let open = first_other_than(u64::MAX, &row[first + 1..]).map(|later| first + 1 + later);
     open.map_or(row.len() as i64 * WORD_BITS, |word| {
         word as i64 * WORD_BITS + i64::from(row[word].trailing_ones())
     })
@@ -100,7 +146,7 @@ pub fn next_missing(row: &[u64], cell: i64) -> i64 {
 #[inline(always)]
 pub fn close(row: &mut [u64], spare: &mut [u64], step: i64, end: i64) {
     if step == 1 {
-        let first = row.iter().position(|&word| word != 0);
+        let first = first_other_than(0, row);
         return first.into_iter().for_each(|word| {
             fill(row, word as i64 * WORD_BITS + i64::from(row[word].trailing_zeros())..end)
         });
@@ -108,7 +154,7 @@ pub fn close(row: &mut [u64], spare: &mut [u64], step: i64, end: i64) {
     let mut shift = step;
     while shift < end {
         spare.copy_from_slice(row);
-        unite(row, spare, shift, shift..end);
+        unite(row, &mut (0..0), spare, shift, shift..end);
         shift *= 2;
     }
 }

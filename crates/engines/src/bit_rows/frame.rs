@@ -187,7 +187,12 @@ impl Guard {
     pub fn cells(&self, row: &[i64]) -> Range<i64> {
         let mut cells = 0..self.row_length;
         for form in &self.forms {
-            let at_start = form.constant + dot(row, &form.slopes);
+            let at_start = form.constant
+                + match row {
+                    // Most tables have two heaps, and a loop would take far longer.
+                    [only] => only * form.slopes[0],
+                    _ => dot(row, &form.slopes),
+                };
             match form.slopes[row.len()] {
                 0 if at_start < 0 => return 0..0,
                 0 => {}

@@ -14,6 +14,7 @@ use std::sync::Mutex;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
+use grundy_base::vectors::with_word_instructions;
 use grundy_base::watch::lock;
 use grundy_games::expression::{Linear, Quantity};
 use grundy_games::game::GuardedCone;
@@ -100,9 +101,16 @@ impl Engine for BitRows {
         let wanted = self.frame.within(&task.region);
         if let Some(tally) = sink.as_tally() {
             let cut = self.cut(context, task);
+            let level = context.level;
             let mut counts = vec![Count(0); cut.strips.len()];
             let visitors = counts.iter_mut().map(|Count(count)| -> Box<Visitor> {
-                Box::new(|_, bits, cells, _| *count += bits::count(bits, cells))
+                Box::new(move |_, bits, cells, _| {
+                    *count += with_word_instructions(
+                        level,
+                        #[inline(always)]
+                        || bits::count(bits, cells),
+                    )
+                })
             });
             cut.solve(context, &wanted, visitors.collect())?;
             tally.add_outcomes(task.region.cells(), counts.iter().map(|count| count.0).sum());

@@ -32,12 +32,22 @@ struct Ring {
 
 impl Ring {
     #[inline(always)]
+    fn start_of(&self, back: usize, length: usize) -> usize {
+        let start = self.start.checked_sub(back * length);
+        start.unwrap_or_else(|| self.start + self.words.len() - back * length)
+    }
+
+    #[inline(always)]
     fn row(&self, back: usize, length: usize) -> &[u64] {
-        let start = self
-            .start
-            .checked_sub(back * length)
-            .unwrap_or_else(|| self.start + self.words.len() - back * length);
-        &self.words[start..][..length]
+        &self.words[self.start_of(back, length)..][..length]
+    }
+
+    /// The present row, and an earlier one.
+    #[inline(always)]
+    fn rows_mut(&mut self, back: usize, length: usize) -> [&mut [u64]; 2] {
+        let earlier = self.start_of(back, length);
+        let rows = [self.start..self.start + length, earlier..earlier + length];
+        self.words.get_disjoint_mut(rows).expect("the ring is deeper than any step")
     }
 }
 
@@ -122,8 +132,6 @@ struct Pass<'p> {
     rings: &'p mut [Ring],
     won: Vec<u64>,
     lost: Vec<u64>,
-    /// A shadow's row as it is made.
-    shade: Vec<u64>,
     spare: Vec<u64>,
     /// For each move that keeps to the row: its cells, its apex, and its generator if that keeps to the row too.
     within_row: Vec<(Range<i64>, i64, Option<i64>)>,
@@ -131,8 +139,8 @@ struct Pass<'p> {
 
 impl<'p> Pass<'p> {
     fn new(rows: &'p Rows, convention: Convention, rings: &'p mut [Ring]) -> Self {
-        let [won, lost, shade, spare] = [(); 4].map(|()| vec![0; rows.words()]);
-        Self { rows, convention, rings, won, lost, shade, spare, within_row: Vec::new() }
+        let [won, lost, spare] = [(); 3].map(|()| vec![0; rows.words()]);
+        Self { rows, convention, rings, won, lost, spare, within_row: Vec::new() }
     }
 
     /// Each shadow gets a new row, of which only the margin is written yet.
@@ -160,33 +168,31 @@ impl<'p> Pass<'p> {
         if cells.is_empty() {
             return false;
         }
-        let live = strip.words_with(whole.clone());
+        let live = strip.words_with(whole);
         let live_cells = cells.end - live.start as i64 * WORD_BITS;
         let narrowed = |guard: &Guard| {
-            let guarded = guard.cells(row);
-            strip.own_of(guarded.start.max(whole.start)..guarded.end.min(whole.end))
+            let Range { start, end } = guard.cells(row);
+            (start - strip.first_cell()).max(cells.start)..(end - strip.first_cell()).min(cells.end)
         };
 
         // What each shadow has from earlier rows, and from the strip before.
         for (shadow, ring) in shadows.iter().zip(&mut *self.rings) {
-            self.shade[live.clone()].fill(0);
-            if margin > 0 {
-                self.shade[..margin].copy_from_slice(&ring.words[ring.start..][..margin]);
-            }
+            let mut stale = live.start.max(margin)..live.end;
             for step in &shadow.across {
-                let source = ring.row(step.rows, words);
-                bits::unite(&mut self.shade, source, step.cells, narrowed(&step.guard));
+                let [shade, source] = ring.rows_mut(step.rows, words);
+                bits::unite(shade, &mut stale, source, step.cells, narrowed(&step.guard));
             }
-            let shade = &mut self.shade[live.clone()];
+            bits::clear(&mut ring.words[ring.start..][stale]);
             if let Some(step) = shadow.along.filter(|_| margin > 0 || !shadow.across.is_empty()) {
+                let shade = &mut ring.words[ring.start..][live.clone()];
                 bits::close(shade, &mut self.spare[live.clone()], step, live_cells);
             }
-            ring.words[ring.start..][live.clone()].copy_from_slice(shade);
         }
 
         // In misère play a position without a move is won.
-        self.won[live.clone()].fill(0);
+        let mut stale = live.clone();
         if self.convention == Convention::Misere {
+            stale = 0..0;
             self.spare[live.clone()].fill(0);
             moves.iter().for_each(|(apex, _)| bits::fill(&mut self.spare, narrowed(&apex.guard)));
             bits::set_missing(&mut self.won, &self.spare, cells.clone());
@@ -199,13 +205,14 @@ impl<'p> Pass<'p> {
             }
             if apex.rows > 0 || margin > 0 || !shadows[*shadow].across.is_empty() {
                 let source = self.rings[*shadow].row(apex.rows, words);
-                bits::unite(&mut self.won, source, apex.cells, allowed.clone());
+                bits::unite(&mut self.won, &mut stale, source, apex.cells, allowed.clone());
             }
             if apex.rows == 0 {
                 self.within_row.push((allowed, apex.cells, shadows[*shadow].along));
             }
         }
 
+        bits::clear(&mut self.won[stale]);
         if !self.within_row.is_empty() {
             self.mark_within_row(cells.clone());
         }
@@ -222,30 +229,29 @@ impl<'p> Pass<'p> {
 
     #[inline(always)]
     fn mark_within_row(&mut self, cells: Range<i64>) {
-        let mut lost = bits::next_missing(&self.won, cells.start);
+        let won = &mut self.won[..(cells.end as usize).div_ceil(WORD_BITS as usize)];
+        let mut lost = bits::next_missing(won, cells.start);
         while lost < cells.end {
             for (allowed, apex, step) in &mut self.within_row {
                 let first = lost + *apex;
                 match *step {
                     Some(1) => {
                         let first = first.max(allowed.start);
-                        bits::fill(&mut self.won, first..allowed.end);
+                        bits::fill(won, first..allowed.end);
                         allowed.end = allowed.end.min(first);
                     }
                     Some(step) => {
                         let first =
                             first + ((allowed.start - first).max(0) + step - 1) / step * step;
                         for cell in (first..allowed.end).step_by(step as usize) {
-                            bits::fill(&mut self.won, cell..cell + 1);
+                            bits::fill(won, cell..cell + 1);
                         }
                     }
-                    None if Range::contains(allowed, &first) => {
-                        bits::fill(&mut self.won, first..first + 1)
-                    }
+                    None if Range::contains(allowed, &first) => bits::fill(won, first..first + 1),
                     None => {}
                 }
             }
-            lost = bits::next_missing(&self.won, lost + 1);
+            lost = bits::next_missing(won, lost + 1);
         }
     }
 }

@@ -13,6 +13,8 @@ use super::frame::Frame;
 const FEWEST_CROSSINGS: f64 = 4.0;
 /// Some strips have more work than others, and a thread that has done a light one takes a further one.
 const STRIPS_PER_THREAD: i64 = 2;
+/// A longer row is cut even for one thread, so that the last few of a strip stay in the nearest cache.
+const WORDS_IN_CACHE: i64 = 768;
 
 pub struct Strip {
     /// For each coordinate, with the margin.
@@ -48,9 +50,15 @@ impl Strip {
             let margin = in_units(entries.clone().fold(1, i64::max));
             let units = in_units(frame.sides[cut]);
             // A skewed row has its positions in only one part of its length.
-            let parts = if cut == along_rows { frame.skew + 1 } else { 1 };
+            let per_thread = match cut == along_rows {
+                true if frame.skew > 0 => STRIPS_PER_THREAD + frame.skew,
+                true => 1,
+                false => STRIPS_PER_THREAD,
+            };
+            let for_threads = if threads > 1 { per_thread * threads as i64 } else { 1 };
+            let for_cache = if cut == along_rows { units / WORDS_IN_CACHE } else { 1 };
             let count = (units / margin.max(fewest_units))
-                .min(STRIPS_PER_THREAD * parts * threads as i64)
+                .min(for_threads.max(for_cache))
                 .min((crossings / FEWEST_CROSSINGS) as i64);
             let strip = |number: i64| {
                 let [start, end] = [number, number + 1].map(|number| units * number / count * unit);
@@ -58,7 +66,7 @@ impl Strip {
                 held[cut] = (start - margin * unit).max(0)..end.min(frame.sides[cut]);
                 Self { held, cut, start, margin: margin * unit, has_next: number + 1 < count }
             };
-            (threads > 1 && count > 1 && entries.into_iter().all(|entry| entry >= 0))
+            (count > 1 && entries.into_iter().all(|entry| entry >= 0))
                 .then(|| (0..count).map(strip).collect())
         })
     }

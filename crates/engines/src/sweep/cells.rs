@@ -1,7 +1,6 @@
 //! The counters of a tile's cells, and what the sweep needs to know of them between bands.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
@@ -22,12 +21,12 @@ pub struct Cells {
     pub claims: Vec<Lanes>,
     /// The claim at the last miss. It is kept up only once a cell is about to be saturated.
     pub thresholds: Vec<Lanes>,
-    packed: Arc<Packed>,
+    packed: Packed,
     current: Current,
 }
 
 /// The claims of a tile as [narrow](Narrow) bytes.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Packed {
     pub diagonals: usize,
     pub bytes: [Lanes; MOST_DIAGONALS.div_ceil(PACKED)],
@@ -67,7 +66,7 @@ impl Cells {
 
     /// `narrow` is that of the present counters.
     #[inline(always)]
-    pub fn packed<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) -> &Arc<Packed> {
+    pub fn packed<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) -> &Packed {
         if let Current::Words = self.current {
             // This keeps the loop out of line, so that it is compiled once.
             simd.vectorize(
@@ -82,8 +81,7 @@ impl Cells {
     #[inline(always)]
     fn pack<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) {
         let mut groups = self.claims.chunks(PACKED);
-        let all = Arc::make_mut(&mut self.packed);
-        for packed in &mut all.bytes {
+        for packed in &mut self.packed.bytes {
             let mut bytes = [W::Words::splat(simd, 0); MOST_COLUMNS];
             for claims in groups.next().unwrap_or_default().iter().rev() {
                 for (vector, bytes) in bytes[..W::COLUMNS].iter_mut().enumerate() {
@@ -93,21 +91,38 @@ impl Cells {
             }
             (0..W::COLUMNS).for_each(|vector| packed.write(vector, bytes[vector]));
         }
-        all.diagonals = self.claims.len();
-        all.digest = digest::<S, W>(simd, &all.bytes);
+        self.packed.diagonals = self.claims.len();
+        self.packed.digest = digest::<S, W>(simd, &self.packed.bytes);
     }
 
     /// The words are out of date until they are [unpacked](Self::unpack).
     #[inline(always)]
-    pub fn set_packed(&mut self, packed: Arc<Packed>, narrow: Narrow) {
-        self.packed = packed;
+    pub fn set_packed(&mut self, packed: &Packed, narrow: Narrow) {
+        self.packed = *packed;
         self.current = Current::Packed(narrow);
     }
 
-    /// Brings the words up to date, to be read or changed.
+    /// The words, for a kernel to change. They must be up to date.
+    #[inline(always)]
+    pub fn claims_mut(&mut self) -> &mut [Lanes] {
+        self.current = Current::Words;
+        &mut self.claims
+    }
+
+    /// Brings the words up to date.
     #[inline(always)]
     pub fn unpack<S: Simd, W: Width<S>>(&mut self, simd: S) {
-        let Current::Packed(narrow) = std::mem::take(&mut self.current) else { return };
+        if let Current::Packed(narrow) = self.current {
+            simd.vectorize(
+                #[inline(always)]
+                || self.write_words::<S, W>(simd, narrow),
+            );
+            self.current = Current::Both;
+        }
+    }
+
+    #[inline(always)]
+    fn write_words<S: Simd, W: Width<S>>(&mut self, simd: S, narrow: Narrow) {
         for (packed, diagonals) in self.packed.bytes.iter().zip(self.claims.chunks_mut(PACKED)) {
             for vector in 0..W::COLUMNS {
                 let mut bytes: W::Words = packed.read(simd, vector);

@@ -288,7 +288,12 @@ impl<'a> Advance<'_, 'a> {
         if is_diagonal {
             rows.mirror(columns, tile.layout);
         }
-        rows.forget_below(self.tiles.floor(column.number));
+        let mut floor = self.tiles.floor(column.number);
+        if sweep.shortcuts && plane.is_empty() && self.afterwards == Afterwards::Stops {
+            // The top bit of the xor never falls along a row. This floor does not move evenly, so it would hide a period of the front.
+            floor = floor.max((xor + 1).next_power_of_two() / 2);
+        }
+        rows.forget_below(floor);
         let others = column
             .others
             .iter_mut()

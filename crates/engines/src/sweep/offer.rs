@@ -49,14 +49,9 @@ impl Tile<'_> {
         for edge in &mut edges.others {
             others.push(edge.take(offer.band, of_planes, &mut record.spare));
         }
-        let first = record.takes.len();
         let counters =
             self.offer_values::<S, W>(simd, offer, [&mut rows, &mut columns], &mut others, record);
-        let Record { cells, bands, takes, spare, .. } = record;
-        if offer.may_saturate {
-            cells.unpack::<S, W>(simd);
-            cells.note_misses::<S, W>(simd, &takes[first..]);
-        }
+        let Record { bands, takes, spare, .. } = record;
         if self.form == Form::Claims && self.wanted == Wanted::Values {
             bands.push(offer.band);
         }
@@ -79,7 +74,7 @@ impl Tile<'_> {
         }
     }
 
-    /// The band's takes are added to the record if they are needed.
+    /// It notes the misses of cells that may be saturated, and adds the band's takes to the record if values are wanted.
     #[inline(always)]
     fn offer_values<S: Simd, W: Width<S>>(
         &self,
@@ -100,15 +95,24 @@ impl Tile<'_> {
         let recorded = if is_recorded { self.layout.diagonals() + DELAY } else { 0 };
         if let Kernel::Narrow(narrow) = kernel {
             encode::<S, W, _>(simd, narrow, [rows, columns], &mut bench.lines);
-            let may_recur = least >= tuning::LEAST_COUNTER_OF_SCENE || offer.may_saturate;
+            let may_recur = least >= tuning::LEAST_COUNTER_OF_SCENE
+                || offer.may_saturate
+                || offer.ceiling - least >= tuning::LEAST_ROOM_OF_SCENE;
             if self.shortcuts && may_recur {
                 let packed = cells.packed::<S, W>(simd, narrow);
                 if let Some(swept) =
                     recall.find::<S, W>(simd, bench.narrow_lines(), packed, recorded)
                 {
                     decode::<S, W, _>(simd, narrow, swept.lines_after(), [rows, columns]);
-                    takes.extend_from_slice(&swept.takes);
-                    return swept.replay(cells, offer.counters);
+                    let counters = swept.replay(cells, offer.counters);
+                    if offer.may_saturate {
+                        cells.unpack::<S, W>(simd);
+                        cells.note_misses::<S, W>(simd, &swept.takes);
+                    }
+                    if self.wanted == Wanted::Values {
+                        takes.extend_from_slice(&swept.takes);
+                    }
+                    return counters;
                 }
             }
         }
@@ -118,7 +122,7 @@ impl Tile<'_> {
         let takes = &mut takes[first..];
         cells.unpack::<S, W>(simd);
         let diagonals = cells.diagonals_below::<S, W>(simd, offer.ceiling);
-        let mut band = Band { diagonals, claims: &mut cells.claims, rows, columns, others, bench };
+        let mut band = Band { diagonals, claims: cells.claims_mut(), rows, columns, others, bench };
         match kernel {
             Kernel::Thin => {
                 let first_value = ((offer.band - self.first_band) * BAND as u64) as u32;
@@ -141,6 +145,9 @@ impl Tile<'_> {
                 bench.fold_rows::<S, W, Wide>(simd);
                 decode::<S, W, _>(simd, Wide, &bench.lines, [rows, columns]);
             }
+        }
+        if offer.may_saturate {
+            cells.note_misses::<S, W>(simd, takes);
         }
         let counters = cells.counters::<S, W>(simd);
         recall.finish::<S, W>(simd, bench.narrow_lines(), cells, [offer.counters, counters], takes);

@@ -134,35 +134,29 @@ impl Outlet<'_> {
 
     /// The thresholds past the rows that were swept, by threshold-same-length.
     pub fn emit_same_length(&self, context: &Context) -> Result<()> {
-        let Sweep { wanted, rows: top_bit, row_heap, .. } = self.sweep;
-        let block = Region(smallvec![*top_bit..2 * top_bit; 2]);
-        let has_more_rows = wanted.0[*row_heap].end > *top_bit;
-        let Some(block) = block.intersection(wanted).filter(|_| has_more_rows) else {
+        let Sweep { wanted, rows: top_bit, row_heap, column_heap, .. } = self.sweep;
+        if wanted.0[*row_heap].end <= *top_bit {
             return Ok(());
-        };
-        let sides = self.sweep.layer_sides();
-        let send_page = |page: &[u64], offsets: &mut Vec<u32>| {
-            let page = block.page(page, &sides);
-            let rows = page.0[0].clone();
-            let columns = page.0[1].clone();
-            // It goes by the greater heap alone, so it is the lesser of those of (b, b) and (c, c).
-            let of_twins =
-                |size: u64| same_length_threshold(*top_bit, size - top_bit, size - top_bit);
-            let base = of_twins(rows.end.max(columns.end) - 1);
-            let offset = |size: u64| (of_twins(size) - base) as i32;
-            let of_columns: SmallVec<[_; SIDE]> = columns.map(offset).collect();
-            offsets.clear();
-            for of_row in rows.map(offset) {
-                offsets.extend(of_columns.iter().map(|&of_column| of_row.min(of_column) as u32));
+        }
+        let starts = |heap: usize| (*top_bit..wanted.0[heap].end).step_by(SIDE);
+        // It goes by the greater heap alone, so it is the lesser of those of (b, b) and (c, c).
+        let of_twins = |size: u64| same_length_threshold(*top_bit, size - top_bit, size - top_bit);
+        let send_row = |number: u64, _: &mut ()| {
+            let row = top_bit + number * SIDE as u64;
+            for column in starts(*column_heap).skip(number as usize) {
+                let images = self.images(&[], [row, column], SIDE, Coverage::Triangle);
+                let base = of_twins(column + SIDE as u64 - 1);
+                let offset = |size: u64| (of_twins(size) - base) as i32;
+                let of_columns: [_; SIDE] = std::array::from_fn(|x| offset(column + x as u64));
+                let offsets: [_; SIDE] = std::array::from_fn(|y| {
+                    let of_row = offset(row + y as u64);
+                    of_columns.map(|of_column| of_row.min(of_column) as u32)
+                });
+                self.send(images.iter().map(|image| image.block(base, offsets.as_flattened())))?;
             }
-            self.sink.block(&Block { strides: page.strides(), region: page, base, offsets })
+            Ok(())
         };
-        let pages = block.pages(&sides);
-        let send_row = |number: u64, offsets: &mut Vec<u32>| {
-            let row = pages.0[0].start + number;
-            pages.0[1].clone().try_for_each(|column| send_page(&[row, column], offsets))
-        };
-        context.in_order("delivering", pages.sides()[0], send_row, |_| Ok(()))
+        context.in_order("delivering", starts(*row_heap).count() as u64, send_row, |_| Ok(()))
     }
 
     /// Sends the wanted parts of a tile's images.

@@ -6,7 +6,6 @@
 //! Such bands come in long runs. So the cells that one leaves stay [packed](Packed) as the next will want them.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use hashbrown::DefaultHashBuilder;
@@ -35,7 +34,7 @@ pub struct Recall {
 #[derive(Default)]
 struct Scene {
     lines: Lines,
-    cells: Arc<Packed>,
+    cells: Packed,
 }
 
 #[derive(Default)]
@@ -73,7 +72,7 @@ impl Recall {
         &mut self,
         simd: S,
         lines: &Lines,
-        cells: &Arc<Packed>,
+        cells: &Packed,
         takes: usize,
     ) -> Option<&Swept> {
         let lines_digest = digest::<S, W>(simd, lines.as_flattened());
@@ -90,7 +89,7 @@ impl Recall {
             let swept = self.begun.insert(kept.take().unwrap_or_default());
             swept.hash = hash;
             swept.before.lines = *lines;
-            swept.before.cells = cells.clone();
+            swept.before.cells = *cells;
         }
         None
     }
@@ -107,7 +106,7 @@ impl Recall {
     ) {
         let (Some(mut swept), Some(narrow)) = (self.begun.take(), after.narrow()) else { return };
         swept.after.lines = *lines;
-        swept.after.cells = cells.packed::<S, W>(simd, narrow).clone();
+        swept.after.cells = *cells.packed::<S, W>(simd, narrow);
         swept.rise = [after.least - before.least, after.greatest - before.greatest];
         takes.clone_into(&mut swept.takes);
         self.bytes += swept.bytes();
@@ -124,17 +123,16 @@ fn place_of<T>(places: &mut [T], hash: u64) -> &mut T {
 
 impl Scene {
     #[inline(always)]
-    fn is<S: Simd, W: Width<S>>(&self, simd: S, lines: &Lines, cells: &Arc<Packed>) -> bool {
-        let has_cells = Arc::ptr_eq(&self.cells, cells)
-            || self.cells.diagonals == cells.diagonals
-                && are_equal::<S, W>(simd, &self.cells.bytes, &cells.bytes);
-        has_cells && are_equal::<S, W>(simd, self.lines.as_flattened(), lines.as_flattened())
+    fn is<S: Simd, W: Width<S>>(&self, simd: S, lines: &Lines, cells: &Packed) -> bool {
+        self.cells.diagonals == cells.diagonals
+            && are_equal::<S, W>(simd, &self.cells.bytes, &cells.bytes)
+            && are_equal::<S, W>(simd, self.lines.as_flattened(), lines.as_flattened())
     }
 }
 
 impl Swept {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + 2 * size_of::<Packed>() + self.takes.capacity() * size_of::<Lanes>()
+        size_of::<Self>() + self.takes.capacity() * size_of::<Lanes>()
     }
 
     pub fn lines_after(&self) -> &Lines {
@@ -148,7 +146,7 @@ impl Swept {
             least: before.least + self.rise[0],
             greatest: before.greatest + self.rise[1],
         };
-        cells.set_packed(self.after.cells.clone(), after.narrow().expect("a kept scene is narrow"));
+        cells.set_packed(&self.after.cells, after.narrow().expect("a kept scene is narrow"));
         after
     }
 }

@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 
 use super::layout::{Lanes, claim_of, counter_of, place_of_cell};
-use super::tuning::SPARE_SHEETS;
 use super::width::Width;
 use super::{BAND, SIDE};
 
@@ -22,22 +21,24 @@ const HALF: u32 = u16::MAX as u32;
 pub type Sheet = Box<[Lanes]>;
 
 /// Sheets that no edge holds any longer. To use one again is quicker than to allocate it, and it may still be in the cache.
-#[derive(Default)]
 pub struct SpareSheets(Vec<Sheet>);
 
 impl SpareSheets {
+    pub fn with_room_for(sheets: usize) -> Self {
+        Self(Vec::with_capacity(sheets))
+    }
+
     /// What it holds is of no use.
     #[inline(always)]
     fn take(&mut self, lanes: usize) -> Sheet {
-        match self.0.iter().rposition(|sheet| sheet.len() == lanes) {
-            Some(place) => self.0.swap_remove(place),
-            None => vec![Lanes::ZERO; lanes].into(),
-        }
+        self.0
+            .pop_if(|sheet| sheet.len() == lanes)
+            .unwrap_or_else(|| vec![Lanes::ZERO; lanes].into())
     }
 
     #[inline(always)]
     pub fn give(&mut self, sheet: Sheet) {
-        if self.0.len() < SPARE_SHEETS && sheet.len() <= CLAIM_LANES {
+        if self.0.len() < self.0.capacity() && sheet.len() <= CLAIM_LANES {
             self.0.push(sheet);
         }
     }

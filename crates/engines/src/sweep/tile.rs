@@ -11,6 +11,7 @@ use super::layout::{Lanes, Layout};
 use super::offer::Offer;
 use super::recall::Recall;
 use super::sheet::{Form, SpareSheets};
+use super::tuning::SCENES_PER_SPARE_SHEET;
 use super::width::{Native, Width};
 use super::{BAND, SIDE};
 
@@ -88,7 +89,7 @@ impl Record {
             end_band: 0,
             spread: 0,
             bench: Bench::default(),
-            spare: SpareSheets::default(),
+            spare: SpareSheets::with_room_for(scenes / SCENES_PER_SPARE_SHEET),
             recall: Recall::new(scenes),
         }
     }

@@ -22,14 +22,16 @@ pub const BYTES_PER_FACE: f64 = 32.0;
 /// Each thread has room for a scene for each this many tiles of the sweep, up to the most.
 pub const TILES_PER_SCENE: f64 = 32.0;
 pub const MOST_SCENES: usize = 1024;
-/// With its takes.
-pub const BYTES_PER_SCENE: f64 = 13e3;
+/// With its takes, and its share of the spare sheets.
+pub const BYTES_PER_SCENE: f64 = 14e3;
 /// The scenes of all threads take at most this share of the memory that is free.
 pub const SHARE_FOR_SCENES: f64 = 1.0 / 32.0;
 pub const SCENES_NOTED_PER_KEPT: usize = 32;
-/// A scene with lower counters seldom comes again, unless its cells are about to be saturated.
+/// A scene with lower counters seldom comes again, unless its cells are about to be saturated, or have this much room below the ceiling.
 pub const LEAST_COUNTER_OF_SCENE: u16 = 32;
-pub const SPARE_SHEETS: usize = 64;
+pub const LEAST_ROOM_OF_SCENE: u16 = 24;
+/// Each thread has room for one spare sheet for each this many scenes.
+pub const SCENES_PER_SPARE_SHEET: usize = 2;
 
 /// The bands that are swept in an average tile. They grow slowly with the breadth, and in proportion to
 /// the height until that reaches the thresholds.
