@@ -31,7 +31,8 @@ pub fn slabs_under_way(slabs: u64, threads: u64) -> u64 {
 
 /// How many of some steps go into a slab, where `per_job` of them make a short job. Several threads need enough slabs to share.
 pub fn steps_per_slab(steps: u64, per_job: u64, threads: u64) -> u64 {
-    let slabs = if threads > 1 { JOBS_PER_THREAD * threads } else { 1 };
+    const SLABS_PER_THREAD: u64 = 48;
+    let slabs = if threads > 1 { SLABS_PER_THREAD * threads } else { 1 };
     per_job.clamp(1, steps.div_ceil(slabs))
 }
 

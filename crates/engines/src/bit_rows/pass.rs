@@ -13,7 +13,9 @@ use fearless_simd::Level;
 use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
 use grundy_base::watch::Watch;
+use grundy_games::expression::Linear;
 use grundy_games::game::Convention;
+use itertools::iproduct;
 
 use super::bits::{self, WORD_BITS};
 use super::frame::Guard;
@@ -80,6 +82,10 @@ impl<'p> Progress<'p> {
         count: u64,
         mut margins: &[u64],
     ) -> Result<Vec<u64>> {
+        if self.pass_over(count) {
+            let per_row = self.rings.len() * self.rows.strip.handed_on_per_crossing();
+            return Ok(vec![0; count as usize * per_row]);
+        }
         let Self { rows, rings, visit, .. } = self;
         let strip = &rows.strip;
         let mut pass = Pass::new(rows, convention, rings);
@@ -110,6 +116,24 @@ impl<'p> Progress<'p> {
         }
         self.row = row;
         Ok(handed_on)
+    }
+
+    /// Skips the next rows of a plane if the strip has no position in them, as in most of a skewed frame. It says whether it did.
+    fn pass_over(&mut self, count: u64) -> bool {
+        let Rows { strip, positions, .. } = self.rows;
+        let ([first], [_, cells]) = (&mut self.row[..], &strip.held[..]) else { return false };
+        let corners = iproduct!([*first, *first + count as i64 - 1], [cells.start, cells.end - 1]);
+        let fails_throughout = |form: &Linear| {
+            corners.clone().all(|(row, cell)| form.is_negative_at([row, cell].into_iter()))
+        };
+        if !positions.forms.iter().any(fails_throughout) {
+            return false;
+        }
+        *first += count as i64;
+        for ring in &mut self.rings {
+            ring.start = (ring.start + count as usize * strip.words()) % ring.words.len();
+        }
+        true
     }
 }
 

@@ -7,7 +7,7 @@ use super::bits::WORD_BITS;
 use super::frame::{Frame, Guard, dot};
 use super::strips::Strip;
 
-const WORDS_PER_JOB: usize = 1 << 16;
+const WORDS_PER_JOB: usize = 1 << 17;
 
 /// A vector, as so many rows back and so many cells back.
 pub struct Offset {

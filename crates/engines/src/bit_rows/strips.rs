@@ -51,7 +51,7 @@ impl Strip {
             let units = in_units(frame.sides[cut]);
             // A skewed row has its positions in only one part of its length.
             let per_thread = match cut == along_rows {
-                true if frame.skew > 0 => STRIPS_PER_THREAD + frame.skew,
+                true if frame.skew > 0 => STRIPS_PER_THREAD * (frame.skew + 1),
                 true => 1,
                 false => STRIPS_PER_THREAD,
             };
