@@ -35,7 +35,7 @@ const FIRST_MOVE: &str = "table GAME 0..N n --summary";
 const JOBS: [(&str, &str, &str, &str, u64); 13] = [
     ("Nim with a pass, as a rule", PASS, WITH_PASS, "by_hand pass", 600),
     ("`pass(nim+nim+nim)`", "pass(nim+nim+nim)", WITH_PASS, "by_hand pass", 600),
-    ("Wythoff's game with a wider diagonal", WIDER_WYTHOFF, SQUARE, "by_hand wythoff2", 20_000),
+    ("Wythoff's game with a wider diagonal", WIDER_WYTHOFF, SQUARE, "by_hand wythoff2", 50_000),
     ("Fibonacci Nim", FIBONACCI, FIRST_MOVE, "by_hand fibonacci", 10_000),
     ("Chomp on three rows", CHOMP, "list GAME 1..N 0..x 0..y --count", "by_hand chomp", 300),
     ("taking up to half", HALF, "table GAME 0..N --summary", "by_hand half", 10_000_000),
@@ -43,8 +43,8 @@ const JOBS: [(&str, &str, &str, &str, u64); 13] = [
     ("taking a proper divisor", DIVISORS, "table GAME 1..N --summary", "plain_rules divisors", 1_000_000),
     ("Euclid's game, as a rule", EUCLID, "table GAME 1..N 1..N --summary", "plain_rules euclid", 6000),
     ("`block(wythoff, 4)`", "block(wythoff,4)", SQUARE, "plain_rules blocking", 20_000),
-    ("Yama Nim", YAMA, SQUARE, "from_papers yama", 20_000),
-    ("Maharaja Nim", MAHARAJA, SQUARE, "from_papers maharaja", 20_000),
+    ("Yama Nim", YAMA, SQUARE, "from_papers yama", 50_000),
+    ("Maharaja Nim", MAHARAJA, SQUARE, "from_papers maharaja", 50_000),
     ("taking up to three times the last move", TRIPLE, FIRST_MOVE, "from_papers triple", 10_000),
 ];
 

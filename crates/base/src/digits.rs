@@ -92,7 +92,7 @@ fn append(text: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-/// The lowest `width` bytes of each word, the lowest first. The width is 2, 4 or 8.
+/// The lowest `width` bytes of each word, the lowest first. The width is 1, 2, 4 or 8.
 pub fn pack(words: &[u64], width: usize, bytes: &mut Vec<u8>) {
     fn in_width<const WIDTH: usize>(words: &[u64], bytes: &mut [u8]) {
         for (bytes, word) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(words) {
@@ -101,6 +101,7 @@ pub fn pack(words: &[u64], width: usize, bytes: &mut Vec<u8>) {
     }
     bytes.resize(words.len() * width, 0);
     match width {
+        1 => in_width::<1>(words, bytes),
         2 => in_width::<2>(words, bytes),
         4 => in_width::<4>(words, bytes),
         8 => in_width::<8>(words, bytes),

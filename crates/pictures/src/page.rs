@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use grundy_base::budget::Budget;
+use grundy_base::digits;
 use grundy_base::error::{Error, ErrorKind, Result};
 use grundy_base::order::Ordered;
 use grundy_base::words::{joined, rough};
@@ -196,12 +197,7 @@ fn layer(session: &Session, subject: &Subject, label: &Option<String>) -> Result
     let mut packer = Packer::new(budget);
     let produce = |number, bytes: &mut Vec<u8>| {
         let heights = subject.heights(&budget.watch, &windows.get(number))?;
-        *bytes = match width {
-            1 => lowest_bytes::<1>(&heights),
-            2 => lowest_bytes::<2>(&heights),
-            4 => lowest_bytes::<4>(&heights),
-            _ => lowest_bytes::<8>(&heights),
-        };
+        digits::pack(&heights, width, bytes);
         Ok(())
     };
     let mut last_cell = vec![0; width];
@@ -225,11 +221,6 @@ fn layer(session: &Session, subject: &Subject, label: &Option<String>) -> Result
         "width": width,
         "cells": packer.finish()?,
     }))
-}
-
-fn lowest_bytes<const WIDTH: usize>(heights: &[u64]) -> Vec<u8> {
-    let lowest = |height: &u64| std::array::from_fn(|byte| height.to_le_bytes()[byte]);
-    heights.iter().map(lowest).collect::<Vec<[u8; WIDTH]>>().into_flattened()
 }
 
 /// Bytes on their way into the page: compressed, and then in base64.

@@ -123,9 +123,8 @@ impl<'p> Progress<'p> {
         let Rows { strip, positions, .. } = self.rows;
         let ([first], [_, cells]) = (&mut self.row[..], &strip.held[..]) else { return false };
         let corners = iproduct!([*first, *first + count as i64 - 1], [cells.start, cells.end - 1]);
-        let fails_throughout = |form: &Linear| {
-            corners.clone().all(|(row, cell)| form.is_negative_at([row, cell].into_iter()))
-        };
+        let fails_throughout =
+            |form: &Linear| corners.clone().all(|(row, cell)| form.is_negative_at([row, cell]));
         if !positions.forms.iter().any(fails_throughout) {
             return false;
         }

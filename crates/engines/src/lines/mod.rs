@@ -12,6 +12,7 @@ mod entries;
 mod front;
 mod layout;
 mod moves;
+mod offers;
 mod outcomes;
 mod pass;
 mod sample;
@@ -24,7 +25,6 @@ mod values;
 mod window;
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use grundy_base::budget::{Charge, Cost};
@@ -33,25 +33,21 @@ use grundy_games::expression::{Linear, Quantity};
 use grundy_games::game::Shape;
 use grundy_games::game::pieces::pieces_of;
 use grundy_games::game::rulesets::Subtraction;
-use grundy_planner::{
-    Context, Engine, Job, Method, Need, Offer, Offers, PerHeap, Points, Region, Session, Sink,
-    Solution, Tabulation, Task, deliver_each, moves_of, offers_of, solved,
-};
+use grundy_planner::{Context, Engine, Method, PerHeap, Region, Sink, Tabulation, deliver_each};
 
 pub(crate) use self::bits::Bits;
 use self::entries::{Entries, Entry};
 use self::front::Front;
 pub(crate) use self::layout::Layout;
 use self::moves::Moves;
+pub use self::offers::offers;
 use self::outcomes::Outcomes;
 use self::pass::{Failure, Pass};
 use self::sample::Sample;
 use self::segment::Segment;
 pub(crate) use self::table::Table;
-use self::table::Wanted;
 use self::values::Values;
 use super::search;
-use crate::below;
 
 /// Solves segments, each after all those before it in the table.
 trait Solving {
@@ -332,79 +328,6 @@ fn values<T: Entry>(
         pass.run_in_turn(context, &mut Values::new(context, layout, &entries, None))?
     };
     Ok(failure.map_or_else(|| Ok(entries.into_stored()), Err))
-}
-
-/// This engine as a strategy.
-pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
-    let context = &session.context;
-    if let Need::Ragged(bounds) = task.need {
-        return Vec::from_iter(offer_for_points(context, task, bounds));
-    }
-    if !matches!(task.need, Need::Options(_)) {
-        return offers_of(session, task, |context, task| Lines::if_promising(context, task, &[]));
-    }
-    let Some(asked) = below::tabulation(context, task).filter(|_| context.has_theory()) else {
-        return Vec::new();
-    };
-    let Some(lines) = Lines::for_task(context, &asked, &[]).filter(Lines::is_large).map(Arc::new)
-    else {
-        return Vec::new();
-    };
-    let job = Job::of_shared(context, &asked, lines.clone());
-    vec![job.offer(context).doing(move |_| {
-        let moves = moves_of(context, task.leaf)?;
-        let mut solved = lines.solve(context, &asked)?;
-        below::solution(context, task.leaf, moves, &mut |heaps| solved.of(heaps))
-    })]
-}
-
-/// Ragged axes read few cells of their box, so those are read where they are, and the box is not handed over.
-fn offer_for_points<'t>(context: &'t Context, task: &Task, bounds: &[Linear]) -> Option<Offer<'t>> {
-    let is_whole = task.leaf.shape.groups().len() == task.leaf.sizes.len()
-        && task.leaf.shape.ruleset().is_some();
-    let asked = task.tabulation().ok().filter(|_| is_whole && context.checkpoints.is_none())?;
-    let lines = Arc::new(Lines::if_promising(context, &asked, bounds)?);
-    let mut offer =
-        Job::of_shared(context, &asked, lines.clone()).offer(context).doing(move |_| {
-            let region = asked.region.clone();
-            let table = match lines.solve(context, &asked)? {
-                Solved::Table(table, _) => table,
-                Solved::Counted(_) => unreachable!("{NO_COUNT}"),
-                Solved::Search(mut values) => table_of(context, &asked, &mut values)?,
-            };
-            context.budget.spend(table.stored.bytes())?;
-            solved(Read(Arc::new(Wanted { table, region })))
-        });
-    offer.likely_seconds *= tuning::SHARE_WITHOUT_DELIVERY;
-    Some(offer)
-}
-
-fn table_of(
-    context: &Context,
-    Tabulation { region, quantity, .. }: &Tabulation,
-    values: &mut search::Values,
-) -> Result<Table> {
-    let greatest = if *quantity == Quantity::Outcome { 1 } else { u32::MAX };
-    let mut entries: Vec<u32> = Vec::new();
-    let mut charge = context.budget.charge();
-    region.try_for_each(|position| {
-        charge.push(&mut entries, values.at(position)?.min(greatest) + 1)
-    })?;
-    let layout = Layout::new(&Vec::from_iter(0..region.0.len()), &region.sides(), &[])
-        .expect("a larger box was laid out");
-    Ok(Table { layout, corner: region.origin(), stored: Box::new(entries) })
-}
-
-struct Read(Arc<Wanted>);
-
-impl Solution for Read {
-    fn is_worth_keeping(&self) -> bool {
-        false
-    }
-
-    fn points(&self) -> Arc<dyn Points> {
-        self.0.clone()
-    }
 }
 
 impl Lines {
