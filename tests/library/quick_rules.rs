@@ -212,3 +212,19 @@ fn a_count_by_lines_keeps_only_the_rows_that_moves_reach() {
     assert_eq!(lost, (0..10_000).filter(|x| x % 3 != 1).count() as u64);
     assert!(small.table(&game, &square, Quantity::Outcome).is_err());
 }
+
+/// The heap along the rows is divided, so each class of its sizes is a strand.
+#[test]
+fn outcomes_in_strands_agree_with_the_definition() {
+    #[rustfmt::skip]
+    let moves = spelt(&[
+        &["(x, y-k) for k in 1..y/2", "(x-1, y/2)", "(x-1, y - y % 3)", "(x-k, y) for k in 1..x if y % 2", "(x-k, y-k) for k in 1..y/3", "(x-2, k) for k in y/4..y/2",
+          "(x, y-1-y%4)", "(x-k, y/2) for k in 1..x", "(x-1, y + y % 2)", "(x-1, y-k) for k in 0..2", "(x-1, y-2*k) for k in 0..y/5", "(x-1, 60/(y%7))"],
+        &["", "", "", "if x > 3", "if y % 3 != 1"],
+    ]);
+    let ranges = spelt(&[&["0..20 0..90", "3..12 40..150", "0..30 x..70", "0..25 0..3*x"]]);
+    proptest!(seeded(150), |(text in rule("x, y", moves), ranges in ranges, misere: bool)| {
+        let by = |method| listed(&Solver::new().misere(misere).method(method), &text, &ranges, "outcome");
+        prop_assert_eq!(by(Method::Reach), by(Method::Definition));
+    });
+}

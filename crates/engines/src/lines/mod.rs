@@ -54,9 +54,7 @@ trait Solving {
     fn solve(&mut self, segment: &Segment) -> Result<Verdict>;
 
     /// Whether a segment may come in [strands](Segment::strands).
-    fn takes_strands(&self) -> bool {
-        false
-    }
+    fn takes_strands(&self) -> bool;
 
     /// Hears that these positions of the last segment are wanted, and says whether none of them is unknown.
     fn want(&mut self, indices: Range<usize>) -> bool;
@@ -290,12 +288,14 @@ impl Lines {
     }
 
     fn seconds_per_cell(&self, task: &Tabulation, layout: &Layout) -> f64 {
-        let Sample { turns, turns_per_cell, fans, visited_options, .. } = self.sample;
-        let turns = turns_per_cell.max(turns / layout.row_length() as f64);
-        let per_fan = match task.quantity {
-            Quantity::Outcome => tuning::SECONDS_PER_OUTCOME_AND_FAN,
-            _ => tuning::SECONDS_PER_VALUE_AND_FAN,
+        let Sample { turns, fans, visited_options, .. } = self.sample;
+        let (turns_per_cell, per_fan) = match task.quantity {
+            Quantity::Outcome => {
+                (self.sample.turns_per_cell_of_strand, tuning::SECONDS_PER_OUTCOME_AND_FAN)
+            }
+            _ => (self.sample.turns_per_cell, tuning::SECONDS_PER_VALUE_AND_FAN),
         };
+        let turns = turns_per_cell.max(turns / layout.row_length() as f64);
         turns * tuning::SECONDS_PER_TURN
             + (1.0 + fans) * per_fan
             + visited_options * tuning::SECONDS_PER_VISIT

@@ -44,12 +44,15 @@ impl Moves {
         }
     }
 
-    /// As [`Rule::classes_of_heap`], for a rule that stands alone.
-    pub fn classes_of_heap(&self, heap: usize) -> i64 {
+    /// As [`Rule::classes_of_heap`], for a rule that stands alone and a row that has some cells of each class.
+    pub fn classes_in_row(&self, heap: usize, length: u64) -> i64 {
         let Self::Rule(rule, heaps) = self else { return 1 };
         // A heap that the rule is not played on is divided nowhere.
         let place = heaps.iter().position(|&played| played == heap);
-        place.map_or(1, |place| rule.classes_of_heap(place))
+        let classes = place.map(|place| rule.classes_of_heap(place));
+        classes
+            .filter(|&classes| classes as u64 * super::tuning::FEWEST_CELLS_OF_CLASS <= length)
+            .unwrap_or(1)
     }
 
     pub fn lister<'a>(&'a self, budget: &'a Budget) -> Lister<'a> {

@@ -15,6 +15,7 @@ use grundy_base::vectors::vectorised;
 use grundy_games::expression::Form;
 use grundy_games::game::Convention;
 use grundy_planner::Context;
+use smallvec::SmallVec;
 
 use super::bits::Bits;
 use super::layout::Layout;
@@ -32,8 +33,8 @@ pub struct Outcomes<'a> {
     lost: Positions,
     /// It is made when the first of those comes.
     unknown: Option<Positions>,
-    /// For each cell of a segment, 1 if it has an option in the set at hand.
-    hits: Vec<u8>,
+    /// For each strand of a segment and each of its cells, 1 if that has an option in the set at hand.
+    hits: Vec<Vec<u8>>,
     charge: Charge<'a>,
 }
 
@@ -65,31 +66,38 @@ impl<'a> Outcomes<'a> {
 }
 
 impl Solving for Outcomes<'_> {
+    fn takes_strands(&self) -> bool {
+        true
+    }
+
     fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
-        let start_with = |hits: &mut Vec<u8>, hit: Standing| {
-            hits.clear();
-            hits.extend(segment.standings.iter().map(|&standing| u8::from(standing == hit)));
+        let strands = segment.strands_or_whole();
+        self.hits.resize_with(strands.len(), Vec::new);
+        let start_with = |hits: &mut [Vec<u8>], hit: Option<Standing>| {
+            for (hits, strand) in hits.iter_mut().zip(strands) {
+                hits.clear();
+                match hit {
+                    Some(hit) => hits
+                        .extend(strand.standings.iter().map(|&standing| u8::from(standing == hit))),
+                    None => hits.resize(strand.standings.len(), 0),
+                }
+            }
         };
-        if self.unknown.is_none() && segment.has_unknown {
+        if self.unknown.is_none() && strands.iter().any(|strand| strand.has_unknown) {
             self.unknown = Some(Positions::new(self.layout, self.ring, &mut self.charge)?);
         }
         let indices = segment.index(segment.cells.start)..segment.index(segment.cells.end);
         let least_kept = self.lost.bits.go_on_to(indices.clone());
-        if least_kept > 0 && segment.least_option().is_some_and(|index| index < least_kept) {
+        let mut least_options = strands.iter().filter_map(Segment::least_option);
+        if least_kept > 0 && least_options.any(|index| index < least_kept) {
             return Ok(Verdict::TooWide);
         }
         if let Some(unknown) = &mut self.unknown {
             unknown.bits.go_on_to(indices);
-            start_with(&mut self.hits, Standing::Unknown);
+            start_with(&mut self.hits, Some(Standing::Unknown));
             unknown.extend(self.layout, self.level, segment, &mut self.hits, Members::Hit);
         }
-        match self.convention {
-            Convention::Normal => {
-                self.hits.clear();
-                self.hits.resize(segment.standings.len(), 0);
-            }
-            Convention::Misere => start_with(&mut self.hits, Standing::Ended),
-        }
+        start_with(&mut self.hits, (!self.convention.is_normal()).then_some(Standing::Ended));
         self.lost.extend(self.layout, self.level, segment, &mut self.hits, Members::Missed);
         Ok(Verdict::Solved)
     }
@@ -107,6 +115,28 @@ impl Solving for Outcomes<'_> {
 enum Members {
     Hit,
     Missed,
+}
+
+impl Members {
+    /// The first cell from this one on that may join, or else the end.
+    #[inline(always)]
+    fn next_in_doubt(self, strand: &Segment, hits: &[u8], cell: i64) -> i64 {
+        match self {
+            Self::Hit => cell,
+            Self::Missed => memchr::memchr(0, &hits[strand.offset(cell)..])
+                .map_or(strand.cells.end, |distance| cell + distance as i64),
+        }
+    }
+}
+
+/// How far one strand has been gone through.
+struct Walk<'a, I: Iterator<Item = &'a Run>> {
+    strand: &'a Segment,
+    hits: &'a mut [u8],
+    /// Of the runs that were not tried for all cells at once.
+    present: Present<'a, Run, I>,
+    same_runs_until: i64,
+    cell: i64,
 }
 
 /// A set of positions that grows in the order of the table.
@@ -136,38 +166,43 @@ impl Positions {
     /// Goes on through a segment. A cell that has a hit to start with keeps it.
     ///
     /// The runs that lie wholly before the segment are tried for all their cells at once. The others are tried a cell
-    /// at a time, and only as far as the first hit.
+    /// at a time, and only as far as the first hit. The strands take turns, so that the cells come in order.
     fn extend(
         &mut self,
         layout: &Layout,
         level: Level,
         segment: &Segment,
-        hits: &mut [u8],
+        hits: &mut [Vec<u8>],
         members: Members,
     ) {
-        let open = segment.runs.iter().filter(|run| !self.mark_at_once(level, segment, run, hits));
-        let open: smallvec::SmallVec<[_; 16]> = open.collect();
-        let mut present = Present::new(open.into_iter(), |run| &run.cells);
-        let mut same_runs_until = segment.cells.start;
-        let mut next = segment.cells.start;
-        while next < segment.cells.end {
-            let missed = memchr::memchr(0, &hits[segment.offset(next)..]);
-            let cell = missed.map_or(segment.cells.end, |distance| next + distance as i64);
-            if members == Members::Hit {
-                (next..cell).for_each(|cell| self.insert(layout, segment, cell));
-            }
-            if missed.is_none() {
+        let start = segment.index(segment.cells.start);
+        let mut walks: SmallVec<[_; 2]> = SmallVec::new();
+        for (strand, hits) in segment.strands_or_whole().iter().zip(hits) {
+            let is_open = |run: &&Run| {
+                let is_before = run.greatest(|cell| run.last_index(cell)) < start;
+                !(is_before && self.mark_at_once(level, strand, run, hits))
+            };
+            let open: SmallVec<[_; 16]> = strand.runs.iter().filter(is_open).collect();
+            let present = Present::new(open.into_iter(), |run| &run.cells);
+            let cell = members.next_in_doubt(strand, hits, strand.cells.start);
+            walks.push(Walk { strand, hits, present, same_runs_until: cell, cell });
+        }
+        loop {
+            let unfinished = walks.iter_mut().filter(|walk| walk.cell < walk.strand.cells.end);
+            let Some(walk) = unfinished.min_by_key(|walk| walk.strand.index(walk.cell)) else {
                 return;
+            };
+            let Walk { strand, cell, .. } = *walk;
+            if cell >= walk.same_runs_until {
+                walk.same_runs_until = walk.present.go_to(cell);
             }
-            if cell >= same_runs_until {
-                same_runs_until = present.go_to(cell);
-            }
-            let is_hit = present.items.iter().any(|run| self.is_hit(segment, run, cell, hits))
-                || segment.lone_options(cell).any(|index| self.bits.has(index));
+            let is_hit = walk.hits[strand.offset(cell)] == 1
+                || walk.present.items.iter().any(|run| self.is_hit(strand, run, cell, walk.hits))
+                || strand.lone_options(cell).any(|index| self.bits.has(index));
             if is_hit == (members == Members::Hit) {
-                self.insert(layout, segment, cell);
+                self.insert(layout, segment, (strand.index(cell) - segment.row_start) as i64);
             }
-            next = cell + 1;
+            walk.cell = members.next_in_doubt(strand, walk.hits, cell + 1);
         }
     }
 
@@ -209,22 +244,27 @@ impl Positions {
         true
     }
 
-    /// Marks the cells at which the run holds a member, where that is quick. Says whether it has found them all.
+    /// For a run that lies before the segment. It marks the cells at which that holds a member, where that is quick. Says whether it has found them all.
     fn mark_at_once(&self, level: Level, segment: &Segment, run: &Run, hits: &mut [u8]) -> bool {
         let first_cell = run.cells.start;
         let hits = &mut hits[segment.offset(first_cell)..segment.offset(run.cells.end)];
-        let is_before =
-            run.greatest(|cell| run.last_index(cell)) < segment.index(segment.cells.start);
-        if !is_before || hits.len() < tuning::CELLS_WORTH_VECTORS {
+        if hits.len() < tuning::CELLS_WORTH_VECTORS {
             return false;
         }
         let Some(along) = run.along else {
-            let is_shift = run.index.per_cell == 1
+            let stride = run.index.per_cell;
+            let is_shift = (stride == 1 || stride == segment.stride)
                 && run.count.as_number().is_some_and(|count| count < tuning::LONG_RUN);
+            let stride = stride as usize;
             for first in run.indices(first_cell).take_while(|_| is_shift) {
-                self.bits
-                    .within(first..first + hits.len())
-                    .for_each(|index| hits[index - first] = 1);
+                let members = self.bits.within(first..first + (hits.len() - 1) * stride + 1);
+                let distances = members.map(|index| index - first);
+                match stride {
+                    1 => distances.for_each(|distance| hits[distance] = 1),
+                    _ => distances.for_each(|distance| {
+                        hits[distance / stride] |= u8::from(distance % stride == 0)
+                    }),
+                }
             }
             return is_shift;
         };

@@ -81,9 +81,8 @@ impl<'a> Pass<'a> {
         context: &Context,
         solving: &mut dyn Solving,
     ) -> Result<Option<Failure>> {
-        let is_one_row = self.layout.cells == self.layout.row_length();
-        let classes = match is_one_row && solving.takes_strands() {
-            true => self.moves.classes_of_heap(self.layout.row_heap()),
+        let classes = match solving.takes_strands() {
+            true => self.moves.classes_in_row(self.layout.row_heap(), self.layout.row_length()),
             false => 1,
         };
         let segments = self.segments_in(self.layout.cells);

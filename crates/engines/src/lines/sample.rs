@@ -34,6 +34,8 @@ pub struct Sample {
     pub turns: f64,
     /// What each further cell of a row adds to them. It is next to nothing where one trace covers many.
     pub turns_per_cell: f64,
+    /// The same, where the row is listed in strands.
+    pub turns_per_cell_of_strand: f64,
     pub fans: f64,
     pub options: f64,
     /// Those that a condition picks from a run.
@@ -94,16 +96,20 @@ impl Sample {
                 .iter()
                 .any(|bound| bound.is_negative_at(position.iter().map(|&size| size as i64)))
         };
+        let row_heap = *order.last()?;
+        let per_cell = |classes| match turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
+            true => turns_per_cell(budget, moves, &below, row_heap, classes),
+            false => Some(mean(turns)),
+        };
+        let classes = moves.classes_in_row(row_heap, ends[row_heap]);
+        let turns_per_cell = per_cell(1)?;
         Some(Self {
             share: mean((0..tuning::SAMPLES).filter(is_within).count().max(1) as f64),
             falls: seen.falls,
             bounds: seen.bounds,
             picked: mean(seen.picked),
-            turns_per_cell: if turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
-                turns_per_cell(budget, moves, &below, *order.last()?)?
-            } else {
-                mean(turns)
-            },
+            turns_per_cell,
+            turns_per_cell_of_strand: if classes > 1 { per_cell(classes)? } else { turns_per_cell },
             order,
             steps,
             ends,
@@ -131,12 +137,19 @@ fn turns_to_list(
     (!is_cancelled).then(|| lister.players().iter().map(|player| player.turns_spent() as f64).sum())
 }
 
-fn turns_per_cell(budget: &Budget, moves: &Moves, below: &Region, row_heap: usize) -> Option<f64> {
+fn turns_per_cell(
+    budget: &Budget,
+    moves: &Moves,
+    below: &Region,
+    row_heap: usize,
+    classes: i64,
+) -> Option<f64> {
     let mut lister = moves.lister(budget);
     let mut turns_of = |number: u64, cells: i64| {
         let mut position =
             below.scattered(number).iter().map(|&size| Form::number(size as i64)).collect_vec();
-        let first = std::mem::replace(&mut position[row_heap], Form::CELL).start;
+        let class = Form { per_cell: classes, ..Form::CELL };
+        let first = std::mem::replace(&mut position[row_heap], class).start / classes;
         turns_to_list(&mut lister, &position, first..first + cells, &mut Unseen)
     };
     let cells = tuning::SAMPLED_CELLS;

@@ -182,6 +182,11 @@ impl Segment {
         from.iter().take_while(move |&&(of, _)| of == cell).map(|&(_, index)| index)
     }
 
+    /// Those that have the options.
+    pub fn strands_or_whole(&self) -> &[Self] {
+        if self.strands.is_empty() { std::slice::from_ref(self) } else { &self.strands }
+    }
+
     /// The least index of an option that is one piece.
     pub fn least_option(&self) -> Option<usize> {
         let of_run = |run: &Run| run.index.at(run.cells.start).min(run.index.at(run.cells.end - 1));

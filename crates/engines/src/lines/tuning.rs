@@ -63,3 +63,4 @@ pub const SPINS_BEFORE_YIELD: u32 = 1 << 10;
 
 /// A ring of bits that has proved too short is made this many times as long.
 pub const GROWTH_OF_RING: u64 = 4;
+pub const FEWEST_CELLS_OF_CLASS: u64 = 2;

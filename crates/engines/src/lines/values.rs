@@ -422,8 +422,9 @@ impl<'a, T: Entry> Values<'a, T> {
 }
 
 impl<T: Entry> Solving for Values<'_, T> {
+    /// With several rows, the sets that a stretch shares and the threads of a front gain more.
     fn takes_strands(&self) -> bool {
-        true
+        self.layout.cells == self.layout.row_length()
     }
 
     fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
