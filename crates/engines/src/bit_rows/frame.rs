@@ -77,6 +77,7 @@ impl Frame {
             cut > 0 && vectors.iter().all(|vector| vector[cut] + skew * vector[0] >= 0)
         };
         if !can_be_cut(last - 1, 0) {
+            // Where no skew will do, there is one strip.
             self.skew = (0..=GREATEST_SKEW).find(|&skew| can_be_cut(last, skew)).unwrap_or(0);
             self.sides[last] += self.skew * (self.sides[0] - 1);
         }

@@ -144,7 +144,8 @@ pub fn encode<S: Simd, W: Width<S>, E: Encoding<S, W>>(
     let rows = rows[..CLAIM_LANES].as_chunks::<WORDS_PER_LINE>().0;
     let columns = columns[..CLAIM_LANES].as_chunks::<WORDS_PER_LINE>().0;
     for (place, lines) in lines[..QUARTER * E::WORDS].iter_mut().enumerate() {
-        let (value, word) = (place / E::WORDS, place % E::WORDS);
+        let value = place / E::WORDS;
+        let word = place % E::WORDS;
         for (lines, pair) in lines.iter_mut().zip([&rows[value], &columns[value]]) {
             for vector in 0..W::COLUMNS {
                 lines.write(vector, encoding.encoded(read_pair(simd, pair, vector), word));
