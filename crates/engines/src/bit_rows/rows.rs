@@ -100,7 +100,9 @@ impl Rows {
     /// The moves within the row that leave its P-positions many, each of which then takes a step of its own.
     pub fn short_moves(&self) -> usize {
         let within = || self.moves.iter().filter(|(apex, _)| apex.rows == 0);
-        let is_thin = within().any(|(_, shadow)| self.shadows[*shadow].along == Some(1));
+        // A line along which any amount may be taken has few P-positions, whether it runs along the rows or across them.
+        let is_thin = within().any(|(_, shadow)| self.shadows[*shadow].along == Some(1))
+            || self.shadows.iter().any(|shadow| !shadow.across.is_empty());
         if is_thin { 0 } else { within().count() }
     }
 
