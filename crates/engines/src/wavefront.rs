@@ -29,6 +29,11 @@ pub fn slabs_under_way(slabs: u64, threads: u64) -> u64 {
     slabs.min(JOBS_PER_THREAD * threads)
 }
 
+/// The most margins that are held at once, where each slab carries one from line to line. A job has the one that it was given, and the one that it hands on.
+pub fn margins_held(slabs: u64, threads: u64) -> u64 {
+    slabs_under_way(slabs, threads) + threads
+}
+
 /// How many of some steps go into a slab, where `per_job` of them make a short job. Several threads need enough slabs to share.
 pub fn steps_per_slab(steps: u64, per_job: u64, threads: u64) -> u64 {
     const SLABS_PER_THREAD: u64 = 48;

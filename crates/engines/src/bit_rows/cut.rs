@@ -36,8 +36,7 @@ impl Cut {
     pub fn bytes(&self) -> f64 {
         let first = &self.strips[0];
         let margin = first.shadows.len() * first.strip.handed_on_per_crossing() * size_of::<u64>();
-        // A job has the margins that it was given, and those that it hands on.
-        let margins = wavefront::slabs_under_way(self.slabs(), self.threads) + self.threads;
+        let margins = wavefront::margins_held(self.slabs(), self.threads);
         let of_margins = margin as f64 * (margins * self.crossings_per_slab) as f64;
         of_margins + self.strips.iter().map(Rows::bytes).sum::<f64>()
     }

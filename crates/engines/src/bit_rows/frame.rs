@@ -188,12 +188,7 @@ impl Guard {
     pub fn cells(&self, row: &[i64]) -> Range<i64> {
         let mut cells = 0..self.row_length;
         for form in &self.forms {
-            let at_start = form.constant
-                + match row {
-                    // Most tables have two heaps, and a loop would take far longer.
-                    [only] => only * form.slopes[0],
-                    _ => dot(row, &form.slopes),
-                };
+            let at_start = form.constant + dot(row, &form.slopes);
             match form.slopes[row.len()] {
                 0 if at_start < 0 => return 0..0,
                 0 => {}
@@ -212,5 +207,9 @@ impl Guard {
 /// As far as the shorter goes.
 #[inline(always)]
 pub fn dot(x: &[i64], y: &[i64]) -> i64 {
-    x.iter().zip(y).map(|(x, y)| x * y).sum()
+    match (x, y) {
+        // A row of most tables has one coordinate, and a loop would take far longer.
+        ([x], [y, ..]) => x * y,
+        _ => x.iter().zip(y).map(|(x, y)| x * y).sum(),
+    }
 }

@@ -32,8 +32,7 @@ impl Strip {
         Self { held, cut: frame.sides.len() - 1, start: 0, margin: 0, has_next: false }
     }
 
-    /// None has fewer than `fewest_words` of a row. None if there would be only one. The vectors are all
-    /// the apexes and generators.
+    /// Each has at least `fewest_words` of a row. None if there would be only one. The vectors are all the apexes and generators.
     pub fn cut(
         frame: &Frame,
         vectors: &[Vec<i64>],

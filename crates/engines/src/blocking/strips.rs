@@ -47,6 +47,7 @@ struct Jobs<'r> {
     wanted: &'r Region,
     /// None if the P-positions are only counted.
     sink: Option<&'r dyn Sink>,
+    rows: u64,
     rows_per_slab: u64,
 }
 
@@ -84,7 +85,7 @@ impl Rays {
         let slabs = rows.div_ceil(rows_per_slab);
         if strips.len() > 1 {
             let per_row: u64 = self.vectors.iter().map(|vector| vector[last] * self.width).sum();
-            let margins = (wavefront::slabs_under_way(slabs, threads) + threads) * rows_per_slab;
+            let margins = wavefront::margins_held(slabs, threads) * rows_per_slab;
             charge.add((margins as f64 * per_row as f64) as usize * size_of::<u32>())?;
         }
         let tally = sink.as_tally().filter(|_| self.width == 1);
@@ -95,6 +96,7 @@ impl Rays {
             whole: &whole,
             wanted,
             sink: tally.is_none().then_some(sink),
+            rows,
             rows_per_slab,
         };
         let report = |done: u64| context.report(STAGE, Some(done as f64 / whole.cells() as f64));
@@ -132,9 +134,8 @@ impl<'r> Grid for Jobs<'r> {
     type Line = Strip<'r>;
 
     fn start(&self, slab: u64) -> Slab {
-        let rows = self.whole.cells() / self.whole.0[self.whole.0.len() - 1].end;
         let first = slab * self.rows_per_slab;
-        Slab { rows: first..rows.min(first + self.rows_per_slab), margins: Vec::new() }
+        Slab { rows: first..self.rows.min(first + self.rows_per_slab), margins: Vec::new() }
     }
 
     fn job(&self, slab: &mut Slab, strip: &mut Strip) -> Result<u64> {
