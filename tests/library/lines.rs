@@ -193,3 +193,51 @@ fn a_box_is_widened_for_heaps_that_rise() {
         Solver::new().evaluate(&game(staircase), &position("400 300"), Quantity::Value).unwrap();
     assert_eq!((answer.value, answer.method), (300.into(), "lines"));
 }
+
+/// The rows of such a table need not run along the last heap, and its box may start below the wanted one.
+#[test]
+fn any_window_is_read_from_a_table_that_is_kept_whole() {
+    let cases = [
+        (FIBONACCI_NIM, "3..90 2..70"),
+        ("rule(m,n: (min(2*k, n-k), n-k) for k in 1..min(n,m))", "2..70 3..90"),
+        ("wythoff + sub(2,5)", "1..70 0..9 2..12"),
+        ("rule(x,y: (x-k,y+1) for k in 2..x; (x+1,y-k) for k in 2..y)", "0..40 5..80"),
+    ];
+    let mut random = fastrand::Rng::with_seed(24);
+    for (text, ranges) in cases {
+        for quantity in [Quantity::Value, Quantity::Outcome] {
+            let [whole, plain] = [Method::Reach, Method::Definition].map(|method| {
+                let solver = Solver::new().misere(true).method(method);
+                solver.table(&game(text), &axes(ranges), quantity.clone()).unwrap()
+            });
+            for _ in 0..60 {
+                let part = |&side: &u64| {
+                    let first = random.u64(..side);
+                    first..if random.bool() { first + 1 } else { random.u64(first + 1..=side) }
+                };
+                let window: Vec<_> = whole.shape().iter().map(part).collect();
+                let count: u64 = window.iter().map(|range| range.end - range.start).product();
+                let [found, expected] = [&whole, &plain].map(|table| {
+                    let mut cells = vec![u32::MAX; count as usize];
+                    table.read(&window, &mut cells).unwrap();
+                    cells
+                });
+                assert_eq!(found, expected, "{text} {window:?}");
+            }
+            assert_eq!(whole.bound(), cells(&plain).into_iter().max(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_kept_table_of_outcomes_takes_a_bit_for_each() {
+    // As bytes these would be 64 MB.
+    let solver = Solver::new().method(Method::Reach).memory(32 << 20);
+    for text in ["pass(nim + nim)", "rule(x,y,p: (x-k,y,p) for k in 1..x; (x,y/2,p) if y)"] {
+        let table =
+            solver.table(&game(text), &axes("0..7999 0..7999 0"), Quantity::Outcome).unwrap();
+        let outcome = |index: [u64; 2]| table.get(&index).unwrap();
+        let expected = |heaps| values(&Solver::new(), text, heaps)[0].min(1).into();
+        assert_eq!([outcome([1, 1]), outcome([2, 70])], [expected("1 1 0"), expected("2 70 0")]);
+    }
+}

@@ -8,6 +8,7 @@ use grundy_base::error::Result;
 use grundy_games::expression::Quantity;
 use grundy_games::game::Shape;
 
+use super::table::{Kept, PageWriter};
 use super::{Block, Context, Region, Resumable, Sink, page_sides};
 
 /// One quantity of one game, at every position of a box.
@@ -38,6 +39,12 @@ pub trait Engine: Send + Sync {
     /// Hands every cell of the task's region to `sink`, exactly once.
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()>;
 
+    /// Runs it for an asker who keeps the results. An engine that ends with all of them in memory need not cut them into pages.
+    fn keep(&self, context: &Context, task: &Tabulation, pages: PageWriter) -> Result<Kept> {
+        self.run(context, task, &pages)?;
+        Ok(pages.finish())
+    }
+
     /// Whether [`run`](Self::run) saves checkpoints, and resumes from them.
     fn can_resume(&self) -> bool {
         false
@@ -63,9 +70,9 @@ pub trait Engine: Send + Sync {
         1.0
     }
 
-    /// Whether its pages are expected to come again and again, so that few different ones need be kept.
-    fn pages_repeat(&self, task: &Tabulation) -> bool {
-        task.shape.as_auxiliary().is_some()
+    /// About what a kept cell takes. That is nothing where pages come again and again, and about a byte where none does.
+    fn bytes_per_kept_cell(&self, task: &Tabulation) -> f64 {
+        if task.shape.as_auxiliary().is_some() { 0.0 } else { 1.0 }
     }
 }
 

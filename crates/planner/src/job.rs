@@ -6,7 +6,7 @@ use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::Quantity;
 
-use crate::table::{Baseline, PageWriter};
+use crate::table::{Baseline, Kept, PageWriter};
 use crate::tabled::Tabled;
 use crate::{
     Certainty, Context, Engine, InOrder, Means, Need, Offer, Offers, Session, Sink, Solution,
@@ -100,6 +100,16 @@ impl Job {
     }
 
     pub fn run(&self, context: &Context, sink: &dyn Sink) -> Result<()> {
+        self.ensure_saved_if_long(context)?;
+        self.engine.run(context, &self.task, sink)
+    }
+
+    pub fn keep(&self, context: &Context) -> Result<Kept> {
+        self.ensure_saved_if_long(context)?;
+        self.engine.keep(context, &self.task, self.page_writer(context))
+    }
+
+    fn ensure_saved_if_long(&self, context: &Context) -> Result<()> {
         let is_unsaved = context.checkpoints.is_some() && !self.engine.can_resume();
         if is_unsaved && self.cost.seconds > MOST_UNSAVED_SECONDS {
             let refusal = Error::bad_input(
@@ -109,7 +119,7 @@ impl Job {
                 format!("{cause}; leave {} out", caller.option("checkpoint"))
             }));
         }
-        self.engine.run(context, &self.task, sink)
+        Ok(())
     }
 
     pub fn in_order(&self, context: &Context) -> Result<Option<&dyn InOrder>> {
@@ -137,7 +147,7 @@ impl Job {
         self.engine.useful_threads().min(context.threads_for(self.cost.seconds) as f64)
     }
 
-    pub fn page_writer<'a>(&self, context: &'a Context) -> PageWriter<'a> {
+    fn page_writer<'a>(&self, context: &'a Context) -> PageWriter<'a> {
         let Tabulation { shape, region, quantity } = &self.task;
         // Such values lie just below their depth, so their distances from it are small and repeat.
         let nears_depth = *quantity == Quantity::Value
@@ -148,14 +158,12 @@ impl Job {
         PageWriter::new(&context.budget, context.level, region, sides, baseline)
     }
 
-    /// About how much memory the results take as pages.
+    /// About how much memory the results take when they are kept.
     pub fn kept_bytes(&self) -> f64 {
         let region = &self.task.region;
         let all_pages = region.pages(&self.engine.page_sides(&self.task)).cells() as f64;
         let pages = all_pages * self.engine.share_of_pages_kept();
-        // Where no page repeats, a cell takes about a byte.
-        let patterns =
-            if self.engine.pages_repeat(&self.task) { 0.0 } else { region.cells() as f64 };
-        pages * PageWriter::BYTES_PER_PAGE as f64 + patterns
+        let of_cells = region.cells() as f64 * self.engine.bytes_per_kept_cell(&self.task);
+        pages * PageWriter::BYTES_PER_PAGE as f64 + of_cells
     }
 }

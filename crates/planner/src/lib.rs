@@ -55,6 +55,6 @@ pub use self::plan::Plan;
 pub use self::planner::{choose, choose_among};
 pub use self::region::{CELLS_PER_WANTED_CELL, PerHeap, Region, for_each_run};
 pub use self::session::Session;
-pub use self::solution::{Points, Solution, solved};
+pub use self::solution::{Points, Solution, solved, solved_at};
 pub use self::task::{Means, Need, Row, Task};
 pub use self::workers::Workers;

@@ -103,14 +103,10 @@ impl Session {
         }
     }
 
-    /// Runs each job of a plan, and keeps its results as pages.
+    /// Runs each job of a plan, and keeps its results.
     pub fn run(&self, plan: Plan) -> Result<Source> {
         self.admit(self.cost(&plan))?;
-        plan.try_map(&mut |job: Job| {
-            let writer = job.page_writer(&self.context);
-            job.run(&self.context, &writer)?;
-            Ok(writer.finish())
-        })
+        plan.try_map(&mut |job: Job| job.keep(&self.context))
     }
 
     /// Runs one job for a sink that keeps next to nothing.

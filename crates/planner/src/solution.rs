@@ -125,3 +125,20 @@ pub trait Points: Send + Sync {
     /// No position has more.
     fn greatest(&self) -> u64;
 }
+
+/// The same as [`solved`], for ragged axes.
+pub fn solved_at(points: impl Points + 'static) -> Result<Option<Rc<dyn Solution>>> {
+    solved(AtPoints(Arc::new(points)))
+}
+
+struct AtPoints(Arc<dyn Points>);
+
+impl Solution for AtPoints {
+    fn is_worth_keeping(&self) -> bool {
+        false
+    }
+
+    fn points(&self) -> Arc<dyn Points> {
+        self.0.clone()
+    }
+}

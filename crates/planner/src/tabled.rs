@@ -1,4 +1,4 @@
-//! The solution that an engine gives: its results, kept as pages.
+//! The solution that an engine gives: its results, as they are kept.
 
 use std::sync::Arc;
 

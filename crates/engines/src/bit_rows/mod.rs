@@ -12,12 +12,13 @@ mod strips;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use grundy_base::budget::Cost;
+use grundy_base::budget::{Charge, Cost};
 use grundy_base::error::{Error, Result};
 use grundy_base::vectors::with_word_instructions;
 use grundy_base::watch::lock;
 use grundy_games::expression::{Linear, Quantity};
 use grundy_games::game::GuardedCone;
+use grundy_planner::table::{Kept, PageWriter};
 use grundy_planner::{
     Context, Engine, Method, Offers, Region, Session, Sink, Tabulation, Task, offers_of,
 };
@@ -81,6 +82,33 @@ impl BitRows {
             .filter(fits)
             .unwrap_or_else(|| Cut::new(vec![rows(Strip::whole(&self.frame))], 1))
     }
+
+    /// Of the wanted positions, with the charge for its memory.
+    fn table<'a>(&self, context: &'a Context, task: &Tabulation) -> Result<(Table, Charge<'a>)> {
+        let layout = Layout::new(&self.frame.heaps, &task.region.sides(), &[]);
+        let layout = layout.ok_or_else(|| Error::too_large("the table has over 2^46 cells"))?;
+        let index = self.frame.form(&index_in(&task.region, &layout));
+        let mut charge = context.budget.charge();
+        charge.add(layout.cells as usize / 8)?;
+        let lost = Mutex::new(Bits::new(layout.cells as usize));
+        let cut = self.cut(context, task);
+        let visit = |row: &[i64], bits: &[u64], cells: Range<i64>, first_cell: i64| {
+            let per_cell = index.slopes[row.len()];
+            let at_start = index.constant + dot(row, &index.slopes) + per_cell * first_cell;
+            let mut held = None;
+            bits::for_each_member(bits, cells, |cell| {
+                held.get_or_insert_with(|| lock(&lost))
+                    .insert((at_start + per_cell * cell) as usize)
+            });
+        };
+        cut.solve(
+            context,
+            &self.frame.within(&task.region),
+            cut.strips.iter().map(|_| Box::new(visit) as _).collect(),
+        )?;
+        let lost = lost.into_inner().expect("a panic has ended the job");
+        Ok((Table { layout, corner: task.region.origin(), stored: Box::new(lost) }, charge))
+    }
 }
 
 impl Engine for BitRows {
@@ -98,7 +126,6 @@ impl Engine for BitRows {
     }
 
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {
-        let wanted = self.frame.within(&task.region);
         if let Some(tally) = sink.as_tally() {
             let cut = self.cut(context, task);
             let level = context.level;
@@ -112,31 +139,22 @@ impl Engine for BitRows {
                     )
                 })
             });
-            cut.solve(context, &wanted, visitors.collect())?;
+            cut.solve(context, &self.frame.within(&task.region), visitors.collect())?;
             tally.add_outcomes(task.region.cells(), counts.iter().map(|count| count.0).sum());
             return Ok(());
         }
 
-        let layout = Layout::new(&self.frame.heaps, &task.region.sides(), &[]);
-        let layout = layout.ok_or_else(|| Error::too_large("the table has over 2^46 cells"))?;
-        let index = self.frame.form(&index_in(&task.region, &layout));
-        let mut charge = context.budget.charge();
-        charge.add(layout.cells as usize / 8)?;
-        let lost = Mutex::new(Bits::new(layout.cells as usize));
-        let cut = self.cut(context, task);
-        let visit = |row: &[i64], bits: &[u64], cells: Range<i64>, first_cell: i64| {
-            let per_cell = index.slopes[row.len()];
-            let at_start = index.constant + dot(row, &index.slopes) + per_cell * first_cell;
-            let mut held = None;
-            bits::for_each_member(bits, cells, |cell| {
-                held.get_or_insert_with(|| lock(&lost))
-                    .insert((at_start + per_cell * cell) as usize)
-            });
-        };
-        cut.solve(context, &wanted, cut.strips.iter().map(|_| Box::new(visit) as _).collect())?;
-        let lost = lost.into_inner().expect("a panic has ended the job");
-        let table = Table { layout, corner: task.region.origin(), stored: Box::new(lost) };
+        let (table, _charge) = self.table(context, task)?;
         table.deliver(context, &task.region, sink)
+    }
+
+    fn keep(&self, context: &Context, task: &Tabulation, pages: PageWriter) -> Result<Kept> {
+        let (table, charge) = self.table(context, task)?;
+        table.keep(context, &task.region, charge, pages)
+    }
+
+    fn bytes_per_kept_cell(&self, _: &Tabulation) -> f64 {
+        1.0 / 8.0
     }
 }
 

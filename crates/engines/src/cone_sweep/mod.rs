@@ -5,6 +5,8 @@
 //! position is saturated, and its threshold is the number of values that it took before its last miss.
 
 mod band;
+mod lanes;
+mod ring;
 mod stream;
 pub mod tuning;
 
@@ -23,7 +25,9 @@ use grundy_planner::{
 };
 use itertools::Itertools;
 
-use self::band::{Band, Cell, Count, Offsets};
+use self::band::Band;
+use self::lanes::{Cell, Count};
+use self::ring::Offsets;
 use self::stream::Stream;
 use super::wavefront::{self, Grid};
 
@@ -49,7 +53,7 @@ impl ConeSweep {
             cones,
             whole,
             depth,
-            values: dispatch!(level, simd => band::values::<u16, _>(simd)),
+            values: dispatch!(level, simd => lanes::values::<u16, _>(simd)),
         };
         sweep.values = sweep.values * size_of::<u16>() / sweep.bytes_per_count();
         Some(sweep)

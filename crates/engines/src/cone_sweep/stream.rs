@@ -8,7 +8,8 @@ use grundy_base::watch::Watch;
 use grundy_games::game::Cone;
 use grundy_planner::Region;
 
-use super::band::{Cell, Count, Offsets};
+use super::lanes::{Cell, Count};
+use super::ring::Offsets;
 
 /// No stream of this many cells could be held.
 const TOO_MANY_CELLS: f64 = 1e15;

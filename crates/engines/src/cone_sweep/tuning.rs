@@ -6,4 +6,4 @@ pub const SECONDS_PER_STEP: f64 = 5e-9;
 pub const SECONDS_PER_TERM: f64 = 1.5e-9;
 pub const CELLS_PER_JOB: usize = 4096;
 /// About how many rounds a sweep is cut into.
-pub const ROUNDS: f64 = 12.0;
+pub const ROUNDS: f64 = 16.0;

@@ -107,8 +107,8 @@ impl Engine for OneHeap {
         true
     }
 
-    fn pages_repeat(&self, _: &Tabulation) -> bool {
-        true
+    fn bytes_per_kept_cell(&self, _: &Tabulation) -> f64 {
+        0.0
     }
 }
 

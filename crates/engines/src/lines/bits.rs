@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Stored;
+use super::table::{Stored, Window};
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -66,16 +66,27 @@ impl Bits {
 
 /// Its members are the P-positions.
 impl Stored for Bits {
-    fn read(&self, first: usize, cells: &mut [u32]) {
+    fn read(&self, window: &Window, cells: &mut [u32]) {
         cells.fill(1);
-        self.within(first..first + cells.len()).for_each(|index| cells[index - first] = 0);
+        window.for_each_run(|[to, from], length, [spacing, step]| {
+            let clear = |number: usize| cells[to + number * spacing] = 0;
+            match step {
+                1 => self.within(from..from + length).map(|index| index - from).for_each(clear),
+                _ => (0..length).filter(|number| self.has(from + number * step)).for_each(clear),
+            }
+        });
     }
 
     fn at(&self, index: usize) -> u32 {
         (!self.has(index)).into()
     }
 
-    fn greatest(&self) -> u64 {
+    /// To find that all are P-positions would save no file a byte.
+    fn greatest_in(&self, _: &Window) -> u32 {
+        1
+    }
+
+    fn bound(&self) -> u64 {
         1
     }
 

@@ -5,12 +5,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicUsize};
 
-use super::Stored;
+use super::table::{Stored, Window};
 
 pub const UNKNOWN: usize = 0;
 
 pub trait Entry:
-    Copy + Default + From<u8> + Into<u32> + TryFrom<usize> + Send + Sync + 'static
+    Copy + Default + Ord + From<u8> + Into<u32> + TryFrom<usize> + Send + Sync + 'static
 {
     type Shared: From<Self> + Send + Sync;
 
@@ -66,18 +66,33 @@ impl<T: Entry> Entries<T> {
 }
 
 impl<T: Entry> Stored for Vec<T> {
-    fn read(&self, first: usize, cells: &mut [u32]) {
-        cells
-            .iter_mut()
-            .zip(&self[first..])
-            .for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1));
+    fn read(&self, window: &Window, cells: &mut [u32]) {
+        window.for_each_run(|[to, from], length, steps| match steps {
+            [1, 1] => {
+                let pairs = cells[to..][..length].iter_mut().zip(&self[from..]);
+                pairs.for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1))
+            }
+            [spacing, step] => (0..length)
+                .for_each(|number| cells[to + number * spacing] = self.at(from + number * step)),
+        });
     }
 
     fn at(&self, index: usize) -> u32 {
         self[index].into().wrapping_sub(1)
     }
 
-    fn greatest(&self) -> u64 {
+    fn greatest_in(&self, window: &Window) -> u32 {
+        let mut greatest = T::default();
+        window.for_each_run(|[_, from], length, [_, step]| {
+            greatest = match step {
+                1 => self[from..][..length].iter().copied().fold(greatest, T::max),
+                _ => (0..length).map(|number| self[from + number * step]).fold(greatest, T::max),
+            }
+        });
+        greatest.into() - 1
+    }
+
+    fn bound(&self) -> u64 {
         (1 << (8 * size_of::<T>())) - 1
     }
 

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use grundy_base::error::Result;
 use grundy_games::expression::{Linear, Quantity};
 use grundy_planner::{
-    Context, Job, Need, Offer, Offers, Points, Session, Solution, Tabulation, Task, moves_of,
-    offers_of, solved,
+    Context, Job, Need, Offer, Offers, Session, Tabulation, Task, moves_of, offers_of, solved_at,
 };
 
 use super::table::{Table, Wanted};
-use super::{Layout, Lines, NO_COUNT, Solved, tuning};
+use super::{Layout, Lines, Solved, tuning};
 use crate::{below, search};
 
 /// This engine as a strategy.
@@ -48,11 +47,10 @@ fn offer_for_points<'t>(context: &'t Context, task: &Task, bounds: &[Linear]) ->
             let region = asked.region.clone();
             let table = match lines.solve(context, &asked)? {
                 Solved::Table(table, _) => table,
-                Solved::Counted(_) => unreachable!("{NO_COUNT}"),
                 Solved::Search(mut values) => table_of(context, &asked, &mut values)?,
             };
             context.budget.spend(table.stored.bytes())?;
-            solved(Read(Arc::new(Wanted { table, region })))
+            solved_at(Wanted { table, region })
         });
     offer.likely_seconds *= tuning::SHARE_WITHOUT_DELIVERY;
     Some(offer)
@@ -72,16 +70,4 @@ fn table_of(
     let layout = Layout::new(&Vec::from_iter(0..region.0.len()), &region.sides(), &[])
         .expect("a larger box was laid out");
     Ok(Table { layout, corner: region.origin(), stored: Box::new(entries) })
-}
-
-struct Read(Arc<Wanted>);
-
-impl Solution for Read {
-    fn is_worth_keeping(&self) -> bool {
-        false
-    }
-
-    fn points(&self) -> Arc<dyn Points> {
-        self.0.clone()
-    }
 }

@@ -20,7 +20,8 @@ use smallvec::SmallVec;
 use super::bits::Bits;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Standing};
-use super::{Solving, Stored, Verdict, tuning};
+use super::table::Stored;
+use super::{Solving, Verdict, tuning};
 
 pub struct Outcomes<'a> {
     layout: &'a Layout,
@@ -28,8 +29,8 @@ pub struct Outcomes<'a> {
     convention: Convention,
     /// How many bits the ring has, if there is one.
     ring: Option<usize>,
-    /// The wanted P-positions so far, if there is a ring.
-    pub count: u64,
+    /// The wanted P-positions so far, if they are counted.
+    pub count: Option<u64>,
     lost: Positions,
     /// It is made when the first of those comes.
     unknown: Option<Positions>,
@@ -46,7 +47,7 @@ impl<'a> Outcomes<'a> {
             level: context.level,
             convention: context.convention,
             ring,
-            count: 0,
+            count: None,
             lost: Positions::new(layout, ring, &mut charge)?,
             unknown: None,
             hits: Vec::new(),
@@ -103,8 +104,8 @@ impl Solving for Outcomes<'_> {
     }
 
     fn want(&mut self, indices: Range<usize>) -> bool {
-        if self.ring.is_some() {
-            self.count += self.lost.bits.within(indices.clone()).count() as u64;
+        if let Some(count) = &mut self.count {
+            *count += self.lost.bits.within(indices.clone()).count() as u64;
         }
         self.unknown.as_ref().is_none_or(|unknown| unknown.bits.within(indices).next().is_none())
     }

@@ -38,6 +38,7 @@ pub const JOB_SECONDS: f64 = 1e-3;
 /// Of the time, where the table is read in place.
 pub const SHARE_WITHOUT_DELIVERY: f64 = 0.7;
 pub const PAGES_PER_BLOCK: u64 = 32;
+pub const CELLS_KEPT_PER_WANTED_CELL: u64 = 2;
 
 /// A search is the better engine where the rows are shorter, and a position has fewer options.
 pub const LONG_ROW: u64 = 8;

@@ -16,16 +16,13 @@ mod table;
 pub mod tuning;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use grundy_base::budget::Cost;
 use grundy_base::error::Result;
 use grundy_base::order::Ordered;
 use grundy_games::expression::Quantity;
 use grundy_games::game::{Cone, Convention, Shape};
-use grundy_planner::{
-    Context, Need, OFFSET_LIMIT, Offer, Offers, Points, Session, Solution, Task, solved,
-};
+use grundy_planner::{Context, Need, OFFSET_LIMIT, Offer, Offers, Session, Task, solved_at};
 use itertools::Itertools;
 
 use self::by_options::ByOptions;
@@ -121,28 +118,16 @@ pub fn offers<'t>(session: &'t Session, task: &'t Task) -> Offers<'t> {
     let shape = &task.leaf.shape;
     let side = ends.iter().copied().fold(1, u64::max);
     let offer = match Sorted::of(context, shape, ends.len(), side, task.quantity) {
-        Some(sorted) => Some(Offer::sure(NAME, sorted.cost(), move |_| {
-            solved(Solved(sorted.run(context)?.into()))
-        })),
+        Some(sorted) => {
+            Some(Offer::sure(NAME, sorted.cost(), move |_| solved_at(sorted.run(context)?)))
+        }
         None => ByOptions::of(context, shape, ends.len(), side, task.quantity).map(|sorted| {
-            Offer::sure(NAME, sorted.cost(), move |_| solved(Solved(sorted.run(context)?.into())))
+            Offer::sure(NAME, sorted.cost(), move |_| solved_at(sorted.run(context)?))
         }),
     };
     let mut offers = Vec::from_iter(offer);
     offers.iter_mut().for_each(|offer| offer.likely_seconds /= tuning::ALLOWANCE);
     offers
-}
-
-struct Solved(Arc<SortedTable>);
-
-impl Solution for Solved {
-    fn is_worth_keeping(&self) -> bool {
-        false
-    }
-
-    fn points(&self) -> Arc<dyn Points> {
-        self.0.clone()
-    }
 }
 
 impl Sorted {

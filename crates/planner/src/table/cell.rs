@@ -21,6 +21,9 @@ pub trait Cell:
     /// `number` must fit.
     fn narrow(number: u64) -> Self;
 
+    /// The same for many. They are checked all at once, so that the loop runs on vectors.
+    fn fill_from(cells: &mut [Self], numbers: &[u32]);
+
     /// For [`Source::read`]. Its loops are long to compile, and a generic function would be compiled again in each crate that reads.
     fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]);
 }
@@ -31,8 +34,13 @@ impl Cell for u16 {
         number.try_into().expect("the table's bound fits its cells")
     }
 
+    fn fill_from(cells: &mut [Self], numbers: &[u32]) {
+        Self::narrow(numbers.iter().fold(0, |bits, number| bits | number).into());
+        cells.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = number as Self);
+    }
+
     fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]) {
-        source.read_pages(level, window, cells);
+        source.read_kept(level, window, cells);
     }
 }
 
@@ -42,7 +50,11 @@ impl Cell for u64 {
         number
     }
 
+    fn fill_from(cells: &mut [Self], numbers: &[u32]) {
+        cells.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = number.into());
+    }
+
     fn read(source: &Source, level: Level, window: &Region, cells: &mut [Self]) {
-        source.read_pages(level, window, cells);
+        source.read_kept(level, window, cells);
     }
 }

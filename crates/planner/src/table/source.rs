@@ -1,17 +1,18 @@
-//! Where a table's cells come from: an engine's pages, a formula, or other tables combined.
+//! Where a table's cells come from: an engine's results, a formula, or other tables combined.
 
 use fearless_simd::Level;
 use grundy_base::vectors::vectorised;
 use grundy_theory::Operation;
 
 use super::cell::Cell;
-use super::pages::{Baseline, Pages};
+use super::kept::Kept;
+use super::pages::Baseline;
 use super::spread::{Spread, apply_to_first};
 use crate::{Plan, Region};
 
-/// `E` stands for an engine's results: first a job to be run, and then its pages.
+/// `E` stands for an engine's results: first a job to be run, and then what is kept of them.
 #[derive(Clone)]
-pub enum Source<E = Pages> {
+pub enum Source<E = Kept> {
     /// The sum of the heaps.
     Depth,
     Engine(E),
@@ -20,7 +21,7 @@ pub enum Source<E = Pages> {
 }
 
 #[derive(Clone)]
-pub struct Part<E = Pages> {
+pub struct Part<E = Kept> {
     /// For each heap of the part, the heaps of the whole that it is the sum of.
     pub groups: Vec<Vec<usize>>,
     pub source: Source<E>,
@@ -68,7 +69,10 @@ impl Source {
     /// No cell of `region` is greater, nor is any number met on the way to one.
     pub fn bound(&self, region: &Region) -> u64 {
         match self {
-            Self::Engine(pages) if pages.baseline == Baseline::Zero => pages.greatest_entry,
+            Self::Engine(Kept::Whole(table, _)) => table.greatest(),
+            Self::Engine(Kept::Pages(pages)) if pages.baseline == Baseline::Zero => {
+                pages.greatest_entry
+            }
             Self::Depth | Self::Engine(_) => region.greatest_depth(),
             Self::Combined(operation, parts) => {
                 let bounds =
@@ -87,17 +91,24 @@ impl Source {
         T::read(self, level, window, cells);
     }
 
-    pub(super) fn read_pages<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
-        self.read_by(level, window, cells, &|pages, window, cells| {
-            match pages.baseline {
-                Baseline::Zero => cells.fill(T::default()),
-                Baseline::Depth => fill_with_depths(level, window, cells),
+    pub(super) fn read_kept<T: Cell>(&self, level: Level, window: &Region, cells: &mut [T]) {
+        self.read_by(level, window, cells, &|kept, window, cells| match kept {
+            Kept::Pages(pages) => {
+                match pages.baseline {
+                    Baseline::Zero => cells.fill(T::default()),
+                    Baseline::Depth => fill_with_depths(level, window, cells),
+                }
+                vectorised(
+                    level,
+                    #[inline(always)]
+                    || pages.apply(window, cells),
+                );
             }
-            vectorised(
-                level,
-                #[inline(always)]
-                || pages.apply(window, cells),
-            );
+            Kept::Whole(table, _) => {
+                let mut results = vec![0; cells.len()];
+                table.read(window, &mut results);
+                T::fill_from(cells, &results);
+            }
         });
     }
 }

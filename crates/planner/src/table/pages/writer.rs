@@ -14,6 +14,7 @@ use grundy_base::words::joined;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Baseline, Page, Pages, Pattern, SHELF, Shelves, gather};
+use crate::table::Kept;
 use crate::{Block, Region, Resumable, Sink};
 
 /// What a pattern takes beside its entries: its places in the list and in the hash table, and the room in which they grow.
@@ -61,10 +62,10 @@ impl<'a> PageWriter<'a> {
         Self { budget, level, region: region.clone(), sides, baseline, hasher, written }
     }
 
-    pub fn finish(self) -> Pages {
+    pub fn finish(self) -> Kept {
         let Written { shelves, patterns, greatest_entry, held, .. } =
             std::mem::take(&mut *lock(&self.written));
-        Pages {
+        Kept::Pages(Pages {
             region: self.region,
             sides: self.sides,
             baseline: self.baseline,
@@ -72,7 +73,7 @@ impl<'a> PageWriter<'a> {
             patterns,
             greatest_entry,
             _held: held,
-        }
+        })
     }
 
     fn write(&self, number: u64, block: &Block, entries: &mut Vec<u32>) -> Result<()> {
