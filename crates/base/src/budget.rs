@@ -57,6 +57,11 @@ impl Budget {
         self.limit().saturating_sub(self.reserved + self.used())
     }
 
+    /// The lesser of that and `wanted`.
+    pub fn room_up_to(&self, wanted: f64) -> f64 {
+        if self.fits(self.used() as f64 + wanted) { wanted } else { self.room() as f64 }
+    }
+
     /// Whether `bytes` are within the limit.
     pub fn fits(&self, bytes: f64) -> bool {
         self.limit.is_none() && bytes < TRIFLE || self.with_reserve(bytes) <= self.limit() as f64

@@ -34,15 +34,19 @@ pub fn address_space_limit() -> Option<u64> {
 /// Asking `sysinfo` about a process would raise the host program's limit on open files.
 fn control_group_limit() -> Option<u64> {
     let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let paths = groups.lines().filter_map(|line| line.splitn(3, ':').nth(2));
-    let files =
-        paths.flat_map(|path| Path::new(path).ancestors()).map(Path::display).flat_map(|group| {
-            [
-                format!("/sys/fs/cgroup{group}/memory.max"),
-                format!("/sys/fs/cgroup/memory{group}/memory.limit_in_bytes"),
-            ]
-        });
-    files.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+    let files = groups.lines().filter_map(|line| {
+        let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
+        let (folder, name) = match controllers {
+            "" => ("", "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                ("/memory", "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let file = move |group: &Path| format!("/sys/fs/cgroup{folder}{}/{name}", group.display());
+        Some(Path::new(path).ancestors().map(file))
+    });
+    files.flatten().filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
 }
 
 /// The bytes of the resident set, on systems that tell.

@@ -147,6 +147,7 @@ impl<'a> Scale<'a> {
     }
 
     /// The pixel at the middle of a place, of `pixels` for them all.
+    #[inline]
     pub fn pixel(&self, place: u64, pixels: u32) -> u32 {
         match self.logarithmic {
             Some(interval) => {

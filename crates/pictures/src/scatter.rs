@@ -36,12 +36,18 @@ pub fn of_sequence(session: &Session, subject: &Subject) -> Result<Scene> {
     let watch = &session.context.budget.watch;
     let produce = |number, hit: &mut Vec<usize>| {
         let window = windows.get(number);
-        let heights = window.0[0].clone().zip(subject.heights(watch, &window)?);
-        let heights = heights.filter(|&(_, height)| height != BLANK);
+        let heights = subject.heights(watch, &window)?;
+        let indices = Vec::from_iter(window.0[0].clone());
+        let (mut indices, mut heights) = (&indices[..], &heights[..]);
         hit.clear();
-        hit.extend(heights.map(|(index, height)| {
-            pixel_at(sizes.pixel(index, WIDTH), cells.pixel(height - 1, HEIGHT))
-        }));
+        // A division for each dot would take as long as all else, so the dots of one column are taken together.
+        while let [first, ..] = *indices {
+            let column = sizes.pixel(first, WIDTH);
+            let count = indices.partition_point(|&index| sizes.pixel(index, WIDTH) <= column);
+            let shown = heights[..count].iter().filter(|&&height| height != BLANK);
+            hit.extend(shown.map(|height| pixel_at(column, cells.pixel(height - 1, HEIGHT))));
+            (indices, heights) = (&indices[count..], &heights[count..]);
+        }
         Ok(())
     };
     session.context.in_order("drawing", windows.count(), produce, |hit| {

@@ -27,7 +27,9 @@ pub struct Arguments {
     pub shared: Shared,
 }
 
+// To lay out the arguments of every command would take longer than many an answer.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// The value of a position, or another quantity
     #[command(before_help = "\

@@ -338,9 +338,11 @@ fn usage_status(error: &clap::Error) -> u8 {
 }
 
 fn commands_with_option(word: &str) -> Vec<String> {
-    let is_it =
-        |option: &clap::Arg| option.get_long().is_some_and(|long| word == format!("--{long}"));
-    let program = Arguments::command();
+    let is_it = |option: &clap::Arg| {
+        !option.is_global_set() && option.get_long().is_some_and(|long| word == format!("--{long}"))
+    };
+    let mut program = Arguments::command();
+    program.build();
     let commands = program.get_subcommands().filter(|command| command.get_arguments().any(is_it));
     commands.map(|command| format!("`{}`", command.get_name())).collect()
 }

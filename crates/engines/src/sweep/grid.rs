@@ -104,8 +104,9 @@ impl<'a> Front<'a> {
         let lanes = dispatch!(context.level, simd => lanes(simd));
         let last_rows = (sweep.length(sweep.row_heap) - 1) as usize % SIDE + 1;
         let threads = context.threads_for(seconds) as u64;
-        let room = context.budget.room() as f64 * SHARE_FOR_SCENES / threads as f64;
-        let scenes = (sweep.tiles(coverage) / TILES_PER_SCENE).min(room / BYTES_PER_SCENE);
+        let room_per_scene = BYTES_PER_SCENE * threads as f64 / SHARE_FOR_SCENES;
+        let wanted = sweep.tiles(coverage) / TILES_PER_SCENE * room_per_scene;
+        let scenes = context.budget.room_up_to(wanted) / room_per_scene;
         let tiles = Tiles {
             scenes: 1 << (scenes as usize).clamp(1, MOST_SCENES).ilog2(),
             sweep,
