@@ -131,6 +131,37 @@ fn a_sieve_keeps_the_turns_that_meet_its_condition() {
     });
 }
 
+/// The definition cuts loops short too, so it gets a variable whose trend is hidden. Some of these fall and then rise, or have a late fault.
+#[test]
+#[rustfmt::skip]
+fn a_loop_is_cut_short_only_where_no_move_is_left() {
+    let moves = spelt(&[
+        &["(x-@*@, y)", "(x, y-@*@)", "(x-1, y-2**@)", "(x-@*(@+1)/2, y+@%2)", "(x-1, y-@*(3*@-1)/2)", "(x-1-(@-20)*(@-20), y)", "(x-1, min(y, y-@*y-@**3))", "(x-1, y-(1<<@))",
+          "(x-1, min(y, y-@*@+20*@))", "(x-1, min(y, y-(@-1)**@))", "(x-1-isqrt(@)*y, y)", "(x-1, y-max(@*@, 400-@*@))", "(x-1, y-min(@*@, 30))", "(x-1, min(y, y-@*@/(-2)-200))",
+          "(x-@*@-1, 9/(@-25)+9)", "(x-1, min(y, y-@))", "(x-1, -(@*@-y))"],
+        &["for k in"],
+        &["1..40", "1..x+y", "0..y", "-9..30", "2..60:3", "y/4..y+20", "x-20..x+20"],
+        &["", "", "", "if @ % 3", "if @*@ <= y", "if 2 < @*@ < x+y", "if @*@ > y", "if y >= @*@*@ and @ != 2", "if @*@ < y or @ == 30", "if 50/(@-22)"],
+    ]);
+    proptest!(seeded(150), |(text in rule("x, y", moves), ranges in spelt(&[&["0..6 0..70", "0..60 0..5", "0..20 0..24"]]))| {
+        let by = |method, turn| table(&Solver::new().method(method).memory(50_000_000), &text.replace('@', turn), &ranges, Quantity::Value);
+        let plain = by(Method::Definition, "(k xor 0)");
+        prop_assert_eq!(&by(Method::Definition, "k"), &plain);
+        prop_assert!(by(Method::Reach, "k").ok().is_none_or(|forced| Ok(forced) == plain));
+    });
+}
+
+#[test]
+fn a_loop_that_is_cut_short_may_be_of_any_length() {
+    let by_default = |text| table(&Solver::new(), text, "0..300", Quantity::Value);
+    let expected = by_default("rule(n: n-k for k in {1, 4, 16, 64, 256}; n/3 if n)");
+    assert_eq!(by_default("rule(n: n-4**k for k in 0..10^18; n/3 if n)"), expected);
+    // The condition keeps the move from a power that is too large to work out.
+    let guarded =
+        "rule(n: n-4**k for k in 0..4; n-4**k for k in 10^15..10^15+20 if k < 5; n/3 if n)";
+    assert_eq!(by_default(guarded), expected);
+}
+
 /// The rows are long enough for small values to go by words, and some values are too large for that. Play may leave the ragged axes or not.
 #[test]
 #[rustfmt::skip]
@@ -215,7 +246,7 @@ fn a_count_by_lines_keeps_only_the_rows_that_moves_reach() {
 
 /// The heap along the rows is divided, so each class of its sizes is a strand.
 #[test]
-fn outcomes_in_strands_agree_with_the_definition() {
+fn strands_agree_with_the_definition() {
     #[rustfmt::skip]
     let moves = spelt(&[
         &["(x, y-k) for k in 1..y/2", "(x-1, y/2)", "(x-1, y - y % 3)", "(x-k, y) for k in 1..x if y % 2", "(x-k, y-k) for k in 1..y/3", "(x-2, k) for k in y/4..y/2",
@@ -223,8 +254,50 @@ fn outcomes_in_strands_agree_with_the_definition() {
         &["", "", "", "if x > 3", "if y % 3 != 1"],
     ]);
     let ranges = spelt(&[&["0..20 0..90", "3..12 40..150", "0..30 x..70", "0..25 0..3*x"]]);
-    proptest!(seeded(150), |(text in rule("x, y", moves), ranges in ranges, misere: bool)| {
-        let by = |method| listed(&Solver::new().misere(misere).method(method), &text, &ranges, "outcome");
+    let quantities = spelt(&[&["outcome", "value"]]);
+    proptest!(seeded(200), |(text in rule("x, y", moves), ranges in ranges, misere: bool, threads in 1..5usize, quantity in quantities)| {
+        let solver = Solver::new().misere(misere).threads(threads.try_into().unwrap());
+        let by = |method| listed(&solver.clone().method(method), &text, &ranges, &quantity);
         prop_assert_eq!(by(Method::Reach), by(Method::Definition));
     });
+}
+
+/// The first two moves raise each other's heap, so no order of the heaps will do. Some of the others need weights, or raise every sum.
+#[test]
+#[rustfmt::skip]
+fn tokens_that_pass_back_and_forth_agree_with_the_definition() {
+    let forth = spelt(&[&["(x-k, y+1) for k in 2..x", "(x-2*k, y+k) for k in 1..x", "(x-k, y+k) for k in 1..x", "(x-3, y+1)", "(x-k, y+k/2) for k in 1..x", "(x-1, y+2)"]]);
+    let back = spelt(&[&["(x+1, y-k) for k in 3..y", "(x+k, y-3*k) for k in 1..y", "(x+1, y-k*k) for k in 2..y", "(x+y/4, y/5) if y", "(x+1, y-k) for k in 3..y if y % k == 0"]]);
+    let further = spelt(&[&["", "", "; (x-k, y) for k in 1..x", "; (x/2, y/3) if x+y", "; (x, y-k) for k in 1..y if x % 2", "; (x-1, y + 0/(y-49))", "; (x+30, y-1) if x == 5 and y == 17"]]);
+    let ranges = spelt(&[&["0..30 0..34", "5..20 10..40", "0..25 x..30", "0..3 0..60"]]);
+    let by_lines = Cell::new(0);
+    proptest!(seeded(120), |(forth in forth, back in back, further in further, ranges in ranges, misere: bool, threads in 1..4usize, quantity in spelt(&[&["value", "value", "outcome"]]))| {
+        let text = format!("rule(x, y: {forth}; {back}{further})");
+        let solver = Solver::new().misere(misere).threads(threads.try_into().unwrap());
+        let by = |method| listed(&solver.clone().method(method), &text, &ranges, &quantity);
+        let plain = by(Method::Definition);
+        prop_assert_eq!(&by(Method::Automatic), &plain);
+        prop_assert!(by(Method::Reach).ok().is_none_or(|forced| Ok(forced) == plain));
+        let answer = solver.method(Method::Reach).evaluate(&game(&text), &position("20 21"), Quantity::Value);
+        by_lines.set(by_lines.get() + u32::from(answer.is_ok_and(|answer| answer.method == "lines")));
+    });
+    assert!(by_lines.get() > 60, "{by_lines:?}");
+}
+
+#[test]
+fn other_games_that_raise_heaps_are_solved_by_lines() {
+    let cases = [
+        ("vectors((2,-1)*, (-1,2)*, (1,0)*)", "0..25 0..30"),
+        ("vectors((2,-1,0)*, (0,2,-1), (-1,0,2)*)", "0..9 0..8 0..10"),
+        ("pass(vectors((1,-2)*, (-1,3)))", "0..12 0..14 0..1"),
+        (
+            "rule(x, y: (x-k, y+1) for k in 2..x; (x+1, y-k) for k in 2..y; [(x-2, 1), (1, y-3)])",
+            "0..7 0..8",
+        ),
+    ];
+    for (text, ranges) in cases {
+        let by =
+            |method| table(&Solver::new().method(method), text, ranges, Quantity::Value).unwrap();
+        assert_eq!(by(Method::Reach), by(Method::Definition), "{text}");
+    }
 }

@@ -17,3 +17,4 @@ pub mod search;
 pub mod sorted;
 pub mod sweep;
 mod wavefront;
+mod weighted_sum;

@@ -1,7 +1,6 @@
 //! Coordinates in which every move leads to an earlier position.
 //!
-//! Mostly they are the heaps in some order. Where the moves pass tokens back and forth, no order will do. One heap then gives way to a
-//! weighted sum of them all, which no move raises, and a cell at which that heap would be negative holds no position.
+//! Mostly they are the heaps in some order. Where the moves pass tokens back and forth, one of those gives way to a [`WeightedSum`].
 //!
 //! [Strips](super::strips) need a further coordinate that no move raises. Where there is none, the last one is *skewed*: it gains a multiple of the sum.
 
@@ -14,9 +13,9 @@ use grundy_planner::Region;
 use itertools::Itertools;
 use num_integer::Integer;
 
-const GREATEST_WEIGHT: i64 = 4;
+use crate::weighted_sum::WeightedSum;
+
 const GREATEST_SKEW: i64 = 4;
-const MOST_WEIGHED_HEAPS: usize = 5;
 /// These keep every product of a form far from an overflow.
 const LONGEST_SIDE: u64 = 1 << 31;
 const STEEPEST_SLOPE: u64 = 1 << 16;
@@ -27,8 +26,7 @@ pub struct Frame {
     pub sides: Vec<i64>,
     /// How many times the sum is added to the last coordinate.
     pub skew: i64,
-    /// The heap that has given way, and the weights. Its own is 1.
-    sum: Option<(usize, Vec<i64>)>,
+    sum: Option<WeightedSum>,
 }
 
 impl Frame {
@@ -47,26 +45,11 @@ impl Frame {
         if !(0..heaps).any(is_raised) {
             return Self::ordered(None, corner, &vectors);
         }
-        let all_weights = (0..heaps).map(|_| 1..=GREATEST_WEIGHT).multi_cartesian_product();
-        let weights = all_weights.take_while(|_| heaps <= MOST_WEIGHED_HEAPS).filter(|weights| {
-            weights.contains(&1) && vectors.iter().all(|vector| dot(weights, vector) >= 0)
-        });
-        weights.ordered_by_key(|weights| weights.iter().sum::<i64>()).find_map(|weights| {
-            let replaced = (0..heaps)
-                .filter(|&heap| weights[heap] == 1)
-                .max_by_key(|&heap| is_raised(heap))?;
-            let total = dot(&weights, &corner);
-            let greatest = |heap| {
-                if heap == replaced || is_raised(heap) {
-                    total / weights[heap]
-                } else {
-                    corner[heap]
-                }
-            };
-            let corner = (0..heaps).map(greatest).collect();
-            Self::ordered(Some((replaced, weights)), corner, &vectors)
-                .filter(|_| total < LONGEST_SIDE as i64)
-                .map(|frame| frame.skewed_for_strips(&vectors))
+        let mut all_weights = WeightedSum::all_weights(heaps);
+        all_weights.retain(|weights| vectors.iter().all(|vector| dot(weights, vector) >= 0));
+        all_weights.into_iter().find_map(|weights| {
+            let (sum, corner) = WeightedSum::new(weights, &is_raised, &corner)?;
+            Some(Self::ordered(Some(sum), corner, &vectors)?.skewed_for_strips(&vectors))
         })
     }
 
@@ -86,15 +69,11 @@ impl Frame {
 
     /// The slowest coordinate must be one that no move raises. A move that lowers it is then in order whatever else it does. Where
     /// there is a choice, the longest goes last.
-    fn ordered(
-        sum: Option<(usize, Vec<i64>)>,
-        corner: Vec<i64>,
-        vectors: &[&Vec<i64>],
-    ) -> Option<Self> {
+    fn ordered(sum: Option<WeightedSum>, corner: Vec<i64>, vectors: &[&Vec<i64>]) -> Option<Self> {
         let unordered =
             Self { heaps: (0..corner.len()).collect(), sides: Vec::new(), skew: 0, sum };
         let mut vectors = vectors.iter().map(|vector| unordered.vector(vector)).collect_vec();
-        let is_sum = |heap| unordered.sum.as_ref().is_some_and(|(replaced, _)| *replaced == heap);
+        let is_sum = |heap| unordered.sum.as_ref().is_some_and(|sum| sum.replaced == heap);
         let mut left =
             (0..corner.len()).ordered_by_key(|&heap| (!is_sum(heap), corner[heap])).collect_vec();
         let mut heaps = Vec::new();
@@ -126,7 +105,7 @@ impl Frame {
     /// In these coordinates.
     pub fn vector(&self, of_heaps: &[i64]) -> Vec<i64> {
         let entry = |&heap: &usize| match &self.sum {
-            Some((replaced, weights)) if *replaced == heap => dot(weights, of_heaps),
+            Some(sum) if sum.replaced == heap => dot(&sum.weights, of_heaps),
             _ => of_heaps[heap],
         };
         let mut vector = self.heaps.iter().map(entry).collect_vec();
@@ -136,13 +115,8 @@ impl Frame {
 
     /// The same form, in these coordinates.
     pub fn form(&self, of_heaps: &Linear) -> Linear {
-        let slope = |&heap: &usize| match &self.sum {
-            Some((replaced, weights)) if *replaced != heap => {
-                of_heaps.slopes[heap] - weights[heap] * of_heaps.slopes[*replaced]
-            }
-            _ => of_heaps.slopes[heap],
-        };
-        let mut slopes = self.heaps.iter().map(slope).collect_vec();
+        let form = self.sum.as_ref().map_or_else(|| of_heaps.clone(), |sum| sum.form(of_heaps));
+        let mut slopes = self.heaps.iter().map(|&heap| form.slopes[heap]).collect_vec();
         slopes[0] -= self.skew * slopes[self.heaps.len() - 1];
         Linear { constant: of_heaps.constant, slopes }
     }

@@ -121,6 +121,10 @@ impl Lines {
             })
         };
         let corner = PerHeap::from_elem(0, layout.sides.len());
+        let layout = match &self.sample.sum {
+            Some(sum) => sum.layout_of_heaps(layout),
+            None => layout,
+        };
         Ok(stored?.map(|stored| Table { corner, layout, stored }))
     }
 
@@ -135,13 +139,18 @@ impl Lines {
     ) -> Attempt<T> {
         context.admit(Cost { seconds: self.seconds(task, layout), bytes })?;
         let moves = Moves::of(&task.shape, &layout.sides);
+        let moves = moves.map(|moves| moves.summed(self.sample.sum.as_ref()));
         let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides.clone()))) };
         let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
             .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
             .min(tuning::PICKED_PER_SEGMENT / self.sample.picked)
             .ceil() as u64;
         let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, layout)).ceil() as u64;
-        run(Pass::new(moves, layout, &task.region, segment_length, job_cells))
+        let classes = match self.takes_strands(task, layout) {
+            true => moves.classes_in_row(layout.row_heap(), layout.row_length()),
+            false => 1,
+        };
+        run(Pass::new(moves, layout, &task.region, classes, segment_length, job_cells))
     }
 
     /// For values, where that is worth its threads.

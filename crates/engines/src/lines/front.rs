@@ -76,13 +76,20 @@ impl Front {
     /// Where a cell's chunk stands among those of the segment.
     #[inline(always)]
     pub fn chunk_of(&self, segment: &Segment, cell: i64) -> usize {
-        segment.offset(cell) >> self.chunk_bits
+        segment.offset(cell) >> self.chunk_bits_of(segment)
+    }
+
+    /// A chunk of a strand has fewer cells, so that it spans no more of the row.
+    #[inline(always)]
+    fn chunk_bits_of(&self, segment: &Segment) -> u32 {
+        self.chunk_bits.saturating_sub(segment.stride.ilog2())
     }
 
     #[inline(always)]
     pub fn cells_of(&self, segment: &Segment, chunk: usize) -> Range<i64> {
-        let start = segment.cells.start + ((chunk as i64) << self.chunk_bits);
-        start..segment.cells.end.min(start + (1 << self.chunk_bits))
+        let bits = self.chunk_bits_of(segment);
+        let start = segment.cells.start + ((chunk as i64) << bits);
+        start..segment.cells.end.min(start + (1 << bits))
     }
 
     /// Raises the needs of a segment for a fan of one piece, whose options have this index, and lie in the box before their cells.

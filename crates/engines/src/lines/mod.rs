@@ -20,6 +20,7 @@ mod sample;
 mod segment;
 mod small;
 mod stretch;
+mod summed;
 mod table;
 pub mod tuning;
 mod values;
@@ -50,9 +51,6 @@ use super::search;
 /// Solves segments, each after all those before it in the table.
 trait Solving {
     fn solve(&mut self, segment: &Segment) -> Result<Verdict>;
-
-    /// Whether a segment may come in [strands](Segment::strands).
-    fn takes_strands(&self) -> bool;
 
     /// Hears that these positions of the last segment are wanted, and says whether none of them is unknown.
     fn want(&mut self, indices: Range<usize>) -> bool;
@@ -110,7 +108,7 @@ fn sample(context: &Context, shape: &Shape, region: &Region, bounds: &[Linear]) 
     let ends = region.ends();
     let heaps: Vec<_> = (0..ends.len()).collect();
     Layout::new(&heaps, &ends, &[]).filter(|_| !ends.is_empty())?;
-    Sample::of(&context.budget, &Moves::of(shape, &ends)?, region, bounds)
+    Sample::of(&context.budget, Moves::of(shape, &ends)?, region, bounds)
 }
 
 impl Lines {
@@ -151,13 +149,24 @@ impl Lines {
         Some(bits as usize)
     }
 
+    /// Whether a row that its rule divides is listed in [strands](Segment::strands). The values of several rows then lose the sets
+    /// that a stretch shares, so most of the tracing must be saved.
+    fn takes_strands(&self, task: &Tabulation, layout: &Layout) -> bool {
+        let Sample { turns_per_cell, turns_per_cell_of_strand, .. } = self.sample;
+        task.quantity == Quantity::Outcome
+            || layout.cells == layout.row_length()
+            || turns_per_cell > tuning::GAIN_OF_STRANDS * turns_per_cell_of_strand
+    }
+
     fn seconds_per_cell(&self, task: &Tabulation, layout: &Layout) -> f64 {
         let Sample { turns, fans, visited_options, .. } = self.sample;
-        let (turns_per_cell, per_fan) = match task.quantity {
-            Quantity::Outcome => {
-                (self.sample.turns_per_cell_of_strand, tuning::SECONDS_PER_OUTCOME_AND_FAN)
-            }
-            _ => (self.sample.turns_per_cell, tuning::SECONDS_PER_VALUE_AND_FAN),
+        let turns_per_cell = match self.takes_strands(task, layout) {
+            true => self.sample.turns_per_cell_of_strand,
+            false => self.sample.turns_per_cell,
+        };
+        let per_fan = match task.quantity {
+            Quantity::Outcome => tuning::SECONDS_PER_OUTCOME_AND_FAN,
+            _ => tuning::SECONDS_PER_VALUE_AND_FAN,
         };
         let turns = turns_per_cell.max(turns / layout.row_length() as f64);
         turns * tuning::SECONDS_PER_TURN

@@ -9,6 +9,9 @@ use grundy_games::expression::Form;
 use grundy_games::game::rulesets::{Fan, RowPlayer, RowVisitor, Rule, Ruleset};
 use grundy_games::game::{Operator, Shape};
 use grundy_planner::PerHeap;
+use num_integer::Integer;
+
+use crate::weighted_sum::WeightedSum;
 
 /// A shape with each part as a rule.
 pub enum Moves {
@@ -16,6 +19,8 @@ pub enum Moves {
     Rule(Rule, Vec<usize>),
     /// One in which a move is made in a single part.
     Compound(Operator, Vec<Moves>),
+    /// The same moves in [other coordinates](super::summed).
+    Summed(WeightedSum, Box<Moves>),
 }
 
 impl Moves {
@@ -25,6 +30,18 @@ impl Moves {
             Some(rule) => Some(Self::Rule(rule.clone(), shape.heaps())),
             None => Self::of_part(shape, ends),
         }
+    }
+
+    pub fn summed(self, sum: Option<&WeightedSum>) -> Self {
+        match sum {
+            Some(sum) => Self::Summed(sum.clone(), self.into()),
+            None => self,
+        }
+    }
+
+    /// Of the cells that have these coordinates.
+    pub fn heaps_at(&self, coordinates: &[Form]) -> PerHeap<Form> {
+        if let Self::Summed(sum, _) = self { sum.heaps_at(coordinates) } else { coordinates.into() }
     }
 
     fn of_part(shape: &Shape, ends: &[u64]) -> Option<Self> {
@@ -38,21 +55,33 @@ impl Moves {
                 Some(Self::Compound(*operator, parts.collect::<Option<_>>()?))
             }
             leaf => {
-                let rule = leaf.ruleset_as::<Rule>().filter(|rule| !rule.may_split())?;
-                Some(Self::Rule(rule.clone(), leaf.heaps()))
+                let rule = match leaf.ruleset_as::<Rule>() {
+                    Some(rule) => Some(rule.clone()).filter(|rule| !rule.may_split()),
+                    // The built-in games of one heap have better engines.
+                    None => Rule::of_ruleset(leaf.ruleset().filter(|game| game.heaps() > 1)?),
+                };
+                Some(Self::Rule(rule?, leaf.heaps()))
             }
         }
     }
 
     /// As [`Rule::classes_of_heap`], for a rule that stands alone and a row that has some cells of each class.
     pub fn classes_in_row(&self, heap: usize, length: u64) -> i64 {
-        let Self::Rule(rule, heaps) = self else { return 1 };
-        // A heap that the rule is not played on is divided nowhere.
-        let place = heaps.iter().position(|&played| played == heap);
-        let classes = place.map(|place| rule.classes_of_heap(place));
-        classes
-            .filter(|&classes| classes as u64 * super::tuning::FEWEST_CELLS_OF_CLASS <= length)
-            .unwrap_or(1)
+        let classes = self.classes_of(heap);
+        if classes as u64 * super::tuning::FEWEST_CELLS_OF_CLASS <= length { classes } else { 1 }
+    }
+
+    fn classes_of(&self, heap: usize) -> i64 {
+        match self {
+            // A heap that the rule is not played on is divided nowhere.
+            Self::Rule(rule, heaps) => {
+                let place = heaps.iter().position(|&played| played == heap);
+                place.map_or(1, |place| rule.classes_of_heap(place))
+            }
+            Self::Compound(..) => 1,
+            // The heap that has given way changes along the row too.
+            Self::Summed(sum, moves) => moves.classes_of(heap).lcm(&moves.classes_of(sum.replaced)),
+        }
     }
 
     pub fn lister<'a>(&'a self, budget: &'a Budget) -> Lister<'a> {
@@ -61,6 +90,7 @@ impl Moves {
             Self::Compound(operator, parts) => {
                 Lister::Compound(*operator, parts.iter().map(|part| part.lister(budget)).collect())
             }
+            Self::Summed(sum, moves) => Lister::Summed(sum, moves.lister(budget).into()),
         }
     }
 }
@@ -69,6 +99,7 @@ impl Moves {
 pub enum Lister<'a> {
     Rule(Box<RowPlayer<'a>>, &'a [usize]),
     Compound(Operator, Vec<Lister<'a>>),
+    Summed(&'a WeightedSum, Box<Lister<'a>>),
 }
 
 impl<'a> Lister<'a> {
@@ -93,6 +124,7 @@ impl<'a> Lister<'a> {
             Self::Compound(operator, parts) => {
                 list_in_turn(*operator, parts, position, cells, visitor)
             }
+            Self::Summed(sum, of_heaps) => sum.list(of_heaps, position, cells, visitor),
         }
     }
 
@@ -100,6 +132,7 @@ impl<'a> Lister<'a> {
         match self {
             Self::Rule(player, _) => vec![player],
             Self::Compound(_, parts) => parts.iter_mut().flat_map(Self::players).collect(),
+            Self::Summed(_, of_heaps) => of_heaps.players(),
         }
     }
 }

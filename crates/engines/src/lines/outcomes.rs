@@ -67,10 +67,6 @@ impl<'a> Outcomes<'a> {
 }
 
 impl Solving for Outcomes<'_> {
-    fn takes_strands(&self) -> bool {
-        true
-    }
-
     fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
         let strands = segment.strands_or_whole();
         self.hits.resize_with(strands.len(), Vec::new);

@@ -6,7 +6,8 @@ use std::sync::{Mutex, OnceLock};
 use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::lock;
-use grundy_planner::{Context, Region};
+use grundy_games::expression::Form;
+use grundy_planner::{Context, PerHeap, Region};
 
 use super::front::Front;
 use super::layout::Layout;
@@ -28,6 +29,8 @@ pub struct Pass<'a> {
     moves: &'a Moves,
     layout: &'a Layout,
     wanted: &'a Region,
+    /// The strands of a segment, or 1 if it has none.
+    classes: i64,
     /// The cells of a segment, and how many of those make a row, and one thread's job.
     length: u64,
     per_row: u64,
@@ -48,6 +51,7 @@ impl<'a> Pass<'a> {
         moves: &'a Moves,
         layout: &'a Layout,
         wanted: &'a Region,
+        classes: i64,
         longest_segment: u64,
         job_cells: u64,
     ) -> Self {
@@ -57,6 +61,7 @@ impl<'a> Pass<'a> {
             moves,
             layout,
             wanted,
+            classes,
             length,
             per_row: row_length.div_ceil(length),
             per_job: job_cells.div_ceil(length),
@@ -81,10 +86,6 @@ impl<'a> Pass<'a> {
         context: &Context,
         solving: &mut dyn Solving,
     ) -> Result<Option<Failure>> {
-        let classes = match solving.takes_strands() {
-            true => self.moves.classes_in_row(self.layout.row_heap(), self.layout.row_length()),
-            false => 1,
-        };
         let segments = self.segments_in(self.layout.cells);
         let budget = &context.budget;
         let jobs = segments.div_ceil(self.per_job);
@@ -102,7 +103,7 @@ impl<'a> Pass<'a> {
                         None,
                         &mut lister,
                         self.indices_of(number),
-                        classes,
+                        self.classes,
                         charge,
                     )
                 })
@@ -143,7 +144,7 @@ impl<'a> Pass<'a> {
                         Some(front),
                         &mut lister,
                         self.indices_of(number),
-                        1,
+                        self.classes,
                         &mut charge,
                     )?;
                     self.solve(solving, &segment)?;
@@ -208,10 +209,16 @@ impl<'a> Pass<'a> {
     }
 
     fn wanted_of(&self, segment: &Segment) -> Option<Range<usize>> {
-        let mut region = Region::at(&segment.origin);
-        let row_heap = self.layout.row_heap();
-        region.0[row_heap] = segment.cells.start as u64..segment.cells.end as u64;
-        let cells = region.intersection(self.wanted)?.0[row_heap].clone();
-        Some(segment.index(cells.start as i64)..segment.index(cells.end as i64))
+        let mut coordinates: PerHeap<_> =
+            segment.origin.iter().map(|&size| Form::number(size as i64)).collect();
+        coordinates[self.layout.row_heap()] = Form::CELL;
+        let mut cells = segment.cells.clone();
+        for (size, range) in self.moves.heaps_at(&coordinates).into_iter().zip(&self.wanted.0) {
+            let above = Form { start: size.start - range.start as i64, ..size };
+            let below =
+                Form { start: range.end as i64 - 1 - size.start, per_cell: -size.per_cell, ..size };
+            cells = below.natural_within(above.natural_within(cells));
+        }
+        (!cells.is_empty()).then(|| segment.index(cells.start)..segment.index(cells.end))
     }
 }

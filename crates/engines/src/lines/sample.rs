@@ -14,11 +14,14 @@ use itertools::Itertools;
 
 use super::moves::{Lister, Moves};
 use super::tuning;
+use crate::weighted_sum::WeightedSum;
 
 /// It keeps a bound from an overflow anywhere in a box that can be laid out.
 const STEEPEST_BOUND: i64 = 1 << 10;
 
 pub struct Sample {
+    /// If there is one, it stands for its heap in all that follows.
+    pub sum: Option<WeightedSum>,
     /// The heaps, the slowest first, in an order that puts every option before its position.
     pub order: Vec<usize>,
     /// The steps of long runs that come again and again. Each leads to later positions.
@@ -46,7 +49,22 @@ pub struct Sample {
 
 impl Sample {
     /// None if no order will do.
-    pub fn of(budget: &Budget, moves: &Moves, wanted: &Region, bounds: &[Linear]) -> Option<Self> {
+    pub fn of(budget: &Budget, moves: Moves, wanted: &Region, bounds: &[Linear]) -> Option<Self> {
+        if let Some(sample) = Self::in_order(budget, &moves, wanted, bounds) {
+            return Some(sample);
+        }
+        let (sum, around) = WeightedSum::for_moves(budget, &moves, wanted)?;
+        let has_position = sum.form(&Linear::unknown(sum.replaced, wanted.0.len()));
+        let sample = Self::in_order(budget, &moves.summed(Some(&sum)), &around, &[has_position])?;
+        Some(Self { sum: Some(sum), ends: around.ends(), ..sample })
+    }
+
+    fn in_order(
+        budget: &Budget,
+        moves: &Moves,
+        wanted: &Region,
+        bounds: &[Linear],
+    ) -> Option<Self> {
         let below = Region::from_sides(&wanted.ends());
         let mut lister = moves.lister(budget);
         let is_gentle =
@@ -60,15 +78,10 @@ impl Sample {
         let mut ends = wanted.ends();
         let mut turns = 0.0;
         for number in 0..tuning::SAMPLES {
-            let is_wanted = number < tuning::WANTED_SAMPLES;
-            seen.position = if is_wanted { wanted } else { &below }
-                .scattered(number)
-                .iter()
-                .map(|&size| size as i64)
-                .collect();
-            let position = seen.position.iter().copied().map(Form::number).collect_vec();
+            let position = sampled_position(wanted, number);
+            seen.position = position.iter().map(|size| size.start).collect();
             turns += turns_to_list(&mut lister, &position, 0..1, &mut seen)?;
-            if is_wanted {
+            if number < tuning::WANTED_SAMPLES {
                 ends.clone_from(&seen.ends);
             }
         }
@@ -104,6 +117,7 @@ impl Sample {
         let classes = moves.classes_in_row(row_heap, ends[row_heap]);
         let turns_per_cell = per_cell(1)?;
         Some(Self {
+            sum: None,
             share: mean((0..tuning::SAMPLES).filter(is_within).count().max(1) as f64),
             falls: seen.falls,
             bounds: seen.bounds,
@@ -121,8 +135,14 @@ impl Sample {
     }
 }
 
+pub fn sampled_position(wanted: &Region, number: u64) -> Vec<Form> {
+    let below = Region::from_sides(&wanted.ends());
+    let region = if number < tuning::WANTED_SAMPLES { wanted } else { &below };
+    region.scattered(number).iter().map(|&size| Form::number(size as i64)).collect()
+}
+
 /// Lists the options of some cells of a row, for a limited number of turns, and gives the turns. None if the job must stop.
-fn turns_to_list(
+pub fn turns_to_list(
     lister: &mut Lister,
     position: &[Form],
     cells: Range<i64>,

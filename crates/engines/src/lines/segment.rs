@@ -126,7 +126,7 @@ impl Segment {
             position[layout.row_heap()] = Form { start: class, per_cell: classes, per_turn: 0 };
             let before = |cell: i64| (cell - class + classes - 1) / classes;
             let cells = before(cells.start)..before(cells.end);
-            strand.fill(layout, None, lister, &position, cells, charge)?;
+            strand.fill(layout, front, lister, &position, cells, charge)?;
             self.overrun
                 .iter_mut()
                 .zip(&strand.overrun)

@@ -21,6 +21,14 @@ pub struct Stretch<'s> {
 }
 
 impl<'s> Stretch<'s> {
+    pub fn has_visits(&self) -> bool {
+        !self.single.is_empty() || !self.visited.is_empty()
+    }
+
+    pub fn only_gains(&self) -> bool {
+        !self.has_visits() && self.windowed.is_empty()
+    }
+
     /// Says whether its gaining runs hold all that was read for the stretch before, which then need not be read again.
     pub fn sort(&mut self, runs: &[&'s Run], cells: &Range<i64>) -> bool {
         let read_before: SmallVec<[_; 8]> = self.gaining.drain(..).collect();

@@ -65,3 +65,5 @@ pub const SPINS_BEFORE_YIELD: u32 = 1 << 10;
 /// A ring of bits that has proved too short is made this many times as long.
 pub const GROWTH_OF_RING: u64 = 4;
 pub const FEWEST_CELLS_OF_CLASS: u64 = 2;
+/// Values are listed in strands where that takes this many times fewer turns.
+pub const GAIN_OF_STRANDS: f64 = 2.0;

@@ -94,11 +94,7 @@ impl<'a, T: Entry> Values<'a, T> {
         splits: &[&Split],
         cells: Range<i64>,
     ) -> Result<Verdict> {
-        let visits = !(stretch.single.is_empty()
-            && stretch.visited.is_empty()
-            && splits.is_empty()
-            && segment.lone.is_empty());
-        let only_gains = !visits && stretch.windowed.is_empty();
+        let only_gains = stretch.only_gains() && splits.is_empty() && segment.lone.is_empty();
         // No entry below this is missing from what has been gained.
         let mut floor = UNKNOWN + 1;
         let is_fixed = |(run, _): &(&Run, _)| run.index.per_cell == 0 && run.count.per_cell == 0;
@@ -118,31 +114,12 @@ impl<'a, T: Entry> Values<'a, T> {
             if self.gained.word(floor / WORD_BITS) >> (floor % WORD_BITS) & 1 == 1 {
                 floor = self.gained.first_gap(floor);
             }
-            if visits {
-                self.visit(segment, stretch, splits, cell)?;
-            }
-            stretch.windows.clear();
-            for &(run, along) in &stretch.windowed {
-                stretch.windows.push(self.window(run, along, cell, index)?);
-            }
             let entry = match segment.standings[segment.offset(cell)] {
-                Standing::Unknown => UNKNOWN,
-                Standing::Ended => self.convention.terminal_value() as usize + 1,
                 Standing::Moving if only_gains && self.gained.word(0) & 1 == 0 => floor,
-                Standing::Moving => self.first_missing(&stretch.windows, index, floor),
+                _ => self.entry_of_cell(segment, stretch, splits, cell, floor)?,
             };
-            if entry == UNKNOWN && !self.has_unknown {
-                self.has_unknown = true;
-                self.shared.has_unknown.store(true, Relaxed);
-            }
-            if entry > self.greatest_entry {
-                if T::try_from(entry).is_err() || entry as u64 >= OFFSET_LIMIT {
-                    return Ok(Verdict::TooWide);
-                }
-                self.make_room_for(entry)?;
-            }
-            let Ok(entry) = T::try_from(entry) else { return Ok(Verdict::TooWide) };
-            if are_alike && segment.stride == 1 {
+            let Some(entry) = self.narrowed(entry)? else { return Ok(Verdict::TooWide) };
+            if are_alike {
                 self.table[index..segment.index(cells.end)].iter().for_each(|cell| entry.set(cell));
                 break;
             }
@@ -151,18 +128,59 @@ impl<'a, T: Entry> Values<'a, T> {
         Ok(Verdict::Solved)
     }
 
+    /// From what has been gained, in which no entry below `floor` is missing, and from the cell's other options.
+    #[inline(always)]
+    fn entry_of_cell(
+        &mut self,
+        segment: &Segment,
+        stretch: &mut Stretch,
+        splits: &[&Split],
+        cell: i64,
+        floor: usize,
+    ) -> Result<usize> {
+        let index = segment.index(cell);
+        if stretch.has_visits() || !splits.is_empty() || !segment.lone.is_empty() {
+            self.visit(segment, stretch, splits, cell)?;
+        }
+        stretch.windows.clear();
+        for &(run, along) in &stretch.windowed {
+            stretch.windows.push(self.window(run, along, cell, index)?);
+        }
+        Ok(match segment.standings[segment.offset(cell)] {
+            Standing::Unknown => UNKNOWN,
+            Standing::Ended => self.convention.terminal_value() as usize + 1,
+            Standing::Moving => self.first_missing(&stretch.windows, index, floor),
+        })
+    }
+
+    /// Takes note of an entry that is about to be written. None if it does not fit.
+    #[inline(always)]
+    fn narrowed(&mut self, entry: usize) -> Result<Option<T>> {
+        if entry == UNKNOWN && !self.has_unknown {
+            self.has_unknown = true;
+            self.shared.has_unknown.store(true, Relaxed);
+        }
+        if entry > self.greatest_entry {
+            if T::try_from(entry).is_err() || entry as u64 >= OFFSET_LIMIT {
+                return Ok(None);
+            }
+            self.make_room_for(entry)?;
+        }
+        Ok(T::try_from(entry).ok())
+    }
+
     /// The strands take turns, a cell at a time. No set is kept for a stretch, so every long run has a window.
     fn solve_strands(&mut self, segment: &Segment) -> Result<Verdict> {
         let mut states = Vec::new();
         for Segment { runs, splits, cells, .. } in &segment.strands {
             let runs = Present::new(runs.iter(), |run| &run.cells);
             let splits = Present::new(splits.iter(), |split| &split.cells);
-            states.push((runs, splits, Stretch::default(), cells.start));
+            states.push((runs, splits, Stretch::default(), [cells.start; 2]));
         }
         let classes = states.len() as i64;
         self.gained.clear();
         for cell in segment.cells.start / classes..=segment.cells.end / classes {
-            for (strand, (runs, splits, stretch, stretch_end)) in
+            for (strand, (runs, splits, stretch, [stretch_end, ready_until])) in
                 segment.strands.iter().zip(&mut states)
             {
                 if !strand.cells.contains(&cell) {
@@ -172,11 +190,13 @@ impl<'a, T: Entry> Values<'a, T> {
                     *stretch_end = runs.go_to(cell).min(splits.go_to(cell));
                     stretch.sort(&runs.items, &(cell..cell));
                 }
-                if self.solve_stretch(strand, stretch, &splits.items, cell..cell + 1)?
-                    == Verdict::TooWide
-                {
-                    return Ok(Verdict::TooWide);
+                if cell == *ready_until {
+                    *ready_until = self.wait_at(strand, cell)?;
                 }
+                let entry =
+                    self.entry_of_cell(strand, stretch, &splits.items, cell, UNKNOWN + 1)?;
+                let Some(entry) = self.narrowed(entry)? else { return Ok(Verdict::TooWide) };
+                entry.set(&self.table[strand.index(cell)]);
             }
         }
         Ok(Verdict::Solved)
@@ -422,11 +442,6 @@ impl<'a, T: Entry> Values<'a, T> {
 }
 
 impl<T: Entry> Solving for Values<'_, T> {
-    /// With several rows, the sets that a stretch shares and the threads of a front gain more.
-    fn takes_strands(&self) -> bool {
-        self.layout.cells == self.layout.row_length()
-    }
-
     fn solve(&mut self, segment: &Segment) -> Result<Verdict> {
         if !segment.strands.is_empty() {
             return self.solve_strands(segment);

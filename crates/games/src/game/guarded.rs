@@ -93,8 +93,7 @@ impl Shape {
         };
         match self {
             Self::Played(ruleset, places) => {
-                let moves = Rule::of_written(places.len(), ruleset.written_moves().ok()?)
-                    .guarded_cones()?;
+                let moves = Rule::of_ruleset(&**ruleset)?.guarded_cones()?;
                 Some(moves.iter().map(|the_move| the_move.placed(places, heaps)).collect())
             }
             Self::Compound(Operator::Disjunctive, parts) => Some(of_parts(parts)?.concat()),

@@ -9,6 +9,7 @@ mod as_maximum_nim;
 mod as_octal;
 mod as_series;
 mod cases;
+mod cutoff;
 mod player;
 mod rows;
 mod sieve;
@@ -27,6 +28,7 @@ use self::as_maximum_nim::as_maximum_nim;
 pub use self::as_maximum_nim::{Limit, MaximumNim};
 use self::as_octal::as_octal;
 use self::cases::Allowance;
+use self::cutoff::cutoff;
 use self::player::Scratch;
 pub use self::rows::{Fan, RowPlayer, RowVisitor};
 use self::sieve::Sieve;
@@ -63,6 +65,8 @@ pub struct Move {
     loops: usize,
     traced: Option<TracedLoop>,
     sieve: Option<Sieve>,
+    /// The last loop ends where this turns negative.
+    cutoff: Option<Compiled>,
 }
 
 type Clause = expression::Clause<Compiled>;
@@ -76,6 +80,7 @@ impl Move {
     ) -> Self {
         let loops = clauses.iter().filter(|clause| clause.is_loop()).count();
         let sieve = Sieve::of(clauses, heaps + loops - 1).filter(|_| loops > 0);
+        let cutoff = cutoff(heaps, &option, clauses).map(Compiled::new);
         let clauses: Vec<_> =
             clauses.iter().map(|clause| clause.map(|part| Compiled::new(part.clone()))).collect();
         let slopes = option.iter().map(|heap| heap.slope(heaps + loops - 1)).collect::<Option<_>>();
@@ -90,6 +95,7 @@ impl Move {
             loops,
             traced,
             sieve,
+            cutoff,
         }
     }
 
@@ -125,8 +131,12 @@ impl Rule {
         Self::of_written(heaps, WrittenMove::of_cones(cones).collect())
     }
 
-    /// The same for any moves.
-    pub(crate) fn of_written(heaps: usize, moves: Vec<WrittenMove>) -> Self {
+    /// The same for a game whose moves can be written, and leave one piece.
+    pub fn of_ruleset(ruleset: &dyn Ruleset) -> Option<Self> {
+        Some(Self::of_written(ruleset.heaps(), ruleset.written_moves().ok()?))
+    }
+
+    fn of_written(heaps: usize, moves: Vec<WrittenMove>) -> Self {
         let moves = moves
             .into_iter()
             .map(|written| Move::new(heaps, written.option, false, &written.clauses));

@@ -14,6 +14,8 @@ use crate::game::rulesets::{HEAP_LIMIT, Visitor, heap_too_large};
 /// The conditions of a last loop are worked out on this many turns at once, unless it has very few.
 const TURNS_SIEVED: i64 = 1024;
 const TURNS_WORTH_SIEVING: usize = 24;
+/// A shorter loop is sooner gone through than searched for its end.
+const TURNS_WORTH_CUTTING: i64 = 16;
 /// Where the stretches that pass are shorter on average, it does not pay to make runs of them.
 const LONG_STRETCH: usize = 32;
 /// A sieve strikes out this many values in the time of one turn.
@@ -152,10 +154,19 @@ impl<'a> Scratch<'a> {
             1 => last - first + 1,
             _ => (last - first) / step + 1,
         };
+        let is_last = variable + 1 == self.heaps + the_move.loops;
+        let turns = match &the_move.cutoff {
+            Some(cutoff) if is_last && turns > TURNS_WORTH_CUTTING => {
+                self.turns_before(cutoff, variable, Progression { first, step, count: turns })?
+            }
+            _ => turns,
+        };
+        if turns == 0 {
+            return Ok(());
+        }
         if turns as u64 > MOST_TURNS {
             return Err(self.at_position(Error::too_large(format!("a loop has {turns} turns"))));
         }
-        let is_last = variable + 1 == self.heaps + the_move.loops;
         let slopes = the_move.slopes.as_ref().filter(|_| is_last);
         if let Some(slopes) = slopes.filter(|_| later.is_empty()) {
             self.variables[variable] = first;
@@ -175,6 +186,29 @@ impl<'a> Scratch<'a> {
         );
         self.passed = passed;
         followed
+    }
+
+    /// How many turns come before the cutoff is negative. The steps double at first, since a late turn may have a vast power.
+    fn turns_before(
+        &mut self,
+        cutoff: &Compiled,
+        variable: usize,
+        turns: Progression,
+    ) -> Result<i64> {
+        // The answer lies between these.
+        let (mut least, mut most) = (0, turns.count);
+        while least < most {
+            let turn = least + least.min((most - least) / 2);
+            self.variables[variable] = turns.first + turn * turns.step;
+            match self.value(cutoff) {
+                Ok(..0) => most = turn,
+                Ok(_) => least = turn + 1,
+                // A condition may keep the move itself from this power.
+                Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(most),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(least)
     }
 
     /// The last loop, after which only conditions are left.

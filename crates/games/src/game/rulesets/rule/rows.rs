@@ -256,6 +256,12 @@ impl<'a> RowPlayer<'a> {
                 waiting.push(Rest { cells: cells.start + 1..cells.end, next, poor_traces });
                 continue;
             };
+            if self.ends.is_empty()
+                && let Some(end) = self.end_of_cut_off(the_move, within, next, trace.cells.clone())
+            {
+                waiting.push(Rest { cells: end..cells.end, next, poor_traces });
+                continue;
+            }
             self.hand_over(&trace, visitor)?;
             let width = trace.cells.end - trace.cells.start;
             let is_poor = width.saturating_mul(trace.turns.at(cells.start)) <= POOR_COVER;
@@ -264,6 +270,22 @@ impl<'a> RowPlayer<'a> {
             waiting.push(Rest { cells: trace.cells, next: after, poor_traces });
         }
         Ok(())
+    }
+
+    /// The end of the first of these cells, if their traced loop gives no option from this value of its variable on.
+    fn end_of_cut_off(
+        &mut self,
+        the_move: &Move,
+        within: &[Clause],
+        value: Form,
+        cells: Range<i64>,
+    ) -> Option<i64> {
+        let cutoff = the_move.cutoff.as_ref().filter(|_| !within.iter().any(Clause::is_loop))?;
+        let mut trace = Trace::of_cells(cells);
+        self.variables.push(value);
+        let cutoff = trace.value(&cutoff.expression, &self.variables);
+        self.variables.pop();
+        trace.is_negative(cutoff?)?.then_some(trace.cells.end)
     }
 
     /// Starts a trace's options afresh, with those under these clauses.

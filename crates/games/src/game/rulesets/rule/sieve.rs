@@ -33,17 +33,8 @@ pub(super) struct Progression {
 impl Sieve {
     /// For the conditions after the last loop. It passes over no condition that could have a fault.
     pub fn of(clauses: &[expression::Clause], variable: usize) -> Option<Self> {
-        let conditions = clauses
-            .iter()
-            .rev()
-            .take_while(|clause| !clause.is_loop())
-            .flat_map(|clause| clause.expressions());
-        let mut conjuncts = Vec::new();
-        Vec::from_iter(conditions)
-            .into_iter()
-            .rev()
-            .for_each(|condition| add_conjuncts(condition, &mut conjuncts));
-        let place = conjuncts.iter().position(|conjunct| !is_faultless(conjunct))?;
+        let mut conjuncts = conjuncts_after_loops(clauses);
+        let place = conjuncts.iter().position(|conjunct| !is_faultless(conjunct, &|_| false))?;
         let kind = kind_of(conjuncts.remove(place), variable)?;
         Some(Self {
             kind,
@@ -55,6 +46,15 @@ impl Sieve {
     }
 }
 
+/// All that must hold after the last loop, in the order in which it is worked out.
+pub(super) fn conjuncts_after_loops(clauses: &[expression::Clause]) -> Vec<&Expression> {
+    let after = clauses.iter().rposition(|clause| clause.is_loop()).map_or(0, |last| last + 1);
+    let mut conjuncts = Vec::new();
+    let conditions = clauses[after..].iter().flat_map(|clause| clause.expressions());
+    conditions.for_each(|condition| add_conjuncts(condition, &mut conjuncts));
+    conjuncts
+}
+
 fn add_conjuncts<'e>(condition: &'e Expression, conjuncts: &mut Vec<&'e Expression>) {
     match condition {
         Expression::Binary(Binary::And, operands) => {
@@ -64,16 +64,26 @@ fn add_conjuncts<'e>(condition: &'e Expression, conjuncts: &mut Vec<&'e Expressi
     }
 }
 
-fn is_faultless(expression: &Expression) -> bool {
+/// `is_known` vouches for parts whose operators alone do not show it.
+pub(super) fn is_faultless(
+    expression: &Expression,
+    is_known: &dyn Fn(&Expression) -> bool,
+) -> bool {
     use Binary::*;
     let is_plain = match expression {
         Expression::Number(_) | Expression::Variable(_) | Expression::Chain(..) => true,
+        Expression::Binary(Divide | Remainder, operands) => {
+            operands[1].constant().is_some_and(|divisor| divisor != 0)
+        }
         Expression::Binary(operator, _) => {
             matches!(operator, Add | Subtract | Multiply | Min | Max | Or | And)
         }
         _ => false,
     };
-    is_plain && expression.operands().into_iter().all(is_faultless)
+    if !is_plain {
+        return is_known(expression);
+    }
+    expression.operands().into_iter().all(|operand| is_faultless(operand, is_known))
 }
 
 fn kind_of(condition: &Expression, variable: usize) -> Option<Kind<Compiled>> {
