@@ -6,7 +6,7 @@ use grundy::{Error, ErrorKind, Method, Quantity, Selection, Solver};
 use proptest::prelude::*;
 
 use crate::lines::CHOMP;
-use crate::recognition::spelt;
+use crate::recognition::{spelt, tied_loops};
 use crate::{axes, cells, game, position, seeded};
 
 fn rule(
@@ -50,6 +50,7 @@ fn guarded_games() -> impl Strategy<Value = (String, String)> {
     let of_two = (rule("x, y", of_two), spelt(&[&["0..20 0..70", "3..66 60..64", "0..9 0..130", "0..17 0..270", "12..16 100..200"]])).boxed();
     prop_oneof![
         4 => of_two.clone(),
+        2 => (rule("x, y", tied_loops()), spelt(&[&["0..12 0..14", "0..5 0..66"]])),
         1 => of_two.prop_map(passing),
         2 => (rule("x, y, z", of_three), spelt(&[&["0..2 0..9 0..66", "1..4 2..12 3..9", "0..11 0..12 0..14"]])),
     ]

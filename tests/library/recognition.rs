@@ -76,6 +76,17 @@ fn splitting_one_heap() -> impl Strategy<Value = String> {
     ]
 }
 
+/// Two loops whose variables a condition or an end ties together.
+#[rustfmt::skip]
+pub fn tied_loops() -> impl Strategy<Value = String> {
+    spelt(&[
+        &["(x-i,y-j) for i in 1..x for j in"],
+        &["0..y", "1..y", "max(0,i-2)..min(y,i+1)", "max(i-1,2)..i+2", "i..2*i", "min(i,2)..y", "0..y:2"],
+        &["if abs(i-j) < 3", "if abs(2*i-3*j) <= 2", "if abs(i-j) == 2", "if j == 0 or i == j", "if not (i != 2*j and j > 1)", "if 1 >= max(i-j, j-i-2)", "if i == j/2",
+          "if not 0 < j < 4", "if 3 - abs(i-j) > 1", "if abs(i-j) > 1", "if min(i,j) <= 2", "if not j - i", "if (i+1)/3 < 2", "if not (j >= i or j <= i-3)", "if x-i < y-j", ""],
+    ])
+}
+
 fn of_two_heaps() -> impl Strategy<Value = String> {
     let guards =
         ["", "", "", "if i > 1", "if i <= y", "if i < x", "if i != 2", "if x > y", "if y >= 0"];
@@ -102,6 +113,7 @@ fn of_two_heaps() -> impl Strategy<Value = String> {
             &["0..y", "1..y", "i..y", "i-1..i+1", "0..i"],
             &["if i+j > 0 and j >= 0", "if i > 0 and j > 0", "if i+j > 2 and j >= 0", "if i + j"]
         ]),
+        tied_loops(),
         spelt(&[
             &["(i,j) for i in"],
             &["0..x", "0..x-1", "1..x"],
@@ -183,6 +195,11 @@ fn a_rule_reaches_as_far_as_the_game_that_it_spells() {
         ("rule(n: [k, n-k] for k in 1..n-1 if 2*k < n)", "grundy", "30000"),
         (
             "rule(x, y: (k, y) for k in 0..x-1; (x, y-k) for k in 1..y; (x-k, y-k) for k in 1..min(x, y))",
+            "wythoff",
+            "5 10^30",
+        ),
+        (
+            "rule(x, y: (x-i, y-j) for i in 0..x for j in 0..y if i+j > 0 and (min(i, j) == 0 or abs(i-j) < 1))",
             "wythoff",
             "5 10^30",
         ),

@@ -110,7 +110,9 @@ impl Sample {
                 .any(|bound| bound.is_negative_at(position.iter().map(|&size| size as i64)))
         };
         let row_heap = *order.last()?;
-        let per_cell = |classes| match turns < tuning::TURNS_OF_TRACES * tuning::SAMPLES as f64 {
+        let is_worth_measuring = mean(turns) < tuning::TURNS_OF_TRACES
+            || below.cells() > tuning::CELLS_WORTH_SAMPLED_ROWS;
+        let per_cell = |classes| match is_worth_measuring {
             true => turns_per_cell(budget, moves, &below, row_heap, classes),
             false => Some(mean(turns)),
         };

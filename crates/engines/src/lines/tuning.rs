@@ -47,8 +47,9 @@ pub const MANY_OPTIONS: f64 = 24.0;
 /// A box of so few cells is left to a search.
 pub const FEW_CELLS: u64 = 1024;
 
-/// A position that takes more turns to list is taken to be followed plainly.
+/// A position that takes more turns to list is taken to be followed plainly, unless the box is so large that to try some rows is a trifle.
 pub const TURNS_OF_TRACES: f64 = 1024.0;
+pub const CELLS_WORTH_SAMPLED_ROWS: u64 = 1 << 16;
 pub const SECONDS_PER_TURN: f64 = 5e-9;
 pub const SECONDS_PER_OUTCOME_AND_FAN: f64 = 7e-10;
 pub const SECONDS_PER_VALUE_AND_FAN: f64 = 1e-8;

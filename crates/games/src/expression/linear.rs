@@ -93,6 +93,10 @@ fn either(x: Alternatives, y: Alternatives) -> Option<Alternatives> {
     Some([x, y].concat()).filter(|all| all.len() <= MOST_ALTERNATIVES)
 }
 
+fn joined(needs_both: bool, x: Alternatives, y: Alternatives) -> Option<Alternatives> {
+    if needs_both { both(&x, &y) } else { either(x, y) }
+}
+
 /// In each method, `variables` has the form of each variable. There is at least one.
 impl Expression {
     pub fn linear(&self, variables: &[Linear]) -> Option<Linear> {
@@ -136,29 +140,29 @@ impl Expression {
 
     /// Where it is true.
     pub fn truth(&self, variables: &[Linear]) -> Option<Alternatives> {
-        if let Some(form) = self.linear(variables) {
-            return match form.as_number() {
-                Some(0) => Some(Vec::new()),
-                Some(_) => Some(vec![Vec::new()]),
-                None => {
-                    Some(vec![vec![form.plus_number(-1)?], vec![form.times(-1)?.plus_number(-1)?]])
-                }
-            };
+        self.comes_out(true, variables)
+    }
+
+    fn comes_out(&self, is_true: bool, variables: &[Linear]) -> Option<Alternatives> {
+        if let Some(number) = self.linear(variables).and_then(|form| form.as_number()) {
+            return Some(if (number != 0) == is_true { vec![Vec::new()] } else { Vec::new() });
         }
         match self {
-            Self::Binary(Binary::And, operands) => {
-                both(&operands[0].truth(variables)?, &operands[1].truth(variables)?)
-            }
-            Self::Binary(Binary::Or, operands) => {
-                either(operands[0].truth(variables)?, operands[1].truth(variables)?)
+            Self::Unary(Unary::Not, operand) => operand.comes_out(!is_true, variables),
+            Self::Binary(operator @ (Binary::And | Binary::Or), operands) => {
+                let [x, y] =
+                    operands.each_ref().map(|operand| operand.comes_out(is_true, variables));
+                joined((*operator == Binary::And) == is_true, x?, y?)
             }
             Self::Chain(first, rest) => {
                 let lefts = [&**first].into_iter().chain(rest.iter().map(|(_, right)| right));
-                lefts.zip(rest).try_fold(vec![Vec::new()], |so_far, (left, (comparison, right))| {
-                    both(&so_far, &left.compared(*comparison, right, variables)?)
-                })
+                let mut links = lefts.zip(rest).map(|(left, (comparison, right))| {
+                    left.compared(*comparison, right, is_true, variables)
+                });
+                let first = links.next()??;
+                links.try_fold(first, |so_far, link| joined(is_true, so_far, link?))
             }
-            _ => None,
+            _ => self.compared(Comparison::Unequal, &Self::Number(0.into()), is_true, variables),
         }
     }
 
@@ -166,42 +170,65 @@ impl Expression {
         &self,
         comparison: Comparison,
         other: &Self,
+        is_true: bool,
         variables: &[Linear],
     ) -> Option<Alternatives> {
-        let exceeds = |high: &Self, low: &Self, by: i64| {
-            high.at_least(&low.linear(variables)?.plus_number(by)?, variables)
+        let exceeds = |high: &Self, low: &Self, by: i64| match low.linear(variables) {
+            Some(low) => high.at_least(&low.plus_number(by)?, variables),
+            None => low.at_most(&high.linear(variables)?.plus_number(-by)?, variables),
         };
-        match comparison {
-            Comparison::AtLeast => exceeds(self, other, 0),
-            Comparison::Greater => exceeds(self, other, 1),
-            Comparison::AtMost => exceeds(other, self, 0),
-            Comparison::Less => exceeds(other, self, 1),
-            Comparison::Equal => both(&exceeds(self, other, 0)?, &exceeds(other, self, 0)?),
-            Comparison::Unequal => either(exceeds(self, other, 1)?, exceeds(other, self, 1)?),
+        // Whether it comes out so where this one is less than the other, equal to it, and greater.
+        match [-1, 0, 1].map(|difference| comparison.holds(&difference, &0) == is_true) {
+            [false, true, false] => both(&exceeds(self, other, 0)?, &exceeds(other, self, 0)?),
+            [true, false, true] => either(exceeds(self, other, 1)?, exceeds(other, self, 1)?),
+            [true, if_equal, _] => exceeds(other, self, (!if_equal).into()),
+            [false, if_equal, _] => exceeds(self, other, (!if_equal).into()),
         }
     }
 
-    /// Where it is at least `floor`. That sees through `min`, `max` and division by a positive number.
+    /// Where it is at least `floor`. That sees through `min`, `max`, `abs` and division by a positive number.
     pub fn at_least(&self, floor: &Linear, variables: &[Linear]) -> Option<Alternatives> {
+        self.signed_at_least(1, floor, variables)
+    }
+
+    pub fn at_most(&self, ceiling: &Linear, variables: &[Linear]) -> Option<Alternatives> {
+        self.signed_at_least(-1, &ceiling.times(-1)?, variables)
+    }
+
+    /// The same for its product with `sign`, which is 1 or −1.
+    fn signed_at_least(
+        &self,
+        sign: i64,
+        floor: &Linear,
+        variables: &[Linear],
+    ) -> Option<Alternatives> {
         if let Some(form) = self.linear(variables) {
-            return Some(vec![vec![form.plus(-1, floor)?]]);
+            return Some(vec![vec![form.times(sign)?.plus(-1, floor)?]]);
         }
-        let Self::Binary(operator, operands) = self else { return None };
-        let [x, y] = &**operands;
+        let of =
+            |operand: &Self, sign, floor: &Linear| operand.signed_at_least(sign, floor, variables);
+        let (operator, [x, y]) = match self {
+            Self::Unary(Unary::Abs, x) => {
+                return joined(sign < 0, of(x, 1, floor)?, of(x, -1, floor)?);
+            }
+            Self::Binary(operator, operands) => (*operator, &**operands),
+            _ => return None,
+        };
         match (operator, x.linear(variables), y.linear(variables)) {
-            (Binary::Min, ..) => {
-                both(&x.at_least(floor, variables)?, &y.at_least(floor, variables)?)
+            (Binary::Min | Binary::Max, ..) => {
+                let needs_both = (operator == Binary::Min) == (sign > 0);
+                joined(needs_both, of(x, sign, floor)?, of(y, sign, floor)?)
             }
-            (Binary::Max, ..) => {
-                either(x.at_least(floor, variables)?, y.at_least(floor, variables)?)
+            (Binary::Add, Some(term), _) => of(y, sign, &floor.plus(-sign, &term)?),
+            (Binary::Add, _, Some(term)) => of(x, sign, &floor.plus(-sign, &term)?),
+            (Binary::Subtract, Some(term), _) => of(y, -sign, &floor.plus(-sign, &term)?),
+            (Binary::Subtract, _, Some(term)) => of(x, sign, &floor.plus(sign, &term)?),
+            (Binary::Divide, _, Some(divisor)) => {
+                let divisor = divisor.as_number().filter(|&divisor| divisor > 0)?;
+                // It rounds down, so a ceiling leaves room for a remainder.
+                let room = if sign > 0 { 0 } else { divisor - 1 };
+                of(x, sign, &floor.times(divisor)?.plus_number(-room)?)
             }
-            (Binary::Add, Some(term), _) => y.at_least(&floor.plus(-1, &term)?, variables),
-            (Binary::Add, _, Some(term)) => x.at_least(&floor.plus(-1, &term)?, variables),
-            (Binary::Subtract, _, Some(term)) => x.at_least(&floor.plus(1, &term)?, variables),
-            (Binary::Divide, _, Some(divisor)) => x.at_least(
-                &floor.times(divisor.as_number().filter(|&divisor| divisor > 0)?)?,
-                variables,
-            ),
             _ => None,
         }
     }

@@ -4,9 +4,6 @@ use super::rulesets::Rule;
 use super::{Cone, Operator, Shape};
 use crate::expression::Linear;
 
-/// An engine that takes these goes through each of them for each row.
-const MOST_MOVES: usize = 256;
-
 /// It takes the apex, and any multiples of the generators. A negative entry adds to its heap.
 #[derive(Clone, Debug)]
 pub struct GuardedCone {
@@ -18,6 +15,9 @@ pub struct GuardedCone {
 }
 
 impl GuardedCone {
+    /// Of one game. An engine that takes these goes through each of them for each row.
+    pub(super) const MOST: usize = 256;
+
     /// None unless it is as the fields say.
     pub(super) fn new(
         mut guards: Vec<Linear>,
@@ -75,11 +75,11 @@ impl Shape {
         let plain = self.cones(ends).filter(|_| !self.has(|ruleset| !ruleset.only_lowers()));
         let moves = match plain {
             Some(cones) => {
-                cones.iter().flat_map(GuardedCone::each_of).take(MOST_MOVES + 1).collect()
+                cones.iter().flat_map(GuardedCone::each_of).take(GuardedCone::MOST + 1).collect()
             }
             None => self.guarded_by_parts(ends.len()),
         };
-        moves.filter(|moves: &Vec<_>| moves.len() <= MOST_MOVES)
+        moves.filter(|moves: &Vec<_>| moves.len() <= GuardedCone::MOST)
     }
 
     fn guarded_by_parts(&self, heaps: usize) -> Option<Vec<GuardedCone>> {

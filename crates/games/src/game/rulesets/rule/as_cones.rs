@@ -70,52 +70,19 @@ pub fn cones_of_move(
     let ways = if the_move.loops <= MOST_LOOPS { 1 << the_move.loops } else { 0 };
     (0..ways).find_map(|backwards| {
         let cases = Reading { the_move, heaps, backwards, allowance }.cases()?;
-        let cones = cases.iter().map(|case| cones_of(case, allowance));
-        Some(cones.collect::<Option<Vec<_>>>()?.concat())
+        let mut cones = Vec::new();
+        for case in cases {
+            let in_heaps_left = in_heaps_left(case)?;
+            for case in in_heaps_left.with_free_turns(heaps, cones::MOST_APEXES, allowance)? {
+                cones.push(cone_of(&case)?);
+            }
+        }
+        Some(cones)
     })
 }
 
-/// Part of a case. The first unknowns are now the heaps that are left.
-#[derive(Clone)]
-struct Branch {
-    taken: Vec<Linear>,
-    conditions: Vec<Linear>,
-}
-
-impl Branch {
-    fn changed(&self, change: impl Fn(&Linear) -> Option<Linear>) -> Option<Self> {
-        Some(Self {
-            taken: self.taken.iter().map(&change).collect::<Option<_>>()?,
-            conditions: self.conditions.iter().map(&change).collect::<Option<_>>()?,
-        })
-    }
-
-    /// With the first turn of a loop alone, and with all its later turns.
-    fn split(&self, unknown: usize) -> Option<[Self; 2]> {
-        let first = self.changed(|form| {
-            form.plus(-form.slopes[unknown], &Linear::unknown(unknown, form.slopes.len()))
-        })?;
-        Some([first, self.changed(|form| form.plus_number(form.slopes[unknown]))?])
-    }
-
-    /// None if it could raise a heap or leave the position as it is, or if two loops take from one heap.
-    fn cone(&self) -> Option<Cone> {
-        let natural = |amount: i64| u64::try_from(amount).ok();
-        let apex: Vec<_> =
-            self.taken.iter().map(|form| natural(form.constant)).collect::<Option<_>>()?;
-        let along =
-            |unknown: usize| self.taken.iter().map(|form| natural(form.slopes[unknown])).collect();
-        let generators: Vec<Vec<_>> =
-            (0..self.taken[0].slopes.len()).map(along).collect::<Option<_>>()?;
-        let takes = |vector: &Vec<u64>| vector.iter().any(|&amount| amount > 0);
-        let is_shared = |form: &Linear| form.slopes.iter().filter(|&&slope| slope != 0).count() > 1;
-        let generators = generators.into_iter().filter(takes).collect();
-        (takes(&apex) && !self.taken.iter().any(is_shared))
-            .then(|| Cone { generators, apexes: [apex].into() })
-    }
-}
-
-fn cones_of(case: &Case, allowance: &mut Allowance) -> Option<Vec<Cone>> {
+/// The first unknowns become the heaps that are left, and the option what is taken. None unless that goes by the turns alone.
+fn in_heaps_left(case: Case) -> Option<Case> {
     let heaps = case.option.len();
     let is_of_turns = |form: &Linear| form.slopes[..heaps].iter().all(|&slope| slope == 0);
     let count = case.option[0].slopes.len();
@@ -127,24 +94,20 @@ fn cones_of(case: &Case, allowance: &mut Allowance) -> Option<Vec<Cone>> {
         taken.push(amount);
     }
     let conditions = case.conditions.iter().map(|form| form.substituted(&unknowns));
-    let mut waiting = vec![Branch { taken, conditions: conditions.collect::<Option<_>>()? }];
-    let mut cones = Vec::new();
-    while let Some(mut branch) = waiting.pop() {
-        allowance.spend()?;
-        if branch.conditions.iter().any(Linear::is_always_negative) {
-            continue;
-        }
-        branch.conditions.retain(|form| !form.is_never_negative());
-        if branch.conditions.is_empty() {
-            cones.push(branch.cone()?);
-            continue;
-        }
-        let form = branch.conditions.iter().find(|form| is_of_turns(form))?;
-        let unknown = form.slopes.iter().position(|&slope| slope != 0);
-        let [first, later] = branch.split(unknown.expect("a constant has been decided"))?;
-        waiting.extend([later, first]);
-    }
-    Some(cones)
+    Some(Case { option: taken, conditions: conditions.collect::<Option<_>>()? })
+}
+
+/// None if a condition is left, if it could raise a heap or leave the position as it is, or if two loops take from one heap.
+fn cone_of(Case { option: taken, conditions }: &Case) -> Option<Cone> {
+    let natural = |amount: i64| u64::try_from(amount).ok();
+    let apex: Vec<_> = taken.iter().map(|form| natural(form.constant)).collect::<Option<_>>()?;
+    let along = |unknown: usize| taken.iter().map(|form| natural(form.slopes[unknown])).collect();
+    let generators: Vec<Vec<_>> = (0..taken[0].slopes.len()).map(along).collect::<Option<_>>()?;
+    let takes = |vector: &Vec<u64>| vector.iter().any(|&amount| amount > 0);
+    let is_shared = |form: &Linear| form.slopes.iter().filter(|&&slope| slope != 0).count() > 1;
+    let generators = generators.into_iter().filter(takes).collect();
+    (conditions.is_empty() && takes(&apex) && !taken.iter().any(is_shared))
+        .then(|| Cone { generators, apexes: [apex].into() })
 }
 
 /// One heap whose amounts are a finite set, or all but one.

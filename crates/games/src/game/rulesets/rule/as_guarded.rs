@@ -22,10 +22,13 @@ impl Rule {
             };
             (0..ways).find_map(|backwards| {
                 let cases = Reading { the_move, heaps, backwards, allowance }.cases()?;
-                let possible = cases
-                    .into_iter()
-                    .filter(|case| !case.conditions.iter().any(Linear::is_always_negative));
-                possible.map(|case| guarded(case, heaps)).collect::<Option<Vec<_>>>()
+                let mut moves = Vec::new();
+                for case in cases {
+                    for case in case.with_free_turns(heaps, GuardedCone::MOST, allowance)? {
+                        moves.push(guarded(case, heaps)?);
+                    }
+                }
+                Some(moves)
             })
         };
         Some(self.moves.iter().map(&mut of_move).collect::<Option<Vec<_>>>()?.concat())
@@ -74,17 +77,8 @@ fn follows(form: &Linear, others: &[Linear]) -> bool {
 }
 
 /// The unknowns of a case are the heaps, and then the counts of its loops.
-fn guarded(Case { mut option, mut conditions }: Case, heaps: usize) -> Option<GuardedCone> {
+fn guarded(Case { option, mut conditions }: Case, heaps: usize) -> Option<GuardedCone> {
     let unknowns = option[0].slopes.len();
-
-    // A count that must be at least some number starts there.
-    for count in heaps..unknowns {
-        let is_floor = |form: &&Linear| form.slopes == Linear::unknown(count, unknowns).slopes;
-        let least = conditions.iter().filter(is_floor).map(|form| -form.constant).fold(0, i64::max);
-        for form in option.iter_mut().chain(&mut conditions) {
-            *form = form.plus_number(form.slopes[count].checked_mul(least)?)?;
-        }
-    }
 
     // A loop must run for as long as it leaves no heap negative.
     conditions.retain(|condition| !follows(condition, &option));

@@ -4,7 +4,7 @@
 //! are the first unknowns, and the loops follow.
 
 use super::{Clause, Move};
-use crate::expression::{Alternatives, Expression, Linear, both};
+use crate::expression::{Alternatives, Binary, Expression, Linear, both};
 
 const MOST_TURNS_UNROLLED: i64 = 256;
 
@@ -78,10 +78,9 @@ impl Reading<'_> {
                 items.collect::<Option<_>>()?
             }
             Clause::Range { first, last, step } => {
-                let first = first.expression.linear(variables)?;
                 let step =
                     step.expression.linear(variables)?.as_number().filter(|&step| step > 0)?;
-                self.turns(&first, &last.expression, step, variables)?
+                self.turns(&first.expression, &last.expression, step, variables)?
             }
         };
         turns.into_iter().try_for_each(|(value, bounds)| {
@@ -92,25 +91,41 @@ impl Reading<'_> {
     /// The values of a loop's variable, each with the condition under which it has it.
     fn turns(
         &self,
-        first: &Linear,
+        first: &Expression,
         last: &Expression,
         step: i64,
         variables: &[Linear],
     ) -> Option<Vec<(Linear, Alternatives)>> {
-        let length = last.linear(variables).and_then(|last| last.plus(-1, first)?.as_number());
-        if let Some(length) = length.filter(|length| length / step < MOST_TURNS_UNROLLED) {
+        let ends = first.linear(variables).zip(last.linear(variables));
+        if let Some((first, last)) = ends
+            && let Some(length) = last.plus(-1, &first).and_then(|length| length.as_number())
+            && length / step < MOST_TURNS_UNROLLED
+        {
             let turn = |offset| Some((first.plus_number(offset)?, vec![Vec::new()]));
             return (0..=length).step_by(step as usize).map(turn).collect();
         }
         let count = self.unknown(variables.len());
         let is_backwards = self.backwards >> (variables.len() - self.heaps) & 1 == 1;
-        if is_backwards {
-            let value = last.linear(variables).filter(|_| step == 1)?.plus(-1, &count)?;
-            let bound = value.plus(-1, first)?;
-            return Some(vec![(value, vec![vec![bound]])]);
-        }
-        let value = first.plus(step, &count)?;
-        let bounds = last.at_least(&value, variables)?;
+        let value = match step {
+            1 if is_backwards => linear_among(Binary::Min, last, variables)?.plus(-1, &count)?,
+            1 => linear_among(Binary::Max, first, variables)?.plus(1, &count)?,
+            _ => first.linear(variables).filter(|_| !is_backwards)?.plus(step, &count)?,
+        };
+        let mut bounds =
+            both(&first.at_most(&value, variables)?, &last.at_least(&value, variables)?)?;
+        bounds.iter_mut().for_each(|forms| forms.retain(|form| !form.is_never_negative()));
         Some(vec![(value, bounds)])
+    }
+}
+
+/// The end itself, or if that is the least or the greatest of several, one of those. A loop can be counted from there.
+fn linear_among(extreme: Binary, end: &Expression, variables: &[Linear]) -> Option<Linear> {
+    match end {
+        Expression::Binary(operator, operands) if *operator == extreme => {
+            end.linear(variables).or_else(|| {
+                operands.iter().find_map(|operand| linear_among(extreme, operand, variables))
+            })
+        }
+        _ => end.linear(variables),
     }
 }

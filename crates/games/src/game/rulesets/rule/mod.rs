@@ -10,6 +10,7 @@ mod as_octal;
 mod as_series;
 mod cases;
 mod cutoff;
+mod free_turns;
 mod player;
 mod rows;
 mod sieve;
