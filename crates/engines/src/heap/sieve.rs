@@ -20,7 +20,7 @@ use grundy_planner::{
 
 /// A heap takes this long, and so much more for each shift. About half of the shifts reach the mean heap.
 pub const SECONDS_PER_HEAP: f64 = 2e-9;
-pub const SECONDS_PER_SHIFTED_HEAP: f64 = 2.5e-12;
+pub const SECONDS_PER_SHIFTED_HEAP: f64 = 1.2e-12;
 /// A bit for the amounts and one for the P-positions.
 pub const BYTES_PER_HEAP: f64 = 0.25;
 /// A range of amounts, or a shift in its two lists.
@@ -161,12 +161,34 @@ impl Bits {
     #[inline(always)]
     fn mark_shifted(&self, shift: usize, first: usize, marks: &mut [u64]) {
         let start = self.margin + first - shift;
-        let words = &self.words[start / 64..][..marks.len() + 1];
-        let bit = start % 64;
-        for ((mark, low), high) in marks.iter_mut().zip(words).zip(&words[1..]) {
-            // Two shifts, since one by 64 would not give 0.
-            *mark |= low >> bit | high << 1 << (63 - bit);
+        mark_from(&self.words[start / 64..], start % 64, marks);
+    }
+
+    /// The same for each of some shifts that differ by whole words. Their words are united first, and then shifted once.
+    #[inline(always)]
+    fn mark_all_shifted(&self, shifts: &[usize], first: usize, marks: &mut [u64]) {
+        if let [shift] = *shifts {
+            return self.mark_shifted(shift, first, marks);
         }
+        let start = |shift: usize| self.margin + first - shift;
+        let mut union = [0; WORDS_PER_TASK + 1];
+        let union = &mut union[..marks.len() + 1];
+        for pair in shifts.chunks(2) {
+            let [x, y] = [pair[0], pair[pair.len() - 1]]
+                .map(|shift| &self.words[start(shift) / 64..][..union.len()]);
+            union.iter_mut().zip(x).zip(y).for_each(|((union, x), y)| *union |= x | y);
+        }
+        mark_from(union, start(shifts[0]) % 64, marks);
+    }
+}
+
+/// Adds the bits of `words`, from this one on, to `marks`.
+#[inline(always)]
+fn mark_from(words: &[u64], bit: usize, marks: &mut [u64]) {
+    let words = &words[..marks.len() + 1];
+    for ((mark, low), high) in marks.iter_mut().zip(words).zip(&words[1..]) {
+        // Two shifts, since one by 64 would not give 0.
+        *mark |= low >> bit | high << 1 << (63 - bit);
     }
 }
 
@@ -271,14 +293,17 @@ impl<'a> Sifter<'a> {
         won.fill(0);
         for shifts in shifts.chunks(SHIFTS_PER_POLL) {
             watch.poll()?;
+            let mut by_bit = vec![Vec::new(); 64];
+            shifts.iter().for_each(|&shift| by_bit[shift % 64].push(shift));
+            by_bit.retain(|shifts| !shifts.is_empty());
             let mark = |(task, won): (usize, &mut [u64])| {
                 let first = solved + 64 * WORDS_PER_TASK * task;
                 vectorised(
                     level,
                     #[inline(always)]
                     || {
-                        for &shift in shifts {
-                            bits.mark_shifted(shift, first, won);
+                        for shifts in &by_bit {
+                            bits.mark_all_shifted(shifts, first, won);
                         }
                     },
                 )

@@ -1,5 +1,7 @@
 //! Cells of any size and sign, some of which may have no number.
 
+use std::collections::BTreeMap;
+
 use grundy_base::value::Value;
 use grundy_games::expression::{Mark, count_marks};
 use num_bigint::BigInt;
@@ -82,6 +84,37 @@ impl Entries {
 
     pub fn count(&self, mark: Mark) -> u64 {
         count_marks(&self.marks, mark)
+    }
+
+    /// No cell may be infinite.
+    pub fn counts_by_value(&self) -> BTreeMap<BigInt, u64> {
+        // Nearly every cell is a machine integer, and those are counted far quicker by themselves.
+        let mut of_small = hashbrown::HashMap::new();
+        let mut counts = BTreeMap::new();
+        for cell in self.present() {
+            match self.marks[cell] {
+                Mark::Number => *of_small.entry(self.numbers[cell]).or_insert(0) += 1,
+                _ => *counts.entry(self.number(cell)).or_insert(0) += 1,
+            }
+        }
+        counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
+        counts
+    }
+
+    /// How many cells are not negative, and the first of the least of them. No large cell may be negative.
+    pub fn naturals(&self) -> (u64, Option<usize>) {
+        if self.numbers.iter().fold(-1, |all, number| all & number) < 0 {
+            return (0, None);
+        }
+        let mut count = 0;
+        let naturals =
+            self.present().filter(|&cell| self.numbers[cell] >= 0).inspect(|_| count += 1);
+        let least = if self.large.is_empty() {
+            naturals.min_by_key(|&cell| self.numbers[cell])
+        } else {
+            naturals.min_by_key(|&cell| self.get(cell).ok())
+        };
+        (count, least)
     }
 
     /// The places of the cells that have a number or an infinite value.

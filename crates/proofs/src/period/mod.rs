@@ -31,7 +31,8 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use self::auxiliary::expected_preperiod;
-pub use self::observed::{observed, observed_period, observed_vectors};
+use self::observed::observed_period;
+pub use self::observed::{observed, period_in_entries, vector_in_entries};
 pub(crate) use self::tail::Tail;
 
 /// A shorter heap is as quick to compute through as its period is to prove.

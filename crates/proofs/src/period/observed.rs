@@ -6,6 +6,8 @@ use grundy_base::error::Result;
 use grundy_base::order::Ordered;
 use grundy_base::watch::Watch;
 use grundy_engines::repeats::{Cycle, first_final_cycle};
+use grundy_games::expression::Mark;
+use grundy_planner::table::Entries;
 use grundy_planner::{Period, Repetition, Translation};
 use num_bigint::BigInt;
 
@@ -47,6 +49,32 @@ where
         let saltus = term((preperiod + period) as usize) - term(preperiod as usize);
         Period::of(preperiod, period, saltus)
     }))
+}
+
+/// The same for the cells of a row from `first` on, which all have a number.
+pub fn period_in_entries(watch: &Watch, entries: &Entries, first: usize) -> Result<Option<Period>> {
+    let count = entries.len() - first;
+    let found = if entries.large.is_empty() {
+        observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?
+    } else {
+        observed_period(watch, count, |n| entries.number(first + n))?
+    };
+    Ok(found.map(|seen| Period::of(seen.preperiod + first, seen.period, seen.saltus)))
+}
+
+/// The first of the [`observed_vectors`] of a square's cells.
+pub fn vector_in_entries(
+    watch: &Watch,
+    entries: &Entries,
+    side: u64,
+) -> Result<Option<Translation>> {
+    // A formula that looks back has no value on the border, and so nothing holds there.
+    let are_equal = |x: usize, y: usize| match (entries.marks[x], entries.marks[y]) {
+        (Mark::Number, Mark::Number) => entries.numbers[x] == entries.numbers[y],
+        (Mark::Large, Mark::Large) => entries.number(x) == entries.number(y),
+        _ => false,
+    };
+    observed_vectors(watch, side, are_equal).next().transpose()
 }
 
 /// The vectors whose entries have this sum.

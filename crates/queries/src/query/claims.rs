@@ -96,24 +96,14 @@ impl Trial {
     /// A cell is −1 where the claim holds, and else the sum of the heaps.
     fn of(window: &Region, entries: &Entries) -> Self {
         let checked = entries.count(Mark::Number) + entries.count(Mark::Large);
-        let mut trial = Self {
+        let (failed, least) = entries.naturals();
+        Self {
             checked,
+            failed,
             skipped: entries.count(Mark::Skipped),
             undecided: entries.count(Mark::Undecided),
-            ..Self::default()
-        };
-        if entries.numbers.iter().fold(-1, |all, number| all & number) < 0 {
-            return trial;
+            least: least.map(|cell| (entries.number(cell), window.position_at(cell as u64))),
         }
-        let fails = |&cell: &usize| entries.numbers[cell] >= 0;
-        let failing = entries.present().filter(fails).inspect(|_| trial.failed += 1);
-        let least = if entries.large.is_empty() {
-            failing.min_by_key(|&cell| entries.numbers[cell])
-        } else {
-            failing.min_by_key(|&cell| entries.get(cell).ok())
-        };
-        trial.least = least.map(|cell| (entries.number(cell), window.position_at(cell as u64)));
-        trial
     }
 
     fn merge(&mut self, other: Self) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
-use grundy_games::expression::{Mark, Quantity};
+use grundy_games::expression::Quantity;
 use grundy_games::game::{Axis, EncodedPosition, Extent, Game, Position};
 use grundy_planner::{Inquiry, Leaf, Need, Repetition, Session, Task, Translation};
-use grundy_proofs::period::observed_vectors;
+use grundy_proofs::period::vector_in_entries;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -90,14 +90,8 @@ fn observe(session: &Session, table: &Table) -> Result<Repetition<Translation>> 
     session.admit(Cost { seconds: 0.0, bytes })?;
     let watch = &session.context.budget.watch;
     let entries = table.entries(watch, &square)?;
-    // A formula that looks back has no value on the border, and so nothing holds there.
-    let are_equal = |x: usize, y: usize| match (entries.marks[x], entries.marks[y]) {
-        (Mark::Number, Mark::Number) => entries.numbers[x] == entries.numbers[y],
-        (Mark::Large, Mark::Large) => entries.number(x) == entries.number(y),
-        _ => false,
-    };
     let side = table.shape()[0];
-    let found = observed_vectors(watch, side, are_equal).next().transpose()?;
+    let found = vector_in_entries(watch, &entries, side)?;
     let subject = if found.is_some() { "with no proof, it" } else { "no vector" };
     let reason = format!(
         "{subject} holds on a square of side {side}, but for the first eighth of each heap"

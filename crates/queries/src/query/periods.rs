@@ -7,7 +7,7 @@ use grundy_games::game::rulesets::Ruleset;
 use grundy_games::game::{Axis, Extent, Game, Operator, Position, Shape};
 use grundy_planner::tuning::passes;
 use grundy_planner::{Inquiry, Leaf, Need, Period, Region, Repetition, Row, Session, Task};
-use grundy_proofs::period::{observed, observed_period};
+use grundy_proofs::period::{observed, period_in_entries};
 use grundy_theory::Operation;
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -241,11 +241,6 @@ fn observe(session: &Session, table: &Table, index: &[u64], open: usize) -> Resu
             table.frame.cause_of_skips(&session.context)
         )));
     }
-    let found = if entries.large.is_empty() {
-        observed_period(watch, count, |n| i128::from(entries.numbers[first + n]))?
-    } else {
-        observed_period(watch, count, |n| entries.number(first + n))?
-    };
-    let found = found.map(|seen| Period::of(seen.preperiod + first, seen.period, seen.saltus));
+    let found = period_in_entries(watch, &entries, first)?;
     Ok(observed(found, count as u64))
 }

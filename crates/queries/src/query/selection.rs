@@ -219,7 +219,7 @@ fn count_in(session: &Session, frame: Frame, is_by_value: bool) -> Result<Count>
         count: entries.count(Mark::Number) + entries.count(Mark::Large),
         skipped: entries.count(Mark::Skipped),
         undecided: entries.count(Mark::Undecided),
-        by: if is_by_value { counts_by_value(entries) } else { BTreeMap::new() },
+        by: if is_by_value { entries.counts_by_value() } else { BTreeMap::new() },
     };
     let budget = &session.context.budget;
     let charge = |value: &BigInt| budget.spend(BYTES_PER_VALUE + value.bits() as usize / 8);
@@ -239,18 +239,4 @@ fn asked_to_be_zero(frame: &Frame) -> Option<Quantity> {
         && links[..] == [(Comparison::Equal, Expression::Number(BigInt::ZERO))];
     // An engine may find outcomes much quicker than values.
     is_zero.then(|| if *quantity == Quantity::Value { Quantity::Outcome } else { quantity.clone() })
-}
-
-fn counts_by_value(entries: &Entries) -> BTreeMap<BigInt, u64> {
-    // Nearly every cell is a machine integer, and those are counted far quicker by themselves.
-    let mut of_small = hashbrown::HashMap::new();
-    let mut counts = BTreeMap::new();
-    for cell in entries.present() {
-        match entries.marks[cell] {
-            Mark::Number => *of_small.entry(entries.numbers[cell]).or_insert(0) += 1,
-            _ => *counts.entry(entries.number(cell)).or_insert(0) += 1,
-        }
-    }
-    counts.extend(of_small.into_iter().map(|(value, count)| (value.into(), count)));
-    counts
 }

@@ -228,6 +228,8 @@ struct Sample {
     side: usize,
     /// With the auxiliary heap fastest.
     values: Vec<u16>,
+    /// Every heap and every value, made once.
+    naturals: Vec<BigUint>,
 }
 
 impl Sample {
@@ -252,6 +254,7 @@ impl Sample {
             positions: Region::from_sides(&vec![side; nim_heaps]),
             side: side as usize,
             values,
+            naturals: (0..side * (nim_heaps as u64 + 1)).map(BigUint::from).collect(),
         })
     }
 
@@ -301,7 +304,11 @@ impl Sample {
         let heaps = NimHeaps::new(sizes.iter().map(|&size| size.into()).collect());
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.theorem.covers(&heaps)) {
             self.try_rule(verdict.theorem.rule, sizes, &heaps, |a, holds| {
-                verdict.record(a.into_iter().chain(sizes.iter().copied()), holds);
+                // This is for each cell, so the position is put together only where it is needed.
+                match holds {
+                    true => verdict.cases += 1,
+                    false => verdict.record(a.into_iter().chain(sizes.iter().copied()), false),
+                }
             });
         }
     }
@@ -316,24 +323,26 @@ impl Sample {
     ) {
         let column = self.column(sizes);
         let note = &mut Note::unwanted();
-        let values = || (0u64..).zip(column.iter().map(|&value| BigUint::from(value)));
+        let value_at = |a: usize| &self.naturals[usize::from(column[a])];
         let threshold_within = |bounds: Option<Bounds>| match (bounds?, self.threshold(sizes)) {
             (bounds, Some(threshold)) => Some(bounds.contains(&threshold)),
             // A threshold beyond the cube can refute a bound, but not confirm one.
             (bounds, None) => (bounds.most? < self.side.into()).then_some(false),
         };
         match rule {
-            Rule::Value(rule) => values().for_each(|(a, value)| {
-                if let Some(bounds) = rule(&a.into(), heaps, note) {
-                    case(Some(a), bounds.contains(&value));
-                }
-            }),
-            Rule::NextValue(rule) => {
-                values().skip(1).zip(column).for_each(|((a, value), &before)| {
-                    if let Some(bounds) = rule(&a.into(), heaps, &before.into()) {
-                        case(Some(a), bounds.contains(&value));
+            Rule::Value(rule) => {
+                for a in 0..column.len() {
+                    if let Some(bounds) = &rule(&self.naturals[a], heaps, note) {
+                        case(Some(a as u64), bounds.contains(value_at(a)));
                     }
-                })
+                }
+            }
+            Rule::NextValue(rule) => {
+                for a in 1..column.len() {
+                    if let Some(bounds) = &rule(&self.naturals[a], heaps, value_at(a - 1)) {
+                        case(Some(a as u64), bounds.contains(value_at(a)));
+                    }
+                }
             }
             Rule::Threshold(rule) => {
                 threshold_within(rule(heaps, note)).into_iter().for_each(|holds| case(None, holds));
