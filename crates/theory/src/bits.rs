@@ -53,7 +53,11 @@ pub fn power(exponent: u64) -> BigUint {
 
 /// `number` mod 2^`count`.
 pub fn low_bits(number: &BigUint, count: u64) -> BigUint {
-    if number.bits() <= count { number.clone() } else { (power(count) - 1u8) & number }
+    match count {
+        0..64 => (number.iter_u64_digits().next().unwrap_or(0) & ((1 << count) - 1)).into(),
+        _ if number.bits() <= count => number.clone(),
+        _ => (power(count) - 1u8) & number,
+    }
 }
 
 /// The paper's ~b: every bit below the top one, flipped.

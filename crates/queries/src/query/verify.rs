@@ -323,7 +323,8 @@ impl Sample {
     ) {
         let column = self.column(sizes);
         let note = &mut Note::unwanted();
-        let value_at = |a: usize| &self.naturals[usize::from(column[a])];
+        let naturals = &self.naturals[..];
+        let value_at = |a: usize| &naturals[usize::from(column[a])];
         let threshold_within = |bounds: Option<Bounds>| match (bounds?, self.threshold(sizes)) {
             (bounds, Some(threshold)) => Some(bounds.contains(&threshold)),
             // A threshold beyond the cube can refute a bound, but not confirm one.
@@ -332,14 +333,14 @@ impl Sample {
         match rule {
             Rule::Value(rule) => {
                 for a in 0..column.len() {
-                    if let Some(bounds) = &rule(&self.naturals[a], heaps, note) {
+                    if let Some(bounds) = &rule(&naturals[a], heaps, note) {
                         case(Some(a as u64), bounds.contains(value_at(a)));
                     }
                 }
             }
             Rule::NextValue(rule) => {
                 for a in 1..column.len() {
-                    if let Some(bounds) = &rule(&self.naturals[a], heaps, value_at(a - 1)) {
+                    if let Some(bounds) = &rule(&naturals[a], heaps, value_at(a - 1)) {
                         case(Some(a as u64), bounds.contains(value_at(a)));
                     }
                 }
