@@ -138,11 +138,11 @@ fn a_sieve_keeps_the_turns_that_meet_its_condition() {
 fn a_loop_is_cut_short_only_where_no_move_is_left() {
     let moves = spelt(&[
         &["(x-@*@, y)", "(x, y-@*@)", "(x-1, y-2**@)", "(x-@*(@+1)/2, y+@%2)", "(x-1, y-@*(3*@-1)/2)", "(x-1-(@-20)*(@-20), y)", "(x-1, min(y, y-@*y-@**3))", "(x-1, y-(1<<@))",
-          "(x-1, min(y, y-@*@+20*@))", "(x-1, min(y, y-(@-1)**@))", "(x-1-isqrt(@)*y, y)", "(x-1, y-max(@*@, 400-@*@))", "(x-1, y-min(@*@, 30))", "(x-1, min(y, y-@*@/(-2)-200))",
+          "(x-1, min(y, y-@*@+20*@))", "(x-1, min(y, y+@*@-20*@))", "(x-1, min(y, y-(@-1)**@))", "(x-1-isqrt(@)*y, y)", "(x-1, y-max(@*@, 400-@*@))", "(x-1, y-min(@*@, 30))", "(x-1, min(y, y-@*@/(-2)-200))",
           "(x-@*@-1, 9/(@-25)+9)", "(x-1, min(y, y-@))", "(x-1, -(@*@-y))"],
         &["for k in"],
         &["1..40", "1..x+y", "0..y", "-9..30", "2..60:3", "y/4..y+20", "x-20..x+20"],
-        &["", "", "", "if @ % 3", "if @*@ <= y", "if 2 < @*@ < x+y", "if @*@ > y", "if y >= @*@*@ and @ != 2", "if @*@ < y or @ == 30", "if 50/(@-22)"],
+        &["", "", "", "if @ % 3", "if @*@ <= y", "if 2 < @*@ < x+y", "if @*@ > y", "if @*@ + y > 20*@", "if y >= @*@*@ and @ != 2", "if @*@ < y or @ == 30", "if 50/(@-22)"],
     ]);
     proptest!(seeded(150), |(text in rule("x, y", moves), ranges in spelt(&[&["0..6 0..70", "0..60 0..5", "0..20 0..24"]]))| {
         let by = |method, turn| table(&Solver::new().method(method).memory(50_000_000), &text.replace('@', turn), &ranges, Quantity::Value);
@@ -251,7 +251,8 @@ fn strands_agree_with_the_definition() {
     #[rustfmt::skip]
     let moves = spelt(&[
         &["(x, y-k) for k in 1..y/2", "(x-1, y/2)", "(x-1, y - y % 3)", "(x-k, y) for k in 1..x if y % 2", "(x-k, y-k) for k in 1..y/3", "(x-2, k) for k in y/4..y/2",
-          "(x, y-1-y%4)", "(x-k, y/2) for k in 1..x", "(x-1, y + y % 2)", "(x-1, y-k) for k in 0..2", "(x-1, y-2*k) for k in 0..y/5", "(x-1, 60/(y%7))"],
+          "(x, y-1-y%4)", "(x-k, y/2) for k in 1..x", "(x-1, y + y % 2)", "(x-1, y-k) for k in 0..2", "(x-1, y-2*k) for k in 0..y/5", "(x-1, 60/(y%7))",
+          "(x-1, min(5*(y/2), 90))"],
         &["", "", "", "if x > 3", "if y % 3 != 1"],
     ]);
     let ranges = spelt(&[&["0..20 0..90", "3..12 40..150", "0..30 x..70", "0..25 0..3*x"]]);
