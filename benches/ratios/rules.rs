@@ -26,6 +26,14 @@ const DIVISORS: &str = "rule(n: n-k for k in 1..n-1 if n%k == 0)";
 const EUCLID: &str =
     "rule(x,y: (x-k*y,y) if y>0 for k in 1..(x-1)/y; (x,y-k*x) if x>0 for k in 1..(y-1)/x)";
 
+/// Heaps that rise, a heap that is divided, loops that outlast their moves, and two loops that a condition ties.
+const OF_VALUES: [&str; 4] = [
+    YAMA,
+    "rule(x,y: (x-1,y); (x,y-1); (x/2,y/2) if x+y)",
+    "rule(x,y: (x-k*k,y) for k in 1..x; (x,y-k*k) for k in 1..y; (x-1,y-1))",
+    "rule(x,y: (x-i,y-j) for i in 0..x for j in 0..y if i+j > 0 and (min(i,j) == 0 or abs(i-j) < 2))",
+];
+
 const WITH_PASS: &str = "list GAME 0..N 0..N 0..N 1 --count";
 const SQUARE: &str = "list GAME 0..N 0..N --count";
 const FIRST_MOVE: &str = "table GAME 0..N n --summary";
@@ -97,6 +105,10 @@ pub fn by_hand() {
         "| `list 'slow(10,9)' 0..10 a..10 … i..10 --count --where 'remoteness % 2 == 0'` | {run} | {} |",
         run.memory()
     );
+    for rule in OF_VALUES {
+        let run = grundy(&format!("table '{rule}' 0..1999 0..1999 --summary"));
+        println!("| `table '{rule}' 0..1999 0..1999 --summary` | {run} | {} |", run.memory());
+    }
 }
 
 pub fn on_lists() {

@@ -302,4 +302,7 @@ fn other_games_that_raise_heaps_are_solved_by_lines() {
             |method| table(&Solver::new().method(method), text, ranges, Quantity::Value).unwrap();
         assert_eq!(by(Method::Reach), by(Method::Definition), "{text}");
     }
+    // The box below it is thin, but play fills a triangle.
+    let (game, from) = (game("vectors((2,-1), (-1,2), (1,0))"), position("1500 3"));
+    assert_eq!(Solver::new().evaluate(&game, &from, Quantity::Value).unwrap().method, "lines");
 }

@@ -57,8 +57,8 @@ impl Moves {
             leaf => {
                 let rule = match leaf.ruleset_as::<Rule>() {
                     Some(rule) => Some(rule.clone()).filter(|rule| !rule.may_split()),
-                    // The built-in games of one heap have better engines.
-                    None => Rule::of_ruleset(leaf.ruleset().filter(|game| game.heaps() > 1)?),
+                    // The other built-in games have quicker ways.
+                    None => Rule::of_ruleset(leaf.ruleset().filter(|game| !game.only_lowers())?),
                 };
                 Some(Self::Rule(rule?, leaf.heaps()))
             }

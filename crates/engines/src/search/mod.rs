@@ -21,7 +21,7 @@ mod walk;
 use grundy_base::budget::Cost;
 use grundy_base::error::{Error, Result};
 use grundy_games::expression::{DEPTH, Quantity};
-use grundy_games::game::rulesets::Rule;
+use grundy_games::game::rulesets::{Rule, VectorSet};
 use grundy_games::game::{Convention, Operator, Shape};
 use grundy_planner::{
     Context, Engine, Job, Method, Need, Offers, Region, Session, Sink, Tabulation, Task,
@@ -98,6 +98,8 @@ impl Engine for Search {
                 ruleset.graph().is_some() || is_sampled && ruleset.of_family::<Rule>().is_some();
             ruleset.may_split() && ruleset.sets_of_pieces(&[]).is_none()
                 || ruleset.is_fallible() && !is_known
+                // Play leaves the box, which is all that the cost counts.
+                || ruleset.of_family::<VectorSet>().is_some() && !ruleset.only_lowers()
         })
     }
 
