@@ -11,6 +11,8 @@ use super::ring::{Offsets, Ring};
 
 /// A game of more lines than this, beside that along the row, would gain little from steps of its own.
 const MOST_PLAIN_LINES: usize = 4;
+/// Plain steps stop at the end of each ring, and to start them again takes as long as a few.
+const SHORTEST_PLAIN_RING: usize = 16;
 
 pub struct Band<'a, C> {
     inside: Inside<C>,
@@ -33,7 +35,11 @@ impl<'a, C: Count> Band<'a, C> {
     /// Takes these cells in, and puts as many in their place that have come through.
     #[inline(always)]
     pub fn pass<S: Simd>(&mut self, simd: S, mut cells: &mut [Cell<C>]) {
-        if !self.others.is_empty() || self.lines.len() > MOST_PLAIN_LINES {
+        let is_short = |ring: &Ring<C>| ring.offsets.ring_length() < SHORTEST_PLAIN_RING;
+        if !self.others.is_empty()
+            || self.lines.len() > MOST_PLAIN_LINES
+            || self.lines.iter().any(is_short)
+        {
             return self.pass_any(simd, cells);
         }
         let values = values::<C, S>(simd);
