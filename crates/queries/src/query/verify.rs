@@ -332,15 +332,15 @@ impl Sample {
         };
         match rule {
             Rule::Value(rule) => {
-                for a in 0..column.len() {
-                    if let Some(bounds) = &rule(&naturals[a], heaps, note) {
+                for (a, size) in naturals[..column.len()].iter().enumerate() {
+                    if let Some(bounds) = &rule(size, heaps, note) {
                         case(Some(a as u64), bounds.contains(value_at(a)));
                     }
                 }
             }
             Rule::NextValue(rule) => {
-                for a in 1..column.len() {
-                    if let Some(bounds) = &rule(&naturals[a], heaps, value_at(a - 1)) {
+                for (a, size) in naturals[..column.len()].iter().enumerate().skip(1) {
+                    if let Some(bounds) = &rule(size, heaps, value_at(a - 1)) {
                         case(Some(a as u64), bounds.contains(value_at(a)));
                     }
                 }
