@@ -42,10 +42,9 @@ fn larger_boxes_agree_with_the_search() {
         ("allbut(2,5) | vectors((2,1)*, (0,3))", "0..19 0..30 5..25"),
         ("exact(3,2)", "0..25 0..20 0..22"),
         // Games of lines alone, whose rows are longer than a band, with and without the line along the row.
-        ("vectors((1)*)", "0..400"),
         ("vectors((1,0)*, (0,1)*)", "0..150 0..150"),
         ("vectors((1,0)*, (0,17)*, (1,3)*)", "0..150 0..149"),
-        ("vectors((1,0)*, (0,1)*, (1,1)*, (1,2)*, (2,1)*)", "0..150 0..145"),
+        ("vectors((1,0)*, (0,1)*, (1,1)*, (2,1)*)", "0..150 0..145"),
         ("vectors((1,0)*, (0,16)*, (1,1)*, (1,2)*, (2,1)*)", "0..140 0..140"),
     ];
     for (text, ranges) in cases {

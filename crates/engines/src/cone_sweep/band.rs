@@ -10,7 +10,7 @@ use super::lanes::{Cell, Count, Inside, VECTORS, load, raise, under, values};
 use super::ring::{Offsets, Ring};
 
 /// A game of more lines than this, beside that along the row, would gain little from steps of its own.
-const MOST_PLAIN_LINES: usize = 4;
+const MOST_PLAIN_LINES: usize = 3;
 /// Plain steps stop at the end of each ring, and to start them again takes as long as a few.
 const SHORTEST_PLAIN_RING: usize = 16;
 
@@ -35,28 +35,25 @@ impl<'a, C: Count> Band<'a, C> {
     /// Takes these cells in, and puts as many in their place that have come through.
     #[inline(always)]
     pub fn pass<S: Simd>(&mut self, simd: S, mut cells: &mut [Cell<C>]) {
-        let is_short = |ring: &Ring<C>| ring.offsets.ring_length() < SHORTEST_PLAIN_RING;
-        if !self.others.is_empty()
-            || self.lines.len() > MOST_PLAIN_LINES
-            || self.lines.iter().any(is_short)
-        {
-            return self.pass_any(simd, cells);
-        }
+        let is_long = |ring: &Ring<C>| ring.offsets.ring_length() >= SHORTEST_PLAIN_RING;
+        // Wide counts are so rare that they are not worth the time to compile these steps again.
+        let has_plain_steps = const { size_of::<C>() == size_of::<u16>() }
+            && self.others.is_empty()
+            && (1..=MOST_PLAIN_LINES).contains(&self.lines.len())
+            && self.lines.iter().all(is_long);
         let values = values::<C, S>(simd);
         while let [first, ..] = cells {
-            let has_padding = self.padded_steps > 0 || first.is_padding();
-            let length = if has_padding {
-                self.steps_with_padding(cells, values)
-            } else {
-                self.plain_steps(cells, values)
+            let is_plain = has_plain_steps && self.padded_steps == 0 && !first.is_padding();
+            let length = match has_plain_steps {
+                true if is_plain => self.plain_steps(cells, values),
+                true => self.steps_with_padding(cells, values),
+                false => cells.len(),
             };
             let (stretch, later) = cells.split_at_mut(length);
             match self.lines.len() {
-                _ if has_padding => self.pass_any(simd, stretch),
-                0 => self.pass_plain::<S, 0>(simd, stretch),
+                _ if !is_plain => self.pass_any(simd, stretch),
                 1 => self.pass_plain::<S, 1>(simd, stretch),
                 2 => self.pass_plain::<S, 2>(simd, stretch),
-                3 => self.pass_plain::<S, 3>(simd, stretch),
                 _ => self.pass_plain::<S, MOST_PLAIN_LINES>(simd, stretch),
             }
             cells = later;
@@ -73,7 +70,7 @@ impl<'a, C: Count> Band<'a, C> {
     }
 
     /// How many of them go in before padding comes, or the end of a ring.
-    #[inline(always)]
+    #[inline(never)]
     fn plain_steps(&self, cells: &[Cell<C>], values: usize) -> usize {
         const AT_ONCE: usize = 32;
         let to_end = |ring: &Ring<C>| ring.ahead().len() / values;

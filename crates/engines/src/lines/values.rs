@@ -129,7 +129,7 @@ impl<'a, T: Entry> Values<'a, T> {
     }
 
     /// From what has been gained, in which no entry below `floor` is missing, and from the cell's other options.
-    #[inline(always)]
+    #[inline(never)]
     fn entry_of_cell(
         &mut self,
         segment: &Segment,
