@@ -38,15 +38,15 @@ pub fn of_sequence(session: &Session, subject: &Subject) -> Result<Scene> {
         let window = windows.get(number);
         let heights = subject.heights(watch, &window)?;
         let indices = Vec::from_iter(window.0[0].clone());
-        let (mut indices, mut heights) = (&indices[..], &heights[..]);
         hit.clear();
         // A division for each dot would take as long as all else, so the dots of one column are taken together.
-        while let [first, ..] = *indices {
-            let column = sizes.pixel(first, WIDTH);
-            let count = indices.partition_point(|&index| sizes.pixel(index, WIDTH) <= column);
-            let shown = heights[..count].iter().filter(|&&height| height != BLANK);
+        let mut first = 0;
+        while first < indices.len() {
+            let column = sizes.pixel(indices[first], WIDTH);
+            let end = indices.partition_point(|&index| sizes.pixel(index, WIDTH) <= column);
+            let shown = heights[first..end].iter().filter(|&&height| height != BLANK);
             hit.extend(shown.map(|height| pixel_at(column, cells.pixel(height - 1, HEIGHT))));
-            (indices, heights) = (&indices[count..], &heights[count..]);
+            first = end;
         }
         Ok(())
     };

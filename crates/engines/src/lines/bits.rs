@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::table::{Stored, Window};
+use super::table::{Stored, View};
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -66,9 +66,9 @@ impl Bits {
 
 /// Its members are the P-positions.
 impl Stored for Bits {
-    fn read(&self, window: &Window, cells: &mut [u32]) {
+    fn read(&self, view: &View, cells: &mut [u32]) {
         cells.fill(1);
-        window.for_each_run(|[to, from], length, [spacing, step]| {
+        view.for_each_run(|[to, from], length, [spacing, step]| {
             let clear = |number: usize| cells[to + number * spacing] = 0;
             match step {
                 1 => self.within(from..from + length).map(|index| index - from).for_each(clear),
@@ -82,7 +82,7 @@ impl Stored for Bits {
     }
 
     /// To find that all are P-positions would save no file a byte.
-    fn greatest_in(&self, _: &Window) -> u32 {
+    fn greatest_in(&self, _: &View) -> u32 {
         1
     }
 

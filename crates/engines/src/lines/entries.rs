@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicUsize};
 
-use super::table::{Stored, Window};
+use super::table::{Stored, View};
 
 pub const UNKNOWN: usize = 0;
 
@@ -66,8 +66,8 @@ impl<T: Entry> Entries<T> {
 }
 
 impl<T: Entry> Stored for Vec<T> {
-    fn read(&self, window: &Window, cells: &mut [u32]) {
-        window.for_each_run(|[to, from], length, steps| match steps {
+    fn read(&self, view: &View, cells: &mut [u32]) {
+        view.for_each_run(|[to, from], length, steps| match steps {
             [1, 1] => {
                 let pairs = cells[to..][..length].iter_mut().zip(&self[from..]);
                 pairs.for_each(|(cell, &entry)| *cell = entry.into().wrapping_sub(1))
@@ -81,9 +81,9 @@ impl<T: Entry> Stored for Vec<T> {
         self[index].into().wrapping_sub(1)
     }
 
-    fn greatest_in(&self, window: &Window) -> u32 {
+    fn greatest_in(&self, view: &View) -> u32 {
         let mut greatest = T::default();
-        window.for_each_run(|[_, from], length, [_, step]| {
+        view.for_each_run(|[_, from], length, [_, step]| {
             greatest = match step {
                 1 => self[from..][..length].iter().copied().fold(greatest, T::max),
                 _ => (0..length).map(|number| self[from + number * step]).fold(greatest, T::max),

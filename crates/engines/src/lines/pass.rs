@@ -7,7 +7,7 @@ use grundy_base::budget::Charge;
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::lock;
 use grundy_games::expression::Form;
-use grundy_planner::{Context, PerHeap, Region};
+use grundy_planner::{Context, Region};
 
 use super::front::Front;
 use super::layout::Layout;
@@ -209,11 +209,9 @@ impl<'a> Pass<'a> {
     }
 
     fn wanted_of(&self, segment: &Segment) -> Option<Range<usize>> {
-        let mut coordinates: PerHeap<_> =
-            segment.origin.iter().map(|&size| Form::number(size as i64)).collect();
-        coordinates[self.layout.row_heap()] = Form::CELL;
+        let heaps = self.moves.heaps_at(&segment.coordinates(self.layout));
         let mut cells = segment.cells.clone();
-        for (size, range) in self.moves.heaps_at(&coordinates).into_iter().zip(&self.wanted.0) {
+        for (size, range) in heaps.into_iter().zip(&self.wanted.0) {
             let above = Form { start: size.start - range.start as i64, ..size };
             let below =
                 Form { start: range.end as i64 - 1 - size.start, per_cell: -size.per_cell, ..size };

@@ -106,9 +106,7 @@ impl Segment {
         self.origin = layout.position_at(indices.start);
         let first = std::mem::take(&mut self.origin[layout.row_heap()]);
         self.row_start = (indices.start - first) as usize;
-        let mut position: PerHeap<_> =
-            self.origin.iter().map(|&size| Form::number(size as i64)).collect();
-        position[layout.row_heap()] = Form::CELL;
+        let mut position = self.coordinates(layout);
         let cells = first as i64..(first + indices.end - indices.start) as i64;
         let cells =
             layout.within_bounds(&position, Form::ONE, cells).expect("the bounds are not steep");
@@ -163,6 +161,14 @@ impl Segment {
         self.splits.order_by_key(|split| split.cells.start);
         self.lone.order_by_key(|&(cell, _)| cell);
         Ok(())
+    }
+
+    /// Those of a cell of its row.
+    pub fn coordinates(&self, layout: &Layout) -> PerHeap<Form> {
+        let mut coordinates: PerHeap<_> =
+            self.origin.iter().map(|&size| Form::number(size as i64)).collect();
+        coordinates[layout.row_heap()] = Form::CELL;
+        coordinates
     }
 
     #[inline(always)]

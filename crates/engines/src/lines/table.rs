@@ -11,11 +11,11 @@ use super::tuning;
 /// A result for each index of a layout.
 pub trait Stored: Send + Sync {
     /// Overwrites all of `cells`.
-    fn read(&self, window: &Window, cells: &mut [u32]);
+    fn read(&self, view: &View, cells: &mut [u32]);
 
     fn at(&self, index: usize) -> u32;
 
-    fn greatest_in(&self, window: &Window) -> u32;
+    fn greatest_in(&self, view: &View) -> u32;
 
     /// No result can be greater.
     fn bound(&self) -> u64;
@@ -24,14 +24,14 @@ pub trait Stored: Send + Sync {
 }
 
 /// A box of the table, and where its cells go. Its heaps are in the table's order, so that the table is read along its rows.
-pub struct Window {
+pub struct View {
     first: usize,
     sides: PerHeap,
     /// In the reader's cells, and in the table.
     strides: [PerHeap; 2],
 }
 
-impl Window {
+impl View {
     /// As [`for_each_run`], with places among the reader's cells and indices of the table.
     #[inline(always)]
     pub fn for_each_run(&self, mut visit: impl FnMut([usize; 2], usize, [usize; 2])) {
@@ -61,10 +61,10 @@ impl Table {
     }
 
     /// For cells that have these strides.
-    fn window(&self, region: &Region, strides: &[u64]) -> Window {
+    fn view(&self, region: &Region, strides: &[u64]) -> View {
         let Layout { order, strides: of_table, .. } = &self.layout;
         let in_order = |of_heaps: &[u64]| order.iter().map(|&heap| of_heaps[heap]).collect();
-        Window {
+        View {
             first: self.index_of(&region.origin()),
             sides: in_order(&region.sides()),
             strides: [in_order(strides), order.iter().map(|&heap| of_table[heap] as u64).collect()],
@@ -80,7 +80,7 @@ impl Table {
             let region = wanted.page(&blocks.position_at(number), &sides);
             let strides = self.layout.strides_of(&region);
             offsets.resize(region.cells() as usize, 0);
-            self.stored.read(&self.window(&region, &strides), offsets);
+            self.stored.read(&self.view(&region, &strides), offsets);
             sink.block(&Block { region, strides, base: 0, offsets })
         };
         context.in_order("delivering", blocks.cells(), deliver, |_| Ok(()))
@@ -103,8 +103,7 @@ impl Table {
             self.deliver(context, wanted, &pages)?;
             return Ok(pages.finish());
         }
-        let greatest =
-            self.stored.greatest_in(&self.window(wanted, &self.layout.strides_of(wanted)));
+        let greatest = self.stored.greatest_in(&self.view(wanted, &self.layout.strides_of(wanted)));
         Ok(Kept::Whole(Box::new(KeptTable { table: self, greatest }), charge.into()))
     }
 }
@@ -116,7 +115,7 @@ struct KeptTable {
 
 impl Whole for KeptTable {
     fn read(&self, window: &Region, cells: &mut [u32]) {
-        self.table.stored.read(&self.table.window(window, &window.strides()), cells);
+        self.table.stored.read(&self.table.view(window, &window.strides()), cells);
     }
 
     fn greatest(&self) -> u64 {

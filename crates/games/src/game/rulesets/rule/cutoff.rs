@@ -103,7 +103,8 @@ impl Loop {
                 Some(Trend { least: Some(0), ..trend })
             }
             Expression::Binary(operator, operands) => {
-                let (left, right) = (self.trend(&operands[0])?, self.trend(&operands[1])?);
+                let left = self.trend(&operands[0])?;
+                let right = self.trend(&operands[1])?;
                 trend_of_binary(*operator, left, right, operands[1].constant())
             }
             _ => None,

@@ -196,7 +196,8 @@ impl<'a> Scratch<'a> {
         turns: Progression,
     ) -> Result<i64> {
         // The answer lies between these.
-        let (mut least, mut most) = (0, turns.count);
+        let mut least = 0;
+        let mut most = turns.count;
         while least < most {
             let turn = least + least.min((most - least) / 2);
             self.variables[variable] = turns.first + turn * turns.step;
