@@ -7,7 +7,7 @@ use super::sheet::{CLAIM_LANES, QUARTER, WORDS_PER_LINE};
 use super::width::Width;
 
 /// Where the last quarter's byte stands in a word.
-pub const LAST_BYTE: u32 = u32::BITS - u8::BITS;
+const LAST_BYTE: u32 = u32::BITS - u8::BITS;
 
 /// How the four claims of a lane are held.
 pub trait Encoding<S: Simd, W: Width<S>>: Copy {

@@ -203,7 +203,11 @@ impl Band<'_> {
                             0x0001_0001 << (QUARTER * word)
                         };
                         let bit = claims(W::Words::splat(simd, first_bits << value));
-                        taken[column] |= takes.select(bit, none).bitcast::<W::Words>();
+                        let before = claims(taken[column]);
+                        taken[column] = match W::LANES >= MANY_LANES {
+                            true => takes.select(before + bit, before).bitcast(),
+                            false => (before | takes.select(bit, none)).bitcast(),
+                        };
                     }
                 }
                 let row = row.bitcast::<W::Words>();
@@ -222,7 +226,7 @@ impl Band<'_> {
 
 /// Turns the takes of each step into those of each diagonal, whose quarters were offered in four steps.
 #[inline(always)]
-pub fn join_quarters<S: Simd, W: Width<S>>(simd: S, takes: &mut [Lanes]) {
+fn join_quarters<S: Simd, W: Width<S>>(simd: S, takes: &mut [Lanes]) {
     for diagonal in 0..takes.len() {
         for vector in 0..W::COLUMNS {
             let mut joined = W::Words::splat(simd, 0);

@@ -128,6 +128,15 @@ pub fn are_equal<S: Simd, W: Width<S>>(simd: S, these: &[Lanes], those: &[Lanes]
 pub fn digest<S: Simd, W: Width<S>>(simd: S, all: &[Lanes]) -> u64 {
     /// An odd number with no pattern in its bits.
     const SCRAMBLER: u32 = 0x9e37_79b1;
+    const FACTORS: [u32; SIDE] = {
+        let mut powers = [SCRAMBLER; SIDE];
+        let mut lane = 1;
+        while lane < SIDE {
+            powers[lane] = powers[lane - 1].wrapping_mul(SCRAMBLER);
+            lane += 1;
+        }
+        powers
+    };
     let zero = W::Words::splat(simd, 0);
     let [mut sums, mut mixed] = [[zero; MOST_COLUMNS]; 2];
     for lanes in all {
@@ -140,7 +149,7 @@ pub fn digest<S: Simd, W: Width<S>>(simd: S, all: &[Lanes]) -> u64 {
     for &mixed in &mixed[..W::COLUMNS] {
         folded = (folded ^ folded >> 15) * SCRAMBLER + mixed;
     }
-    folded.as_slice().iter().fold(0, |digest: u64, &word| {
-        (digest ^ u64::from(word)).wrapping_mul(SCRAMBLER.into()).rotate_left(23)
-    })
+    // Each lane has a factor of its own, so that to exchange two changes the sum.
+    let factors = W::Words::from_slice(simd, &FACTORS[..W::LANES]);
+    ((folded ^ folded >> 15) * factors).reduce_sum().into()
 }
