@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use grundy::{ErrorKind, Position, Solver};
+use grundy_plain::definition::{NIM, Rules, State, state};
 use itertools::Itertools;
 
-use crate::definition::{NIM, Rules, State, state};
 use crate::games::written;
 use crate::{game, position, positions};
 

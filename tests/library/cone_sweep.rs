@@ -1,9 +1,9 @@
 //! The thresholds of games of cones, against the definition and the search.
 
 use grundy::{Axis, Method, Quantity, Solver, Vectors};
+use grundy_plain::definition::{Definition, Rules, state};
 use proptest::prelude::*;
 
-use crate::definition::{Definition, Rules, state};
 use crate::{axes, axes_of, cells, game, position, positions, seeded};
 
 proptest! {

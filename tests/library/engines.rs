@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use grundy::{ErrorKind, Game, Method, Position, Quantity, Solver, Vectors};
+use grundy_plain::oracle::{Oracle, Tree};
+use grundy_plain::tables::assert_table;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::oracle::{Oracle, Tree};
 use crate::{axes, axes_of, cells, positions, seeded};
 
 const QUANTITIES: [Quantity; 5] =
@@ -40,29 +41,6 @@ pub static AUXILIARY: LazyLock<Vec<Oracle>> = LazyLock::new(|| {
         .map(|bounds| Oracle::new(&Tree::nim(bounds.len() - 1).beside_nim(), bounds))
         .collect()
 });
-
-pub fn assert_table(
-    solver: &Solver,
-    game: &Game,
-    ranges: &[Range<u64>],
-    quantity: &Quantity,
-    expected: &[u64],
-) {
-    let question = format!("{quantity} of {game} on {ranges:?} by {solver:?}");
-    let table = solver.table(game, &axes_of(ranges), quantity.clone()).unwrap();
-    assert!(cells(&table) == expected, "{question}");
-    let summary = solver.summary(game, &axes_of(ranges), quantity.clone()).unwrap();
-    let figures =
-        [summary.cells.into(), summary.sum, summary.min, summary.max, summary.zeros.into()];
-    let min = expected.iter().min().unwrap();
-    let max = expected.iter().max().unwrap();
-    let zeros = expected.iter().filter(|&&cell| cell == 0).count() as u64;
-    assert_eq!(
-        figures,
-        [expected.len() as u64, expected.iter().sum(), *min, *max, zeros].map(grundy::BigInt::from),
-        "{question}"
-    );
-}
 
 /// A range within `0..bound` whose ends are often on or beside the edge of a vector or a tile.
 fn range_below(bound: u64) -> impl Strategy<Value = Range<u64>> {
@@ -135,14 +113,8 @@ proptest! {
             false => (Game::aux(), [vec![0], order].concat()),
         };
         let shuffled: Vec<_> = order.iter().map(|&heap| ranges[heap].clone()).collect();
-        let expected = |position: &Vec<u64>| {
-            let mut unshuffled = position.clone();
-            order.iter().zip(position).for_each(|(&heap, &size)| unshuffled[heap] = size);
-            let value = AUXILIARY[which].value(&unshuffled);
-            if deficits { position.iter().sum::<u64>() - value } else { value }
-        };
-        let expected: Vec<_> = positions(&shuffled).iter().map(expected).collect();
         let quantity = if deficits { Quantity::Deficit } else { Quantity::Value };
+        let expected = AUXILIARY[which].shuffled(&quantity, &order, &shuffled);
         for machine in MACHINES.iter() {
             for (method, shortcuts) in [(Method::Sweep, true), (Method::Reach, true), (Method::Sweep, false)] {
                 assert_table(&machine.clone().method(method).shortcuts(shortcuts), &game, &shuffled, &quantity, &expected);

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use grundy::{Axis, BigUint, Game, Method, Position, Quantity, Solver, Target};
+use grundy_plain::definition::{NIM, Rules};
+use grundy_plain::heaps::least_period;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::definition::{NIM, Rules};
-use crate::periods::{least_period, numbers};
+use crate::periods::numbers;
 use crate::{axes, cells, number, position, seeded};
 
 fn solvers(misere: bool) -> [Solver; 2] {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use grundy::{BigInt, ErrorKind, Method, Position, Quantity, Selection, Solver, Target};
+use grundy_plain::definition::{Definition, Rules, state};
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::definition::{Definition, Rules, state};
 use crate::{axes, axes_of, cells, game, position, positions, seeded};
 
 fn plain(misere: bool) -> Solver {

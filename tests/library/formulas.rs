@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use grundy::{BigInt, ErrorKind, Formula, Position, Quantity, Selection, Solver};
+use grundy_plain::definition::{Definition, NIM, Rules, state};
 use num_integer::Integer;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::definition::{Definition, NIM, Rules, state};
 use crate::engines::MACHINES;
 use crate::{axes, game, position, positions, seeded};
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use grundy::{BigUint, ErrorKind, Heap, Method, Position, Quantity, Solver, Target};
+use grundy_plain::definition::{Definition, Rules, State, state};
+use grundy_plain::tables::assert_table;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::definition::{Definition, Rules, State, state};
-use crate::engines::{MACHINES, assert_table, ranges_below};
+use crate::engines::{MACHINES, ranges_below};
 use crate::{axes, axes_of, cells, game, positions, seeded, values};
 
 pub fn written(state: &State) -> Position {

@@ -1,9 +1,9 @@
 //! Gaps against the oracle's options.
 
 use grundy::{BigUint, Game, Method, Solver};
+use grundy_plain::oracle::{Oracle, Tree};
 use proptest::prelude::*;
 
-use crate::oracle::{Oracle, Tree};
 use crate::{number, position, seeded};
 
 proptest! {

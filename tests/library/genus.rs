@@ -1,9 +1,9 @@
 //! The genus, against the definition and published figures.
 
 use grundy::{BigUint, Position, Solver};
+use grundy_plain::definition::{Definition, NIM, Rules, state};
 use proptest::prelude::*;
 
-use crate::definition::{Definition, NIM, Rules, state};
 use crate::{game, position, seeded, shared};
 
 /// So many exponents are compared. Those past the end of the list must alternate.

@@ -3,58 +3,17 @@
 use std::ops::RangeInclusive;
 
 use grundy::{BigUint, ErrorKind, Method, Periodicity, Quantity, Selection, Solver, Target};
+use grundy_plain::definition::Rules;
+use grundy_plain::heaps::{
+    least_period, lost_in_subtract_a_square, misere_all_but, plain_grundy, plain_octal,
+    plain_subtraction,
+};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::definition::Rules;
 use crate::engines::MACHINES;
-use crate::periods::{least_period, numbers};
+use crate::periods::numbers;
 use crate::{axes, cells, game, number, position, seeded, values};
-
-/// The values of one heap's options so far.
-pub struct Options<'a> {
-    values: &'a [u64],
-    seen: &'a mut [bool],
-}
-
-impl Options<'_> {
-    /// A move leaves these two heaps.
-    pub fn leave(&mut self, x: usize, y: usize) {
-        self.seen[(self.values[x] ^ self.values[y]) as usize] = true;
-    }
-}
-
-/// By the definition, with the xor for a split.
-pub fn plain(count: usize, moves: impl Fn(usize, &mut Options)) -> Vec<u64> {
-    let mut values: Vec<u64> = Vec::new();
-    for size in 0..count {
-        let mut seen = vec![false; 2 * size + 2];
-        moves(size, &mut Options { values: &values, seen: &mut seen });
-        values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
-    }
-    values
-}
-
-pub fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
-    plain(count, |size, options| {
-        for (left, digit) in (0..=size).rev().zip(digits) {
-            let lessers = if digit & 4 == 4 { 0..=left / 2 } else { 0..=0 };
-            lessers
-                .filter(|&x| digit >> (x.min(1) + left.min(1)) & 1 == 1)
-                .for_each(|x| options.leave(x, left - x));
-        }
-    })
-}
-
-fn plain_subtraction(count: usize, is_amount: impl Fn(usize) -> bool) -> Vec<u64> {
-    let amounts: Vec<_> = (1..count).filter(|&amount| is_amount(amount)).collect();
-    plain(count, |size, options| {
-        amounts
-            .iter()
-            .take_while(|&&amount| amount <= size)
-            .for_each(|amount| options.leave(0, size - amount))
-    })
-}
 
 pub fn period(solver: &Solver, text: &str, ranges: &str, quantity: Quantity) -> Periodicity {
     solver.periods(&game(text), &axes(ranges), quantity).unwrap().remove(0)
@@ -107,7 +66,7 @@ proptest! {
         let ranges: Vec<RangeInclusive<usize>> = ranges.iter().map(|&(first, more)| 1 + (first >> shrink)..=1 + (first >> shrink) + (more >> shrink)).collect();
         let set: Vec<_> = ranges.iter().map(|range| format!("{}..{}", range.start(), range.end())).collect();
         let text = format!("{}({})", if all_but { "allbut" } else { "sub" }, set.join(","));
-        let expected = plain_subtraction(9000, |amount| ranges.iter().any(|range| range.contains(&amount)) != all_but);
+        let expected = plain_subtraction(9000, &|amount| ranges.iter().any(|range| range.contains(&amount)) != all_but);
         prop_assert!(values(machine.get(&MACHINES), &text, "0..8999") == expected);
         prop_assert!(values(machine.get(&MACHINES), &text, "8990..8999") == expected[8990..]);
     }
@@ -115,15 +74,9 @@ proptest! {
     #[test]
     fn all_but_a_few_amounts(set in prop::collection::btree_set(1..14u64, 1..5), beside in 0..9u64, size in 4200..4400u64, value in 0..1000u32) {
         let text = Rules::Sub(set.clone(), true).to_string();
-        let terms = |count| plain_subtraction(count, |amount| !set.contains(&(amount as u64)));
+        let terms = |count| plain_subtraction(count, &|amount| !set.contains(&(amount as u64)));
         prop_assert!(assert_proofs_hold(&text, "", terms));
-        let mut in_misere = vec![];
-        for size in 0..=size {
-            let options = (0..size).filter(|left| !set.contains(&(size - left)));
-            let mut seen = vec![false; size as usize + 2];
-            options.for_each(|left| seen[in_misere[left as usize]] = true);
-            in_misere.push(if seen.contains(&true) { seen.iter().position(|seen| !seen).unwrap() } else { 1 });
-        }
+        let in_misere = misere_all_but(&set, size as usize + 1);
         prop_assert_eq!(Solver::new().misere(true).value(&game(&text), &[size].into()).unwrap(), in_misere[size as usize].into());
         let moves = Solver::new().moves(&game(&text), &[size].into(), Target::Value(value.into())).unwrap();
         let options = (0..size).zip(terms(size as usize)).filter(|&(left, other)| other == u64::from(value) && !set.contains(&(size - left)));
@@ -158,9 +111,7 @@ proptest! {
 
 #[test]
 fn long_runs_of_games_with_no_known_period() {
-    let grundy = plain(12_000, |size, options| {
-        (1..size.div_ceil(2)).for_each(|x| options.leave(x, size - x))
-    });
+    let grundy = plain_grundy(12_000);
     let long_code = [&[0, 1][..], &[0; 700], &[4, 0, 2]].concat();
     let codes = [&[0, 0, 0, 7][..], &[0, 1, 6, 1], &[0, 6], &[0, 0, 6], &[0, 5, 6], &long_code];
     let octals =
@@ -231,16 +182,7 @@ fn the_sieve_gives_the_outcomes_of_the_values() {
     let squares = Selection::new(&game("sub(squares)"), &axes("0..10^7"));
     let lost = squares.meeting("outcome == P".parse().unwrap());
     let count = Solver::new().memory(8_000_000).count(&lost, None).unwrap().count;
-    let mut is_won = vec![false; 10_000_001];
-    for size in 0..is_won.len() {
-        if !is_won[size] {
-            let options = (1..).map(|root| size + root * root);
-            options
-                .take_while(|&larger| larger <= 10_000_000)
-                .for_each(|larger| is_won[larger] = true);
-        }
-    }
-    assert_eq!(count, is_won.iter().filter(|&&is_won| !is_won).count() as u64);
+    assert_eq!(count, lost_in_subtract_a_square(10_000_000));
 }
 
 #[test]

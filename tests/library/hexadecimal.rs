@@ -4,32 +4,19 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use grundy::{Game, Quantity, Solver, Target};
+use grundy_plain::definition::Rules;
+use grundy_plain::heaps::plain_code;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use crate::definition::Rules;
 use crate::heaps::{assert_proofs_hold, period};
 use crate::periods::numbers;
 use crate::{game, position, seeded, values};
 
-/// By the definition, with the xor for a split.
-fn plain(rules: &Rules, count: usize) -> Vec<u64> {
-    let mut values: Vec<u64> = Vec::new();
-    for size in 0..count {
-        let mut seen = vec![false; 4 * size + 2];
-        for pieces in rules.leaves(size as u64) {
-            let live = pieces.iter().filter(|&&piece| piece > 0);
-            seen[live.fold(0, |xor, &piece| xor ^ values[piece as usize]) as usize] = true;
-        }
-        values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
-    }
-    values
-}
-
 fn assert_moves_and_gaps(rules: &Rules, size: u64, targets: Range<u64>) {
     let game = game(&rules.to_string());
-    let values = plain(rules, size as usize);
+    let values = plain_code(rules, size as usize);
     let mut by_value: BTreeMap<u64, Vec<String>> = BTreeMap::new();
     for pieces in rules.leaves(size) {
         let value = pieces.iter().fold(0, |xor, &piece| xor ^ values[piece as usize]);
@@ -56,7 +43,7 @@ proptest! {
     #[test]
     fn random_codes(rules in Rules::hexadecimal(), size in 50..90u64, value in 0..12u64) {
         let text = rules.to_string();
-        prop_assert!(values(&Solver::new(), &text, "0..299") == plain(&rules, 300));
+        prop_assert!(values(&Solver::new(), &text, "0..299") == plain_code(&rules, 300));
         assert_moves_and_gaps(&rules, size, value..value + 1);
     }
 }
@@ -77,7 +64,7 @@ fn periodic_codes() -> Vec<Rules> {
 #[test]
 fn periods_without_a_saltus_are_proved() {
     for rules in periodic_codes() {
-        assert!(assert_proofs_hold(&rules.to_string(), "", |count| plain(&rules, count)));
+        assert!(assert_proofs_hold(&rules.to_string(), "", |count| plain_code(&rules, count)));
     }
 }
 

@@ -8,7 +8,6 @@ mod checkpoints;
 mod cone_sweep;
 mod constructors;
 mod custom;
-mod definition;
 mod draws;
 mod engines;
 mod expressions;
@@ -31,7 +30,6 @@ mod long_ranges;
 mod moves;
 mod neighbours;
 mod offers;
-mod oracle;
 mod order;
 mod partitions;
 mod periods;
@@ -55,10 +53,10 @@ mod theory;
 mod toys;
 mod windows;
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use grundy::{Axis, BigUint, Decision, Fate, Game, Position, Quantity, Solver, Table};
+use grundy::{Axis, BigUint, Decision, Fate, Game, Position, Quantity, Solver};
+use grundy_plain::tables::{axes_of, cells, positions};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.
@@ -91,17 +89,6 @@ fn number(text: &str) -> BigUint {
     position(text).to_string().parse().unwrap()
 }
 
-fn axes_of(ranges: &[Range<u64>]) -> Vec<Axis> {
-    ranges.iter().cloned().map(Axis::from).collect()
-}
-
-fn cells(table: &Table) -> Vec<u64> {
-    let window: Vec<_> = table.shape().iter().map(|&length| 0..length).collect();
-    let mut cells = vec![0; table.shape().iter().product::<u64>() as usize];
-    table.read(&window, &mut cells).unwrap();
-    cells
-}
-
 fn game(text: &str) -> Game {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
 }
@@ -109,14 +96,4 @@ fn game(text: &str) -> Game {
 /// The values of a game on axes, both as they are typed.
 fn values(solver: &Solver, text: &str, ranges: &str) -> Vec<u64> {
     cells(&solver.table(&game(text), &axes(ranges), Quantity::Value).unwrap())
-}
-
-/// Every position of a box, last heap fastest.
-fn positions(ranges: &[Range<u64>]) -> Vec<Vec<u64>> {
-    ranges.iter().fold(vec![vec![]], |so_far, range| {
-        so_far
-            .iter()
-            .flat_map(|start| range.clone().map(move |size| [&start[..], &[size]].concat()))
-            .collect()
-    })
 }

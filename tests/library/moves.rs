@@ -1,9 +1,9 @@
 //! Moves against the oracle's options.
 
 use grundy::{Game, Method, Position, Solver, Target};
+use grundy_plain::oracle::{Oracle, Tree};
 use proptest::prelude::*;
 
-use crate::oracle::{Oracle, Tree};
 use crate::seeded;
 
 fn listed(

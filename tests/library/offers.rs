@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use grundy::{Axis, BigUint, Error, Game, Quantity, Solver, Target};
+use grundy_plain::definition::{Definition, Rules, state};
 use grundy_planner::{Offer, Offers, Session, Task, Turn};
 use grundy_solver::STRATEGIES;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use crate::definition::{Definition, Rules, state};
 use crate::games::written;
 use crate::{axes, axes_of, cells, game, positions, seeded};
 

@@ -1,10 +1,10 @@
 //! Games whose pieces cannot be solved one by one, against the definition.
 
 use grundy::{Quantity, Solver};
+use grundy_plain::definition::{Definition, NIM, Rules, state};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::definition::{Definition, NIM, Rules, state};
 use crate::{axes, axes_of, cells, game, positions, seeded, values};
 
 /// Each can split a heap in every way.

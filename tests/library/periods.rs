@@ -1,6 +1,7 @@
 //! Periods against long tables.
 
 use grundy::{Game, Method, Periodicity, Quantity, Solver, Vectors};
+use grundy_plain::heaps::least_period;
 
 use crate::{axes, cells};
 
@@ -12,17 +13,6 @@ pub fn numbers(row: &Periodicity) -> Option<(usize, usize, i64)> {
         found.period.try_into().unwrap(),
         found.saltus.try_into().unwrap(),
     ))
-}
-
-/// By trying each period in turn on the last half of the terms.
-pub fn least_period(terms: &[u64]) -> Option<(usize, usize, i64)> {
-    let rise = |n: usize, period: usize| terms[n + period] as i64 - terms[n] as i64;
-    (1..terms.len() / 4).find_map(|period| {
-        let saltus = rise(terms.len() - 1 - period, period);
-        let exception = (0..terms.len() - period).rfind(|&n| rise(n, period) != saltus);
-        let preperiod = exception.map_or(0, |n| n + 1);
-        (preperiod <= terms.len() / 2).then_some((preperiod, period, saltus))
-    })
 }
 
 #[test]

@@ -5,10 +5,10 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
 use grundy::{BigUint, ErrorKind, Heap, Position, Quantity, Quotient, Solver, Target, probes};
+use grundy_plain::definition::{Definition, Rules, State};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::definition::{Definition, Rules, State};
 use crate::{axes, cells, game, position, seeded, shared};
 
 fn quotient_to(text: &str, last_heap: u64) -> Quotient {

@@ -1,10 +1,10 @@
 //! A list of positions is their sum, in any game. And the best moves of any position.
 
 use grundy::{Heap, Position, Quantity, Solver, Target};
+use grundy_plain::definition::{Definition, Rules, state};
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::definition::{Definition, Rules, state};
 use crate::games::written;
 use crate::{game, seeded};
 

@@ -2,12 +2,13 @@
 
 use grundy::probes::{values_in_window, with_window};
 use grundy::{Format, Position, Quantity, Selection, Solver};
+use grundy_plain::definition::Rules;
+use grundy_plain::heaps::{plain_grundy, plain_octal};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::definition::Rules;
 use crate::engines::MACHINES;
-use crate::heaps::{period, plain, plain_octal};
+use crate::heaps::period;
 use crate::periods::numbers;
 use crate::{axes, game, position, seeded, values};
 
@@ -47,9 +48,7 @@ proptest! {
 
 #[test]
 fn a_window_stays_narrow_where_it_can_and_goes_back_where_it_must() {
-    let grundy = plain(20_000, |size, options| {
-        (1..size.div_ceil(2)).for_each(|x| options.leave(x, size - x))
-    });
+    let grundy = plain_grundy(20_000);
     assert!(from_window(&Solver::new(), "grundy", &grundy, 10).0 == grundy);
     // The last rare heap of .161 is 23784, long after a window of 2000 has dropped values.
     for (digits, count, widths) in

@@ -1,9 +1,12 @@
 //! The definition, short enough to check by eye. It shares no code with the crate.
 
 use std::fmt;
+use std::ops::Range;
 
 use grundy::{Game, Quantity};
 use proptest::prelude::*;
+
+use crate::tables::positions;
 
 #[derive(Clone, Debug)]
 pub enum Tree {
@@ -75,6 +78,26 @@ impl Oracle {
 
     pub fn value(&self, position: &[u64]) -> u64 {
         self.values[self.place(position)]
+    }
+
+    /// The values or the deficits on a box whose heaps are the oracle's in another `order`.
+    pub fn shuffled(
+        &self,
+        quantity: &Quantity,
+        order: &[usize],
+        ranges: &[Range<u64>],
+    ) -> Vec<u64> {
+        let of_position = |position: &Vec<u64>| {
+            let mut unshuffled = position.clone();
+            order.iter().zip(position).for_each(|(&heap, &size)| unshuffled[heap] = size);
+            let value = self.value(&unshuffled);
+            if *quantity == Quantity::Deficit {
+                position.iter().sum::<u64>() - value
+            } else {
+                value
+            }
+        };
+        positions(ranges).iter().map(of_position).collect()
     }
 
     /// In lexicographic order.

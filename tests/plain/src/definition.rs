@@ -165,13 +165,17 @@ impl Rules {
                     vec![pieces]
                 })
                 .collect(),
-            _ => crate::positions(&sizes.iter().map(|&size| 0..size + 1).collect::<Vec<_>>())
-                .iter()
-                .filter(|left| {
-                    self.allows(&sizes.iter().zip(*left).map(|(x, y)| x - y).collect::<Vec<_>>())
-                })
-                .map(|left| state(left))
-                .collect(),
+            _ => {
+                crate::tables::positions(&sizes.iter().map(|&size| 0..size + 1).collect::<Vec<_>>())
+                    .iter()
+                    .filter(|left| {
+                        self.allows(
+                            &sizes.iter().zip(*left).map(|(x, y)| x - y).collect::<Vec<_>>(),
+                        )
+                    })
+                    .map(|left| state(left))
+                    .collect()
+            }
         }
     }
 
