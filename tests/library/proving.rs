@@ -292,7 +292,8 @@ fn a_changed_move_stands_only_if_the_p_positions_stay() {
         ("..y", "..y+1"),
         ("..y", "..y:2"),
         ("-k", "+k"),
-        ("..x", "..10^20"),
+        ("..x", "..10^6"),
+        ("1*k) for k in 1..x", "1*k) for k in 1..10^20"),
     ];
     let mut verdicts = Vec::new();
     for (old, new) in changes {
@@ -300,9 +301,9 @@ fn a_changed_move_stands_only_if_the_p_positions_stay() {
             let text = format!("{}{new}{}", &rule[..place], &rule[place + old.len()..]);
             let mut changed = true_one.clone();
             changed["game"] = json!(text);
-            // A loop that stops at 10^20 leaves every table as it is, but not the game.
+            // A loop that stops far out leaves every table as it is, but not the game.
             let is_same =
-                !["+k", "..10^20"].contains(&new) && outcomes(&text).ok() == true_outcomes;
+                new != "+k" && !new.contains("10^") && outcomes(&text).ok() == true_outcomes;
             assert_eq!(stands(&changed), is_same, "{text}");
             verdicts.push(is_same);
         }
