@@ -169,7 +169,7 @@ fn a_term_of_digits_means_the_same_to_the_prover() {
 fn a_fault_far_out_is_no_proof() {
     let all = Selection::new(&game("nim"), &axes("0.."));
     let refusal =
-        Solver::new().check(&all, &"valuation(a - 10^12, 2) % 2 < 2".parse().unwrap()).unwrap_err();
+        Solver::new().check(&all, &"valuation(a - 10^20, 2) % 2 < 2".parse().unwrap()).unwrap_err();
     assert!(refusal.to_string().contains("`valuation` may be asked about 0"), "{refusal}");
 }
 
