@@ -61,7 +61,8 @@ pub const FEWEST_CELLS_OF_SLAB: u64 = 512;
 /// A thread follows the one before it by a chunk or two.
 pub const CHUNKS_PER_SLAB: u64 = 8;
 pub const LONGEST_CHUNK: u64 = 1024;
-pub const SPINS_BEFORE_YIELD: u32 = 1 << 10;
+/// To yield costs little on an idle machine. On a busy one, the thread that is waited for may need this very core.
+pub const SPINS_BEFORE_YIELD: u32 = 1 << 4;
 
 /// A ring of bits that has proved too short is made this many times as long.
 pub const GROWTH_OF_RING: u64 = 4;
