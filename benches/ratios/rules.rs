@@ -106,7 +106,7 @@ pub fn by_hand() {
         run.memory()
     );
     for rule in OF_VALUES {
-        let run = grundy(&format!("table '{rule}' 0..1999 0..1999 --summary"));
+        let run = grundy(&format!("table '{rule}' 0..1999 0..1999 --summary --method reach"));
         println!("| `table '{rule}' 0..1999 0..1999 --summary` | {run} | {} |", run.memory());
     }
 }
