@@ -106,8 +106,9 @@ pub fn by_hand() {
         run.memory()
     );
     for rule in OF_VALUES {
-        let run = grundy(&format!("table '{rule}' 0..1999 0..1999 --summary --method reach"));
-        println!("| `table '{rule}' 0..1999 0..1999 --summary` | {run} | {} |", run.memory());
+        let command = format!("table '{rule}' 0..1999 0..1999 --summary --method reach");
+        let run = grundy(&command);
+        println!("| `{command}` | {run} | {} |", run.memory());
     }
 }
 
