@@ -13,7 +13,7 @@ const program = resolve(process.env.GRUNDY ?? "target/debug/grundy");
 export const grundy = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8" }).trim();
 const onPath = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
 const browsers = {
-  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu"] }),
+  Chromium: await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell"), args: ["--disable-gpu"] }),
   // This channel drives Firefox as its makers build it, by WebDriver BiDi. Playwright's version is pinned, since later ones send
   // commands that the long-term release of Firefox lacks.
   Firefox: await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") }),
@@ -85,16 +85,17 @@ class Explorer {
   /** Rows of colours such as "68,1,84", which are empty where nothing is drawn. */
   async colours({ left, top, right, bottom }) {
     await this.drawn();
-    const text = await this.page.evaluate(
+    const [width, height] = [right - left + 1, bottom - top + 1];
+    const bytes = await this.page.evaluate(
       ([left, top, width, height]) => {
         const canvas = document.getElementById("view");
         const { data } = canvas.getContext("2d").getImageData(left, top - Math.round(canvas.getBoundingClientRect().top), width, height);
-        const colour = (pixel) => (data[4 * pixel + 3] === 255 ? data.subarray(4 * pixel, 4 * pixel + 3).join() : "");
-        return Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => colour(y * width + x)).join(" ")).join("\n");
+        return new Uint8Array(data.buffer);
       },
-      [left, top, right - left + 1, bottom - top + 1],
+      [left, top, width, height],
     );
-    return text.split("\n").map((row) => row.split(" "));
+    const colour = (byte) => (bytes[byte + 3] === 255 ? `${bytes[byte]},${bytes[byte + 1]},${bytes[byte + 2]}` : "");
+    return Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => colour(4 * (y * width + x))));
   }
 
   async colourAt(x, y) {

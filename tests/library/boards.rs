@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use grundy::{
     Board, Diagram, ErrorKind, Failure, Heap, Method, Position, Quantity, Solver, Target, probes,
 };
-use grundy_plain::graphs::{Edges, Plain};
+use grundy_plain::graphs::{Edges, NodeKayles, Plain, mex_by_parts};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -30,38 +30,6 @@ fn edges_among(count: usize, pairs: &[(usize, usize)]) -> Edges {
 
 fn on_threads(threads: usize) -> Solver {
     Solver::new().threads(threads.try_into().unwrap())
-}
-
-/// Node Kayles as a user would bring it. A position is a set of vertices.
-struct NodeKayles(Vec<u32>);
-
-impl Board for NodeKayles {
-    type Position = u32;
-
-    fn options(&self, &set: &u32, options: &mut Vec<u32>) -> Result<(), Failure> {
-        options.extend(
-            (0..self.0.len())
-                .filter(|vertex| set >> vertex & 1 == 1)
-                .map(|vertex| set & !self.0[vertex]),
-        );
-        Ok(())
-    }
-
-    fn parts(&self, mut set: u32, parts: &mut Vec<u32>) -> Result<(), Failure> {
-        while set != 0 {
-            let wider = |part: u32, vertex: usize| {
-                if part >> vertex & 1 == 1 { part | self.0[vertex] & set } else { part }
-            };
-            let (mut part, mut grown) = (0, 1 << set.trailing_zeros());
-            while grown != part {
-                part = grown;
-                grown = (0..self.0.len()).fold(part, wider);
-            }
-            parts.push(part);
-            set ^= part;
-        }
-        Ok(())
-    }
 }
 
 proptest! {
@@ -143,22 +111,6 @@ proptest! {
             prop_assert_eq!(solver.value(&game("arckayles"), &graph(20, &arcs)).unwrap(), of_arcs.into());
         }
     }
-}
-
-fn mex_by_parts(board: &NodeKayles, set: u32, known: &mut HashMap<u32, u64>) -> u64 {
-    let mut parts = Vec::new();
-    board.parts(set, &mut parts).unwrap();
-    let mut of_part = |part: u32| {
-        if let Some(&value) = known.get(&part) {
-            return value;
-        }
-        let mut options = Vec::new();
-        board.options(&part, &mut options).unwrap();
-        let seen: BTreeSet<_> =
-            options.into_iter().map(|option| mex_by_parts(board, option, known)).collect();
-        *known.entry(part).or_insert((0..).find(|value| !seen.contains(value)).unwrap())
-    };
-    parts.into_iter().fold(0, |xor, part| xor ^ of_part(part))
 }
 
 #[test]

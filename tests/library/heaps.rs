@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy::{BigUint, ErrorKind, Method, Periodicity, Quantity, Selection, Solver, Target};
 use grundy_plain::definition::Rules;
 use grundy_plain::heaps::{
-    least_period, lost_in_subtract_a_square, misere_all_but, plain_grundy, plain_octal,
+    least_period, lost_in_subtract_a_square, misere_all_but, plain_code, plain_grundy,
     plain_subtraction,
 };
 use proptest::prelude::*;
@@ -47,13 +47,13 @@ proptest! {
     #[test]
     fn random_codes(rules in Rules::octal(), count in 4000..7000usize, machine in any::<Index>()) {
         let Rules::Octal(digits) = &rules else { unreachable!() };
-        let expected = plain_octal(digits, count);
+        let expected = plain_code(digits, count);
         // With no period to lean on, every value comes from the engine.
         let unproved = machine.get(&MACHINES).clone().period_limit(1.try_into().unwrap());
         for solver in [&unproved, machine.get(&MACHINES)] {
             assert!(values(solver, &rules.to_string(), &format!("0..{}", count - 1)) == expected);
         }
-        assert_proofs_hold(&rules.to_string(), "", |count| plain_octal(digits, count));
+        assert_proofs_hold(&rules.to_string(), "", |count| plain_code(digits, count));
     }
 
     #[test]
@@ -115,7 +115,7 @@ fn long_runs_of_games_with_no_known_period() {
     let long_code = [&[0, 1][..], &[0; 700], &[4, 0, 2]].concat();
     let codes = [&[0, 0, 0, 7][..], &[0, 1, 6, 1], &[0, 6], &[0, 0, 6], &[0, 5, 6], &long_code];
     let octals =
-        codes.map(|digits| (Rules::Octal(digits.into()).to_string(), plain_octal(digits, 12_000)));
+        codes.map(|digits| (Rules::Octal(digits.into()).to_string(), plain_code(digits, 12_000)));
     for (text, expected) in octals.into_iter().chain([("grundy".into(), grundy)]) {
         for machine in MACHINES.iter() {
             assert!(values(machine, &text, "0..11999") == expected, "{text}");
@@ -126,7 +126,7 @@ fn long_runs_of_games_with_no_known_period() {
 /// There are then many values, and several tiles of splits.
 #[test]
 fn a_game_with_no_rare_heaps_taken_further() {
-    assert!(values(&Solver::new(), "octal(.76)", "0..29999") == plain_octal(&[0, 7, 6], 30_000));
+    assert!(values(&Solver::new(), "octal(.76)", "0..29999") == plain_code(&[0, 7, 6], 30_000));
 }
 
 #[test]

@@ -14,9 +14,14 @@ use crate::heaps::{assert_proofs_hold, period};
 use crate::periods::numbers;
 use crate::{game, position, seeded, values};
 
+fn plain_values(code: &Rules, count: usize) -> Vec<u64> {
+    let Rules::Octal(digits) = code else { panic!("{code} is no code") };
+    plain_code(digits, count)
+}
+
 fn assert_moves_and_gaps(rules: &Rules, size: u64, targets: Range<u64>) {
     let game = game(&rules.to_string());
-    let values = plain_code(rules, size as usize);
+    let values = plain_values(rules, size as usize);
     let mut by_value: BTreeMap<u64, Vec<String>> = BTreeMap::new();
     for pieces in rules.leaves(size) {
         let value = pieces.iter().fold(0, |xor, &piece| xor ^ values[piece as usize]);
@@ -43,7 +48,7 @@ proptest! {
     #[test]
     fn random_codes(rules in Rules::hexadecimal(), size in 50..90u64, value in 0..12u64) {
         let text = rules.to_string();
-        prop_assert!(values(&Solver::new(), &text, "0..299") == plain_code(&rules, 300));
+        prop_assert!(values(&Solver::new(), &text, "0..299") == plain_values(&rules, 300));
         assert_moves_and_gaps(&rules, size, value..value + 1);
     }
 }
@@ -64,7 +69,7 @@ fn periodic_codes() -> Vec<Rules> {
 #[test]
 fn periods_without_a_saltus_are_proved() {
     for rules in periodic_codes() {
-        assert!(assert_proofs_hold(&rules.to_string(), "", |count| plain_code(&rules, count)));
+        assert!(assert_proofs_hold(&rules.to_string(), "", |count| plain_values(&rules, count)));
     }
 }
 

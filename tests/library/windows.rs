@@ -3,7 +3,7 @@
 use grundy::probes::{values_in_window, with_window};
 use grundy::{Format, Position, Quantity, Selection, Solver};
 use grundy_plain::definition::Rules;
-use grundy_plain::heaps::{plain_grundy, plain_octal};
+use grundy_plain::heaps::{plain_code, plain_grundy};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -38,7 +38,7 @@ proptest! {
     ) {
         digits[0] = 0;
         *splitting.get_mut(&mut digits) |= 4;
-        let mut expected = plain_octal(&digits, count);
+        let mut expected = plain_code(&digits, count);
         // Where the values are greater, nearly every heap is a new rare one, and each of those costs a block.
         expected.truncate(expected.iter().position(|&value| value > 110).unwrap_or(count).max(2 * given));
         let (found, _) = from_window(machine.get(&MACHINES), &Rules::Octal(digits).to_string(), &expected, given);
@@ -54,7 +54,7 @@ fn a_window_stays_narrow_where_it_can_and_goes_back_where_it_must() {
     for (digits, count, widths) in
         [([0, 1, 6, 1], 30_000, 23_784..50_000), ([0, 7, 7, 0], 30_000, 2000..2010)]
     {
-        let expected = plain_octal(&digits, count);
+        let expected = plain_code(&digits, count);
         let (found, width) =
             from_window(&Solver::new(), &Rules::Octal(digits.into()).to_string(), &expected, 2000);
         assert!(found == expected && widths.contains(&width), "{digits:?} {width}");

@@ -1,8 +1,9 @@
 //! Any game by its definition, short enough to check by eye. It shares no code with the crate.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
 
+use hashbrown::HashMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -115,12 +116,17 @@ impl Rules {
     }
 
     pub fn options(&self, at: &[Vec<u64>]) -> BTreeSet<State> {
+        self.moves(at).into_iter().collect()
+    }
+
+    /// Where each move leads. Two may lead to the same position.
+    fn moves(&self, at: &[Vec<u64>]) -> Vec<State> {
         let sizes: Vec<u64> = at.iter().map(|pieces| pieces.iter().sum()).collect();
         match self {
             Self::Compound(sign, left, right) => {
                 let (x, y) = at.split_at(left.heaps());
-                let lefts = left.options(x);
-                let rights = right.options(y);
+                let lefts = left.moves(x);
+                let rights = right.moves(y);
                 let in_left = lefts.iter().map(|x| [x, y].concat());
                 let in_right = rights.iter().map(|y| [x, y].concat());
                 let in_both =
@@ -135,7 +141,7 @@ impl Rules {
             }
             Self::Pass(game) => {
                 let (x, passes) = at.split_at(game.heaps());
-                let options = game.options(x);
+                let options = game.moves(x);
                 let passes_left = sizes[x.len()].checked_sub(1).filter(|_| !options.is_empty());
                 let passing = passes_left.map(|left| [x, &state(&[left])].concat());
                 options.iter().map(|x| [x, passes].concat()).chain(passing).collect()
@@ -261,7 +267,7 @@ impl Definition {
         if let Some(known) = self.known.get(at) {
             return *known;
         }
-        let options: Vec<_> = self.rules.options(at).iter().map(|option| self.of(option)).collect();
+        let options: Vec<_> = self.rules.moves(at).iter().map(|option| self.of(option)).collect();
         let mex = (0..).find(|value| options.iter().all(|option| option.value != *value)).unwrap();
         let lost =
             options.iter().filter(|option| option.value == 0).map(|option| option.remoteness).min();

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use grundy::{Board, Failure};
+
 pub type Edges = BTreeSet<(usize, usize)>;
 
 /// A game on a graph by its definition, with no parts and no symmetry. A position is its vertices, as bits, and its edges.
@@ -72,4 +74,52 @@ impl Plain {
     pub fn of_graph(&mut self, count: usize, edges: &Edges) -> u64 {
         self.value((0..count).map(|vertex| 1 << vertex).sum(), edges)
     }
+}
+
+/// Node Kayles as a user would bring it. A position is a set of vertices.
+pub struct NodeKayles(pub Vec<u32>);
+
+impl Board for NodeKayles {
+    type Position = u32;
+
+    fn options(&self, &set: &u32, options: &mut Vec<u32>) -> Result<(), Failure> {
+        options.extend(
+            (0..self.0.len())
+                .filter(|vertex| set >> vertex & 1 == 1)
+                .map(|vertex| set & !self.0[vertex]),
+        );
+        Ok(())
+    }
+
+    fn parts(&self, mut set: u32, parts: &mut Vec<u32>) -> Result<(), Failure> {
+        while set != 0 {
+            let wider = |part: u32, vertex: usize| {
+                if part >> vertex & 1 == 1 { part | self.0[vertex] & set } else { part }
+            };
+            let (mut part, mut grown) = (0, 1 << set.trailing_zeros());
+            while grown != part {
+                part = grown;
+                grown = (0..self.0.len()).fold(part, wider);
+            }
+            parts.push(part);
+            set ^= part;
+        }
+        Ok(())
+    }
+}
+
+pub fn mex_by_parts(board: &NodeKayles, set: u32, known: &mut HashMap<u32, u64>) -> u64 {
+    let mut parts = Vec::new();
+    board.parts(set, &mut parts).unwrap();
+    let mut of_part = |part: u32| {
+        if let Some(&value) = known.get(&part) {
+            return value;
+        }
+        let mut options = Vec::new();
+        board.options(&part, &mut options).unwrap();
+        let seen: BTreeSet<_> =
+            options.into_iter().map(|option| mex_by_parts(board, option, known)).collect();
+        *known.entry(part).or_insert((0..).find(|value| !seen.contains(value)).unwrap())
+    };
+    parts.into_iter().fold(0, |xor, part| xor ^ of_part(part))
 }

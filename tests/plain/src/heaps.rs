@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::definition::Rules;
-
 /// The values of one heap's options so far.
 struct Options<'a> {
     values: &'a [u64],
@@ -11,30 +9,46 @@ struct Options<'a> {
 }
 
 impl Options<'_> {
-    /// A move leaves these two heaps.
-    fn leave(&mut self, x: usize, y: usize) {
-        self.seen[(self.values[x] ^ self.values[y]) as usize] = true;
+    /// A move leaves these heaps.
+    fn leave<const HEAPS: usize>(&mut self, heaps: [usize; HEAPS]) {
+        self.seen[heaps.iter().fold(0, |xor, &heap| xor ^ self.values[heap]) as usize] = true;
     }
 }
 
 /// By the definition, with the xor for a split.
 fn plain(count: usize, moves: impl Fn(usize, &mut Options)) -> Vec<u64> {
     let mut values: Vec<u64> = Vec::new();
+    // It is a power of two above all values, and so above their xors.
+    let mut bound = 1;
     for size in 0..count {
-        let mut seen = vec![false; 2 * size + 2];
+        let mut seen = vec![false; bound + 1];
         moves(size, &mut Options { values: &values, seen: &mut seen });
-        values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
+        let mex = seen.iter().position(|seen| !seen).unwrap();
+        bound = bound.max((mex + 1).next_power_of_two());
+        values.push(mex as u64);
     }
     values
 }
 
-pub fn plain_octal(digits: &[u64], count: usize) -> Vec<u64> {
+/// For an octal or a hexadecimal code. The bit `i` of a digit allows a move that leaves `i` heaps.
+pub fn plain_code(digits: &[u64], count: usize) -> Vec<u64> {
     plain(count, |size, options| {
         for (left, digit) in (0..=size).rev().zip(digits) {
-            let lessers = if digit & 4 == 4 { 0..=left / 2 } else { 0..=0 };
-            lessers
-                .filter(|&x| digit >> (x.min(1) + left.min(1)) & 1 == 1)
-                .for_each(|x| options.leave(x, left - x));
+            let may_leave = |heaps: u32| digit >> heaps & 1 == 1;
+            if may_leave(0) && left == 0 {
+                options.leave([]);
+            }
+            if may_leave(1) && left > 0 {
+                options.leave([left]);
+            }
+            if may_leave(2) {
+                (1..left / 2 + 1).for_each(|x| options.leave([x, left - x]));
+            }
+            if may_leave(3) {
+                for x in 1..=left / 3 {
+                    (x..(left - x) / 2 + 1).for_each(|y| options.leave([x, y, left - x - y]));
+                }
+            }
         }
     })
 }
@@ -45,26 +59,12 @@ pub fn plain_subtraction(count: usize, is_amount: &dyn Fn(usize) -> bool) -> Vec
         amounts
             .iter()
             .take_while(|&&amount| amount <= size)
-            .for_each(|amount| options.leave(0, size - amount))
+            .for_each(|amount| options.leave([size - amount]))
     })
 }
 
 pub fn plain_grundy(count: usize) -> Vec<u64> {
-    plain(count, |size, options| (1..size.div_ceil(2)).for_each(|x| options.leave(x, size - x)))
-}
-
-/// For any code, even one that leaves three heaps.
-pub fn plain_code(rules: &Rules, count: usize) -> Vec<u64> {
-    let mut values: Vec<u64> = Vec::new();
-    for size in 0..count {
-        let mut seen = vec![false; 4 * size + 2];
-        for pieces in rules.leaves(size as u64) {
-            let live = pieces.iter().filter(|&&piece| piece > 0);
-            seen[live.fold(0, |xor, &piece| xor ^ values[piece as usize]) as usize] = true;
-        }
-        values.push(seen.iter().position(|seen| !seen).unwrap() as u64);
-    }
-    values
+    plain(count, |size, options| (1..size.div_ceil(2)).for_each(|x| options.leave([x, size - x])))
 }
 
 /// The misère values where any amount outside the set may be taken.

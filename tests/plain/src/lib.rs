@@ -2,6 +2,7 @@
 //!
 //! They are a crate of their own so that they alone are optimised. The tests then build in a sixth of the time.
 
+pub mod automata;
 pub mod definition;
 pub mod graphs;
 pub mod heaps;

@@ -35,10 +35,16 @@ impl Mark {
     #[inline(always)]
     fn wait(&self, wanted: u64, poll: impl Fn() -> Result<()>) -> Result<()> {
         let mut spins = 0..tuning::SPINS_BEFORE_YIELD;
+        let mut yields = 0..tuning::YIELDS_BEFORE_NAP;
         while self.0.load(Ordering::Acquire) < wanted {
-            match spins.next() {
-                Some(_) => std::hint::spin_loop(),
-                None => poll().map(|()| std::thread::yield_now())?,
+            if spins.next().is_some() {
+                std::hint::spin_loop();
+                continue;
+            }
+            poll()?;
+            match yields.next() {
+                Some(_) => std::thread::yield_now(),
+                None => std::thread::sleep(tuning::NAP),
             }
         }
         Ok(())

@@ -63,6 +63,9 @@ pub const CHUNKS_PER_SLAB: u64 = 8;
 pub const LONGEST_CHUNK: u64 = 1024;
 /// To yield costs little on an idle machine. On a busy one, the thread that is waited for may need this very core.
 pub const SPINS_BEFORE_YIELD: u32 = 1 << 4;
+/// Or it may stand in line for another core. The system brings it over only once this one is idle.
+pub const YIELDS_BEFORE_NAP: u32 = 1 << 7;
+pub const NAP: std::time::Duration = std::time::Duration::from_micros(50);
 
 /// A ring of bits that has proved too short is made this many times as long.
 pub const GROWTH_OF_RING: u64 = 4;
