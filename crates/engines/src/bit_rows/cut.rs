@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::frame::Guard;
 use super::pass::{Progress, Visitor};
 use super::rows::Rows;
+use super::store::Store;
 use crate::wavefront::{self, Grid};
 
 const STAGE: &str = "solving rows";
@@ -38,7 +39,7 @@ impl Cut {
         let margin = first.shadows.len() * first.strip.handed_on_per_crossing() * size_of::<u64>();
         let margins = wavefront::margins_held(self.slabs(), self.threads);
         let of_margins = margin as f64 * (margins * self.crossings_per_slab) as f64;
-        of_margins + self.strips.iter().map(Rows::bytes).sum::<f64>()
+        of_margins + self.strips.iter().map(Store::bytes).sum::<f64>()
     }
 
     /// Each strip has a visitor.

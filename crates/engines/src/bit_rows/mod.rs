@@ -7,6 +7,7 @@ mod cut;
 mod frame;
 mod pass;
 mod rows;
+mod store;
 mod strips;
 
 use std::ops::Range;
@@ -28,6 +29,7 @@ use self::cut::Cut;
 use self::frame::{Frame, dot};
 use self::pass::Visitor;
 use self::rows::Rows;
+use self::store::Store;
 use self::strips::Strip;
 use crate::lines::{Bits, Layout, Table};
 
@@ -122,7 +124,7 @@ impl Engine for BitRows {
             rows.terms() as f64 * (SECONDS_PER_TERM + rows.words() as f64 * SECONDS_PER_WORD);
         let of_marks =
             rows.short_moves() as f64 * self.frame.row_length() as f64 * SECONDS_PER_MARK;
-        Cost { seconds: rows.count() * (of_terms + of_marks), bytes: rows.bytes() }
+        Cost { seconds: rows.count() * (of_terms + of_marks), bytes: Store::bytes(rows) }
     }
 
     fn run(&self, context: &Context, task: &Tabulation, sink: &dyn Sink) -> Result<()> {

@@ -106,11 +106,6 @@ impl Rows {
         if is_thin { 0 } else { within().count() }
     }
 
-    pub fn bytes(&self) -> f64 {
-        let rows: f64 = self.shadows.iter().map(|shadow| shadow.depth as f64).sum();
-        (rows + 4.0) * (self.words() * size_of::<u64>()) as f64
-    }
-
     /// So many rows make a short job.
     pub fn per_job(&self) -> u64 {
         WORDS_PER_JOB.div_ceil(self.words() + self.terms()) as u64
