@@ -115,6 +115,15 @@ pub fn clear(words: &mut [u64]) {
     }
 }
 
+/// As for [`clear`], most need no call.
+#[inline(always)]
+pub fn copy(words: &mut [u64], source: &[u64]) {
+    match (words, source) {
+        ([word], [source]) => *word = *source,
+        (words, _) => words.copy_from_slice(source),
+    }
+}
+
 /// It passes over many words at once.
 #[inline(always)]
 fn first_other_than(usual: u64, words: &[u64]) -> Option<usize> {
@@ -148,10 +157,10 @@ pub fn next_missing(row: &[u64], cell: i64) -> i64 {
 #[inline(always)]
 pub fn close(row: &mut [u64], spare: &mut [u64], step: i64, end: i64) {
     if step == 1 {
-        let first = first_other_than(0, row);
-        return first.into_iter().for_each(|word| {
-            fill(row, word as i64 * WORD_BITS + i64::from(row[word].trailing_zeros())..end)
-        });
+        if let Some(word) = first_other_than(0, row) {
+            fill(row, word as i64 * WORD_BITS + i64::from(row[word].trailing_zeros())..end);
+        }
+        return;
     }
     let mut shift = step;
     while shift < end {

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::bits::{self, WORD_BITS};
 use super::frame::Guard;
-use super::rows::Rows;
+use super::rows::{Rows, Shadow};
 use super::store::{Ring, Store};
 
 /// It gets the outer coordinates of a row, some of its P-positions as bits, which of those are wanted, and the cell of the bit 0.
@@ -51,15 +51,17 @@ impl<'p> Progress<'p> {
         count: u64,
         mut margins: &[u64],
     ) -> Result<Vec<u64>> {
+        let crossings = (count / self.rows.strip.rows_per_crossing()) as usize;
+        let handed_words =
+            crossings * self.rows.shadows.len() * self.rows.strip.handed_on_per_crossing();
         if self.pass_over(count) {
-            let per_row = self.rows.shadows.len() * self.rows.strip.handed_on_per_crossing();
-            return Ok(vec![0; count as usize * per_row]);
+            return Ok(vec![0; handed_words]);
         }
         let Self { rows, store, visit, .. } = self;
         let strip = &rows.strip;
         let mut pass = Pass::new(rows, convention, store);
         let mut row = self.row.clone();
-        let mut handed_on = Vec::new();
+        let mut handed_on = Vec::with_capacity(handed_words);
         let per_poll = rows.per_job();
         for first in (0..count).step_by(per_poll as usize) {
             watch.poll()?;
@@ -69,13 +71,19 @@ impl<'p> Progress<'p> {
                 || {
                     for _ in first..count.min(first + per_poll) {
                         pass.start_row(&row, &mut margins);
-                        if strip.owns(&row) && pass.solve_row(&row) {
+                        if strip.owns(&row)
+                            && let Some(open) = pass.solve_row(&row)
+                        {
                             let cells = strip.own_of(wanted.cells(&row));
+                            let cells = cells.start.max(open.start)..cells.end;
                             visit(&row, pass.lost, cells, strip.first_cell());
                         }
                         if let Some(words) = strip.handed_on(&row) {
                             for ring in &pass.rings {
-                                handed_on.extend(&ring.row(0)[words.clone()]);
+                                match &ring.row(0)[words.clone()] {
+                                    &[word] => handed_on.push(word),
+                                    words => handed_on.extend(words),
+                                }
                             }
                         }
                         step(&mut row, &strip.held);
@@ -153,14 +161,14 @@ impl<'p> Pass<'p> {
             ring.turn();
             if margin > 0 {
                 let given = margins.split_off(..margin).expect("the strip before has handed it on");
-                ring.present()[..margin].copy_from_slice(given);
+                bits::copy(&mut ring.present()[..margin], given);
             }
         }
     }
 
-    /// Says whether the strip has a position in this row.
+    /// It gives the strip's cells from the first P-position on, if this row has one. Only for those is `lost` written.
     #[inline(always)]
-    fn solve_row(&mut self, row: &[i64]) -> bool {
+    fn solve_row(&mut self, row: &[i64]) -> Option<Range<i64>> {
         let Rows { shadows, moves, positions, strip, .. } = self.rows;
         let Self { won, lost, spare, .. } = self;
         let (rings, within_row) = (&mut self.rings[..], &mut self.within_row);
@@ -168,24 +176,24 @@ impl<'p> Pass<'p> {
         let whole = positions.cells(row);
         let cells = strip.own_of(whole.clone());
         if cells.is_empty() {
-            return false;
+            return None;
         }
         let live = strip.words_with(whole);
         let live_cells = cells.end - live.start as i64 * WORD_BITS;
-        let narrowed = |guard: &Guard| {
-            let Range { start, end } = guard.cells(row);
-            (start - strip.first_cell()).max(cells.start)..(end - strip.first_cell()).min(cells.end)
-        };
+        let narrowed = Narrowing { row, first_cell: strip.first_cell(), own: cells.clone() };
 
         // What each shadow has from earlier rows, and from the strip before.
+        let may_inherit = |shadow: &Shadow, ring: &Ring| {
+            !shadow.across.is_empty() || ring.row(0)[..margin].iter().any(|&word| word != 0)
+        };
         for (shadow, ring) in shadows.iter().zip(&mut *rings) {
             let mut stale = live.start.max(margin)..live.end;
             for step in &shadow.across {
                 let [shade, source] = ring.rows_mut(step.rows);
-                bits::unite(shade, &mut stale, source, step.cells, narrowed(&step.guard));
+                bits::unite(shade, &mut stale, source, step.cells, narrowed.to(&step.guard));
             }
             bits::clear(&mut ring.present()[stale]);
-            if let Some(step) = shadow.along.filter(|_| margin > 0 || !shadow.across.is_empty()) {
+            if let Some(step) = shadow.along.filter(|_| may_inherit(shadow, ring)) {
                 let shade = &mut ring.present()[live.clone()];
                 bits::close(shade, &mut spare[live.clone()], step, live_cells);
             }
@@ -196,16 +204,18 @@ impl<'p> Pass<'p> {
         if self.convention == Convention::Misere {
             stale = 0..0;
             spare[live.clone()].fill(0);
-            moves.iter().for_each(|(apex, _)| bits::fill(spare, narrowed(&apex.guard)));
+            for (apex, _) in moves {
+                bits::fill(spare, narrowed.to(&apex.guard));
+            }
             bits::set_missing(won, spare, cells.clone());
         }
         within_row.clear();
         for (apex, shadow) in moves {
-            let allowed = narrowed(&apex.guard);
+            let allowed = narrowed.to(&apex.guard);
             if allowed.is_empty() {
                 continue;
             }
-            if apex.rows > 0 || margin > 0 || !shadows[*shadow].across.is_empty() {
+            if apex.rows > 0 || may_inherit(&shadows[*shadow], &rings[*shadow]) {
                 let source = rings[*shadow].row(apex.rows);
                 bits::unite(won, &mut stale, source, apex.cells, allowed.clone());
             }
@@ -215,25 +225,49 @@ impl<'p> Pass<'p> {
         }
 
         bits::clear(&mut won[stale]);
-        if !within_row.is_empty() {
-            mark_within_row(won, within_row, cells.clone());
+        let won = &mut won[..live.end];
+        // Nothing is left to do before the first P-position, and most rows of a strip have none.
+        let open = bits::next_missing(won, cells.start)..cells.end;
+        if open.is_empty() {
+            return None;
         }
-        bits::set_missing(lost, won, cells.clone());
+        if !within_row.is_empty() {
+            mark_within_row(won, within_row, open.clone());
+        }
+        bits::set_missing(lost, won, open.clone());
+        let changed = (open.start / WORD_BITS) as usize..live.end;
         for (shadow, ring) in shadows.iter().zip(&mut *rings) {
-            let shade = &mut ring.present()[live.clone()];
-            shade.iter_mut().zip(&lost[live.clone()]).for_each(|(shade, lost)| *shade |= lost);
+            let shade = &mut ring.present()[changed.clone()];
+            shade.iter_mut().zip(&lost[changed.clone()]).for_each(|(shade, lost)| *shade |= lost);
             if let Some(step) = shadow.along.filter(|_| shadow.depth > 1 || strip.has_next) {
-                bits::close(shade, &mut spare[live.clone()], step, live_cells);
+                let end = cells.end - changed.start as i64 * WORD_BITS;
+                bits::close(shade, &mut spare[changed.clone()], step, end);
             }
         }
-        true
+        Some(open)
     }
 }
 
+/// The strip's own positions in one row.
+struct Narrowing<'n> {
+    row: &'n [i64],
+    first_cell: i64,
+    own: Range<i64>,
+}
+
+impl Narrowing<'_> {
+    /// Those at which the guard holds.
+    #[inline(always)]
+    fn to(&self, guard: &Guard) -> Range<i64> {
+        let Range { start, end } = guard.cells(self.row);
+        (start - self.first_cell).max(self.own.start)..(end - self.first_cell).min(self.own.end)
+    }
+}
+
+/// The first of the cells is P.
 #[inline(always)]
 fn mark_within_row(won: &mut [u64], moves: &mut [WithinRow], cells: Range<i64>) {
-    let won = &mut won[..(cells.end as usize).div_ceil(WORD_BITS as usize)];
-    let mut lost = bits::next_missing(won, cells.start);
+    let mut lost = cells.start;
     while lost < cells.end {
         for (allowed, apex, step) in &mut *moves {
             let first = lost + *apex;
