@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 use grundy_base::budget::{Budget, Charge};
@@ -236,19 +237,28 @@ impl<'a> Edge<'a> {
     /// Records that from `band` on, the last cells take every value. The heaps of the first sum to `depth`.
     pub fn saturate(&mut self, band: u64, depth: u64, spare: &mut SpareSheets) {
         let kept = (band - self.first) as usize;
-        for face in self.faces.drain(kept.min(self.faces.len())..) {
+        self.discard(kept.min(self.faces.len())..self.faces.len(), spare);
+        self.faces.resize(kept, std::mem::replace(&mut self.beyond, Face::Saturated { depth }));
+    }
+
+    pub fn forget_below(&mut self, band: u64, spare: &mut SpareSheets) {
+        self.discard(0..self.faces.len().min((band - self.first) as usize), spare);
+        self.first = band;
+    }
+
+    fn discard(&mut self, faces: Range<usize>, spare: &mut SpareSheets) {
+        for face in self.faces.drain(faces) {
             if let Face::Written { sheet, .. } = face {
                 self.sheet_bytes -= size_of_val(&*sheet);
                 spare.give(sheet);
             }
         }
-        self.faces.resize(kept, std::mem::replace(&mut self.beyond, Face::Saturated { depth }));
     }
 
-    pub fn forget_below(&mut self, band: u64) {
-        let forgotten = self.faces.drain(..self.faces.len().min((band - self.first) as usize));
-        self.sheet_bytes -= forgotten.map(|face| face.sheet_bytes()).sum::<usize>();
-        self.first = band;
+    /// It becomes the edge before the first tile of another line.
+    pub fn reopen(&mut self, first: u64, spare: &mut SpareSheets) {
+        self.discard(0..self.faces.len(), spare);
+        (self.first, self.faces, self.beyond) = (first, VecDeque::new(), Face::Open);
     }
 
     /// Charges the budget for what it holds now.
@@ -257,13 +267,13 @@ impl<'a> Edge<'a> {
     }
 
     /// Becomes the edge of the rows that enter a tile on the diagonal, which mirrors that of its `columns`.
-    pub fn mirror(&mut self, columns: &Self, layout: &Layout) {
+    pub fn mirror(&mut self, columns: &Self, layout: &Layout, spare: &mut SpareSheets) {
         self.first = columns.first;
         self.sheet_bytes = columns.sheet_bytes;
         self.beyond.clone_from(&columns.beyond);
         let mirrored = |face: &Face| match face {
             Face::Written { sheet, greatest } => Face::Written {
-                sheet: layout.of_rows.mirror_of(&layout.of_columns, sheet),
+                sheet: layout.of_rows.mirror_of(&layout.of_columns, sheet, spare),
                 greatest: *greatest,
             },
             pattern => pattern.clone(),

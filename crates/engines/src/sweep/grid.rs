@@ -287,14 +287,14 @@ impl<'a> Advance<'_, 'a> {
 
         let columns = &mut column.edges[plane_number as usize];
         if is_diagonal {
-            rows.mirror(columns, tile.layout);
+            rows.mirror(columns, tile.layout, &mut scratch.record.spare);
         }
         let mut floor = self.tiles.floor(column.number);
         if sweep.shortcuts && plane.is_empty() && self.afterwards == Afterwards::Stops {
             // The top bit of the xor never falls along a row. This floor does not move evenly, so it would hide a period of the front.
             floor = floor.max((xor + 1).next_power_of_two() / 2);
         }
-        rows.forget_below(floor);
+        rows.forget_below(floor, &mut scratch.record.spare);
         let others = column
             .others
             .iter_mut()
@@ -318,7 +318,7 @@ impl<'a> Advance<'_, 'a> {
             sides.into_iter().chain(edges.others.into_iter().zip(others_have_ended))
         {
             if has_ended {
-                *edge = self.tiles.open_edge(column.number);
+                edge.reopen(self.tiles.floor(column.number), &mut record.spare);
             }
             edge.settle_budget()?;
         }

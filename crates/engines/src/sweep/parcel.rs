@@ -10,7 +10,7 @@ use grundy_base::checkpoint::{Reader, Writer, malformed};
 use super::SIDE;
 use super::edge::SheetFormat;
 use super::layout::{Lanes, claim_of};
-use super::sheet::{CLAIM_LANES, Sheet, Side};
+use super::sheet::{CLAIM_LANES, Sheet, Side, SpareSheets};
 
 /// The claims of a sheet.
 const HALVES: usize = 2 * SIDE * CLAIM_LANES;
@@ -60,7 +60,9 @@ impl SheetFormat for Parcel<'_> {
             Lanes(words[place % count].map(pair))
         };
         let sheet: Sheet = (0..CLAIM_LANES).map(claims).collect();
-        let own = self.foreign.as_ref().map(|foreign| self.side.mirror_of(foreign, &sheet));
+        let own = self.foreign.as_ref().map(|foreign| {
+            self.side.mirror_of(foreign, &sheet, &mut SpareSheets::with_room_for(0))
+        });
         Ok((own.unwrap_or(sheet), greatest))
     }
 }

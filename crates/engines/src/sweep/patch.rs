@@ -14,7 +14,7 @@ use grundy_base::watch::Watch;
 use super::edge::{Edge, EdgeState};
 use super::layout::Layout;
 use super::parcel::Parcel;
-use super::sheet::{Form, Side};
+use super::sheet::{Form, Side, SpareSheets};
 use super::tile::{Edges, Record, Tile, Wanted};
 use super::tuning::MOST_SCENES;
 use super::width::lanes;
@@ -98,7 +98,7 @@ impl Patches {
             for (y, (b, row_edge)) in above_diagonal.enumerate() {
                 watch.poll()?;
                 if b == c {
-                    row_edge.mirror(column_edge, &layout);
+                    row_edge.mirror(column_edge, &layout, &mut record.spare);
                 }
                 let edges = Edges { rows: row_edge, columns: column_edge, others: Vec::new() };
                 let cells = sweep_tile(level, &layout, [b, c], edges, &mut record)?;
@@ -166,7 +166,7 @@ impl<'a> Border<'a> {
         let mut writer = Writer::new(&mut bytes);
         for (number, mut edge) in self.tiles.zip(self.edges) {
             let Some(floor) = later.clone().map(|other| number ^ other).min() else { break };
-            edge.forget_below(floor);
+            edge.forget_below(floor, &mut SpareSheets::with_room_for(0));
             edge.into_state().write(&mut writer, &parcel);
         }
         bytes

@@ -1,8 +1,11 @@
 //! The minima on one side of a tile for one band, laid out as the kernels read them.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 
 use super::layout::{Lanes, claim_of, counter_of, place_of_cell};
+use super::tuning::SHEETS_PER_EXTENSION;
 use super::width::Width;
 use super::{BAND, SIDE};
 
@@ -17,34 +20,47 @@ pub const CLAIM_LANES: usize = QUARTER * WORDS_PER_LINE;
 /// The first value of the last quarter.
 const LAST_QUARTER: usize = BAND - QUARTER;
 const HALF: u32 = u16::MAX as u32;
+/// Every minimum is 0, which in either form is all ones.
+const CLOSED: Lanes = Lanes([u32::MAX; SIDE]);
 
 pub type Sheet = Box<[Lanes]>;
 
 /// Sheets that no edge holds any longer. To use one again is quicker than to allocate it, and it may still be in the cache.
-pub struct SpareSheets(Vec<Sheet>);
+pub struct SpareSheets {
+    sheets: Vec<Sheet>,
+    allocated: usize,
+}
 
 impl SpareSheets {
     pub fn with_room_for(sheets: usize) -> Self {
-        Self(Vec::with_capacity(sheets))
+        Self { sheets: Vec::with_capacity(sheets), allocated: 0 }
     }
 
     /// What it holds is of no use.
     #[inline(always)]
     fn take(&mut self, lanes: usize) -> Sheet {
-        self.0
-            .pop_if(|sheet| sheet.len() == lanes)
-            .unwrap_or_else(|| vec![Lanes::ZERO; lanes].into())
+        self.sheets.pop_if(|sheet| sheet.len() == lanes).unwrap_or_else(|| self.allocate(lanes))
+    }
+
+    /// The GNU allocator extends a thread's heap by only as much as it is asked for. That would be a call to the system for every second
+    /// sheet, and each holds up the other threads. So now and then it is asked for the room of many, which is at once given back.
+    fn allocate(&mut self, lanes: usize) -> Sheet {
+        if self.allocated.is_multiple_of(SHEETS_PER_EXTENSION) {
+            drop(black_box(Vec::<Lanes>::with_capacity(SHEETS_PER_EXTENSION * (CLAIM_LANES + 1))));
+        }
+        self.allocated += 1;
+        vec![Lanes::ZERO; lanes].into()
     }
 
     #[inline(always)]
     pub fn give(&mut self, sheet: Sheet) {
-        if self.0.len() < self.0.capacity() && sheet.len() <= CLAIM_LANES {
-            self.0.push(sheet);
+        if self.sheets.len() < self.sheets.capacity() && sheet.len() <= CLAIM_LANES {
+            self.sheets.push(sheet);
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.len() * CLAIM_LANES * size_of::<Lanes>()
+        self.sheets.len() * CLAIM_LANES * size_of::<Lanes>()
     }
 }
 
@@ -197,7 +213,7 @@ impl Side {
     }
 
     pub fn sheet_of(&self, minima: &Minima) -> Sheet {
-        let mut sheet = self.closed();
+        let mut sheet = Sheet::from(vec![CLOSED; self.form.lanes_per_sheet()]);
         for (value, minima) in minima.iter().enumerate() {
             let lines = minima.iter().zip(&self.slots[value / QUARTER]);
             if let Form::Sets(_) = self.form {
@@ -217,8 +233,9 @@ impl Side {
     }
 
     /// The sheet of this side whose lines have the minima that those of `other` have in `sheet`.
-    pub fn mirror_of(&self, other: &Self, sheet: &[Lanes]) -> Sheet {
-        let mut mirrored = self.closed();
+    pub fn mirror_of(&self, other: &Self, sheet: &[Lanes], spare: &mut SpareSheets) -> Sheet {
+        let mut mirrored = spare.take(sheet.len());
+        mirrored.fill(CLOSED);
         for (place, (to, from)) in mirrored.iter_mut().zip(sheet).enumerate() {
             // A line's claims are half a word for each quarter. Its set is a whole word, but all quarters have that in one slot.
             let from: &[u16; 2 * SIDE] = bytemuck::cast_ref(&from.0);
@@ -231,11 +248,6 @@ impl Side {
             }
         }
         mirrored
-    }
-
-    /// Every minimum is 0, which in either form is all ones.
-    fn closed(&self) -> Sheet {
-        vec![Lanes([u32::MAX; SIDE]); self.form.lanes_per_sheet()].into()
     }
 }
 

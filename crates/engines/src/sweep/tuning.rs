@@ -30,6 +30,8 @@ pub const SCENES_NOTED_PER_KEPT: usize = 32;
 /// A scene with lower counters seldom comes again, unless its cells are about to be saturated, or have this much room below the ceiling.
 pub const LEAST_COUNTER_OF_SCENE: u16 = 32;
 pub const LEAST_ROOM_OF_SCENE: u16 = 24;
+/// Together they are under 128 KiB, from which the allocator would map a block of its own.
+pub const SHEETS_PER_EXTENSION: usize = 48;
 /// Each thread has room for one spare sheet for each this many scenes.
 pub const SCENES_PER_SPARE_SHEET: usize = 2;
 
