@@ -8,6 +8,7 @@ from pathlib import Path
 
 import grundy
 import grundy.dask
+import numpy as np
 from distributed import Client, LocalCluster
 from grundy import _native
 
@@ -50,10 +51,11 @@ def edges() -> None:
     print("\n| side | tile | greatest edge | all edges | work | longest chain |\n|---|---|---|---|---|---|")
     for side in (4096, 8192, 16384):
         tile, rows = _native.patches(side, side // 64)
-        tops, sizes, work = [b""] * 64, [], 0.0
+        no_edge = np.empty(0, np.uint8)
+        tops, sizes, work = [no_edge] * 64, [], 0.0
         ends = [0.0] * 64
         for row in range(rows):
-            left, end = b"", 0.0
+            left, end = no_edge, 0.0
             for column in range(row, 64):
                 start = timeit.default_timer()
                 _, left, tops[column] = _native.Solver().patch(side, tile, (row, column), left, tops[column])

@@ -18,9 +18,9 @@ from . import _cells, _native
 __all__ = ["thresholds"]
 
 
-_Edges = tuple[bytes, bytes]
+_Edges = tuple[NDArray[np.uint8], NDArray[np.uint8]]
 _Swept = tuple[NDArray[Any], _Edges]
-_NO_EDGES = (b"", b"")
+_NO_EDGES = (np.empty(0, np.uint8), np.empty(0, np.uint8))
 _SEATS = 6
 
 
@@ -55,7 +55,7 @@ def thresholds(n: int, tile: int | None = None, dtype: DTypeLike = "int64") -> d
     """
     if n < 1 or (tile is not None and tile < 1):
         raise ValueError("the sides of the square and of a tile must be at least 1")
-    tile, swept_rows = _native.patches(n, tile or min(-(-n // 6), 2048))
+    tile, swept_rows = _native.patches(n, tile or min(-(-n // 4), 2048))
     sides = [min(tile, n - first) for first in range(0, n, tile)]
     narrowest = "int16" if n <= 2**15 else "int32"
     wanted = np.dtype(narrowest if _cells.is_narrowest(dtype) else dtype)

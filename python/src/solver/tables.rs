@@ -1,7 +1,7 @@
 //! Tables, and what is drawn of them.
 
 use grundy::{BigInt, BigUint, Summary, binding};
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -11,7 +11,9 @@ use crate::file::GivenFile;
 use crate::game::Game;
 use crate::picture::{Drawn, Look, Sketch};
 
-type Patch<'py> = (Bound<'py, PyArray1<u16>>, Bound<'py, PyBytes>, Bound<'py, PyBytes>);
+type Patch<'py> = (Bound<'py, PyArray1<u16>>, Edge<'py>, Edge<'py>);
+/// It may have many megabytes. As an array it is copied neither on its way to Python, nor before it is sent.
+type Edge<'py> = Bound<'py, PyArray1<u8>>;
 type Summed = (BigUint, BigInt, BigInt, BigInt, BigUint, BigUint, u64, u64);
 
 #[pymethods]
@@ -23,13 +25,14 @@ impl Solver {
         length: u64,
         side: u64,
         place: [u64; 2],
-        left: &[u8],
-        top: &[u8],
+        left: PyReadonlyArray1<u8>,
+        top: PyReadonlyArray1<u8>,
     ) -> PyResult<Patch<'py>> {
+        let edges = [left.as_slice()?, top.as_slice()?];
         let patches = binding::Patches::new(length, side).map_err(raised)?;
-        let patch = self.ask(py, |solver| binding::patch(solver, &patches, place, [left, top]))?;
-        let edge = |bytes| PyBytes::new(py, bytes);
-        Ok((patch.thresholds.into_pyarray(py), edge(&patch.right), edge(&patch.bottom)))
+        let patch = self.ask(py, |solver| binding::patch(solver, &patches, place, edges))?;
+        let [right, bottom] = [patch.right, patch.bottom].map(|edge| edge.into_pyarray(py));
+        Ok((patch.thresholds.into_pyarray(py), right, bottom))
     }
 
     /// The shape, and the bytes of a cell with an array of all the bytes, or else 0 with a list of the cells.
