@@ -10,8 +10,8 @@ use std::sync::{Mutex, OnceLock};
 
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::{REPORT_INTERVAL, lock};
-use grundy_planner::Context;
 use grundy_planner::tuning::JOBS_PER_THREAD;
+use grundy_planner::{Context, Method};
 use rayon_core::Scope;
 
 pub trait Grid: Sync {
@@ -22,6 +22,24 @@ pub trait Grid: Sync {
 
     /// Does one short job, and says how many units of work that was.
     fn job(&self, slab: &mut Self::Slab, line: &mut Self::Line) -> Result<u64>;
+}
+
+/// How a table is to be shared.
+pub struct Sharing {
+    pub threads: usize,
+    /// Whether to cut it even into pieces that are too small to pay.
+    pub cuts_small: bool,
+}
+
+impl Sharing {
+    /// For a table that takes `seconds` on one thread. A method that is asked for by name shares any table, so that small ones can
+    /// hold its wavefront against the definition.
+    pub fn of(context: &Context, seconds: f64) -> Self {
+        let cuts_small = context.method == Method::Reach;
+        let threads =
+            if cuts_small { context.workers.count() } else { context.threads_for(seconds) };
+        Self { threads, cuts_small }
+    }
 }
 
 /// The most slabs that are unfinished at once.

@@ -32,6 +32,7 @@ use self::rows::Rows;
 use self::store::Store;
 use self::strips::Strip;
 use crate::lines::{Bits, Layout, Table};
+use crate::wavefront::Sharing;
 
 /// For each time that a row is gone through, and for each of its words then.
 const SECONDS_PER_TERM: f64 = 6e-9;
@@ -69,10 +70,9 @@ struct BitRows {
 impl BitRows {
     /// With one strip, where one thread is as quick or has alone the memory.
     fn cut(&self, context: &Context, task: &Tabulation) -> Cut {
-        let (threads, fewest_words) = match context.method {
-            Method::Reach => (context.workers.count(), 1),
-            _ => (context.threads_for(self.cost(context, task).seconds), FEWEST_WORDS_OF_STRIP),
-        };
+        let Sharing { threads, cuts_small } =
+            Sharing::of(context, self.cost(context, task).seconds);
+        let fewest_words = if cuts_small { 1 } else { FEWEST_WORDS_OF_STRIP };
         let vectors = self.cones.iter().flat_map(|cone| cone.generators.iter().chain([&cone.apex]));
         let mut vectors = vectors.map(|vector| self.frame.vector(vector)).collect_vec();
         vectors.retain(|vector| self.frame.has_room_for(vector));

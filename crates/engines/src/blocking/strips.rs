@@ -10,7 +10,7 @@ use grundy_base::budget::Charge;
 use grundy_base::error::Result;
 use grundy_base::vectors::vectorised;
 use grundy_base::watch::Watch;
-use grundy_planner::{Block, Context, Engine, Method, Region, Sink, Tabulation};
+use grundy_planner::{Block, Context, Engine, Region, Sink, Tabulation};
 
 use super::rays::{PAGE, Rays, Ring, distance};
 use crate::wavefront::{self, Grid};
@@ -65,10 +65,7 @@ impl Rays {
         let row_length = whole.0[last].end;
         let rows = whole.cells() / row_length;
         let cost = self.cost(context, task);
-        let threads = match context.method {
-            Method::Reach => context.workers.count(),
-            _ => context.threads_for(cost.seconds),
-        } as u64;
+        let threads = wavefront::Sharing::of(context, cost.seconds).threads as u64;
         let margin = self.vectors.iter().map(|vector| vector[last]).fold(1, u64::max);
         let is_shared = threads > 1
             && rows > threads

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use grundy_base::budget::Cost;
 use grundy_base::error::{ErrorKind, Result};
 use grundy_games::expression::Quantity;
-use grundy_planner::{Context, Method, PerHeap, Tabulation};
+use grundy_planner::{Context, PerHeap, Tabulation};
 
 use super::entries::{Entries, Entry};
 use super::front::Front;
@@ -17,6 +17,7 @@ use super::table::{Stored, Table};
 use super::values::Values;
 use super::{Lines, Solved, tuning};
 use crate::search;
+use crate::wavefront::Sharing;
 
 /// What a pass gives, or why it gave nothing.
 type Attempt<T> = Result<Result<T, Failure>>;
@@ -155,15 +156,9 @@ impl Lines {
 
     /// For values, where that is worth its threads.
     fn front(&self, context: &Context, task: &Tabulation, layout: &Layout) -> Option<Front> {
-        let front = if context.method == Method::Reach {
-            Front::new(layout, context.workers.count(), 1)
-        } else {
-            Front::new(
-                layout,
-                context.threads_for(self.seconds(task, layout)),
-                tuning::FEWEST_CELLS_OF_SLAB,
-            )
-        };
+        let Sharing { threads, cuts_small } = Sharing::of(context, self.seconds(task, layout));
+        let front =
+            Front::new(layout, threads, if cuts_small { 1 } else { tuning::FEWEST_CELLS_OF_SLAB });
         front.filter(|_| !task.shape.has(|ruleset| ruleset.may_split()))
     }
 }
