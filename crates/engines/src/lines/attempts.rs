@@ -176,17 +176,11 @@ fn values<T: Entry>(
     let mut charge = context.budget.charge();
     charge.add(size_of::<T>() * layout.cells as usize)?;
     let entries = Entries::<T>::new(layout.cells as usize);
-    let failure = if let Some(front) = front {
-        let mut all = Vec::from_iter(
-            (0..front.threads()).map(|_| Values::new(context, layout, &entries, Some(front))),
-        );
-        pass.run_abreast(
-            context,
-            front,
-            &mut Vec::from_iter(all.iter_mut().map(|values| values as _)),
-        )?
-    } else {
-        pass.run_in_turn(context, &mut Values::new(context, layout, &entries, None))?
+    let (budget, convention) = (&context.budget, context.convention);
+    let solver = || Values::new(budget, convention, layout, &entries, front);
+    let failure = match front {
+        Some(front) => pass.run_abreast(context, front, &|| Box::new(solver()))?,
+        None => pass.run_in_turn(context, &mut solver())?,
     };
     Ok(failure.map_or_else(|| Ok(entries.into_stored()), Err))
 }

@@ -32,11 +32,16 @@ pub struct Front {
 struct Mark(AtomicU64);
 
 impl Mark {
+    /// It gives the index that has been reached by then.
     #[inline(always)]
-    fn wait(&self, wanted: u64, poll: impl Fn() -> Result<()>) -> Result<()> {
+    fn wait(&self, wanted: u64, poll: impl Fn() -> Result<()>) -> Result<u64> {
         let mut spins = 0..tuning::SPINS_BEFORE_YIELD;
         let mut yields = 0..tuning::YIELDS_BEFORE_NAP;
-        while self.0.load(Ordering::Acquire) < wanted {
+        loop {
+            let passed = self.0.load(Ordering::Acquire);
+            if passed >= wanted {
+                return Ok(passed);
+            }
             if spins.next().is_some() {
                 std::hint::spin_loop();
                 continue;
@@ -47,7 +52,6 @@ impl Mark {
                 None => std::thread::sleep(tuning::NAP),
             }
         }
-        Ok(())
     }
 }
 
@@ -142,21 +146,33 @@ impl Front {
     }
 
     /// Says that a segment is solved before this chunk, and waits until the chunk can be.
-    pub fn wait(&self, watch: &Watch, segment: &Segment, chunk: usize) -> Result<()> {
+    ///
+    /// `seen` has each thread's mark as the caller last read it. To read one again takes it from that thread's cache, and slows both.
+    pub fn wait(
+        &self,
+        watch: &Watch,
+        segment: &Segment,
+        chunk: usize,
+        seen: &mut [u64],
+    ) -> Result<()> {
         let own = self.slab_of(segment);
         self.pass(own, segment.index(self.cells_of(segment, chunk).start) as u64);
         for slab in (own + 1).saturating_sub(self.threads())..own {
             // With no need at all, this still waits for the end of that thread's slab before.
             let wanted = slab * self.slab_cells + segment.needs[chunk];
-            self.passed[(slab % self.threads()) as usize]
-                .wait(wanted, || self.ensure_going(watch))?;
+            let thread = (slab % self.threads()) as usize;
+            if seen[thread] < wanted {
+                seen[thread] = self.passed[thread].wait(wanted, || self.ensure_going(watch))?;
+            }
         }
         Ok(())
     }
 
     /// The calling thread stays to the end, since only it can hear that the job should stop.
     pub fn wait_for_all(&self, watch: &Watch, cells: u64) -> Result<()> {
-        self.passed.iter().try_for_each(|mark| mark.wait(cells, || self.ensure_going(watch)))
+        self.passed
+            .iter()
+            .try_for_each(|mark| mark.wait(cells, || self.ensure_going(watch)).map(drop))
     }
 
     /// The others would wait for ever for a thread that has died.

@@ -116,18 +116,21 @@ impl<'a> Pass<'a> {
         self.ended(passed)
     }
 
-    /// There is a thread for each of the solvers. They wait for each other, so they cannot be tasks of a pool.
-    pub fn run_abreast(
+    /// The threads of the front wait for each other, so they cannot be tasks of a pool.
+    ///
+    /// Each thread calls `solver` for itself. The allocator then keeps their buffers apart, and they share no cache line.
+    pub fn run_abreast<'s>(
         self,
         context: &Context,
         front: &Front,
-        solvers: &mut [&mut (dyn Solving + Send)],
+        solver: &(dyn Fn() -> Box<dyn Solving + 's> + Sync),
     ) -> Result<Option<Failure>> {
         let Self { layout, moves, .. } = self;
         let budget = &context.budget;
         let slabs = layout.cells / front.slab_cells;
         let per_slab = self.segments_in(front.slab_cells);
-        let go = |first: u64, solving: &mut dyn Solving, report: &dyn Fn(f64) -> Result<()>| {
+        let go = |first: u64, report: &dyn Fn(f64) -> Result<()>| {
+            let mut solving = solver();
             let mut lister = moves.lister(budget);
             let mut charge = budget.charge();
             let mut segment = Segment::default();
@@ -147,7 +150,7 @@ impl<'a> Pass<'a> {
                         self.classes,
                         &mut charge,
                     )?;
-                    self.solve(solving, &segment)?;
+                    self.solve(&mut *solving, &segment)?;
                     front.pass(slab, self.indices_of(number).end);
                 }
                 front.pass(slab, (slab + front.threads()) * front.slab_cells);
@@ -160,20 +163,17 @@ impl<'a> Pass<'a> {
             cause.get_or_init(|| error);
             front.stop();
         };
-        let (own, others) = solvers.split_first_mut().expect("there is a thread");
         std::thread::scope(|scope| {
-            for (solving, first) in others.iter_mut().zip(1..) {
+            for first in 1..front.threads() {
                 let work = move || {
-                    front.stopping_at_a_panic(|| {
-                        go(first, *solving, &|_| Ok(())).unwrap_or_else(fail)
-                    })
+                    front.stopping_at_a_panic(|| go(first, &|_| Ok(())).unwrap_or_else(fail))
                 };
                 if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
                     fail(Error::too_large("no further thread could be started"));
                 }
             }
             front.stopping_at_a_panic(|| {
-                let solved = go(0, *own, &|share| context.advance(STAGE, share));
+                let solved = go(0, &|share| context.advance(STAGE, share));
                 solved
                     .and_then(|()| front.wait_for_all(&budget.watch, layout.cells))
                     .unwrap_or_else(fail);

@@ -10,13 +10,13 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use grundy_base::budget::Charge;
+use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
 use grundy_games::expression::Form;
 use grundy_games::game::Convention;
-use grundy_planner::{Context, OFFSET_LIMIT};
-use smallvec::SmallVec;
+use grundy_planner::OFFSET_LIMIT;
+use smallvec::{SmallVec, smallvec};
 
 use super::copies::Copies;
 use super::entries::{Entries, Entry, UNKNOWN};
@@ -30,14 +30,13 @@ use super::{Solving, Verdict, small, tuning};
 /// The windows of one line. A position may have several runs on it.
 type Line = SmallVec<[Window; 1]>;
 
-/// Those of two threads share no cache line.
-#[repr(align(128))]
 pub struct Values<'a, T: Entry> {
     convention: Convention,
     watch: &'a Watch,
     shared: &'a Entries<T>,
     table: &'a [T::Shared],
     front: Option<&'a Front>,
+    marks_seen: SmallVec<[u64; 8]>,
     /// The table so far, for a game that splits. Unlike that, it can be read in vectors.
     copy: Vec<T>,
     /// These two hold for every entry that this thread may read.
@@ -58,17 +57,19 @@ pub struct Values<'a, T: Entry> {
 
 impl<'a, T: Entry> Values<'a, T> {
     pub fn new(
-        context: &'a Context,
+        budget: &'a Budget,
+        convention: Convention,
         layout: &'a Layout,
         shared: &'a Entries<T>,
         front: Option<&'a Front>,
     ) -> Self {
         Self {
-            convention: context.convention,
-            watch: &context.budget.watch,
+            convention,
+            watch: &budget.watch,
             shared,
             table: &shared.table,
             front,
+            marks_seen: smallvec![0; front.map_or(0, Front::threads) as usize],
             copy: Vec::new(),
             has_unknown: false,
             greatest_entry: 0,
@@ -78,7 +79,7 @@ impl<'a, T: Entry> Values<'a, T> {
             visited_by: vec![0; 2],
             sums: Vec::new(),
             copies: Copies::default(),
-            charge: context.budget.charge(),
+            charge: budget.charge(),
         }
     }
 
@@ -206,7 +207,7 @@ impl<'a, T: Entry> Values<'a, T> {
     fn wait_at(&mut self, segment: &Segment, cell: i64) -> Result<i64> {
         let Some(front) = self.front else { return Ok(segment.cells.end) };
         let chunk = front.chunk_of(segment, cell);
-        front.wait(self.watch, segment, chunk)?;
+        front.wait(self.watch, segment, chunk, &mut self.marks_seen)?;
         self.has_unknown = self.shared.has_unknown.load(Relaxed);
         self.make_room_for(self.shared.greatest.load(Relaxed))?;
         Ok(front.cells_of(segment, chunk).end)

@@ -256,12 +256,14 @@ impl Trace {
         Some(is_negative)
     }
 
-    /// Rounded down, for a positive divisor. Each slope that it divides is kept, and the rest must stay between two
-    /// of its multiples.
+    /// Rounded down, for a positive divisor. That is nearly always 1, and a call would then cost far more than its work.
+    #[inline(always)]
     pub fn quotient(&mut self, x: Form, divisor: i64) -> Option<Form> {
-        if divisor == 1 {
-            return Some(x);
-        }
+        if divisor == 1 { Some(x) } else { self.divided(x, divisor) }
+    }
+
+    /// Each slope that the divisor divides is kept, and the rest must stay between two of its multiples.
+    fn divided(&mut self, x: Form, divisor: i64) -> Option<Form> {
         let divided = |slope: i64| if slope % divisor == 0 { slope / divisor } else { 0 };
         let slopes =
             Form { start: 0, per_cell: divided(x.per_cell), per_turn: divided(x.per_turn) };
