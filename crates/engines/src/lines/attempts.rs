@@ -143,7 +143,7 @@ impl Lines {
         let moves = moves.map(|moves| moves.summed(self.sample.sum.as_ref()));
         let Some(moves) = &moves else { return Ok(Err(Failure::Unknown(layout.sides.clone()))) };
         let segment_length = (tuning::FANS_PER_SEGMENT / self.sample.fans)
-            .clamp(tuning::SHORTEST_SEGMENT, tuning::LONGEST_SEGMENT)
+            .clamp(tuning::SHORTEST_SEGMENT, layout.longest_segment() as f64)
             .min(tuning::PICKED_PER_SEGMENT / self.sample.picked)
             .ceil() as u64;
         let job_cells = (tuning::JOB_SECONDS / self.seconds_per_cell(task, layout)).ceil() as u64;

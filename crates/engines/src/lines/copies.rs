@@ -1,12 +1,13 @@
 //! Copies of lines of the table whose entries lie far apart, such as a column or a diagonal.
 //!
 //! To read such a line takes a page of memory for each entry. But row after row reads nearly the same stretch of it, and an entry
-//! never changes once it is an option. So only the new ends are fetched.
+//! never changes once it is an option. So only the new entries are fetched.
 
 use std::ops::Range;
 
 use grundy_base::budget::Charge;
 use grundy_base::error::Result;
+use memchr::{memchr, memrchr};
 
 use super::tuning;
 
@@ -14,13 +15,17 @@ use super::tuning;
 #[derive(Default)]
 pub struct Copies(Vec<Line>);
 
+/// It is also the entry of an unknown position, and a line that has one of those is not read.
+const NOT_COPIED: u8 = 0;
+
 /// Its entry at a place has the index `first + stride * place`.
 #[derive(Default)]
 struct Line {
     first: usize,
     stride: usize,
-    copied: Range<usize>,
     entries: Vec<u8>,
+    /// No other place has been copied. They may be few beside the length of the line.
+    copied: Vec<Range<usize>>,
 }
 
 impl Copies {
@@ -33,31 +38,28 @@ impl Copies {
         charge: &mut Charge,
     ) -> Result<&[u8]> {
         let places = least / stride..least / stride + count;
-        let line = self.line_for(least % stride, stride, &places);
+        let line = self.line_for(least % stride, stride);
         charge.lengthen(&mut line.entries, places.end)?;
-        for new in [places.start..line.copied.start, line.copied.end..places.end] {
-            for place in new {
-                line.entries[place] = entry_at(line.first + stride * place);
+        let entries = &mut line.entries[places.clone()];
+        if let Some(start) = memchr(NOT_COPIED, entries) {
+            let end = 1 + memrchr(NOT_COPIED, entries).expect("there is one");
+            for (entry, number) in entries[start..end].iter_mut().zip(start..) {
+                *entry = entry_at(least + stride * number);
             }
+            charge.push(&mut line.copied, places.start + start..places.start + end)?;
         }
-        line.copied = line.copied.start.min(places.start)..line.copied.end.max(places.end);
-        Ok(&line.entries[places])
+        Ok(entries)
     }
 
-    /// One whose copied places meet or touch these.
-    fn line_for(&mut self, first: usize, stride: usize, places: &Range<usize>) -> &mut Line {
-        let touches = |line: &Line| {
-            (line.first, line.stride) == (first, stride)
-                && line.copied.start <= places.end
-                && places.start <= line.copied.end
-        };
-        let number = self.0.iter().position(touches).unwrap_or_else(|| {
+    fn line_for(&mut self, first: usize, stride: usize) -> &mut Line {
+        let is_wanted = |line: &Line| (line.first, line.stride) == (first, stride);
+        let number = self.0.iter().position(is_wanted).unwrap_or_else(|| {
             if self.0.len() < tuning::LINES_COPIED {
                 self.0.push(Line::default());
             }
             let oldest = self.0.last_mut().expect("there is one now");
             (oldest.first, oldest.stride) = (first, stride);
-            oldest.copied = places.start..places.start;
+            oldest.copied.drain(..).for_each(|places| oldest.entries[places].fill(NOT_COPIED));
             self.0.len() - 1
         });
         self.0[..=number].rotate_right(1);

@@ -5,6 +5,8 @@ use std::ops::Range;
 use grundy_games::expression::{Form, Linear};
 use grundy_planner::{PerHeap, Region};
 
+use super::tuning;
+
 /// A place along a line then fits 32 bits, with its sign.
 const LONGEST_SIDE: u64 = i32::MAX as u64;
 /// No memory holds a bit for each of this many.
@@ -61,6 +63,11 @@ impl Layout {
 
     pub fn row_heap(&self) -> usize {
         self.order[self.order.len() - 1]
+    }
+
+    pub fn longest_segment(&self) -> u64 {
+        let has_many_rows = self.cells / self.row_length() >= tuning::ROWS_WORTH_KEEPING_WHOLE;
+        tuning::LONGEST_SEGMENT.max(if has_many_rows { self.row_length() } else { 0 })
     }
 
     pub fn row_length(&self) -> u64 {

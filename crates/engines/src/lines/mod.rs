@@ -143,7 +143,7 @@ impl Lines {
     fn ring(&self, layout: &Layout, times: u64) -> Option<usize> {
         let falls = self.sample.falls.iter().zip(&layout.strides);
         let reach: u64 = falls.map(|(fall, &stride)| fall * stride as u64).sum();
-        let segment = layout.row_length().min(tuning::LONGEST_SEGMENT as u64);
+        let segment = layout.row_length().min(layout.longest_segment());
         let bits = (reach + segment + u64::from(u64::BITS)).saturating_mul(times);
         let bits = bits.checked_next_power_of_two().filter(|&bits| bits < layout.cells)?;
         Some(bits as usize)

@@ -27,10 +27,12 @@ pub const LINES_COPIED: usize = 8;
 /// A cell whose options are visited counts as this many turns towards a poll.
 pub const TURNS_PER_VISIT: u64 = 16;
 
-/// A segment is as long as keeps its fans to this many, within the next two.
+/// A segment is as long as keeps its fans to this many, between the shortest and the longest.
 pub const FANS_PER_SEGMENT: f64 = 262_144.0;
 pub const SHORTEST_SEGMENT: f64 = 64.0;
-pub const LONGEST_SEGMENT: f64 = 16_384.0;
+pub const LONGEST_SEGMENT: u64 = 16_384;
+/// Each segment reads its gaining runs afresh. So it may be a whole row, however long, in a box of so many rows.
+pub const ROWS_WORTH_KEEPING_WHOLE: u64 = 4096;
 /// It is shorter still, where its picked options would be more than this many.
 pub const PICKED_PER_SEGMENT: f64 = 32_768.0;
 /// About how long the cells of one job take: enough to hide its hand-over.
