@@ -159,7 +159,7 @@ impl Segment {
         lister.list(position, cells, &mut Filler { segment: self, layout, front, charge })?;
         self.runs.order_by_key(|run| run.cells.start);
         self.splits.order_by_key(|split| split.cells.start);
-        self.lone.order_by_key(|&(cell, _)| cell);
+        self.lone.sort_by_key(|&(cell, _)| cell);
         Ok(())
     }
 
