@@ -7,6 +7,7 @@
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Instant;
 
 use grundy_base::error::{Error, Result};
 use grundy_base::watch::Watch;
@@ -36,7 +37,7 @@ impl Mark {
     #[inline(always)]
     fn wait(&self, wanted: u64, poll: impl Fn() -> Result<()>) -> Result<u64> {
         let mut spins = 0..tuning::SPINS_BEFORE_YIELD;
-        let mut yields = 0..tuning::YIELDS_BEFORE_NAP;
+        let mut first_yield = None;
         loop {
             let passed = self.0.load(Ordering::Acquire);
             if passed >= wanted {
@@ -47,9 +48,10 @@ impl Mark {
                 continue;
             }
             poll()?;
-            match yields.next() {
-                Some(_) => std::thread::yield_now(),
-                None => std::thread::sleep(tuning::NAP),
+            if first_yield.get_or_insert_with(Instant::now).elapsed() < tuning::WAIT_BEFORE_NAP {
+                std::thread::yield_now();
+            } else {
+                std::thread::sleep(tuning::NAP);
             }
         }
     }

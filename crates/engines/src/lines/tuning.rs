@@ -2,6 +2,8 @@
 //!
 //! A *turn* is one of a rule's loop, and a *fan* is a run of options in each of some cells.
 
+use std::time::Duration;
+
 /// The positions that a rule is tried at. The first this many are wanted ones, and the others lie anywhere in the box.
 pub const SAMPLES: u64 = 48;
 pub const WANTED_SAMPLES: u64 = 16;
@@ -66,8 +68,9 @@ pub const LONGEST_CHUNK: u64 = 1024;
 /// To yield costs little on an idle machine. On a busy one, the thread that is waited for may need this very core.
 pub const SPINS_BEFORE_YIELD: u32 = 1 << 4;
 /// Or it may stand in line for another core. The system brings it over only once this one is idle.
-pub const YIELDS_BEFORE_NAP: u32 = 1 << 7;
-pub const NAP: std::time::Duration = std::time::Duration::from_micros(50);
+pub const NAP: Duration = Duration::from_micros(20);
+/// It is well over what a nap really takes, or one thread's nap would bring on the other's, and so for ever.
+pub const WAIT_BEFORE_NAP: Duration = Duration::from_micros(200);
 
 /// A ring of bits that has proved too short is made this many times as long.
 pub const GROWTH_OF_RING: u64 = 4;
