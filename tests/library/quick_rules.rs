@@ -76,6 +76,29 @@ fn rows_of_bits_agree_with_the_definition() {
     assert!(by_bits.get() > 80, "{by_bits:?}");
 }
 
+/// From 4096 cells on, a row of bits is stored with some words to spare.
+#[test]
+fn long_rows_of_bits_agree_with_the_definition() {
+    let games = [
+        "rule(x, y: (x-k, y-k) for k in 1..x; (x, y-1); (x, y-65); (x-2, y-700))",
+        "rule(x, y: (x-k, y) for k in 1..x; (x-1, y+1); (x, y-1) if y < 5000)",
+    ];
+    for (text, misere) in itertools::iproduct!(games, [false, true]) {
+        let solver = Solver::new().misere(misere);
+        let outcomes = |solver: Solver| table(&solver, text, "0..15 0..8999", Quantity::Outcome);
+        let plain = outcomes(solver.clone().method(Method::Definition)).unwrap();
+        let forcing = solver.method(Method::Reach);
+        for threads in [1, 2] {
+            assert!(
+                outcomes(forcing.clone().threads(threads.try_into().unwrap())).unwrap() == plain,
+                "{text}"
+            );
+        }
+        let answer = forcing.evaluate(&game(text), &position("15 8999"), Quantity::Outcome);
+        assert_eq!(answer.unwrap().method, "bit-rows");
+    }
+}
+
 /// With so many planes, the cut between the threads goes across the rows. The guards keep other engines away.
 #[test]
 fn strips_of_whole_rows_agree_with_the_definition() {
