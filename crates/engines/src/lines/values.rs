@@ -42,7 +42,7 @@ pub struct Values<'a, T: Entry> {
     /// These two hold for every entry that this thread may read.
     has_unknown: bool,
     greatest_entry: usize,
-    /// For each direction. Its lines are made when it is first used.
+    /// For each direction. Its lines are made as they are reached, since the other threads would wait while all were.
     lines: Vec<Vec<Line>>,
     layout: &'a Layout,
     /// The entries of the runs that only gain options.
@@ -360,8 +360,12 @@ impl<'a, T: Entry> Values<'a, T> {
     #[inline(always)]
     fn window(&mut self, run: &Run, along: Along, cell: i64, index: usize) -> Result<[usize; 3]> {
         let lines = &mut self.lines[along.direction];
-        self.charge.lengthen(lines, self.layout.directions[along.direction].lines)?;
         let line = along.line.at(cell) as usize;
+        if line >= lines.len() {
+            let unmade = self.layout.directions[along.direction].lines - lines.len();
+            self.charge.reserve(lines, unmade)?;
+            lines.resize_with(line + 1, Line::new);
+        }
         let windows = &mut lines[line];
         let count = run.count.at(cell);
         let places = along.place.at(cell)..along.place.at(cell) + count;
