@@ -19,6 +19,7 @@ mod pass;
 mod sample;
 mod segment;
 mod small;
+mod splits;
 mod stretch;
 mod summed;
 mod table;

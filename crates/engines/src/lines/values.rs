@@ -13,7 +13,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use grundy_base::budget::{Budget, Charge};
 use grundy_base::error::Result;
 use grundy_base::watch::Watch;
-use grundy_games::expression::Form;
 use grundy_games::game::Convention;
 use grundy_planner::OFFSET_LIMIT;
 use smallvec::{SmallVec, smallvec};
@@ -23,6 +22,7 @@ use super::entries::{Entries, Entry, UNKNOWN};
 use super::front::Front;
 use super::layout::Layout;
 use super::segment::{Along, Present, Run, Segment, Split, Standing};
+use super::splits::Splits;
 use super::stretch::Stretch;
 use super::window::{Set, WORD_BITS, WORDS_AT_ONCE, Window};
 use super::{Solving, Verdict, small, tuning};
@@ -37,8 +37,6 @@ pub struct Values<'a, T: Entry> {
     table: &'a [T::Shared],
     front: Option<&'a Front>,
     marks_seen: SmallVec<[u64; 8]>,
-    /// The table so far, for a game that splits. Unlike that, it can be read in vectors.
-    copy: Vec<T>,
     /// These two hold for every entry that this thread may read.
     has_unknown: bool,
     greatest_entry: usize,
@@ -49,8 +47,7 @@ pub struct Values<'a, T: Entry> {
     gained: Set,
     /// For each entry, one more than the index of the last position that has visited an option with it.
     visited_by: Vec<usize>,
-    /// The values of a split's options.
-    sums: Vec<u32>,
+    splits: Splits<T>,
     copies: Copies,
     charge: Charge<'a>,
 }
@@ -70,14 +67,13 @@ impl<'a, T: Entry> Values<'a, T> {
             table: &shared.table,
             front,
             marks_seen: smallvec![0; front.map_or(0, Front::threads) as usize],
-            copy: Vec::new(),
             has_unknown: false,
             greatest_entry: 0,
             lines: vec![Vec::new(); layout.directions.len()],
             layout,
             gained: Set::default(),
             visited_by: vec![0; 2],
-            sums: Vec::new(),
+            splits: Splits::default(),
             copies: Copies::default(),
             charge: budget.charge(),
         }
@@ -315,45 +311,20 @@ impl<'a, T: Entry> Values<'a, T> {
         stretch.single.iter().for_each(|index| visit(index.at(cell) as usize));
         stretch.visited.iter().for_each(|run| run.indices(cell).for_each(&mut visit));
         segment.lone_options(cell).for_each(visit);
-        if !splits.is_empty() {
-            let new = &table[self.copy.len()..stamp - 1];
-            self.charge.reserve(&mut self.copy, new.len())?;
-            self.copy.extend(new.iter().map(T::get));
-        }
-        splits.iter().try_for_each(|split| {
-            self.visit_split(&segment.pieces[split.pieces.clone()], split.count, cell, stamp)
-        })?;
-        self.watch.poll_at(stamp as u64 * tuning::TURNS_PER_VISIT + tuning::TURNS_PER_VISIT - 1)
-    }
-
-    fn visit_split(&mut self, pieces: &[Form], count: Form, cell: i64, stamp: usize) -> Result<()> {
-        self.sums.clear();
-        self.charge.lengthen(&mut self.sums, count.at(cell) as usize)?;
-        // The value of an unknown piece wraps round to a number with its top bit set.
-        let mut all_values = 0;
-        let mut add = |(sum, &entry): (&mut u32, &T)| {
-            let value = entry.into().wrapping_sub(1);
-            all_values |= value;
-            *sum ^= value;
-        };
-        for piece in pieces {
-            let first = piece.at(cell) as usize;
-            let sums = self.sums.iter_mut();
-            match piece.per_turn {
-                0 => sums.for_each(|sum| add((sum, &self.copy[first]))),
-                1 => sums.zip(&self.copy[first..]).for_each(&mut add),
-                -1 => sums.zip(self.copy[..=first].iter().rev()).for_each(&mut add),
-                step => sums.zip(0..).for_each(|(sum, turn)| {
-                    add((sum, &self.copy[(first as i64 + turn * step) as usize]))
-                }),
+        for split in splits {
+            let pieces = &segment.pieces[split.pieces.clone()];
+            match self.splits.values(
+                &table[..stamp - 1],
+                pieces,
+                split.count,
+                cell,
+                &mut self.charge,
+            )? {
+                Some(values) => stamp_all(&mut visited_by[1..], values, stamp),
+                None => visited_by[UNKNOWN] = stamp,
             }
         }
-        if u64::from(all_values) >= OFFSET_LIMIT {
-            self.visited_by[UNKNOWN] = stamp;
-        } else {
-            self.sums.iter().for_each(|&sum| self.visited_by[sum as usize + 1] = stamp);
-        }
-        Ok(())
+        self.watch.poll_at(stamp as u64 * tuning::TURNS_PER_VISIT + tuning::TURNS_PER_VISIT - 1)
     }
 
     /// Brings the nearest free window of the run's line to it, or a new one if all are far.
@@ -444,6 +415,12 @@ impl<'a, T: Entry> Values<'a, T> {
             number += WORDS_AT_ONCE;
         }
     }
+}
+
+/// Out of line, this loop has the registers to itself.
+#[inline(never)]
+fn stamp_all(stamps: &mut [usize], values: &[u32], stamp: usize) {
+    values.iter().for_each(|&value| stamps[value as usize] = stamp);
 }
 
 impl<T: Entry> Solving for Values<'_, T> {
