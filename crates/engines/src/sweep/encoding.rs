@@ -1,7 +1,10 @@
 //! The two ways in which the [kernel](super::kernel) holds claims, and how a sheet is turned into them and back.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 
+use super::kernel::MANY_LANES;
 use super::layout::Lanes;
 use super::sheet::{CLAIM_LANES, QUARTER, WORDS_PER_LINE};
 use super::width::Width;
@@ -41,6 +44,8 @@ pub struct Narrow {
     pub floor: u32,
     /// The byte of the highest cell.
     top: u8,
+    /// The floor's low byte, as the last of a word and with its sign flipped. The compiler must not see that, or it cancels the shifts around it.
+    floor_of_last_byte: u32,
 }
 
 impl Narrow {
@@ -52,7 +57,8 @@ impl Narrow {
     /// None unless a byte can hold the highest claim, and the lowest when it has taken the whole band.
     pub fn between(lowest: u32, highest: u32) -> Option<Self> {
         let floor = lowest - super::BAND as u32 - u32::from(Self::LEAST);
-        Some(Self { floor, top: (highest - floor).try_into().ok()? })
+        let floor_of_last_byte = black_box((floor ^ Self::SIGNS) << LAST_BYTE);
+        Some(Self { floor, floor_of_last_byte, top: (highest - floor).try_into().ok()? })
     }
 
     /// Each word, as a byte. An idle slot gets the least.
@@ -77,7 +83,14 @@ impl<S: Simd, W: Width<S>> Encoding<S, W> for Narrow {
 
     #[inline(always)]
     fn passed_on(self, [held, unused]: [W::Words; 2], entering: W::Words) -> [W::Words; 2] {
-        [held << u8::BITS | self.of_cells::<S, W>(entering) ^ Self::SIGNS >> LAST_BYTE, unused]
+        // The next step waits for this. The widest vectors can shift a byte in from the top of another word, in one instruction.
+        let entering = if W::LANES >= MANY_LANES {
+            let claims = entering.max(self.floor + u32::from(Self::LEAST));
+            ((claims << LAST_BYTE) - self.floor_of_last_byte) >> LAST_BYTE
+        } else {
+            self.of_cells::<S, W>(entering) ^ Self::SIGNS >> LAST_BYTE
+        };
+        [held << u8::BITS | entering, unused]
     }
 
     #[inline(always)]

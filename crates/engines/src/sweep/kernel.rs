@@ -25,7 +25,7 @@ use super::width::{MOST_COLUMNS, Width};
 /// The steps by which the last quarter is behind the first.
 pub const DELAY: usize = QUARTERS - 1;
 /// With this many lanes, a step is too short to hide a wait.
-const MANY_LANES: usize = 16;
+pub const MANY_LANES: usize = 16;
 /// Of so many, a step stores only the last few, with the row that is leaving. A whole vector would nearly always straddle two cache lines.
 const LANES_STORED: usize = 4;
 
