@@ -170,8 +170,8 @@ impl<'p> Pass<'p> {
     #[inline(always)]
     fn solve_row(&mut self, row: &[i64]) -> Option<Range<i64>> {
         let Rows { shadows, moves, positions, strip, .. } = self.rows;
-        let Self { won, lost, spare, .. } = self;
-        let (rings, within_row) = (&mut self.rings[..], &mut self.within_row);
+        let Self { won, lost, spare, within_row, .. } = self;
+        let rings = &mut self.rings[..];
         let margin = strip.words_of_margin(row);
         let whole = positions.cells(row);
         let cells = strip.own_of(whole.clone());

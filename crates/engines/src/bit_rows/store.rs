@@ -37,7 +37,9 @@ impl Store {
         &'s mut self,
         rows: &'s Rows,
     ) -> ([&'s mut [u64]; WORKING_ROWS], impl Iterator<Item = Ring<'s>>) {
-        let (length, stride, rows_done) = (rows.words(), stride(rows), self.rows_done);
+        let length = rows.words();
+        let stride = stride(rows);
+        let rows_done = self.rows_done;
         let past_line = self.words.as_ptr().addr() / size_of::<u64>() % BLOCK;
         let mut rest = &mut self.words[GAP - past_line..];
         let mut take =

@@ -176,7 +176,7 @@ fn values<T: Entry>(
     let mut charge = context.budget.charge();
     charge.add(size_of::<T>() * layout.cells as usize)?;
     let entries = Entries::<T>::new(layout.cells as usize);
-    let (budget, convention) = (&context.budget, context.convention);
+    let Context { ref budget, convention, .. } = *context;
     let solver = || Values::new(budget, convention, layout, &entries, front);
     let failure = match front {
         Some(front) => pass.run_abreast(context, front, &|| Box::new(solver()))?,

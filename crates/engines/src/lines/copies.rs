@@ -15,7 +15,7 @@ use super::tuning;
 #[derive(Default)]
 pub struct Copies(Vec<Line>);
 
-/// It is also the entry of an unknown position, and a line that has one of those is not read.
+/// It is also the entry of an unknown position, which would only be fetched again.
 const NOT_COPIED: u8 = 0;
 
 /// Its entry at a place has the index `first + stride * place`.
