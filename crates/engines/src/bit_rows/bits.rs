@@ -3,8 +3,6 @@
 use std::ops::Range;
 
 pub const WORD_BITS: i64 = u64::BITS as i64;
-/// The words of a cache line, and of the widest vector.
-pub const BLOCK: usize = 8;
 /// So few do not fill the vectors.
 const FEW_WORDS: i64 = 6;
 

@@ -35,8 +35,7 @@ impl Cut {
     }
 
     pub fn bytes(&self) -> f64 {
-        let first = &self.strips[0];
-        let margin = first.shadows.len() * first.strip.handed_on_per_crossing() * size_of::<u64>();
+        let margin = self.strips[0].handed_on_per_crossing() * size_of::<u64>();
         let margins = wavefront::margins_held(self.slabs(), self.threads);
         let of_margins = margin as f64 * (margins * self.crossings_per_slab) as f64;
         of_margins + self.strips.iter().map(Store::bytes).sum::<f64>()
@@ -86,8 +85,7 @@ impl<'p> Grid for Jobs<'p> {
     }
 
     fn job(&self, slab: &mut Slab, strip: &mut Progress) -> Result<u64> {
-        let rows = slab.crossings * strip.rows.strip.rows_per_crossing();
-        slab.margins = strip.advance(self.how, self.wanted, rows, &slab.margins)?;
+        slab.margins = strip.advance(self.how, self.wanted, slab.crossings, &slab.margins)?;
         Ok(slab.crossings)
     }
 }

@@ -29,7 +29,7 @@ pub type Visitor<'v> = dyn FnMut(&[i64], &[u64], Range<i64>, i64) + Send + 'v;
 
 /// How far a strip has come.
 pub struct Progress<'p> {
-    pub rows: &'p Rows,
+    rows: &'p Rows,
     store: Store,
     /// The outer coordinates of the next row.
     row: PerHeap<i64>,
@@ -43,17 +43,16 @@ impl<'p> Progress<'p> {
         Self { rows, store: Store::new(rows), row, visit }
     }
 
-    /// Solves the next `count` rows. `margins` has the words from the strip before, and it gives those for the strip after.
+    /// Solves the rows of the next `crossings`. `margins` has the words from the strip before, and it gives those for the strip after.
     pub fn advance(
         &mut self,
         (level, convention, watch): (Level, Convention, &Watch),
         wanted: &Guard,
-        count: u64,
+        crossings: u64,
         mut margins: &[u64],
     ) -> Result<Vec<u64>> {
-        let crossings = (count / self.rows.strip.rows_per_crossing()) as usize;
-        let handed_words =
-            crossings * self.rows.shadows.len() * self.rows.strip.handed_on_per_crossing();
+        let count = crossings * self.rows.strip.rows_per_crossing();
+        let handed_words = crossings as usize * self.rows.handed_on_per_crossing();
         if self.pass_over(count) {
             return Ok(vec![0; handed_words]);
         }

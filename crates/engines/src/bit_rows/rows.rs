@@ -106,6 +106,11 @@ impl Rows {
         if is_thin { 0 } else { within().count() }
     }
 
+    /// The words of all shadows that the next strip gets from one crossing.
+    pub fn handed_on_per_crossing(&self) -> usize {
+        self.shadows.len() * self.strip.handed_on_per_crossing()
+    }
+
     /// So many rows make a short job.
     pub fn per_job(&self) -> u64 {
         WORDS_PER_JOB.div_ceil(self.words() + self.terms()) as u64

@@ -1,14 +1,14 @@
 //! The memory that a strip writes to: the last rows of each shadow, and a few rows to work in.
 
-use super::bits::BLOCK;
 use super::rows::Rows;
 
 const WORKING_ROWS: usize = 3;
+const WORDS_OF_CACHE_LINE: usize = 8;
 /// A processor fetches ahead of a loop, as far as the end of a page. Were another strip's rows there, it would take them from the core that
 /// is writing them. So this many words on either side are left unused.
 const GAP: usize = 512;
 /// A row of so many words starts on a cache line. A shorter one would waste too great a share.
-const FEWEST_ALIGNED_WORDS: usize = 8 * BLOCK;
+const FEWEST_ALIGNED_WORDS: usize = 8 * WORDS_OF_CACHE_LINE;
 
 pub struct Store {
     words: Vec<u64>,
@@ -18,7 +18,7 @@ pub struct Store {
 /// How far apart two rows start.
 fn stride(rows: &Rows) -> usize {
     let words = rows.words();
-    if words < FEWEST_ALIGNED_WORDS { words } else { words.next_multiple_of(BLOCK) }
+    if words < FEWEST_ALIGNED_WORDS { words } else { words.next_multiple_of(WORDS_OF_CACHE_LINE) }
 }
 
 impl Store {
@@ -40,7 +40,7 @@ impl Store {
         let length = rows.words();
         let stride = stride(rows);
         let rows_done = self.rows_done;
-        let past_line = self.words.as_ptr().addr() / size_of::<u64>() % BLOCK;
+        let past_line = self.words.as_ptr().addr() / size_of::<u64>() % WORDS_OF_CACHE_LINE;
         let mut rest = &mut self.words[GAP - past_line..];
         let mut take =
             move |count: usize| rest.split_off_mut(..count * stride).expect("all are counted");

@@ -15,19 +15,21 @@ pub struct Splits<T> {
 }
 
 impl<T: Entry> Splits<T> {
-    /// Of the `count` options of a cell, whose pieces have these indices among the `solved` entries. None if a piece is unknown.
+    pub fn catch_up(&mut self, solved: &[T::Shared], charge: &mut Charge) -> Result<()> {
+        let new = &solved[self.copy.len()..];
+        charge.reserve(&mut self.copy, new.len())?;
+        self.copy.extend(new.iter().map(T::get));
+        Ok(())
+    }
+
+    /// Of the `count` options of a cell, whose pieces have these indices. It must have caught up with them. None if a piece is unknown.
     pub fn values(
         &mut self,
-        solved: &[T::Shared],
         pieces: &[Form],
         count: Form,
         cell: i64,
         charge: &mut Charge,
     ) -> Result<Option<&[u32]>> {
-        let new = &solved[self.copy.len()..];
-        charge.reserve(&mut self.copy, new.len())?;
-        self.copy.extend(new.iter().map(T::get));
-
         self.sums.clear();
         charge.lengthen(&mut self.sums, count.at(cell) as usize)?;
         // The value of an unknown piece wraps round to a number with its top bit set.

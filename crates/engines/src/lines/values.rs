@@ -311,15 +311,12 @@ impl<'a, T: Entry> Values<'a, T> {
         stretch.single.iter().for_each(|index| visit(index.at(cell) as usize));
         stretch.visited.iter().for_each(|run| run.indices(cell).for_each(&mut visit));
         segment.lone_options(cell).for_each(visit);
+        if !splits.is_empty() {
+            self.splits.catch_up(&table[..stamp - 1], &mut self.charge)?;
+        }
         for split in splits {
             let pieces = &segment.pieces[split.pieces.clone()];
-            match self.splits.values(
-                &table[..stamp - 1],
-                pieces,
-                split.count,
-                cell,
-                &mut self.charge,
-            )? {
+            match self.splits.values(pieces, split.count, cell, &mut self.charge)? {
                 Some(values) => stamp_all(&mut visited_by[1..], values, stamp),
                 None => visited_by[UNKNOWN] = stamp,
             }

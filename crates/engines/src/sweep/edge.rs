@@ -255,12 +255,6 @@ impl<'a> Edge<'a> {
         }
     }
 
-    /// It becomes the edge before the first tile of another line.
-    pub fn reopen(&mut self, first: u64, spare: &mut SpareSheets) {
-        self.discard(0..self.faces.len(), spare);
-        (self.first, self.faces, self.beyond) = (first, VecDeque::new(), Face::Open);
-    }
-
     /// Charges the budget for what it holds now.
     pub fn settle_budget(&mut self) -> Result<()> {
         self.charge.set(self.sheet_bytes + self.faces.capacity() * size_of::<Face>())

@@ -318,7 +318,8 @@ impl<'a> Advance<'_, 'a> {
             sides.into_iter().chain(edges.others.into_iter().zip(others_have_ended))
         {
             if has_ended {
-                edge.reopen(self.tiles.floor(column.number), &mut record.spare);
+                edge.forget_below(u64::MAX, &mut record.spare);
+                *edge = self.tiles.open_edge(column.number);
             }
             edge.settle_budget()?;
         }

@@ -60,9 +60,10 @@ impl SheetFormat for Parcel<'_> {
             Lanes(words[place % count].map(pair))
         };
         let sheet: Sheet = (0..CLAIM_LANES).map(claims).collect();
-        let own = self.foreign.as_ref().map(|foreign| {
-            self.side.mirror_of(foreign, &sheet, &mut SpareSheets::with_room_for(0))
-        });
+        let own = self
+            .foreign
+            .as_ref()
+            .map(|foreign| self.side.mirror_of(foreign, &sheet, &mut SpareSheets::default()));
         Ok((own.unwrap_or(sheet), greatest))
     }
 }

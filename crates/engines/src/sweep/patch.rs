@@ -166,7 +166,7 @@ impl<'a> Border<'a> {
         let mut writer = Writer::new(&mut bytes);
         for (number, mut edge) in self.tiles.zip(self.edges) {
             let Some(floor) = later.clone().map(|other| number ^ other).min() else { break };
-            edge.forget_below(floor, &mut SpareSheets::with_room_for(0));
+            edge.forget_below(floor, &mut SpareSheets::default());
             edge.into_state().write(&mut writer, &parcel);
         }
         bytes

@@ -26,6 +26,7 @@ const CLOSED: Lanes = Lanes([u32::MAX; SIDE]);
 pub type Sheet = Box<[Lanes]>;
 
 /// Sheets that no edge holds any longer. To use one again is quicker than to allocate it, and it may still be in the cache.
+#[derive(Default)]
 pub struct SpareSheets {
     sheets: Vec<Sheet>,
     allocated: usize,
@@ -45,10 +46,10 @@ impl SpareSheets {
     /// The GNU allocator extends a thread's heap by only as much as it is asked for. That would be a call to the system for every second
     /// sheet, and each holds up the other threads. So now and then it is asked for the room of many, which is at once given back.
     fn allocate(&mut self, lanes: usize) -> Sheet {
+        self.allocated += 1;
         if self.allocated.is_multiple_of(SHEETS_PER_EXTENSION) {
             drop(black_box(Vec::<Lanes>::with_capacity(SHEETS_PER_EXTENSION * (CLAIM_LANES + 1))));
         }
-        self.allocated += 1;
         vec![Lanes::ZERO; lanes].into()
     }
 

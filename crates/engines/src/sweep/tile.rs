@@ -239,7 +239,7 @@ mod tests {
                 let rows = &mut rows[plane];
                 let columns = &mut columns[column][plane];
                 if row == 1 {
-                    rows.mirror(columns, &layout, &mut SpareSheets::with_room_for(0));
+                    rows.mirror(columns, &layout, &mut SpareSheets::default());
                 }
                 let corner = ((row + column) * SIDE + plane) as u64;
                 let first_band = (row ^ column) as u64;
